@@ -1,0 +1,1 @@
+"""The game itself. Pure: time, funds and seeds come in as arguments."""

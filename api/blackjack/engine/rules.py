@@ -1,0 +1,69 @@
+"""A rule set: every option of the game, as data."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct, field
+
+Ratio: TypeAlias = tuple[int, int]
+PayTable: TypeAlias = dict[str, int]
+
+
+class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The defaults are `classic`.
+
+    Rule sets are stored by option name, so a new option's default must be how the game played without it.
+    """
+
+    decks: int = 6
+    blackjack_pays: Ratio = (3, 2)
+    insurance_pays: Ratio | None = (2, 1)
+    dealer_hits_soft_17: bool = False
+    dealer_peeks: bool = True
+    double_on: Literal["any", "9-11", "10-11", "none"] = "any"
+    double_after_hit: bool = False
+    double_after_split: bool = True
+    split_by: Literal["value", "rank"] = "value"
+    max_split_hands: int = 2
+    resplit_aces: bool = False
+    hit_split_aces: bool = False
+    double_split_aces: bool = False
+    surrender: Literal["none", "late"] = "none"
+    max_boxes: int = 3
+    hide_first_card: bool = False
+    banker_decides: bool = False
+    side_bets: dict[str, PayTable] = field(default_factory=dict)
+    min_bet: int = 100
+    max_bet: int = 100_000
+    bet_step: int = 100
+    max_side_bet: int = 10_000
+    chips: tuple[int, ...] = (100, 500, 1000, 2500, 10_000)
+    units_per_chip: int = 100
+
+    def doubles_on(self, total: int) -> bool:
+        """A soft hand's best total is at least 12, so the ranges leave soft hands out."""
+        return total in _DOUBLING_TOTALS[self.double_on]
+
+    def dealer_draws(self, total: int, hard_total: int) -> bool:
+        """The fixed rule."""
+        return total < 17 or (total == 17 and hard_total == 7 and self.dealer_hits_soft_17)
+
+
+_DOUBLING_TOTALS = {"any": range(21), "9-11": range(9, 12), "10-11": range(10, 12), "none": range(0)}
+
+CLASSIC = Rules()
+FRIENDS = Rules(
+    decks=4,
+    double_after_split=False,
+    split_by="rank",
+    hit_split_aces=True,
+    max_boxes=1,
+    hide_first_card=True,
+    banker_decides=True,
+    side_bets={"pair": {"pair": 11}},
+)
+BUILT_IN = {"classic": CLASSIC, "friends": FRIENDS}
+
+
+def at_ratio(amount: int, ratio: Ratio) -> int:
+    """Exact for any legal bet: a rule set that would need a fraction of a unit is refused."""
+    return amount * ratio[0] // ratio[1]

@@ -1,0 +1,97 @@
+"""The kinds of side bet, and which cards win them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from blackjack.engine.cards import RANKS, Card
+from blackjack.engine.rules import PayTable
+
+
+class Line(NamedTuple):
+    """One line of a pay table. `matches` takes a box's first two cards and the dealer's up card."""
+
+    words: str
+    matches: Callable[[Card, Card, Card], bool]
+    least_decks: int = 1
+
+
+class SideBetType(NamedTuple):
+    words: str
+    lines: dict[str, Line]
+    """Best first."""
+
+
+def _pair(first: Card, second: Card, up: Card) -> bool:
+    return first[0] == second[0]
+
+
+def _colored_pair(first: Card, second: Card, up: Card) -> bool:
+    return first[0] == second[0] and (first[1] in "HD") == (second[1] in "HD")
+
+
+def _perfect_pair(first: Card, second: Card, up: Card) -> bool:
+    return first == second
+
+
+def _flush(first: Card, second: Card, up: Card) -> bool:
+    return first[1] == second[1] == up[1]
+
+
+# An ace is high or low, never both: Q K A is a run, K A 2 is not.
+_RUNS = {frozenset((RANKS + "A")[start : start + 3]) for start in range(12)}
+
+
+def _straight(first: Card, second: Card, up: Card) -> bool:
+    return {first[0], second[0], up[0]} in _RUNS
+
+
+def _three_of_a_kind(first: Card, second: Card, up: Card) -> bool:
+    return first[0] == second[0] == up[0]
+
+
+def _straight_flush(first: Card, second: Card, up: Card) -> bool:
+    return _flush(first, second, up) and _straight(first, second, up)
+
+
+def _suited_trips(first: Card, second: Card, up: Card) -> bool:
+    return first == second == up
+
+
+SIDE_BET_TYPES = {
+    "pair": SideBetType(
+        "A pair bet, on a box's first two cards",
+        {"pair": Line("two cards of the same rank", _pair)},
+    ),
+    "perfect_pairs": SideBetType(
+        "Perfect Pairs, on a box's first two cards",
+        {
+            "perfect": Line("a pair of one suit", _perfect_pair, least_decks=2),
+            "colored": Line("a pair of one color", _colored_pair),
+            "mixed": Line("any other pair", _pair),
+        },
+    ),
+    "twenty_one_plus_three": SideBetType(
+        "21+3, on a box's first two cards and the dealer's up card",
+        {
+            "suited_trips": Line("three identical cards", _suited_trips, least_decks=3),
+            "straight_flush": Line("a straight flush", _straight_flush),
+            "three_of_a_kind": Line("three of a kind", _three_of_a_kind),
+            "straight": Line("a straight", _straight),
+            "flush": Line("a flush", _flush),
+        },
+    ),
+}
+
+
+def multiple_won(type: str, pays: PayTable, first: Card, second: Card, up: Card) -> int:
+    """The multiple of the best line that these cards match and the pay table lists, or 0."""
+    for name, line in SIDE_BET_TYPES[type].lines.items():
+        if name in pays and line.matches(first, second, up):
+            return pays[name]
+    return 0
+
+
+def best_multiple(type: str, pays: PayTable, decks: int) -> int:
+    """The largest multiple that a shoe of this size can produce."""
+    lines = SIDE_BET_TYPES[type].lines
+    return max((pays[name] for name in pays if lines[name].least_decks <= decks), default=0)

@@ -1,0 +1,1 @@
+"""Redis, and nothing else: keys, the codec, scripts and notifications."""

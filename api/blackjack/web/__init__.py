@@ -1,0 +1,1 @@
+"""HTTP, and nothing else: callers, bodies, routes and problems."""
