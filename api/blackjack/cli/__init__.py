@@ -1,0 +1,33 @@
+"""The `blackjack` command. Each subcommand is the function of its own name in the module of that name."""
+
+from importlib import import_module
+
+import click
+
+# The summaries are here so that `--help` imports no command: numpy is slow to load, and `serve` must
+# reach gevent's patching before anything imports ssl.
+COMMANDS = {
+    "serve": "Run the HTTP service.",
+    "keys": "Create, list and revoke operators' secret keys.",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="blackjack-service")
+def main() -> None:
+    """Blackjack as an HTTP service."""

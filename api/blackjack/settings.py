@@ -1,0 +1,82 @@
+"""What the service reads from its environment. To add a setting, add one field to `Settings`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self, TypeVar
+from urllib.parse import urlsplit
+
+T = TypeVar("T")
+
+
+class BadSetting(ValueError):
+    """Its message is one line that names the variable and says what it takes."""
+
+
+def setting(default: T, parse: Callable[[str], T], *, variable: str = "", secret: bool = False) -> T:
+    """A field read from `BLACKJACK_<NAME>`. `parse` raises ValueError saying what it takes."""
+    return field(default=default, repr=not secret, metadata={"parse": parse, "variable": variable})
+
+
+def integer(lowest: int, highest: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isascii() and text.isdigit() and len(text) < 20 and lowest <= int(text) <= highest):
+            raise ValueError(f"a whole number from {lowest} to {highest}")
+        return int(text)
+
+    return parse
+
+
+def boolean(text: str) -> bool:
+    if text.lower() in ("1", "true", "yes", "on"):
+        return True
+    if text.lower() in ("0", "false", "no", "off"):
+        return False
+    raise ValueError("true or false")
+
+
+def origins(text: str) -> tuple[str, ...]:
+    # Browsers send an origin in lower case and with no final slash; any other spelling would never match.
+    listed = tuple(item.strip().lower().removesuffix("/") for item in text.split(",") if item.strip())
+    if not listed or not all(item == "*" or _is_origin(item) for item in listed):
+        raise ValueError("* or origins with commas between, such as https://a.example,http://localhost:3000")
+    return ("*",) if "*" in listed else listed
+
+
+def _is_origin(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+    except ValueError:
+        return False
+    is_plain = text.isascii() and not set(text) & set("* @")
+    return is_plain and bool(parts.netloc) and text == f"{parts.scheme}://{parts.netloc}"
+
+
+@dataclass(frozen=True)
+class Settings:
+    # Empty only until `blackjack serve` has started a private Redis. The store knows which URLs it takes.
+    redis_url: str = setting("", str, variable="REDIS_URL", secret=True)
+    redis_timeout_ms: int = setting(2000, integer(1, 60_000))
+    wait_replicas: int = setting(0, integer(0, 100))
+    wait_timeout_ms: int = setting(1000, integer(1, 60_000))
+    cors_origins: tuple[str, ...] = setting(("*",), origins)
+    demo: bool = setting(False, boolean)
+
+    @classmethod
+    def variables(cls) -> dict[str, str]:
+        """Each field's environment variable, by the field's name."""
+        return {f.name: f.metadata["variable"] or f"BLACKJACK_{f.name.upper()}" for f in fields(cls)}
+
+    @classmethod
+    def from_environment(cls, environ: Mapping[str, str]) -> Self:
+        """An empty variable counts as unset, since that is how compose files pass on a missing one."""
+        variables = cls.variables()
+        values: dict[str, Any] = {}
+        for each in fields(cls):
+            variable = variables[each.name]
+            if text := environ.get(variable, "").strip():
+                try:
+                    values[each.name] = each.metadata["parse"](text)
+                except ValueError as error:
+                    found = f", not {text!r}" if each.repr else ""
+                    raise BadSetting(f"{variable} must be {error}{found}.") from None
+        return cls(**values)
