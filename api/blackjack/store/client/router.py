@@ -32,8 +32,9 @@ _CANNOT_SERVE = (
     "NOREPLICAS ",
     "OOM ",
 )
-# How a script that reads undeclared keys meets a moving slot. Matched loosely: the words vary by release.
-_NON_LOCAL_KEY = "attempted to access a non local key"
+# What a script is told, with no error code, when it reads an undeclared key of a slot that is moving.
+_SLOT_MOVING = ("a non local key", "during rehashing of the slot", "a slot being trimmed")
+_CLUSTER_DOWN = ("while the cluster is down", "a slot not served")
 
 
 class Router:
@@ -126,7 +127,7 @@ class Router:
             elif text.startswith("READONLY "):
                 # The same name may lead to the new primary by now.
                 self.pipeline(node, durable).redial()
-            elif not text.startswith("TRYAGAIN ") and _NON_LOCAL_KEY not in text:
+            elif not text.startswith("TRYAGAIN ") and not any(words in text for words in _SLOT_MOVING):
                 raise final(error, node)
         elif isinstance(error, ReplyLost) or (
             not isinstance(error, NotPrimary) and self.topology.node_for(key) == node
@@ -137,7 +138,8 @@ class Router:
 
 def final(error: Exception, node: Node) -> Exception:
     """What the caller is told of an error that is not retried."""
-    if isinstance(error, ResponseError) and str(error).startswith(_CANNOT_SERVE):
+    text = str(error)
+    if text.startswith(_CANNOT_SERVE) or any(words in text for words in _CLUSTER_DOWN):
         return _cannot_serve(error, node)
     return error
 

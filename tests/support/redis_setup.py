@@ -1,0 +1,143 @@
+"""What the standalone, Sentinel and Cluster test servers have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+from urllib.parse import quote, urlencode
+
+from tests.support.redis_process import HOST, Certificates, RedisProcess, wait_until
+
+
+class Setup(ABC):
+    """`replicas` counts for each primary. With `tls`, clients must show a certificate too."""
+
+    default_replicas = 0
+
+    def __init__(
+        self,
+        directory: Path,
+        *,
+        password: str | None = None,
+        tls: bool = False,
+        appendfsync: str = "everysec",
+        replicas: int | None = None,
+    ) -> None:
+        self.directory = directory.absolute()
+        self.directory.mkdir(parents=True, exist_ok=True)
+        self.password = password
+        self.certificates = Certificates.issue(self.directory) if tls else None
+        self.appendfsync = appendfsync
+        self.replicas = self.default_replicas if replicas is None else replicas
+        self.nodes: list[RedisProcess] = []
+        self.sentinels: list[RedisProcess] = []
+
+    @property
+    @abstractmethod
+    def url(self) -> str: ...
+
+    @abstractmethod
+    def primary(self, key: str = "") -> RedisProcess:
+        """The node that serves the key now."""
+
+    @abstractmethod
+    def _launch(self) -> None: ...
+
+    def start(self) -> Self:
+        try:
+            if self.nodes:
+                self.restart()
+            else:
+                self._launch()
+        except BaseException:
+            self.stop()
+            raise
+        return self
+
+    def stop(self) -> None:
+        for process in self.sentinels + self.nodes:
+            process.kill()
+
+    def __enter__(self) -> Self:
+        return self.start()
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    def kill_primary(self, key: str = "") -> RedisProcess:
+        primary = self.primary(key)
+        primary.kill()
+        return primary
+
+    def restart(self) -> None:
+        """Start whatever was killed, on its old port with its old data."""
+        for process in self.nodes + self.sentinels:
+            if not process.running:
+                process.start()
+
+    @contextmanager
+    def paused(self, key: str = "") -> Iterator[RedisProcess]:
+        primary = self.primary(key)
+        primary.pause()
+        try:
+            yield primary
+        finally:
+            primary.resume()
+
+    def flush_scripts(self) -> None:
+        for node in self.nodes:
+            if node.answering:
+                node.call("SCRIPT", "FLUSH")
+
+    def replicas_of(self, primary: RedisProcess) -> list[RedisProcess]:
+        return [
+            node
+            for node in self.nodes
+            if node.answering and node.info("replication").get("master_port") == str(primary.port)
+        ]
+
+    def wait_for_replicas(self, primary: RedisProcess) -> None:
+        """Until all its replicas are attached and have all its writes."""
+
+        def caught_up() -> bool:
+            offset = int(primary.info("replication")["master_repl_offset"])
+            states = [replica.info("replication") for replica in self.replicas_of(primary)]
+            return len(states) >= self.replicas and all(
+                state.get("master_link_status") == "up" and int(state["slave_repl_offset"]) >= offset
+                for state in states
+            )
+
+        wait_until(caught_up, "the replicas to catch up")
+
+    def _add_node(self, *settings: str) -> RedisProcess:
+        lines = [
+            'save ""',
+            "appendonly yes",
+            f"appendfsync {self.appendfsync}",
+            "maxmemory-policy noeviction",
+            "repl-diskless-sync-delay 0",
+            "repl-ping-replica-period 1",
+            *([f'masterauth "{self.password}"'] if self.password else []),
+            *settings,
+        ]
+        directory = self.directory / f"node-{len(self.nodes)}"
+        node = RedisProcess(directory, lines, self.password, self.certificates)
+        self.nodes.append(node)
+        node.start()
+        return node
+
+    def _add_primary_and_replicas(self) -> None:
+        primary = self._add_node()
+        for _ in range(self.replicas):
+            self._add_node(f"replicaof {HOST} {primary.port}")
+        self.wait_for_replicas(primary)
+
+    def _url(self, suffix: str, ports: list[int], path: str = "", **options: str) -> str:
+        scheme = "rediss" if self.certificates else "redis"
+        login = f":{quote(self.password, safe='')}@" if self.password else ""
+        hosts = ",".join(f"{HOST}:{port}" for port in ports)
+        if self.certificates:
+            options |= self.certificates.client_options
+        query = f"?{urlencode(options, quote_via=quote)}" if options else ""
+        return f"{scheme}{suffix}://{login}{hosts}{path}{query}"
