@@ -49,7 +49,7 @@ def _install(prefix: Path) -> None:
         # A process of its own, because rattler starts threads and imports ssl, and this one goes on to fork
         # gevent workers. It inherits the lock, so that it keeps others out even if we are killed.
         result = subprocess.run(
-            [sys.executable, "-m", "blackjack.cli.conda_install", PACKAGE, str(prefix)],
+            [sys.executable, "-P", "-m", "blackjack.cli.conda_install", PACKAGE, str(prefix)],
             capture_output=True,
             text=True,
             timeout=INSTALL_TIMEOUT_SECONDS,

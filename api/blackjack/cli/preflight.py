@@ -1,0 +1,57 @@
+"""Checks Redis before `serve` starts, and prints the local key if asked.
+
+It runs as a process of its own. Had gunicorn's master imported the store, each worker would inherit
+modules that were loaded before gevent patched.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from blackjack.cli.connection import connect
+from blackjack.cli.environment import data_dir_option
+from blackjack.cli.local_key import local_key
+from blackjack.store.api_keys import ApiKeys
+from blackjack.store.client import Redis, ResponseError, Unavailable
+
+
+@click.command()
+@data_dir_option
+@click.option("--print-key", is_flag=True)
+def preflight(data_dir: Path, print_key: bool) -> None:
+    with connect(data_dir) as redis:
+        redis.each_primary("PING")
+        for warning in dict.fromkeys(w for info in read_info(redis) for w in warnings_about(info)):
+            click.echo(f"Warning: Redis at {redis.address} {warning}", err=True)
+        if print_key:
+            click.echo(local_key(ApiKeys(redis), data_dir))
+
+
+def read_info(redis: Redis) -> list[dict[str, str]]:
+    """INFO and not CONFIG, which managed servers disable. One that withholds INFO too goes unchecked."""
+    with suppress(ResponseError, Unavailable):
+        replies = redis.each_primary("INFO")
+        return [
+            dict(line.partition(":")[::2] for line in reply.decode(errors="replace").splitlines())
+            for reply in replies
+        ]
+    return []
+
+
+def warnings_about(info: dict[str, str]) -> list[str]:
+    warnings = []
+    version = info.get("redis_version", "")
+    major = version.partition(".")[0]
+    if major.isdigit() and int(major) < 7:
+        warnings.append(f"is version {version}, and cannot run this service's scripts. Use 7.0 or later.")
+    policy = info.get("maxmemory_policy", "noeviction")
+    if policy != "noeviction":
+        warnings.append(f"evicts keys when full ({policy}). Set `maxmemory-policy noeviction`.")
+    if info.get("aof_enabled") == "0":
+        warnings.append("has no append-only file, so a restart loses money. Set `appendonly yes`.")
+    return warnings
+
+
+if __name__ == "__main__":
+    preflight()
