@@ -1,0 +1,18 @@
+FROM python:3.11-slim AS build
+WORKDIR /source
+COPY pyproject.toml constraints.txt README.md ./
+COPY api api
+RUN python -m venv /opt/blackjack \
+    && /opt/blackjack/bin/pip install --no-cache-dir --constraint constraints.txt .
+
+FROM python:3.11-slim
+RUN useradd --uid 10001 --create-home blackjack
+COPY --from=build /opt/blackjack /opt/blackjack
+ENV PATH=/opt/blackjack/bin:$PATH \
+    BLACKJACK_BIND=0.0.0.0:8000 \
+    PYTHONUNBUFFERED=1
+# By number, so that Kubernetes can tell that it is not root.
+USER 10001
+WORKDIR /home/blackjack
+EXPOSE 8000
+CMD ["blackjack", "serve"]

@@ -1,0 +1,60 @@
+PYTHON ?= python3
+VENV ?= .venv
+PYTEST_ARGS ?=
+
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+.PHONY: help run test lint format openapi constraints python
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "make %-13s %s\n", $$1, $$2 }'
+
+run: $(VENV)/.run ## Serve, on REDIS_URL or else a private Redis, and print a test key
+	@BLACKJACK_PRINT_KEY=$${BLACKJACK_PRINT_KEY:-true} exec $(BIN)/blackjack serve --exit-with-parent
+
+test: $(VENV)/.dev ## Run the tests; PYTEST_ARGS goes to pytest
+	$(BIN)/python -m pytest $(PYTEST_ARGS)
+
+lint: $(VENV)/.dev ## Check style, types and the import layers
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(VENV)/.dev ## Fix what ruff can
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+openapi: $(VENV)/.run ## Write openapi.yaml from the schemas
+	$(BIN)/python -m blackjack.web.openapi > openapi.yaml.new || { rm -f openapi.yaml.new; exit 1; }
+	mv openapi.yaml.new openapi.yaml
+
+constraints: python ## Pin the newest releases that pyproject.toml allows; then run the tests
+	@set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
+	$(PYTHON) -m venv "$$work"; \
+	"$$work/bin/python" -m pip --disable-pip-version-check install --quiet --editable '.[local,dev]'; \
+	echo '# The releases that the tests ran on. Written by `make constraints`.' > "$$work/pins"; \
+	"$$work/bin/python" -m pip freeze --exclude-editable >> "$$work/pins"; \
+	cp "$$work/pins" constraints.txt
+
+python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	echo "Python 3.11 or later is needed, and $(PYTHON) is not that. Name one: make PYTHON=python3.12" >&2; exit 1; }
+
+# pip comes last in a new environment, so one that was interrupted is made again.
+$(BIN)/pip: | python
+	@echo "Making an environment in $(VENV)"
+	@$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing the service"
+	@$(PIP) install --quiet --constraint constraints.txt --editable '.[local]'
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing the service and its test tools"
+	@$(PIP) install --quiet --constraint constraints.txt --editable '.[local,dev]'
+	@touch $@ $(VENV)/.run
