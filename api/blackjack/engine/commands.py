@@ -1,0 +1,95 @@
+"""What can be asked of the game."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from blackjack.engine.place import Bet
+
+Action: TypeAlias = Literal["hit", "stand", "double", "split", "surrender"]
+
+
+class Command(Struct, frozen=True, gc=False):
+    pass
+
+
+class Open(Command, frozen=True):
+    player: str
+    ruleset: str = "classic"
+    currency: str = "PLAY"
+    metadata: dict[str, str] = {}
+    server_seed_hash: str | None = None
+    client_seed: str | None = None
+
+
+class Move(Command, frozen=True):
+    """One of a player's four verbs."""
+
+    player: str
+    turn: int | None = None
+
+
+class SideBetOrder(Struct, frozen=True, gc=False):
+    type: str
+    amount: int
+    on: str | None = None
+    box: int = 1
+
+
+class PlaceBets(Move, frozen=True):
+    """Takes one of `bets`, `amount` and `repeat`."""
+
+    bets: list[Bet] | None = None
+    amount: int | None = None
+    repeat: bool = False
+    side_bets: list[SideBetOrder] | None = None
+    client_seed: str | None = None
+
+
+class Deal(Move, frozen=True):
+    client_seed: str | None = None
+
+
+class Insure(Move, frozen=True):
+    accept: bool = False
+    boxes: list[int] | None = None
+
+
+class Act(Move, frozen=True):
+    action: Action = "stand"
+    hand: str | None = None
+
+
+class Join(Command, frozen=True):
+    player: str
+    display_name: str | None = None
+    bank_limit: int | None = None
+
+
+class Leave(Command, frozen=True):
+    player: str
+    now: bool = False
+
+
+class Close(Command, frozen=True):
+    pass
+
+
+class TimeOut(Command, frozen=True):
+    """The round's deadline passes now."""
+
+
+class Finish(Command, frozen=True):
+    """The operator plays the round out as timeouts."""
+
+
+class Void(Command, frozen=True):
+    reason: str | None = None
+    force: bool = False
+
+
+class CatchUp(Command, frozen=True):
+    """Applies whatever fell due while nobody looked: deadlines, and seeds from another epoch."""
+
+    outages: list[tuple[int, int]] = []
+    """When the service was recently down: from and until, oldest first."""

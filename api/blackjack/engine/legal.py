@@ -1,0 +1,167 @@
+"""What a player may do now. The same list is offered to them and used to check their move."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from blackjack.engine.cards import PIPS, is_ace, total
+from blackjack.engine.money import Purse
+from blackjack.engine.refusal import Refusal
+from blackjack.engine.round import DEALER, Hand, Round
+from blackjack.engine.rules import Rules
+
+Obstacle: TypeAlias = Literal[
+    "not_a_pair", "not_two_cards", "split_limit", "house_rule", "insufficient_funds"
+]
+
+MOST_TURNS_BETTING = 1000
+"""Every change of bet is kept as an event, so a round's size needs this bound."""
+
+
+class Options(NamedTuple):
+    actions: list[str]
+    hand: str | None = None
+    costs: dict[str, int] = {}
+    unavailable: dict[str, Obstacle] = {}
+
+
+NO_OPTIONS = Options([])
+
+
+def legal_actions(round: Round, rules: Rules, player: str, purse: Purse) -> Options:
+    """For a player who is seated where the round is played."""
+    if round.status == "playing":
+        hand = round.active_hand()
+        return _hand_options(round, rules, hand, purse) if hand and hand.player == player else NO_OPTIONS
+    if round.status == "betting":
+        return _betting_options(round, player, purse)
+    if round.status == "insurance" and (player, None) in round.waiting_on():
+        return Options(["insure"], costs={"insure": sum(hand.bet // 2 for hand in round.hands_of(player))})
+    if round.status == "banker" and player == round.banker:
+        return Options(["hit", "stand"], DEALER)
+    return NO_OPTIONS
+
+
+def has_choice(round: Round, rules: Rules, hand: Hand) -> bool:
+    """Whether the rules leave this hand anything but standing."""
+    return total(hand.cards) < 21 and (_may_hit(rules, hand) or _split_obstacle(round, rules, hand) is None)
+
+
+def require(action: str, round: Round, rules: Rules, player: str, purse: Purse) -> None:
+    options = legal_actions(round, rules, player, purse)
+    if action not in options.actions:
+        raise _why_not(action, options, round, player, purse)
+
+
+def _betting_options(round: Round, player: str, purse: Purse) -> Options:
+    party = round.party(player)
+    worn_out = party is not None and party.turn > MOST_TURNS_BETTING
+    has_bets = bool(round.hands_of(player))
+    # A suspended player may still take back what they have bet.
+    may_bet = player != round.banker and not worn_out and (has_bets or not purse.suspended)
+    may_deal = not (has_bets and purse.suspended) and (has_bets or round.table is not None)
+    if worn_out and party and party.ready:
+        may_deal = False
+    return Options(["bet"] * may_bet + ["deal"] * may_deal)
+
+
+def _hand_options(round: Round, rules: Rules, hand: Hand, purse: Purse) -> Options:
+    actions = ["hit", "stand"] if _may_hit(rules, hand) else ["stand"]
+    costs: dict[str, int] = {}
+    unavailable: dict[str, Obstacle] = {}
+    for action, obstacle in (
+        ("double", _double_obstacle(rules, hand)),
+        ("split", _split_obstacle(round, rules, hand)),
+    ):
+        if obstacle:
+            unavailable[action] = obstacle
+        elif purse.available < hand.bet:
+            unavailable[action] = "insufficient_funds"
+        else:
+            actions.append(action)
+            costs[action] = hand.bet
+    if rules.surrender == "late" and len(hand.cards) == 2 and not hand.split:
+        actions.append("surrender")
+    return Options(actions, hand.id, costs, unavailable)
+
+
+def _is_split_ace(hand: Hand) -> bool:
+    return hand.split and is_ace(hand.cards[0])
+
+
+def _may_hit(rules: Rules, hand: Hand) -> bool:
+    return rules.hit_split_aces or not _is_split_ace(hand)
+
+
+def _double_obstacle(rules: Rules, hand: Hand) -> Obstacle | None:
+    if len(hand.cards) > 2 and not rules.double_after_hit:
+        return "not_two_cards"
+    if hand.split and not rules.double_after_split:
+        return "house_rule"
+    if _is_split_ace(hand) and not rules.double_split_aces:
+        return "house_rule"
+    return None if rules.doubles_on(total(hand.cards)) else "house_rule"
+
+
+def _split_obstacle(round: Round, rules: Rules, hand: Hand) -> Obstacle | None:
+    if len(hand.cards) > 2:
+        return "not_two_cards"
+    first, second = hand.cards
+    if PIPS[first] != PIPS[second] or (rules.split_by == "rank" and first[0] != second[0]):
+        return "not_a_pair"
+    if sum(other.box == hand.box for other in round.hands_of(hand.player)) >= rules.max_split_hands:
+        return "split_limit"
+    if _is_split_ace(hand) and not rules.resplit_aces:
+        return "house_rule"
+    return None
+
+
+_PHASES = {"bet": ("betting",), "deal": ("betting",), "insure": ("insurance",)}
+_NEXT_STEP = {
+    "betting": "The round is taking bets. Bet, then deal.",
+    "insurance": "The dealer shows an ace, and insurance must be answered first.",
+    "playing": "The cards are out and the hands are being played.",
+    "banker": "The banker is playing the dealer's hand.",
+    "settled": "The round has ended. Create a new one.",
+    "voided": "The round is void and its stakes have been returned. Create a new one.",
+}
+_OBSTACLES = {
+    "not_a_pair": "the cards are not a pair",
+    "not_two_cards": "the hand has more than two cards",
+    "split_limit": "the box has as many hands as the rules allow",
+    "house_rule": "the house rules do not allow it here",
+}
+
+
+def wrong_phase(round: Round, action: str) -> Refusal:
+    return Refusal("wrong_phase", f"You cannot {action} now. {_NEXT_STEP[round.status]}")
+
+
+def suspended() -> Refusal:
+    return Refusal("player_suspended", "This player is suspended and may not bet. Wait until that is lifted.")
+
+
+def _why_not(action: str, options: Options, round: Round, player: str, purse: Purse) -> Refusal:
+    if round.status not in _PHASES.get(action, ("playing", "banker")):
+        return wrong_phase(round, action)
+    if round.status == "betting":
+        return _why_not_while_betting(action, round, player, purse)
+    if not options.actions:
+        return Refusal("not_your_turn", "It is not your turn. Wait until waiting_on names you.")
+    obstacle = options.unavailable.get(action, "house_rule")
+    choices = f"Choose from: {', '.join(options.actions)}."
+    if obstacle == "insufficient_funds":
+        return Refusal("insufficient_funds", f"Your balance does not cover the stake to {action}. {choices}")
+    return Refusal("action_not_allowed", f"You cannot {action}: {_OBSTACLES[obstacle]}. {choices}")
+
+
+def _why_not_while_betting(action: str, round: Round, player: str, purse: Purse) -> Refusal:
+    if action == "bet" and player == round.banker:
+        return Refusal(
+            "action_not_allowed", "You hold the bank, and the banker places no bets. Await the deal."
+        )
+    if action == "deal" and round.table is None and not round.hands:
+        return Refusal("no_bets", "There is nothing to deal to. Place a bet first.")
+    if purse.suspended:
+        return suspended()
+    return Refusal(
+        "action_not_allowed", "You have changed your bets too often in this round. Go on to the deal."
+    )

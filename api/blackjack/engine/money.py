@@ -1,0 +1,24 @@
+"""Wallets as the game sees them, and the transfers that it asks for."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+WALLET_LIMIT = 10**13
+"""A deposit, or a bet at its best payout, may not take a wallet past this. A payout may."""
+
+Kind: TypeAlias = Literal["grant", "deposit", "withdrawal", "stake", "payout", "refund", "house"]
+
+
+class Purse(NamedTuple):
+    """A player's wallet in one currency, and whether they may bet from it."""
+
+    available: int
+    in_play: int = 0
+    suspended: bool = False
+
+
+class Transfer(NamedTuple):
+    kind: Kind
+    player: str | None
+    """None for `house`."""
+    amount: int
+    """Positive, except for `house`: there it is what the house gains."""

@@ -1,0 +1,178 @@
+"""A round: boxes against a bank. This is the secret state; only `view` shows it to anyone.
+
+Every record here is stored by position. Add a field at the end, with a default, and never reorder.
+"""
+
+from copy import copy
+from typing import Final, Literal, TypeAlias
+
+from msgspec import Struct
+
+from blackjack.engine.cards import Card
+
+DEALER: Final = "dealer"
+"""The id of the dealer's hand."""
+INSURANCE: Final = "insurance"
+
+Status: TypeAlias = Literal["betting", "insurance", "playing", "banker", "settled", "voided"]
+HandStatus: TypeAlias = Literal["waiting", "active", "stood", "blackjack", "bust", "surrendered", "forfeited"]
+Outcome: TypeAlias = Literal["blackjack", "win", "push", "lose", "bust", "surrender", "forfeit", "refund"]
+EndReason: TypeAlias = Literal[
+    "played", "banker_quit", "no_bets", "expired", "banker_left", "operator", "restarted"
+]
+
+
+class Record(Struct, array_like=True, gc=False):
+    """A part of the game's state."""
+
+
+class Fact(Struct, array_like=True, gc=False, frozen=True):
+    """A part of the game's state that is replaced, never changed."""
+
+
+class Seed(Fact, frozen=True):
+    secret: bytes
+    epoch: str
+    """The storage epoch that it was drawn in. In any other, it may have been revealed already."""
+
+    @property
+    def text(self) -> str:
+        return self.secret.hex()
+
+
+class Result(Fact, frozen=True):
+    outcome: Outcome
+    staked: int
+    returned: int
+
+
+class SideBet(Fact, frozen=True):
+    """Insurance is one too."""
+
+    type: str
+    player: str
+    on: str
+    box: int
+    amount: int
+    result: Result | None = None
+
+
+class Hand(Record):
+    id: str
+    player: str
+    box: int
+    bet: int
+    cards: list[Card]
+    status: HandStatus = "waiting"
+    doubled: bool = False
+    split: bool = False
+    """Whether it came out of a split, as either half."""
+    split_from: str | None = None
+    hidden: bool = False
+    """Whether only its owner sees its first card."""
+    result: Result | None = None
+
+
+class Party(Record):
+    """One player's part in a round, the banker's too."""
+
+    player: str
+    seat: int
+    turn: int = 1
+    awaited: bool = False
+    """Whether this phase, betting or insurance, waits for them."""
+    ready: bool = False
+    """Whether they have asked for the deal, or answered insurance."""
+    gone: bool = False
+    client_seed: str | None = None
+    held: int = 0
+    """What the round holds of their money: stakes, or the banker's cover."""
+    net: int | None = None
+
+
+class Round(Record):
+    id: str
+    ruleset: str
+    currency: str
+    table: str | None
+    banker: str | None
+    bank_limit: int | None
+    seed: Seed
+    metadata: dict[str, str]
+    created_at: int
+    parties: list[Party]
+    """In play order, so the banker is last."""
+    hands: list[Hand] = []
+    side_bets: list[SideBet] = []
+    dealer: list[Card] = []
+    """The hole card, the up card, then draws."""
+    status: Status = "betting"
+    version: int = 0
+    seq: int = 0
+    """The number of its latest event."""
+    hands_made: int = 0
+    stack: list[Card | None] | None = None
+    """In test mode, the cards chosen for each place in the shoe."""
+    cards_dealt: int = 0
+    peeked: bool = False
+    hole_shown: bool = False
+    clock_from: int = 0
+    deadline: int | None = None
+    ended_at: int | None = None
+    end_reason: EndReason | None = None
+    void_reason: str | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.ended_at is None
+
+    @property
+    def in_play(self) -> bool:
+        return self.ended_at is None and self.status != "betting"
+
+    def party(self, player: str | None) -> Party | None:
+        for party in self.parties:
+            if party.player == player:
+                return party
+        return None
+
+    def hands_of(self, player: str) -> list[Hand]:
+        return [hand for hand in self.hands if hand.player == player]
+
+    def has_stake(self, player: str) -> bool:
+        return player == self.banker or any(hand.player == player for hand in self.hands)
+
+    def active_hand(self) -> Hand | None:
+        for hand in self.hands:
+            if hand.status == "active":
+                return hand
+        return None
+
+    def waiting_on(self) -> list[tuple[str, str | None]]:
+        """Each player who owes a decision, and the hand that it is about."""
+        if self.status == "playing" and (hand := self.active_hand()):
+            return [(hand.player, hand.id)]
+        if self.status == "banker" and self.banker:
+            return [(self.banker, DEALER)]
+        if not self.is_open:
+            return []
+        return [(party.player, None) for party in self.parties if party.awaited and not party.ready]
+
+    def client_seeds(self) -> list[tuple[str, str]]:
+        """Player and seed, in seat order."""
+        given = [(party.seat, party.player, party.client_seed) for party in self.parties if party.client_seed]
+        return [(player, seed) for _, player, seed in sorted(given)]
+
+    def new_hand_id(self) -> str:
+        self.hands_made += 1
+        return f"h{self.hands_made}"
+
+    def working_copy(self) -> "Round":
+        twin = copy(self)
+        twin.parties = [copy(party) for party in self.parties]
+        twin.hands = [copy(hand) for hand in self.hands]
+        for hand in twin.hands:
+            hand.cards = hand.cards[:]
+        twin.side_bets = self.side_bets[:]
+        twin.dealer = self.dealer[:]
+        return twin

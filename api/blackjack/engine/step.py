@@ -1,0 +1,127 @@
+"""One command applied to one round, wherever it is played."""
+
+from typing import Generic, NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from blackjack.engine.betting import place_bets
+from blackjack.engine.commands import Act, CatchUp, Command, Deal, Finish, Insure, Move, Open, PlaceBets, Void
+from blackjack.engine.dealing import ask_for_deal, go_on_if_all_ready, insure
+from blackjack.engine.events import Batch, RoundOpened
+from blackjack.engine.legal import require, wrong_phase
+from blackjack.engine.money import Transfer
+from blackjack.engine.playing import act
+from blackjack.engine.refusal import Refusal
+from blackjack.engine.round import Round, Seed
+from blackjack.engine.scene import Context, Scene, sort_in_play_order
+from blackjack.engine.settlement import void
+from blackjack.engine.shuffle import seed_hash
+from blackjack.engine.timeouts import give_time_back, play_out, time_out
+
+Host = TypeVar("Host")
+
+
+class Step(NamedTuple, Generic[Host]):
+    """All that a request did. Nothing that was passed in has been changed."""
+
+    host: Host
+    """The solo player's state, or the table's."""
+    round: Round | None
+    """None if no round changed."""
+    batch: Batch
+    transfers: list[Transfer]
+    best_wins: dict[str, int]
+    deadline: int | None
+    """When the clock next needs to look at this round or table."""
+
+
+def check_opening(command: Open, seed: Seed, context: Context) -> None:
+    if context.archived:
+        raise Refusal(
+            "ruleset_archived", "This rule set is archived and takes no new rounds. Choose another."
+        )
+    check_seed_hash(command, seed)
+
+
+def check_seed_hash(command: Open, seed: Seed) -> None:
+    if command.server_seed_hash and command.server_seed_hash != seed_hash(seed.text):
+        detail = "That is not the server seed hash on show. Read it again, and choose a new client seed."
+        raise Refusal("seed_changed", detail)
+
+
+def open_round(scene: Scene) -> None:
+    """Starts a round that was made with its place's next seed."""
+    scene.place = replace(scene.place, next_seed=Seed(scene.context.draw_seed(), scene.context.epoch))
+    sort_in_play_order(scene.round)
+    scene.events.append(RoundOpened(scene.round.banker))
+    scene.start_clock(scene.setting.bet_ms)
+
+
+def is_due(round: Round, now: int, epoch: str) -> bool:
+    """Whether `CatchUp` has work to do on this round."""
+    if round.deadline is None:
+        return False
+    return round.deadline <= now or (round.status == "betting" and round.seed.epoch != epoch)
+
+
+def apply(scene: Scene, command: Command) -> None:
+    round = scene.round
+    if isinstance(command, Move):
+        _move(scene, command)
+    elif isinstance(command, CatchUp):
+        _catch_up(scene, command)
+    elif not round.is_open:
+        raise wrong_phase(round, "end the round")
+    elif isinstance(command, Void):
+        if round.in_play and not command.force:
+            raise Refusal("wrong_phase", "The cards are out. Finish the round, or void it with force: true.")
+        round.void_reason = command.reason
+        void(scene, "operator")
+    elif isinstance(command, Finish):
+        play_out(scene)
+    else:
+        time_out(scene)
+
+
+def _move(scene: Scene, move: Move) -> None:
+    round = scene.round
+    _check_turn(round, move)
+    verb = move.action if isinstance(move, Act) else _VERBS[type(move)]
+    require(verb, round, scene.rules, move.player, scene.context.purse(move.player))
+    party = scene.admit(move.player)
+    party.turn += 1
+    if isinstance(move, Act):
+        act(scene, move.action, "player")
+    elif isinstance(move, PlaceBets):
+        party.client_seed = move.client_seed or party.client_seed
+        place_bets(scene, party, move)
+    elif isinstance(move, Deal):
+        party.client_seed = move.client_seed or party.client_seed
+        ask_for_deal(scene, party, "player")
+        go_on_if_all_ready(scene)
+    elif isinstance(move, Insure):
+        insure(scene, party, move)
+        go_on_if_all_ready(scene)
+
+
+_VERBS: dict[type[Move], str] = {PlaceBets: "bet", Deal: "deal", Insure: "insure"}
+
+
+def _check_turn(round: Round, move: Move) -> None:
+    if move.turn is not None:
+        party = round.party(move.player)
+        turn = party.turn if party else 1
+        if move.turn != turn:
+            raise Refusal("stale_turn", f"Your turn is now {turn}. Look at the round again before you move.")
+    if isinstance(move, Act) and move.hand and all(move.hand != hand for _, hand in round.waiting_on()):
+        raise Refusal("stale_turn", "That hand is not in turn. Look at the round again before you move.")
+
+
+def _catch_up(scene: Scene, command: CatchUp) -> None:
+    round, context = scene.round, scene.context
+    if round.status == "betting" and round.seed.epoch != context.epoch:
+        void(scene, "restarted")
+    elif is_due(round, context.now, context.epoch):
+        give_time_back(scene, command.outages)
+        if is_due(round, context.now, context.epoch):
+            time_out(scene)

@@ -1,0 +1,49 @@
+"""A table's step in the making."""
+
+from typing import Literal
+
+from blackjack.engine.events import Event, SeatChanged
+from blackjack.engine.refusal import Refusal
+from blackjack.engine.round import Round
+from blackjack.engine.scene import Context, Scene, Setting
+from blackjack.engine.table.state import Seat, Table
+
+
+class Sitting:
+    def __init__(self, table: Table, round: Round | None, context: Context) -> None:
+        self.table = table.working_copy()
+        self.context = context
+        self.events: list[Event] = []
+        self.scene: Scene | None = None
+        if round:
+            self.stage(round.working_copy())
+
+    def stage(self, round: Round) -> Scene:
+        settings = self.table.settings
+        setting = Setting(
+            seats={seat.player: seat.number for seat in self.table.seats},
+            bet_ms=settings.bet_seconds * 1000,
+            turn_ms=settings.turn_seconds * 1000,
+            quit_on_timeout=settings.on_timeout == "quit",
+        )
+        self.scene = Scene(round, self.table.place, setting, self.context, self.events)
+        return self.scene
+
+    @property
+    def open_scene(self) -> Scene | None:
+        return self.scene if self.scene and self.scene.round.is_open else None
+
+    def seat_of(self, player: str) -> Seat:
+        seat = self.table.seat(player)
+        if seat is None:
+            raise Refusal("not_seated", "You have no seat at this table. Join it first.")
+        return seat
+
+    def require_open(self) -> None:
+        if self.table.status != "open":
+            raise Refusal("table_closed", "This table is closed. Join another.")
+
+    def announce(self, change: Literal["joined", "updated", "left"], seat: Seat) -> None:
+        self.events.append(
+            SeatChanged(change, seat.number, seat.player, seat.display_name, seat.away, seat.leaving)
+        )

@@ -1,0 +1,85 @@
+"""A table and its seats. Stored by position: add a field at the end, with a default."""
+
+from copy import copy
+from typing import Literal
+
+from blackjack.engine.place import Place
+from blackjack.engine.round import Fact, Record, Round
+
+AWAY_MS = 10 * 60 * 1000
+IDLE_MS = 60 * 60 * 1000
+
+
+class TableSettings(Fact, frozen=True):
+    ruleset: str = "friends"
+    bank: Literal["players", "house"] = "players"
+    seats: int = 5
+    currency: str = "PLAY"
+    bet_seconds: int = 30
+    turn_seconds: int = 30
+    on_timeout: Literal["stand", "quit"] = "stand"
+    listed: bool = False
+    name: str | None = None
+    metadata: dict[str, str] = {}
+
+    @property
+    def most_bettors(self) -> int:
+        return self.seats - (self.bank == "players")
+
+
+class Seat(Record):
+    number: int
+    player: str
+    display_name: str | None
+    bank_limit: int | None
+    next_display_name: str | None = None
+    """A new name waits here for the round to end."""
+    timeouts: int = 0
+    """Since their last move."""
+    away_since: int | None = None
+    leaving: bool = False
+
+    @property
+    def away(self) -> bool:
+        return self.away_since is not None
+
+    def lost_at(self) -> int | None:
+        """When being away costs them the seat."""
+        return None if self.away_since is None or self.leaving else self.away_since + AWAY_MS
+
+
+class Table(Record):
+    id: str
+    settings: TableSettings
+    place: Place
+    created_at: int
+    seats: list[Seat] = []
+    """The taken ones, by number."""
+    status: Literal["open", "closing", "closed"] = "open"
+    round: str | None = None
+    """The open round, or the last."""
+    seq: int = 0
+    bank_due: tuple[str, int] | None = None
+    """Whose turn it is to bank, and the seat to pass on from if they have left."""
+    banker: str | None = None
+    idle_since: int = 0
+
+    def seat(self, player: str | None) -> Seat | None:
+        for seat in self.seats:
+            if seat.player == player:
+                return seat
+        return None
+
+    def deadline(self, round: Round | None) -> int | None:
+        """When its clock next has work. `round` is its open or last one."""
+        times = [seat.lost_at() for seat in self.seats]
+        if round and round.is_open:
+            times.append(round.deadline)
+        elif self.seats:
+            times.append(self.idle_since + IDLE_MS)
+        return min((time for time in times if time is not None), default=None)
+
+    def working_copy(self) -> "Table":
+        twin = copy(self)
+        twin.seats = [copy(seat) for seat in self.seats]
+        return twin

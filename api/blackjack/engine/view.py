@@ -1,0 +1,164 @@
+"""The only way from secret state to a viewer. It lists what may be shown, and never deletes what may not."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+from blackjack.engine.cards import totals
+from blackjack.engine.legal import NO_OPTIONS, legal_actions
+from blackjack.engine.money import Purse
+from blackjack.engine.round import Hand, Result, Round, Seed, SideBet
+from blackjack.engine.rules import Rules
+from blackjack.engine.shuffle import ALGORITHM, seed_hash
+from blackjack.engine.table.state import Table
+from blackjack.engine.times import rfc3339
+
+View: TypeAlias = dict[str, Any]
+
+
+class Viewer(NamedTuple):
+    now: int
+    livemode: bool
+    player: str | None = None
+    """None for the operator, who sees no more than any spectator."""
+    purse: Purse = Purse(0)
+    seated: bool = False
+    """At the round's table, or as the player of a solo round."""
+    may_play: bool = True
+    """False when their token is not for this rule set or currency."""
+
+
+def round_view(round: Round, rules: Rules, next_seed: Seed, viewer: Viewer, events: list[View]) -> View:
+    ended = round.ended_at is not None
+    seed = round.seed.text
+    return {
+        "id": round.id,
+        "version": round.version,
+        "status": round.status,
+        "livemode": viewer.livemode,
+        "ruleset": round.ruleset,
+        "currency": round.currency,
+        "table": round.table,
+        "dealer": _dealer(round),
+        "hands": [_hand(hand, viewer.player) for hand in round.hands],
+        "side_bets": [side_bet_view(bet) for bet in round.side_bets],
+        "results": [
+            {"player": party.player, "net": party.net} for party in round.parties if party.net is not None
+        ],
+        "waiting_on": [{"player": player, "hand": hand} for player, hand in round.waiting_on()],
+        "deadline": _deadline(round.deadline, viewer.now),
+        "you": _you(round, rules, viewer),
+        "fairness": {
+            "algorithm": ALGORITHM if round.stack is None else "stacked",
+            "decks": rules.decks,
+            "server_seed_hash": seed_hash(seed),
+            "server_seed": seed if ended else None,
+            "client_seeds": [{"player": player, "seed": given} for player, given in round.client_seeds()],
+            "next_server_seed_hash": seed_hash(next_seed.text),
+        },
+        "events": events,
+        "metadata": round.metadata,
+        "created_at": rfc3339(round.created_at),
+        "ended_at": None if round.ended_at is None else rfc3339(round.ended_at),
+        "end_reason": round.end_reason,
+        "void_reason": round.void_reason,
+    }
+
+
+def table_view(table: Table, round: View | None, livemode: bool) -> View:
+    settings = table.settings
+    return {
+        "id": table.id,
+        "status": "closed" if table.status == "closed" else "open",
+        "livemode": livemode,
+        "name": settings.name,
+        "ruleset": settings.ruleset,
+        "bank": settings.bank,
+        "seats": settings.seats,
+        "currency": settings.currency,
+        "bet_seconds": settings.bet_seconds,
+        "turn_seconds": settings.turn_seconds,
+        "on_timeout": settings.on_timeout,
+        "listed": settings.listed,
+        "banker": table.banker,
+        "players": [
+            seat_view(seat.number, seat.player, seat.display_name, seat.away, seat.leaving)
+            for seat in table.seats
+        ],
+        "round": round,
+        "seq": table.seq,
+        "next_server_seed_hash": seed_hash(table.place.next_seed.text),
+        "metadata": settings.metadata,
+        "created_at": rfc3339(table.created_at),
+    }
+
+
+def seat_view(seat: int, player: str, display_name: str | None, away: bool, leaving: bool) -> View:
+    return {"seat": seat, "player": player, "display_name": display_name, "away": away, "leaving": leaving}
+
+
+def side_bet_view(bet: SideBet) -> View:
+    return {
+        "type": bet.type,
+        "player": bet.player,
+        "on": bet.on,
+        "box": bet.box,
+        "amount": bet.amount,
+        "result": result_view(bet.result) if bet.result else None,
+    }
+
+
+def result_view(result: Result) -> View:
+    return {
+        "outcome": result.outcome,
+        "staked": result.staked,
+        "returned": result.returned,
+        "net": result.returned - result.staked,
+    }
+
+
+def _dealer(round: Round) -> View:
+    shown = round.dealer if round.hole_shown else round.dealer[1:]
+    total, hard_total = totals(shown)
+    cards = [*shown] if len(shown) == len(round.dealer) else [None, *shown]
+    return {"player": round.banker, "cards": cards, "total": total, "hard_total": hard_total}
+
+
+def _hand(hand: Hand, viewer: str | None) -> View:
+    concealed = hand.hidden and viewer != hand.player
+    total, hard_total = (None, None) if concealed else totals(hand.cards)
+    return {
+        "id": hand.id,
+        "player": hand.player,
+        "box": hand.box,
+        "cards": [None, *hand.cards[1:]] if concealed else [*hand.cards],
+        "total": total,
+        "hard_total": hard_total,
+        "bet": hand.bet,
+        "doubled": hand.doubled,
+        "status": hand.status,
+        "split_from": hand.split_from,
+        "result": result_view(hand.result) if hand.result else None,
+    }
+
+
+def _deadline(deadline: int | None, now: int) -> View | None:
+    return None if deadline is None else {"at": rfc3339(deadline), "in_ms": max(deadline - now, 0)}
+
+
+def _you(round: Round, rules: Rules, viewer: Viewer) -> View | None:
+    player = viewer.player
+    if player is None or not (viewer.seated or round.has_stake(player)):
+        return None
+    party = round.party(player)
+    options = (
+        legal_actions(round, rules, player, viewer.purse) if viewer.seated and viewer.may_play else NO_OPTIONS
+    )
+    return {
+        "player": player,
+        "turn": party.turn if party else 1,
+        "hand": options.hand,
+        "actions": options.actions,
+        "costs": options.costs,
+        "unavailable": options.unavailable,
+        "balance": viewer.purse.available,
+        "net": None if round.is_open else (party and party.net) or 0,
+    }
