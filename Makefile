@@ -4,10 +4,12 @@ PYTEST_ARGS ?=
 
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
+CHECK_PYTHON := $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	echo "Python 3.11 or later is needed, which $(PYTHON) is not. Name one, as in PYTHON=python3.12" >&2; exit 1; }
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help run test lint format openapi constraints python
+.PHONY: help run test lint format openapi constraints
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "make %-13s %s\n", $$1, $$2 }'
@@ -32,7 +34,8 @@ openapi: $(VENV)/.run ## Write openapi.yaml from the schemas
 	$(BIN)/python -m blackjack.web.openapi > openapi.yaml.new || { rm -f openapi.yaml.new; exit 1; }
 	mv openapi.yaml.new openapi.yaml
 
-constraints: python ## Pin the newest releases that pyproject.toml allows; then run the tests
+constraints: ## Pin the newest releases that pyproject.toml allows; then run the tests
+	@$(CHECK_PYTHON)
 	@set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
 	$(PYTHON) -m venv "$$work"; \
 	"$$work/bin/python" -m pip --disable-pip-version-check install --quiet --editable '.[local,dev]'; \
@@ -40,12 +43,9 @@ constraints: python ## Pin the newest releases that pyproject.toml allows; then 
 	"$$work/bin/python" -m pip freeze --exclude-editable >> "$$work/pins"; \
 	cp "$$work/pins" constraints.txt
 
-python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
-	echo "Python 3.11 or later is needed, and $(PYTHON) is not that. Name one: make PYTHON=python3.12" >&2; exit 1; }
-
 # pip comes last in a new environment, so one that was interrupted is made again.
-$(BIN)/pip: | python
+$(BIN)/pip:
+	@$(CHECK_PYTHON)
 	@echo "Making an environment in $(VENV)"
 	@$(PYTHON) -m venv $(VENV)
 
