@@ -1,0 +1,38 @@
+"""Keys that are equal only when the results are, for caching analyses and hints."""
+
+from collections.abc import Hashable
+
+import msgspec
+
+from blackjack.engine.rules import Rules
+from blackjack.odds.situation import BankerSituation, Situation
+
+# Listing what to leave out means that a new option counts until someone decides otherwise.
+_NO_EFFECT_ON_ODDS = frozenset(
+    {
+        "banker_decides",
+        "bet_step",
+        "chips",
+        "hide_first_card",
+        "insurance_pays",
+        "max_bet",
+        "max_boxes",
+        "max_side_bet",
+        "min_bet",
+        "units_per_chip",
+    }
+)
+_NO_EFFECT_ON_HINTS = _NO_EFFECT_ON_ODDS | {"blackjack_pays", "side_bets"}
+
+
+def analysis_key(rules: Rules) -> Hashable:
+    return _options_except(rules, _NO_EFFECT_ON_ODDS)
+
+
+def hint_key(rules: Rules, situation: Situation | BankerSituation) -> Hashable:
+    return _options_except(rules, _NO_EFFECT_ON_HINTS), situation
+
+
+def _options_except(rules: Rules, ignored: frozenset[str]) -> bytes:
+    options = {name: value for name, value in msgspec.structs.asdict(rules).items() if name not in ignored}
+    return msgspec.json.encode(options, order="sorted")

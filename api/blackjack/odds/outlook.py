@@ -1,0 +1,87 @@
+"""What standing, hitting and doubling return, for many hands at once, by backward induction.
+
+A figure here is the bets returned, stake included, times the chance of its up card given the hand. That makes
+a bust zero and lets the up card and the hole card be drawn last, which changes no chance.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from blackjack.engine.rules import Rules
+from blackjack.odds.dealer import stand_returns
+from blackjack.odds.hands import Hands
+from blackjack.odds.shoe import ACE, TEN, Flags, Floats, Integers, draw_chances
+
+ACTIONS = ("stand", "hit", "double")
+STAND, HIT, DOUBLE = range(3)
+
+
+class Outlook(NamedTuple):
+    hands: Hands
+    ups: tuple[int, ...]
+    returns: Floats
+    """By action, hand and up card. A double's extra stake is already taken off."""
+    in_play: Floats
+    """By hand and up card: the chance of that up card with no peek ending the round."""
+
+    def returns_of(self, row: int, allowed: Flags) -> dict[str, Floats]:
+        return {
+            name: self.returns[action, row] for action, name in enumerate(ACTIONS) if allowed[action, row]
+        }
+
+
+def allowed_actions(rules: Rules, hands: Hands, split_card: int | None = None) -> Flags:
+    """By action and hand. `split_card` is the column of the pair that the hands came from, if they did."""
+    hit = hands.totals < 21
+    double = hit & np.array([rules.doubles_on(total) for total in range(22)])[hands.totals]
+    double &= hands.sizes >= 2 if rules.double_after_hit else hands.sizes == 2
+    if split_card is not None:
+        double &= rules.double_after_split
+    if split_card == ACE:
+        hit &= rules.hit_split_aces | (hands.sizes < 2)
+        double &= rules.double_split_aces
+    return np.stack([hands.sizes >= 2, hit, double])
+
+
+def best_actions(returns: Floats, allowed: Flags) -> Integers:
+    best: Integers = np.where(allowed[:, :, None], returns, -np.inf).argmax(axis=0)
+    return best
+
+
+def best_outlook(rules: Rules, shoe: Integers, hands: Hands, ups: tuple[int, ...], allowed: Flags) -> Outlook:
+    """Each hit is followed by the best of the allowed actions."""
+    return _work_back(rules, shoe, hands, ups, allowed[:, :, None])
+
+
+def planned_outlook(
+    rules: Rules, shoe: Integers, hands: Hands, ups: tuple[int, ...], plan: Integers
+) -> Outlook:
+    """Each hit is followed by the action that `plan` gives for that hand and up card."""
+    return _work_back(rules, shoe, hands, ups, np.arange(len(ACTIONS))[:, None, None] == plan)
+
+
+def blackjack_chances(left: Integers) -> Floats:
+    """By row of cards left and up card: the chance of that up card with a blackjack under it."""
+    size = left.sum(axis=1)
+    chances = np.zeros(left.shape)
+    chances[:, ACE] = chances[:, TEN] = left[:, ACE] * left[:, TEN] / np.maximum(size * (size - 1), 1)
+    return chances
+
+
+def _work_back(rules: Rules, shoe: Integers, hands: Hands, ups: tuple[int, ...], choices: Flags) -> Outlook:
+    left = hands.left_in(shoe)
+    chances = draw_chances(left)
+    # Without a peek a dealer's blackjack is met in play, where it takes doubled and split stakes too.
+    in_play = (chances - blackjack_chances(left) if rules.dealer_peeks else chances)[:, ups]
+
+    stood = np.vstack([stand_returns(rules, shoe, hands, ups), np.zeros(len(ups))])
+    returns = np.empty((len(ACTIONS), *in_play.shape))
+    returns[STAND] = stood[:-1]
+    returns[DOUBLE] = 2 * hands.one_card_on(slice(None), chances, stood) - in_play
+
+    played = np.zeros_like(stood)
+    for rows in hands.layers:
+        returns[HIT, rows] = hands.one_card_on(rows, chances, played)
+        played[rows] = np.where(choices[:, rows], returns[:, rows], -np.inf).max(axis=0)
+    return Outlook(hands, ups, returns, in_play)

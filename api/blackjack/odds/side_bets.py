@@ -1,0 +1,33 @@
+"""A side bet's house edge, by asking the engine about every three cards that can decide it."""
+
+from collections import Counter
+from functools import cache
+from itertools import product
+from math import perm
+
+from blackjack.engine.cards import DECK
+from blackjack.engine.rules import PayTable
+from blackjack.engine.side_bets import multiple_won
+
+
+def side_bet_edge(type: str, pays: PayTable, decks: int) -> float:
+    lines = tuple(sorted(pays))
+    ways_by_distinct_cards = {3: decks**3, 2: decks * perm(decks, 2), 1: perm(decks, 3)}
+    returned = sum(
+        deals * ways_by_distinct_cards[distinct] * (1 + pays[line])
+        for line, distinct, deals in _winning_deals(type, lines)
+    )
+    every_way = perm(len(DECK) * decks, 3)
+    return (every_way - returned) / every_way
+
+
+@cache
+def _winning_deals(type: str, lines: tuple[str, ...]) -> list[tuple[str, int, int]]:
+    """How many deals each line wins, by how many of the three cards differ. No multiple changes that."""
+    numbered = {line: number for number, line in enumerate(lines, 1)}
+    deals = Counter(
+        (number, len({first, second, up}))
+        for first, second, up in product(DECK, repeat=3)
+        if (number := multiple_won(type, numbered, first, second, up))
+    )
+    return [(lines[number - 1], distinct, count) for (number, distinct), count in deals.items()]

@@ -1,0 +1,37 @@
+import pytest
+
+from blackjack.engine.side_bets import SIDE_BET_TYPES, Line, SideBetType
+from blackjack.odds.side_bets import side_bet_edge
+from tests.odds.figures import LAST_DIGIT, rows
+
+USUAL = {
+    "pair": {"pair": 11},
+    "perfect_pairs": {"perfect": 25, "colored": 12, "mixed": 6},
+    "twenty_one_plus_three": {
+        "suited_trips": 100,
+        "straight_flush": 40,
+        "three_of_a_kind": 30,
+        "straight": 10,
+        "flush": 5,
+    },
+}
+
+
+@pytest.mark.parametrize("row", rows("side_bets"), ids=lambda row: f"{row['type']}-{row['decks']}")
+def test_the_edge_agrees_with_the_reference(row):
+    edge = side_bet_edge(row["type"], USUAL[row["type"]], int(row["decks"]))
+    assert edge == pytest.approx(float(row["house_edge"]), abs=LAST_DIGIT)
+
+
+def test_a_line_left_out_of_the_pay_table_falls_to_the_next_that_matches():
+    assert side_bet_edge("perfect_pairs", {"mixed": 11}, 6) == side_bet_edge("pair", {"pair": 11}, 6)
+
+
+def test_a_generous_pay_table_favours_the_player():
+    assert side_bet_edge("pair", {"pair": 20}, 1) == pytest.approx(1 - 21 * 3 / 51)
+
+
+def test_a_new_type_needs_only_its_entry_in_the_engine(monkeypatch):
+    red_up = Line("a red up card", lambda first, second, up: up[1] in "HD")
+    monkeypatch.setitem(SIDE_BET_TYPES, "red_up", SideBetType("Red up", {"red": red_up}))
+    assert side_bet_edge("red_up", {"red": 2}, 3) == -0.5
