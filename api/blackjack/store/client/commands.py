@@ -67,7 +67,7 @@ class Redis:
             node: router.pipeline(node).submit(Request(b"".join(packed), len(packed)))
             for node, packed in by_node.items()
         }
-        arrived = {node: iter(request.wait()) for node, request in requests.items()}
+        arrived = {node: iter(request.replies.get()) for node, request in requests.items()}
         replies = []
         for node, command in routed:
             reply = next(arrived[node])
@@ -82,7 +82,7 @@ class Redis:
         packed = pack(command)
         nodes = router.topology.primaries()
         requests = [router.pipeline(node).submit(Request(packed)) for node in nodes]
-        replies = [request.wait()[0] for request in requests]
+        replies = [request.replies.get()[0] for request in requests]
         for node, reply in zip(nodes, replies, strict=True):
             if isinstance(reply, Exception):
                 raise final(reply, node)

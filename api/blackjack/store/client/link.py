@@ -48,13 +48,17 @@ class Link:
         deadline = time.monotonic() + self._timeout_seconds + extra_seconds
         self.send(packed)
         replies: list[Any] = []
-        try:
-            while len(replies) < count:
-                # Never zero: if it was this process that stalled, the replies are there to be read.
+        while len(replies) < count:
+            try:
                 self._socket.settimeout(max(deadline - time.monotonic(), 0.001))
                 self._receive(replies)
-        except (OSError, hiredis.HiredisError) as error:
-            raise self._lost(error) from None
+            except TimeoutError as error:
+                # If it was this process that stalled, the replies are there to be read.
+                if not (late := self.arrived()):
+                    raise self._lost(error) from None
+                replies += late
+            except (OSError, hiredis.HiredisError) as error:
+                raise self._lost(error) from None
         return replies
 
     def send(self, packed: bytes) -> None:

@@ -7,12 +7,12 @@ request has had its turn, which gathers a batch with no timer.
 
 import logging
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from blackjack.store.client.errors import ReplyLost, TimedOut, Unavailable
+from blackjack.store.client.handoff import Handoff, new_handoff
 from blackjack.store.client.link import Link
 
 log = logging.getLogger(__name__)
@@ -21,25 +21,14 @@ log = logging.getLogger(__name__)
 class Request:
     """Packed commands that stay together, and then one reply for each: a value or an exception."""
 
-    __slots__ = ("_done", "count", "fence", "packed", "replies")
-
-    replies: list[Any]
+    __slots__ = ("count", "fence", "packed", "replies")
 
     def __init__(self, packed: bytes, count: int = 1, fence: tuple[bytes, ...] = ()) -> None:
         self.packed = packed
         self.count = count
         self.fence = fence
-        self._done = threading.Lock()
-        self._done.acquire()
-
-    def finish(self, replies: list[Any]) -> None:
-        self.replies = replies
-        self._done.release()
-
-    def wait(self) -> list[Any]:
-        # The pipeline's timeout bounds this, which saves a timer for each command.
-        self._done.acquire()
-        return self.replies
+        # The pipeline's timeout bounds the wait for these, which saves a timer for each command.
+        self.replies = new_handoff()
 
 
 Exchange = Callable[[Link, Sequence[Request]], list[Any]]
@@ -56,7 +45,8 @@ class Pipeline:
         self._exchange = exchange
         self._link: Link | None = None
         self._queue: deque[Request] = deque()
-        self._asleep = threading.Lock()
+        # At most one. A list, because pop() lets exactly one thread ring it.
+        self._alarms: list[Handoff] = []
         self._redial = False
         self._closed = False
 
@@ -67,7 +57,7 @@ class Pipeline:
         self._queue.append(request)
         if self._closed:
             self._refuse_queued_as_closed()
-        elif self._asleep.locked():
+        elif self._alarms:
             self._wake()
         return request
 
@@ -80,18 +70,26 @@ class Pipeline:
         self._wake()
 
     def _wake(self) -> None:
-        try:  # noqa: SIM105 (suppress() is several times slower)
-            self._asleep.release()
-        except RuntimeError:
-            pass  # Another thread woke it first.
+        try:
+            alarm = self._alarms.pop()
+        except IndexError:
+            return
+        alarm.put(None)
+
+    def _sleep(self) -> None:
+        alarm = new_handoff()
+        self._alarms.append(alarm)
+        # Looks again after setting the alarm, or a request made just before would go unnoticed.
+        if not self._queue and not self._closed:
+            alarm.get()
+        self._alarms.clear()
 
     def _serve(self) -> None:
         while not self._closed:
-            self._asleep.acquire()
-            if self._queue and not self._closed:
+            if self._queue:
                 self._serve_batch()
-                # The callers just answered may have a next command to add to the batch.
-                time.sleep(0)
+            else:
+                self._sleep()
         self._hang_up()
         self._refuse_queued_as_closed()
 
@@ -108,7 +106,7 @@ class Pipeline:
         start = 0
         for request in batch:
             end = start + request.count
-            request.finish(replies[start:end])
+            request.replies.put(replies[start:end])
             start = end
 
     def _fail_after(self, error: Exception, sent: list[Request]) -> None:
@@ -149,4 +147,4 @@ class Pipeline:
 def _fail(requests: list[Request], kind: type[Unavailable], message: str) -> None:
     for request in requests:
         # Each caller gets its own exception, since raising one writes a traceback into it.
-        request.finish([kind(message)] * request.count)
+        request.replies.put([kind(message)] * request.count)

@@ -74,7 +74,7 @@ class Router:
     ) -> Any:
         """`source` is the script of an EVALSHA, and `fence` makes it durable."""
         node = self.topology.node_for(key)
-        reply = self.pipeline(node, bool(fence)).submit(Request(pack(command), 1, fence)).wait()[0]
+        reply = self.pipeline(node, bool(fence)).submit(Request(pack(command), 1, fence)).replies.get()[0]
         if isinstance(reply, Exception):
             return self.recover(reply, node, key, command, source, fence)
         return reply
@@ -109,7 +109,7 @@ class Router:
                 request = Request(_ASKING + pack(command), 2, fence and (_ASKING, *fence))
             else:
                 request = Request(pack(command), 1, fence)
-            reply = self.pipeline(node, bool(fence)).submit(request).wait()[-1]
+            reply = self.pipeline(node, bool(fence)).submit(request).replies.get()[-1]
             if not isinstance(reply, Exception):
                 return reply
             error = reply
