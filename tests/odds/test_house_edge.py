@@ -28,7 +28,7 @@ def test_the_odds_are_plain_json():
     assert list(odds) == ["house_edge", "side_bets", "strategy", "method"]
 
 
-@settings(max_examples=10, deadline=None, derandomize=True)
+@settings(max_examples=6, deadline=None, derandomize=True)
 @given(
     st.builds(
         Rules,

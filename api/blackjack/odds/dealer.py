@@ -18,8 +18,8 @@ from blackjack.odds.shoe import ACE, Floats, Integers
 # Each group has about a hundred different holdings among all hands.
 _GROUPS = (slice(0, 2), slice(2, 5), slice(5, 10))
 
-# Few enough that a block of chances stays in the processor's cache.
-_ROWS_A_BLOCK = 16
+# Few enough that a block stays in the processor's cache, and that OpenBLAS multiplies it on one thread.
+_ROWS_A_BLOCK = 14
 
 
 class _Finishes(NamedTuple):
