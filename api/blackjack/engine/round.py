@@ -22,11 +22,11 @@ EndReason: TypeAlias = Literal[
 ]
 
 
-class Record(Struct, array_like=True, gc=False):
+class Record(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
     """A part of the game's state."""
 
 
-class Fact(Struct, array_like=True, gc=False, frozen=True):
+class Fact(Struct, array_like=True, forbid_unknown_fields=True, gc=False, frozen=True):
     """A part of the game's state that is replaced, never changed."""
 
 
@@ -141,6 +141,12 @@ class Round(Record):
 
     def has_stake(self, player: str) -> bool:
         return player == self.banker or any(hand.player == player for hand in self.hands)
+
+    def takes_part(self, party: Party) -> bool:
+        """Whether this is one of their rounds: they have a stake in it, or may yet place one."""
+        if self.table is None or (self.status == "betting" and not party.gone):
+            return True
+        return self.has_stake(party.player)
 
     def active_hand(self) -> Hand | None:
         for hand in self.hands:

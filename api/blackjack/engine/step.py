@@ -35,6 +35,10 @@ class Step(NamedTuple, Generic[Host]):
     """When the clock next needs to look at this round or table."""
 
 
+def archived() -> Refusal:
+    return Refusal("ruleset_archived", "This rule set is archived and takes no new rounds. Choose another.")
+
+
 def check_opening(command: Open, seed: Seed, context: Context) -> None:
     if context.archived:
         raise Refusal(

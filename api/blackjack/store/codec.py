@@ -1,0 +1,104 @@
+"""Records to bytes and back. `docs/storage.md` describes the format.
+
+A document is a header, its links, a MessagePack body, and then the stamps that the commit script adds.
+An entry in a stream is only the format byte and a body.
+"""
+
+import struct
+import zlib
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from blackjack.engine.events import Batch
+
+FORMAT = 1
+HEAD_BYTES = 9
+"""Format, checksum and revision: what a commit compares to see that a document has not changed."""
+
+_SEAL = struct.Struct(">BI")
+_SIZES = struct.Struct(">IHI")
+_HEADER = struct.Struct(">BIIHI")
+_STAMP = struct.Struct(">qq")
+
+T = TypeVar("T")
+
+_encode = msgspec.msgpack.Encoder().encode
+_decoders: dict[type, msgspec.msgpack.Decoder[Any]] = {}
+
+
+class Unreadable(Exception):
+    """Something stored is corrupt, or from a later release. It is to be reported and left as it is."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(f"{name} {reason}")
+        self.name = name
+
+
+class Stamp(NamedTuple):
+    """Where a commit that wrote the document stands in the ledger."""
+
+    last_seq: int
+    balance_after: int
+    """Of the last wallet that it moved money for."""
+
+
+def pack_document(record: object, links: Sequence[str] = (), replacing: bytes | None = None) -> bytes:
+    """`links` name the documents that must be read with this one."""
+    revision, stamps = 0, b""
+    if replacing:
+        _, _, revision, links_size, body_size = _HEADER.unpack_from(replacing)
+        stamps = replacing[_HEADER.size + links_size + body_size :]
+    joined, body = " ".join(links).encode(), _encode(record)
+    sealed = _SIZES.pack((revision + 1) & 0xFFFFFFFF, len(joined), len(body)) + joined + body
+    return _SEAL.pack(FORMAT, zlib.crc32(sealed)) + sealed + stamps
+
+
+def unpack_document(name: str, data: bytes, type: type[T]) -> T:
+    _check_format(name, data)
+    if len(data) < _HEADER.size:
+        raise Unreadable(name, "is cut short")
+    _, checksum, _, links_size, body_size = _HEADER.unpack_from(data)
+    start = _HEADER.size + links_size
+    end = start + body_size
+    if zlib.crc32(data[_SEAL.size : end]) != checksum or len(data) < end or (len(data) - end) % _STAMP.size:
+        raise Unreadable(name, "fails its checksum")
+    return unpack_body(name, data[start:end], type)
+
+
+def stamps_of(data: bytes) -> list[Stamp]:
+    """For a document that has been unpacked, and so is known to be whole."""
+    _, _, _, links_size, body_size = _HEADER.unpack_from(data)
+    return [Stamp(*fields) for fields in _STAMP.iter_unpack(data[_HEADER.size + links_size + body_size :])]
+
+
+def pack_entry(record: object) -> bytes:
+    return bytes([FORMAT]) + _encode(record)
+
+
+def unpack_entry(name: str, data: bytes, type: type[T]) -> T:
+    _check_format(name, data)
+    return unpack_body(name, data[1:], type)
+
+
+def pack_batch(batch: Batch) -> msgspec.Raw:
+    return msgspec.Raw(_encode(batch))
+
+
+def unpack_body(name: str, body: bytes | msgspec.Raw, type: type[T]) -> T:
+    if type not in _decoders:
+        _decoders[type] = msgspec.msgpack.Decoder(type)
+    try:
+        record: T = _decoders[type].decode(body)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        # The error's own text could quote a hidden card.
+        raise Unreadable(name, f"is no {type.__name__} that this release knows") from None
+    return record
+
+
+def _check_format(name: str, data: bytes) -> None:
+    if not data or data[0] < FORMAT:
+        raise Unreadable(name, "has no format version")
+    if data[0] > FORMAT:
+        raise Unreadable(name, f"has format {data[0]}, and this release reads up to {FORMAT}")

@@ -1,0 +1,128 @@
+"""All that a request changes, written at once or not at all."""
+
+from collections.abc import Sequence
+
+from blackjack.engine.money import WALLET_LIMIT
+from blackjack.store import codec, keys
+from blackjack.store.client import Redis, Script
+from blackjack.store.keys import Book
+from blackjack.store.records import LedgerEntry, Posting, Receipt
+from blackjack.store.scripts import script
+from blackjack.store.snapshot import IN_PLAY, Snapshot
+
+_COMMIT = script("commit")
+_NOTHING = Script("#!lua flags=no-writes\nreturn 0")
+
+Argument = bytes | str | int
+
+
+class WalletChange:
+    __slots__ = ("available", "headroom", "in_play", "needs", "posted")
+
+    def __init__(self) -> None:
+        self.available = 0
+        self.in_play = 0
+        self.needs = 0
+        """The gross amount taken: a stake must be there even if the same commit pays it back."""
+        self.headroom = 0
+        """How far below the limit the wallet must be."""
+        self.posted = False
+
+
+class Commit:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.round: str | None = None
+        self.reference: str | None = None
+        self.same_epoch = False
+        """Whether it uses an undealt seed, and so must land where it was read."""
+        self._documents: dict[str, tuple[bytes, bool]] = {}
+        self._postings: list[Posting] = []
+        self._wallets: dict[tuple[str, str], WalletChange] = {}
+        self._writes: list[tuple[str, str, tuple[Argument, ...]]] = []
+
+    def put(self, name: str, record: object, links: Sequence[str] = (), stamped: bool = False) -> None:
+        """Replaces a document, if it is still as it was read. One that was not read must be new."""
+        self._documents[name] = (codec.pack_document(record, links, self.snapshot.stored.get(name)), stamped)
+        self.snapshot.records[name] = record
+
+    def expect(self, name: str) -> None:
+        """Requires a document to be as it was read, without writing it."""
+        self._documents.setdefault(name, (b"", False))
+
+    def write(self, command: str, name: str, *args: Argument) -> None:
+        self._writes.append((command, name, args))
+
+    def post(self, posting: Posting) -> None:
+        self._postings.append(posting)
+        if posting.player is None:
+            return
+        change, amount = self._change(posting.player, posting.currency), posting.wallet_change
+        change.posted = True
+        change.available += amount
+        # A new player's grant is all that a commit may spend in the same breath.
+        if amount < 0 or posting.kind == "grant":
+            change.needs -= amount
+        wallet = self.snapshot.wallet(posting.player)
+        wallet[posting.currency] = wallet.get(posting.currency, 0) + amount
+
+    def change_in_play(self, player: str, currency: str, amount: int) -> None:
+        self._change(player, currency).in_play += amount
+        wallet = self.snapshot.wallet(player)
+        wallet[currency + IN_PLAY] = wallet.get(currency + IN_PLAY, 0) + amount
+
+    def require_headroom(self, player: str, currency: str, amount: int) -> None:
+        self._change(player, currency).headroom = amount
+
+    def send(self, redis: Redis, receipt_name: str, receipt: Receipt, receipt_seconds: int) -> bool:
+        """False if something changed since the snapshot, or the receipt exists. Then nothing was written."""
+        snapshot = self.snapshot
+        # The ledger entry keeps the balances of the posted wallets, in the order of their first postings.
+        wallets = sorted(self._wallets.items(), key=lambda item: not item[1].posted)
+        posted = [owner for owner, change in wallets if change.posted]
+        entry = LedgerEntry(self.round, self.reference, self._postings)
+        names = [receipt_name, keys.LEDGER, keys.LEDGER_HEAD, *self._documents]
+        args: list[Argument] = [
+            codec.pack_document(receipt),
+            receipt_seconds,
+            snapshot.epoch if self.same_epoch else "",
+            snapshot.now,
+            codec.pack_entry(entry) if self._postings else "",
+            len(self._postings),
+            len(self._documents),
+            len(wallets),
+            len(posted),
+            len(self._writes),
+        ]
+        for name, (data, stamped) in self._documents.items():
+            args += (snapshot.head(name), data, int(stamped))
+        for (player, currency), change in wallets:
+            names += (keys.wallet(player), keys.player_ledger(player))
+            room = WALLET_LIMIT - change.headroom if change.headroom else ""
+            args += (currency, max(change.needs, 0), room, change.available, change.in_play)
+        for command, name, extra in self._writes:
+            names.append(name)
+            args += (command, len(extra), *extra)
+
+        prefix = snapshot.book.prefix
+        reply = redis.run(_COMMIT, [prefix + name for name in names], args, durable=True)
+        if reply is None:
+            return False
+        stamp, balances = reply
+        for (player, currency), balance in zip(posted, balances, strict=True):
+            snapshot.wallet(player)[currency] = balance
+        for name, (data, stamped) in self._documents.items():
+            if data:
+                snapshot.stored[name] = data + stamp if stamped else data
+        return True
+
+    def _change(self, player: str, currency: str) -> WalletChange:
+        change = self._wallets.get((player, currency))
+        if change is None:
+            change = self._wallets[player, currency] = WalletChange()
+        return change
+
+
+def confirm(redis: Redis, book: Book) -> None:
+    """Waits for the replicas, where that is asked for, before an earlier write is acknowledged."""
+    redis.run(_NOTHING, [book.key(keys.LEDGER_HEAD)], (), durable=True)

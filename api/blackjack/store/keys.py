@@ -1,0 +1,133 @@
+"""The name of everything in Redis.
+
+Text from users always comes last in a name, so it can neither reach another key nor change the hash tag.
+"""
+
+import hashlib
+from typing import NamedTuple
+
+BOOKS = "bj:{registry}:books"
+API_KEYS = "bj:{registry}:api-keys"
+
+
+class Book(NamedTuple):
+    """One operator in one mode. Its keys share a hash tag, so each commit is atomic on a cluster too."""
+
+    id: str
+
+    @classmethod
+    def of(cls, operator: str, live: bool) -> "Book":
+        return cls(("l" if live else "t") + hashlib.sha256(operator.encode()).hexdigest()[:11])
+
+    @property
+    def live(self) -> bool:
+        return self.id[0] == "l"
+
+    @property
+    def prefix(self) -> str:
+        return f"bj:{{{self.id}}}:"
+
+    def key(self, name: str) -> str:
+        return self.prefix + name
+
+
+# Documents.
+
+
+def round(id: str) -> str:
+    return "round:" + id
+
+
+def table(id: str) -> str:
+    return "table:" + id
+
+
+def account(player: str) -> str:
+    return "player:" + player
+
+
+def ruleset(id: str) -> str:
+    return "ruleset:" + id
+
+
+def transfer(reference: str) -> str:
+    return "transfer:" + reference
+
+
+def token(secret: str) -> str:
+    return "token:" + hashlib.sha256(secret.encode()).hexdigest()
+
+
+def receipt(player: str | None, idempotency_key: str) -> str:
+    return (
+        "receipt:" + hashlib.blake2b(f"{player or ''} {idempotency_key}".encode(), digest_size=16).hexdigest()
+    )
+
+
+def commit(id: bytes) -> str:
+    """The receipt of a request that brought no key of its own."""
+    return "receipt:" + id.hex()
+
+
+def parse(name: str) -> tuple[str, str]:
+    """A document's kind and id."""
+    kind, _, id = name.partition(":")
+    return kind, id
+
+
+# Money.
+
+LEDGER = "ledger"
+LEDGER_HEAD = "ledger-head"
+SUMMARY_DAYS = "summary-days"
+
+
+def wallet(player: str) -> str:
+    return "wallet:" + player
+
+
+def player_ledger(player: str) -> str:
+    return "player-ledger:" + player
+
+
+def summary(day: str) -> str:
+    return "summary:" + day
+
+
+# Indexes: sorted sets in the order of their members, which begin with the time of creation.
+
+PLAYERS = "players"
+ROUNDS = "rounds"
+OPEN_ROUNDS = "open-rounds"
+TABLES = "tables"
+LISTED_TABLES = "listed-tables"
+RULESETS = "rulesets"
+
+
+def player_rounds(player: str) -> str:
+    return "player-rounds:" + player
+
+
+def player_open_rounds(player: str) -> str:
+    return "player-open-rounds:" + player
+
+
+def table_rounds(table: str) -> str:
+    return "table-rounds:" + table
+
+
+def player_tables(player: str) -> str:
+    return "player-tables:" + player
+
+
+# Time, and news.
+
+DEADLINES = "deadlines"
+PULSE = "pulse"
+OUTAGES = "outages"
+REVOCATIONS = "revocations"
+"""A channel. Each table's channel has the name of its document."""
+
+
+def table_events(table: str) -> str:
+    return "table-events:" + table

@@ -1,0 +1,62 @@
+#!lua
+-- Checks everything, and only then writes everything: Redis does not roll a script back.
+-- KEYS and ARGV are read in step, in the order that commit.py lays them out.
+-- Returns false if anything has changed since it was read; otherwise the stamp and each wallet's balance.
+
+local receipt, receipt_seconds, epoch, at, entry, postings = unpack(ARGV, 1, 6)
+local documents, wallets, posted, writes = tonumber(ARGV[7]), tonumber(ARGV[8]), tonumber(ARGV[9]), ARGV[10]
+local wallet_key, wallet_arg = 4 + documents, 11 + 3 * documents
+
+if redis.call('EXISTS', KEYS[1]) == 1 then return false end
+if epoch ~= '' and not string.find(redis.call('INFO', 'replication'), 'master_replid:' .. epoch, 1, true) then
+  return false
+end
+for i = 0, documents - 1 do
+  if redis.call('GETRANGE', KEYS[4 + i], '0', '8') ~= ARGV[11 + 3 * i] then return false end
+end
+for i = 0, wallets - 1 do
+  local currency, needs, room = unpack(ARGV, wallet_arg + 5 * i, wallet_arg + 5 * i + 2)
+  if needs ~= '0' or room ~= '' then
+    local funds = redis.call('HMGET', KEYS[wallet_key + 2 * i], currency, currency .. ':in_play')
+    local available, in_play = tonumber(funds[1] or 0), tonumber(funds[2] or 0)
+    if available < tonumber(needs) or (room ~= '' and available + in_play > tonumber(room)) then return false end
+  end
+end
+local seq, ledger_id
+if entry ~= '' then
+  local last_seq, last_at = string.match(redis.call('GET', KEYS[3]) or '0-0', '(%d+)-(%d+)')
+  seq = last_seq + postings
+  -- Times never go back along the ledger, so that it can be searched by time.
+  ledger_id = string.format('%d-%d', seq, math.max(at, last_at))
+end
+
+local balances, stamp = {}, ''
+for i = 0, wallets - 1 do
+  local key, arg = KEYS[wallet_key + 2 * i], wallet_arg + 5 * i
+  if i < posted then balances[i + 1] = redis.call('HINCRBY', key, ARGV[arg], ARGV[arg + 3]) end
+  if ARGV[arg + 4] ~= '0' then redis.call('HINCRBY', key, ARGV[arg] .. ':in_play', ARGV[arg + 4]) end
+end
+if seq then
+  redis.call('XADD', KEYS[2], ledger_id, 'e', entry, 'b', cmsgpack.pack(balances))
+  redis.call('SET', KEYS[3], ledger_id)
+  local indexed = {}
+  for i = 0, posted - 1 do
+    local index = KEYS[wallet_key + 2 * i + 1]
+    if not indexed[index] then indexed[index] = redis.call('RPUSH', index, string.format('%d', seq)) end
+  end
+  stamp = struct.pack('>i8i8', seq, balances[posted] or 0)
+end
+for i = 0, documents - 1 do
+  local data, stamped = ARGV[12 + 3 * i], ARGV[13 + 3 * i] == '1'
+  if data ~= '' then redis.call('SET', KEYS[4 + i], stamped and data .. stamp or data) end
+end
+local key, arg = wallet_key + 2 * wallets, wallet_arg + 5 * wallets
+for _ = 1, tonumber(writes) do
+  local command, last = ARGV[arg], arg + 1 + ARGV[arg + 1]
+  -- A report's tally that overflows must not cut a payout in half. The audit shows it instead.
+  local call = command == 'HINCRBY' and redis.pcall or redis.call
+  call(command, KEYS[key], unpack(ARGV, arg + 2, last))
+  key, arg = key + 1, last + 1
+end
+redis.call('SET', KEYS[1], receipt, 'EX', receipt_seconds)
+return { stamp, balances }

@@ -1,0 +1,111 @@
+"""What is stored beside the engine's own state. By position: add a field at the end, with a default."""
+
+from typing import Literal
+
+from msgspec import Raw
+
+from blackjack.engine.events import Batch
+from blackjack.engine.money import Kind
+from blackjack.engine.round import Fact, Round
+from blackjack.engine.rules import Rules
+from blackjack.engine.solo import Solo
+
+
+class RoundRecord(Fact, frozen=True):
+    round: Round
+    log: list[Raw]
+    """An encoded `Batch` for each step, left packed because a move only adds to it."""
+
+
+class Suspension(Fact, frozen=True):
+    since: int
+    until: int | None
+
+
+class Account(Fact, frozen=True):
+    """A player, apart from their wallet."""
+
+    player: str
+    solo: Solo
+    suspension: Suspension | None = None
+    token_generation: int = 0
+    """Raising it revokes every token made before."""
+
+    def suspension_at(self, now: int) -> Suspension | None:
+        suspension = self.suspension
+        return suspension if suspension and (suspension.until is None or suspension.until > now) else None
+
+
+class Token(Fact, frozen=True):
+    player: str
+    generation: int
+    expires_at: int
+    rulesets: list[str] | None = None
+    currencies: list[str] | None = None
+
+
+class Ruleset(Fact, frozen=True):
+    rules: Rules | None
+    """None when this only records that a built-in rule set was archived."""
+    archived: bool = False
+
+
+class OutsideTransfer(Fact, frozen=True):
+    """Money that the operator moved into or out of a wallet."""
+
+    reference: str
+    player: str
+    direction: Literal["in", "out"]
+    amount: int
+    currency: str
+    metadata: dict[str, str]
+    created_at: int
+
+
+class Receipt(Fact, frozen=True):
+    """Proof that a request was carried out. It points at the resource rather than copying the response."""
+
+    commit: bytes
+    fingerprint: bytes
+    status: int
+    resource: str
+    first_seq: int
+
+
+class ApiKey(Fact, frozen=True):
+    id: str
+    operator: str
+    live: bool
+    last4: str
+    created_at: int
+    revoked_at: int | None = None
+
+
+class BookRecord(Fact, frozen=True):
+    operator: str
+    cursor_salt: bytes
+
+
+class Posting(Fact, frozen=True):
+    kind: Kind
+    player: str | None
+    amount: int
+    """Positive, except for `house`: there it is what the house gains."""
+    currency: str
+
+    @property
+    def wallet_change(self) -> int:
+        return -self.amount if self.kind in ("stake", "withdrawal") else self.amount
+
+
+class LedgerEntry(Fact, frozen=True):
+    """All the money that one commit moved."""
+
+    round: str | None
+    reference: str | None
+    postings: list[Posting]
+
+
+class TableLogEntry(Fact, frozen=True):
+    round: str | None
+    batch: Batch

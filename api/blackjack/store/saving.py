@@ -1,0 +1,104 @@
+"""What each kind of record adds to a commit: its document, its links, its indexes and its news."""
+
+from blackjack.engine.events import Batch
+from blackjack.engine.round import Round
+from blackjack.engine.table.state import Table
+from blackjack.engine.times import utc_day
+from blackjack.store import codec, ids, keys
+from blackjack.store.commit import Commit
+from blackjack.store.records import Account, RoundRecord, TableLogEntry
+
+_NEVER_CUSTOM = ("classic", "friends")
+"""Any rule set built in later may share its id with an operator's own."""
+
+
+def save_account(commit: Commit, account: Account) -> None:
+    name = keys.account(account.player)
+    if commit.snapshot.get(name, Account) is None:
+        commit.write("ZADD", keys.PLAYERS, 0, account.player)
+    commit.put(name, account, [keys.wallet(account.player)])
+
+
+def save_round(commit: Commit, round: Round, batch: Batch) -> None:
+    name = keys.round(round.id)
+    before = commit.snapshot.get(name, RoundRecord)
+    log = before.log if before else []
+    if batch.events:
+        log = [*log, codec.pack_batch(batch)]
+    links = [keys.account(party.player) for party in round.parties if round.takes_part(party)]
+    if round.table:
+        links.append(keys.table(round.table))
+    if round.ruleset not in _NEVER_CUSTOM:
+        links.append(keys.ruleset(round.ruleset))
+    commit.put(name, RoundRecord(round, log), links, stamped=True)
+    commit.round = round.id
+    _reindex(commit, round.id, round_indexes(before.round) if before else set(), round_indexes(round))
+    if round.status == "settled":
+        _tally(commit, round)
+
+
+def save_table(commit: Commit, table: Table, news: TableLogEntry | None = None) -> None:
+    name = keys.table(table.id)
+    before = commit.snapshot.table(table.id)
+    links = [keys.ruleset(table.settings.ruleset), *(keys.account(seat.player) for seat in table.seats)]
+    if table.round:
+        links.append(keys.round(table.round))
+    commit.put(name, table, links)
+    _reindex(commit, table.id, table_indexes(before) if before else set(), table_indexes(table))
+    if news and news.batch.events:
+        commit.write("XADD", keys.table_events(table.id), f"{table.seq}-0", "e", codec.pack_entry(news))
+    commit.write("PUBLISH", name, "")
+
+
+def schedule(commit: Commit, name: str, deadline: int | None) -> None:
+    """Tells the sweeper when next to look at a solo round or a table."""
+    if deadline is None:
+        commit.write("ZREM", keys.DEADLINES, name)
+    else:
+        commit.write("ZADD", keys.DEADLINES, deadline, name)
+
+
+def round_indexes(round: Round) -> set[str]:
+    is_open = round.is_open
+    indexes = {keys.ROUNDS, keys.OPEN_ROUNDS} if is_open else {keys.ROUNDS}
+    if round.table:
+        indexes.add(keys.table_rounds(round.table))
+    for party in round.parties:
+        if round.takes_part(party):
+            indexes.add(keys.player_rounds(party.player))
+            if is_open:
+                indexes.add(keys.player_open_rounds(party.player))
+    return indexes
+
+
+def table_indexes(table: Table) -> set[str]:
+    indexes = {keys.TABLES, *(keys.player_tables(seat.player) for seat in table.seats)}
+    if table.settings.listed and table.status == "open":
+        indexes.add(keys.LISTED_TABLES)
+    return indexes
+
+
+def _reindex(commit: Commit, id: str, before: set[str], after: set[str]) -> None:
+    for index in after - before:
+        commit.write("ZADD", index, 0, ids.member(id))
+    for index in before - after:
+        commit.write("ZREM", index, ids.member(id))
+
+
+def _tally(commit: Commit, round: Round) -> None:
+    """Adds a played round to its day's summary. A field is currency, rule set and figure."""
+    results = [result for hand in round.hands if (result := hand.result)]
+    results += [result for bet in round.side_bets if (result := bet.result)]
+    staked, returned = sum(result.staked for result in results), sum(result.returned for result in results)
+    figures = {"rounds": 1, "staked": staked, "returned": returned}
+    if round.banker is None:
+        figures["house_net"] = staked - returned
+    tally(commit, {f"{round.currency} {round.ruleset} {name}": amount for name, amount in figures.items()})
+
+
+def tally(commit: Commit, figures: dict[str, int]) -> None:
+    day = utc_day(commit.snapshot.now)
+    commit.write("ZADD", keys.SUMMARY_DAYS, 0, day)
+    for field, amount in figures.items():
+        if amount:
+            commit.write("HINCRBY", keys.summary(day), field, amount)

@@ -1,0 +1,126 @@
+"""All that a request needs, read in one round trip and decoded on demand."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from blackjack.engine.events import Batch
+from blackjack.engine.money import Purse
+from blackjack.engine.round import Round
+from blackjack.engine.rules import BUILT_IN, Rules
+from blackjack.engine.table.state import Table
+from blackjack.store import codec, keys
+from blackjack.store.client import Redis
+from blackjack.store.keys import Book
+from blackjack.store.records import Account, RoundRecord, Ruleset, TableLogEntry
+from blackjack.store.scripts import script
+
+T = TypeVar("T")
+
+_LOAD = script("load")
+IN_PLAY = ":in_play"
+STEPS_A_PAGE = 200
+
+
+class Snapshot:
+    """A `Commit` writes through to it, so afterwards it shows the book as that commit left it."""
+
+    def __init__(self, book: Book, reply: list[Any]) -> None:
+        self.book = book
+        self.now_us: int = reply[0]
+        self.now = self.now_us // 1000
+        self.epoch: str = reply[1].decode()
+        self._table_log: list[Any] = reply[2] or []
+        self.stored: dict[str, Any] = dict(zip(map(bytes.decode, reply[3::2]), reply[4::2], strict=True))
+        self.records: dict[str, Any] = {}
+        self._wallets: dict[str, dict[str, int]] = {}
+
+    def get(self, name: str, type: type[T]) -> T | None:
+        record: T | None = self.records.get(name)
+        if record is None and (data := self.stored.get(name)) is not None:
+            record = self.records[name] = codec.unpack_document(name, data, type)
+        return record
+
+    def need(self, name: str, type: type[T]) -> T:
+        """For a document that another refers to."""
+        record = self.get(name, type)
+        if record is None:
+            raise codec.Unreadable(name, "is missing")
+        return record
+
+    def head(self, name: str) -> bytes:
+        """A mark that changes whenever the document does. Empty if there is none."""
+        return (self.stored.get(name) or b"")[: codec.HEAD_BYTES]
+
+    def round(self, id: str | None) -> Round | None:
+        record = self.get(keys.round(id), RoundRecord) if id else None
+        return record.round if record else None
+
+    def table(self, id: str) -> Table | None:
+        return self.get(keys.table(id), Table)
+
+    def account(self, player: str) -> Account | None:
+        return self.get(keys.account(player), Account)
+
+    def rules(self, id: str) -> Rules | None:
+        """An operator's own comes first, so it keeps its id if a later release builds in the same."""
+        own = self.get(keys.ruleset(id), Ruleset)
+        return (own and own.rules) or BUILT_IN.get(id)
+
+    def rules_in_use(self, id: str) -> Rules:
+        rules = self.rules(id)
+        if rules is None:
+            raise codec.Unreadable(keys.ruleset(id), "is missing")
+        return rules
+
+    def is_archived(self, ruleset: str) -> bool:
+        own = self.get(keys.ruleset(ruleset), Ruleset)
+        return own is not None and own.archived
+
+    def wallet(self, player: str) -> dict[str, int]:
+        """What is available, by currency, and what is in play, by currency and `IN_PLAY`."""
+        wallet = self._wallets.get(player)
+        if wallet is None:
+            flat = self.stored.get(keys.wallet(player), ())
+            try:
+                wallet = dict(zip(map(bytes.decode, flat[::2]), map(int, flat[1::2]), strict=True))
+            except ValueError:
+                raise codec.Unreadable(keys.wallet(player), "holds something that is no amount") from None
+            self._wallets[player] = wallet
+        return wallet
+
+    def purse(self, player: str, currency: str) -> Purse:
+        wallet, account = self.wallet(player), self.account(player)
+        suspended = account is not None and account.suspension_at(self.now) is not None
+        return Purse(wallet.get(currency, 0), wallet.get(currency + IN_PLAY, 0), suspended)
+
+    def round_log(self, id: str, after: int) -> list[Batch]:
+        """The steps of a round that have events numbered above `after`, oldest first."""
+        name = keys.round(id)
+        batches = []
+        for packed in reversed(self.need(name, RoundRecord).log):
+            batch = codec.unpack_body(name, packed, Batch)
+            if batch.last_seq > after:
+                batches.append(batch)
+            if batch.seq <= after + 1:
+                break
+        return batches[::-1]
+
+    def table_log(self, id: str) -> list[TableLogEntry]:
+        """The page that `load_table_news` read."""
+        name = keys.table_events(id)
+        return [codec.unpack_entry(name, fields[1], TableLogEntry) for _, fields in self._table_log]
+
+
+def load(redis: Redis, book: Book, names: Sequence[str]) -> Snapshot:
+    prefix = book.prefix
+    return Snapshot(book, redis.run(_LOAD, [prefix + name for name in names], (prefix,)))
+
+
+def load_table_news(redis: Redis, book: Book, table: str, after: int) -> Snapshot:
+    """A table, with up to `STEPS_A_PAGE` of the steps that have events numbered above `after`."""
+    args = (book.prefix, keys.table_events(table), after + 1, STEPS_A_PAGE)
+    return Snapshot(book, redis.run(_LOAD, [book.key(keys.table(table))], args))
+
+
+def heads(redis: Redis, whole_keys: Sequence[str]) -> list[bytes]:
+    return redis.gather([("GETRANGE", key, 0, codec.HEAD_BYTES - 1) for key in whole_keys])
