@@ -59,6 +59,7 @@ class Settings:
     wait_replicas: int = setting(0, integer(0, 100))
     wait_timeout_ms: int = setting(1000, integer(1, 60_000))
     client_timeout_ms: int = setting(20_000, integer(100, 600_000))
+    heartbeat_ms: int = setting(15_000, integer(100, 600_000))
     cors_origins: tuple[str, ...] = setting(("*",), origins)
     demo: bool = setting(False, boolean)
 

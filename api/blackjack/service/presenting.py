@@ -1,0 +1,56 @@
+"""Handing a snapshot's rounds and tables to the engine's views, for one caller."""
+
+from blackjack.engine.event_view import batch_view
+from blackjack.engine.round import Round
+from blackjack.engine.table.state import Table
+from blackjack.engine.view import View, Viewer, round_view, table_view
+from blackjack.service.caller import Caller, not_found
+from blackjack.service.games import host_of, place_of
+from blackjack.store.snapshot import Snapshot
+
+
+def may_read(caller: Caller, round: Round) -> bool:
+    """At a table the id is the invitation. A solo round is its player's own."""
+    return round.table is not None or caller.player in (None, round.parties[0].player)
+
+
+def readable_round(snapshot: Snapshot, caller: Caller, id: str) -> Round:
+    round = snapshot.round(id)
+    if round is None or not may_read(caller, round):
+        raise not_found("round")
+    return round
+
+
+def readable_table(snapshot: Snapshot, id: str) -> Table:
+    table = snapshot.table(id)
+    if table is None:
+        raise not_found("table")
+    return table
+
+
+def show_round(snapshot: Snapshot, caller: Caller, round: Round, events_after: int | None = None) -> View:
+    host, player = host_of(snapshot, round), caller.player
+    if player is None:
+        viewer = Viewer(snapshot.now, snapshot.book.live)
+    else:
+        viewer = Viewer(
+            snapshot.now,
+            snapshot.book.live,
+            player,
+            snapshot.purse(player, round.currency),
+            seated=not isinstance(host, Table) or host.seat(player) is not None,
+            may_play=caller.may_use(round.ruleset, round.currency),
+        )
+    events = [] if events_after is None else show_round_events(snapshot, caller, round.id, events_after)
+    return round_view(round, snapshot.rules_in_use(round.ruleset), place_of(host).next_seed, viewer, events)
+
+
+def show_round_events(snapshot: Snapshot, caller: Caller, id: str, after: int) -> list[View]:
+    """With any events of its table that the same steps caused."""
+    batches = snapshot.round_log(id, after)
+    return [event for batch in batches for event in batch_view(batch, id, caller.player, after)]
+
+
+def show_table(snapshot: Snapshot, caller: Caller, table: Table) -> View:
+    round = snapshot.round(table.round)
+    return table_view(table, show_round(snapshot, caller, round) if round else None, snapshot.book.live)

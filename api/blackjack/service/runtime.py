@@ -1,0 +1,55 @@
+"""What one worker keeps between requests. None of it is game state, so any worker can serve any request."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from blackjack.service import sweeper
+from blackjack.service.credentials import Credentials
+from blackjack.service.feeds import Feeds
+from blackjack.settings import Settings
+from blackjack.store.books import all_books
+from blackjack.store.client import Redis, Unavailable
+
+log = logging.getLogger(__name__)
+
+MISSED_NOTICE_SECONDS = 5.0
+
+
+class Runtime:
+    def __init__(self, settings: Settings, redis: Redis) -> None:
+        self.settings = settings
+        self.redis = redis
+        self.credentials = Credentials(redis)
+        self.feeds = Feeds(redis)
+        self._stopping = threading.Event()
+
+    def start(self) -> None:
+        """Starts the background work. Call it in each worker."""
+        self._repeat(sweeper.INTERVAL_SECONDS, sweeper.Sweeper(self.redis).sweep)
+        self._repeat(MISSED_NOTICE_SECONDS, self.feeds.look_for_missed_notices)
+
+    def stop(self) -> None:
+        """Ends streams and background work. Requests under way go on to their end."""
+        self._stopping.set()
+        self.feeds.close()
+
+    def check_ready(self) -> None:
+        """Raises `Unavailable` unless Redis answers."""
+        all_books(self.redis)
+
+    def _repeat(self, seconds: float, chore: Callable[[], bool | None]) -> None:
+        """A chore that returns True has more to do, and runs again at once."""
+
+        def run() -> None:
+            more = None
+            while not self._stopping.wait(0 if more else seconds):
+                more = None
+                try:
+                    more = chore()
+                except Unavailable:
+                    continue  # Requests report the outage.
+                except Exception:
+                    log.exception("A background chore failed")
+
+        threading.Thread(target=run, daemon=True).start()

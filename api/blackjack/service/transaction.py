@@ -1,0 +1,85 @@
+"""The path of every request: one read, a decision, one commit, and again if someone else got there first."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from blackjack.engine.refusal import Refusal
+from blackjack.engine.view import View
+from blackjack.service.attempts import Attempts
+from blackjack.service.caller import Reply, Request
+from blackjack.service.catching_up import UNKEYED_RECEIPT_SECONDS, catch_up
+from blackjack.store import keys
+from blackjack.store.client import Redis, ReplyLost
+from blackjack.store.commit import Commit, confirm
+from blackjack.store.keys import Book
+from blackjack.store.records import Receipt
+from blackjack.store.snapshot import Snapshot, load
+
+RECEIPT_SECONDS = 24 * 60 * 60
+
+
+class Outcome(NamedTuple):
+    """What a request did, which is all that its receipt keeps."""
+
+    resource: str
+    """The name of the document to answer with."""
+    status: int = 200
+    first_seq: int = 0
+    """The number of the first event that it caused."""
+
+    @property
+    def id(self) -> str:
+        return keys.parse(self.resource)[1]
+
+
+def look(redis: Redis, book: Book, names: Sequence[str]) -> Snapshot:
+    """The named documents, with nothing overdue."""
+    attempts = Attempts()
+    for _ in attempts:
+        try:
+            snapshot = load(redis, book, names)
+            if not any(catch_up(redis, snapshot, name) for name in names):
+                break
+        except ReplyLost as error:
+            attempts.forgive(error)
+    return snapshot
+
+
+def transact(
+    request: Request,
+    names: Sequence[str],
+    decide: Callable[[Commit], Outcome],
+    present: Callable[[Snapshot, Outcome], View],
+) -> Reply:
+    """`decide` fills the commit or refuses. `present` answers, for a first try and a repeat alike."""
+    redis, caller, key = request.redis, request.caller, request.idempotency_key
+    # With or without a client's key, a commit whose reply is lost must be found done, not played again.
+    commit_id = os.urandom(12)
+    receipt_name = keys.commit(commit_id) if key is None else keys.receipt(caller.player, key)
+    names = [receipt_name, *names]
+    attempts = Attempts()
+    for _ in attempts:
+        snapshot = look(redis, caller.book, names)
+        if receipt := snapshot.get(receipt_name, Receipt):
+            if receipt.fingerprint != request.fingerprint:
+                detail = "This Idempotency-Key was used for a different request. Give each request its own."
+                raise Refusal("idempotency_key_reused", detail, errors=[{"pointer": "", "detail": detail}])
+            if receipt.resource not in names:
+                names.append(receipt.resource)
+                continue
+            confirm(redis, caller.book)
+            outcome = Outcome(receipt.resource, receipt.status, receipt.first_seq)
+            return Reply(present(snapshot, outcome), outcome.status, replayed=receipt.commit != commit_id)
+
+        commit = Commit(snapshot)
+        outcome = decide(commit)
+        receipt = Receipt(commit_id, request.fingerprint, outcome.status, outcome.resource, outcome.first_seq)
+        try:
+            if commit.send(
+                redis, receipt_name, receipt, UNKEYED_RECEIPT_SECONDS if key is None else RECEIPT_SECONDS
+            ):
+                break
+        except ReplyLost as error:
+            attempts.forgive(error)
+    return Reply(present(snapshot, outcome), outcome.status)
