@@ -1,0 +1,31 @@
+"""The Flask application: every declared route, bound to one worker's runtime."""
+
+from collections.abc import Callable
+
+from flask import Flask, Response, request
+
+from blackjack.service.runtime import Runtime
+from blackjack.web.common_headers import CommonHeaders
+from blackjack.web.responses import error_response
+from blackjack.web.route import Route
+from blackjack.web.routes import all_routes
+
+
+def build_app(runtime: Runtime) -> Flask:
+    app = Flask("blackjack", static_folder=None)
+    app.extensions["blackjack"] = runtime
+    # Otherwise a doubled slash gets a redirect, in HTML.
+    app.url_map.merge_slashes = False
+    for route in all_routes():
+        rule = route.path.replace("{", "<").replace("}", ">")
+        app.add_url_rule(rule, route.handler.__name__, _view(runtime, route), methods=[route.method])
+    app.register_error_handler(Exception, error_response)
+    app.wsgi_app = CommonHeaders(app.wsgi_app, runtime.settings.cors_origins)  # type: ignore[method-assign]
+    return app
+
+
+def _view(runtime: Runtime, route: Route) -> Callable[..., Response]:
+    def view(**path_values: str) -> Response:
+        return route.serve(runtime, request.environ, path_values)
+
+    return view

@@ -1,0 +1,42 @@
+"""Who a request's headers say it is from, and whether a route is for them."""
+
+from typing import Any, Literal, TypeAlias
+
+from blackjack.engine.refusal import Refusal
+from blackjack.service.caller import Caller
+from blackjack.service.credentials import Credentials
+from blackjack.web.schemas.names import PLAYER_ID
+
+Audience: TypeAlias = Literal["public", "any", "player", "operator", "test operator"]
+
+
+def bearer_secret(environ: dict[str, Any]) -> str:
+    scheme, _, secret = environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+    if scheme.lower() != "bearer" or not secret.strip():
+        raise Refusal("unauthorized", "Send a key or a player token as Authorization: Bearer.")
+    return str(secret.strip())
+
+
+def identify(credentials: Credentials, environ: dict[str, Any], audience: Audience) -> Caller:
+    caller = credentials.check(bearer_secret(environ)).caller
+    player = environ.get("HTTP_PLAYER_ID")
+    if player is not None and player != caller.player:
+        if caller.token:
+            raise Refusal("forbidden", "This token is for another player. Leave out Player-Id.")
+        if not PLAYER_ID.fits(player):
+            raise Refusal("malformed_request", f"Player-Id is not valid. {PLAYER_ID.advice}")
+        caller = Caller(caller.book, player)
+    if audience == "player" and caller.player is None:
+        raise Refusal(
+            "player_required", "Only a player can do this. Send Player-Id with the key, or a token."
+        )
+    if audience in ("operator", "test operator") and caller.player is not None:
+        raise Refusal("forbidden", "Only the operator can do this. Send a key, without Player-Id.")
+    if audience == "test operator" and caller.book.live:
+        raise Refusal("forbidden", "This works only in test mode. Send an sk_test_ key.")
+    return caller
+
+
+def check_metadata(caller: Caller, body: dict[str, Any]) -> None:
+    if caller.token and body.get("metadata"):
+        raise Refusal("forbidden", "Metadata is the operator's own. Leave it out, or send a key.")

@@ -1,0 +1,52 @@
+"""The framing of server-sent events."""
+
+import re
+from collections.abc import Generator
+from contextlib import closing
+from typing import Any
+
+from flask import Response
+
+from blackjack.engine.refusal import Refusal
+from blackjack.service.following import Update
+from blackjack.web.responses import encode_json
+
+MEDIA_TYPE = "text/event-stream"
+HEARTBEAT = b": heartbeat\n\n"
+
+# JSON leaves these as they are, and some readers split lines on them.
+_LINE_BREAKS = {character.encode(): b"\\u%04x" % ord(character) for character in "\x85\u2028\u2029"}
+
+
+def last_event_id(environ: dict[str, Any]) -> int | None:
+    given = environ.get("HTTP_LAST_EVENT_ID")
+    if not given:
+        return None
+    if not re.fullmatch("[0-9]{1,15}", given):
+        raise Refusal("malformed_request", "Last-Event-ID must be the seq of the last event that you have.")
+    return int(given)
+
+
+def response(updates: Generator[Update | None, None, None]) -> Response:
+    # The second header stops nginx from holding events back.
+    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    return Response(_frames(updates), content_type=MEDIA_TYPE, headers=headers)
+
+
+def _frames(updates: Generator[Update | None, None, None]) -> Generator[bytes, None, None]:
+    with closing(updates):
+        # Unlike a loop, map keeps no hold on the last update while the stream is idle.
+        yield from map(_frame, updates)
+
+
+def _frame(update: Update | None) -> bytes:
+    if update is None:
+        return HEARTBEAT
+    frames = [b"id: %d\ndata: %b\n\n" % (event["seq"], encode_json(event)) for event in update.events]
+    if update.table:
+        frames.append(b"event: table\ndata: %b\n\n" % encode_json(update.table))
+    text = b"".join(frames)
+    if not text.isascii():
+        for character, escaped in _LINE_BREAKS.items():
+            text = text.replace(character, escaped)
+    return text

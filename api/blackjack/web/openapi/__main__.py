@@ -1,0 +1,3 @@
+from blackjack.web.openapi import as_yaml
+
+print(as_yaml(), end="")

@@ -1,0 +1,128 @@
+"""The parts of the contract that operations share."""
+
+from importlib.metadata import version
+from inspect import cleandoc
+from typing import Any
+
+from apispec import APISpec
+from apispec.ext.marshmallow import MarshmallowPlugin
+from marshmallow import fields
+
+from blackjack.web.openapi.examples import examples
+from blackjack.web.problems import KINDS
+from blackjack.web.route import LONGEST_IDEMPOTENCY_KEY
+from blackjack.web.schemas.events import EVENT_SCHEMAS, AnyEvent
+from blackjack.web.schemas.names import PLAYER_ID
+
+_INTRODUCTION = """\
+Casino blackjack, and a social table where the bank passes from player to player.
+
+- **Callers.** A backend sends its key, with `Player-Id` to act for a player. Browsers and phones hold a
+  short-lived player token. Test and live data are separate worlds.
+- **Money** is an integer count of units. The built-in rule sets count 100 to a chip.
+- **Cards** are rank then suit: `AS`, `TD`, `9C`. A card hidden from you is `null`.
+- **Bodies** are JSON of up to 64 KiB, whatever the `Content-Type`. No body means `{}`, and `null` for an
+  optional field means that it is absent. Unknown fields are refused.
+- **Retries.** Send an `Idempotency-Key` with every POST. After a 503 or a lost connection, send the same
+  request with the same key: it takes effect once.
+- **A client needs no rule.** `you.actions` is exactly what would be accepted, and `events` what to animate.
+- **Responses may gain** fields, enum values and event types.
+
+Every error is a `Problem` with one of these codes.
+
+| Status | Code | Meaning |
+|---|---|---|
+"""
+
+
+def schema_reference(name: str) -> dict[str, str]:
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+class _Plugin(MarshmallowPlugin):
+    def schema_helper(self, name: str, definition: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        described = super().schema_helper(name, definition, **kwargs)  # type: ignore[no-untyped-call]
+        if (schema := kwargs.get("schema")) and (
+            docstring := (schema if isinstance(schema, type) else type(schema)).__doc__
+        ):
+            described["description"] = cleandoc(docstring)
+        return described
+
+
+def new_spec() -> APISpec:
+    codes = "".join(f"| {kind.status} | `{code}` | {kind.title} |\n" for code, kind in KINDS.items())
+    plugin = _Plugin()
+    spec = APISpec(
+        title="blackjack-service",
+        version=version("blackjack-service"),
+        openapi_version="3.1.0",
+        info={"description": _INTRODUCTION + codes},
+        servers=[{"url": "/"}],
+        plugins=[plugin],
+    )
+    assert plugin.converter is not None
+    plugin.converter.add_attribute_function(_what_apispec_lacks)  # type: ignore[no-untyped-call]
+    _add_events(spec)
+    _add_credentials(spec)
+    _add_headers(spec)
+    for name, example in examples().items():
+        spec.components.example(name, {"value": example})
+    return spec
+
+
+def _what_apispec_lacks(_: Any, field: fields.Field[Any], ret: dict[str, Any], **__: Any) -> dict[str, Any]:
+    if isinstance(field, AnyEvent):
+        return schema_reference("Event")
+    if field.allow_none and "enum" in ret:
+        return {"enum": [*ret["enum"], None]}
+    if "maximum" in ret and ret["maximum"] < 2**31:
+        return {}
+    # Sums of money pass 32 bits, which is all that some generators give a plain integer.
+    return {"format": "int64"} if isinstance(field, fields.Integer) else {}
+
+
+def _add_events(spec: APISpec) -> None:
+    references = {type: schema_reference(schema.__name__) for type, schema in EVENT_SCHEMAS.items()}
+    union = {
+        "description": "Something that happened, as you could see it then. Skip a type that you do not know.",
+        "oneOf": list(references.values()),
+        "discriminator": {
+            "propertyName": "type",
+            "mapping": {t: ref["$ref"] for t, ref in references.items()},
+        },
+    }
+    spec.components.schema("Event", union)
+    for schema in EVENT_SCHEMAS.values():
+        spec.components.schema(schema.__name__, schema=schema)
+
+
+def _add_credentials(spec: APISpec) -> None:
+    for name, description in (
+        ("key", "An operator's `sk_test_…` or `sk_live_…` key. Keep it on your backend."),
+        ("token", "A player's `pt_…` token."),
+    ):
+        spec.components.security_scheme(
+            name, {"type": "http", "scheme": "bearer", "description": description}
+        )
+
+
+def _add_headers(spec: APISpec) -> None:
+    player = {"type": "string", "pattern": f"^{PLAYER_ID.pattern.pattern}$"}
+    key = {"type": "string", "minLength": 1, "maxLength": LONGEST_IDEMPOTENCY_KEY}
+    for name, schema, description in (
+        ("Player-Id", player, "With a key, the player to act for. A token needs none."),
+        (
+            "Idempotency-Key",
+            key,
+            "For 24 hours a repeat changes nothing, and answers with the resource as it is.",
+        ),
+    ):
+        spec.components.parameter(
+            name, "header", {"name": name, "description": description, "schema": schema}
+        )
+    for name, type, description in (
+        ("Request-Id", "string", "Quote it when you report a problem."),
+        ("Idempotent-Replayed", "string", "`true` if this repeats an earlier request with the same key."),
+        ("Retry-After", "integer", "Seconds to wait before you try again."),
+    ):
+        spec.components.header(name, {"description": description, "schema": {"type": type}})

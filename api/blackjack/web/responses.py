@@ -1,0 +1,79 @@
+"""Turning a reply, or whatever went wrong instead, into a response."""
+
+import logging
+from difflib import get_close_matches
+from typing import Any
+
+import msgspec
+from flask import Response, current_app, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
+
+from blackjack.engine.refusal import Refusal
+from blackjack.service.caller import Reply
+from blackjack.store.client import Unavailable
+from blackjack.store.codec import Unreadable
+from blackjack.web.problems import MEDIA_TYPE, document
+
+log = logging.getLogger(__name__)
+
+encode_json = msgspec.json.Encoder().encode
+
+
+def json_response(body: Any, status: int = 200, media_type: str = "application/json") -> Response:
+    return Response(encode_json(body) + b"\n", status, content_type=media_type)
+
+
+def reply_response(reply: Reply) -> Response:
+    response = json_response(reply.body, reply.status)
+    if reply.replayed:
+        response.headers["Idempotent-Replayed"] = "true"
+    return response
+
+
+def error_response(error: Exception) -> Response:
+    refusal = _as_refusal(error)
+    facts = dict(refusal.facts)
+    retry_after = facts.pop("retry_after", 1)
+    problem = document(refusal.code, refusal.detail, **facts)
+    response = json_response(problem, problem["status"], MEDIA_TYPE)
+    if response.status_code in (429, 503):
+        response.headers["Retry-After"] = str(retry_after)
+    elif response.status_code == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    elif isinstance(error, MethodNotAllowed):
+        response.headers["Allow"] = _allowed(error)
+    return response
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case NotFound():
+            return Refusal("not_found", f"There is no such route. {_nearest_route()}")
+        case MethodNotAllowed():
+            return Refusal("method_not_allowed", f"Use one of these methods here: {_allowed(error)}.")
+        case HTTPException():
+            return Refusal("malformed_request", "The request is not valid HTTP. Check its URL and headers.")
+        case Unavailable():
+            log.warning("Redis is unavailable: %s", error)
+            advice = "The outcome is unknown: retry with the same Idempotency-Key."
+            return Refusal("unavailable", f"The store did not answer. {advice}")
+        case Unreadable():
+            log.error("A stored document cannot be read: %s", error)
+            advice = "Nothing was changed. Tell the operator, and quote the Request-Id."
+            return Refusal("unavailable", f"Something stored is corrupt, or from a later release. {advice}")
+    log.error("A request failed", exc_info=error)
+    advice = "Retry with the same Idempotency-Key, and report the Request-Id if it happens again."
+    return Refusal("internal_error", f"The service failed. {advice}")
+
+
+def _allowed(error: MethodNotAllowed) -> str:
+    return ", ".join(sorted(error.valid_methods or ()))
+
+
+def _nearest_route() -> str:
+    paths = {rule.rule.replace("<", "{").replace(">", "}") for rule in current_app.url_map.iter_rules()}
+    shape = "/".join("{id}" if "_" in part else part for part in request.path[:100].split("/"))
+    nearest = get_close_matches(shape, paths, n=1, cutoff=0.8)
+    return f"Did you mean {nearest[0]}?" if nearest else "/openapi.yaml lists them all."

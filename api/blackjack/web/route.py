@@ -1,0 +1,125 @@
+"""The one decorator that declares a route, for Flask and for the contract alike."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+from urllib.parse import parse_qsl
+
+import msgspec
+from flask import Response
+from marshmallow import Schema
+
+from blackjack.engine.refusal import Code, Flaw, Refusal, invalid
+from blackjack.service.caller import Caller, Reply, Request
+from blackjack.service.runtime import Runtime
+from blackjack.store.keys import Book
+from blackjack.web.auth import Audience, check_metadata, identify
+from blackjack.web.body import parse_json, read_body
+from blackjack.web.pointers import pointer_to
+from blackjack.web.responses import reply_response
+from blackjack.web.schemas.base import NOTHING, Input, validated
+
+LONGEST_IDEMPOTENCY_KEY = 255
+_NOBODY = Caller(Book("t"))
+
+
+class Call(NamedTuple):
+    """A request whose credentials and form have passed."""
+
+    request: Request
+    body: dict[str, Any]
+    query: dict[str, Any]
+    runtime: Runtime
+    environ: dict[str, Any]
+
+
+Handler: TypeAlias = Callable[..., Reply | Response]
+H = TypeVar("H", bound=Handler)
+
+
+@dataclass(kw_only=True)
+class Contract:
+    """All that `openapi.yaml` says of a route. Its handler's name is the operation id."""
+
+    audience: Audience
+    returns: Mapping[int, type[Schema] | None]
+    body: Input = NOTHING
+    query: Input = NOTHING
+    refusals: tuple[Code, ...] = ()
+    """Beyond those that its audience, body and path imply."""
+    example: dict[str, Any] | None = None
+    """Of the body."""
+    other_media: Mapping[str, str] = field(default_factory=dict)
+    """Media types other than JSON that it can answer in, each with a description."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """Request headers of its own, each with a description."""
+    replays: bool = True
+    """Whether a POST heeds Idempotency-Key."""
+
+
+class Route(NamedTuple):
+    method: str
+    path: str
+    contract: Contract
+    handler: Handler
+
+    def serve(self, runtime: Runtime, environ: dict[str, Any], path_values: dict[str, str]) -> Response:
+        contract = self.contract
+        public = contract.audience == "public"
+        caller = _NOBODY if public else identify(runtime.credentials, environ, contract.audience)
+        query = _query(contract.query, environ["QUERY_STRING"]) if self.path.startswith("/v1") else {}
+        body = {} if self.method == "GET" else validated(contract.body, parse_json(read_body(environ)))
+        check_metadata(caller, body)
+        key = _idempotency_key(environ) if self.method == "POST" and contract.replays else None
+        fingerprint = b"" if key is None else _fingerprint(self.path, path_values, body)
+        request = Request(runtime.redis, caller, key, fingerprint)
+        answer = self.handler(Call(request, body, query, runtime, environ), **path_values)
+        return reply_response(answer) if isinstance(answer, Reply) else answer
+
+
+ROUTES: list[Route] = []
+
+
+def route(method: str, path: str, **contract: Any) -> Callable[[H], H]:
+    """Takes the fields of `Contract`. The handler's docstring is the summary, then the description."""
+
+    def register(handler: H) -> H:
+        ROUTES.append(Route(method, path, Contract(**contract), handler))
+        return handler
+
+    return register
+
+
+def _query(schema: Input, query_string: str) -> dict[str, Any]:
+    if not query_string:
+        return {}
+    given: dict[str, str] = {}
+    # Nothing here may hold a space, while player ids and time zones may hold a plus.
+    for name, value in parse_qsl(query_string.replace("+", "%2B"), keep_blank_values=True):
+        if name in given:
+            raise invalid([Flaw(pointer_to("", name), "This parameter is repeated. Give it once.")])
+        given[name] = value
+    return validated(schema, given)
+
+
+def _idempotency_key(environ: dict[str, Any]) -> str | None:
+    key: str | None = environ.get("HTTP_IDEMPOTENCY_KEY")
+    if key is None:
+        return None
+    if len(key) > 1 and key[0] == key[-1] == '"':
+        key = key[1:-1]
+    if not 0 < len(key) <= LONGEST_IDEMPOTENCY_KEY:
+        detail = (
+            f"Idempotency-Key must be 1 to {LONGEST_IDEMPOTENCY_KEY} characters. A UUID makes a good one."
+        )
+        raise Refusal("malformed_request", detail)
+    return key
+
+
+def _fingerprint(path: str, path_values: dict[str, str], body: dict[str, Any]) -> bytes:
+    """Of the body as validated, so that spacing, order and encoding make no difference."""
+    return hashlib.blake2b(_encode_sorted((path, path_values, body)), digest_size=8).digest()
+
+
+_encode_sorted = msgspec.json.Encoder(order="sorted").encode

@@ -1,0 +1,18 @@
+"""One module a resource. Its name is the routes' tag in the contract, and its docstring describes them."""
+
+from importlib import import_module
+from types import ModuleType
+
+from blackjack.web.route import ROUTES, Route
+
+_MODULES = ("rounds", "tables", "players", "money", "rulesets", "sandbox", "service")
+
+
+def route_modules() -> list[ModuleType]:
+    return [import_module(f"{__name__}.{name}") for name in _MODULES]
+
+
+def all_routes() -> list[Route]:
+    return [
+        route for module in route_modules() for route in ROUTES if route.handler.__module__ == module.__name__
+    ]

@@ -1,0 +1,74 @@
+"""Players are your own ids. They exist from first use, and in test mode start with 100000 `PLAY` units."""
+
+from blackjack.engine.refusal import Refusal
+from blackjack.service import accounts, tokens
+from blackjack.service.caller import Reply
+from blackjack.web.route import Call, route
+from blackjack.web.schemas.names import PLAYER_ID
+from blackjack.web.schemas.players import CreateTokenRequest, Player, SuspendRequest, Token
+
+
+@route("GET", "/v1/me", audience="player", returns={200: Player})
+def get_me(call: Call) -> Reply:
+    """Read your own balances."""
+    return accounts.get_player(call.request, call.request.player)
+
+
+@route("GET", "/v1/players/{id}", audience="operator", returns={200: Player})
+def get_player(call: Call, id: str) -> Reply:
+    """Read a player."""
+    return accounts.get_player(call.request, _player(id))
+
+
+@route(
+    "POST",
+    "/v1/players/{id}/tokens",
+    audience="operator",
+    body=CreateTokenRequest(),
+    example={"expires_in": 1800, "rulesets": ["classic", "friends"]},
+    returns={201: Token},
+    replays=False,
+)
+def create_token(call: Call, id: str) -> Reply:
+    """Create a player token.
+
+    It is what a browser or a phone holds in place of your key.
+    """
+    return tokens.create_token(call.request, _player(id), tokens.TokenTerms(**call.body))
+
+
+@route("DELETE", "/v1/players/{id}/tokens", audience="operator", returns={200: Player})
+def revoke_tokens(call: Call, id: str) -> Reply:
+    """Revoke all of a player's tokens.
+
+    They stop working within 5 seconds.
+    """
+    return tokens.revoke_tokens(call.request, _player(id))
+
+
+@route(
+    "POST",
+    "/v1/players/{id}/suspend",
+    audience="operator",
+    body=SuspendRequest(),
+    example={"until": "2099-01-01T00:00:00Z"},
+    returns={200: Player},
+)
+def suspend_player(call: Call, id: str) -> Reply:
+    """Suspend a player.
+
+    They cannot bet or bank. Dealt rounds finish, and their money can leave.
+    """
+    return accounts.suspend(call.request, _player(id), call.body.get("until"))
+
+
+@route("DELETE", "/v1/players/{id}/suspend", audience="operator", returns={200: Player})
+def lift_suspension(call: Call, id: str) -> Reply:
+    """Lift a suspension."""
+    return accounts.lift_suspension(call.request, _player(id))
+
+
+def _player(id: str) -> str:
+    if not PLAYER_ID.fits(id):
+        raise Refusal("not_found", f"No player can have this id. {PLAYER_ID.advice}")
+    return id

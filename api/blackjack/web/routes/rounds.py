@@ -1,0 +1,186 @@
+"""The five verbs: create a round, bet, deal, insure and act. Each answers with the round as you see it."""
+
+from typing import Any
+
+from blackjack.engine.commands import Act, Deal, Finish, Insure, Move, Open, PlaceBets, SideBetOrder, Void
+from blackjack.engine.place import Bet
+from blackjack.engine.refusal import Code
+from blackjack.service import lists, rounds
+from blackjack.service.caller import Reply
+from blackjack.web.route import Call, route
+from blackjack.web.schemas import moves
+from blackjack.web.schemas.paging import AfterQuery
+from blackjack.web.schemas.rounds import EventList, Round, RoundList, RoundQuery
+
+_ANY_MOVE: tuple[Code, ...] = ("not_seated", "stale_turn", "wrong_phase", "action_not_allowed")
+_A_BET: tuple[Code, ...] = (
+    "nothing_to_repeat",
+    "player_suspended",
+    "insufficient_funds",
+    "balance_limit",
+    "bank_cannot_cover",
+)
+_AN_OPENING: tuple[Code, ...] = (
+    "not_found",
+    "ruleset_archived",
+    "seed_changed",
+    "too_many_open_rounds",
+    "table_closed",
+    "not_enough_players",
+)
+
+
+@route(
+    "POST",
+    "/v1/rounds",
+    audience="player",
+    body=moves.CreateRoundRequest(),
+    example={"amount": 1000, "deal": True},
+    returns={201: Round, 200: Round},
+    refusals=(*_AN_OPENING, *_ANY_MOVE, *_A_BET, "no_bets"),
+)
+def create_round(call: Call) -> Reply:
+    """Create a round.
+
+    It can bet and deal too, and then all of it happens or none. At a table that is already taking bets, it
+    joins that round and answers 200.
+    """
+    player, body = call.request.player, call.body
+    opening = Open(player, **{name: body[name] for name in Open.__struct_fields__ if name in body})
+    then: list[Move] = [_place_bets(player, body)] if moves.bet_forms(body) else []
+    if body.get("deal"):
+        then.append(Deal(player, turn=None if then else body.get("turn")))
+    if "table" in body:
+        return rounds.open_at_table(call.request, body["table"], opening, then)
+    return rounds.open_solo(call.request, opening, then)
+
+
+@route(
+    "POST",
+    "/v1/rounds/{id}/bet",
+    audience="player",
+    body=moves.BetRequest(),
+    example={"amount": 1000},
+    returns={200: Round},
+    refusals=(*_ANY_MOVE, *_A_BET),
+)
+def bet(call: Call, id: str) -> Reply:
+    """Bet.
+
+    Replaces all your bets, so it also raises, lowers and clears them. The stake leaves your balance now.
+    """
+    return rounds.command_round(call.request, id, _place_bets(call.request.player, call.body))
+
+
+@route(
+    "POST",
+    "/v1/rounds/{id}/deal",
+    audience="player",
+    body=moves.DealRequest(),
+    example={"client_seed": "lucky-7"},
+    returns={200: Round},
+    refusals=(*_ANY_MOVE, "no_bets", "player_suspended"),
+)
+def deal(call: Call, id: str) -> Reply:
+    """Deal.
+
+    At a table it says that you are ready, and the cards come when everyone is. A deal can settle at once.
+    """
+    return rounds.command_round(call.request, id, Deal(call.request.player, **call.body))
+
+
+@route(
+    "POST",
+    "/v1/rounds/{id}/insure",
+    audience="player",
+    body=moves.InsureRequest(),
+    example={"accept": False},
+    returns={200: Round},
+    refusals=(*_ANY_MOVE, "not_your_turn", "insufficient_funds"),
+)
+def insure(call: Call, id: str) -> Reply:
+    """Take or decline insurance.
+
+    Only when the dealer shows an ace, and `you.actions` says `insure`.
+    """
+    return rounds.command_round(call.request, id, Insure(call.request.player, **call.body))
+
+
+@route(
+    "POST",
+    "/v1/rounds/{id}/act",
+    audience="player",
+    body=moves.ActRequest(),
+    example={"action": "stand"},
+    returns={200: Round},
+    refusals=(*_ANY_MOVE, "not_your_turn", "insufficient_funds"),
+)
+def act(call: Call, id: str) -> Reply:
+    """Play the hand in turn.
+
+    A banker hits and stands with it too.
+    """
+    return rounds.command_round(call.request, id, Act(call.request.player, **call.body))
+
+
+@route("GET", "/v1/rounds/{id}", audience="any", returns={200: Round})
+def get_round(call: Call, id: str) -> Reply:
+    """Read a round."""
+    return rounds.get_round(call.request, id)
+
+
+@route(
+    "GET", "/v1/rounds", audience="any", query=RoundQuery(), returns={200: RoundList}, refusals=("not_found",)
+)
+def list_rounds(call: Call) -> Reply:
+    """List rounds.
+
+    A player gets their own, or a table's. `since` and `until` go by `created_at`.
+    """
+    return lists.list_rounds(call.request, lists.RoundFilter(**call.query))
+
+
+@route("GET", "/v1/rounds/{id}/events", audience="any", query=AfterQuery(), returns={200: EventList})
+def list_round_events(call: Call, id: str) -> Reply:
+    """List a round's events.
+
+    Each shows what you could see when it happened.
+    """
+    return rounds.round_events(call.request, id, call.query.get("after", 0))
+
+
+@route("POST", "/v1/rounds/{id}/finish", audience="operator", returns={200: Round}, refusals=("wrong_phase",))
+def finish_round(call: Call, id: str) -> Reply:
+    """Play an open round out as timeouts.
+
+    Insurance is declined and every hand stands. Nobody is counted as having quit or gone away.
+    """
+    return rounds.command_round(call.request, id, Finish())
+
+
+@route(
+    "POST",
+    "/v1/rounds/{id}/void",
+    audience="operator",
+    body=moves.VoidRequest(),
+    example={"reason": "Opened by mistake"},
+    returns={200: Round},
+    refusals=("wrong_phase",),
+)
+def void_round(call: Call, id: str) -> Reply:
+    """Void an open round.
+
+    Every stake comes back.
+    """
+    return rounds.command_round(call.request, id, Void(**call.body))
+
+
+def _place_bets(player: str, body: dict[str, Any]) -> PlaceBets:
+    given = {name: body[name] for name in PlaceBets.__struct_fields__ if name in body}
+    if "bets" in given:
+        given["bets"] = [
+            Bet(bet.get("box", place), bet["amount"]) for place, bet in enumerate(given["bets"], 1)
+        ]
+    if "side_bets" in given:
+        given["side_bets"] = [SideBetOrder(**bet) for bet in given["side_bets"]]
+    return PlaceBets(player, **given)

@@ -1,0 +1,40 @@
+"""In test mode, choose the cards and the clock, to reach any situation on purpose."""
+
+from blackjack.engine.commands import TimeOut
+from blackjack.engine.place import Stack
+from blackjack.service import rounds, sandbox
+from blackjack.service.caller import Reply
+from blackjack.web.route import Call, route
+from blackjack.web.schemas.rounds import Round
+from blackjack.web.schemas.sandbox import StackedShoe, StackShoeRequest
+
+
+@route(
+    "POST",
+    "/v1/test/shoes",
+    audience="test operator",
+    body=StackShoeRequest(),
+    example={"player": "ann", "hands": [["8S", "8H"]], "dealer": ["TD", "7C"], "draws": ["3D", "TS"]},
+    returns={201: StackedShoe},
+    refusals=("not_found",),
+)
+def stack_shoe(call: Call) -> Reply:
+    """Stack the next deal.
+
+    That round says `algorithm: "stacked"`.
+    """
+    body = call.body
+    stack = Stack(body.get("hands", []), body.get("dealer", []), body.get("draws", []))
+    return sandbox.stack_shoe(call.request, stack, body.get("player"), body.get("table"))
+
+
+@route(
+    "POST",
+    "/v1/test/rounds/{id}/timeout",
+    audience="test operator",
+    returns={200: Round},
+    refusals=("wrong_phase",),
+)
+def time_out_round(call: Call, id: str) -> Reply:
+    """Make a round's deadline pass now."""
+    return rounds.command_round(call.request, id, TimeOut())

@@ -1,0 +1,48 @@
+"""Health checks, and this contract. None needs a key."""
+
+from flask import Response
+
+from blackjack.service.caller import Reply
+from blackjack.web.route import Call, route
+from blackjack.web.schemas.service import Health
+
+
+@route("GET", "/healthz", audience="public", returns={200: Health})
+def check_health(call: Call) -> Reply:
+    """Check that the worker is alive."""
+    return Reply({"status": "ok"})
+
+
+@route("GET", "/readyz", audience="public", returns={200: Health}, refusals=("unavailable",))
+def check_ready(call: Call) -> Reply:
+    """Check that the worker can reach Redis."""
+    call.runtime.check_ready()
+    return Reply({"status": "ok"})
+
+
+@route(
+    "GET",
+    "/openapi.yaml",
+    audience="public",
+    returns={200: None},
+    other_media={"application/yaml": "OpenAPI 3.1."},
+)
+def get_contract_as_yaml(call: Call) -> Response:
+    """Read this contract as YAML."""
+    from blackjack.web.openapi import as_yaml
+
+    return Response(as_yaml(), content_type="application/yaml")
+
+
+@route(
+    "GET",
+    "/openapi.json",
+    audience="public",
+    returns={200: None},
+    other_media={"application/json": "OpenAPI 3.1."},
+)
+def get_contract_as_json(call: Call) -> Response:
+    """Read this contract as JSON."""
+    from blackjack.web.openapi import as_json
+
+    return Response(as_json(), content_type="application/json")

@@ -1,0 +1,151 @@
+"""Shared tables. Their rounds are played with the same five verbs."""
+
+from flask import Response
+
+from blackjack.engine.commands import Close, Join, Leave
+from blackjack.engine.table.state import TableSettings
+from blackjack.service import following, lists, tables
+from blackjack.service.caller import Reply
+from blackjack.web import event_stream
+from blackjack.web.auth import bearer_secret
+from blackjack.web.route import Call, route
+from blackjack.web.schemas.tables import (
+    CreateTableRequest,
+    JoinRequest,
+    LeaveRequest,
+    PollQuery,
+    Table,
+    TableList,
+    TableQuery,
+    TableUpdate,
+)
+
+
+@route(
+    "POST",
+    "/v1/tables",
+    audience="any",
+    body=CreateTableRequest(),
+    example={"name": "Friday night", "seats": 4},
+    returns={201: Table},
+    refusals=("not_found", "ruleset_archived"),
+)
+def create_table(call: Call) -> Reply:
+    """Create a table.
+
+    It seats nobody. In live mode only the operator may.
+    """
+    return tables.create_table(call.request, TableSettings(**call.body))
+
+
+@route(
+    "GET",
+    "/v1/tables",
+    audience="any",
+    query=TableQuery(),
+    returns={200: TableList},
+    refusals=("player_required",),
+)
+def list_tables(call: Call) -> Reply:
+    """List tables.
+
+    A player gets the open ones that are listed or that they sit at. The operator gets them all.
+    """
+    return lists.list_tables(call.request, lists.TableFilter(**call.query))
+
+
+@route("GET", "/v1/tables/{id}", audience="any", returns={200: Table})
+def get_table(call: Call, id: str) -> Reply:
+    """Read a table."""
+    return tables.get_table(call.request, id)
+
+
+@route(
+    "POST",
+    "/v1/tables/{id}/join",
+    audience="player",
+    body=JoinRequest(),
+    example={"display_name": "Ann", "bank_limit": 50000},
+    returns={200: Table},
+    refusals=("table_closed", "table_full", "wrong_phase"),
+)
+def join_table(call: Call, id: str) -> Reply:
+    """Sit down.
+
+    Joining again keeps your seat, ends being away or leaving, and changes what it names from the next round.
+    """
+    return tables.command_table(call.request, id, Join(call.request.player, **call.body))
+
+
+@route(
+    "POST",
+    "/v1/tables/{id}/leave",
+    audience="player",
+    body=LeaveRequest(),
+    example={"when": "after_round"},
+    returns={200: Table},
+    refusals=("not_seated",),
+)
+def leave_table(call: Call, id: str) -> Reply:
+    """Get up.
+
+    With no stake in a dealt round you leave at once, and any bets come back. Otherwise `now` is quitting: a
+    player forfeits their hands, and a banker pays every hand as a winner.
+    """
+    return tables.command_table(
+        call.request, id, Leave(call.request.player, now=call.body.get("when") == "now")
+    )
+
+
+@route("POST", "/v1/tables/{id}/close", audience="operator", returns={200: Table})
+def close_table(call: Call, id: str) -> Reply:
+    """Close a table.
+
+    From now on nobody can join it or open a round. When any open round has ended, everyone is unseated and
+    `status` becomes `closed`.
+    """
+    return tables.command_table(call.request, id, Close())
+
+
+@route("GET", "/v1/tables/{id}/events", audience="any", query=PollQuery(), returns={200: TableUpdate})
+def poll_table(call: Call, id: str) -> Reply:
+    """Follow a table by long poll.
+
+    Send the `seq` of the last event that you have as `after`.
+    """
+    after, wait = call.query.get("after", 0), call.query.get("wait", 0)
+    tables.get_table(call.request, id)
+    return following.poll(call.runtime.feeds, _bearer(call), call.request.caller, id, after, wait)
+
+
+@route(
+    "GET",
+    "/v1/tables/{id}/stream",
+    audience="any",
+    returns={200: None},
+    headers={
+        "Last-Event-ID": "The `seq` of the last event that you have. The stream opens with all later ones."
+    },
+    other_media={
+        event_stream.MEDIA_TYPE: "Each `Event` comes unnamed, with its `seq` as its id. After each batch, "
+        "`event: table` brings the `Table`. A comment line is a heartbeat."
+    },
+)
+def stream_table(call: Call, id: str) -> Response:
+    """Follow a table by server-sent events.
+
+    It opens with the missed events, if any, and the table. A browser reads it with `fetch`, to send the
+    token. It ends when the token does, or the worker stops: reconnect with `Last-Event-ID`.
+    """
+    last_seen = event_stream.last_event_id(call.environ)
+    latest = tables.get_table(call.request, id).body["seq"]
+    after = latest if last_seen is None else last_seen
+    heartbeat_seconds = call.runtime.settings.heartbeat_ms / 1000
+    updates = following.stream(
+        call.runtime.feeds, _bearer(call), call.request.caller, id, after, heartbeat_seconds
+    )
+    return event_stream.response(updates)
+
+
+def _bearer(call: Call) -> following.Bearer:
+    return following.Bearer(call.runtime.credentials, bearer_secret(call.environ))

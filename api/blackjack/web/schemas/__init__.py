@@ -1,0 +1,1 @@
+"""Input schemas validate requests. Output schemas only describe responses, for the contract and the tests."""

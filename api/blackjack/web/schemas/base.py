@@ -1,0 +1,85 @@
+"""What all schemas share."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from itertools import islice
+from typing import Any
+
+from marshmallow import EXCLUDE, Schema, ValidationError, fields, post_load
+from marshmallow.exceptions import SCHEMA
+
+from blackjack.engine.refusal import Flaw, invalid
+from blackjack.web.pointers import LONGEST_KEY, pointer_to
+
+MOST_FLAWS = 20
+
+
+class Input(Schema):
+    """Refuses unknown fields by name, and takes null for an optional field to mean that it is absent."""
+
+    error_messages = {"type": "Send a JSON object here."}
+    keeps_null: tuple[str, ...] = ()
+
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        field_obj.allow_none = not field_obj.required
+        field_obj.error_messages["required"] = field_obj.error_messages["null"] = "This field is required."
+
+    @post_load
+    def _drop_nulls(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
+        given = {name: value for name, value in data.items() if value is not None or name in self.keeps_null}
+        self.check(given)
+        return given
+
+    def check(self, given: dict[str, Any]) -> None:
+        """Raises `ValidationError` if fields that are each valid do not fit together."""
+
+    def handle_error(self, error: ValidationError, data: Any, *, many: bool, **_: Any) -> None:
+        if isinstance(data, Mapping) and isinstance(error.messages, dict):
+            unknown = [name for name in data if name not in self.fields][:MOST_FLAWS]
+            # First, since a misspelling is the likely cause of a missing field.
+            named = {name: [self._advice_on(name)] for name in unknown}
+            known = {
+                name: why for name, why in error.messages.items() if name in self.fields or name not in data
+            }
+            error.messages = named | known
+
+    def _advice_on(self, name: str) -> str:
+        if nearest := get_close_matches(name[:LONGEST_KEY].lower(), self.fields, n=1):
+            return f"There is no such field. Did you mean {nearest[0]}?"
+        return f"There is no such field. This takes {', '.join(self.fields) or 'no fields'}."
+
+
+class Query(Input):
+    """A query string has no null."""
+
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        pass
+
+
+class Output(Schema):
+    """Each field is always there unless it says `sometimes`, and later releases may add more."""
+
+    class Meta:
+        unknown = EXCLUDE
+
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        field_obj.required = not field_obj.metadata.get("sometimes")
+
+
+NOTHING = Input()
+
+
+def validated(schema: Input, given: Any) -> dict[str, Any]:
+    try:
+        loaded: dict[str, Any] = schema.load(given)
+    except ValidationError as error:
+        raise invalid(list(islice(_flaws(error.messages, ""), MOST_FLAWS))) from None
+    return loaded
+
+
+def _flaws(messages: Any, pointer: str) -> Iterator[Flaw]:
+    if isinstance(messages, dict):
+        for key, inner in messages.items():
+            yield from _flaws(inner, pointer if key == SCHEMA else pointer_to(pointer, key))
+    else:
+        yield from (Flaw(pointer, str(message)) for message in messages)

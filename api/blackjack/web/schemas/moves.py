@@ -1,0 +1,101 @@
+"""The bodies of the five verbs, and of the operator's own commands on a round."""
+
+from typing import Any, get_args
+
+from marshmallow import ValidationError, fields
+
+from blackjack.engine.commands import Action
+from blackjack.engine.side_bets import SIDE_BET_TYPES
+from blackjack.web.schemas.base import Input
+from blackjack.web.schemas.fields import Choice, Flag, Metadata, Name, Several, Text, Units, Whole
+from blackjack.web.schemas.names import CLIENT_SEED, CURRENCY, PLAYER_ID, RULESET_ID, SEED_HASH
+from blackjack.web.schemas.paging import LARGEST_SEQ
+
+MOST_BOXES = 3
+MOST_SIDE_BETS = 7 * MOST_BOXES * len(SIDE_BET_TYPES)
+
+
+class BetOrder(Input):
+    amount = Units("In units.", required=True)
+    box = Whole(1, MOST_BOXES, "By default, the bet's place in the list.")
+
+
+class SideBetOrder(Input):
+    type = Choice(SIDE_BET_TYPES, "One that the rule set offers.", required=True)
+    amount = Units("In units.", required=True)
+    on = Name(PLAYER_ID, "Whose box it is on. By default the caller's.")
+    box = Whole(1, MOST_BOXES, "1 by default.")
+
+
+class MoveRequest(Input):
+    turn = Whole(
+        0, LARGEST_SEQ, "The `you.turn` that you saw. If it has moved on, the answer is `stale_turn`."
+    )
+
+
+class DealRequest(MoveRequest):
+    client_seed = Name(CLIENT_SEED, "Your own part in the shuffle. Your last one in the round counts.")
+
+
+class BetRequest(DealRequest):
+    """Takes one of `bets`, `amount` and `repeat`."""
+
+    bets = Several(fields.Nested(BetOrder), 0, MOST_BOXES, "All your bets. An empty list clears them.")
+    amount = Units("One bet, on box 1.")
+    repeat = Flag("Places the bets of your last dealt round here, and its side bets unless you give others.")
+    side_bets = Several(fields.Nested(SideBetOrder), 0, MOST_SIDE_BETS, "All your side bets.")
+
+    def check(self, given: dict[str, Any]) -> None:
+        forms = bet_forms(given)
+        if not forms:
+            raise ValidationError('Give one of amount, bets and repeat, such as {"amount": 1000}.', "amount")
+        if len(forms) > 1:
+            raise ValidationError(f"Give only one of {' and '.join(forms)}.", forms[1])
+
+
+class CreateRoundRequest(BetRequest):
+    """Every field is optional. With a bet and `deal`, one request does the work of three."""
+
+    ruleset = Name(RULESET_ID, "`classic` by default.")
+    currency = Name(CURRENCY, "`PLAY` by default.")
+    table = Text(100, "Opens this table's next round, or joins the one that is taking bets.")
+    deal = Flag("Deals too. At a table, says that you are ready.")
+    server_seed_hash = Name(
+        SEED_HASH, "The hash that you saw. If another is on show, the answer is `seed_changed`."
+    )
+    metadata = Metadata()
+
+    def check(self, given: dict[str, Any]) -> None:
+        if bet_forms(given) or given.get("side_bets"):
+            super().check(given)
+        for name in ("ruleset", "currency"):
+            if name in given and "table" in given:
+                raise ValidationError(f"A table has its own {name}. Give one or the other.", name)
+
+
+class InsureRequest(MoveRequest):
+    accept = Flag("Whether to insure, for half of each bet.", required=True)
+    boxes = Several(
+        Whole(1, MOST_BOXES), 1, MOST_BOXES, "Insures only these boxes. By default, all of yours."
+    )
+
+    def check(self, given: dict[str, Any]) -> None:
+        boxes = given.get("boxes", [])
+        if boxes and not given["accept"]:
+            raise ValidationError("This narrows an acceptance. Leave it out to decline.", "boxes")
+        if len(set(boxes)) < len(boxes):
+            raise ValidationError("Name each box once.", "boxes")
+
+
+class ActRequest(MoveRequest):
+    action = Choice(get_args(Action), "One of `you.actions`.", required=True)
+    hand = Text(20, "The `you.hand` that you saw. If it is not in turn, the answer is `stale_turn`.")
+
+
+class VoidRequest(Input):
+    reason = Text(500, "In your own words. Players see it as `void_reason`.")
+    force = Flag("Needed once the cards are out.")
+
+
+def bet_forms(given: dict[str, Any]) -> list[str]:
+    return [name for name in ("amount", "bets", "repeat") if given.get(name, False) is not False]

@@ -1,0 +1,65 @@
+"""Players, their tokens and their transfers."""
+
+from blackjack.web.schemas.base import Input, Output
+from blackjack.web.schemas.fields import Choice, Metadata, Moment, Name, Several, Units, Whole
+from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, REFERENCE, RULESET_ID
+from blackjack.web.schemas.shown import by_name, choice, flag, moment, one, text, whole
+
+DIRECTIONS = ("in", "out")
+
+
+class Balance(Output):
+    available = whole()
+    in_play = whole("Held by open rounds, as stakes or as a banker's cover.")
+
+
+class Suspension(Output):
+    since = moment()
+    until = moment("Null until it is lifted.", null=True)
+
+
+class Player(Output):
+    id = text()
+    livemode = flag()
+    balances = by_name(Balance, "By currency, in units.")
+    next_server_seed_hash = text("For their next solo round.")
+    suspension = one(Suspension, null=True)
+
+
+class SuspendRequest(Input):
+    until = Moment("An RFC 3339 time, or the last UTC day. By default, until it is lifted.", upper_bound=True)
+
+
+class CreateTokenRequest(Input):
+    expires_in = Whole(1, 86_400, "In seconds. 1800 by default.")
+    rulesets = Several(
+        Name(RULESET_ID), 0, 100, "The only rule sets that it may list and play. Required in live mode."
+    )
+    currencies = Several(Name(CURRENCY), 0, 100, "The only currencies that it may list and play for.")
+
+
+class Token(Output):
+    token = text("Shown only this once.")
+    player = text()
+    expires_at = moment()
+
+
+class CreateTransferRequest(Input):
+    reference = Name(REFERENCE, "Your own id for it. It works once, for ever.", required=True)
+    player = Name(PLAYER_ID, required=True)
+    direction = Choice(DIRECTIONS, "Into or out of the player's wallet.", required=True)
+    amount = Units("In units.", required=True)
+    currency = Name(CURRENCY, "`PLAY` by default.")
+    metadata = Metadata()
+
+
+class Transfer(Output):
+    reference = text()
+    livemode = flag()
+    player = text()
+    direction = choice(DIRECTIONS)
+    amount = whole()
+    currency = text()
+    metadata = by_name(text())
+    balance_after = whole("What was available to the player right after it.")
+    created_at = moment()

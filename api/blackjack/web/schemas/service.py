@@ -1,0 +1,28 @@
+"""The service's own answers: its health, and its problems."""
+
+from blackjack.web.problems import KINDS
+from blackjack.web.schemas.base import Output
+from blackjack.web.schemas.rounds import Round
+from blackjack.web.schemas.shown import choice, many, one, text, whole
+
+
+class Health(Output):
+    status = choice(["ok"])
+
+
+class Flaw(Output):
+    pointer = text("A JSON Pointer to the field, or the query parameter, at fault.")
+    detail = text()
+
+
+class Problem(Output):
+    """Every error (RFC 9457). A 4xx applies none of the request."""
+
+    type = text()
+    title = text()
+    status = whole()
+    code = choice(KINDS, "Stable: branch on this.")
+    detail = text("What to do next.")
+    errors = many(Flaw, "On a 422.", sometimes=True)
+    round = one(Round, "On a 409 about a round: the round as it stands.", sometimes=True)
+    max_amount = whole("With `bank_cannot_cover`: the largest main bet that it can, or 0.", sometimes=True)

@@ -1,0 +1,37 @@
+"""The parts that rounds, tables and their events have in common."""
+
+from typing import get_args
+
+from blackjack.engine.round import INSURANCE, Outcome
+from blackjack.engine.side_bets import SIDE_BET_TYPES
+from blackjack.web.schemas.base import Output
+from blackjack.web.schemas.shown import choice, flag, one, text, whole
+
+
+class Result(Output):
+    outcome = choice(get_args(Outcome))
+    staked = whole()
+    returned = whole("With the stake.")
+    net = whole()
+
+
+class PlayerResult(Output):
+    player = text()
+    net = whole()
+
+
+class SideBet(Output):
+    type = choice([INSURANCE, *SIDE_BET_TYPES])
+    player = text("Who placed it.")
+    on = text("Whose box it is on.")
+    box = whole()
+    amount = whole()
+    result = one(Result, "Set when the round ends.", null=True)
+
+
+class Seat(Output):
+    seat = whole("Clockwise from 1.")
+    player = text()
+    display_name = text("The player's own text. Show it as text.", null=True)
+    away = flag("They timed out twice, and are not waited for.")
+    leaving = flag("They get up when this round ends.")
