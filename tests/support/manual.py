@@ -1,0 +1,37 @@
+"""Runs the shell examples of a manual page, as a reader who pastes them would."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from tests.support.server import clean_environment
+
+ROOT = Path(__file__).parents[2]
+DOCUMENTED_ADDRESS = "127.0.0.1:8000"
+
+
+def shell_blocks(page):
+    """The `sh` blocks of a page, such as `docs/tables.md`. A `console` block is only to be read."""
+    return re.findall(r"^```sh\n(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+def run_blocks(blocks, operator):
+    """Runs them in one shell, against the operator's server and with its key in KEY. Returns each one's output."""
+    mark = "\n--- end of block ---\n"
+    script = "".join(f"{block}printf -- '{mark}'\n" for block in blocks)
+    shell = subprocess.run(
+        [
+            "bash",
+            "-e",
+            "-o",
+            "pipefail",
+            "-c",
+            script.replace(DOCUMENTED_ADDRESS, f"127.0.0.1:{operator.port}"),
+        ],
+        env=clean_environment({"KEY": operator.secret}),
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert shell.returncode == 0, shell.stdout + shell.stderr
+    return shell.stdout.split(mark)[:-1]
