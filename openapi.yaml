@@ -66,6 +66,8 @@ tags:
   description: Money is whole units. Every movement of it is in a double-entry ledger.
 - name: rulesets
   description: 'Rule sets: the built-in `classic` and `friends`, and any of your own.'
+- name: odds
+  description: The exact house edge of any rule set, and the true value of each move.
 - name: sandbox
   description: In test mode, choose the cards and the clock, to reach any situation on purpose.
 - name: service
@@ -2835,6 +2837,165 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '422':
           description: '`validation_failed`, `idempotency_key_reused`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+  /v1/rulesets/{id}/odds:
+    get:
+      operationId: get_odds
+      tags:
+      - odds
+      summary: Read a rule set's exact odds and best play
+      description: A worker's first answer for a rule set can take a second.
+      security:
+      - key: []
+      - token: []
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          minLength: 1
+        required: true
+      - $ref: '#/components/parameters/Player-Id'
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id:
+              $ref: '#/components/headers/Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Odds'
+        '400':
+          description: '`malformed_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`unauthorized`, `token_expired`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`validation_failed`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+  /v1/rounds/{id}/hint:
+    get:
+      operationId: get_hint
+      tags:
+      - odds
+      summary: Get a hint for your hand in turn
+      description: It goes only by the cards that you can see, against a dealer who follows the fixed rule. A banker's
+        values are for each unit staked on the hands that await comparison.
+      security:
+      - key: []
+      - token: []
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          minLength: 1
+        required: true
+      - $ref: '#/components/parameters/Player-Id'
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id:
+              $ref: '#/components/headers/Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Hint'
+        '400':
+          description: '`malformed_request`, `player_required`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`unauthorized`, `token_expired`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`wrong_phase`, `not_your_turn`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`validation_failed`'
           content:
             application/problem+json:
               schema:
@@ -5679,6 +5840,124 @@ components:
           - 'null'
           description: True by default. False brings the rule set back.
       additionalProperties: false
+    SideBetOdds:
+      type: object
+      properties:
+        house_edge:
+          type: number
+          description: As a fraction of the side bet.
+      required:
+      - house_edge
+    ChartPlay:
+      type: object
+      properties:
+        up:
+          type: string
+          description: 'The dealer''s up card: `2` to `9`, `T` for any ten-value, or `A`.'
+        actions:
+          type: array
+          description: 'Best first: take the first that is legal.'
+          items:
+            type: string
+            enum:
+            - hit
+            - stand
+            - double
+            - split
+            - surrender
+      required:
+      - actions
+      - up
+    TotalRow:
+      type: object
+      properties:
+        total:
+          type: integer
+          format: int64
+        plays:
+          type: array
+          items:
+            $ref: '#/components/schemas/ChartPlay'
+      required:
+      - plays
+      - total
+    PairRow:
+      type: object
+      properties:
+        rank:
+          type: string
+          description: '`2` to `9`, `T` for any ten-value, or `A`.'
+        plays:
+          type: array
+          items:
+            $ref: '#/components/schemas/ChartPlay'
+      required:
+      - plays
+      - rank
+    Strategy:
+      type: object
+      properties:
+        hard:
+          type: array
+          items:
+            $ref: '#/components/schemas/TotalRow'
+        soft:
+          type: array
+          items:
+            $ref: '#/components/schemas/TotalRow'
+        pairs:
+          type: array
+          items:
+            $ref: '#/components/schemas/PairRow'
+      required:
+      - hard
+      - pairs
+      - soft
+    Odds:
+      type: object
+      properties:
+        house_edge:
+          type: number
+          description: As a fraction of the initial bet. A negative one favours the player.
+        side_bets:
+          type: object
+          description: By type.
+          additionalProperties:
+            $ref: '#/components/schemas/SideBetOdds'
+        strategy:
+          $ref: '#/components/schemas/Strategy'
+        method:
+          type: string
+          description: The convention, and any approximation.
+      required:
+      - house_edge
+      - method
+      - side_bets
+      - strategy
+    Hint:
+      type: object
+      properties:
+        turn:
+          type: integer
+          description: The `you.turn` that this is for.
+          format: int64
+        best:
+          type: string
+          enum:
+          - hit
+          - stand
+          - double
+          - split
+          - surrender
+        values:
+          type: object
+          description: For each legal action, what it wins on average, in bets of that hand.
+          additionalProperties:
+            type: number
+      required:
+      - best
+      - turn
+      - values
     StackShoeRequest:
       type: object
       properties:

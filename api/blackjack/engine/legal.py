@@ -135,6 +135,10 @@ def wrong_phase(round: Round, action: str) -> Refusal:
     return Refusal("wrong_phase", f"You cannot {action} now. {_NEXT_STEP[round.status]}")
 
 
+def not_your_turn() -> Refusal:
+    return Refusal("not_your_turn", "It is not your turn. Wait until waiting_on names you.")
+
+
 def suspended() -> Refusal:
     return Refusal("player_suspended", "This player is suspended and may not bet. Wait until that is lifted.")
 
@@ -145,7 +149,7 @@ def _why_not(action: str, options: Options, round: Round, player: str, purse: Pu
     if round.status == "betting":
         return _why_not_while_betting(action, round, player, purse)
     if not options.actions:
-        return Refusal("not_your_turn", "It is not your turn. Wait until waiting_on names you.")
+        return not_your_turn()
     obstacle = options.unavailable.get(action, "house_rule")
     choices = f"Choose from: {', '.join(options.actions)}."
     if obstacle == "insufficient_funds":

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 
 from blackjack.service import sweeper
+from blackjack.service.analyst import Analyst
 from blackjack.service.credentials import Credentials
 from blackjack.service.feeds import Feeds
 from blackjack.settings import Settings
@@ -22,6 +23,7 @@ class Runtime:
         self.redis = redis
         self.credentials = Credentials(redis)
         self.feeds = Feeds(redis)
+        self.analyst = Analyst()
         self._stopping = threading.Event()
 
     def start(self) -> None:

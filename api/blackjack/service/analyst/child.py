@@ -1,0 +1,24 @@
+"""A desk's child process. It answers until its worker goes, and gives way to play for the processor."""
+
+import os
+import pickle
+import sys
+from contextlib import suppress
+
+NICENESS = 10
+
+
+def main() -> None:
+    os.nice(NICENESS)
+    from blackjack.odds.analysis import analyse
+    from blackjack.odds.hints import hint
+
+    with suppress(EOFError, BrokenPipeError), open(sys.stdout.fileno(), "wb") as answers:
+        while True:
+            rules, situation = pickle.load(sys.stdin.buffer)
+            pickle.dump(analyse(rules) if situation is None else hint(rules, situation), answers)
+            answers.flush()
+
+
+if __name__ == "__main__":
+    main()

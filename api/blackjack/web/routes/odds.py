@@ -1,0 +1,31 @@
+"""The exact house edge of any rule set, and the true value of each move."""
+
+from blackjack.service import advice
+from blackjack.service.caller import Reply
+from blackjack.web.route import Call, route
+from blackjack.web.schemas.odds import Hint, Odds
+
+
+@route("GET", "/v1/rulesets/{id}/odds", audience="any", returns={200: Odds})
+def get_odds(call: Call, id: str) -> Reply:
+    """Read a rule set's exact odds and best play.
+
+    A worker's first answer for a rule set can take a second.
+    """
+    return advice.get_odds(call.request, call.runtime.analyst, id)
+
+
+@route(
+    "GET",
+    "/v1/rounds/{id}/hint",
+    audience="player",
+    returns={200: Hint},
+    refusals=("wrong_phase", "not_your_turn"),
+)
+def get_hint(call: Call, id: str) -> Reply:
+    """Get a hint for your hand in turn.
+
+    It goes only by the cards that you can see, against a dealer who follows the fixed rule. A banker's values
+    are for each unit staked on the hands that await comparison.
+    """
+    return advice.get_hint(call.request, call.runtime.analyst, id)

@@ -1,0 +1,47 @@
+"""Exact odds, and hints."""
+
+from typing import get_args
+
+from blackjack.engine.commands import Action
+from blackjack.web.schemas.base import Output
+from blackjack.web.schemas.shown import by_name, choice, fraction, many, one, text, whole
+
+_RANK = "`2` to `9`, `T` for any ten-value, or `A`."
+
+
+class Hint(Output):
+    turn = whole("The `you.turn` that this is for.")
+    best = choice(get_args(Action))
+    values = by_name(fraction(), "For each legal action, what it wins on average, in bets of that hand.")
+
+
+class ChartPlay(Output):
+    up = text(f"The dealer's up card: {_RANK}")
+    actions = many(choice(get_args(Action)), "Best first: take the first that is legal.")
+
+
+class TotalRow(Output):
+    total = whole()
+    plays = many(ChartPlay)
+
+
+class PairRow(Output):
+    rank = text(_RANK)
+    plays = many(ChartPlay)
+
+
+class Strategy(Output):
+    hard = many(TotalRow)
+    soft = many(TotalRow)
+    pairs = many(PairRow)
+
+
+class SideBetOdds(Output):
+    house_edge = fraction("As a fraction of the side bet.")
+
+
+class Odds(Output):
+    house_edge = fraction("As a fraction of the initial bet. A negative one favours the player.")
+    side_bets = by_name(SideBetOdds, "By type.")
+    strategy = one(Strategy)
+    method = text("The convention, and any approximation.")
