@@ -9,6 +9,8 @@ import click
 COMMANDS = {
     "serve": "Run the HTTP service.",
     "keys": "Create, list and revoke operators' secret keys.",
+    "odds": "Print a rule set's exact odds and strategy chart.",
+    "simulate": "Play many rounds, and compare the result with the exact odds.",
 }
 
 
