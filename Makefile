@@ -14,8 +14,9 @@ CHECK_PYTHON := $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "make %-13s %s\n", $$1, $$2 }'
 
-run: $(VENV)/.run ## Serve, on REDIS_URL or else a private Redis, and print a test key
-	@BLACKJACK_PRINT_KEY=$${BLACKJACK_PRINT_KEY:-true} exec $(BIN)/blackjack serve --exit-with-parent
+run: $(VENV)/.run ## Serve, on REDIS_URL or else a private Redis, and print a test key and a link to play
+	@BLACKJACK_PRINT_KEY=$${BLACKJACK_PRINT_KEY:-true} BLACKJACK_DEMO=$${BLACKJACK_DEMO:-true} \
+		exec $(BIN)/blackjack serve --exit-with-parent
 
 test: $(VENV)/.dev ## Run the tests; PYTEST_ARGS goes to pytest
 	$(BIN)/python -m pytest $(PYTEST_ARGS)

@@ -70,6 +70,8 @@ tags:
   description: The exact house edge of any rule set, and the true value of each move.
 - name: sandbox
   description: In test mode, choose the cards and the clock, to reach any situation on purpose.
+- name: play
+  description: The browser table, and the guest tokens that let anyone try it. None needs a key.
 - name: service
   description: Health checks, and this contract. None needs a key.
 paths:
@@ -3204,6 +3206,157 @@ paths:
           headers:
             Retry-After:
               $ref: '#/components/headers/Retry-After'
+  /v1/demo/guests:
+    post:
+      operationId: create_guest
+      tags:
+      - play
+      summary: Get a guest's token, for test money only
+      description: It answers 404 unless the server runs with `--demo`. A known `guest_pass` gets a new token for
+        that guest (200). Anything else gets a new guest (201).
+      security: []
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GuestRequest'
+            example: {}
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id:
+              $ref: '#/components/headers/Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Guest'
+        '200':
+          description: OK
+          headers:
+            Request-Id:
+              $ref: '#/components/headers/Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Guest'
+        '400':
+          description: '`malformed_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`validation_failed`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+  /play:
+    get:
+      operationId: get_play_page
+      tags:
+      - play
+      summary: Open the browser table
+      description: "Its fragment may give `token`, `table`, `ruleset` and `currency`, as in `/play#token=pt_\u2026\
+        `."
+      security: []
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id:
+              $ref: '#/components/headers/Request-Id'
+          content:
+            text/html:
+              schema:
+                type: string
+                description: The page.
+        '400':
+          description: '`malformed_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /play/{folder}/{file}:
+    get:
+      operationId: get_play_file
+      tags:
+      - play
+      summary: Read one of the browser table's own files
+      description: Read one of the browser table's own files.
+      security: []
+      parameters:
+      - in: path
+        name: folder
+        schema:
+          type: string
+          minLength: 1
+        required: true
+      - in: path
+        name: file
+        schema:
+          type: string
+          minLength: 1
+        required: true
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id:
+              $ref: '#/components/headers/Request-Id'
+          content:
+            text/javascript:
+              schema:
+                type: string
+                description: A module.
+            text/css:
+              schema:
+                type: string
+                description: A style sheet.
+        '400':
+          description: '`malformed_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /healthz:
     get:
       operationId: check_health
@@ -4510,6 +4663,11 @@ components:
       properties:
         algorithm:
           type: string
+          description: "`stacked` is a test shoe. In `hmac-sha256-v1` the shoe's N cards start in order: deck by\
+            \ deck, suits `SHDC`, ranks `A23456789TJQK`. Block b = 0, 1, 2\u2026 is the HMAC-SHA256 of `SEEDS:b`\
+            \ under the server seed's text, where SEEDS is the client seeds joined by commas. The blocks are one\
+            \ stream of big-endian 32-bit words. For the i-th `card.dealt`, from 0, with m = N - i: take words until\
+            \ one, w, is below 2^32 - (2^32 mod m), swap places i and i + (w mod m), and deal place i."
           enum:
           - hmac-sha256-v1
           - stacked
@@ -6055,6 +6213,35 @@ components:
       - hands
       - player
       - table
+    GuestRequest:
+      type: object
+      properties:
+        guest_pass:
+          type:
+          - string
+          - 'null'
+          description: From an earlier answer, to go on as that guest.
+          pattern: ^gp_[0-9a-f]{40}$
+      additionalProperties: false
+    Guest:
+      type: object
+      properties:
+        token:
+          type: string
+          description: Shown only this once.
+        player:
+          type: string
+        expires_at:
+          type: string
+          format: date-time
+        guest_pass:
+          type: string
+          description: Keep it secret. It gets a new token for this guest when this one has expired.
+      required:
+      - expires_at
+      - guest_pass
+      - player
+      - token
     Health:
       type: object
       properties:

@@ -62,6 +62,8 @@ class Settings:
     heartbeat_ms: int = setting(15_000, integer(100, 600_000))
     cors_origins: tuple[str, ...] = setting(("*",), origins)
     demo: bool = setting(False, boolean)
+    demo_guests: int = setting(1000, integer(1, 1_000_000))
+    demo_guests_per_address: int = setting(30, integer(1, 1_000_000))
 
     @classmethod
     def variables(cls) -> dict[str, str]:

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from blackjack.store.api_keys import ApiKeys
+from blackjack.store.books import LOCAL_OPERATOR
 
-OPERATOR = "local"
 FILE_NAME = "local-keys"
 
 
@@ -24,7 +24,7 @@ def local_key(keys: ApiKeys, data_dir: Path) -> str:
             for secret in reversed(file.read().split()):
                 if secret.startswith("sk_test_") and keys.find(secret) is not None:
                     return secret
-            secret = keys.create(OPERATOR, live=False)
+            secret = keys.create(LOCAL_OPERATOR, live=False)
             # The break comes first, in case a crash or an editor left the last line open.
             file.write(f"\n{secret}\n")
             file.flush()

@@ -36,13 +36,16 @@ DEFAULT_WORKERS = min(os.cpu_count() or 1, 4)
     None,
     help="Print a test key, kept in the data folder. On unless REDIS_URL is set.",
 )
+@flag("--demo/--no-demo", boolean, False, help="Let anyone play at /play as a guest, for test money only.")
 @flag("--exit-with-parent", boolean, False, help="Stop when the process that started this one has gone.")
-def serve(bind: str, workers: int, data_dir: Path, print_key: bool | None, exit_with_parent: bool) -> None:
+def serve(
+    bind: str, workers: int, data_dir: Path, print_key: bool | None, demo: bool, exit_with_parent: bool
+) -> None:
     """Run the HTTP service on REDIS_URL, or without one on a private Redis."""
     parent = os.getppid() if exit_with_parent else None
     # Until gunicorn takes over the signals, SIGTERM must unwind too, or it would leave Redis behind.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    settings = read_settings()
+    settings = replace(read_settings(), demo=demo)
     with listen(bind) as listener, ExitStack() as stack:
         private = None if settings.redis_url else stack.enter_context(PrivateRedis(data_dir))
         if private is not None:
@@ -53,7 +56,9 @@ def serve(bind: str, workers: int, data_dir: Path, print_key: bool | None, exit_
             listener,
             workers,
             settings,
-            on_ready=partial(click.echo, _greeting(url_of(listener), data_dir if private else None, key)),
+            on_ready=partial(
+                click.echo, _greeting(url_of(listener), data_dir if private else None, key, demo)
+            ),
             on_tick=private.restart_if_dead if private else None,
             parent=parent,
         )
@@ -78,10 +83,12 @@ def _preflight(settings: Settings, data_dir: Path, print_key: bool) -> str:
     return result.stdout.strip()
 
 
-def _greeting(url: str, data_dir: Path | None, key: str) -> str:
+def _greeting(url: str, data_dir: Path | None, key: str, demo: bool) -> str:
     lines = [f"Blackjack is listening on {url}"]
     if data_dir is not None:
         lines.append(f"Its data is in {data_dir.absolute()}")
+    if demo:
+        lines += ["", "Play in your browser:", f"  {url}/play"]
     if key:
         lines += [
             "",

@@ -7,6 +7,9 @@ from blackjack.store.client import Redis
 from blackjack.store.keys import Book
 from blackjack.store.records import BookRecord
 
+LOCAL_OPERATOR = "local"
+"""Whose test key a local run prints."""
+
 
 def open_book(redis: Redis, operator: str, live: bool) -> Book:
     book = Book.of(operator, live)

@@ -120,6 +120,19 @@ def player_tables(player: str) -> str:
     return "player-tables:" + player
 
 
+# The demo's hourly counts.
+
+GUESTS = "guests"
+
+
+def guests_from(network: str) -> str:
+    return "guests-from:" + network
+
+
+def guest_renewals(player: str) -> str:
+    return "guest-renewals:" + player
+
+
 # Time, and news.
 
 DEADLINES = "deadlines"

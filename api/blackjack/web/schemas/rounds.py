@@ -65,7 +65,14 @@ class ClientSeed(Output):
 
 
 class Fairness(Output):
-    algorithm = choice([ALGORITHM, "stacked"])
+    algorithm = choice(
+        [ALGORITHM, "stacked"],
+        f"`stacked` is a test shoe. In `{ALGORITHM}` the shoe's N cards start in order: deck by deck, suits "
+        "`SHDC`, ranks `A23456789TJQK`. Block b = 0, 1, 2… is the HMAC-SHA256 of `SEEDS:b` under the server "
+        "seed's text, where SEEDS is the client seeds joined by commas. The blocks are one stream of "
+        "big-endian 32-bit words. For the i-th `card.dealt`, from 0, with m = N - i: take words until one, "
+        "w, is below 2^32 - (2^32 mod m), swap places i and i + (w mod m), and deal place i.",
+    )
     decks = whole()
     server_seed_hash = text("The SHA-256 of the server seed's text.")
     server_seed = text("Revealed when the round ends.", null=True)

@@ -1,0 +1,17 @@
+#!lua
+-- Counts one against every allowance, or against none if any is spent, so that refusals use nothing up.
+-- KEYS: the counters. ARGV: their period in milliseconds, then the limit of each.
+-- Returns 0, or the milliseconds until there is room.
+
+local wait = 0
+for i, key in ipairs(KEYS) do
+  if tonumber(redis.call('GET', key) or 0) >= tonumber(ARGV[i + 1]) then
+    wait = math.max(wait, redis.call('PTTL', key), 1)
+  end
+end
+if wait > 0 then return wait end
+
+for _, key in ipairs(KEYS) do
+  if redis.call('INCR', key) == 1 then redis.call('PEXPIRE', key, ARGV[1]) end
+end
+return 0

@@ -1,0 +1,82 @@
+"""The browser table, and the guest tokens that let anyone try it. None needs a key."""
+
+from functools import cache
+from pathlib import Path
+
+from flask import Response
+
+from blackjack.engine.refusal import Refusal
+from blackjack.service import guests
+from blackjack.service.caller import Reply
+from blackjack.web.route import Call, route
+from blackjack.web.schemas.guests import Guest, GuestRequest
+
+FOLDER = Path(__file__).parent.parent / "static" / "play"
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
+    "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+)
+
+
+@route(
+    "POST",
+    "/v1/demo/guests",
+    audience="public",
+    body=GuestRequest(),
+    example={},
+    returns={201: Guest, 200: Guest},
+    refusals=("not_found", "rate_limited", "unavailable"),
+    replays=False,
+)
+def create_guest(call: Call) -> Reply:
+    """Get a guest's token, for test money only.
+
+    It answers 404 unless the server runs with `--demo`. A known `guest_pass` gets a new token for that
+    guest (200). Anything else gets a new guest (201).
+    """
+    address = call.environ.get("REMOTE_ADDR", "")
+    return guests.admit_guest(call.runtime.redis, call.runtime.settings, address, call.body.get("guest_pass"))
+
+
+@route("GET", "/play", audience="public", returns={200: None}, other_media={"text/html": "The page."})
+def get_play_page(call: Call) -> Response:
+    """Open the browser table.
+
+    Its fragment may give `token`, `table`, `ruleset` and `currency`, as in `/play#token=pt_…`.
+    """
+    framers = [origin for origin in call.runtime.settings.cors_origins if origin != "*"]
+    response = _file(call, FOLDER / "index.html", "text/html")
+    response.headers["Content-Security-Policy"] = " ".join([f"{POLICY}; frame-ancestors 'self'", *framers])
+    response.headers["Referrer-Policy"] = "no-referrer"
+    return response
+
+
+@route(
+    "GET",
+    "/play/{folder}/{file}",
+    audience="public",
+    returns={200: None},
+    other_media={"text/javascript": "A module.", "text/css": "A style sheet."},
+)
+def get_play_file(call: Call, folder: str, file: str) -> Response:
+    """Read one of the browser table's own files."""
+    path = _files().get((folder, file))
+    if path is None:
+        raise Refusal("not_found", "The browser table has no such file. Open /play.")
+    return _file(call, path, MEDIA_TYPES[path.suffix])
+
+
+@cache
+def _files() -> dict[tuple[str, str], Path]:
+    """A request only chooses among these, so no text of its own reaches the file system."""
+    return {(path.parent.name, path.name): path for path in FOLDER.glob("*/*") if path.suffix in MEDIA_TYPES}
+
+
+def _file(call: Call, path: Path, media_type: str) -> Response:
+    # Checked at each use, so that a browser never mixes the modules of two releases.
+    headers = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+    response = Response(path.read_bytes(), content_type=f"{media_type}; charset=utf-8", headers=headers)
+    response.add_etag()
+    response.make_conditional(call.environ)
+    return response
