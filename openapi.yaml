@@ -2503,6 +2503,191 @@ paths:
           headers:
             Retry-After:
               $ref: '#/components/headers/Retry-After'
+  /v1/ledger:
+    get:
+      operationId: get_ledger
+      tags:
+      - money
+      summary: Read the ledger
+      description: 'Oldest first. To follow it, under any filters, send the last `seq` that you got as `after`:
+        no row is missed or repeated. Takes the operator''s key, without `Player-Id`.'
+      security:
+      - key: []
+      parameters:
+      - in: query
+        name: since
+        description: A UTC day or an RFC 3339 time, included.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: until
+        description: A UTC day or an RFC 3339 time, included.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: after
+        description: Only what has a higher `seq`. 0 by default.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        required: false
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 200
+        required: false
+      - in: query
+        name: player
+        description: Only what went into or out of this player's wallet.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
+      - in: query
+        name: round
+        description: Only what went into or out of this round.
+        schema:
+          type: string
+          maxLength: 200
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id:
+              $ref: '#/components/headers/Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ledger'
+            text/csv:
+              schema:
+                type: string
+                description: 'With `Accept: text/csv`: a header line, and then the same rows.'
+        '400':
+          description: '`malformed_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`unauthorized`, `token_expired`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`validation_failed`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+  /v1/reports/summary:
+    get:
+      operationId: get_summary
+      tags:
+      - money
+      summary: Read the daily summary
+      description: One row for each UTC day and currency. A round counts on the day that it ended. A time in `since`
+        or `until` stands for its whole day. Takes the operator's key, without `Player-Id`.
+      security:
+      - key: []
+      parameters:
+      - in: query
+        name: since
+        description: A UTC day or an RFC 3339 time, included.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: until
+        description: A UTC day or an RFC 3339 time, included.
+        schema:
+          type: string
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id:
+              $ref: '#/components/headers/Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Summary'
+        '400':
+          description: '`malformed_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`unauthorized`, `token_expired`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`validation_failed`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              $ref: '#/components/headers/Retry-After'
   /v1/rulesets:
     get:
       operationId: list_rulesets
@@ -5506,6 +5691,165 @@ components:
       - metadata
       - player
       - reference
+    LedgerRow:
+      type: object
+      properties:
+        seq:
+          type: integer
+          description: Counts from 1 with no gap.
+          format: int64
+        at:
+          type: string
+          format: date-time
+          description: Never earlier than that of the row before.
+        kind:
+          type: string
+          enum:
+          - grant
+          - deposit
+          - withdrawal
+          - stake
+          - payout
+          - refund
+          - house
+        from:
+          type: string
+          description: '`outside`, `house`, `player:ID` or `round:ID`.'
+        to:
+          type: string
+          description: '`outside`, `house`, `player:ID` or `round:ID`.'
+        amount:
+          type: integer
+          description: In units. Always positive.
+          format: int64
+        currency:
+          type: string
+        player:
+          type:
+          - string
+          - 'null'
+          description: Whose wallet it moved. Null for `house`.
+        balance_after:
+          type:
+          - integer
+          - 'null'
+          description: What was available in that wallet right after it.
+          format: int64
+        round:
+          type:
+          - string
+          - 'null'
+        reference:
+          type:
+          - string
+          - 'null'
+          description: Of the transfer, for a deposit or a withdrawal.
+      required:
+      - amount
+      - at
+      - balance_after
+      - currency
+      - from
+      - kind
+      - player
+      - reference
+      - round
+      - seq
+      - to
+    Ledger:
+      type: object
+      properties:
+        data:
+          type: array
+          description: Oldest first. Fewer than `limit` means that there are no more yet.
+          items:
+            $ref: '#/components/schemas/LedgerRow'
+      required:
+      - data
+    PlaySummary:
+      type: object
+      properties:
+        rounds:
+          type: integer
+          description: Those that were settled. A void round does not count.
+          format: int64
+        staked:
+          type: integer
+          description: On hands, side bets and insurance. A banker's cover is no stake.
+          format: int64
+        returned:
+          type: integer
+          description: What came back on those stakes, the stakes included.
+          format: int64
+        house_net:
+          type: integer
+          description: '`staked` less `returned`, in the rounds that the house banked.'
+          format: int64
+      required:
+      - house_net
+      - returned
+      - rounds
+      - staked
+    DaySummary:
+      type: object
+      properties:
+        rounds:
+          type: integer
+          description: Those that were settled. A void round does not count.
+          format: int64
+        staked:
+          type: integer
+          description: On hands, side bets and insurance. A banker's cover is no stake.
+          format: int64
+        returned:
+          type: integer
+          description: What came back on those stakes, the stakes included.
+          format: int64
+        house_net:
+          type: integer
+          description: '`staked` less `returned`, in the rounds that the house banked.'
+          format: int64
+        day:
+          type: string
+          description: A UTC day, as 2030-01-31.
+        currency:
+          type: string
+        deposits:
+          type: integer
+          format: int64
+        withdrawals:
+          type: integer
+          format: int64
+        grants:
+          type: integer
+          description: Test money given to new players.
+          format: int64
+        by_ruleset:
+          type: object
+          description: By the rule set's id.
+          additionalProperties:
+            $ref: '#/components/schemas/PlaySummary'
+      required:
+      - by_ruleset
+      - currency
+      - day
+      - deposits
+      - grants
+      - house_net
+      - returned
+      - rounds
+      - staked
+      - withdrawals
+    Summary:
+      type: object
+      properties:
+        data:
+          type: array
+          description: Oldest first. A day on which no money moved is left out.
+          items:
+            $ref: '#/components/schemas/DaySummary'
+      required:
+      - data
     PairPayTable:
       type: object
       properties:

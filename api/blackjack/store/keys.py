@@ -80,6 +80,8 @@ def parse(name: str) -> tuple[str, str]:
 LEDGER = "ledger"
 LEDGER_HEAD = "ledger-head"
 SUMMARY_DAYS = "summary-days"
+TRIMMED = "trimmed"
+TRIM_LEASE = "trim-lease"
 
 
 def wallet(player: str) -> str:
@@ -88,6 +90,10 @@ def wallet(player: str) -> str:
 
 def player_ledger(player: str) -> str:
     return "player-ledger:" + player
+
+
+def opening_balances(player: str) -> str:
+    return "opening-balances:" + player
 
 
 def summary(day: str) -> str:

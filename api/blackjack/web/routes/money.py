@@ -1,8 +1,15 @@
 """Money is whole units. Every movement of it is in a double-entry ledger."""
 
-from blackjack.service import transfers
+from flask import Response
+
+from blackjack.service import reports, transfers
 from blackjack.service.caller import Reply
+from blackjack.service.ledger import LedgerFilter, read_ledger
+from blackjack.web import csv_file
+from blackjack.web.responses import json_response
 from blackjack.web.route import Call, route
+from blackjack.web.schemas.books import LEDGER_COLUMNS, Ledger, LedgerQuery, Summary
+from blackjack.web.schemas.paging import PeriodQuery
 from blackjack.web.schemas.players import CreateTransferRequest, Transfer
 
 
@@ -27,3 +34,36 @@ def create_transfer(call: Call) -> Reply:
 def get_transfer(call: Call, reference: str) -> Reply:
     """Read a transfer."""
     return transfers.get_transfer(call.request, reference)
+
+
+@route(
+    "GET",
+    "/v1/ledger",
+    audience="operator",
+    query=LedgerQuery(),
+    returns={200: Ledger},
+    other_media={csv_file.MEDIA_TYPE: "With `Accept: text/csv`: a header line, and then the same rows."},
+)
+def get_ledger(call: Call) -> Response:
+    """Read the ledger.
+
+    Oldest first. To follow it, under any filters, send the last `seq` that you got as `after`:
+    no row is missed or repeated.
+    """
+    rows = read_ledger(call.request, LedgerFilter(**call.query))
+    if csv_file.prefers_csv(call.environ):
+        response = csv_file.csv_response(list(LEDGER_COLUMNS), rows)
+    else:
+        response = json_response({"data": rows})
+    response.headers.add("Vary", "Accept")
+    return response
+
+
+@route("GET", "/v1/reports/summary", audience="operator", query=PeriodQuery(), returns={200: Summary})
+def get_summary(call: Call) -> Reply:
+    """Read the daily summary.
+
+    One row for each UTC day and currency. A round counts on the day that it ended.
+    A time in `since` or `until` stands for its whole day.
+    """
+    return reports.summary(call.request, **call.query)

@@ -1,0 +1,59 @@
+"""The ledger and the daily summary."""
+
+from typing import get_args
+
+from blackjack.engine.money import Kind
+from blackjack.web.schemas.base import Output
+from blackjack.web.schemas.fields import Name, QueryWhole, Text
+from blackjack.web.schemas.names import PLAYER_ID
+from blackjack.web.schemas.paging import AfterQuery, PeriodQuery
+from blackjack.web.schemas.shown import by_name, choice, many, moment, text, whole
+
+_ACCOUNT = "`outside`, `house`, `player:ID` or `round:ID`."
+
+
+class LedgerQuery(AfterQuery, PeriodQuery):
+    limit = QueryWhole(1, 200, "How many at most. 50 by default.")
+    player = Name(PLAYER_ID, "Only what went into or out of this player's wallet.")
+    round = Text(200, "Only what went into or out of this round.")
+
+
+# `from` is a keyword, so the fields cannot be written as a class's.
+LEDGER_COLUMNS = {
+    "seq": whole("Counts from 1 with no gap."),
+    "at": moment("Never earlier than that of the row before."),
+    "kind": choice(get_args(Kind)),
+    "from": text(_ACCOUNT),
+    "to": text(_ACCOUNT),
+    "amount": whole("In units. Always positive."),
+    "currency": text(),
+    "player": text("Whose wallet it moved. Null for `house`.", null=True),
+    "balance_after": whole("What was available in that wallet right after it.", null=True),
+    "round": text(null=True),
+    "reference": text("Of the transfer, for a deposit or a withdrawal.", null=True),
+}
+LedgerRow = type("LedgerRow", (Output,), dict(LEDGER_COLUMNS))
+
+
+class Ledger(Output):
+    data = many(LedgerRow, "Oldest first. Fewer than `limit` means that there are no more yet.")
+
+
+class PlaySummary(Output):
+    rounds = whole("Those that were settled. A void round does not count.")
+    staked = whole("On hands, side bets and insurance. A banker's cover is no stake.")
+    returned = whole("What came back on those stakes, the stakes included.")
+    house_net = whole("`staked` less `returned`, in the rounds that the house banked.")
+
+
+class DaySummary(PlaySummary):
+    day = text("A UTC day, as 2030-01-31.")
+    currency = text()
+    deposits = whole()
+    withdrawals = whole()
+    grants = whole("Test money given to new players.")
+    by_ruleset = by_name(PlaySummary, "By the rule set's id.")
+
+
+class Summary(Output):
+    data = many(DaySummary, "Oldest first. A day on which no money moved is left out.")
