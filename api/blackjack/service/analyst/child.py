@@ -13,7 +13,8 @@ def main() -> None:
     from blackjack.odds.analysis import analyse
     from blackjack.odds.hints import hint
 
-    with suppress(EOFError, BrokenPipeError), open(sys.stdout.fileno(), "wb") as answers:
+    answers = sys.stdout.buffer
+    with suppress(EOFError, BrokenPipeError):
         while True:
             rules, situation = pickle.load(sys.stdin.buffer)
             pickle.dump(analyse(rules) if situation is None else hint(rules, situation), answers)

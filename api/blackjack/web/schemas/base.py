@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from marshmallow import EXCLUDE, Schema, ValidationError, fields, post_load
 from marshmallow.exceptions import SCHEMA
@@ -12,6 +12,12 @@ from blackjack.engine.refusal import Flaw, invalid
 from blackjack.web.pointers import LONGEST_KEY, pointer_to
 
 MOST_FLAWS = 20
+
+
+class _Unknown(NamedTuple):
+    """Not the bare name, which could be the one under which marshmallow files errors of the whole object."""
+
+    name: str
 
 
 class Input(Schema):
@@ -37,7 +43,7 @@ class Input(Schema):
         if isinstance(data, Mapping) and isinstance(error.messages, dict):
             unknown = [name for name in data if name not in self.fields][:MOST_FLAWS]
             # First, since a misspelling is the likely cause of a missing field.
-            named = {name: [self._advice_on(name)] for name in unknown}
+            named = {_Unknown(name): [self._advice_on(name)] for name in unknown}
             known = {
                 name: why for name, why in error.messages.items() if name in self.fields or name not in data
             }
@@ -80,6 +86,7 @@ def validated(schema: Input, given: Any) -> dict[str, Any]:
 def _flaws(messages: Any, pointer: str) -> Iterator[Flaw]:
     if isinstance(messages, dict):
         for key, inner in messages.items():
-            yield from _flaws(inner, pointer if key == SCHEMA else pointer_to(pointer, key))
+            name = key.name if isinstance(key, _Unknown) else key
+            yield from _flaws(inner, pointer if key == SCHEMA else pointer_to(pointer, name))
     else:
         yield from (Flaw(pointer, str(message)) for message in messages)

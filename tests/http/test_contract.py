@@ -1,0 +1,48 @@
+"""The published contract. Every other HTTP test holds the responses to it."""
+
+from typing import get_args
+
+import pytest
+import yaml
+from openapi_spec_validator import validate
+
+from blackjack.engine.refusal import Code
+from blackjack.web.openapi import as_yaml
+from blackjack.web.openapi.examples import examples
+from blackjack.web.routes import all_routes
+from blackjack.web.schemas.base import NOTHING
+from tests.support.client import Client
+from tests.support.contract import CONTRACT, check
+from tests.support.manual import ROOT
+
+
+def test_the_file_is_not_stale():
+    assert (ROOT / "openapi.yaml").read_text() == as_yaml(), "Run make openapi."
+
+
+def test_it_is_valid_openapi_3_1():
+    assert CONTRACT["openapi"].startswith("3.1")
+    validate(CONTRACT)
+
+
+def test_it_is_served_without_a_key(server):
+    anyone = Client(server.port)
+    assert yaml.safe_load(anyone.get("/openapi.yaml").ok()) == anyone.get("/openapi.json").ok() == CONTRACT
+
+
+def test_it_lists_every_error_code():
+    assert set(CONTRACT["components"]["schemas"]["Problem"]["properties"]["code"]["enum"]) == set(
+        get_args(Code)
+    )
+
+
+def test_every_body_has_an_example_that_it_takes():
+    for route in all_routes():
+        if route.contract.body is not NOTHING:
+            assert route.contract.example is not None, route.path
+            assert route.contract.body.validate(route.contract.example) == {}
+
+
+@pytest.mark.parametrize("schema", examples())
+def test_each_example_response_fits_its_schema(schema):
+    check(schema, CONTRACT["components"]["examples"][schema]["value"])

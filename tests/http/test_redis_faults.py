@@ -1,0 +1,110 @@
+"""A server with its own Redis behind a proxy, which counts round trips and loses replies."""
+
+from uuid import uuid4
+
+import pytest
+
+from blackjack.app import create_app
+from blackjack.settings import Settings
+from blackjack.store.api_keys import ApiKeys
+from blackjack.store.client import Redis
+from tests.support.client import Client
+from tests.support.proxy import Proxy
+from tests.support.redis_servers import Standalone
+from tests.support.server import Server
+
+
+@pytest.fixture(scope="module")
+def redis_setup(tmp_path_factory):
+    with Standalone(tmp_path_factory.mktemp("redis"), appendfsync="always") as setup:
+        yield setup
+
+
+@pytest.fixture(scope="module")
+def proxy(redis_setup):
+    with Proxy(redis_setup.port) as proxy:
+        yield proxy
+
+
+@pytest.fixture(scope="module")
+def server(redis_setup, proxy):
+    with Server(redis_setup.url_through(proxy.port), workers=2) as server:
+        yield server
+
+
+@pytest.fixture
+def operator(redis_setup, server):
+    redis = Redis(redis_setup.url)
+    yield Client(server.port, ApiKeys(redis).create(uuid4().hex, live=False))
+    redis.close()
+
+
+@pytest.mark.parametrize("headers", [{}, {"Idempotency-Key": "k"}], ids=["no key", "a key"])
+def test_a_commit_whose_reply_is_lost_is_not_played_twice(proxy, operator, ann, headers):
+    operator.stack("2S 3H", dealer="TD 7C", draws="4D 5C", player="ann")
+    round = ann.post("rounds", amount=1000, deal=True).ok()
+    dropped = proxy.dropped_replies
+    proxy.drop_reply_to(b"ledger-head")
+    answer = ann.with_headers(headers).act(round, "hit")
+
+    assert proxy.dropped_replies == dropped + 1
+    assert answer.ok()["hands"][0]["cards"] == ["2S", "3H", "4D"]
+    assert [event["type"] for event in answer.body["events"]] == ["hand.acted", "card.dealt"]
+    assert answer.headers["Idempotent-Replayed"] is None
+
+
+def test_a_token_whose_commit_loses_its_reply_still_works(proxy, operator):
+    proxy.drop_reply_to(b"PEXPIREAT")
+    assert operator.token_for("ann").balance() == (100_000, 0)
+
+
+def test_with_redis_down_the_answer_is_503_and_the_round_is_there_afterwards(redis_setup, operator, ann):
+    operator.stack("TS TH", dealer="TD 7C", player="ann")
+    round = ann.post("rounds", amount=1000, deal=True).ok()
+    redis_setup.kill_primary()
+    try:
+        answer = ann.with_key("k").act(round, "stand")
+        answer.refused("unavailable")
+        assert answer.headers["Retry-After"] == "1"
+        ann.get("/readyz").refused("unavailable")
+        ann.get("/healthz").ok()
+    finally:
+        redis_setup.restart()
+    ann.get("/readyz").ok()
+    assert ann.with_key("k").act(round, "stand").ok()["you"]["balance"] == 101_000
+
+
+def test_a_move_takes_two_round_trips_and_a_read_one(redis_setup, operator, monkeypatch):
+    # In process and with no sweeper, so that every round trip counted is the request's own.
+    monkeypatch.setattr("blackjack.service.credentials.TRUST_SECONDS", 600)
+    operator.post("rulesets", id="own").ok()
+    table = operator.post("tables", ruleset="own").ok()["id"]
+    for player in ("bob", "ann"):
+        operator.acting_for(player).post(f"tables/{table}/join").ok()
+    for target in ({"player": "ann"}, {"table": table}):
+        operator.stack("TS 6H", dealer="9D AC", **target)
+
+    with Proxy(redis_setup.port) as counter:
+        app = create_app(Settings(redis_url=redis_setup.url_through(counter.port)))
+        client, headers = app.test_client(), operator.acting_for("ann").all_headers()
+
+        def costs(trips, method, path, **body):
+            before = counter.round_trips
+            answer = client.open(
+                path, method=method, json=body, headers=headers | {"Idempotency-Key": uuid4().hex}
+            )
+            assert (answer.status_code < 300, counter.round_trips - before) == (True, trips), (
+                path,
+                answer.json,
+            )
+            return answer.json
+
+        client.get("/v1/me", headers=headers)
+        for place in ({"ruleset": "own"}, {"table": table}):
+            path = "/v1/rounds/" + costs(2, "POST", "/v1/rounds", **place)["id"]
+            costs(2, "POST", f"{path}/bet", amount=100)
+            costs(2, "POST", f"{path}/deal")
+            costs(2, "POST", f"{path}/insure", accept=True)
+            costs(1, "GET", path)
+            assert costs(2, "POST", f"{path}/act", action="stand")["status"] == "settled"
+        app.extensions["blackjack"].redis.close()
