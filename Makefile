@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 PYTEST_ARGS ?=
+FAULTS_ARGS ?=
 
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
@@ -9,7 +10,7 @@ CHECK_PYTHON := $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help run test lint format openapi constraints
+.PHONY: help run test test-setups faults lint format openapi constraints
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "make %-13s %s\n", $$1, $$2 }'
@@ -20,6 +21,13 @@ run: $(VENV)/.run ## Serve, on REDIS_URL or else a private Redis, and print a te
 
 test: $(VENV)/.dev ## Run the tests; PYTEST_ARGS goes to pytest
 	$(BIN)/python -m pytest $(PYTEST_ARGS)
+
+test-setups: $(VENV)/.dev ## Run the API's tests on Sentinel, then on Cluster
+	$(BIN)/python -m pytest tests/http tests/tables tests/books --redis=sentinel $(PYTEST_ARGS)
+	$(BIN)/python -m pytest tests/http tests/tables tests/books --redis=cluster $(PYTEST_ARGS)
+
+faults: $(VENV)/.dev ## Play 100,000 rounds through crashes and failovers; takes about 20 minutes
+	$(BIN)/python -m tests.faults $(FAULTS_ARGS)
 
 lint: $(VENV)/.dev ## Check style, types and the import layers
 	$(BIN)/ruff check

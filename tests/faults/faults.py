@@ -1,0 +1,143 @@
+"""The faults. Each does its harm under full play, and then puts the set-up back together."""
+
+import os
+import signal
+import time
+from contextlib import suppress
+
+from redis import RedisError
+
+from blackjack.store import keys
+from tests.support.redis_process import wait_until
+
+PATIENCE_SECONDS = 120
+CUT_OFF_SECONDS = 0.5
+REDIS_TIMEOUT_MS = 1000
+
+EVERYWHERE = ("kill_worker", "kill_server", "drop_http_replies", "flush_scripts", "cut_redis_connections")
+FAILOVERS = ("planned_failover", "kill_primary", "cut_off_replica_and_kill_primary")
+KINDS = {
+    "standalone": (*EVERYWHERE, "kill_redis", "drop_redis_replies", "freeze_redis"),
+    "sentinel": (*EVERYWHERE, *FAILOVERS),
+    "cluster": (*EVERYWHERE, *FAILOVERS, "move_slot"),
+}
+
+
+def eventually(check, what):
+    return wait_until(check, what, PATIENCE_SECONDS)
+
+
+def insist(step):
+    """On a busy machine a step may outlast its own wait, or meet a failover that nobody asked for."""
+    for _ in range(5):
+        with suppress(TimeoutError, RedisError, IndexError):
+            return step()
+        time.sleep(1)
+    return step()
+
+
+class Faults:
+    """Each takes the crowd whose book it aims at."""
+
+    def __init__(self, setup, server, proxy, network, waits, random):
+        self._setup = setup
+        self._server = server
+        self._proxy = proxy
+        self._network = network
+        self._waits = waits
+        self._random = random
+
+    def kill_worker(self, crowd):
+        os.kill(self._random.choice(eventually(self._server.worker_pids, "a worker")), signal.SIGKILL)
+
+    def kill_server(self, crowd):
+        self._server.kill()
+        self._server.start()
+
+    def drop_http_replies(self, crowd):
+        self._network.replies_to_drop = 40
+        eventually(lambda: self._network.replies_to_drop <= 0, "the replies to be dropped")
+
+    def flush_scripts(self, crowd):
+        for _ in range(5):
+            self._setup.flush_scripts()
+            time.sleep(0.02)
+
+    def cut_redis_connections(self, crowd):
+        primary = self._primary(crowd)
+        for _ in range(20):
+            primary.call("CLIENT", "KILL", "TYPE", "normal")
+            time.sleep(0.01)
+
+    def drop_redis_replies(self, crowd):
+        """Of commits that have run."""
+        for dropped in range(self._proxy.dropped_replies, self._proxy.dropped_replies + 10):
+            self._proxy.drop_reply_to(keys.LEDGER_HEAD.encode())
+            eventually(lambda before=dropped: self._proxy.dropped_replies > before, "a commit")
+
+    def freeze_redis(self, crowd):
+        """For so long that commits run after their requests were given up."""
+        with self._setup.paused():
+            time.sleep(1.3 * REDIS_TIMEOUT_MS / 1000)
+
+    def kill_redis(self, crowd):
+        self._setup.kill_primary()
+        self._setup.restart()
+
+    def planned_failover(self, crowd):
+        insist(lambda: self._setup.fail_over(crowd.book.prefix))
+
+    def kill_primary(self, crowd):
+        primary = self._primary(crowd)
+        primary.kill()
+        self._await_successor(crowd, primary)
+
+    def cut_off_replica_and_kill_primary(self, crowd):
+        """The worst case: the primary goes on alone for a while, and all that it did then dies with it."""
+        primary = self._primary(crowd)
+        replicas = self._setup.replicas_of(primary)
+        for replica in replicas:
+            replica.pause()
+        # Or the kernel would keep the writes for the replica to read when it wakes.
+        primary.call("CLIENT", "KILL", "TYPE", "replica")
+        moves = len(crowd.records.moves)
+        time.sleep(CUT_OFF_SECONDS)
+        if not self._waits:
+            eventually(lambda: len(crowd.records.moves) > moves + 30, "moves that no replica has")
+        primary.kill()
+        for replica in replicas:
+            replica.resume()
+        self._await_successor(crowd, primary)
+
+    def move_slot(self, crowd):
+        """Stops halfway for a moment, with the book's keys on two nodes."""
+        source = self._primary(crowd)
+        with self._setup.moving_slot(crowd.book.prefix) as target:
+            slot = source.call("CLUSTER", "KEYSLOT", crowd.book.prefix)
+            wallets = [crowd.book.key(keys.wallet(player)) for player in ("ann", "dan")]
+            self._setup.migrate(
+                source, target, *{*wallets, *source.call("CLUSTER", "GETKEYSINSLOT", slot, 50)}
+            )
+            time.sleep(0.3)
+
+    def heal(self, crowds):
+        insist(self._setup.restart)
+        for crowd in crowds:
+            insist(lambda crowd=crowd: self._await_replicas(crowd))
+
+    def _await_replicas(self, crowd):
+        primary = self._primary(crowd)
+        self._setup.wait_for_replicas(primary)
+        for sentinel in self._setup.sentinels:
+            wait_until(lambda each=sentinel: self._could_promote(each), "the sentinels to see the replica")
+
+    def _could_promote(self, sentinel):
+        replicas = sentinel.call("SENTINEL", "REPLICAS", self._setup.service)
+        states = [dict(zip(flat[::2], flat[1::2], strict=True)) for flat in replicas]
+        return any(s[b"flags"] == b"slave" and s[b"master-link-status"] == b"ok" for s in states)
+
+    def _await_successor(self, crowd, dead):
+        eventually(lambda: self._primary(crowd) is not dead, "a replica to take over")
+
+    def _primary(self, crowd):
+        return insist(lambda: self._setup.primary(crowd.book.prefix))

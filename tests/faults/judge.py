@@ -1,0 +1,96 @@
+"""The clients' records against the service's. It uses none of the service's code."""
+
+from collections import Counter, defaultdict
+
+
+def lost_moves(records, evidence):
+    """Acknowledged moves that their round's history does not hold."""
+    rounds = evidence.rounds
+    return [m for m in records.moves if m.round not in rounds or hash(m.event) not in rounds[m.round].events]
+
+
+def lost_transfers(records, evidence):
+    booked = {entry.reference for entry in evidence.ledger}
+    return [t for reference, t in records.transfers.items() if t.acknowledged_at and reference not in booked]
+
+
+def breaches(records, evidence, may_lose):
+    """One line for each broken promise. With `may_lose`, whole commits may have gone in a failover."""
+    checks = [_units_created, _paid_twice, _stuck, _seeds_dealt_again, *([] if may_lose else [_lost])]
+    return [line for check in checks for line in check(records, evidence)]
+
+
+def _units_created(records, evidence):
+    """Each wallet must be what the ledger says, and also what its transfers and results add up to."""
+    by_ledger, by_story = Counter(), Counter()
+    for entry in evidence.ledger:
+        by_ledger[entry.source] -= entry.amount
+        by_ledger[entry.target] += entry.amount
+    for reference in {entry.reference for entry in evidence.ledger} - {None}:
+        if transfer := records.transfers.get(reference):
+            by_story[transfer.player] += transfer.change
+        else:
+            yield f"units created: nobody asked for the transfer {reference}"
+    house = 0
+    for id, round in evidence.rounds.items():
+        by_story.update(round.results)
+        if round.banker is None:
+            house -= sum(round.results.values())
+        elif sum(round.results.values()):
+            yield f"units created: the results of {id}, which a player banked, do not cancel out"
+    for player, (available, _) in evidence.balances.items():
+        booked, told = by_ledger[f"player:{player}"], by_story[player]
+        if not available == booked == told:
+            yield f"units created: {player} has {available}, the ledger says {booked} and the clients {told}"
+    if by_ledger["house"] != house:
+        yield f"units created: the house has {by_ledger['house']} in the ledger and {house} by the results"
+
+
+def _paid_twice(records, evidence):
+    references = Counter(entry.reference for entry in evidence.ledger if entry.reference)
+    yield from (f"paid twice: the transfer {name}" for name, times in references.items() if times > 1)
+    orders = Counter(round.order for round in evidence.rounds.values())
+    yield from (f"played twice: order {name} opened {n} rounds" for name, n in orders.items() if n > 1)
+    paid = defaultdict(Counter)
+    for entry in evidence.ledger:
+        for account, change in ((entry.source, -entry.amount), (entry.target, entry.amount)):
+            if entry.round and account.startswith("player:"):
+                paid[entry.round][account.removeprefix("player:")] += change
+    for id in paid.keys() - evidence.rounds.keys():
+        yield f"paid twice: money moved for {id}, which does not exist"
+    for id, round in evidence.rounds.items():
+        if paid[id] != Counter(round.results):
+            yield f"paid twice: {id} has the results {round.results} and paid {dict(paid[id])}"
+        if round.acts > records.acts_sent[id]:
+            yield f"played twice: {id} has {round.acts} actions, and {records.acts_sent[id]} were sent"
+
+
+def _stuck(records, evidence):
+    for id, round in evidence.rounds.items():
+        if round.status not in ("settled", "voided"):
+            yield f"stuck: {id} is still {round.status}"
+    for player, (_, in_play) in evidence.balances.items():
+        if in_play:
+            yield f"stuck: {player} still has {in_play} in play"
+
+
+def _seeds_dealt_again(records, evidence):
+    deals = defaultdict(set, {seed: set(seen) for seed, seen in records.deals.items()})
+    for id, round in evidence.rounds.items():
+        if round.dealt_at:
+            deals[round.seed_hash].add((id, round.dealt_at))
+    for seed, seen in deals.items():
+        if len(seen) > 1:
+            yield f"seed dealt again: {seed} in {sorted(seen)}"
+        elif seed in records.revealed and max(at for _, at in seen) > records.revealed[seed]:
+            yield f"seed dealt again: {seed} was revealed before its deal"
+
+
+def _lost(records, evidence):
+    yield from (f"lost: {move.event} of {move.round}" for move in lost_moves(records, evidence))
+    yield from (f"lost: a transfer of {t.change} for {t.player}" for t in lost_transfers(records, evidence))
+    for id, round in evidence.rounds.items():
+        if records.endings.get(id, round.results) != round.results:
+            yield f"lost: {id} was said to end {records.endings[id]}, and ended {round.results}"
+        if round.acts > records.acts_acknowledged[id]:
+            yield f"played twice: {id} has an action that nobody was told of"

@@ -1,0 +1,67 @@
+"""What the clients of one book asked for and were told. The service has no hand in it."""
+
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Move(NamedTuple):
+    """An acknowledged request, known by the first event that it caused."""
+
+    round: str
+    event: tuple
+    acknowledged_at: float
+
+
+class Transfer(NamedTuple):
+    player: str
+    change: int
+    acknowledged_at: float | None = None
+
+
+def mark_of(event):
+    return event["seq"], event["at"], event["type"]
+
+
+def deal_in(events):
+    """When the cards came, in events that begin before the deal."""
+    return next((event["at"] for event in events if event["type"] == "card.dealt"), None)
+
+
+def results_of(round):
+    return {result["player"]: result["net"] for result in round["results"]}
+
+
+@dataclass
+class Records:
+    moves: list = field(default_factory=list)
+    transfers: dict = field(default_factory=dict)
+    """By reference, whether acknowledged or refused."""
+    acts_sent: Counter = field(default_factory=Counter)
+    acts_acknowledged: Counter = field(default_factory=Counter)
+    endings: dict = field(default_factory=dict)
+    """By round: the results in the answer to the move that ended it."""
+    deals: dict = field(default_factory=lambda: defaultdict(set))
+    """By seed hash: each round, and time, at which it was seen dealt."""
+    revealed: dict = field(default_factory=dict)
+    """By seed hash: the service's time of the ending that first showed the seed."""
+    played: int = 0
+
+    def note_answer(self, round, verb):
+        events = [event for event in round["events"] if event["round"]]
+        if events:
+            self.moves.append(Move(round["id"], mark_of(events[0]), time.monotonic()))
+        if verb == "act":
+            self.acts_acknowledged[round["id"]] += 1
+        elif verb in ("open", "deal") and (dealt_at := deal_in(events)):
+            self.deals[round["fairness"]["server_seed_hash"]].add((round["id"], dealt_at))
+        if round["ended_at"]:
+            self.endings.setdefault(round["id"], results_of(round))
+        self.note_sight(round)
+
+    def note_sight(self, round):
+        seed_hash = round["fairness"]["server_seed_hash"]
+        if round["ended_at"] and seed_hash not in self.revealed:
+            self.revealed[seed_hash] = round["ended_at"]
+            self.played += round["status"] == "settled"

@@ -1,0 +1,179 @@
+"""One run on one set-up: play through the faults, let things settle, and judge."""
+
+import asyncio
+import random
+import subprocess
+import time
+from collections import Counter
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from itertools import cycle, islice
+
+from blackjack.store import keys
+from blackjack.store.api_keys import ApiKeys
+from blackjack.store.client import Redis
+from blackjack.store.keys import Book
+from tests.faults import judge
+from tests.faults.connection import Network
+from tests.faults.evidence import gather_evidence
+from tests.faults.faults import KINDS, REDIS_TIMEOUT_MS, Faults, eventually
+from tests.faults.players import Crowd
+from tests.support.proxy import Proxy
+from tests.support.redis_servers import Cluster, Sentinel, Standalone
+from tests.support.server import BLACKJACK, Server, clean_environment
+
+SETUPS = {"standalone": Standalone, "sentinel": Sentinel, "cluster": Cluster}
+OPERATORS = ("north", "south")
+
+
+@dataclass(frozen=True)
+class Plan:
+    setup: str
+    waits: bool = False
+    """Whether a commit waits for the one replica."""
+    rounds: int = 0
+    faults: tuple = ()
+    seed: int = 1
+    keeps_keys: bool = True
+
+    @property
+    def name(self):
+        return f"{self.setup}-wait" if self.waits else self.setup
+
+    @property
+    def may_lose(self):
+        """With one replica, the one that confirmed a commit is the one that is promoted."""
+        return self.setup != "standalone" and not self.waits
+
+
+def mixed_faults(setup, count, seed):
+    """Every kind that the set-up can suffer, about equally often."""
+    faults = list(islice(cycle(reversed(KINDS[setup])), count))
+    random.Random(seed).shuffle(faults)
+    return tuple(faults)
+
+
+@dataclass
+class Verdict:
+    plan: Plan
+    answers: Counter
+    books: list = field(default_factory=list)
+    """The clients' records and the evidence, for each."""
+    breaches: list = field(default_factory=list)
+    lost_moves: Counter = field(default_factory=Counter)
+    """By the kind of fault."""
+    lost_transfers: int = 0
+
+    @property
+    def rounds(self):
+        return sum(r.status == "settled" for _, evidence in self.books for r in evidence.rounds.values())
+
+    @property
+    def moves(self):
+        return sum(len(records.moves) for records, _ in self.books)
+
+
+def run_trial(plan, directory, say=lambda line: None):
+    appendfsync = "always" if plan.setup == "standalone" else "everysec"
+    with ExitStack() as stack:
+        setup = stack.enter_context(SETUPS[plan.setup](directory, appendfsync=appendfsync))
+        proxy = stack.enter_context(Proxy(setup.port)) if plan.setup == "standalone" else None
+        settings = {
+            "BLACKJACK_WAIT_REPLICAS": str(int(plan.waits)),
+            "BLACKJACK_WAIT_TIMEOUT_MS": "250",
+            "BLACKJACK_REDIS_TIMEOUT_MS": str(REDIS_TIMEOUT_MS),
+            "BLACKJACK_LOG_REQUESTS": "false",
+        }
+        url = setup.url_through(proxy.port) if proxy else setup.url
+        server = stack.enter_context(Server(url, workers=2, env=settings))
+        stack.callback(lambda: (directory / "server.log").write_text(server.log()))
+        network = Network(server.port, plan.keeps_keys)
+        with closing(Redis(setup.url, replicas=setup.replicas, replica_timeout_ms=20_000)) as redis:
+            crowds = [
+                Crowd(network, Book.of(name, True), ApiKeys(redis).create(name, True), f"{plan.seed} {name}")
+                for name in OPERATORS
+            ]
+        faults = Faults(setup, server, proxy, network, plan.waits, random.Random(plan.seed))
+        verdict = asyncio.run(_play_and_judge(plan, setup, crowds, faults, Verdict(plan, network.seen), say))
+        verdict.breaches += _audit(setup.url)
+        if network.seen[500]:
+            verdict.breaches.append(f"failed: {network.seen[500]} requests were answered with a 500")
+        return verdict
+
+
+async def _play_and_judge(plan, setup, crowds, faults, verdict, say):
+    try:
+        for crowd in crowds:
+            await crowd.arrive()
+        playing = asyncio.gather(*(crowd.play() for crowd in crowds))
+        harming = asyncio.create_task(asyncio.to_thread(_harm, plan, crowds, faults, say))
+        await asyncio.wait([playing, harming], return_when=asyncio.FIRST_COMPLETED)
+        for crowd in crowds:
+            crowd.playing = False
+        await playing
+        ends = await harming
+        for crowd in crowds:
+            await crowd.resume()
+        for crowd in crowds:
+            verdict.breaches += _await_sweeper(setup, crowd.book)
+            _judge(verdict, crowd.records, await gather_evidence(crowd), ends)
+        return verdict
+    finally:
+        for crowd in crowds:
+            crowd.playing = False
+            crowd.hang_up()
+
+
+def _harm(plan, crowds, faults, say):
+    """Spreads the faults over the rounds. Returns when each was over, with its kind."""
+    ends = []
+    share = plan.rounds / (len(plan.faults) + 1)
+    for number, (kind, crowd) in enumerate(zip(plan.faults, cycle(crowds)), 1):
+        faults.heal(crowds)
+        if not _await_play(crowds, number * share):
+            return ends
+        say(f"{plan.name}: fault {number} of {len(plan.faults)}, {kind}, at round {_played(crowds)}")
+        getattr(faults, kind)(crowd)
+        faults.heal(crowds)
+        ends.append((time.monotonic(), kind))
+    _await_play(crowds, plan.rounds)
+    return ends
+
+
+def _played(crowds):
+    return sum(crowd.records.played for crowd in crowds)
+
+
+def _await_play(crowds, rounds):
+    """Until so many rounds are played, and every book has had some since the last fault."""
+    goals = [crowd.records.played + 20 for crowd in crowds]
+    while _played(crowds) < rounds or any(c.records.played < n for c, n in zip(crowds, goals, strict=True)):
+        if not crowds[0].playing:
+            return False
+        time.sleep(0.02)
+    return True
+
+
+def _await_sweeper(setup, book):
+    """Watches Redis itself, since a request would apply an overdue deadline and hide a sweeper that failed."""
+    index = book.key(keys.OPEN_ROUNDS)
+    try:
+        eventually(lambda: setup.primary(index).call("ZCARD", index) == 0, "the rounds at tables to time out")
+    except TimeoutError as error:
+        return [f"stuck: {error}"]
+    return []
+
+
+def _judge(verdict, records, evidence, ends):
+    verdict.books.append((records, evidence))
+    verdict.breaches += judge.breaches(records, evidence, verdict.plan.may_lose)
+    verdict.lost_transfers += len(judge.lost_transfers(records, evidence))
+    for move in judge.lost_moves(records, evidence):
+        verdict.lost_moves[next((kind for end, kind in ends if end >= move.acknowledged_at), "none")] += 1
+
+
+def _audit(url):
+    audit = subprocess.run(
+        [*BLACKJACK, "audit"], env=clean_environment({"REDIS_URL": url}), capture_output=True, text=True
+    )
+    return [f"audit: {audit.stdout}{audit.stderr}"] if audit.returncode else []
