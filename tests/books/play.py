@@ -1,5 +1,7 @@
 """Rounds that leave something in the books."""
 
+from blackjack.service.audit import audit
+
 
 def play(operator, player, hand="TS 9H", dealer="TD 7C", draws="", actions="stand", amount=1000, **more):
     """A win, unless told otherwise."""
@@ -48,3 +50,7 @@ def follow(operator, limit=200, after=0, **filters):
         if len(page) < limit:
             return rows
         after = page[-1]["seq"]
+
+
+def faults(redis, *books):
+    return [str(finding) for finding in audit(redis, books)]

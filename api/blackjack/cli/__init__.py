@@ -9,6 +9,7 @@ import click
 COMMANDS = {
     "serve": "Run the HTTP service.",
     "keys": "Create, list and revoke operators' secret keys.",
+    "audit": "Check that the books hold.",
     "odds": "Print a rule set's exact odds and strategy chart.",
     "simulate": "Play many rounds, and compare the result with the exact odds.",
 }

@@ -1,0 +1,10 @@
+#!lua flags=no-writes
+-- All that a player has at one instant.
+-- KEYS: their wallet, their ledger index, their open rounds. ARGV: what turns a member into its round's key.
+-- Returns the wallet, the seq of their last ledger entry, and each open round's member and document.
+
+local rounds = {}
+for i, member in ipairs(redis.call('ZRANGE', KEYS[3], 0, -1)) do
+  rounds[i] = { member, redis.call('MGET', ARGV[1] .. member)[1] }
+end
+return { redis.call('HGETALL', KEYS[1]), redis.call('LINDEX', KEYS[2], -1), rounds }
