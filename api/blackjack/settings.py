@@ -61,6 +61,7 @@ class Settings:
     client_timeout_ms: int = setting(20_000, integer(100, 600_000))
     heartbeat_ms: int = setting(15_000, integer(100, 600_000))
     cors_origins: tuple[str, ...] = setting(("*",), origins)
+    test_retention_seconds: int = setting(7 * 24 * 60 * 60, integer(1, 10**9))
     demo: bool = setting(False, boolean)
     demo_guests: int = setting(1000, integer(1, 1_000_000))
     demo_guests_per_address: int = setting(30, integer(1, 1_000_000))

@@ -8,6 +8,7 @@ from blackjack.service import sweeper
 from blackjack.service.analyst import Analyst
 from blackjack.service.credentials import Credentials
 from blackjack.service.feeds import Feeds
+from blackjack.service.trimmer import Trimmer
 from blackjack.settings import Settings
 from blackjack.store.books import all_books
 from blackjack.store.client import Redis, Unavailable
@@ -30,6 +31,8 @@ class Runtime:
         """Starts the background work. Call it in each worker."""
         self._repeat(sweeper.INTERVAL_SECONDS, sweeper.Sweeper(self.redis).sweep)
         self._repeat(MISSED_NOTICE_SECONDS, self.feeds.look_for_missed_notices)
+        trimmer = Trimmer(self.redis, self.settings.test_retention_seconds)
+        self._repeat(trimmer.pause_seconds, trimmer.step)
 
     def stop(self) -> None:
         """Ends streams and background work. Requests under way go on to their end."""

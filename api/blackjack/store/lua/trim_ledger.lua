@@ -1,0 +1,31 @@
+#!lua flags=allow-oom
+-- Takes entries off the front of the ledger, and carries forward what they came to.
+-- KEYS: the ledger, the trimmed mark; then for each player their ledger index and their opening balances.
+-- ARGV: the mark's seq as it was read; then for the mark, and for each player, the seq to trim up to,
+-- how many amounts to add, and each amount's field and value. The mark's time comes last.
+-- Returns 0, having done nothing, if another worker has moved the mark.
+
+if (redis.call('HGET', KEYS[2], 'seq') or '0') ~= ARGV[1] then return 0 end
+-- Redis does not roll a script back, so a key of the wrong type must fail it before the first write.
+for key = 3, #KEYS, 2 do
+  redis.call('LLEN', KEYS[key])
+  redis.call('HLEN', KEYS[key + 1])
+end
+
+local arg = 2
+local function carry_forward(key)
+  local seq, amounts = ARGV[arg], tonumber(ARGV[arg + 1])
+  redis.call('HSET', key, 'seq', seq)
+  for i = 1, amounts do redis.pcall('HINCRBY', key, ARGV[arg + 2 * i], ARGV[arg + 2 * i + 1]) end
+  arg = arg + 2 + 2 * amounts
+  return tonumber(seq)
+end
+
+local last = carry_forward(KEYS[2])
+redis.call('HSET', KEYS[2], 'at', ARGV[#ARGV])
+redis.call('XTRIM', KEYS[1], 'MINID', string.format('%d', last + 1))
+for key = 3, #KEYS, 2 do
+  carry_forward(KEYS[key + 1])
+  while (tonumber(redis.call('LINDEX', KEYS[key], 0)) or math.huge) <= last do redis.call('LPOP', KEYS[key]) end
+end
+return 1

@@ -1,0 +1,7 @@
+#!lua flags=allow-oom
+-- Deletes ended rounds, each with its place in every index.
+-- KEYS and ARGV go in step: an index with the member to take out of it, or a document with ''.
+
+for i, key in ipairs(KEYS) do
+  if ARGV[i] == '' then redis.call('DEL', key) else redis.call('ZREM', key, ARGV[i]) end
+end
