@@ -1,110 +1,137 @@
 """Waking everyone who follows a table, through one pub/sub connection for the whole worker.
 
 A notification carries nothing: it only says to read again. So a lost one loses no event, and there is no
-queue to grow behind a slow reader.
+queue to grow behind a slow reader. All of this runs in the greenlets of one thread.
 """
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+
+from gevent.event import Event
 
 from blackjack.service.caller import Caller
 from blackjack.store import keys
-from blackjack.store.client import Redis
+from blackjack.store.client import Redis, Unavailable
 from blackjack.store.snapshot import Snapshot, heads, load_table_news
 
 
 class Channel:
-    def __init__(self) -> None:
+    __slots__ = ("failures", "followers", "name", "notices", "reading")
+
+    def __init__(self, name: str) -> None:
+        self.name = name
         self.followers: set[Follower] = set()
         self.notices = 0
         """How many have come. A read that began at this count is up to date."""
         self.reading = threading.Lock()
-        self.head = b""
-        """Of the table's document, when it was last read."""
+        self.failures = 0
 
 
 class Follower:
     """One stream or long poll."""
 
-    __slots__ = ("_channel", "_mail", "_redis", "_table", "_woken", "caller", "recheck", "seq")
+    __slots__ = ("_mail", "_redis", "_woken", "caller", "channels", "head", "recheck", "seq", "table")
 
-    def __init__(self, redis: Redis, caller: Caller, table: str, seq: int, channel: Channel) -> None:
+    def __init__(
+        self, redis: Redis, caller: Caller, table: str, seq: int, channels: tuple[Channel, Channel]
+    ) -> None:
         self.caller = caller
+        self.table = table
+        self.channels = channels
+        """The table's, and its book's for revocations."""
+        self.head = b""
+        """Of the table's document, when they last read it."""
         self.seq = seq
         """The last event that they have had."""
         self.recheck = False
         """Whether their credentials may have just been revoked."""
         self._redis = redis
-        self._table = table
-        self._channel = channel
-        self._woken = threading.Event()
+        # A patched threading.Event would do, but takes more memory for each idle stream.
+        self._woken = Event()
         self._mail: tuple[int, int, Snapshot] | None = None
 
     def wake(self) -> None:
         self._woken.set()
 
+    def rest(self) -> None:
+        self._woken.clear()
+
     def wait(self, seconds: float) -> bool:
         """False if nothing happened in that time."""
-        return self._woken.wait(seconds)
+        return self._woken.wait(max(seconds, 0))
 
     def read(self) -> Snapshot:
         """The table and its events after `seq`. One read serves all who are level with this follower."""
-        channel = self._channel
+        channel = self.channels[0]
+        failures = channel.failures
         with channel.reading:
             self._woken.clear()
             mail, self._mail = self._mail, None
             if mail and mail[:2] == (channel.notices, self.seq):
-                return mail[2]
-            notices = channel.notices
-            snapshot = load_table_news(self._redis, self.caller.book, self._table, self.seq)
-            channel.head = snapshot.head(keys.table(self._table))
-            for other in list(channel.followers):
-                if other is not self and other.seq == self.seq and other._woken.is_set():
-                    other._mail = (notices, self.seq, snapshot)
-            return snapshot
+                snapshot = mail[2]
+            elif channel.failures != failures:
+                # Or each in the queue would wait out a timeout of their own, one after another.
+                raise Unavailable("The table could not be read a moment ago.")
+            else:
+                snapshot = self._read_for_all(channel)
+        self.head = snapshot.head(keys.table(self.table))
+        return snapshot
+
+    def _read_for_all(self, channel: Channel) -> Snapshot:
+        notices = channel.notices
+        try:
+            snapshot = load_table_news(self._redis, self.caller.book, self.table, self.seq)
+        except Unavailable:
+            channel.failures += 1
+            raise
+        mail = (notices, self.seq, snapshot)
+        for other in channel.followers:
+            if other.seq == self.seq and other._woken.is_set() and other is not self:
+                other._mail = mail
+        return snapshot
 
 
 class Feeds:
     def __init__(self, redis: Redis) -> None:
         self.closed = False
+        self.follower_count = 0
         self._redis = redis
         self._channels: dict[str, Channel] = {}
         self._subscriber = redis.subscriber(self._notify, self._notify)
 
-    @contextmanager
-    def follow(self, caller: Caller, table: str, after: int) -> Iterator[Follower]:
-        names = (caller.book.key(keys.table(table)), caller.book.key(keys.REVOCATIONS))
-        channels = [self._channel(name) for name in names]
-        follower = Follower(self._redis, caller, table, after, channels[0])
+    def follow(self, caller: Caller, table: str, after: int) -> Follower:
+        news, revocations = caller.book.key(keys.table(table)), caller.book.key(keys.REVOCATIONS)
+        channels = (self._channel(news), self._channel(revocations))
+        follower = Follower(self._redis, caller, table, after, channels)
         for channel in channels:
             channel.followers.add(follower)
-        try:
-            yield follower
-        finally:
-            for name, channel in zip(names, channels, strict=True):
-                channel.followers.discard(follower)
-                if not channel.followers:
-                    del self._channels[name]
-                    self._subscriber.unsubscribe(name)
+        self.follower_count += 1
+        return follower
+
+    def unfollow(self, follower: Follower) -> None:
+        self.follower_count -= 1
+        for channel in follower.channels:
+            channel.followers.remove(follower)
+            if not channel.followers:
+                del self._channels[channel.name]
+                self._subscriber.unsubscribe(channel.name)
 
     def look_for_missed_notices(self) -> None:
         """A cluster can drop a message between its nodes, and say nothing."""
         tables = {name: channel for name, channel in self._channels.items() if not _is_revocations(name)}
-        for (name, channel), head in zip(tables.items(), heads(self._redis, list(tables)), strict=True):
-            if head != channel.head:
-                self._notify(name)
+        for channel, head in zip(tables.values(), heads(self._redis, list(tables)), strict=True):
+            if any(follower.head != head for follower in channel.followers):
+                self._notify(channel.name)
 
     def close(self) -> None:
         """Ends every stream and long poll, so that none holds up a graceful stop."""
         self.closed = True
-        for channel in list(self._channels.values()):
-            for follower in list(channel.followers):
+        for channel in self._channels.values():
+            for follower in channel.followers:
                 follower.wake()
 
     def _channel(self, name: str) -> Channel:
         if name not in self._channels:
-            self._channels[name] = Channel()
+            self._channels[name] = Channel(name)
             self._subscriber.subscribe(name)
         return self._channels[name]
 
@@ -114,14 +141,17 @@ class Feeds:
         if channel is None:
             return
         channel.notices += 1
-        for follower in list(channel.followers):
-            if _is_revocations(name):
-                # The message is the player whose tokens went, or empty for a key.
-                holder = follower.caller.token.player if follower.caller.token else ""
-                if message is None or message.decode() != holder:
-                    continue
+        if not _is_revocations(name):
+            for follower in channel.followers:
+                follower.wake()
+            return
+        # The message is the player whose tokens went, or empty for a key.
+        revoked = None if message is None else message.decode()
+        for follower in channel.followers:
+            token = follower.caller.token
+            if revoked in (None, token.player if token else ""):
                 follower.recheck = True
-            follower.wake()
+                follower.wake()
 
 
 def _is_revocations(channel: str) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Generator
-from contextlib import closing
 from typing import Any
 
 from flask import Response
@@ -27,16 +26,22 @@ def last_event_id(environ: dict[str, Any]) -> int | None:
     return int(given)
 
 
-def response(updates: Generator[Update | None, None, None]) -> Response:
+def response(environ: dict[str, Any], updates: Generator[Update | None, None, None]) -> Response:
     # The second header stops nginx from holding events back.
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return Response(_frames(updates), content_type=MEDIA_TYPE, headers=headers)
+    frames = _frames(updates)
+    # The service's own worker holds an idle stream in less memory than a WSGI server can.
+    if hand_over := getattr(environ.get("gunicorn.socket"), "hand_over", None):
+        frames = hand_over(frames)
+    return Response(frames, content_type=MEDIA_TYPE, headers=headers)
 
 
 def _frames(updates: Generator[Update | None, None, None]) -> Generator[bytes, None, None]:
-    with closing(updates):
+    try:
         # Unlike a loop, map keeps no hold on the last update while the stream is idle.
         yield from map(_frame, updates)
+    finally:
+        updates.close()
 
 
 def _frame(update: Update | None) -> bytes:

@@ -6,6 +6,8 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from blackjack.cli.server.streams import Body, HandedOver
+
 LINGER_SECONDS = 2
 
 
@@ -16,7 +18,7 @@ class RequestStalled(BaseException):
 class Client:
     """Stands in for the socket that gunicorn reads and writes."""
 
-    __slots__ = ("_deadline", "_idle_seconds", "_patience_seconds", "_socket", "head")
+    __slots__ = ("_deadline", "_idle_seconds", "_patience_seconds", "_socket", "head", "request", "stream")
 
     def __init__(self, connection: socket.socket, idle_seconds: float, patience_seconds: float) -> None:
         self._socket = connection
@@ -26,6 +28,8 @@ class Client:
         self._deadline: float | None = None
         # What has come of a request whose headers are not yet parsed, else None.
         self.head: bytes | None = b""
+        self.request: Any = None
+        self.stream: Body | None = None
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._socket, name)
@@ -64,12 +68,21 @@ class Client:
         self.head = b""
         self._deadline = None
 
+    def hand_over(self, stream: Body) -> Body:
+        """For the app: a body that has gunicorn send the headers, and leaves the rest to the worker."""
+        self.request.must_close = True
+        yield b""
+        self.stream = stream
+        raise HandedOver
+
     def hang_up_if_idle(self) -> None:
         if self._deadline is None:
             with suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RD)
 
     def close(self) -> None:
+        if self.stream:
+            return
         if self._deadline is not None:
             # Closing on unread bytes resets the connection, and the client may lose the answer with it.
             with suppress(OSError):

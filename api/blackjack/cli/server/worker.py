@@ -6,7 +6,7 @@ import socket
 import time
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import gevent
 from gevent.pool import Pool
@@ -14,6 +14,7 @@ from gevent.server import StreamServer
 from gunicorn.workers.ggevent import GeventWorker
 
 from blackjack.cli.server.client import Client, RequestStalled
+from blackjack.cli.server.streams import send_stream
 
 STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT}
 TICK_SECONDS = 0.1
@@ -41,7 +42,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self.clients: set[Client] = set()
         (listener,) = self.sockets
         listener.setblocking(True)
-        pool = Pool(self.worker_connections)
+        pool = self.pool = Pool(self.worker_connections)
         server = StreamServer(listener, handle=partial(self.handle, listener), spawn=pool)
         if self.cfg.workers > 1:
             server.max_accept = 1  # So that one worker does not take a whole burst.
@@ -80,9 +81,18 @@ class Worker(GeventWorker):  # type: ignore[misc]
             super().handle(listener, client, address)
         finally:
             self.clients.remove(client)
+            # They refer to each other, and would wait for the garbage collector.
+            request, client.request = client.request, None
+        if client.stream:
+            # gevent closes the socket that it gave us. The new greenlet takes this one's place in the pool.
+            kept = socket.socket(fileno=connection.detach())
+            patience_seconds = self.app.settings.client_timeout_ms / 1000
+            self.pool.discard(cast(Any, gevent.getcurrent()))
+            self.pool.spawn(send_stream, kept, client.stream, request.version > (1, 0), patience_seconds)
 
     def handle_request(self, listener_name: Any, request: Any, client: Client, address: Any) -> None:
         client.begin_request()
+        client.request = request
         super().handle_request(listener_name, request, client, address)
         # gunicorn would skip an unread body later, when it could not be told from the next request.
         try:
@@ -100,4 +110,6 @@ class Worker(GeventWorker):  # type: ignore[misc]
         if not self.refusals.is_malformed(error):
             self.log.exception("Error handling a request")
         origin = dict(request.headers).get("ORIGIN") if request else None
-        self.refusals.refuse(client, error, origin, self.app.settings.cors_origins)
+        served = self.refusals.refuse(client, error, origin, self.app.settings.cors_origins)
+        if service := self.wsgi.extensions.get("blackjack"):
+            service.reporter.journal.note(served, served.status, seconds=0)

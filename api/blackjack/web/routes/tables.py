@@ -144,7 +144,7 @@ def stream_table(call: Call, id: str) -> Response:
     updates = following.stream(
         call.runtime.feeds, _bearer(call), call.request.caller, id, after, heartbeat_seconds
     )
-    return event_stream.response(updates)
+    return event_stream.response(call.environ, updates)
 
 
 def _bearer(call: Call) -> following.Bearer:
