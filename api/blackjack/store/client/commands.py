@@ -38,7 +38,7 @@ class Redis:
         parsed = parse_url(url)
         replica_wait = ReplicaWait(replicas, replica_timeout_ms)
         self.address = parsed.address
-        self._replicas = replicas
+        self.replicas = replicas
         self._timeout_seconds = timeout_seconds
         self._router = PerProcess(lambda: Router(parsed, timeout_seconds, replica_wait))
         self._subscribers: list[Subscriber] = []
@@ -52,9 +52,37 @@ class Redis:
     ) -> Any:
         """Run a script on the node that holds its first key. A durable one also waits for the replicas."""
         key = keys[0] if keys else ""
-        fence = (fence_beside(key),) if durable and self._replicas else ()
+        fence = (fence_beside(key),) if durable and self.replicas else ()
         command = (b"EVALSHA", script.sha, len(keys), *keys, *args)
         return self._router.get().execute(key, command, script.source, fence)
+
+    def run_each(
+        self, script: Script, key_lists: Sequence[Sequence[str]], args: Sequence[bytes | str | int]
+    ) -> list[Any]:
+        """Run a script on each list of keys, in one round trip a node. A failure stands in for its reply."""
+        router = self._router.get()
+        replies: list[Any] = [None] * len(key_lists)
+        commands = [(b"EVALSHA", script.sha, len(keys), *keys, *args) for keys in key_lists]
+        by_node: dict[Node, list[int]] = {}
+        for index, keys in enumerate(key_lists):
+            by_node.setdefault(router.topology.node_for(keys[0]), []).append(index)
+        requests = [
+            router.pipeline(node).submit(
+                Request(b"".join([pack(commands[i]) for i in indexes]), len(indexes))
+            )
+            for node, indexes in by_node.items()
+        ]
+        for (node, indexes), request in zip(by_node.items(), requests, strict=True):
+            for index, reply in zip(indexes, request.replies.get(), strict=True):
+                if isinstance(reply, Exception):
+                    try:
+                        reply = router.recover(
+                            reply, node, key_lists[index][0], commands[index], script.source
+                        )
+                    except Exception as error:
+                        reply = error
+                replies[index] = reply
+        return replies
 
     def gather(self, commands: Sequence[Sequence[bytes | str | int]]) -> list[Any]:
         """Run many commands in one round trip a node. Not atomic: if one raises, the rest may have run."""
@@ -87,6 +115,19 @@ class Redis:
             if isinstance(reply, Exception):
                 raise final(reply, node)
         return replies
+
+    def primaries(self) -> list[Node]:
+        return self._router.get().topology.primaries()
+
+    def primary_of(self, key: str) -> Node:
+        return self._router.get().topology.node_for(key)
+
+    def call_on(self, node: Node, *command: bytes | str | int) -> Any:
+        """Run a command that takes no key on one node."""
+        reply = self._router.get().pipeline(node).submit(Request(pack(command))).replies.get()[0]
+        if isinstance(reply, Exception):
+            raise final(reply, node)
+        return reply
 
     def subscriber(
         self, on_message: Callable[[str, bytes], None], on_subscribed: Callable[[str], None]
