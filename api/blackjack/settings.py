@@ -34,6 +34,12 @@ def boolean(text: str) -> bool:
     raise ValueError("true or false")
 
 
+def bearer_token(text: str) -> str:
+    if len(text) < 16 or not all("!" <= character <= "~" for character in text):
+        raise ValueError("at least 16 ASCII characters with no spaces, as from `openssl rand -hex 24`")
+    return text
+
+
 def origins(text: str) -> tuple[str, ...]:
     # Browsers send an origin in lower case and with no final slash; any other spelling would never match.
     listed = tuple(item.strip().lower().removesuffix("/") for item in text.split(",") if item.strip())
@@ -62,6 +68,10 @@ class Settings:
     heartbeat_ms: int = setting(15_000, integer(100, 600_000))
     cors_origins: tuple[str, ...] = setting(("*",), origins)
     test_retention_seconds: int = setting(7 * 24 * 60 * 60, integer(1, 10**9))
+    rate_limit_per_minute: int = setting(1200, integer(0, 60_000))
+    memory_watermark_percent: int = setting(90, integer(1, 100))
+    log_requests: bool = setting(True, boolean)
+    metrics_token: str = setting("", bearer_token, secret=True)
     demo: bool = setting(False, boolean)
     demo_guests: int = setting(1000, integer(1, 1_000_000))
     demo_guests_per_address: int = setting(30, integer(1, 1_000_000))

@@ -57,7 +57,8 @@ class Connection:
     async def _insist(self, method, path, data):
         network, key = self._network, next(_keys)
         give_up_at = time.monotonic() + PATIENCE_SECONDS
-        for attempt in count():
+        pause = 0.01
+        while True:
             head = f"{method} /v1/{path} HTTP/1.1\r\n{self._headers}"
             if data:
                 key = key if network.keeps_keys else next(_keys)
@@ -77,7 +78,8 @@ class Connection:
                 return status, msgspec.json.decode(body)
             if time.monotonic() > give_up_at:
                 raise TimeoutError(f"{method} {path} had no verdict in {PATIENCE_SECONDS} s: {body!r}")
-            await asyncio.sleep(min(0.01 * 2 ** min(attempt, 10), LONGEST_PAUSE_SECONDS))
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
 
     async def _exchange(self, request):
         if self._writer is None:

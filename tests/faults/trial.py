@@ -155,7 +155,7 @@ def _await_play(crowds, rounds):
 
 
 def _await_sweeper(setup, book):
-    """Watches Redis itself, since a request would apply an overdue deadline and hide a sweeper that failed."""
+    """Watches Redis itself, since a request would apply what is overdue and hide a sweeper that failed."""
     index = book.key(keys.OPEN_ROUNDS)
     try:
         eventually(lambda: setup.primary(index).call("ZCARD", index) == 0, "the rounds at tables to time out")

@@ -9,6 +9,7 @@ pid file none is ever stale.
 """
 
 import fcntl
+import logging
 import os
 import shutil
 import socket
@@ -24,6 +25,8 @@ from urllib.parse import quote
 import click
 
 from blackjack.cli.redis_binary import find_redis_server
+
+log = logging.getLogger(__name__)
 
 SOCKET_NAME = "redis.sock"
 # Linux allows 108 bytes and macOS 104, each with a final zero.
@@ -91,7 +94,7 @@ class PrivateRedis:
     def restart_if_dead(self) -> None:
         with self._explaining(), self._door():
             if not self._is_held("redis.lock"):
-                click.echo("The private Redis had stopped, and is being started again.", err=True)
+                log.warning("The private Redis had stopped, and is being started again.")
                 self._bring_up()
 
     def _shorten_socket_path(self) -> None:

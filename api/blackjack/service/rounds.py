@@ -13,18 +13,20 @@ from blackjack.service.caller import Caller, Reply, Request, not_found
 from blackjack.service.games import host_of, play
 from blackjack.service.presenting import readable_round, readable_table, show_round, show_round_events
 from blackjack.service.transaction import Outcome, look, transact
+from blackjack.service.watermark import Watermark
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.records import Account
 from blackjack.store.snapshot import Snapshot
 
 
-def open_solo(request: Request, opening: Open, moves: Sequence[Move]) -> Reply:
+def open_solo(request: Request, opening: Open, moves: Sequence[Move], watermark: Watermark) -> Reply:
     request.caller.require_use_of(opening.ruleset, opening.currency)
 
     def decide(commit: Commit) -> Outcome:
         if commit.snapshot.rules(opening.ruleset) is None:
             raise not_found("rule set")
+        watermark.require_room(request.caller.book)
         account = account_of(commit, opening.player)
         return _play(commit, request.caller, account, None, [opening, *moves])._replace(status=201)
 
@@ -32,12 +34,16 @@ def open_solo(request: Request, opening: Open, moves: Sequence[Move]) -> Reply:
     return transact(request, names, decide, partial(_present, request.caller))
 
 
-def open_at_table(request: Request, table_id: str, opening: Open, moves: Sequence[Move]) -> Reply:
+def open_at_table(
+    request: Request, table_id: str, opening: Open, moves: Sequence[Move], watermark: Watermark
+) -> Reply:
     def decide(commit: Commit) -> Outcome:
         table = readable_table(commit.snapshot, table_id)
         request.caller.require_use_of(table.settings.ruleset, table.settings.currency)
         last = commit.snapshot.round(table.round)
         joining = last is not None and last.is_open
+        if not joining:
+            watermark.require_room(request.caller.book)
         outcome = _play(commit, request.caller, table, last if joining else None, [opening, *moves])
         return outcome if joining else outcome._replace(status=201)
 

@@ -1,10 +1,11 @@
 """What one worker keeps between requests. None of it is game state, so any worker can serve any request."""
 
+import atexit
 import logging
 import threading
 from collections.abc import Callable
 
-from blackjack.service import sweeper
+from blackjack.service import rate_limits, sweeper, watermark
 from blackjack.service.analyst import Analyst
 from blackjack.service.credentials import Credentials
 from blackjack.service.feeds import Feeds
@@ -12,6 +13,8 @@ from blackjack.service.trimmer import Trimmer
 from blackjack.settings import Settings
 from blackjack.store.books import all_books
 from blackjack.store.client import Redis, Unavailable
+from blackjack.telemetry import metrics
+from blackjack.telemetry.reporter import REPORT_SECONDS, Reporter
 
 log = logging.getLogger(__name__)
 
@@ -25,12 +28,21 @@ class Runtime:
         self.credentials = Credentials(redis)
         self.feeds = Feeds(redis)
         self.analyst = Analyst()
+        self.rate_limits = rate_limits.RateLimits(redis, settings.rate_limit_per_minute)
+        self.watermark = watermark.Watermark(redis, settings.memory_watermark_percent)
+        self.reporter = Reporter(settings.log_requests, bool(settings.metrics_token), self._read_gauges)
         self._stopping = threading.Event()
 
     def start(self) -> None:
         """Starts the background work. Call it in each worker."""
         self._repeat(sweeper.INTERVAL_SECONDS, sweeper.Sweeper(self.redis).sweep)
         self._repeat(MISSED_NOTICE_SECONDS, self.feeds.look_for_missed_notices)
+        self._repeat(rate_limits.POOL_SECONDS, self.rate_limits.pool)
+        self._repeat(rate_limits.MOST_DEBT_SECONDS, self.rate_limits.forget_paid)
+        self._repeat(watermark.READ_SECONDS, self.watermark.read)
+        self._repeat(REPORT_SECONDS, self.reporter.report)
+        # For the requests that finish after `stop`.
+        atexit.register(self.reporter.report)
         trimmer = Trimmer(self.redis, self.settings.test_retention_seconds)
         self._repeat(trimmer.pause_seconds, trimmer.step)
 
@@ -42,6 +54,9 @@ class Runtime:
     def check_ready(self) -> None:
         """Raises `Unavailable` unless Redis answers."""
         all_books(self.redis)
+
+    def _read_gauges(self) -> dict[metrics.Gauge, float]:
+        return {metrics.OPEN_STREAMS: self.feeds.follower_count, metrics.REDIS_MEMORY: self.watermark.fullest}
 
     def _repeat(self, seconds: float, chore: Callable[[], bool | None]) -> None:
         """A chore that returns True has more to do, and runs again at once."""
@@ -55,6 +70,7 @@ class Runtime:
                 except Unavailable:
                     continue  # Requests report the outage.
                 except Exception:
+                    metrics.CHORE_FAILURES.add()
                     log.exception("A background chore failed")
 
         threading.Thread(target=run, daemon=True).start()

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from blackjack.engine.events import Batch
+from blackjack.telemetry import metrics
 
 FORMAT = 1
 HEAD_BYTES = 9
@@ -34,6 +35,7 @@ class Unreadable(Exception):
     def __init__(self, name: str, reason: str) -> None:
         super().__init__(f"{name} {reason}")
         self.name = name
+        metrics.UNREADABLE.add()
 
 
 class Stamp(NamedTuple):

@@ -9,6 +9,7 @@ from blackjack.store.keys import Book
 from blackjack.store.records import LedgerEntry, Posting, Receipt
 from blackjack.store.scripts import script
 from blackjack.store.snapshot import IN_PLAY, Snapshot
+from blackjack.telemetry import metrics
 
 _COMMIT = script("commit")
 _NOTHING = Script("#!lua flags=no-writes\nreturn 0")
@@ -34,6 +35,8 @@ class Commit:
         self.snapshot = snapshot
         self.round: str | None = None
         self.reference: str | None = None
+        self.end_reason: str | None = None
+        """Of the round, if this commit ends it."""
         self.same_epoch = False
         """Whether it uses an undealt seed, and so must land where it was read."""
         self._documents: dict[str, tuple[bytes, bool]] = {}
@@ -107,7 +110,10 @@ class Commit:
         prefix = snapshot.book.prefix
         reply = redis.run(_COMMIT, [prefix + name for name in names], args, durable=True)
         if reply is None:
+            metrics.CONFLICTS.add()
             return False
+        if self.end_reason:
+            metrics.ROUNDS_ENDED.add("live" if snapshot.book.live else "test", self.end_reason)
         stamp, balances = reply
         for (player, currency), balance in zip(posted, balances, strict=True):
             snapshot.wallet(player)[currency] = balance

@@ -148,5 +148,9 @@ REVOCATIONS = "revocations"
 """A channel. Each table's channel has the name of its document."""
 
 
+def request_debt(player: str) -> str:
+    return "request-debt:" + player
+
+
 def table_events(table: str) -> str:
     return "table-events:" + table

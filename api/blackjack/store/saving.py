@@ -31,7 +31,7 @@ def save_round(commit: Commit, round: Round, batch: Batch) -> None:
     if round.ruleset not in _NEVER_CUSTOM:
         links.append(keys.ruleset(round.ruleset))
     commit.put(name, RoundRecord(round, log), links, stamped=True)
-    commit.round = round.id
+    commit.round, commit.end_reason = round.id, round.end_reason
     _reindex(commit, round.id, round_indexes(before.round) if before else set(), round_indexes(round))
     if round.status == "settled":
         _tally(commit, round)

@@ -20,7 +20,12 @@ def build_app(runtime: Runtime) -> Flask:
         rule = route.path.replace("{", "<").replace("}", ">")
         app.add_url_rule(rule, route.handler.__name__, _view(runtime, route), methods=[route.method])
     app.register_error_handler(Exception, error_response)
-    app.wsgi_app = CommonHeaders(app.wsgi_app, runtime.settings.cors_origins)  # type: ignore[method-assign]
+    if runtime.settings.metrics_token:
+        from blackjack.web import metrics_page  # Its library is slow to load.
+
+        app.add_url_rule(metrics_page.PATH, "metrics", lambda: metrics_page.serve(runtime))
+    with_headers = CommonHeaders(app.wsgi_app, runtime.settings.cors_origins, runtime.reporter.journal)
+    app.wsgi_app = with_headers  # type: ignore[method-assign]
     return app
 
 

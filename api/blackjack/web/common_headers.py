@@ -1,12 +1,15 @@
-"""The headers that every response has, whoever made it: its request id, and CORS."""
+"""What every response gets, whoever made it: a request id, CORS headers, and a line in the log."""
 
 import os
 from collections.abc import Iterable
+from time import perf_counter
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication
 
-REQUEST_ID = "blackjack.request_id"
-"""Where the WSGI environment keeps it."""
+from blackjack.telemetry.journal import Journal, begin
+
+SERVED = "blackjack.served"
+"""Where the WSGI environment keeps the request's log line, for the layers within to fill in."""
 
 _EXPOSED = ("Access-Control-Expose-Headers", "Request-Id, Idempotent-Replayed, Retry-After")
 _PREFLIGHT = [
@@ -20,18 +23,22 @@ _PREFLIGHT = [
 
 
 class CommonHeaders:
-    def __init__(self, app: WSGIApplication, origins: tuple[str, ...]) -> None:
+    def __init__(self, app: WSGIApplication, origins: tuple[str, ...], journal: Journal) -> None:
         self._app = app
         self._origins = origins
+        self._journal = journal
 
     def __call__(self, environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
-        request_id = environ[REQUEST_ID] = "req_" + os.urandom(12).hex()
+        started, request_id = perf_counter(), "req_" + os.urandom(12).hex()
+        served = environ[SERVED] = begin(request_id, environ["REQUEST_METHOD"])
         common = [("Request-Id", request_id), *self._cors(environ.get("HTTP_ORIGIN"))]
         if environ["REQUEST_METHOD"] == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
+            self._journal.note(served, 204, perf_counter() - started)
             start_response("204 No Content", common + _PREFLIGHT)
             return []
 
         def start_with_common(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
+            self._journal.note(served, int(status[:3]), perf_counter() - started)
             return start_response(status, headers + common, exc_info)
 
         return self._app(environ, start_with_common)

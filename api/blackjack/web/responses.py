@@ -1,6 +1,7 @@
 """Turning a reply, or whatever went wrong instead, into a response."""
 
 import logging
+import re
 from difflib import get_close_matches
 from typing import Any
 
@@ -12,11 +13,13 @@ from blackjack.engine.refusal import Refusal
 from blackjack.service.caller import Reply
 from blackjack.store.client import Unavailable
 from blackjack.store.codec import Unreadable
+from blackjack.web.common_headers import SERVED
 from blackjack.web.problems import MEDIA_TYPE, document
 
 log = logging.getLogger(__name__)
 
 encode_json = msgspec.json.Encoder().encode
+_ROUND_IN_PATH = re.compile(r"/v1/rounds/(rnd_[0-9a-f]{30})(/|$)")
 
 
 def json_response(body: Any, status: int = 200, media_type: str = "application/json") -> Response:
@@ -32,6 +35,8 @@ def reply_response(reply: Reply) -> Response:
 
 def error_response(error: Exception) -> Response:
     refusal = _as_refusal(error)
+    served, named = request.environ[SERVED], _ROUND_IN_PATH.match(request.path)
+    served.code, served.round = refusal.code, named and named[1]
     facts = dict(refusal.facts)
     retry_after = facts.pop("retry_after", 1)
     problem = document(refusal.code, refusal.detail, **facts)

@@ -16,6 +16,7 @@ from blackjack.service.runtime import Runtime
 from blackjack.store.keys import Book
 from blackjack.web.auth import Audience, check_metadata, identify
 from blackjack.web.body import parse_json, read_body
+from blackjack.web.common_headers import SERVED
 from blackjack.web.pointers import pointer_to
 from blackjack.web.responses import reply_response
 from blackjack.web.schemas.base import NOTHING, Input, validated
@@ -65,9 +66,13 @@ class Route(NamedTuple):
     handler: Handler
 
     def serve(self, runtime: Runtime, environ: dict[str, Any], path_values: dict[str, str]) -> Response:
-        contract = self.contract
-        public = contract.audience == "public"
-        caller = _NOBODY if public else identify(runtime.credentials, environ, contract.audience)
+        contract, served, caller = self.contract, environ[SERVED], _NOBODY
+        served.route = self.path
+        if contract.audience != "public":
+            caller = identify(runtime.credentials, environ, contract.audience)
+            served.book, served.player = caller.book.id, caller.player
+            if caller.token:
+                runtime.rate_limits.charge(caller.book, caller.token.player)
         query = _query(contract.query, environ["QUERY_STRING"]) if self.path.startswith("/v1") else {}
         body = {} if self.method == "GET" else validated(contract.body, parse_json(read_body(environ)))
         check_metadata(caller, body)
@@ -75,7 +80,11 @@ class Route(NamedTuple):
         fingerprint = b"" if key is None else _fingerprint(self.path, path_values, body)
         request = Request(runtime.redis, caller, key, fingerprint)
         answer = self.handler(Call(request, body, query, runtime, environ), **path_values)
-        return reply_response(answer) if isinstance(answer, Reply) else answer
+        if not isinstance(answer, Reply):
+            return answer
+        if self.path.startswith("/v1/rounds"):
+            served.round = answer.body.get("id")
+        return reply_response(answer)
 
 
 ROUTES: list[Route] = []

@@ -4,6 +4,7 @@ import os
 import resource
 from contextlib import suppress
 
+from blackjack.cli.server.json_logging import JsonLogger
 from blackjack.cli.server.worker import Worker
 
 MAX_CONNECTIONS = 50_000
@@ -31,6 +32,7 @@ def gunicorn_options(listener_descriptor: int, workers: int, open_files: int) ->
         # sendfile would pass by the time limit on writes.
         "sendfile": False,
         "control_socket_disable": True,
+        "logger_class": JsonLogger,
         "loglevel": "warning",
         # The heartbeat touches a file, and must not wait on a busy disk.
         "worker_tmp_dir": "/dev/shm" if os.access("/dev/shm", os.W_OK) else None,

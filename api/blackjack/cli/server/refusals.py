@@ -9,6 +9,7 @@ from http import HTTPStatus
 from gunicorn.http import errors
 
 from blackjack.cli.server.client import Client, RequestStalled
+from blackjack.telemetry.journal import Served, begin
 from blackjack.web.problems import document
 
 ORIGIN = re.compile(rb"\r\nOrigin:[ \t]*([!-~]+)[ \t]*\r\n", re.IGNORECASE)
@@ -34,7 +35,8 @@ def is_malformed(error: BaseException) -> bool:
     return isinstance(error, errors.ParseException | RequestStalled) and not is_ours
 
 
-def refuse(client: Client, error: BaseException, origin: str | None, allowed: tuple[str, ...]) -> None:
+def refuse(client: Client, error: BaseException, origin: str | None, allowed: tuple[str, ...]) -> Served:
+    """Returns the line for the log."""
     headers = {"Connection": "close", "Content-Type": "application/problem+json"}
     if is_malformed(error):
         detail = DETAILS.get(type(error), "The request is not valid HTTP/1.1. Correct it and resend.")
@@ -44,7 +46,9 @@ def refuse(client: Client, error: BaseException, origin: str | None, allowed: tu
         headers["Retry-After"] = "1"
     body = json.dumps(problem)
     headers["Content-Length"] = str(len(body))
-    headers["Request-Id"] = f"req_{secrets.token_hex(12)}"
+    served = begin(f"req_{secrets.token_hex(12)}", method="")
+    served.status, served.code = problem["status"], problem["code"]
+    headers["Request-Id"] = served.request_id
     headers["Access-Control-Expose-Headers"] = "Request-Id, Retry-After"
     if "*" in allowed:
         headers["Access-Control-Allow-Origin"] = "*"
@@ -57,6 +61,7 @@ def refuse(client: Client, error: BaseException, origin: str | None, allowed: tu
     lines = [f"HTTP/1.1 {status.value} {status.phrase}", *(f"{k}: {v}" for k, v in headers.items()), "", body]
     with suppress(OSError):
         client.sendall("\r\n".join(lines).encode())
+    return served
 
 
 def _origin_in_unparsed_head(client: Client) -> str:

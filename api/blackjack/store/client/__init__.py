@@ -5,5 +5,6 @@ from redis.exceptions import ResponseError
 from blackjack.store.client.commands import Redis, Script
 from blackjack.store.client.errors import ReplyLost, Unavailable
 from blackjack.store.client.subscriber import Subscriber
+from blackjack.store.client.url import Node
 
-__all__ = ["Redis", "ReplyLost", "ResponseError", "Script", "Subscriber", "Unavailable"]
+__all__ = ["Node", "Redis", "ReplyLost", "ResponseError", "Script", "Subscriber", "Unavailable"]

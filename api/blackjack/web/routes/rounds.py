@@ -51,8 +51,8 @@ def create_round(call: Call) -> Reply:
     if body.get("deal"):
         then.append(Deal(player, turn=None if then else body.get("turn")))
     if "table" in body:
-        return rounds.open_at_table(call.request, body["table"], opening, then)
-    return rounds.open_solo(call.request, opening, then)
+        return rounds.open_at_table(call.request, body["table"], opening, then, call.runtime.watermark)
+    return rounds.open_solo(call.request, opening, then, call.runtime.watermark)
 
 
 @route(

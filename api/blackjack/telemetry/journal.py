@@ -1,0 +1,71 @@
+"""The requests that this worker has answered, logged and counted in batches."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from blackjack.telemetry import logs, metrics
+
+MOST_WAITING = 500
+_METHODS = frozenset(("GET", "POST", "DELETE", "HEAD", "OPTIONS", "PUT", "PATCH"))
+
+
+class Served(Struct, omit_defaults=True, gc=False):
+    """A request's log line. It has the route's pattern and not the path, which could hold anything."""
+
+    time: datetime
+    level: str
+    message: str
+    request_id: str
+    method: str
+    route: str
+    status: int = 0
+    ms: float = 0
+    code: str | None = None
+    book: str | None = None
+    player: str | None = None
+    round: str | None = None
+
+
+def begin(request_id: str, method: str) -> Served:
+    logs.request_id.set(request_id)
+    known = method if method in _METHODS else "other"
+    return Served(datetime.now(UTC), "info", "request", request_id, known, "none")
+
+
+class Journal:
+    def __init__(self, logged: bool, counted: bool) -> None:
+        self._logged = logged
+        self._counted = counted
+        self._waiting: list[Served] = []
+
+    def note(self, served: Served, status: int, seconds: float) -> None:
+        served.status = status
+        served.ms = int(seconds * 1e6) / 1000
+        self._waiting.append(served)
+        if len(self._waiting) >= MOST_WAITING:
+            self.flush()
+
+    def flush(self) -> None:
+        batch, self._waiting = self._waiting, []
+        if self._logged:
+            logs.write(logs.encode_lines(batch))
+        if self._counted:
+            _count(batch)
+
+
+def _count(batch: list[Served]) -> None:
+    alike: defaultdict[tuple[str, str, int], list[float]] = defaultdict(list)
+    for served in batch:
+        alike[served.method, served.route, served.status].append(served.ms / 1000)
+        if served.code:
+            metrics.REFUSALS.add(served.code)
+    counts = metrics.unpublished
+    for (method, route, status), times in alike.items():
+        labels = (method, route, str(status))
+        counts[(metrics.REQUESTS.name, *labels)] += len(times)
+        counts[(metrics.LATENCY_SUM, *labels)] += sum(times)
+        for bucket, count in Counter([bisect_left(metrics.BUCKET_SECONDS, each) for each in times]).items():
+            counts[(metrics.LATENCY, *labels, str(bucket))] += count
