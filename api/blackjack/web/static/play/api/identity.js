@@ -1,0 +1,74 @@
+// Who is playing: the holder of an operator's token, or a guest of the demo.
+
+import { Refusal } from "./client.js";
+import { thisBrowser, thisTab } from "./storage.js";
+
+/** There is no token that works. `reason` is a key of `GATES`. */
+export class SignedOut extends Error {
+  constructor(reason, retrySeconds = 0) {
+    super(reason);
+    Object.assign(this, { reason, retrySeconds });
+  }
+}
+
+export class Identity {
+  #client;
+  #held = {};
+  #renewal = null;
+
+  constructor(client) {
+    this.#client = client;
+  }
+
+  get token() {
+    return this.#held.token;
+  }
+
+  get isGuest() {
+    return Boolean(this.#held.guest_pass);
+  }
+
+  /** `guest` is "new" for a fresh one, "extra" for a fresh one in this tab alone, or "usual". */
+  async establish({ token, guest }) {
+    if (token !== undefined) {
+      if (!/^pt_[\w-]+$/.test(token)) throw new SignedOut(token.startsWith("sk_") ? "secret_key" : "unauthorized");
+      this.#hold({ token });
+      return;
+    }
+    const own = thisTab.get("identity");
+    const known = guest === "usual" ? thisBrowser.get("guest") : guest ? null : (own ?? thisBrowser.get("guest"));
+    const extra = guest === "extra" || (guest === "new" && Boolean(own?.extra));
+    this.#hold(known ?? { ...(await this.#askForGuest()), extra });
+  }
+
+  /** Requests that were refused together share one renewal. */
+  async renew(refusedToken, refusal) {
+    if (!this.isGuest) throw new SignedOut(refusal.code === "token_expired" ? "token_expired" : "unauthorized");
+    if (refusedToken !== this.token) return;
+    this.#renewal ??= this.#renewGuest().finally(() => (this.#renewal = null));
+    await this.#renewal;
+  }
+
+  async #renewGuest() {
+    const before = this.#held;
+    this.#hold({ ...before, ...(await this.#askForGuest(before.guest_pass)) });
+    if (this.#held.player !== before.player) throw new SignedOut("forgotten");
+  }
+
+  async #askForGuest(guest_pass) {
+    try {
+      return await this.#client.postWithoutToken("demo/guests", { guest_pass });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const reason = { 404: "no_demo", 429: "demo_full" }[error.status] ?? "unauthorized";
+      throw new SignedOut(reason, error.retrySeconds);
+    }
+  }
+
+  #hold(held) {
+    this.#held = held;
+    thisTab.set("identity", held);
+    // An operator's token may stand for real money, so it goes when the tab closes.
+    if (held.guest_pass && !held.extra) thisBrowser.set("guest", held);
+  }
+}

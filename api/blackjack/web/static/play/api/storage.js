@@ -1,0 +1,24 @@
+// What outlasts a reload. Where a browser withholds its storage, values last as long as the page.
+
+function shelf(storageName) {
+  const unsaved = new Map();
+  return {
+    get(name) {
+      try {
+        return unsaved.has(name) ? unsaved.get(name) : JSON.parse(window[storageName].getItem(`blackjack.${name}`));
+      } catch {
+        return null;
+      }
+    },
+    set(name, value) {
+      try {
+        window[storageName].setItem(`blackjack.${name}`, JSON.stringify(value));
+      } catch {
+        unsaved.set(name, value);
+      }
+    },
+  };
+}
+
+export const thisTab = shelf("sessionStorage");
+export const thisBrowser = shelf("localStorage");

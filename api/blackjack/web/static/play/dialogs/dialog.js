@@ -1,0 +1,31 @@
+// The frame around every dialog. Each gives its title and its content.
+
+import { button } from "../view/controls.js";
+import { h } from "../view/dom.js";
+import { fairness } from "./fairness.js";
+import { invite } from "./invite.js";
+import { leave } from "./leave.js";
+import { lobby } from "./lobby.js";
+import { rules } from "./rules.js";
+
+const DIALOGS = { fairness, invite, leave, lobby, rules };
+
+export function dialog(visit, alerts) {
+  const { name } = visit.dialog;
+  const [title, ...content] = DIALOGS[name](visit);
+  const props = {
+    key: name,
+    "aria-labelledby": "dialog-title",
+    onmount: (element) => element.showModal(),
+    onclose: () => visit.closeDialog(),
+  };
+  // Closing it the browser's way returns the focus to the button that opened it.
+  const close = () => document.querySelector("dialog").close();
+  return h(
+    "dialog",
+    props,
+    h("div.heading", null, h("h2", { id: "dialog-title" }, title), button(".link", { onpress: close }, "Close")),
+    h("div", { role: "alert" }, alerts),
+    content,
+  );
+}

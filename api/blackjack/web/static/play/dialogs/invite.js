@@ -1,0 +1,29 @@
+// A table's link, to share.
+
+import { invitationTo } from "../app/address.js";
+import { button, field } from "../view/controls.js";
+import { h } from "../view/dom.js";
+
+export function invite({ game }) {
+  return ["Invite friends", h("p", null, "Whoever opens this link can watch, or take a free seat."), invitation(game)];
+}
+
+export function invitation(game) {
+  const link = invitationTo(game.table);
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(link);
+      game.change({ linkCopied: true });
+    } catch {
+      game.visit.say("This browser will not copy for the page. Select the link, and copy it yourself.");
+    }
+  };
+  const secondGuest = { href: `${link}&guest=extra`, target: "_blank", rel: "noopener" };
+  return h(
+    "div.inline",
+    null,
+    field("Link to this table", h("input", { readonly: true, value: link, onfocus: ({ target }) => target.select() })),
+    button(".move.primary", { onpress: copy }, game.linkCopied ? "Copied" : "Copy"),
+    game.visit.identity.isGuest && h("a.link", secondGuest, "Try it as a second guest"),
+  );
+}

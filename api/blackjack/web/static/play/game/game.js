@@ -1,0 +1,181 @@
+// What solo play and a shared table have in common: the slip, the moves, and showing what happened.
+
+import { thisTab } from "../api/storage.js";
+import { Money } from "../words/money.js";
+import { narrate } from "../words/story.js";
+import { noteRound } from "./notes.js";
+import { pausesFor, sleep } from "./pace.js";
+import { hasEnded, replay } from "./replay.js";
+import { EMPTY, amountAt, limitsAt, sum, totalOf, withAmount } from "./slip.js";
+
+/** The buttons rest this long after a move, so that a double tap cannot reach the next decision. */
+const REST_MS = 350;
+const STORY_LINES = 40;
+
+export class Game {
+  /** The round as the API last gave it. */
+  round = null;
+  /** The round as the felt shows it, which trails `round` while events are played out. */
+  shown = null;
+  table = null;
+  slip = EMPTY;
+  /** Whether a click on a box takes chips off it. */
+  lowering = false;
+  uninsured = new Set();
+  hint = null;
+  /** What has happened, as {key, text}, for a screen reader. */
+  story = [];
+  moving = false;
+  animating = false;
+
+  constructor(visit, ruleset, currency) {
+    Object.assign(this, { visit, ruleset, currency, client: visit.client, rules: ruleset.rules });
+    this.player = visit.me.id;
+    this.money = new Money(this.rules.units_per_chip);
+    this.balance = visit.me.balances[currency]?.available ?? 0;
+    this.chips = this.rules.chips.toSorted((a, b) => a - b);
+    this.chip = this.chips.find((chip) => chip >= this.rules.min_bet) ?? this.chips.at(-1);
+    this.repeat = thisTab.get("repeat") ?? false;
+  }
+
+  get busy() {
+    return this.moving || this.animating;
+  }
+
+  /** Exactly what the API offers, once the felt shows the round that it offers them in. */
+  get actions() {
+    return this.shown?.you?.actions ?? [];
+  }
+
+  get inPlay() {
+    return Boolean(this.shown) && !hasEnded(this.shown) && this.shown.status !== "betting";
+  }
+
+  /** What the player has in the round on show. */
+  get staked() {
+    if (!this.shown || hasEnded(this.shown)) return 0;
+    const own = [...this.shown.hands, ...this.shown.side_bets].filter((bet) => bet.player === this.player);
+    return sum(own.map((bet) => bet.bet ?? bet.amount));
+  }
+
+  get broke() {
+    return !this.inPlay && this.shown?.dealer.player !== this.player && this.#funds < this.rules.min_bet;
+  }
+
+  get #funds() {
+    return this.balance + this.staked;
+  }
+
+  get lastSlip() {
+    return thisTab.get(this.#slipName) ?? EMPTY;
+  }
+
+  set lastSlip(slip) {
+    thisTab.set(this.#slipName, slip);
+  }
+
+  get #slipName() {
+    return ["slip", this.player, this.table?.id, this.ruleset.id, this.currency].join(" ");
+  }
+
+  change(fields) {
+    Object.assign(this, fields);
+    this.visit.draw();
+  }
+
+  /** Adds the chosen chip to a spot, or takes it off. The amount stays within the rule set's limits. */
+  nudge(spot, down) {
+    if (!this.takesBets || this.moving) return;
+    const { least, most } = limitsAt(this.rules, spot);
+    const before = amountAt(this.slip, spot);
+    const chip = Math.ceil(this.chip / this.rules.bet_step) * this.rules.bet_step;
+    const lowered = before - chip < least ? 0 : before - chip;
+    const amount = down ? lowered : Math.min(Math.max(before + chip, least), most);
+    const slip = withAmount(this.slip, spot, amount, this.player);
+    if (!down && before === most) {
+      this.visit.say(`The most that you can bet there is ${this.money.plain(most)}.`);
+    } else if (amountAt(slip, spot) !== amount) {
+      this.visit.say("A side bet needs a main bet. Place that first.");
+    } else if (!down && totalOf(slip) > this.#funds) {
+      this.visit.say(`You have only ${this.money.plain(this.#funds)} to bet. Choose a smaller chip.`);
+    } else {
+      this.setSlip(slip);
+    }
+  }
+
+  setSlip(slip) {
+    this.slip = slip;
+    this.lowering &&= slip.bets.length > 0;
+    this.visit.say("");
+  }
+
+  setRepeat(repeat) {
+    thisTab.set("repeat", repeat);
+    this.change({ repeat });
+    if (repeat && this.takesBets && !this.slip.bets.length) this.setSlip(this.lastSlip);
+  }
+
+  insure(accept) {
+    const { hands } = this.shown;
+    const boxes = hands.filter((hand) => hand.player === this.player && !this.uninsured.has(hand.box));
+    return this.move(() => this.send("insure", accept ? { accept, boxes: boxes.map(({ box }) => box) } : { accept }));
+  }
+
+  act(action) {
+    return this.move(() => this.send("act", { action, hand: this.shown.you.hand }));
+  }
+
+  askForHint() {
+    const { id } = this.shown;
+    return this.visit.attempt(async () => {
+      const hint = await this.client.get(`rounds/${id}/hint`);
+      if (this.shown?.id === id && this.shown.you?.turn === hint.turn) this.hint = hint;
+    });
+  }
+
+  async readBalance() {
+    const { round } = this;
+    const me = await this.client.get("me");
+    // A move that was answered in the meantime has brought a later figure.
+    if (!this.busy && round === this.round) this.balance = me.balances[this.currency]?.available ?? 0;
+    return me;
+  }
+
+  /** One move at a time. */
+  async move(work) {
+    if (this.busy) return;
+    this.change({ moving: true, hint: null });
+    this.visit.say("");
+    await Promise.all([this.visit.attempt(work), sleep(REST_MS)]);
+    this.change({ moving: false });
+  }
+
+  async send(verb, body) {
+    const { id, you } = this.round;
+    await this.accept(await this.client.post(`rounds/${id}/${verb}`, { ...body, turn: you.turn }));
+  }
+
+  /** Plays the events out on the felt, and ends on `round`. */
+  async show(events, round) {
+    if (round) noteRound(round);
+    const pauses = pausesFor(events);
+    this.shown = structuredClone(this.shown);
+    for (const [index, event] of events.entries()) {
+      this.shown = replay(this.shown, event);
+      this.witness(event);
+      if (pauses[index]) {
+        this.change({ animating: true });
+        await sleep(pauses[index]);
+      }
+    }
+    if (round?.you) this.balance = round.you.balance;
+    if (round?.you?.turn !== this.hint?.turn) this.hint = null;
+    if (round?.status !== "insurance") this.uninsured.clear();
+    this.change({ shown: round, animating: false });
+  }
+
+  witness(event) {
+    const text = narrate(event, this);
+    if (text) this.story = [...this.story.slice(-STORY_LINES), { key: `${event.round} ${event.seq}`, text }];
+  }
+}

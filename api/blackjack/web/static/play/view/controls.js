@@ -1,0 +1,38 @@
+// Buttons and forms.
+
+import { h } from "./dom.js";
+
+/** One that is `off` keeps the focus, unlike a disabled one. A double click, or a held key, presses it once. */
+export function button(selector, { onpress, off = false, ...props }, ...children) {
+  const onclick = (event) => {
+    if (!off && event.detail < 2) onpress();
+  };
+  const onkeydown = (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  };
+  return h(`button${selector}`, { type: "button", "aria-disabled": off, onclick, onkeydown, ...props }, children);
+}
+
+/** `onvalues` gets the fields by name. */
+export function form(selector, onvalues, ...children) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    onvalues(Object.fromEntries(new FormData(event.target)));
+  };
+  return h(`form${selector}`, { onsubmit }, children);
+}
+
+export function field(text, control) {
+  return h("label.field", { key: text }, h("span", null, text), control);
+}
+
+/** `options` are [value, text]. */
+export function select(props, options, chosen) {
+  const option = ([value, text]) => h("option", { key: value, value, selected: value === chosen }, text);
+  return h("select", props, options.map(option));
+}
+
+export function checkbox(text, checked, onset) {
+  const onchange = (event) => onset(event.target.checked);
+  return h("label.check", null, h("input", { type: "checkbox", checked, onchange }), text);
+}

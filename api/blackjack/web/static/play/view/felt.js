@@ -1,0 +1,73 @@
+// The table top: the dealer's side, what is printed on the cloth, and the seats.
+
+import { h } from "./dom.js";
+import { dealerHand } from "./hand.js";
+import { columns, seats } from "./seats.js";
+import { spaceBarHeld } from "./space-bar.js";
+
+export function felt(game) {
+  const wide = columns(game);
+  const looks = { lowering: game.lowering || spaceBarHeld(), social: game.table, many: wide > 4, crowded: wide > 10 };
+  return h(
+    "section.felt",
+    { "aria-label": "Table", class: looks, vars: { columns: wide } },
+    h("div.cloth", null, placard(game), h("div.shoe", null, h("span.back")), dealer(game), print(game), seats(game)),
+  );
+}
+
+function placard({ rules, money, table }) {
+  return h(
+    "p.placard",
+    null,
+    table?.name && h("bdi", null, table.name),
+    h("span", null, "Bets "),
+    h("strong", null, `${money.plain(rules.min_bet)} – ${money.plain(rules.max_bet)}`),
+  );
+}
+
+function dealer(game) {
+  const hand = game.shown?.dealer;
+  const name = hand?.player ? game.nameOf(hand.player) : null;
+  const active = Boolean(game.shown?.waiting_on.some((awaited) => awaited.hand === "dealer"));
+  return h(
+    "div.dealer",
+    null,
+    h("p.title", null, name ? ["Bank · ", h("bdi", null, name)] : "Dealer"),
+    hand?.cards.length ? h("div", { key: game.shown.id }, dealerHand(hand, "Dealer’s hand", active)) : h("div.outline"),
+  );
+}
+
+function print({ rules, ruleset, table }) {
+  const freeBanker = rules.banker_decides && table?.bank === "players";
+  const odds = ([won, staked]) => `${won} to ${staked}`;
+  return h(
+    "svg.print",
+    { viewBox: "0 0 760 170" },
+    line("pays", 42, `Blackjack pays ${odds(rules.blackjack_pays)}`),
+    line("rule", 76, freeBanker ? "The bank may hit or stand on any total" : ruleset.dealer_rule),
+    rules.insurance_pays && [
+      h("path.band", { d: `${arc(96, 350)} L${arcEnds(134, 364).toReversed().join(" A934 934 0 0 1 ")} Z` }),
+      line("insurance", 122, `Insurance pays ${odds(rules.insurance_pays)}`),
+    ],
+  );
+}
+
+/** All the lines are arcs about one centre, far behind the dealer. `depth` is where one crosses the middle. */
+const CENTRE_Y = -800;
+
+function arcEnds(depth, halfWidth) {
+  const y = CENTRE_Y + Math.sqrt((depth - CENTRE_Y) ** 2 - halfWidth ** 2);
+  return [`${380 - halfWidth} ${y}`, `${380 + halfWidth} ${y}`];
+}
+
+function arc(depth, halfWidth) {
+  const radius = depth - CENTRE_Y;
+  return `M${arcEnds(depth, halfWidth).join(` A${radius} ${radius} 0 0 0 `)}`;
+}
+
+function line(name, depth, text) {
+  return [
+    h("path", { id: `arc-${name}`, d: arc(depth, 370) }),
+    h(`text.${name}`, null, h("textPath", { href: `#arc-${name}`, startOffset: "50%" }, text)),
+  ];
+}

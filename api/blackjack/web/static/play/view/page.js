@@ -1,0 +1,34 @@
+// The whole page, from the state of the visit.
+
+import { dialog } from "../dialogs/dialog.js";
+import { button } from "./controls.js";
+import { dock } from "./dock.js";
+import { h } from "./dom.js";
+import { felt } from "./felt.js";
+import { gate } from "./gate.js";
+import { header } from "./header.js";
+
+export function page(visit) {
+  if (visit.gate) return [header(visit), gate(visit)];
+  const { game } = visit;
+  return [
+    header(visit),
+    h("div.alerts", { role: "alert" }, !visit.dialog && alerts(visit)),
+    game ? h("main.game", null, felt(game), dock(game), story(game)) : h("main.loading", null, "Opening the table…"),
+    visit.dialog && dialog(visit, alerts(visit)),
+  ];
+}
+
+function alerts(visit) {
+  const { client, notice } = visit;
+  const alert = (text, way, onpress) => h("p.alert", { key: text }, h("span", null, text), button(".link", { onpress }, way));
+  return [
+    client.offline && alert("The connection is lost. Play will go on when it is back.", "Try now", () => client.tryNow()),
+    notice && alert(notice, "OK", () => visit.say("")),
+  ];
+}
+
+function story(game) {
+  const lines = game.story.map(({ key, text }) => h("p", { key }, text));
+  return h("div.unseen", { role: "log", "aria-label": "What has happened" }, lines);
+}

@@ -1,0 +1,33 @@
+// A click with the space bar held lowers a bet. A plain press still works the control in focus.
+
+let held = false;
+let usedInClick = false;
+
+export function spaceBarHeld() {
+  return held;
+}
+
+/** Whether it is held. If so, letting go will not also press whatever has the focus. */
+export function useSpaceBar() {
+  usedInClick ||= held;
+  return held;
+}
+
+export function watchSpaceBar(onChange) {
+  const release = () => {
+    held = usedInClick = false;
+    onChange();
+  };
+  addEventListener("keydown", (event) => {
+    if (event.key !== " ") return;
+    if (event.target === document.body || usedInClick) event.preventDefault();
+    held = true;
+    if (!event.repeat) onChange();
+  });
+  addEventListener("keyup", (event) => {
+    if (event.key !== " ") return;
+    if (usedInClick) event.preventDefault();
+    release();
+  });
+  addEventListener("blur", release);
+}

@@ -1,0 +1,27 @@
+// The API counts whole units. A player sees chips.
+
+const FIGURES = new Intl.NumberFormat("en", { maximumFractionDigits: 8 });
+const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+export class Money {
+  constructor(unitsPerChip) {
+    this.unitsPerChip = unitsPerChip;
+  }
+
+  plain(units) {
+    return FIGURES.format(units / this.unitsPerChip);
+  }
+
+  signed(units) {
+    return (units > 0 ? "+" : units < 0 ? "−" : "") + this.plain(Math.abs(units));
+  }
+
+  /** To fit on a chip. */
+  short(units) {
+    return SHORT.format(units / this.unitsPerChip);
+  }
+
+  toUnits(chips) {
+    return Math.round(chips * this.unitsPerChip);
+  }
+}

@@ -1,0 +1,35 @@
+// Each refusal as a sentence for a player. The API's own detail is for a programmer, and counts in units.
+
+const MOVED_ON = "The round had already moved on. This is how it stands now.";
+
+const SENTENCES = {
+  stale_turn: MOVED_ON,
+  wrong_phase: MOVED_ON,
+  not_your_turn: "It is not your turn yet. Wait for the others.",
+  action_not_allowed: "That move is not allowed now. Choose another.",
+  no_bets: "Place a bet first.",
+  insufficient_funds: "You do not have enough chips for that. Stake less.",
+  balance_limit: "A win would take your balance past its limit. Bet less.",
+  too_many_open_rounds: "You have too many unfinished rounds. Reload the page to play them out.",
+  ruleset_archived: "These rules take no new rounds. Choose another game under Rules.",
+  player_suspended: "Your account is suspended, so you cannot bet. You can still finish a round.",
+  seed_changed: "Another shuffle has been sealed since this page last looked. Nothing was bet: try again.",
+  table_full: "Every seat is taken. You can watch until one is free.",
+  table_closed: "This table has closed. Choose another under Friends.",
+  not_seated: "You no longer have a seat here. Sit down again to play.",
+  not_enough_players: "A round needs one player who can bank and another who bets. Invite a friend.",
+  forbidden: "Your sign-in does not allow that. Choose another game.",
+  not_found: "That is no longer there. Reload the page.",
+  internal_error: "Something went wrong at the server. Reload the page to see how the round stands.",
+};
+
+export function refusalWords(refusal, game) {
+  const { code, max_amount } = refusal;
+  if (code === "bank_cannot_cover") {
+    const advice = max_amount ? `Bet at most ${game.money.plain(max_amount)}.` : "Drop a side bet, or sit this round out.";
+    return `The bank cannot cover that. ${advice}`;
+  }
+  if (code === "wrong_phase" && game?.table && !game.seat) return "You quit this round. Sit down again when it has ended.";
+  if (code === "validation_failed") return `That was not accepted. ${refusal.errors[0].detail}`;
+  return SENTENCES[code] ?? refusal.detail ?? SENTENCES.internal_error;
+}

@@ -1,0 +1,37 @@
+// Each event as a sentence, for someone who cannot see the felt.
+
+import { cardName, label, totalText } from "./names.js";
+
+/** Nothing for an event that is not worth a sentence. */
+export function narrate(event, game) {
+  const who = (player) => (player === game.player ? "You" : game.nameOf(player));
+  const hand = game.shown?.hands.find(({ id }) => id === event.hand);
+  const owner = hand ? who(hand.player) + (game.rules.max_boxes > 1 ? `, box ${hand.box}` : "") : "Dealer";
+  const total = event.total ? `, total ${totalText(event, true)}` : "";
+  switch (event.type) {
+    case "card.dealt":
+      return `${owner}: ${cardName(event.card)}${total}.`;
+    case "card.revealed":
+      return `${owner}: turned over the ${cardName(event.card)}${total}.`;
+    case "dealer.peeked":
+      return `The dealer peeked, and has ${event.blackjack ? "" : "no "}blackjack.`;
+    case "hand.acted":
+      return `${owner}: ${event.action}${event.by === "timeout" ? ", out of time" : ""}.`;
+    case "hand.finished":
+      return event.status === "stood" ? null : `${owner}: ${event.status}.`;
+    case "hand.settled":
+      return `${owner}: ${event.result.outcome}, ${game.money.signed(event.result.net)}.`;
+    case "side_bet.settled": {
+      const { player, type, result } = event.side_bet;
+      return `${who(player)}, ${label(type)}: ${result.outcome}, ${game.money.signed(result.net)}.`;
+    }
+    case "player.joined":
+      return `${who(event.player)} sat down.`;
+    case "player.left":
+      return `${who(event.player)} left.`;
+    case "bank.passed":
+      return event.player && `The bank has passed to: ${who(event.player)}.`;
+    default:
+      return null;
+  }
+}
