@@ -10,6 +10,7 @@ from blackjack.store import inspection, keys, ledger
 from blackjack.store.api_keys import ApiKeys
 from blackjack.store.client import Redis
 from blackjack.store.keys import Book
+from blackjack.store.snapshot import load
 from blackjack.store.trimming import drop_entries
 from tests.books.play import deal_at, faults, follow, leave_open, lose, play, play_at, seat
 from tests.support.client import Client
@@ -20,7 +21,7 @@ from tests.support.server import Server
 def moment(redis, book):
     """A time that is after all that has happened, and not after anything that is still to."""
     time.sleep(0.002)
-    return inspection.now_us(redis, book) // 1000
+    return load(redis, book, [keys.PULSE]).now
 
 
 def trim(redis, book, before=None):

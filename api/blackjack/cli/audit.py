@@ -8,6 +8,7 @@ import click
 
 from blackjack.cli.connection import connect
 from blackjack.cli.environment import data_dir_option
+from blackjack.cli.printing import printable
 from blackjack.service.audit import audit as audit_books
 from blackjack.store.books import all_books, book_record
 from blackjack.store.client import Redis
@@ -37,7 +38,7 @@ def audit(operator: str | None, data_dir: Path) -> None:
                 click.echo(f"{error}.")
         for finding in audit_books(redis, books, checked):
             faults += 1
-            click.echo(_printable(f"{title(finding.book)}: {finding}."))
+            click.echo(printable(f"{title(finding.book)}: {finding}."))
     counts = [
         (len(books), "books"),
         *((checked[name], name) for name in ("players", "rounds", "ledger rows")),
@@ -68,8 +69,3 @@ def _title(redis: Redis, book: Book) -> str:
 
 def _counted(number: int, things: str) -> str:
     return f"{number:,} {things.removesuffix('s') if number == 1 else things}"
-
-
-def _printable(line: str) -> str:
-    """Damaged data may hold anything, and a terminal must not obey it."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)

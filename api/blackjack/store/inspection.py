@@ -74,8 +74,9 @@ def index_pages(redis: Redis, book: Book, index: str, below: str | None = None) 
         low = b"(" + page[-1]
 
 
-def now_us(redis: Redis, book: Book) -> int:
-    return load(redis, book, [keys.PULSE]).now_us
+def beyond(redis: Redis, book: Book, index: str) -> str:
+    """A position just above all that the index holds now."""
+    return "".join(map(_text, redis.call("ZRANGE", book.key(index), -1, -1))) + "!"
 
 
 def stored_names(redis: Redis, books: Sequence[Book]) -> Iterator[tuple[Book, list[str]]]:

@@ -15,8 +15,8 @@ from blackjack.store.records import RoundRecord
 def check_rounds(scope: Scope) -> Iterator[Finding]:
     redis, book = scope.redis, scope.book
     # Rounds opened from now on are left for the next audit, or a busy book's would never end.
-    now = ids.time_prefix(inspection.now_us(redis, book))
-    for members in inspection.index_pages(redis, book, keys.ROUNDS, below=now):
+    end = inspection.beyond(redis, book, keys.ROUNDS)
+    for members in inspection.index_pages(redis, book, keys.ROUNDS, below=end):
         yield from _check_page(scope, members)
 
 

@@ -1,0 +1,1 @@
+"""Checking an ended round from its JSON alone, as a player can."""
