@@ -81,7 +81,9 @@ def _splits(rules: Rules) -> Iterator[str]:
     if not rules.double_after_split:
         yield "You may not double after a split."
     else:
-        yield f"You may double after a split, {'aces too' if rules.double_split_aces else 'but not aces'}."
+        # A hand with an ace is never a hard 9, 10 or 11.
+        aces_too = rules.double_split_aces and rules.double_on == "any"
+        yield f"You may double after a split, {'aces too' if aces_too else 'but not aces'}."
 
 
 def _side_bets(rules: Rules) -> Iterator[str]:
@@ -92,14 +94,15 @@ def _side_bets(rules: Rules) -> Iterator[str]:
         )
         yield f"{words}, pays {paid}."
     if rules.side_bets:
-        yield f"A side bet is at most {_chips(rules, rules.max_side_bet)}, and only its best match pays."
+        most = rules.max_side_bet - rules.max_side_bet % rules.bet_step
+        yield f"A side bet is at most {_chips(rules, most)}, and only its best match pays."
 
 
 def _company(rules: Rules) -> Iterator[str]:
     if rules.hide_first_card:
         yield "Only you see your first card, until you split, bust or reach 21, or the round ends."
     if rules.banker_decides:
-        yield "A player who holds the bank is free of the dealer's rule, and may hit or stand on any total."
+        yield "A player who holds the bank is free of the dealer's rule, and may hit or stand under 21."
 
 
 def _odds(ratio: Ratio) -> str:

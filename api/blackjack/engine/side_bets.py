@@ -67,7 +67,7 @@ SIDE_BET_TYPES = {
         {
             "perfect": Line("a pair of one suit", _perfect_pair, least_decks=2),
             "colored": Line("a pair of one color", _colored_pair),
-            "mixed": Line("any other pair", _pair),
+            "mixed": Line("any pair", _pair),
         },
     ),
     "twenty_one_plus_three": SideBetType(
