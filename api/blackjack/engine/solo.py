@@ -35,12 +35,13 @@ def step(solo: Solo, round: Round | None, commands: Sequence[Command], context: 
     else:
         round = round.working_copy()
         scene = Scene(round, solo.place, _setting(round), context, events)
+    was_open = round.is_open
     for command in commands:
         apply(scene, command)
     batch = Batch(round.seq + 1, context.now, events)
     round.seq += len(events)
     round.version += 1
-    host = Solo(scene.place, open_rounds if round.is_open else open_rounds - 1)
+    host = Solo(scene.place, open_rounds - 1 if was_open and not round.is_open else open_rounds)
     return Step(host, round, batch, scene.transfers, scene.best_wins, round.deadline)
 
 

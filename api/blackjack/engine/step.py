@@ -41,9 +41,7 @@ def archived() -> Refusal:
 
 def check_opening(command: Open, seed: Seed, context: Context) -> None:
     if context.archived:
-        raise Refusal(
-            "ruleset_archived", "This rule set is archived and takes no new rounds. Choose another."
-        )
+        raise archived()
     check_seed_hash(command, seed)
 
 
