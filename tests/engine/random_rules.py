@@ -1,0 +1,57 @@
+"""Rule sets and tables drawn at random from all that can be created."""
+
+from blackjack.engine.rule_checks import decks_needed, rule_flaws
+from blackjack.engine.rules import Rules
+from blackjack.engine.table.state import TableSettings
+from tests.engine.notation import USUAL_PAYS
+
+SWITCHES = (
+    "dealer_hits_soft_17",
+    "dealer_peeks",
+    "double_after_hit",
+    "double_after_split",
+    "resplit_aces",
+    "hit_split_aces",
+    "double_split_aces",
+    "hide_first_card",
+    "banker_decides",
+)
+CHOICES = {
+    **dict.fromkeys(SWITCHES, (False, True)),
+    "decks": (1, 1, 2, 3, 6, 8),
+    "blackjack_pays": ((3, 2), (6, 5), (1, 1), (7, 3), (10, 1)),
+    "insurance_pays": (None, (2, 1), (3, 2), (10, 1)),
+    "double_on": ("any", "any", "9-11", "10-11", "none"),
+    "split_by": ("value", "rank"),
+    "max_split_hands": (1, 2, 3, 4),
+    "surrender": ("none", "late"),
+    "max_boxes": (1, 2, 3),
+}
+
+
+def random_rules(random):
+    while True:
+        step = random.choice((1, 2, 5, 10, 60, 100))
+        rules = Rules(
+            **{option: random.choice(values) for option, values in CHOICES.items()},
+            side_bets={type: _pay_table(random, type) for type in USUAL_PAYS if random.random() < 0.5},
+            bet_step=step,
+            min_bet=step * random.randint(1, 3),
+            max_bet=random.randint(10 * step, 50 * step),
+            max_side_bet=random.randint(step, 5 * step),
+        )
+        if not rule_flaws(rules):
+            return rules
+
+
+def random_settings(random, rules, bank):
+    """None if the shoe is too small for even two seats."""
+    on_timeout = random.choice(("stand", "stand", "quit"))
+    tables = [TableSettings(bank=bank, seats=seats, on_timeout=on_timeout) for seats in range(2, 8)]
+    fitting = [table for table in tables if decks_needed(rules, table.most_bettors) <= rules.decks]
+    return random.choice([*fitting, fitting[-1]]) if fitting else None
+
+
+def _pay_table(random, type):
+    lines = random.sample(list(USUAL_PAYS[type]), random.randint(1, len(USUAL_PAYS[type])))
+    return {line: random.randint(1, 40) for line in lines}

@@ -1,0 +1,146 @@
+"""What the banker must put up: enough for the luckiest bettor, and not a unit more."""
+
+from itertools import combinations_with_replacement, product
+
+import pytest
+
+from blackjack.engine.rules import CLASSIC, FRIENDS
+from blackjack.engine.side_bets import best_multiple, multiple_won
+from tests.engine.games import FUNDS
+from tests.engine.notation import USUAL_PAYS, house_rules, refused, side_bet, sit
+
+
+def cover_for(rules, *bets, side=()):
+    _, ann, bob = sit("ann bob", rules, seats=2)
+    bob.open().bet(*bets, side=side)
+    return FUNDS - ann.balance
+
+
+def test_friends_holds_twice_the_main_bet_and_eleven_times_a_pair_bet():
+    assert cover_for(FRIENDS, 1000, side=[side_bet(amount=300)]) == 2000 + 3300
+
+
+def test_every_box_is_covered():
+    assert cover_for(CLASSIC, 1000, 200) == 4 * 1200
+
+
+def luckiest_wins(rules):
+    """Bob's net from each way of winning the most. Fives split and double under every rule that can."""
+
+    def play(hand, dealer, *liked):
+        table, ann, bob = sit("ann bob", rules, seats=2)
+        table.deal(bob=hand, dealer=dealer, draws="5C " * 12)
+        while table.status == "playing":
+            bob.act(next(action for action in (*liked, "stand") if action in bob.actions))
+        if table.status == "insurance":
+            bob.insure()
+        if table.status == "banker":
+            ann.hit()
+        return bob.net
+
+    yield play("AS KH", "TD 7C")
+    yield play("AS KH", "KD AC")
+    yield play("5S 5H", "TD 7C", "double")
+    yield play("5S 5H", "TD 7C", "split", "double")
+
+
+@pytest.mark.parametrize("max_split_hands", [1, 2, 3, 4])
+@pytest.mark.parametrize("double_on", ["any", "9-11", "10-11", "none"])
+def test_the_cover_is_the_most_that_the_bet_can_win(double_on, max_split_hands):
+    for double_after_split, blackjack_pays, insurance_pays in product(
+        (False, True), ((1, 1), (3, 2), (5, 1)), (None, (2, 1), (7, 1))
+    ):
+        rules = house_rules(
+            FRIENDS,
+            double_on=double_on,
+            max_split_hands=max_split_hands,
+            double_after_split=double_after_split,
+            blackjack_pays=blackjack_pays,
+            insurance_pays=insurance_pays,
+        )
+        assert cover_for(rules, 1000) == max(luckiest_wins(rules)), rules
+
+
+@pytest.mark.parametrize("decks", [1, 2, 3])
+@pytest.mark.parametrize("type", USUAL_PAYS)
+def test_a_side_bet_is_covered_for_the_best_line_that_the_shoe_can_deal(type, decks):
+    cards = [rank + suit for rank in "2349" for suit in "SHDC"]
+    deals = [three for three in combinations_with_replacement(cards, 3) if three.count(three[1]) <= decks]
+    usual = USUAL_PAYS[type]
+    for pays in (usual, *({line: usual[line]} for line in usual), *({**usual, line: 500} for line in usual)):
+        assert best_multiple(type, pays, decks) == max(multiple_won(type, pays, *three) for three in deals)
+
+
+def test_the_luckiest_round_takes_the_whole_cover_and_no_more():
+    table, ann, bob = sit("ann bob")
+    ann.balance = 3100
+    bob.open().bet(1000, side=[side_bet()])
+    table.deal(bob="9S 9H", dealer="TD 7C", draws="KS KH")
+    bob.split().stand().stand()
+    assert (ann.stand().balance, bob.net, table.pot) == (0, 3100, 0)
+
+
+def test_the_cover_follows_a_bet_up_and_down():
+    _, ann, bob = sit("ann bob")
+    bob.open()
+    for bets, cover in (([1000], 2000), ([3000], 6000), ([100], 200), ([], 0)):
+        bob.bet(*bets)
+        assert ann.balance == FUNDS - cover
+
+
+@pytest.mark.parametrize("bound", ["wallet", "bank_limit"])
+def test_a_bet_that_the_bank_cannot_cover_is_told_the_most_that_it_can(bound):
+    _, ann, bob, cat = sit("ann bob cat")
+    if bound == "wallet":
+        ann.balance = 5100
+    else:
+        ann.join(bank_limit=5100)
+    cat.open().bet(1000)
+    bob.bet(500)
+    with refused("bank_cannot_cover") as raised:
+        bob.bet(1600)
+    assert raised.value.facts == {"max_amount": 1500}
+    assert bob.bet(1500).hands[0]["bet"] == 1500
+
+
+@pytest.mark.parametrize(("pair", "max_amount"), [(100, 900), (200, 400), (300, 0)])
+def test_max_amount_allows_for_the_requests_side_bets(pair, max_amount):
+    _, ann, bob = sit("ann bob")
+    ann.balance = 3000
+    with refused("bank_cannot_cover") as raised:
+        bob.open().bet(1000, side=[side_bet(amount=pair)])
+    assert raised.value.facts == {"max_amount": max_amount}
+
+
+def test_max_amount_is_zero_below_the_least_bet():
+    _, ann, bob, cat = sit("ann bob cat", house_rules(FRIENDS, min_bet=500))
+    ann.balance = 1800
+    cat.open().bet(500)
+    with refused("bank_cannot_cover") as raised:
+        bob.bet(500)
+    assert raised.value.facts == {"max_amount": 0}
+
+
+def test_a_new_bank_limit_counts_from_the_next_round():
+    table, ann, bob = sit("ann bob")
+    bob.open()
+    ann.join(bank_limit=200)
+    bob.bet(1000).bet().deal()
+    assert table.status == "voided"
+    with refused("bank_cannot_cover"):
+        bob.open().bet(200)
+
+
+def test_a_banker_suspended_in_mid_round_covers_nothing_more():
+    table, _, bob = sit("ann bob")
+    bob.open().bet(1000)
+    table.suspended.add("ann")
+    with refused("bank_cannot_cover"):
+        bob.bet(1100)
+    assert bob.bet(900).hands[0]["bet"] == 900
+
+
+def test_the_house_needs_no_cover():
+    table, ann = sit("ann", bank="house")
+    ann.open().bet(FUNDS)
+    assert table.pot == FUNDS
