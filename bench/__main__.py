@@ -1,0 +1,36 @@
+"""`python -m bench [PART...]` runs those parts, or all. It exits with 1 if a target is missed."""
+
+import sys
+from collections.abc import Callable, Iterator
+
+from bench import event_latency, growth, throughput
+from bench.report import Figure
+
+PARTS: dict[str, Callable[[], Iterator[Figure]]] = {
+    part.__name__: part
+    for part in (
+        throughput.solo,
+        throughput.fsync_always,
+        throughput.full_tables,
+        throughput.overload,
+        event_latency.events,
+        growth.memory,
+        growth.scale,
+    )
+}
+
+
+def main(names: list[str]) -> int:
+    if not set(names) <= set(PARTS):
+        sys.exit(f"Choose from: {' '.join(PARTS)}")
+    all_met = True
+    for name in names or PARTS:
+        print(f"{name}: {PARTS[name].__doc__}", flush=True)
+        for figure in PARTS[name]():
+            print(figure, flush=True)
+            all_met = all_met and figure.met
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

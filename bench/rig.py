@@ -1,0 +1,79 @@
+"""The servers under test, all on one core, with the load on another."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from blackjack.store.api_keys import ApiKeys
+from blackjack.store.client import Redis
+from tests.support.redis_servers import Standalone
+from tests.support.server import Server
+
+_CORES = sorted(os.sched_getaffinity(0))
+SERVER_CORE, LOAD_CORE = _CORES[0], _CORES[-1]
+
+
+class Service(NamedTuple):
+    port: int
+    key: str
+    redis: Redis
+    worker_pid: int
+    redis_pid: int
+
+    def info(self, section: str) -> dict[str, str]:
+        (text,) = self.redis.each_primary("INFO", section)
+        return dict(re.findall(r"^(\w+):(.*?)\r$", text.decode(), re.MULTILINE))
+
+
+@contextmanager
+def _on_server_core() -> Iterator[None]:
+    """Processes started meanwhile inherit it."""
+    os.sched_setaffinity(0, {SERVER_CORE})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, {LOAD_CORE})
+
+
+@contextmanager
+def service(appendfsync: str = "everysec") -> Iterator[Service]:
+    """One worker with its default settings, so with logs and metrics, and a Redis of its own."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="blackjack-bench-")))
+        with _on_server_core():
+            setup = stack.enter_context(Standalone(folder, appendfsync=appendfsync))
+            server = stack.enter_context(Server(setup.url, workers=1))
+        redis = Redis(setup.url, timeout_seconds=30)
+        stack.callback(redis.close)
+        redis_pid = int(setup.primary().info("server")["process_id"])
+        key = ApiKeys(redis).create("bench", live=False)
+        yield Service(server.port, key, redis, server.worker_pids()[0], redis_pid)
+
+
+@contextmanager
+def bare_route() -> Iterator[int]:
+    """Yields its port."""
+    with _on_server_core():
+        process = subprocess.Popen([sys.executable, "-m", "bench.bare"], stdout=subprocess.PIPE)
+    with process:
+        try:
+            assert process.stdout
+            yield int(process.stdout.readline())
+        finally:
+            process.terminate()
+
+
+def cpu_seconds(pid: int) -> float:
+    """Of all its threads."""
+    times = (int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat"))
+    return sum(times) / 1e9
+
+
+def resident_bytes(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
