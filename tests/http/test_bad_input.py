@@ -51,6 +51,7 @@ def test_no_body_is_an_empty_object(ann, body):
         ("{\u201camount\u201d: 1000}".encode(), "curly quotes"),
         (b'{"amount": 1000} // ten chips', "comments"),
         (b"amount=1000", "form"),
+        (b'```json\n{"amount": 1000}\n```', "Markdown fence"),
         (b'{"amount": NaN}', "NaN"),
         (b'{"amount": 10', "line 1, column 14"),
         (b'{"client_seed": "caf\xe9"}', "UTF-8"),

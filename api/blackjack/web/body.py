@@ -98,6 +98,7 @@ def _advice(text: str) -> str:
 
 
 _SLIPS = (
+    ("```", "Take out the Markdown fence around it."),
     ("[\u201c\u201d\u2018\u2019]", 'Replace the curly quotes with straight ones (").'),
     ("[\u00a0\u200b]", "Replace the invisible or non-breaking spaces with plain ones."),
     (r"//|/\*|#", "Take out the comments."),
