@@ -53,10 +53,13 @@ def _game_named(snapshot: Snapshot, name: str) -> tuple[Table | Account | None, 
         host = snapshot.table(id)
     elif kind == "round" and (round := snapshot.round(id)):
         host = host_of(snapshot, round)
-    return host, snapshot.round(host.round) if isinstance(host, Table) else round
+    return host, snapshot.round(host.round) if isinstance(host, Table) and round is None else round
 
 
 def _is_due(snapshot: Snapshot, host: Table | Account, round: Round | None) -> bool:
+    if round and isinstance(host, Table) and round.id != host.round:
+        # A table's earlier round owes nothing to the present one, and can be read even if that is damaged.
+        return False
     if round and is_due(round, snapshot.now, snapshot.epoch):
         return True
     deadline = host.deadline(round) if isinstance(host, Table) else None

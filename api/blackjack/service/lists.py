@@ -11,10 +11,9 @@ from blackjack.service.caller import Reply, Request
 from blackjack.service.paging import Listing, page
 from blackjack.service.presenting import readable_table, show_round, show_table
 from blackjack.service.rulesets import show_ruleset
-from blackjack.service.transaction import look
 from blackjack.store import ids, indexes, keys
 from blackjack.store.records import Ruleset
-from blackjack.store.snapshot import Snapshot
+from blackjack.store.snapshot import Snapshot, load
 
 DEFAULT_LIMIT = 50
 
@@ -65,7 +64,7 @@ class TableFilter(NamedTuple):
 def list_rounds(request: Request, wanted: RoundFilter) -> Reply:
     redis, caller = request.redis, request.caller
     if wanted.table:
-        readable_table(look(redis, caller.book, [keys.table(wanted.table)]), wanted.table)
+        readable_table(load(redis, caller.book, [keys.table(wanted.table)]), wanted.table)
     elif caller.player:
         if wanted.player not in (None, caller.player):
             raise Refusal(

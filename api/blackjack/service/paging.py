@@ -66,5 +66,8 @@ def _views(request: Request, listing: Listing, members: list[str]) -> list[tuple
             view = listing.show(snapshot, member)
         except Unreadable as error:
             log.error("Left out of a list in book %s: %s", caller.book.id, error)
+        except (LookupError, ValueError, AssertionError):
+            # It passed its checksum, and yet holds something that makes no sense.
+            log.exception("Left out of a list in book %s: %s", caller.book.id, names[index])
         views.append((member, view))
     return views

@@ -35,5 +35,5 @@ class Scope(NamedTuple):
             yield from check
         except Unreadable as error:
             yield self.unreadable(error)
-        except (ResponseError, ValueError) as error:
+        except (ResponseError, ValueError, OverflowError) as error:
             yield self.fault(where, f"could not be checked: {error}")
