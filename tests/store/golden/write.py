@@ -1,0 +1,139 @@
+"""Writes a new golden set from today's code: `python -m tests.store.golden.write 1.1.0`.
+
+Do so when a release stores something new, and keep the earlier sets as they are.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from blackjack.engine.events import Batch
+from blackjack.engine.table.state import Table
+from blackjack.service.trimmer import trim
+from blackjack.store import keys, records
+from blackjack.store.api_keys import ApiKeys
+from blackjack.store.client import Redis
+from blackjack.store.keys import Book
+from tests.books.play import deal_at, leave_open, play, seat
+from tests.store.golden import raw_book
+from tests.store.golden.samples import FOLDER, meaning, records_in, steady, unpack
+from tests.support.client import Client
+from tests.support.redis_servers import Standalone
+from tests.support.server import Server
+
+TYPES = {
+    "round": records.RoundRecord,
+    "table": Table,
+    "player": records.Account,
+    "ruleset": records.Ruleset,
+    "transfer": records.OutsideTransfer,
+    "token": records.Token,
+    "receipt": records.Receipt,
+    "ledger": records.LedgerEntry,
+    "table-events": records.TableLogEntry,
+}
+
+
+def play_a_day(operator, redis, book):
+    """Something of every kind. Returns the ids that the tests play on from."""
+    ann, bob, cat = map(operator.acting_for, ("ann", "bob", "cat"))
+    play(operator, "ann")
+    # The split is from a real shuffle, so that it can be verified. The rounds before it are trimmed.
+    while True:
+        list(trim(redis, book, before=2**45))
+        split = ann.post("rounds", amount=100, deal=True, client_seed="lucky-7").ok()
+        if "split" in split["you"]["actions"]:
+            break
+        ann.play_out(split)
+    ann.play_out(ann.act(split, "split").ok())
+
+    operator.post("rulesets", id="vegas", rules={"blackjack_pays": [6, 5], "surrender": "late"}).ok()
+    order = {"reference": "order-1", "player": "ann", "direction": "in", "amount": 5000}
+    operator.post("transfers", **order, metadata={"shop": "café"}).ok()
+    ann.move(leave_open(operator, "ann", dealer="KD AC"), "insure", accept=True).ok()
+    operator.stack("6S 5H", dealer="TD 7C", draws="KS", player="ann")
+    open = ann.with_key("game-1").post("rounds", ruleset="vegas", amount=1000, deal=True).ok()
+
+    closed = seat(operator, "cat", bank="house")
+    operator.post(f"tables/{closed['id']}/close").ok()
+    table = seat(operator, "bob", "cat", name="Friday", turn_seconds=30)
+    operator.stack("9S 9H", dealer="TD 7C", table=table["id"])
+    pair = [{"type": "pair", "amount": 100}]
+    first = cat.post("rounds", table=table["id"], amount=1000, side_bets=pair, deal=True).ok()
+    bob.act(cat.act(first, "stand").ok(), "stand").ok()
+    at_table = deal_at(operator, table, "bob")
+
+    operator.stack("AS KH", dealer="TD 7C", player="bob")
+    operator.post("players/dan/suspend", until="2999-01-01").ok()
+    operator.token_for("ann", rulesets=["vegas"], currencies=["PLAY"])
+    return {"split": split["id"], "open": open["id"], "at_table": at_table["id"], "table": table["id"]}
+
+
+def answers_of(operator, ids):
+    rounds = [f"rounds/{ids[name]}" for name in ("split", "open", "at_table")]
+    paths = [*rounds, f"{rounds[0]}/events", f"tables/{ids['table']}", "rulesets/vegas", "transfers/order-1"]
+    paths += ["players/ann", "players/dan", "ledger", "ledger?player=bob", "reports/summary"]
+    return {path: steady(operator.get(path).ok()) for path in paths}
+
+
+def samples_of(redis, commands):
+    """The smallest of each kind, then any that holds a record not seen yet, then each type of event."""
+    found = [
+        ("document", type, redis.call("HVALS", name)[0])
+        for name, type in ((keys.BOOKS, records.BookRecord), (keys.API_KEYS, records.ApiKey))
+    ]
+    for command, name, *rest in commands:
+        if type := TYPES.get(keys.parse(name)[0]):
+            form, text = ("document", rest[0]) if command == "SET" else ("entry", rest[2])
+            found.append((form, type, raw_book.as_bytes(text)))
+    events = [
+        ("event", event.__class__, msgspec.msgpack.encode(event))
+        for form, type, data in found
+        for batch in _batches(unpack(form, data, type))
+        for event in batch.events
+    ]
+    samples, seen = [], set()
+    for form, type, data in [*sorted(events, key=lambda each: -len(each[2])), *sorted(found, key=_size)]:
+        meant = meaning(unpack(form, data, type))
+        if new := set(records_in(meant)) - seen:
+            seen |= new
+            samples.append({"form": form, "type": type.__name__, "bytes": data.hex(), "meaning": meant})
+    return samples
+
+
+def _size(sample):
+    return len(sample[2])
+
+
+def _batches(record):
+    if isinstance(record, records.RoundRecord):
+        return [msgspec.msgpack.decode(packed, type=Batch) for packed in record.log]
+    return [record.batch] if isinstance(record, records.TableLogEntry) else []
+
+
+def write(folder):
+    with TemporaryDirectory() as data, Standalone(Path(data)) as setup, Server(setup.url, 1) as server:
+        redis, book = Redis(setup.url), Book.of("golden", live=False)
+        operator = Client(server.port, ApiKeys(redis).create("golden", live=False))
+        ids = play_a_day(operator, redis, book)
+        while not redis.call("EXISTS", book.key(keys.PULSE)):
+            time.sleep(0.1)
+        answers = answers_of(operator, ids)
+        commands = [each for each in raw_book.dump(redis, book) if not _is_fleeting(redis, book, each[1])]
+        samples = samples_of(redis, commands)
+    folder.mkdir()
+    for name, rows in (("records", samples), ("book", commands), ("answers", [ids, *answers.items()])):
+        (folder / f"{name}.json").write_text("[\n" + ",\n".join(map(json.dumps, rows)) + "\n]\n")
+
+
+def _is_fleeting(redis, book, name):
+    """Such as the receipts of requests that had no key."""
+    return 0 <= redis.call("TTL", book.key(name)) < 1000
+
+
+if __name__ == "__main__":
+    write(FOLDER / sys.argv[1])

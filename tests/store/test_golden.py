@@ -1,0 +1,92 @@
+"""What any release stored must open in this one. `golden/write.py` adds a set."""
+
+from types import SimpleNamespace
+
+import msgspec
+import pytest
+
+from blackjack.engine.proof.check import prove
+from blackjack.store import codec, keys
+from blackjack.store.api_keys import ApiKeys
+from tests.books.play import faults, follow, play_at
+from tests.store.golden import raw_book
+from tests.store.golden.samples import SETS, meaning, narrowed, read, records_in, steady, stored_types, unpack
+from tests.support.client import Client
+
+TYPES = stored_types()
+SAMPLES = [(folder.name, sample) for folder in SETS for sample in read(folder, "records")]
+RECORDS = {record for _, sample in SAMPLES for record in records_in(sample["meaning"])}
+
+
+@pytest.mark.parametrize(
+    "sample", [pytest.param(each, id=f"{name}-{each['type']}") for name, each in SAMPLES]
+)
+def test_stored_bytes_mean_what_they_meant(sample):
+    record = unpack(sample["form"], bytes.fromhex(sample["bytes"]), TYPES[sample["type"]])
+    assert narrowed(meaning(record), sample["meaning"]) == sample["meaning"]
+
+
+def test_no_field_has_moved_or_gone():
+    """Two fields that hold the same value in a sample could trade places unseen by the test above."""
+    for name, fields in RECORDS:
+        now = TYPES[name].__struct_fields__
+        if TYPES[name].__struct_config__.array_like:
+            assert now[: len(fields)] == fields, name
+        else:
+            assert set(now) >= set(fields), name
+
+
+def test_every_stored_record_and_field_has_a_sample():
+    sampled = {(name, field) for name, fields in RECORDS for field in ("", *fields)}
+    stored = {(name, field) for name, type in TYPES.items() for field in ("", *type.__struct_fields__)}
+    assert stored - sampled == set(), "Write a new set: python -m tests.store.golden.write NAME"
+
+
+def test_this_release_writes_what_the_newest_set_holds():
+    for sample in read(SETS[-1], "records"):
+        data = bytes.fromhex(sample["bytes"])
+        record = unpack(sample["form"], data, TYPES[sample["type"]])
+        assert msgspec.msgpack.encode(record) in data
+        assert sample["form"] == "event" or data[0] == codec.FORMAT
+
+
+@pytest.fixture(params=SETS, ids=lambda folder: folder.name)
+def restored(request, server, redis, book, operator_name):
+    # The book grows old, and must not be trimmed under the test.
+    redis.call("SET", book.key(keys.TRIM_LEASE), "")
+    raw_book.load(redis, book, read(request.param, "book"))
+    operator = Client(server.port, ApiKeys(redis).create(operator_name, live=False))
+    ids, *answers = read(request.param, "answers")
+    return SimpleNamespace(
+        operator=operator, answers=answers, **{name: {"id": id} for name, id in ids.items()}
+    )
+
+
+def test_a_whole_book_is_served_as_it_was(restored, redis, book):
+    assert faults(redis, book) == []
+    for path, then in restored.answers:
+        assert narrowed(steady(restored.operator.get(path).ok()), then) == then, path
+    assert len(prove(restored.operator.get(f"rounds/{restored.split['id']}").ok()).claim.hands) == 2
+
+
+def test_a_whole_book_is_played_on(restored, redis, book):
+    operator = restored.operator
+    ann, bob, cat = map(operator.acting_for, ("ann", "bob", "cat"))
+    last_row, (available, in_play) = follow(operator)[-1], ann.balance()
+
+    retry = ann.with_key("game-1").post("rounds", ruleset="vegas", amount=1000, deal=True)
+    assert (retry.headers["Idempotent-Replayed"], retry.ok(201)["id"]) == ("true", restored.open["id"])
+    operator.post("transfers", reference="order-1", player="ann", direction="in", amount=1).refused(
+        "reference_conflict"
+    )
+    assert ann.act(restored.open, "double").ok()["you"]["net"] == 2000
+    assert ann.balance() == (available + in_play + 2000, 0)
+
+    bob.act(restored.at_table, "stand").ok()
+    assert cat.act(restored.at_table, "stand").ok()["you"]["net"] == -1000
+    assert play_at(operator, restored.table, banker="bob", bettor="cat")["status"] == "settled"
+    assert bob.post("rounds", ruleset="vegas", amount=1000, deal=True).ok()["you"]["net"] == 1200
+    operator.acting_for("dan").post("rounds").refused("player_suspended")
+
+    assert follow(operator, after=last_row["seq"])[0]["seq"] == last_row["seq"] + 1
+    assert faults(redis, book) == []
