@@ -1,5 +1,6 @@
 """The published contract. Every other HTTP test holds the responses to it."""
 
+import json
 from typing import get_args
 
 import pytest
@@ -31,9 +32,14 @@ def test_it_is_served_without_a_key(server):
 
 
 def test_it_lists_every_error_code():
-    assert set(CONTRACT["components"]["schemas"]["Problem"]["properties"]["code"]["enum"]) == set(
-        get_args(Code)
-    )
+    assert set(CONTRACT["components"]["schemas"]["ProblemCode"]["enum"]) == set(get_args(Code))
+
+
+def test_every_set_of_choices_has_a_name_for_generated_clients():
+    for name, schema in CONTRACT["components"]["schemas"].items():
+        assert '"enum"' not in json.dumps(schema.get("properties")), (
+            f"Name the choices of {name} in enums.py."
+        )
 
 
 def test_every_body_has_an_example_that_it_takes():

@@ -63,6 +63,8 @@ def check_response(method, path, status, headers, body):
         return
     assert str(status) in operation["responses"], f"{method} {path} does not list {status}: {body}"
     described = operation["responses"][str(status)]
+    if "$ref" in described:
+        described = CONTRACT["components"]["responses"][described["$ref"].rpartition("/")[2]]
     if status >= 400:
         assert f"`{body['code']}`" in described["description"], (
             f"{method} {path} does not list {body['code']}"

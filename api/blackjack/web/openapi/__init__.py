@@ -1,6 +1,7 @@
 """The OpenAPI contract, generated from the routes and their schemas."""
 
 import json
+from collections.abc import Iterable
 from functools import cache
 from inspect import getdoc
 from typing import Any
@@ -8,8 +9,12 @@ from typing import Any
 import yaml
 
 from blackjack.web.openapi.components import new_spec
+from blackjack.web.openapi.enums import name_enums
 from blackjack.web.openapi.operations import operation, tag_of
 from blackjack.web.routes import all_routes, route_modules
+
+_ORDER = ("openapi", "info", "servers", "security", "tags", "paths", "components")
+_SHORT = 70
 
 
 @cache
@@ -18,18 +23,34 @@ def as_json() -> str:
     for module in route_modules():
         spec.tag({"name": tag_of(module.__name__), "description": getdoc(module)})
     for route in all_routes():
-        spec.path(route.path, operations={route.method.lower(): operation(route)})
-    return json.dumps(spec.to_dict(), indent=2) + "\n"
+        spec.path(route.path, operations={route.method.lower(): operation(spec, route)})
+    document = spec.to_dict()
+    schemas = document["components"]["schemas"]
+    name_enums(schemas)
+    document["components"]["schemas"] = dict(sorted(schemas.items()))
+    return json.dumps({key: document[key] for key in _ORDER}, indent=2) + "\n"
 
 
 @cache
 def as_yaml() -> str:
     # By way of JSON, so that no object appears twice and YAML needs no anchors.
-    document: dict[str, Any] = json.loads(as_json())
-    order = ("openapi", "info", "servers", "tags", "paths", "components")
-    return yaml.dump({key: document[key] for key in order}, Dumper=_Dumper, sort_keys=False, width=110)
+    return yaml.dump(json.loads(as_json()), Dumper=_Dumper, sort_keys=False, width=110, allow_unicode=True)
 
 
 class _Dumper(yaml.SafeDumper):
+    """Paragraphs as blocks, and short lists and mappings on one line."""
+
+    def represent_sequence(self, tag: str, sequence: Any, flow_style: Any = None) -> yaml.SequenceNode:
+        return super().represent_sequence(tag, sequence, _is_flat(sequence))
+
+    def represent_mapping(self, tag: str, mapping: Any, flow_style: Any = None) -> yaml.MappingNode:
+        return super().represent_mapping(
+            tag, mapping, _is_flat(mapping.values()) and len(str(mapping)) < _SHORT
+        )
+
     def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
+def _is_flat(values: Iterable[Any]) -> bool:
+    return not any(isinstance(value, dict) for value in values)

@@ -2,17 +2,16 @@
 
 from importlib.metadata import version
 from inspect import cleandoc
-from typing import Any
+from typing import Any, NamedTuple
 
 from apispec import APISpec
 from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import fields
 
 from blackjack.web.openapi.examples import examples
-from blackjack.web.problems import KINDS
 from blackjack.web.route import LONGEST_IDEMPOTENCY_KEY
 from blackjack.web.schemas.events import EVENT_SCHEMAS, AnyEvent
-from blackjack.web.schemas.names import PLAYER_ID
+from blackjack.web.schemas.names import PLAYER_ID, REFERENCE, RULESET_ID, Form
 
 _INTRODUCTION = """\
 Casino blackjack, and a social table where the bank passes from player to player.
@@ -28,11 +27,28 @@ Casino blackjack, and a social table where the bank passes from player to player
 - **A client needs no rule.** `you.actions` is exactly what would be accepted, and `events` what to animate.
 - **Responses may gain** fields, enum values and event types.
 
-Every error is a `Problem` with one of these codes.
+**A first round.** Create a round with `{"amount": 1000, "deal": true}`. While its `you.actions` is not empty,
+send `insure` or `act`. Every answer is the whole round.
 
-| Status | Code | Meaning |
-|---|---|---|
+Every error is a `Problem` with a stable `code`. Each operation lists the codes that it can give.
 """
+
+
+class PathParameter(NamedTuple):
+    component: str
+    name: str
+    description: str
+    form: Form | None = None
+
+
+# By the part of the path that comes before it.
+PATH_PARAMETERS = {
+    "rounds": PathParameter("RoundId", "id", "A round's `id`."),
+    "tables": PathParameter("TableId", "id", "A table's `id`."),
+    "players": PathParameter("PlayerId", "id", "Your own id for the player.", PLAYER_ID),
+    "rulesets": PathParameter("RulesetId", "id", "`classic`, `friends` or one of your own.", RULESET_ID),
+    "transfers": PathParameter("Reference", "reference", "Your own reference for the transfer.", REFERENCE),
+}
 
 
 def schema_reference(name: str) -> dict[str, str]:
@@ -50,14 +66,14 @@ class _Plugin(MarshmallowPlugin):
 
 
 def new_spec() -> APISpec:
-    codes = "".join(f"| {kind.status} | `{code}` | {kind.title} |\n" for code, kind in KINDS.items())
     plugin = _Plugin()
     spec = APISpec(
         title="blackjack-service",
         version=version("blackjack-service"),
         openapi_version="3.1.0",
-        info={"description": _INTRODUCTION + codes},
+        info={"description": _INTRODUCTION},
         servers=[{"url": "/"}],
+        security=[{"key": []}, {"token": []}],
         plugins=[plugin],
     )
     assert plugin.converter is not None
@@ -65,6 +81,7 @@ def new_spec() -> APISpec:
     _add_events(spec)
     _add_credentials(spec)
     _add_headers(spec)
+    _add_path_parameters(spec)
     for name, example in examples().items():
         spec.components.example(name, {"value": example})
     return spec
@@ -103,6 +120,17 @@ def _add_credentials(spec: APISpec) -> None:
     ):
         spec.components.security_scheme(
             name, {"type": "http", "scheme": "bearer", "description": description}
+        )
+
+
+def _add_path_parameters(spec: APISpec) -> None:
+    for component, name, description, form in PATH_PARAMETERS.values():
+        limits = (
+            {"pattern": f"^{form.pattern.pattern}$", "examples": [form.example]} if form else {"minLength": 1}
+        )
+        schema = {"type": "string", **limits}
+        spec.components.parameter(
+            component, "path", {"name": name, "description": description, "schema": schema}
         )
 
 

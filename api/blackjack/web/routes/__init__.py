@@ -5,7 +5,7 @@ from types import ModuleType
 
 from blackjack.web.route import ROUTES, Route
 
-_MODULES = ("rounds", "tables", "players", "money", "rulesets", "odds", "sandbox", "play", "service")
+_MODULES = ("rounds", "tables", "players", "money", "rulesets", "odds", "sandbox", "play", "docs", "service")
 
 
 def route_modules() -> list[ModuleType]:

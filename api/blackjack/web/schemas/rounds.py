@@ -16,6 +16,8 @@ from blackjack.web.schemas.stakes import PlayerResult, Result, SideBet
 
 
 class Dealer(Output):
+    """The hand that everyone plays against."""
+
     player = text("The banker, or null for the house.", null=True)
     cards = many(card(null=True), "The hole card, the up card, then draws. A hidden card is null.")
     total = whole("Of the cards shown.")
@@ -23,6 +25,8 @@ class Dealer(Output):
 
 
 class Hand(Output):
+    """One hand on a box. It exists from the bet on, at first with no cards."""
+
     id = text("Fixed from the bet on.")
     player = text()
     box = whole()
@@ -47,6 +51,8 @@ class Deadline(Output):
 
 
 class You(Output):
+    """The caller's own part in the round: all that a client needs to draw its buttons."""
+
     player = text()
     turn = whole("Rises with each of your moves and timeouts. Send it back to guard against a double tap.")
     hand = text("The hand that is yours to play now.", null=True)
@@ -65,6 +71,8 @@ class ClientSeed(Output):
 
 
 class Fairness(Output):
+    """What it takes to check the shuffle, once the round has ended."""
+
     algorithm = choice(
         [ALGORITHM, "stacked"],
         f"`stacked` is a test shoe. In `{ALGORITHM}` the shoe's N cards start in order: deck by deck, suits "
@@ -81,6 +89,8 @@ class Fairness(Output):
 
 
 class Round(Output):
+    """A round, solo or at a table, as the caller may see it."""
+
     id = text()
     version = whole("Rises with each change.")
     status = choice(get_args(Status))

@@ -9,6 +9,8 @@ from blackjack.web.schemas.shown import choice, flag, one, text, whole
 
 
 class Result(Output):
+    """How a hand or a side bet ended, in units."""
+
     outcome = choice(get_args(Outcome))
     staked = whole()
     returned = whole("With the stake.")
@@ -30,6 +32,8 @@ class SideBet(Output):
 
 
 class Seat(Output):
+    """A player who sits at a table."""
+
     seat = whole("Clockwise from 1.")
     player = text()
     display_name = text("The player's own text. Show it as text.", null=True)

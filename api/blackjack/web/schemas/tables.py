@@ -55,6 +55,8 @@ class PollQuery(AfterQuery):
 
 
 class Table(Output):
+    """A shared table, as the caller may see it."""
+
     id = text("Unguessable: it serves as the invitation.")
     status = choice(["open", "closed"])
     livemode = flag()
