@@ -10,7 +10,7 @@ CHECK_PYTHON := $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help run test test-setups faults lint format openapi constraints
+.PHONY: help run test test-clients test-setups faults lint format openapi constraints
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "make %-13s %s\n", $$1, $$2 }'
@@ -21,6 +21,9 @@ run: $(VENV)/.run ## Serve, on REDIS_URL or else a private Redis, and print a te
 
 test: $(VENV)/.dev ## Run the tests; PYTEST_ARGS goes to pytest
 	$(BIN)/python -m pytest $(PYTEST_ARGS)
+
+test-clients: $(VENV)/.clients ## Test the browser table, generated clients and the wheel; needs Node.js and Chromium
+	$(BIN)/python -m pytest tests/clients $(PYTEST_ARGS)
 
 test-setups: $(VENV)/.dev ## Run the API's tests on Sentinel, then on Cluster
 	$(BIN)/python -m pytest tests/http tests/tables tests/books --redis=sentinel $(PYTEST_ARGS)
@@ -47,7 +50,7 @@ constraints: ## Pin the newest releases that pyproject.toml allows; then run the
 	@$(CHECK_PYTHON)
 	@set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
 	$(PYTHON) -m venv "$$work"; \
-	"$$work/bin/python" -m pip --disable-pip-version-check install --quiet --editable '.[local,dev]'; \
+	"$$work/bin/python" -m pip --disable-pip-version-check install --quiet --editable '.[local,dev,clients]'; \
 	echo '# The releases that the tests ran on. Written by `make constraints`.' > "$$work/pins"; \
 	"$$work/bin/python" -m pip freeze --exclude-editable >> "$$work/pins"; \
 	cp "$$work/pins" constraints.txt
@@ -67,3 +70,8 @@ $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing the service and its test tools"
 	@$(PIP) install --quiet --constraint constraints.txt --editable '.[local,dev]'
 	@touch $@ $(VENV)/.run
+
+$(VENV)/.clients: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing the service and the tools that test its clients"
+	@$(PIP) install --quiet --constraint constraints.txt --editable '.[local,dev,clients]'
+	@touch $@ $(VENV)/.dev $(VENV)/.run

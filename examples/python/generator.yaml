@@ -1,0 +1,3 @@
+literal_enums: true
+content_type_overrides:
+  application/yaml: text/plain

@@ -1,0 +1,70 @@
+"""The example clients, generated and run with the commands that their page gives."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.manual import ROOT, shell_blocks
+from tests.support.proxy import Proxy
+from tests.support.server import clean_environment
+
+CASTS = {"typescript": r"\bas \w|\bany\b|@ts-|\w![.,;)]", "python": r"\bcast\b|\bAny\b|type: ignore"}
+
+
+def shell(script, folder, **env):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        ["bash", "-ec", script],
+        cwd=folder,
+        env=clean_environment({"PATH": path, **env}),
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module", params=["typescript", "python"])
+def example(request, tmp_path_factory):
+    """Its folder, ready to run, and the command that runs it. Building the TypeScript checks its types."""
+    root = tmp_path_factory.mktemp(request.param)
+    generated = shutil.ignore_patterns("node_modules", "build", "blackjack*")
+    shutil.copytree(ROOT / "examples", root / "examples", ignore=generated)
+    shutil.copy(ROOT / "openapi.yaml", root)
+    (block,) = (block for block in shell_blocks("docs/clients.md") if f"examples/{request.param}" in block)
+    *preparation, start = block.splitlines()
+    shell("\n".join(preparation), root)
+    folder = root / "examples" / request.param
+    if request.param == "python":
+        shell("python -m mypy --strict --follow-imports=silent play.py", folder)
+    return folder, start
+
+
+def test_it_has_no_cast(example):
+    folder, _ = example
+    (source,) = folder.glob("play.*")
+    assert not re.search(CASTS[folder.name], source.read_text())
+
+
+@pytest.mark.parametrize("request_line", ["POST /v1/rounds HTTP", "/act HTTP"], ids=["a bet", "a hit"])
+def test_it_plays_each_move_once_though_a_reply_is_lost(example, request_line, server, operator, ann, bob):
+    folder, start = example
+    operator.stack("5S 4H", dealer="TD 8C", draws="KD", player="ann")
+    with Proxy(server.port) as proxy:
+        proxy.drop_reply_to(request_line.encode())
+        output = shell(start, folder, URL=f"http://127.0.0.1:{proxy.port}", KEY=operator.secret)
+    assert proxy.dropped_replies == 1
+
+    at_table, solo = operator.get("rounds").ok()["data"]
+    assert [hand["cards"] for hand in solo["hands"]] == [["5S", "4H", "KD"]]
+    assert "h1: hit\nh1 gets KD\nh1: stand\nann nets 1000\n" in output
+    assert (at_table["status"], at_table["dealer"]["player"]) == ("settled", "ann")
+    (his,) = (result["net"] for result in at_table["results"] if result["player"] == "bob")
+    assert output.endswith(f"bob nets {his}\nann nets {-his}\n")
+    assert (ann.balance(), bob.balance()) == ((101_000 - his, 0), (100_000 + his, 0))
