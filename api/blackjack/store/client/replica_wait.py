@@ -5,6 +5,7 @@ WAIT alone would vouch for an earlier write that no replica has. A small write a
 fence, moves the connection to the end of the replication stream.
 """
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,12 +17,17 @@ from blackjack.store.client.pipeline import Request
 _FENCE_LIFE_MS = 60_000
 
 
-def fence_beside(key: str) -> bytes:
+def fence_beside(key: str, suffix: str = "") -> bytes:
     """A write in the key's hash slot, under the same prefix where the key has a hash tag."""
     opening = key.find("{")
     closing = key.find("}", opening + 1)
     prefix = key[: closing + 1] if 0 <= opening < closing - 1 else f"{{{key}}}"
-    return pack(("SET", f"{prefix}:replica-wait", "", "PX", _FENCE_LIFE_MS))
+    return pack(("SET", f"{prefix}:replica-wait{suffix}", "", "PX", _FENCE_LIFE_MS))
+
+
+def fence_ahead_of_move(key: str) -> bytes:
+    """For the node that a slot is moving to. MIGRATE fails if it meets a name there that it is bringing."""
+    return fence_beside(key, f":{os.urandom(8).hex()}")
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from blackjack.store.client.cluster import ClusterTopology
 from blackjack.store.client.errors import NotPrimary, ReplyLost, Unavailable
 from blackjack.store.client.link import Command, pack
 from blackjack.store.client.pipeline import Pipeline, Request, exchange
-from blackjack.store.client.replica_wait import ReplicaWait
+from blackjack.store.client.replica_wait import ReplicaWait, fence_ahead_of_move
 from blackjack.store.client.sentinel import SentinelTopology
 from blackjack.store.client.topology import Topology
 from blackjack.store.client.url import Node, RedisUrl
@@ -106,7 +106,9 @@ class Router:
             asking = target is not None
             node = target or self.topology.node_for(key)
             if asking:
-                request = Request(_ASKING + pack(command), 2, fence and (_ASKING, *fence))
+                request = Request(
+                    _ASKING + pack(command), 2, fence and (_ASKING, fence_ahead_of_move(str(key)))
+                )
             else:
                 request = Request(pack(command), 1, fence)
             reply = self.pipeline(node, bool(fence)).submit(request).replies.get()[-1]
