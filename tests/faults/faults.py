@@ -114,7 +114,7 @@ class Faults:
         source = self._primary(crowd)
         with self._setup.moving_slot(crowd.book.prefix) as target:
             slot = source.call("CLUSTER", "KEYSLOT", crowd.book.prefix)
-            wallets = [crowd.book.key(keys.wallet(player)) for player in ("ann", "dan")]
+            wallets = [crowd.book.key(keys.wallet(player)).encode() for player in ("ann", "dan")]
             self._setup.migrate(
                 source, target, *{*wallets, *source.call("CLUSTER", "GETKEYSINSLOT", slot, 50)}
             )
