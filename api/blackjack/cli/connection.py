@@ -9,6 +9,7 @@ import click
 from blackjack.cli.environment import read_settings
 from blackjack.cli.private_redis import PrivateRedis, holds_a_store
 from blackjack.store.client import Redis, ResponseError, Unavailable
+from blackjack.store.codec import Unreadable
 
 
 @contextmanager
@@ -45,5 +46,7 @@ def connect(data_dir: Path, *, create: bool = False) -> Iterator[Redis]:
             raise click.ClickException(
                 f"{error} Check REDIS_URL." if settings.redis_url else str(error)
             ) from error
+        except Unreadable as error:
+            raise click.ClickException(f"In Redis at {redis.address}, {error}.") from error
         except ResponseError as error:
             raise click.ClickException(f"Redis at {redis.address} answered: {error}") from error

@@ -36,7 +36,7 @@ def create(operator: str, live: bool, data_dir: Path) -> None:
 def list_keys(data_dir: Path) -> None:
     """List the keys, oldest first, without their secrets."""
     with connect(data_dir) as redis:
-        records = sorted(ApiKeys(redis).list(), key=lambda record: record.created_at)
+        records = ApiKeys(redis).list()
     rows = [("ID", "OPERATOR", "KEY", "CREATED", "REVOKED")]
     for record in records:
         key = f"sk_{'live' if record.live else 'test'}_...{record.last4}"

@@ -11,6 +11,8 @@ from typing import Any, cast
 import gevent
 from gevent.pool import Pool
 from gevent.server import StreamServer
+from gunicorn.http.body import ChunkedReader
+from gunicorn.http.errors import ParseException
 from gunicorn.workers.ggevent import GeventWorker
 
 from blackjack.cli.server.client import Client, RequestStalled
@@ -18,6 +20,19 @@ from blackjack.cli.server.streams import send_stream
 
 STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT}
 TICK_SECONDS = 0.1
+
+
+class Chunks:
+    """A chunked body that fails as a stream does. An app would take gunicorn's own errors for its own bug."""
+
+    def __init__(self, reader: ChunkedReader) -> None:
+        self._reader = reader
+
+    def read(self, size: int) -> bytes:
+        try:
+            return bytes(self._reader.read(size))
+        except ParseException as error:
+            raise OSError("The body's chunks are malformed") from error
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -92,6 +107,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_request(self, listener_name: Any, request: Any, client: Client, address: Any) -> None:
         client.begin_request()
+        if isinstance(request.body.reader, ChunkedReader):
+            request.body.reader = Chunks(request.body.reader)
         client.request = request
         super().handle_request(listener_name, request, client, address)
         # gunicorn would skip an unread body later, when it could not be told from the next request.
