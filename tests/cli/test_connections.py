@@ -1,0 +1,143 @@
+"""How a worker treats clients that are malformed, slow, or many."""
+
+import json
+import select
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from http.client import HTTPResponse
+from pathlib import Path
+
+import pytest
+
+from blackjack.cli.server.options import SPARE_FILES, raise_open_files_limit
+from tests.support.redis_process import wait_until
+from tests.support.server import clean_environment
+
+GET = b"GET /length HTTP/1.1\r\nHost: a\r\n"
+POST = b"POST /length HTTP/1.1\r\nHost: a\r\n"
+LONG_URL = b"GET /" + b"x" * 30_000 + b" HTTP/1.1\r\nHost: a\r\n"
+
+
+@contextmanager
+def bare_server(folder: Path, **env: str) -> Iterator[int]:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("bare_app.py"))]
+    pipe = subprocess.PIPE
+    with (
+        (folder / "log").open("w") as log,
+        subprocess.Popen(command, cwd=folder, env=clean_environment(env), stdout=pipe, stderr=log) as process,
+    ):
+        assert process.stdout is not None
+        try:
+            yield int(process.stdout.readline().rpartition(b":")[2])
+        finally:
+            process.terminate()
+    assert (folder / "log").read_text() == ""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    return tmp_path_factory.mktemp("bare")
+
+
+@pytest.fixture(scope="module")
+def port(folder: Path) -> Iterator[int]:
+    with bare_server(folder, BLACKJACK_CLIENT_TIMEOUT_MS="500") as port:
+        yield port
+
+
+@pytest.fixture
+def client(port: int) -> Iterator[socket.socket]:
+    with connect(port) as client:
+        yield client
+
+
+def connect(port: int) -> socket.socket:
+    return socket.create_connection(("127.0.0.1", port), timeout=10)
+
+
+def exchange(client: socket.socket, request: bytes) -> tuple[HTTPResponse, bytes]:
+    client.sendall(request)
+    response = HTTPResponse(client)
+    response.begin()
+    return response, response.read()
+
+
+@pytest.mark.parametrize(
+    ("request_bytes", "words"),
+    [
+        pytest.param(LONG_URL + b"\r\n", "URL is too long", id="long URL"),
+        pytest.param(GET + b"A: " + b"x" * 9000 + b"\r\n\r\n", "too large", id="long header"),
+        pytest.param(GET + b"A: b\r\n" * 101 + b"\r\n", "too large", id="many headers"),
+        pytest.param("GET /é HTTP/1.1\r\n\r\n".encode(), "Percent-encode", id="unencoded URL"),
+        pytest.param(b"get / HTTP/1.1\r\n\r\n", "method", id="lower-case method"),
+        pytest.param(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n", "not valid", id="HTTP/2"),
+        pytest.param(GET + b"Player Id: ann\r\n\r\n", "header's name", id="space in a name"),
+        pytest.param(POST + b"Content-Length: -1\r\n\r\n", "header is malformed", id="negative length"),
+        pytest.param(POST + b"Transfer-Encoding: br\r\n\r\n", "Transfer-Encoding", id="unknown coding"),
+        pytest.param(POST + b"Expect: magic\r\n\r\n", "Expect", id="unknown expectation"),
+        pytest.param(GET, "in time", id="stalled headers"),
+        pytest.param(POST + b"Content-Length: 9\r\n\r\n{", "in time", id="stalled body"),
+    ],
+)
+def test_a_request_that_is_not_http_gets_a_problem(
+    client: socket.socket, request_bytes: bytes, words: str
+) -> None:
+    response, body = exchange(client, request_bytes)
+    problem = json.loads(body)
+    assert (response.status, problem["status"], problem["code"]) == (400, 400, "malformed_request")
+    assert words in problem["detail"]
+    assert response.headers["Content-Type"] == "application/problem+json"
+    assert response.headers["Access-Control-Allow-Origin"] == "*"
+    assert response.headers["Request-Id"].startswith("req_")
+    assert client.recv(1) == b""
+
+
+def test_a_refusal_names_only_a_listed_origin(tmp_path: Path) -> None:
+    with bare_server(tmp_path, BLACKJACK_CORS_ORIGINS="https://a.example,https://b.example") as port:
+        for origin, allowed in [("https://b.example", "https://b.example"), ("https://c.example", None)]:
+            with connect(port) as client:
+                response, _ = exchange(client, LONG_URL + f"Origin: {origin}\r\n\r\n".encode())
+            assert response.headers["Access-Control-Allow-Origin"] == allowed
+
+
+def test_a_byte_at_a_time_buys_no_more_time(client: socket.socket) -> None:
+    client.sendall(POST + b"Content-Length: 100\r\n\r\n")
+    for _ in range(99):
+        if select.select([client], [], [], 0.1)[0]:
+            break
+        client.sendall(b" ")
+    else:
+        pytest.fail("The server is still reading.")
+    assert exchange(client, b"")[0].status == 400
+
+
+def test_a_client_that_stops_reading_is_dropped(client: socket.socket, folder: Path) -> None:
+    client.sendall(b"GET /endless HTTP/1.1\r\nHost: a\r\n\r\n")
+    assert wait_until((folder / "stream-ended").exists, "the stream to end")
+
+
+def test_a_connection_outlasts_an_unread_body_and_a_pause(client: socket.socket) -> None:
+    assert exchange(client, b"POST /ignore HTTP/1.1\r\nContent-Length: 200000\r\n\r\n")[1] == b"ignored"
+    client.sendall(bytes(200_000))
+    assert not select.select([client], [], [], 0.8)[0]
+    assert exchange(client, POST + b"Content-Length: 3\r\n\r\nabc")[1] == b"3"
+
+
+def test_a_script_name_header_does_not_move_the_routes(client: socket.socket) -> None:
+    assert exchange(client, GET + b"SCRIPT_NAME: /elsewhere\r\n\r\n")[1] == b"0"
+
+
+def test_one_worker_serves_while_it_holds_ten_thousand_connections(tmp_path: Path) -> None:
+    if raise_open_files_limit() <= 10_000 + SPARE_FILES:
+        pytest.skip("This machine's hard limit on open files is too low.")
+    with bare_server(tmp_path) as port, ExitStack() as stack:
+        clients = []
+        for number in range(10_001):
+            clients.append(stack.enter_context(connect(port)))
+            # Connections are accepted in order, so an answer here also keeps the backlog from filling.
+            if number % 100 == 0:
+                assert exchange(clients[-1], GET + b"\r\n")[1] == b"0"
+        assert exchange(clients[1], GET + b"\r\n")[1] == b"0"

@@ -1,0 +1,47 @@
+import re
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from tests.cli.terminal import blackjack, call, is_running, private_redis_pid, refusal
+from tests.support.server import Server
+
+
+def test_keys_are_made_listed_and_revoked_with_no_server_running(tmp_path: Path) -> None:
+    made = blackjack("keys", "create", "--operator", "acme", "--live", cwd=tmp_path)
+    assert re.fullmatch(r"sk_live_\S+\n", made.stdout)
+    secret = made.stdout.strip()
+
+    listing = blackjack("keys", "list", cwd=tmp_path).stdout
+    key_id, operator, hint, _, revoked = listing.splitlines()[1].split()
+    assert (operator, hint, revoked) == ("acme", f"sk_live_...{secret[-4:]}", "-")
+    assert secret not in listing
+
+    assert blackjack("keys", "revoke", key_id, cwd=tmp_path).returncode == 0
+    assert blackjack("keys", "list", cwd=tmp_path).stdout.endswith("Z\n")
+    assert "no such key" in refusal(blackjack("keys", "revoke", "sk_test_unknown", cwd=tmp_path))
+    assert "operator" in refusal(blackjack("keys", "create", "--operator", "two\nlines", cwd=tmp_path))
+    assert not is_running(private_redis_pid(tmp_path / ".data"))
+
+
+def test_a_key_made_beside_a_running_server_works_at_once(tmp_path: Path) -> None:
+    with Server(None, 1, env={"BLACKJACK_DATA_DIR": str(tmp_path / ".data")}) as server:
+        redis = private_redis_pid(tmp_path / ".data")
+        key = blackjack("keys", "create", "--operator", "acme", cwd=tmp_path).stdout.strip()
+        assert key.startswith("sk_test_")
+        assert call(server, key, "/v1/me")[0] == 200
+        assert is_running(redis)
+
+
+def test_commands_run_at_once_share_one_store(tmp_path: Path) -> None:
+    names = [f"studio-{number}" for number in range(4)]
+    with ThreadPoolExecutor(len(names)) as pool:
+        results = pool.map(lambda name: blackjack("keys", "create", "--operator", name, cwd=tmp_path), names)
+    assert [result.returncode for result in results] == [0] * len(names)
+    assert not is_running(private_redis_pid(tmp_path / ".data"))
+    rows = blackjack("keys", "list", cwd=tmp_path).stdout.splitlines()[1:]
+    assert sorted(row.split()[1] for row in rows) == names
+
+
+def test_listing_in_the_wrong_folder_says_so_and_makes_no_store(tmp_path: Path) -> None:
+    assert "There is no store in" in refusal(blackjack("keys", "list", cwd=tmp_path))
+    assert not list(tmp_path.iterdir())

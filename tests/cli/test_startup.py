@@ -1,0 +1,87 @@
+"""What `blackjack serve` says when something about its surroundings is wrong."""
+
+import socket
+from pathlib import Path
+
+import pytest
+
+from blackjack.cli.preflight import warnings_about
+from tests.cli.terminal import blackjack, call, printed_key, refusal
+from tests.support.redis_servers import Standalone
+from tests.support.server import Server
+
+ANY_PORT = {"BLACKJACK_BIND": "127.0.0.1:0"}
+
+
+@pytest.mark.parametrize(
+    ("env", "words"),
+    [
+        ({"BLACKJACK_BIND": "8000"}, "must be HOST:PORT"),
+        ({"BLACKJACK_BIND": "127.0.0.1:99999"}, "must be HOST:PORT"),
+        ({"BLACKJACK_WORKERS": "0"}, "BLACKJACK_WORKERS must be a whole number from 1"),
+        ({"BLACKJACK_PRINT_KEY": "maybe"}, "BLACKJACK_PRINT_KEY must be true or false"),
+        ({"BLACKJACK_WAIT_REPLICAS": "one"}, "BLACKJACK_WAIT_REPLICAS must be a whole number"),
+        ({"BLACKJACK_DATA_DIR": "/dev/null/data"}, "Cannot keep data in /dev/null/data"),
+        ({"REDIS_URL": "localhost"}, "Check REDIS_URL"),
+    ],
+)
+def test_a_bad_setting_gets_one_line(tmp_path: Path, env: dict[str, str], words: str) -> None:
+    assert words in refusal(blackjack("serve", cwd=tmp_path, env=ANY_PORT | env))
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_taken_port_gets_one_line(tmp_path: Path) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        bind = f"127.0.0.1:{taken.getsockname()[1]}"
+        line = refusal(blackjack("serve", "--bind", bind, cwd=tmp_path))
+    assert f"Cannot listen on {bind}: Address already in use" in line
+
+
+@pytest.mark.parametrize("is_silent", [False, True], ids=["refusing", "silent"])
+def test_an_unreachable_redis_gets_one_line_without_its_password(tmp_path: Path, is_silent: bool) -> None:
+    with socket.socket() as nobody:
+        nobody.bind(("127.0.0.1", 0))
+        if is_silent:
+            nobody.listen()
+        address = f"127.0.0.1:{nobody.getsockname()[1]}"
+        env = {"REDIS_URL": f"redis://:hunter2@{address}", "BLACKJACK_REDIS_TIMEOUT_MS": "200"}
+        line = refusal(blackjack("serve", cwd=tmp_path, env=ANY_PORT | env))
+    assert f"Cannot connect to Redis at {address}" in line
+    assert "hunter2" not in line
+
+
+def test_a_private_redis_that_cannot_load_its_data_gets_one_line(tmp_path: Path) -> None:
+    manifest = tmp_path / ".data" / "appendonlydir" / "appendonly.aof.manifest"
+    manifest.parent.mkdir(parents=True)
+    manifest.write_text("not a manifest\n")
+    assert "The private Redis did not start" in refusal(blackjack("serve", cwd=tmp_path, env=ANY_PORT))
+    assert manifest.read_text() == "not a manifest\n"
+
+
+def test_on_redis_url_it_warns_of_unsafe_options_and_makes_no_key(tmp_path: Path) -> None:
+    with Standalone(tmp_path / "redis") as redis:
+        redis.primary().call("CONFIG", "SET", "appendonly", "no", "maxmemory-policy", "allkeys-lru")
+        redis.primary().call("ACL", "SETUSER", "default", "-config")
+        with Server(redis.url, 1, env={"BLACKJACK_DATA_DIR": str(tmp_path / "data")}) as server:
+            log = server.log()
+        listing = blackjack("keys", "list", cwd=tmp_path, env={"REDIS_URL": redis.url})
+    assert "maxmemory-policy noeviction" in log
+    assert "appendonly yes" in log
+    assert "sk_" not in log
+    assert len(listing.stdout.splitlines()) == 1
+    assert not (tmp_path / "data").exists()
+
+
+def test_on_redis_url_it_prints_a_key_of_that_store_when_asked(tmp_path: Path) -> None:
+    (tmp_path / "local-keys").write_text("sk_test_of_another_store")
+    with Standalone(tmp_path / "redis") as redis:
+        redis.primary().call("ACL", "SETUSER", "default", "-config")
+        with Server(redis.url, 1, args=["--print-key", f"--data-dir={tmp_path}"]) as server:
+            assert call(server, printed_key(server), "/v1/me")[0] == 200
+            assert "Warning" not in server.log()
+    assert (tmp_path / "local-keys").read_text().split() == ["sk_test_of_another_store", printed_key(server)]
+
+
+@pytest.mark.parametrize(("version", "is_old"), [("6.2.14", True), ("7.0.0", False), ("10.1.0", False)])
+def test_a_redis_before_7_is_warned_of(version: str, is_old: bool) -> None:
+    assert bool(warnings_about({"redis_version": version})) == is_old
