@@ -3,11 +3,13 @@
 With atheris installed, `python -m tests.books.fuzz body -max_total_time=60` feeds one by coverage.
 """
 
+import gc
 import json
 import sys
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import FunctionType
 from unittest.mock import patch
 
 import msgspec
@@ -110,7 +112,9 @@ def main(name, *flags):
     with TemporaryDirectory() as corpus:
         for number, data in enumerate(STARTING_POINTS[target]):
             Path(corpus, str(number)).write_bytes(data)
-        atheris.instrument_all()
+        for each in gc.get_objects():
+            if type(each) is FunctionType and "/blackjack/" in each.__code__.co_filename:
+                atheris.instrument_func(each)
         atheris.Setup([name, corpus, *flags], target)
         atheris.Fuzz()
 

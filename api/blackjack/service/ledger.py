@@ -1,6 +1,6 @@
 """The ledger as an operator reads it: oldest first, and the same under every filter however it is paged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -33,28 +33,28 @@ class LedgerFilter(NamedTuple):
 
 
 def read_ledger(request: Request, wanted: LedgerFilter) -> list[View]:
-    """An entry that cannot be read fails the page: a follower must not be led past it."""
+    """An entry that is missing or cannot be read fails the page: a follower must not be led past it."""
     redis, book = request.redis, request.caller.book
+    entries: Iterable[Entry]
     if wanted.round is None:
-        entries = _entries(redis, book, wanted)
+        # Each entry gives a row, but for the first, whose rows may all have been read.
+        entries = ledger.page(redis, book, wanted.after, wanted.limit + 1, wanted.player, wanted.since)
     else:
         entries = _entries_of_round(redis, book, wanted.round, wanted)
     in_time = takewhile(lambda entry: wanted.until is None or entry.at <= wanted.until, entries)
-    lines = (line for entry in in_time for line in entry.lines() if wanted.admits(line))
-    return [_row(line) for line in islice(lines, wanted.limit)]
+    lines: Iterator[Line] = (line for entry in in_time for line in entry.lines())
+    if wanted.round is None and wanted.player is None:
+        lines = _without_gaps(redis, book, lines, reached=None if wanted.since else wanted.after)
+    return [_row(line) for line in islice(filter(wanted.admits, lines), wanted.limit)]
 
 
-def _entries(redis: Redis, book: Book, wanted: LedgerFilter) -> Iterator[Entry]:
-    # Each entry gives a row, but for the first, whose rows may all have been read.
-    entries = ledger.page(redis, book, wanted.after, wanted.limit + 1, wanted.player, wanted.since)
-    reached = None if wanted.since else wanted.after
-    for entry in entries:
-        if wanted.player is None and reached is not None:
-            first = entry.lines()[0].seq
-            if first > reached + 1 and first > ledger.trimmed(redis, book).last_seq + 1:
-                raise codec.Unreadable(f"ledger entry {first - 1}", "is missing")
-        reached = entry.last_seq
-        yield entry
+def _without_gaps(redis: Redis, book: Book, lines: Iterator[Line], reached: int | None) -> Iterator[Line]:
+    for line in lines:
+        before = line.seq - 1
+        if reached is not None and before > reached and before > ledger.trimmed(redis, book).last_seq:
+            raise codec.Unreadable(f"ledger entry {before}", "is missing")
+        reached = line.seq
+        yield line
 
 
 def _entries_of_round(redis: Redis, book: Book, id: str, wanted: LedgerFilter) -> Iterator[Entry]:
