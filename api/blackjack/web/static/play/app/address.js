@@ -7,7 +7,9 @@ function fragment() {
 /** Credentials are taken out of the address, so that a copied link never carries them. */
 export function takeAddress() {
   const address = Object.fromEntries(fragment());
-  history.replaceState(null, "", addressWith({ token: null, guest: null }));
+  if ("token" in address || "guest" in address) {
+    history.replaceState(null, "", addressWith({ token: null, guest: null }));
+  }
   return address;
 }
 
@@ -18,7 +20,7 @@ export function addressWith(changes) {
     if (value === null) settings.delete(name);
     else settings.set(name, value);
   }
-  return `${location.pathname}#${settings}`;
+  return `#${settings}`;
 }
 
 export function invitationTo(table) {

@@ -23,6 +23,7 @@ export class Game {
   lowering = false;
   uninsured = new Set();
   hint = null;
+  awaitingHint = false;
   /** What has happened, as {key, text}, for a screen reader. */
   story = [];
   moving = false;
@@ -59,7 +60,8 @@ export class Game {
   }
 
   get broke() {
-    return !this.inPlay && this.shown?.dealer.player !== this.player && this.#funds < this.rules.min_bet;
+    const banking = this.shown?.status === "betting" && this.shown.dealer.player === this.player;
+    return !this.inPlay && !banking && this.#funds < this.rules.min_bet;
   }
 
   get #funds() {
@@ -125,12 +127,19 @@ export class Game {
     return this.move(() => this.send("act", { action, hand: this.shown.you.hand }));
   }
 
-  askForHint() {
+  async askForHint() {
     const { id } = this.shown;
-    return this.visit.attempt(async () => {
-      const hint = await this.client.get(`rounds/${id}/hint`);
-      if (this.shown?.id === id && this.shown.you?.turn === hint.turn) this.hint = hint;
+    this.change({ awaitingHint: true });
+    await this.visit.attempt(async () => {
+      try {
+        const hint = await this.client.get(`rounds/${id}/hint`);
+        if (this.shown?.id === id && this.shown.you?.turn === hint.turn) this.hint = hint;
+      } catch (error) {
+        // A player who moved without waiting for the hint need not hear that it came too late.
+        if (this.awaitingHint || error.status !== 409) throw error;
+      }
     });
+    this.change({ awaitingHint: false });
   }
 
   async readBalance() {
@@ -144,7 +153,7 @@ export class Game {
   /** One move at a time. */
   async move(work) {
     if (this.busy) return;
-    this.change({ moving: true, hint: null });
+    this.change({ moving: true, hint: null, awaitingHint: false });
     this.visit.say("");
     await Promise.all([this.visit.attempt(work), sleep(REST_MS)]);
     this.change({ moving: false });

@@ -31,7 +31,7 @@ const STEPS = {
     round.side_bets = [...round.side_bets.filter(others), ...side_bets];
   },
   "card.dealt"(round, { card, total, hard_total }, hand) {
-    if (round.status === "betting") Object.assign(round, { status: "playing", waiting_on: [] });
+    if (round.status === "betting") Object.assign(round, { status: "playing", waiting_on: [], you: null });
     Object.assign(hand, { cards: [...hand.cards, card], total, hard_total });
   },
   "card.revealed"(round, { card, total, hard_total }, hand) {

@@ -70,7 +70,7 @@ function sideBets(game, on, number) {
       "span.side-bet",
       { key: `${type} ${player}`, class: result && tone(result) },
       player !== on && h("bdi", null, `${player === game.player ? "You" : game.nameOf(player)}: `),
-      h("span", null, `${label(type)} ${result?.net ? game.money.signed(result.net) : game.money.plain(amount)}`),
+      h("span", null, `${label(type)} · ${result?.net ? game.money.signed(result.net) : game.money.plain(amount)}`),
     ),
   );
 }

@@ -58,13 +58,13 @@ function asGuest(visit) {
   return button(".link", { onpress: () => visit.reopen({ guest: "usual" }) }, "Play as a guest instead");
 }
 
-function again(text) {
-  return (visit) => button(".move.primary", { onpress: () => visit.reopen({ guest: visit.address.guest }) }, text);
+function again(text, credentials) {
+  return (visit) => button(".move.primary", { onpress: () => visit.reopen(credentials) }, text);
 }
 
 function tryLater(visit) {
   const minutes = Math.ceil(visit.gate.retrySeconds / 60);
-  return [h("p", null, `There will be room in ${minutes} min.`), again("Try again")(visit)];
+  return [h("p", null, `There will be room in ${minutes} min.`), again("Try again", { guest: visit.address.guest })(visit)];
 }
 
 function toCasino() {

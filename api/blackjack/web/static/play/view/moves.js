@@ -1,4 +1,4 @@
-// The buttons for the decision at hand. During a round they are exactly what `you.actions` offers.
+// The buttons for the decision at hand. During a round, those that work are exactly what `you.actions` offers.
 
 import { invitation } from "../dialogs/invite.js";
 import { EMPTY, sum } from "../game/slip.js";
@@ -6,6 +6,8 @@ import { label } from "../words/names.js";
 import { button, checkbox, form } from "./controls.js";
 import { h } from "./dom.js";
 import { seatFields, seatTerms } from "./seat-form.js";
+
+const ORDER = ["hit", "stand", "double", "split", "surrender"];
 
 export function moves(game) {
   if (game.table && !game.seat) return sitDown(game);
@@ -56,17 +58,21 @@ function insurance(game) {
   ];
 }
 
+/** What `you.unavailable` names is dimmed and not left out, so that no button moves under the pointer. */
 function playing(game) {
   const { actions, hint, money } = game;
+  if (!actions.length) return null;
+  const { costs, unavailable } = game.shown.you;
   const action = (name) => {
-    const cost = game.shown.you.costs[name];
+    if (!actions.includes(name)) return move(game, label(name), { off: true, title: label(unavailable[name]) });
     const worth = hint?.values[name]?.toFixed(2).replace("-", "−");
-    const note = worth ? `worth ${worth}` : cost && `+${money.plain(cost)}`;
+    const note = worth ? `worth ${worth}` : costs[name] && `+${money.plain(costs[name])}`;
     const looks = { action: true, best: hint?.best === name };
     return move(game, label(name), { note, class: looks, "data-focus": true, onpress: () => game.act(name) });
   };
-  const askForHint = move(game, "Hint", { class: { quiet: true }, onpress: () => game.askForHint() });
-  return actions.length > 0 && [actions.map(action), askForHint];
+  const names = [...actions, ...Object.keys(unavailable)].sort((a, b) => ORDER.indexOf(a) - ORDER.indexOf(b));
+  const hinting = { class: { quiet: true }, off: game.awaitingHint, onpress: () => game.askForHint() };
+  return [names.map(action), move(game, "Hint", hinting)];
 }
 
 function moreChips(game) {

@@ -67,7 +67,7 @@ function seat(game, player, number, count) {
       "div.plate",
       null,
       h("span.who", null, h("bdi.name", null, game.nameOf(player)), h("span.standing", null, standing(game, player))),
-      awaited ? clock(game) : net(game, player),
+      awaited ? clock(game, own) : net(game, player),
     ),
   );
 }
@@ -84,10 +84,12 @@ function net(game, player) {
   return result?.net && h("span.net", { class: tone(result) }, game.money.signed(result.net));
 }
 
-function clock({ clock }) {
+/** On a small screen the player's own seat may be out of sight when its clock starts. */
+function clock({ clock }, own) {
   if (!clock) return null;
   const { seconds, of } = clock;
   const text = seconds < 100 ? String(seconds) : seconds < 6000 ? `${Math.ceil(seconds / 60)}m` : `${Math.ceil(seconds / 3600)}h`;
   const props = { role: "timer", "aria-label": `${seconds} seconds left`, vars: { left: seconds / of } };
-  return h("span.clock", { ...props, class: { hurry: seconds <= HURRY_SECONDS } }, text);
+  const onmount = (element) => own && element.scrollIntoView({ block: "nearest" });
+  return h("span.clock", { ...props, onmount, class: { hurry: seconds <= HURRY_SECONDS } }, text);
 }

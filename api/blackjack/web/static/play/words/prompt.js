@@ -47,7 +47,8 @@ function betting(game) {
   return game.table && !game.mayDeal ? waiting(game) : placing(game);
 }
 
-function yourTurn({ shown, hint }) {
+function yourTurn({ shown, hint, awaitingHint }) {
+  if (awaitingHint) return "Working out the odds…";
   if (hint) return `The best move here is to ${hint.best}.`;
   const hand = shown.hands.find(({ id }) => id === shown.you.hand);
   return hand
