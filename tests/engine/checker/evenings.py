@@ -1,0 +1,189 @@
+"""A whole evening: the money, the passing of the bank, and who is away."""
+
+from collections import Counter
+from fractions import Fraction
+
+from tests.engine.checker.rounds import WatchedRound
+from tests.engine.checker.verdict import require
+
+OWN_MOVES = ("join", "open", "bet", "deal", "insure", "act")
+WAYS_BACK = ("join", "open", "bet", "deal")
+TEN_MINUTES_MS = 600_000
+
+
+def judge(record):
+    """Raises a `Violation`, or returns a count of the situations that the evening reached."""
+    start, *entries = record
+    checker = _Checker(start["rules"], start["players_bank"])
+    for entry in entries:
+        checker.take(entry)
+    require(checker.round is None, "every round ends")
+    require(not checker.seats, "a table left alone empties")
+    return checker.reached
+
+
+class _Checker:
+    def __init__(self, rules, players_bank):
+        self.rules, self.players_bank = rules, players_bank
+        self.wallets, self.pot = Counter(), 0
+        self.suspended = []
+        self.seats, self.bank_limits, self.timeouts, self.away_since = {}, {}, Counter(), {}
+        self.bank_due = self.round = self.phase = self.round_limit = None
+        self.seat_in_round = {}
+        self.reached = Counter()
+
+    def take(self, entry):
+        verb, player = entry["verb"], entry.get("player")
+        if verb == "cash":
+            self.wallets[player] += entry["amount"]
+        elif verb == "suspend":
+            self.suspended = entry["players"]
+        elif "refused" in entry:
+            self.reached[entry["refused"]] += 1
+            if entry["refused"] == "not_enough_players":
+                require(self._next_banker(player) is None, "a round opens if anyone can bank")
+        else:
+            self._request(verb, player, entry)
+            for event in entry["events"]:
+                self._event(event, player)
+            self._timeouts(entry)
+            self._money(entry["transfers"])
+            self._round(entry["table"]["round"])
+            self._seats(entry)
+
+    def _request(self, verb, player, entry):
+        if verb in OWN_MOVES:
+            self.timeouts[player] = 0
+        if verb in WAYS_BACK and self.away_since.pop(player, None):
+            self.reached["came back"] += 1
+        if entry.get("bank_limit") is not None:
+            self.bank_limits[player] = entry["bank_limit"]
+        round = self.round
+        if round and verb in ("finish", "void", "close"):
+            self.reached[f"{verb} in {self.phase}"] += 1
+        if round and verb in ("leave", "quit") and player in (round.banker, *round.bettors()):
+            self.reached[f"{'banker' if player == round.banker else 'player'} {verb} in {self.phase}"] += 1
+            if verb == "quit" and self.phase != "betting":
+                round.quitters.add(player)
+
+    def _event(self, event, player):
+        if event["type"] == "player.joined":
+            require(event["seat"] == min(set(range(1, 9)) - set(self.seats.values())), "the lowest free seat")
+            require(not (self.round and player in self.round.quitters), "a quitter waits for the round's end")
+            if not self.seats:
+                self.bank_due = (player, event["seat"])
+        elif event["type"] == "round.opened":
+            require(self.round is None, "every round ends")
+            banker = self._next_banker(player) if self.players_bank else None
+            require(event["banker"] == banker, "the bank passes by the rules", event, banker)
+            require(bool(banker) == self.players_bank, "a round needs a banker")
+            self.round, self.round_limit = WatchedRound(self.rules, banker), self.bank_limits.get(banker)
+            if banker:
+                self._note_why_it_passed_on(banker)
+                self.bank_due = (banker, self.seats[banker])
+        elif event["round"]:
+            self.round.follow(event)
+            if event["type"] == "bets.placed" and player == event["player"]:
+                self.seat_in_round[player] = self.seats.get(player)
+
+    def _next_banker(self, opener):
+        present = [player for player in self.seats if player == opener or player not in self.away_since]
+        if len(present) < 2:
+            return None
+        due, old_seat = self.bank_due
+        cover = self._least_cover()
+        for seat in _counterclockwise_from(self.seats.get(due, old_seat - 1)):
+            for player in present:
+                means = min(self.wallets[player], self.bank_limits.get(player, cover))
+                if self.seats[player] == seat and means >= cover and player not in self.suspended:
+                    return player
+        return None
+
+    def _note_why_it_passed_on(self, banker):
+        due = self.bank_due[0]
+        if due not in self.seats:
+            self.reached["next banker had left"] += 1
+        elif due in self.away_since:
+            self.reached["next banker was away"] += 1
+        elif due != banker and self.wallets[due] < self._least_cover():
+            self.reached["next banker was broke"] += 1
+
+    def _least_cover(self):
+        rules = self.rules
+        doubled = 1 if rules["double_on"] == "none" else 2
+        split = rules["max_split_hands"] * (doubled if rules["double_after_split"] else 1)
+        insured = Fraction(*rules["insurance_pays"] or (0, 1)) / 2
+        return rules["min_bet"] * max(doubled, split, Fraction(*rules["blackjack_pays"]), insured)
+
+    def _timeouts(self, entry):
+        marked = [event for event in entry["events"] if event.get("by") == "timeout"]
+        for player in {event.get("player") or self.round.owner(event["hand"]) for event in marked}:
+            self.reached[f"timeout in {self.phase}"] += 1
+            self.reached["quit by timeout"] += player in self.round.quitters
+            self.timeouts[player] += 1
+            if self.timeouts[player] >= 2:
+                self.away_since.setdefault(player, entry["now"])
+
+    def _money(self, transfers):
+        for kind, player, amount in transfers:
+            require(self.round is not None, "money moves only in a round")
+            if kind == "house":
+                require(not self.players_bank, "the house has no part where players bank")
+                self.pot -= amount
+            else:
+                gain = -amount if kind == "stake" else amount
+                self.wallets[player] += gain
+                self.round.paid[player] += gain
+                self.pot -= gain
+                require(self.wallets[player] >= 0, "no wallet goes negative", player)
+            require(self.pot >= 0, "a round pays only what it holds")
+
+    def _round(self, view):
+        round = self.round
+        if round is None:
+            return
+        self.phase = view["status"]
+        if round.banker and self.round_limit is not None:
+            require(-round.paid[round.banker] <= self.round_limit, "the banker risks at most their limit")
+        if view["ended_at"] is None:
+            require(view["deadline"] and view["waiting_on"], "an open round waits for someone, on a clock")
+            return
+        results = {result["player"]: result["net"] for result in view["results"]}
+        require(not round.banker or sum(results.values()) == 0, "where players bank, results sum to zero")
+        require(self.pot == 0, "nothing stays held")
+        nets = round.judge(view)
+        require(
+            Counter(results) == nets == round.paid, "each wallet gains its net", results, nets, round.paid
+        )
+        if round.banker and view["status"] == "settled":
+            bettors = {self.seat_in_round[player]: player for player in round.bettors()}
+            seat = next(seat for seat in _counterclockwise_from(self.bank_due[1] - 1) if seat in bettors)
+            self.bank_due = (bettors[seat], seat)
+        self.reached.update(["round", view["end_reason"]])
+        self.reached.update(hand["result"]["outcome"] for hand in view["hands"])
+        self.reached.update(f"{bet['type']} {bet['result']['outcome']}" for bet in view["side_bets"])
+        self.reached["split"] += any(hand["split_from"] for hand in view["hands"])
+        self.reached["double"] += any(hand["doubled"] for hand in view["hands"])
+        self.round = None
+
+    def _seats(self, entry):
+        players = entry["table"]["players"]
+        overdue = {
+            player for player, since in self.away_since.items() if entry["now"] - since >= TEN_MINUTES_MS
+        }
+        for seat in players:
+            require(
+                seat["away"] == (seat["player"] in self.away_since), "two timeouts make a player away", seat
+            )
+            require(seat["leaving"] or seat["player"] not in overdue, "ten minutes away loses the seat")
+            self.reached["away"] += seat["away"]
+        seats = {seat["player"]: seat["seat"] for seat in players}
+        for player in set(self.seats) - set(seats):
+            self.reached["lost the seat"] += player in overdue
+            for kept in (self.bank_limits, self.timeouts, self.away_since):
+                kept.pop(player, None)
+        self.seats = seats
+
+
+def _counterclockwise_from(seat):
+    return [*range(seat, 0, -1), *range(7, seat, -1)]

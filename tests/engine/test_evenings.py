@@ -1,0 +1,136 @@
+"""Long evenings of random play, judged by a checker that knows the rules for itself."""
+
+import ast
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from blackjack.engine import playing, quitting, results, settlement
+from blackjack.engine.round import Result
+from blackjack.engine.table import bank, seating
+from tests.engine import checker
+from tests.engine.checker.evenings import judge
+from tests.engine.checker.verdict import Violation
+from tests.engine.evening import Evening
+
+REQUESTS = 800
+EVENINGS = {"players": 32, "house": 8, "solo": 8}
+DEALT_PHASES = ("insurance", "playing", "banker")
+PHASES = ("betting", *DEALT_PHASES)
+OUTCOMES = ("blackjack", "win", "push", "lose", "bust", "surrender", "forfeit", "refund", "split", "double")
+SIDE_BETS = ("insurance", "pair", "perfect_pairs", "twenty_one_plus_three")
+
+
+def record_of(place, seed, requests=REQUESTS):
+    evening = Evening(place, seed)
+    for _ in evening.play(requests):
+        pass
+    return evening.record
+
+
+@cache
+def judged(place, seed):
+    return judge(record_of(place, seed))
+
+
+@pytest.mark.parametrize(
+    ("place", "seed"), [(place, n) for place in EVENINGS for n in range(EVENINGS[place])]
+)
+def test_an_evening_keeps_every_rule(place, seed):
+    assert judged(place, seed)["round"] >= 5
+
+
+def test_the_evenings_reach_every_situation():
+    reached = sum((judged("players", seed) for seed in range(EVENINGS["players"])), Counter())
+    situations = [
+        *(
+            f"{who} {way} in {phase}"
+            for who in ("player", "banker")
+            for way in ("quit", "leave")
+            for phase in PHASES
+        ),
+        *(f"{what} in {phase}" for what in ("timeout", "finish", "void") for phase in PHASES),
+        *("close in betting", "close in playing", "quit by timeout", "away", "came back", "lost the seat"),
+        *("next banker had left", "next banker was away", "next banker was broke"),
+        *("bank_cannot_cover", "not_enough_players", "insufficient_funds", "table_full", "player_suspended"),
+        *("played", "banker_quit", "no_bets", "banker_left", "operator"),
+        *OUTCOMES,
+        *(f"{type} {outcome}" for type in SIDE_BETS for outcome in ("win", "lose", "refund")),
+    ]
+    assert [situation for situation in situations if not reached[situation]] == []
+
+
+def test_the_checker_imports_nothing_of_the_engine():
+    imported = set()
+    for path in Path(checker.__file__).parent.glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                imported.add(node.module)
+    outside = {name for name in imported if not name.startswith(checker.__name__)}
+    assert outside == {"collections", "fractions", "hashlib", "hmac", "itertools"}
+
+
+def pass_clockwise(sitting, round):
+    first = round.party(round.hands[0].player)
+    sitting.table.bank_due = (first.player, first.seat)
+
+
+def lose_ties(*arguments):
+    result = results.hand_result(*arguments)
+    return Result("lose", result.staked, 0) if result.outcome == "push" else result
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "fault", "rule"),
+    [
+        (bank, "pass_bank", pass_clockwise, "the bank passes"),
+        (bank, "_least_cover", lambda sitting: 0, "the bank passes|a round needs a banker"),
+        (settlement, "hand_result", lose_ties, "a hand's result"),
+        (results, "multiple_won", lambda *cards: 0, "a side bet's result"),
+        (
+            quitting,
+            "settle",
+            lambda scene, reason: settlement.void(scene, "banker_left"),
+            "banker's quitting",
+        ),
+        (playing, "dealer_must_draw", lambda scene: False, "the fixed rule"),
+        (seating, "TIMEOUTS_TO_GO_AWAY", 3, "two timeouts"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_checker_catches_a_faulty_engine(monkeypatch, module, name, fault, rule):
+    monkeypatch.setattr(module, name, fault)
+    with pytest.raises(Violation, match=rule):
+        all(judge(record_of("players", seed, requests=400)) for seed in range(12))
+
+
+def first_settled(record):
+    views = ((entry, entry.get("table", {}).get("round")) for entry in record)
+    return next(entry for entry, round in views if round and round["status"] == "settled")
+
+
+@pytest.mark.parametrize(
+    ("tamper", "rule"),
+    [
+        (lambda entry: entry["transfers"].pop(), "nothing stays held"),
+        (lambda entry: entry["transfers"].append(("payout", "ann", 1)), "pays only what it holds"),
+        (lambda entry: entry["transfers"].append(("stake", "ann", 10**9)), "no wallet goes negative"),
+        (lambda entry: entry["table"]["round"]["results"][0].update(net=1), "sum to zero"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_checker_catches_money_that_goes_astray(tamper, rule):
+    record = record_of("players", 0, requests=200)
+    tamper(first_settled(record))
+    with pytest.raises(Violation, match=rule):
+        judge(record)
+
+
+def test_the_checker_catches_a_round_that_never_ends():
+    record = record_of("players", 0, requests=200)
+    with pytest.raises(Violation, match="every round ends"):
+        judge(record[: record.index(first_settled(record))])
