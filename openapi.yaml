@@ -1687,7 +1687,7 @@ paths:
             Request-Id: {$ref: '#/components/headers/Request-Id'}
           content:
             application/yaml:
-              schema: {type: string, description: OpenAPI 3.1.}
+              schema: {description: OpenAPI 3.1.}
         '400': {$ref: '#/components/responses/MalformedRequest'}
   /openapi.json:
     get:

@@ -1,8 +1,11 @@
 """Runs the shell examples of a manual page, as a reader who pastes them would."""
 
 import re
+import shutil
 import subprocess
 from pathlib import Path
+
+import pytest
 
 from tests.support.server import clean_environment
 
@@ -17,6 +20,8 @@ def shell_blocks(page):
 
 def run_blocks(blocks, operator):
     """Runs them in one shell, against the operator's server and with its key in KEY. Returns each one's output."""
+    if missing := [program for program in ("bash", "curl", "jq") if not shutil.which(program)]:
+        pytest.skip(f"The manual's examples need {' and '.join(missing)}.")
     mark = "\n--- end of block ---\n"
     script = "".join(f"{block}printf -- '{mark}'\n" for block in blocks)
     shell = subprocess.run(

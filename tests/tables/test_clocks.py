@@ -1,4 +1,4 @@
-"""Deadlines fire with no request. These tests watch by stream, since any other look would fire them."""
+"""Deadlines fire with no request. These tests watch the store, since a look by HTTP would fire them."""
 
 import os
 import signal
@@ -15,8 +15,7 @@ from tests.support.client import Client
 from tests.support.redis_process import wait_until
 from tests.support.redis_servers import Standalone
 from tests.support.server import Server
-from tests.support.stream import Stream
-from tests.tables.evening import bet, nets, set_table
+from tests.tables.evening import bet, set_table
 
 
 @pytest.fixture(scope="module")
@@ -49,19 +48,6 @@ def due_at(redis, book, name):
 def open_empty_round(operator, seconds=1):
     ann = operator.acting_for("ann")
     return bet(ann, set_table(operator, ann, bank="house", bet_seconds=seconds)).ok()
-
-
-def test_a_table_of_silent_players_plays_its_round_out(operator, ann, bob, cat):
-    table = set_table(operator, ann, bob, cat, bet_seconds=1, turn_seconds=1)
-    operator.stack("TS 9H", dealer="9D 7C", draws="2D", table=table["id"])
-    with Stream(operator, table) as stream:
-        bet(bob, table, amount=1000).ok()
-        round = stream.table(lambda table: table["round"] and table["round"]["ended_at"])["round"]
-    assert nets(round) == {"ann": -1000, "bob": 1000}
-    timeouts = [
-        event.get("hand") or event["player"] for event in stream.events if event.get("by") == "timeout"
-    ]
-    assert timeouts == ["cat", "h1", "dealer", "dealer"]
 
 
 def test_a_deadline_fires_after_every_worker_that_knew_of_it_is_killed(server, redis, book, operator):

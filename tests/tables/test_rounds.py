@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from tests.support.stream import Stream
 from tests.tables.evening import at_once, bet, deal, join, leave, look_at, nets, set_table, time_out, types
 
 
@@ -149,6 +150,20 @@ def test_forced_timeouts_deal_stand_and_finish_the_bankers_hand(operator, table,
     round = time_out(operator, round)
     assert nets(round) == {"ann": -1000, "bob": 1000}
     assert {event["by"] for event in round["events"] if event["type"] == "hand.acted"} == {"timeout"}
+
+
+def test_a_table_of_silent_players_plays_its_round_out(operator, ann, bob, cat):
+    """It is watched by stream, since any other look would itself fire what is due."""
+    table = set_table(operator, ann, bob, cat, bet_seconds=1, turn_seconds=1)
+    operator.stack("TS 9H", dealer="9D 7C", draws="2D", table=table["id"])
+    with Stream(operator, table) as stream:
+        bet(bob, table, amount=1000).ok()
+        round = stream.table(lambda table: table["round"] and table["round"]["ended_at"])["round"]
+    assert nets(round) == {"ann": -1000, "bob": 1000}
+    timeouts = [
+        event.get("hand") or event["player"] for event in stream.events if event.get("by") == "timeout"
+    ]
+    assert timeouts == ["cat", "h1", "dealer", "dealer"]
 
 
 def test_a_player_who_times_out_twice_is_away_until_they_join(operator, table, bob, cat):

@@ -19,6 +19,11 @@ _WHO = {
     "operator": "Takes the operator's key, without `Player-Id`.",
     "test operator": "Takes the operator's test key, without `Player-Id`.",
 }
+# Some tools parse YAML and others hand over its text, so it is given no type.
+_DOCUMENTS: dict[str, dict[str, Any]] = {
+    "application/json": {"type": "object", "additionalProperties": True},
+    "application/yaml": {},
+}
 
 
 def tag_of(module_name: str) -> str:
@@ -72,9 +77,7 @@ def _success(route: Route, status: int, schema: type[Schema] | None) -> dict[str
         if schema.__name__ in examples():
             content["application/json"]["examples"] = {"example": schema.__name__}
     for media_type, description in route.contract.other_media.items():
-        body = (
-            {"type": "object", "additionalProperties": True} if "json" in media_type else {"type": "string"}
-        )
+        body = _DOCUMENTS.get(media_type, {"type": "string"})
         content[media_type] = {"schema": {**body, "description": description}}
     headers = ["Request-Id", "Idempotent-Replayed"] if replays(route) else ["Request-Id"]
     return {"description": HTTPStatus(status).phrase, "headers": {h: h for h in headers}, "content": content}

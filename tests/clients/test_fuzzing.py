@@ -1,0 +1,137 @@
+"""schemathesis against the running server. Most of its made-up ids are swapped for real ones."""
+
+from zlib import crc32
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, settings
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import (
+    content_type_conformance,
+    response_headers_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
+
+from tests.support.contract import CONTRACT, check_response
+from tests.support.server import Server
+from tests.tables.evening import set_table
+
+CHECKS = [
+    not_a_server_error,
+    status_code_conformance,
+    content_type_conformance,
+    response_headers_conformance,
+    response_schema_conformance,
+]
+CONFIG = {
+    "seed": 21,
+    "generation": {"mode": "all", "with-security-parameters": False},
+    "phases": {"coverage": {"unexpected-methods": ["PUT"]}},
+}
+# A real table's stream never ends. tests/tables holds each of its frames to the contract.
+ENDLESS = "stream_table"
+
+schema = schemathesis.openapi.from_dict(CONTRACT, config=schemathesis.Config.from_dict(CONFIG))
+
+
+@pytest.fixture(scope="module")
+def server(redis_setup):
+    with Server(redis_setup.url, args=["--demo"], env={"BLACKJACK_RATE_LIMIT_PER_MINUTE": "0"}) as server:
+        yield server
+
+
+class Casino:
+    """Keeps something real for one operation to aim at, in the phase that it needs."""
+
+    def __init__(self, operator):
+        self.operator = operator
+        self.ann, self.bob = operator.acting_for("ann"), operator.acting_for("bob")
+        self.succeeded = False
+        self.must_succeed = False
+        self._target = None
+        self._round = None
+        self._rounds = 0
+
+    def aim(self, case, name):
+        if name != ENDLESS:
+            self._target = self._target or self._make_target(case.path, name)
+            case.path_parameters = self._target
+        for given in (case.body, case.query):
+            if isinstance(given, dict) and isinstance(given.get("table"), str):
+                given["table"] = self._table()
+        if str(case.query.get("wait")) in map(str, range(1, 31)):
+            case.query["wait"] = 0
+
+    def note_success(self, method):
+        self.succeeded = True
+        if method != "GET":
+            self._target = None
+
+    def _make_target(self, path, name):
+        if "rounds/{" in path:
+            return {"id": self._new_round(name)}
+        if "tables/{" in path:
+            return {"id": self._table()}
+        if "transfers/{" in path:
+            return {"reference": self.operator.transfer("ann", "in", 100).ok()["reference"]}
+        return {
+            "/v1/players/{id}": {"id": "bob"},
+            "/v1/rulesets/{id}": {"id": "friends"},
+            "/play/{folder}/{file}": {"folder": "app", "file": "main.js"},
+            "/docs/{file}": {"file": "start.js"},
+        }.get("/".join(path.split("/")[:4]), {})
+
+    def _table(self):
+        return set_table(self.operator, self.bob, self.ann)["id"]
+
+    def _new_round(self, name):
+        """By turns at a table and solo."""
+        if self._round:
+            self.operator.post(f"rounds/{self._round}/void", force=True)
+        for player in ("ann", "bob"):
+            self.operator.transfer(player, "in", 200_000).ok()
+        self._rounds += 1
+        place = {"table": self._table()} if self._rounds % 2 else {}
+        up_card = "AC" if name == "insure" else "6C"
+        self.operator.stack("8S 8H", dealer=f"9D {up_card}", **place or {"player": "ann"})
+        dealt = name not in ("bet", "deal", "void_round")
+        self._round = self.ann.post("rounds", amount=1000, deal=dealt, **place).ok()["id"]
+        return self._round
+
+
+@pytest.fixture
+def casino(operator):
+    casino = Casino(operator)
+    casino.bob.get("me").ok()
+    yield casino
+    assert casino.succeeded or not casino.must_succeed, "No request got past the refusals."
+
+
+@pytest.fixture(params=["operator", "player"])
+def caller(request, operator):
+    return operator if request.param == "operator" else operator.token_for("ann")
+
+
+@schema.parametrize()
+@settings(max_examples=25, derandomize=True, suppress_health_check=list(HealthCheck))
+def test_no_request_gets_a_fault_or_an_answer_outside_the_contract(case, server, casino, caller):
+    operation = CONTRACT["paths"][case.path][case.operation.method]
+    name, security = operation["operationId"], operation.get("security", CONTRACT["security"])
+    has_key, takes_players = caller is casino.operator, {"token": []} in security
+    casino.must_succeed = name != ENDLESS and (has_key or takes_players or not security)
+
+    # Chosen by the case itself, so that a failure comes again.
+    if crc32(repr((case.path_parameters, case.query, case.body)).encode()) % 5 or not casino.succeeded:
+        casino.aim(case, name)
+        case.headers.pop("Player-Id", None)
+        if has_key and operation["responses"]["400"]["$ref"].endswith("PlayerRequired"):
+            case.headers["Player-Id"] = "ann"
+    response = case.call(base_url=server.url, headers=caller.all_headers(), timeout=60)
+
+    case.validate_response(response, checks=CHECKS)
+    headers = {name: response.headers[name.lower()][0] for name in ("Request-Id", "Content-Type")}
+    body = response.json() if "json" in headers["Content-Type"] else None
+    check_response(case.method, response.request.path_url, response.status_code, headers, body)
+    if response.status_code < 300:
+        casino.note_success(case.method)
