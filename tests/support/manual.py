@@ -19,7 +19,7 @@ def shell_blocks(page):
 
 
 def run_blocks(blocks, operator):
-    """Runs them in one shell, against the operator's server and with its key in KEY. Returns each one's output."""
+    """Runs them in one shell, at the operator's server and with its key in KEY. Returns each one's output."""
     if missing := [program for program in ("bash", "curl", "jq") if not shutil.which(program)]:
         pytest.skip(f"The manual's examples need {' and '.join(missing)}.")
     mark = "\n--- end of block ---\n"
