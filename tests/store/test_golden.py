@@ -46,7 +46,12 @@ def test_this_release_writes_what_the_newest_set_holds():
     for sample in read(SETS[-1], "records"):
         data = bytes.fromhex(sample["bytes"])
         record = unpack(sample["form"], data, TYPES[sample["type"]])
-        assert msgspec.msgpack.encode(record) in data
+        body = (
+            codec.body_of("sample", data)
+            if sample["form"] == "document"
+            else data[sample["form"] == "entry" :]
+        )
+        assert msgspec.msgpack.encode(record) == body
         assert sample["form"] == "event" or data[0] == codec.FORMAT
 
 

@@ -22,6 +22,10 @@ _SEAL = struct.Struct(">BI")
 _SIZES = struct.Struct(">IHI")
 _HEADER = struct.Struct(">BIIHI")
 _STAMP = struct.Struct(">qq")
+_DEFLATED = b"\xc1"
+"""Marks a compressed body: MessagePack never starts with this byte."""
+_WINDOW = -12
+"""Raw deflate, with a 4 KiB window."""
 
 T = TypeVar("T")
 
@@ -46,18 +50,26 @@ class Stamp(NamedTuple):
     """Of the last wallet that it moved money for."""
 
 
-def pack_document(record: object, links: Sequence[str] = (), replacing: bytes | None = None) -> bytes:
+def pack_document(
+    record: object, links: Sequence[str] = (), replacing: bytes | None = None, deflated: bool = False
+) -> bytes:
     """`links` name the documents that must be read with this one."""
     revision, stamps = 0, b""
     if replacing:
         _, _, revision, links_size, body_size = _HEADER.unpack_from(replacing)
         stamps = replacing[_HEADER.size + links_size + body_size :]
     joined, body = " ".join(links).encode(), _encode(record)
+    if deflated:
+        body = _DEFLATED + zlib.compress(body, wbits=_WINDOW)
     sealed = _SIZES.pack((revision + 1) & 0xFFFFFFFF, len(joined), len(body)) + joined + body
     return _SEAL.pack(FORMAT, zlib.crc32(sealed)) + sealed + stamps
 
 
 def unpack_document(name: str, data: bytes, type: type[T]) -> T:
+    return unpack_body(name, body_of(name, data), type)
+
+
+def body_of(name: str, data: bytes) -> bytes:
     _check_format(name, data)
     if len(data) < _HEADER.size:
         raise Unreadable(name, "is cut short")
@@ -66,7 +78,12 @@ def unpack_document(name: str, data: bytes, type: type[T]) -> T:
     end = start + body_size
     if zlib.crc32(data[_SEAL.size : end]) != checksum or len(data) < end or (len(data) - end) % _STAMP.size:
         raise Unreadable(name, "fails its checksum")
-    return unpack_body(name, data[start:end], type)
+    if not data.startswith(_DEFLATED, start, end):
+        return data[start:end]
+    try:
+        return zlib.decompress(data[start + 1 : end], _WINDOW)
+    except zlib.error:
+        raise Unreadable(name, "cannot be inflated") from None
 
 
 def stamps_of(data: bytes) -> list[Stamp]:

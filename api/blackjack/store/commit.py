@@ -44,9 +44,19 @@ class Commit:
         self._wallets: dict[tuple[str, str], WalletChange] = {}
         self._writes: list[tuple[str, str, tuple[Argument, ...]]] = []
 
-    def put(self, name: str, record: object, links: Sequence[str] = (), stamped: bool = False) -> None:
+    def put(
+        self,
+        name: str,
+        record: object,
+        links: Sequence[str] = (),
+        stamped: bool = False,
+        deflated: bool = False,
+    ) -> None:
         """Replaces a document, if it is still as it was read. One that was not read must be new."""
-        self._documents[name] = (codec.pack_document(record, links, self.snapshot.stored.get(name)), stamped)
+        self._documents[name] = (
+            codec.pack_document(record, links, self.snapshot.stored.get(name), deflated),
+            stamped,
+        )
         self.snapshot.records[name] = record
 
     def expect(self, name: str) -> None:

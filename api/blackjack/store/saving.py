@@ -30,7 +30,8 @@ def save_round(commit: Commit, round: Round, batch: Batch) -> None:
         links.append(keys.table(round.table))
     if round.ruleset not in _NEVER_CUSTOM:
         links.append(keys.ruleset(round.ruleset))
-    commit.put(name, RoundRecord(round, log), links, stamped=True)
+    # An ended round is kept for good, and its events repeat each player's id many times.
+    commit.put(name, RoundRecord(round, log), links, stamped=True, deflated=not round.is_open)
     commit.round, commit.end_reason = round.id, round.end_reason
     _reindex(commit, round.id, round_indexes(before.round) if before else set(), round_indexes(round))
     if round.status == "settled":
