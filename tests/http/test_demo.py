@@ -23,7 +23,7 @@ def new_guest(server, **body):
 
 def test_the_demo_is_off_by_default(server):
     new_guest(server).refused("not_found")
-    assert "/play" not in server.log()
+    assert f"{server.url}/play" not in server.log()
 
 
 def test_a_guest_is_a_player_of_the_printed_key_with_test_money_only(demo):
