@@ -113,5 +113,9 @@ export class Client {
 }
 
 function posting(body, headers) {
-  return { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json", ...headers } };
+  return {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: { "Content-Type": "application/json", ...headers },
+  };
 }

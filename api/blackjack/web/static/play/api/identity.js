@@ -31,19 +31,22 @@ export class Identity {
   /** `guest` is "new" for a fresh one, "extra" for a fresh one in this tab alone, or "usual". */
   async establish({ token, guest }) {
     if (token !== undefined) {
-      if (!/^pt_[\w-]+$/.test(token)) throw new SignedOut(token.startsWith("sk_") ? "secret_key" : "unauthorized");
+      if (!/^pt_[\w-]+$/.test(token))
+        throw new SignedOut(token.startsWith("sk_") ? "secret_key" : "unauthorized");
       this.#hold({ token });
       return;
     }
     const own = thisTab.get("identity");
-    const known = guest === "usual" ? thisBrowser.get("guest") : guest ? null : (own ?? thisBrowser.get("guest"));
+    const known =
+      guest === "usual" ? thisBrowser.get("guest") : guest ? null : (own ?? thisBrowser.get("guest"));
     const extra = guest === "extra" || (guest === "new" && Boolean(own?.extra));
     this.#hold(known ?? { ...(await this.#askForGuest()), extra });
   }
 
   /** Requests that were refused together share one renewal. */
   async renew(refusedToken, refusal) {
-    if (!this.isGuest) throw new SignedOut(refusal.code === "token_expired" ? "token_expired" : "unauthorized");
+    if (!this.isGuest)
+      throw new SignedOut(refusal.code === "token_expired" ? "token_expired" : "unauthorized");
     if (refusedToken !== this.token) return;
     this.#renewal ??= this.#renewGuest().finally(() => (this.#renewal = null));
     await this.#renewal;

@@ -5,7 +5,9 @@ function shelf(storageName) {
   return {
     get(name) {
       try {
-        return unsaved.has(name) ? unsaved.get(name) : JSON.parse(window[storageName].getItem(`blackjack.${name}`));
+        return unsaved.has(name)
+          ? unsaved.get(name)
+          : JSON.parse(window[storageName].getItem(`blackjack.${name}`));
       } catch {
         return null;
       }

@@ -28,7 +28,10 @@ export class Visit {
     this.draw();
     try {
       await this.identity.establish(this.address);
-      const [me, rulesets] = await Promise.all([this.client.get("me"), this.client.get("rulesets?limit=200")]);
+      const [me, rulesets] = await Promise.all([
+        this.client.get("me"),
+        this.client.get("rulesets?limit=200"),
+      ]);
       this.me = me;
       this.rulesets = rulesets.data.filter((ruleset) => !ruleset.archived);
       this.game = await (this.address.table ? TableGame : SoloGame).open(this);

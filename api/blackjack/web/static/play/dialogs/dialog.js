@@ -24,7 +24,12 @@ export function dialog(visit, alerts) {
   return h(
     "dialog",
     props,
-    h("div.heading", null, h("h2", { id: "dialog-title" }, title), button(".link", { onpress: close }, "Close")),
+    h(
+      "div.heading",
+      null,
+      h("h2", { id: "dialog-title" }, title),
+      button(".link", { onpress: close }, "Close"),
+    ),
     h("div", { role: "alert" }, alerts),
     content,
   );

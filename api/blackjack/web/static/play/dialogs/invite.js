@@ -5,7 +5,11 @@ import { button, field } from "../view/controls.js";
 import { h } from "../view/dom.js";
 
 export function invite({ game }) {
-  return ["Invite friends", h("p", null, "Whoever opens this link can watch, or take a free seat."), invitation(game)];
+  return [
+    "Invite friends",
+    h("p", null, "Whoever opens this link can watch, or take a free seat."),
+    invitation(game),
+  ];
 }
 
 export function invitation(game) {
@@ -22,7 +26,10 @@ export function invitation(game) {
   return h(
     "div.inline",
     null,
-    field("Link to this table", h("input", { readonly: true, value: link, onfocus: ({ target }) => target.select() })),
+    field(
+      "Link to this table",
+      h("input", { readonly: true, value: link, onfocus: ({ target }) => target.select() }),
+    ),
     button(".move.primary", { onpress: copy }, game.linkCopied ? "Copied" : "Copy"),
     game.visit.identity.isGuest && h("a.link", secondGuest, "Try it as a second guest"),
   );

@@ -20,7 +20,9 @@ export function leave(visit) {
       "div.moves",
       null,
       choice("Stay", {}, () => (game.seat?.leaving ? stay(game) : visit.closeDialog())),
-      choice(warning ? "Leave after this round" : "Leave", { primary: true }, () => game.leave("after_round")),
+      choice(warning ? "Leave after this round" : "Leave", { primary: true }, () =>
+        game.leave("after_round"),
+      ),
       warning && choice("Quit now", { danger: true }, () => game.leave("now")),
     ),
   ];
@@ -39,5 +41,7 @@ function penalty({ inPlay, shown, player, money }) {
     return `You hold the bank. If you quit now, you pay every hand as a winner: ${stakes(paid)}, and more for a blackjack.`;
   }
   const own = shown.hands.filter((hand) => hand.player === player);
-  return own.length ? `If you quit now, you forfeit your bet of ${stakes(own)} to the bank, whatever your cards.` : null;
+  return own.length
+    ? `If you quit now, you forfeit your bet of ${stakes(own)} to the bank, whatever your cards.`
+    : null;
 }

@@ -6,8 +6,16 @@ import { h } from "../view/dom.js";
 import { seatFields, seatTerms } from "../view/seat-form.js";
 
 const SEATS = [2, 3, 4, 5, 6, 7].map((count) => [count, String(count)]);
-const BANKS = [["players", "Players take turns"], ["house", "The house"]];
-const CLOCKS = [[15, "15 seconds"], [30, "30 seconds"], [60, "1 minute"], [300, "5 minutes"]];
+const BANKS = [
+  ["players", "Players take turns"],
+  ["house", "The house"],
+];
+const CLOCKS = [
+  [15, "15 seconds"],
+  [30, "30 seconds"],
+  [60, "1 minute"],
+  [300, "5 minutes"],
+];
 
 export function openLobby(visit) {
   return visit.openDialog("lobby", async () => ({ tables: (await visit.client.get("tables")).data }));
@@ -49,7 +57,13 @@ async function start(visit, values) {
   const { ruleset, bank, seats, seconds } = values;
   const clocks = { bet_seconds: Number(seconds), turn_seconds: Number(seconds) };
   dialog.starting = await visit.attempt(async () => {
-    const { id } = await client.post("tables", { ruleset, bank, seats: Number(seats), currency: game.currency, ...clocks });
+    const { id } = await client.post("tables", {
+      ruleset,
+      bank,
+      seats: Number(seats),
+      currency: game.currency,
+      ...clocks,
+    });
     await client.post(`tables/${id}/join`, seatTerms(values, game.money));
     location.assign(addressWith({ table: id }));
   });

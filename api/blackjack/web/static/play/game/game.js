@@ -43,7 +43,7 @@ export class Game {
     return this.moving || this.animating;
   }
 
-  /** Exactly what the API offers, once the felt shows the round that it offers them in. */
+  /** What the API offers in the round on show. */
   get actions() {
     return this.shown?.you?.actions ?? [];
   }
@@ -120,7 +120,9 @@ export class Game {
   insure(accept) {
     const { hands } = this.shown;
     const boxes = hands.filter((hand) => hand.player === this.player && !this.uninsured.has(hand.box));
-    return this.move(() => this.send("insure", accept ? { accept, boxes: boxes.map(({ box }) => box) } : { accept }));
+    return this.move(() =>
+      this.send("insure", accept ? { accept, boxes: boxes.map(({ box }) => box) } : { accept }),
+    );
   }
 
   act(action) {

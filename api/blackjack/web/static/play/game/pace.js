@@ -19,7 +19,8 @@ export function pausesFor(events) {
   const hurried = stillness.matches || document.hidden || events.length > MOST_EVENTS;
   const pauses = events.map(({ type }, index) => {
     if (hurried) return 0;
-    const sweptAway = type === "round.ended" && events.slice(index).some((next) => next.type === "round.opened");
+    const sweptAway =
+      type === "round.ended" && events.slice(index).some((next) => next.type === "round.opened");
     return sweptAway ? RESULT_MS : (PAUSES_MS[type] ?? 0);
   });
   const scale = Math.min(1, LONGEST_MS / pauses.reduce((total, pause) => total + pause, 1));

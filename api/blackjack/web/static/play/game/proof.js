@@ -9,7 +9,10 @@ export async function checkProof(round, events, player) {
   const noted = [checkHash(round, note), checkOwnSeed(round, note, player)];
   if (!crypto.subtle) {
     const advice = "Save the round, and check it with blackjack verify.";
-    return [...noted, ["unchecked", `Without HTTPS this browser cannot check the seed or the cards. ${advice}`]];
+    return [
+      ...noted,
+      ["unchecked", `Without HTTPS this browser cannot check the seed or the cards. ${advice}`],
+    ];
   }
   return [...noted, await checkSeed(round), await checkCards(round, events)];
 }
@@ -23,7 +26,8 @@ function checkHash({ fairness }, note) {
 
 function checkOwnSeed({ fairness, results }, note, player) {
   const used = fairness.client_seeds.find((each) => each.player === player)?.seed;
-  if (used && used === (note?.taken ?? note?.seed)) return ["passed", "Your own seed is among the shuffle's seeds."];
+  if (used && used === (note?.taken ?? note?.seed))
+    return ["passed", "Your own seed is among the shuffle's seeds."];
   // Whoever leaves before the deal takes their seed with them.
   return note?.taken && results.some((result) => result.player === player)
     ? ["failed", "The seed that you sent is not among the shuffle's seeds."]
@@ -38,10 +42,16 @@ async function checkSeed({ fairness }) {
 
 async function checkCards(round, events) {
   const { algorithm, server_seed, client_seeds, decks } = round.fairness;
-  if (algorithm === "stacked") return ["unchecked", "A test key stacked this shoe, so the cards are not the shuffle's."];
+  if (algorithm === "stacked")
+    return ["unchecked", "A test key stacked this shoe, so the cards are not the shuffle's."];
   if (algorithm !== ALGORITHM) return ["unchecked", `This page does not know the shuffle ${algorithm}.`];
   const dealt = cardsDealt(events);
-  const shoe = await firstCards(server_seed, client_seeds.map(({ seed }) => seed), decks, dealt.length);
+  const shoe = await firstCards(
+    server_seed,
+    client_seeds.map(({ seed }) => seed),
+    decks,
+    dealt.length,
+  );
   if (String(dealt) !== String(shoe) || layout(events.reduce(replay, null)) !== layout(round)) {
     return ["failed", "The cards are not those that the seeds give."];
   }
@@ -52,7 +62,8 @@ async function checkCards(round, events) {
 
 /** A card that was dealt face down is known from the event that turned it over. */
 function cardsDealt(events) {
-  const turnedOver = (hand) => events.find((event) => event.type === "card.revealed" && event.hand === hand)?.card;
+  const turnedOver = (hand) =>
+    events.find((event) => event.type === "card.revealed" && event.hand === hand)?.card;
   return events.filter(({ type }) => type === "card.dealt").map(({ card, hand }) => card ?? turnedOver(hand));
 }
 

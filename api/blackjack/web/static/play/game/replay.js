@@ -48,7 +48,11 @@ const STEPS = {
     hand.bet = bet;
     if (!new_hand) return;
     Object.assign(hand, { cards: hand.cards.slice(0, -1), total: null, hard_total: null });
-    round.hands.splice(round.hands.indexOf(hand) + 1, 0, newHand(new_hand, hand.player, hand.box, bet, [card]));
+    round.hands.splice(
+      round.hands.indexOf(hand) + 1,
+      0,
+      newHand(new_hand, hand.player, hand.box, bet, [card]),
+    );
   },
   "hand.finished"(round, { status }, hand) {
     hand.status = status;

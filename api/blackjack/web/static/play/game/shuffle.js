@@ -16,7 +16,7 @@ export async function hashOf(seed) {
 export async function firstCards(serverSeed, clientSeeds, decks, count) {
   const shoe = Array.from({ length: decks }, () => DECK).flat();
   const stream = words(serverSeed, clientSeeds.join(","));
-  for (let dealt = 0; dealt < Math.min(count, shoe.length); ) {
+  for (let dealt = 0; dealt < Math.min(count, shoe.length);) {
     const left = shoe.length - dealt;
     const { value: word } = await stream.next();
     if (word >= WORD_RANGE - (WORD_RANGE % left)) continue;
@@ -28,7 +28,13 @@ export async function firstCards(serverSeed, clientSeeds, decks, count) {
 }
 
 async function* words(serverSeed, prefix) {
-  const key = await crypto.subtle.importKey("raw", bytes(serverSeed), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  const key = await crypto.subtle.importKey(
+    "raw",
+    bytes(serverSeed),
+    { name: "HMAC", hash: "SHA-256" },
+    false,
+    ["sign"],
+  );
   for (let block = 0; ; block += 1) {
     const digest = new DataView(await crypto.subtle.sign("HMAC", key, bytes(`${prefix}:${block}`)));
     for (let offset = 0; offset < digest.byteLength; offset += 4) yield digest.getUint32(offset);

@@ -21,7 +21,10 @@ export function amountAt(slip, spot) {
 /** Side bets cannot stand alone, so they come off with the bet that they depend on. */
 export function withAmount(slip, spot, amount, player) {
   const others = slip[listFor(spot)].filter((bet) => !isAt(spot)(bet));
-  const { bets, side_bets } = { ...slip, [listFor(spot)]: amount ? [...others, { ...spot, amount }] : others };
+  const { bets, side_bets } = {
+    ...slip,
+    [listFor(spot)]: amount ? [...others, { ...spot, amount }] : others,
+  };
   const stands = (side) => bets.some((bet) => side.on !== player || bet.box === side.box);
   return { bets, side_bets: side_bets.filter(stands) };
 }

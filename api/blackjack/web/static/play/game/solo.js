@@ -12,7 +12,8 @@ export class SoloGame extends Game {
     const { client, address } = visit;
     const lists = await Promise.all([client.get("rounds?status=open"), client.get("rounds?limit=1")]);
     const fits = (round) =>
-      !round.table && ["ruleset", "currency"].every((name) => !address[name] || address[name] === round[name]);
+      !round.table &&
+      ["ruleset", "currency"].every((name) => !address[name] || address[name] === round[name]);
     const [open, last] = lists.map((list) => list.data.find(fits));
     const id = open?.ruleset || address.ruleset || usualRuleset(visit.rulesets);
     const ruleset = await client.get(`rulesets/${encodeURIComponent(id)}`);
@@ -65,7 +66,12 @@ export class SoloGame extends Game {
         return;
       }
       const place = { ruleset: this.ruleset.id, currency: this.currency };
-      const round = await this.client.post("rounds", { ...place, ...bets, server_seed_hash: hash, deal: true });
+      const round = await this.client.post("rounds", {
+        ...place,
+        ...bets,
+        server_seed_hash: hash,
+        deal: true,
+      });
       noteSeedTaken(hash, round.id);
       await this.accept(round);
     });
@@ -107,6 +113,8 @@ function usualRuleset(rulesets) {
 }
 
 function usualCurrency({ balances }) {
-  const funded = Object.keys(balances).filter((name) => balances[name].available + balances[name].in_play > 0);
+  const funded = Object.keys(balances).filter(
+    (name) => balances[name].available + balances[name].in_play > 0,
+  );
   return funded.find((name) => name !== "PLAY") ?? funded[0] ?? Object.keys(balances)[0] ?? "PLAY";
 }

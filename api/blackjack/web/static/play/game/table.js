@@ -6,6 +6,7 @@ import { hasEnded } from "./replay.js";
 import { EMPTY, slipIn } from "./slip.js";
 
 const POLL_SECONDS = 25;
+const HURRY_SECONDS = 5;
 
 export class TableGame extends Game {
   static async open(visit) {
@@ -47,19 +48,23 @@ export class TableGame extends Game {
 
   /** Also while the felt has yet to show this player's last move. */
   get busy() {
-    const behind = this.round && (this.round.id !== this.shown?.id || this.round.version > this.shown.version);
+    const behind =
+      this.round && (this.round.id !== this.shown?.id || this.round.version > this.shown.version);
     return super.busy || Boolean(behind && !this.takesBets);
   }
 
   get comingHash() {
-    return this.round?.status === "betting" ? this.round.fairness.server_seed_hash : this.table.next_server_seed_hash;
+    return this.round?.status === "betting"
+      ? this.round.fairness.server_seed_hash
+      : this.table.next_server_seed_hash;
   }
 
   /** Null when no clock is running. */
   get clock() {
     if (this.#deadline === null || this.animating) return null;
     const seconds = Math.max(0, Math.ceil((this.#deadline - performance.now()) / 1000));
-    return { seconds, of: this.shown.status === "betting" ? this.table.bet_seconds : this.table.turn_seconds };
+    const of = this.shown.status === "betting" ? this.table.bet_seconds : this.table.turn_seconds;
+    return { seconds, of, hurry: seconds <= HURRY_SECONDS };
   }
 
   nameOf(player) {
@@ -101,7 +106,7 @@ export class TableGame extends Game {
 
   async #place() {
     const { id, fairness } = this.round;
-    for (let sent = null; sent !== this.slip; ) {
+    for (let sent = null; sent !== this.slip;) {
       sent = this.slip;
       const stands = ({ on }) => on !== this.banker && this.table.players.some(({ player }) => player === on);
       const bets = { bets: sent.bets, side_bets: sent.side_bets.filter(stands) };
@@ -124,7 +129,8 @@ export class TableGame extends Game {
   /** The answer to a move and the poll may arrive in either order. */
   accept(round) {
     const known = this.round;
-    const later = round.id === known?.id ? round.version >= known.version : round.created_at >= (known?.created_at ?? "");
+    const later =
+      round.id === known?.id ? round.version >= known.version : round.created_at >= (known?.created_at ?? "");
     if (later) this.round = round;
   }
 
@@ -135,14 +141,15 @@ export class TableGame extends Game {
     }
     // Bets must not go on repeating for someone who has walked away.
     const decider = event.player ?? this.shown?.hands.find(({ id }) => id === event.hand)?.player;
-    if (event.type !== "player.ready" && event.by === "timeout" && decider === this.player) this.setRepeat(false);
+    if (event.type !== "player.ready" && event.by === "timeout" && decider === this.player)
+      this.setRepeat(false);
     super.witness(event);
   }
 
   async #follow() {
     const ticking = setInterval(() => this.clock && this.visit.draw(), 500);
     try {
-      for (let after = this.table.seq; ; ) {
+      for (let after = this.table.seq; ;) {
         const path = `tables/${this.table.id}/events?after=${after}`;
         const { data, table } = await this.client.get(path, { waitSeconds: POLL_SECONDS });
         // After a long absence the events stop short of the table, and are not worth catching up on.

@@ -22,7 +22,11 @@ export function box(game, player, number) {
   return h(
     "div.box",
     { key: number, class: { split } },
-    h("div.hands", null, dealt.map((hand, index) => playerHand(game, hand, handName(index), split))),
+    h(
+      "div.hands",
+      null,
+      dealt.map((hand, index) => playerHand(game, hand, handName(index), split)),
+    ),
     own && game.takesBets ? spot(game, { box: number }, `Bet on ${name}`, "Bet") : circle(game, staked),
     h("div.side-bets", null, sideSpots(game, player, number, name), sideBets(game, player, number)),
   );
@@ -57,20 +61,26 @@ function spot(game, place, name, caption) {
 }
 
 function sideSpots(game, on, number, name) {
-  const sideSpot = (type) => spot(game, { type, on, box: number }, `${label(type)} bet on ${name}`, label(type));
+  const sideSpot = (type) =>
+    spot(game, { type, on, box: number }, `${label(type)} bet on ${name}`, label(type));
   return game.takesBets && Object.keys(game.rules.side_bets).map(sideSpot);
 }
 
 /** Insurance too. While betting, the player's own are on their spots instead. */
 function sideBets(game, on, number) {
   const onSpot = (bet) => bet.player === game.player && game.takesBets && !bet.result;
-  const bets = game.shown?.side_bets.filter((bet) => bet.on === on && bet.box === number && !onSpot(bet)) ?? [];
+  const bets =
+    game.shown?.side_bets.filter((bet) => bet.on === on && bet.box === number && !onSpot(bet)) ?? [];
   return bets.map(({ type, player, amount, result }) =>
     h(
       "span.side-bet",
       { key: `${type} ${player}`, class: result && tone(result) },
       player !== on && h("bdi", null, `${player === game.player ? "You" : game.nameOf(player)}: `),
-      h("span", null, `${label(type)} · ${result?.net ? game.money.signed(result.net) : game.money.plain(amount)}`),
+      h(
+        "span",
+        null,
+        `${label(type)} · ${result?.net ? game.money.signed(result.net) : game.money.plain(amount)}`,
+      ),
     ),
   );
 }

@@ -5,7 +5,11 @@ import { cardName } from "../words/names.js";
 import { h } from "./dom.js";
 
 const [LEFT, MIDDLE, RIGHT] = [39, 50, 61];
-const sides = (...rows) => rows.flatMap((y) => [[LEFT, y], [RIGHT, y]]);
+const sides = (...rows) =>
+  rows.flatMap((y) => [
+    [LEFT, y],
+    [RIGHT, y],
+  ]);
 const middle = (...rows) => rows.map((y) => [MIDDLE, y]);
 const PIPS = {
   2: middle(40, 100),
@@ -31,7 +35,10 @@ export function card(code, index) {
 
 function face(rank, suit) {
   const squeeze = rank === "T" && { textLength: 25, lengthAdjust: "spacingAndGlyphs" };
-  const corner = [h("text", { x: 16.5, y: 28, ...squeeze }, rank === "T" ? "10" : rank), symbol(`suit-${suit}`, 16.5, 42, 18)];
+  const corner = [
+    h("text", { x: 16.5, y: 28, ...squeeze }, rank === "T" ? "10" : rank),
+    symbol(`suit-${suit}`, 16.5, 39, 14),
+  ];
   return h(
     "svg.face",
     { viewBox: "0 0 100 140", "aria-hidden": true, class: { red: "HD".includes(suit) } },
@@ -62,6 +69,14 @@ function slideFromShoe(element) {
   if (stillness.matches) return;
   const from = document.querySelector(".shoe").getBoundingClientRect();
   const to = element.getBoundingClientRect();
-  const start = { translate: `${from.x - to.x}px ${from.y - to.y}px`, rotate: "-35deg", opacity: 0, offset: 0 };
-  element.animate([start, { opacity: 1, offset: 0.25 }], { duration: 380, easing: "cubic-bezier(.2, .7, .3, 1)" });
+  const start = {
+    translate: `${from.x - to.x}px ${from.y - to.y}px`,
+    rotate: "-35deg",
+    opacity: 0,
+    offset: 0,
+  };
+  element.animate([start, { opacity: 1, offset: 0.25 }], {
+    duration: 380,
+    easing: "cubic-bezier(.2, .7, .3, 1)",
+  });
 }

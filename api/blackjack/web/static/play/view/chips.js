@@ -18,5 +18,9 @@ export function stack(game, amount) {
     for (; left >= value && values.length < TALLEST; left -= value) values.push(value);
   }
   if (!values.length) values.push(game.chips[0]);
-  return h("span.stack", { "aria-hidden": true }, values.map((value, level) => chip(game, value, level)));
+  return h(
+    "span.stack",
+    { "aria-hidden": true },
+    values.map((value, level) => chip(game, value, level)),
+  );
 }

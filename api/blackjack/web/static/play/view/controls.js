@@ -10,7 +10,11 @@ export function button(selector, { onpress, off = false, ...props }, ...children
   const onkeydown = (event) => {
     if (event.repeat && event.key === "Enter") event.preventDefault();
   };
-  return h(`button${selector}`, { type: "button", "aria-disabled": off, onclick, onkeydown, ...props }, children);
+  return h(
+    `button${selector}`,
+    { type: "button", "aria-disabled": off, onclick, onkeydown, ...props },
+    children,
+  );
 }
 
 /** `onvalues` gets the fields by name. */

@@ -24,13 +24,27 @@ function wallet(game) {
   return h(
     "div.wallet",
     null,
-    h("div", { "aria-live": "polite", "aria-atomic": true }, figure("Bet", game.takesBets ? totalOf(game.slip) : game.staked)),
-    h("div.balance", null, figure(game.currency === "PLAY" ? "Balance" : `Balance, ${game.currency}`, game.balance)),
+    h(
+      "div",
+      { "aria-live": "polite", "aria-atomic": true },
+      figure("Bet", game.takesBets ? totalOf(game.slip) : game.staked),
+    ),
+    h(
+      "div.balance",
+      null,
+      figure(game.currency === "PLAY" ? "Balance" : `Balance, ${game.currency}`, game.balance),
+    ),
   );
 }
 
 function help(game) {
-  const tip = ["Hold ", h("kbd", null, "Space"), " and click a box, or press ", h("kbd", null, "↓"), " on it, to take a chip back."];
+  const tip = [
+    "Hold ",
+    h("kbd", null, "Space"),
+    " and click a box, or press ",
+    h("kbd", null, "↓"),
+    " on it, to take a chip back.",
+  ];
   const worth = "A move’s worth is what it wins or loses on average, in bets.";
   return h("p.help", { id: "betting-help" }, game.hint ? worth : game.takesBets && tip);
 }

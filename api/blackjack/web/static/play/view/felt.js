@@ -7,11 +7,24 @@ import { spaceBarHeld } from "./space-bar.js";
 
 export function felt(game) {
   const wide = columns(game);
-  const looks = { lowering: game.lowering || spaceBarHeld(), social: game.table, many: wide > 4, crowded: wide > 10 };
+  const looks = {
+    lowering: game.lowering || spaceBarHeld(),
+    social: game.table,
+    many: wide > 4,
+    crowded: wide > 10,
+  };
   return h(
     "section.felt",
     { "aria-label": "Table", class: looks, vars: { columns: wide } },
-    h("div.cloth", null, placard(game), h("div.shoe", null, h("span.back")), dealer(game), print(game), seats(game)),
+    h(
+      "div.cloth",
+      null,
+      placard(game),
+      h("div.shoe", null, h("span.back")),
+      dealer(game),
+      print(game),
+      seats(game),
+    ),
   );
 }
 
@@ -33,7 +46,9 @@ function dealer(game) {
     "div.dealer",
     null,
     h("p.title", null, name ? ["Bank · ", h("bdi", null, name)] : "Dealer"),
-    hand?.cards.length ? h("div", { key: game.shown.id }, dealerHand(hand, "Dealer’s hand", active)) : h("div.outline"),
+    hand?.cards.length
+      ? h("div", { key: game.shown.id }, dealerHand(hand, "Dealer’s hand", active))
+      : h("div.outline"),
   );
 }
 

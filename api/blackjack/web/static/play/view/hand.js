@@ -15,6 +15,8 @@ export function playerHand(game, hand, name, showStake) {
     cards(hand),
     verdict(game, hand),
     showStake && h("span.stake", null, `Bet ${game.money.plain(hand.bet)}`),
+    // On a small screen, the hand to play may be out of sight.
+    active && hand.player === game.player && h("span.in-turn", { onmount: bringIntoView }),
   );
 }
 
@@ -41,6 +43,10 @@ function verdict(game, { result, status }) {
     return h("span.verdict", { class: tone(result) }, label(result.outcome), net);
   }
   return ![...UNDECIDED, "stood"].includes(status) && h("span.verdict", null, label(status));
+}
+
+export function bringIntoView(element) {
+  element.scrollIntoView({ block: "nearest" });
 }
 
 export function tone({ net }) {

@@ -12,9 +12,15 @@ export function header(visit) {
   return h(
     "header",
     null,
-    h("h1", null, h("svg", { "aria-hidden": true }, h("use", { href: "#suit-S" })), h("span", null, "Blackjack")),
+    h(
+      "h1",
+      null,
+      h("svg", { "aria-hidden": true }, h("use", { href: "#suit-S" })),
+      h("span", null, "Blackjack"),
+    ),
     game && !visit.me.livemode && h("span.badge", null, "Play money"),
-    game && h("nav", { "aria-label": "Game" }, game.seat ? seated(visit, game) : modes(visit, game), about(visit)),
+    game &&
+      h("nav", { "aria-label": "Game" }, game.seat ? seated(visit, game) : modes(visit, game), about(visit)),
   );
 }
 

@@ -20,7 +20,12 @@ export function moves(game) {
 
 function move(game, text, { primary = false, off = false, note, ...props }) {
   const looks = { primary, ...props.class };
-  return button(".move", { key: text, ...props, class: looks, off: off || game.busy }, text, note && h("small", null, ` ${note}`));
+  return button(
+    ".move",
+    { key: text, ...props, class: looks, off: off || game.busy },
+    text,
+    note && h("small", null, ` ${note}`),
+  );
 }
 
 function editing(game) {
@@ -37,7 +42,12 @@ function deal(game) {
   const betting = game.slip.bets.length > 0;
   // All that a banker's asking for the deal does is to put their seed into the shuffle.
   const text = betting || !game.table ? "Deal" : game.banker === game.player ? "Cut the cards" : "Sit out";
-  const props = { key: "deal", primary: text === "Deal", off: !game.mayDeal, "data-focus": betting || !game.takesBets };
+  const props = {
+    key: "deal",
+    primary: text === "Deal",
+    off: !game.mayDeal,
+    "data-focus": betting || !game.takesBets,
+  };
   return move(game, text, { ...props, onpress: () => game.deal() });
 }
 
@@ -52,7 +62,8 @@ function insurance(game) {
       game.visit.draw();
     });
   return [
-    hands.length > 1 && h("div.choices", { role: "group", "aria-label": "Boxes to insure" }, hands.map(choice)),
+    hands.length > 1 &&
+      h("div.choices", { role: "group", "aria-label": "Boxes to insure" }, hands.map(choice)),
     move(game, "Insure", { note, off: !chosen.length, onpress: () => game.insure(true) }),
     move(game, "No insurance", { primary: true, "data-focus": true, onpress: () => game.insure(false) }),
   ];
@@ -64,7 +75,8 @@ function playing(game) {
   if (!actions.length) return null;
   const { costs, unavailable } = game.shown.you;
   const action = (name) => {
-    if (!actions.includes(name)) return move(game, label(name), { off: true, title: label(unavailable[name]) });
+    if (!actions.includes(name))
+      return move(game, label(name), { off: true, title: label(unavailable[name]) });
     const worth = hint?.values[name]?.toFixed(2).replace("-", "−");
     const note = worth ? `worth ${worth}` : costs[name] && `+${money.plain(costs[name])}`;
     const looks = { action: true, best: hint?.best === name };

@@ -14,16 +14,20 @@ export function page(visit) {
   return [
     header(visit),
     h("div.alerts", { role: "alert" }, !visit.dialog && alerts(visit)),
-    game ? h("main.game", null, felt(game), dock(game), story(game)) : h("main.loading", null, "Opening the table…"),
+    game
+      ? h("main.game", null, felt(game), dock(game), story(game))
+      : h("main.loading", null, "Opening the table…"),
     visit.dialog && dialog(visit, alerts(visit)),
   ];
 }
 
 function alerts(visit) {
   const { client, notice } = visit;
-  const alert = (text, way, onpress) => h("p.alert", { key: text }, h("span", null, text), button(".link", { onpress }, way));
+  const alert = (text, way, onpress) =>
+    h("p.alert", { key: text }, h("span", null, text), button(".link", { onpress }, way));
   return [
-    client.offline && alert("The connection is lost. Play will go on when it is back.", "Try now", () => client.tryNow()),
+    client.offline &&
+      alert("The connection is lost. Play will go on when it is back.", "Try now", () => client.tryNow()),
     notice && alert(notice, "OK", () => visit.say("")),
   ];
 }

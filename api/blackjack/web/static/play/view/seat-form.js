@@ -7,7 +7,10 @@ import { h } from "./dom.js";
 export function seatFields(needsBankLimit) {
   const name = { name: "name", maxlength: 40, autocomplete: "nickname", value: thisBrowser.get("name") };
   const limit = { name: "limit", type: "number", min: 0, step: "any", required: true };
-  return [field("Your name", h("input", name)), needsBankLimit && field("Most to risk as the bank", h("input", limit))];
+  return [
+    field("Your name", h("input", name)),
+    needsBankLimit && field("Most to risk as the bank", h("input", limit)),
+  ];
 }
 
 /** The name is remembered for the next table. */

@@ -2,9 +2,7 @@
 
 import { box } from "./box.js";
 import { h } from "./dom.js";
-import { tone } from "./hand.js";
-
-const HURRY_SECONDS = 5;
+import { bringIntoView, tone } from "./hand.js";
 
 const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
 
@@ -15,12 +13,17 @@ export function seats(game) {
     return h("div.places", null, places);
   }
   const players = occupants(game);
-  return h("div.places.shared", null, players.map((player, index) => seat(game, player, index + 1, players.length)));
+  return h(
+    "div.places.shared",
+    null,
+    players.map((player, index) => seat(game, player, index + 1, players.length)),
+  );
 }
 
 /** How many hands wide the row is, which sets the size of the cards. */
 export function columns(game) {
-  const splits = game.shown?.hands.filter((hand, index, all) => all.findIndex(sameBox(hand)) !== index).length ?? 0;
+  const splits =
+    game.shown?.hands.filter((hand, index, all) => all.findIndex(sameBox(hand)) !== index).length ?? 0;
   if (!game.table) return game.rules.max_boxes + splits;
   return occupants(game).reduce((count, player) => count + Math.max(1, boxesOf(game, player).length), splits);
 }
@@ -29,10 +32,14 @@ const sameBox = (hand) => (other) => other.player === hand.player && other.box =
 
 /** By seat. Someone who has left stays for as long as their cards do. */
 function occupants({ table, shown, known }) {
-  const players = upTo(table.seats).map((number) => table.players.find(({ seat }) => seat === number)?.player);
+  const players = upTo(table.seats).map(
+    (number) => table.players.find(({ seat }) => seat === number)?.player,
+  );
   for (const { player } of shown?.hands.filter((hand) => hand.cards.length) ?? []) {
     if (players.includes(player)) continue;
-    const free = [known.get(player)?.seat - 1, players.indexOf(undefined)].find((at) => at >= 0 && !players[at]);
+    const free = [known.get(player)?.seat - 1, players.indexOf(undefined)].find(
+      (at) => at >= 0 && !players[at],
+    );
     players[free ?? players.length] = player;
   }
   return players;
@@ -43,7 +50,9 @@ function boxesOf(game, player) {
   const used = (number) =>
     game.shown?.hands.some(sameBox({ player, box: number })) ||
     game.shown?.side_bets.some((bet) => bet.on === player && bet.box === number);
-  const boxes = upTo(game.rules.max_boxes).filter((number) => (player === game.player && game.takesBets) || used(number));
+  const boxes = upTo(game.rules.max_boxes).filter(
+    (number) => (player === game.player && game.takesBets) || used(number),
+  );
   return boxes.length ? boxes : [1];
 }
 
@@ -54,7 +63,8 @@ function place(number, count, props, ...children) {
 }
 
 function seat(game, player, number, count) {
-  if (!player) return place(number, count, { class: { free: true } }, h("span.spot"), h("div.plate", null, "Free seat"));
+  if (!player)
+    return place(number, count, { class: { free: true } }, h("span.spot"), h("div.plate", null, "Free seat"));
   const awaited = game.shown?.waiting_on.some((each) => each.player === player);
   const own = player === game.player;
   const boxes = boxesOf(game, player).map((each) => box(game, player, each));
@@ -66,7 +76,12 @@ function seat(game, player, number, count) {
     h(
       "div.plate",
       null,
-      h("span.who", null, h("bdi.name", null, game.nameOf(player)), h("span.standing", null, standing(game, player))),
+      h(
+        "span.who",
+        null,
+        h("bdi.name", null, game.nameOf(player)),
+        h("span.standing", null, standing(game, player)),
+      ),
       awaited ? clock(game, own) : net(game, player),
     ),
   );
@@ -75,7 +90,13 @@ function seat(game, player, number, count) {
 function standing(game, player) {
   const entry = game.table.players.find((each) => each.player === player);
   const bank = game.banker === player && (game.between ? "Banks next" : "Bank");
-  const words = [player === game.player && "You", bank, !entry && "Left", entry?.away && "Away", entry?.leaving && "Leaving"];
+  const words = [
+    player === game.player && "You",
+    bank,
+    !entry && "Left",
+    entry?.away && "Away",
+    entry?.leaving && "Leaving",
+  ];
   return words.filter(Boolean).join(" · ");
 }
 
@@ -87,9 +108,14 @@ function net(game, player) {
 /** On a small screen the player's own seat may be out of sight when its clock starts. */
 function clock({ clock }, own) {
   if (!clock) return null;
-  const { seconds, of } = clock;
-  const text = seconds < 100 ? String(seconds) : seconds < 6000 ? `${Math.ceil(seconds / 60)}m` : `${Math.ceil(seconds / 3600)}h`;
+  const { seconds, of, hurry } = clock;
+  const text =
+    seconds < 100
+      ? String(seconds)
+      : seconds < 6000
+        ? `${Math.ceil(seconds / 60)}m`
+        : `${Math.ceil(seconds / 3600)}h`;
   const props = { role: "timer", "aria-label": `${seconds} seconds left`, vars: { left: seconds / of } };
-  const onmount = (element) => own && element.scrollIntoView({ block: "nearest" });
-  return h("span.clock", { ...props, onmount, class: { hurry: seconds <= HURRY_SECONDS } }, text);
+  const onmount = own ? bringIntoView : null;
+  return h("span.clock", { ...props, onmount, class: { hurry } }, text);
 }

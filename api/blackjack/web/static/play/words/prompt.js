@@ -13,7 +13,16 @@ const ENDINGS = {
 };
 
 export function prompt(game) {
-  if (game.animating) return "";
+  return game.animating ? "" : [standing(game), timeWarning(game)].filter(Boolean).join(" ");
+}
+
+function timeWarning({ table, shown, player, clock }) {
+  const awaited = table && shown?.waiting_on.find((each) => each.player === player);
+  if (awaited?.hand && table.on_timeout === "quit") return "Running out of time counts as quitting.";
+  return awaited && clock?.hurry && "Time is nearly up.";
+}
+
+function standing(game) {
   const round = game.shown;
   if (game.table && !game.seat) return watching(game);
   if (!round || hasEnded(round)) return [round && outcome(game), whatNext(game)].filter(Boolean).join(" ");
@@ -23,8 +32,11 @@ export function prompt(game) {
 }
 
 function outcome({ shown, player, money }) {
-  const net = shown.status === "voided" ? undefined : shown.results.find((result) => result.player === player)?.net;
-  const own = net ? `You ${net > 0 ? "win" : "lose"} ${money.plain(Math.abs(net))}.` : net === 0 && "You break even.";
+  const net =
+    shown.status === "voided" ? undefined : shown.results.find((result) => result.player === player)?.net;
+  const own = net
+    ? `You ${net > 0 ? "win" : "lose"} ${money.plain(Math.abs(net))}.`
+    : net === 0 && "You break even.";
   return [ENDINGS[shown.end_reason], own].filter(Boolean).join(" ");
 }
 

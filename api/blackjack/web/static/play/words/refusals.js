@@ -26,10 +26,13 @@ const SENTENCES = {
 export function refusalWords(refusal, game) {
   const { code, max_amount } = refusal;
   if (code === "bank_cannot_cover") {
-    const advice = max_amount ? `Bet at most ${game.money.plain(max_amount)}.` : "Drop a side bet, or sit this round out.";
+    const advice = max_amount
+      ? `Bet at most ${game.money.plain(max_amount)}.`
+      : "Drop a side bet, or sit this round out.";
     return `The bank cannot cover that. ${advice}`;
   }
-  if (code === "wrong_phase" && game?.table && !game.seat) return "You quit this round. Sit down again when it has ended.";
+  if (code === "wrong_phase" && game?.table && !game.seat)
+    return "You quit this round. Sit down again when it has ended.";
   if (code === "validation_failed") return `That was not accepted. ${refusal.errors[0].detail}`;
   return SENTENCES[code] ?? refusal.detail ?? SENTENCES.internal_error;
 }
