@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 PYTEST_ARGS ?=
 FAULTS_ARGS ?=
+BENCH_ARGS ?=
 
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
@@ -10,7 +11,7 @@ CHECK_PYTHON := $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help run test test-clients test-setups faults lint format openapi constraints
+.PHONY: help run test test-clients test-setups faults bench lint format openapi constraints
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "make %-13s %s\n", $$1, $$2 }'
@@ -31,6 +32,9 @@ test-setups: $(VENV)/.dev ## Run the API's tests on Sentinel, then on Cluster
 
 faults: $(VENV)/.dev ## Play 100,000 rounds through crashes and failovers; takes about 20 minutes
 	$(BIN)/python -m tests.faults $(FAULTS_ARGS)
+
+bench: $(VENV)/.dev ## Measure speed and memory, in about 10 minutes; BENCH_ARGS names some parts
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m bench $(BENCH_ARGS)
 
 lint: $(VENV)/.dev ## Check style, types and the import layers
 	$(BIN)/ruff check

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 
-from bench import event_latency, growth, throughput
+from bench import event_latency, growth, odds, streams, throughput
 from bench.report import Figure
 
 PARTS: dict[str, Callable[[], Iterator[Figure]]] = {
@@ -14,6 +14,8 @@ PARTS: dict[str, Callable[[], Iterator[Figure]]] = {
         throughput.full_tables,
         throughput.overload,
         event_latency.events,
+        streams.streams,
+        odds.odds,
         growth.memory,
         growth.scale,
     )

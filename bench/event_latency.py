@@ -5,12 +5,11 @@ import socket
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
-from statistics import median
 
 from bench import rig
 from bench.load import PATIENCE_SECONDS, Connection, Run, drive, percentile, request
 from bench.players import FullTable
-from bench.report import Figure
+from bench.report import Figure, latency_figure
 
 WARM_UP = 200
 MOVES = 3000
@@ -41,14 +40,9 @@ def events() -> Iterator[Figure]:
     )
     ratio = percentile(each, 0.99) / percentile(own, 0.99)
     yield Figure("p99, against the move's own", f"{ratio:.1f} times", "2", ratio <= 2)
-    for name, times in (
-        ("The move's response", own),
-        ("Its event, on a stream", each),
-        ("On the last of the seven", last),
-    ):
-        yield Figure(
-            f"{name}: median, p99", f"{median(times) * 1000:.2f}, {percentile(times, 0.99) * 1000:.2f} ms"
-        )
+    yield latency_figure("The move's response", own)
+    yield latency_figure("Its event, on a stream", each)
+    yield latency_figure("On the last of the seven", last)
 
 
 def _await_news(selector: selectors.BaseSelector, mover: Connection | None, answered: Run) -> list[float]:

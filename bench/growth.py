@@ -19,9 +19,14 @@ LONGEST_FILL_SECONDS = 1800
 def memory() -> Iterator[Figure]:
     """Redis memory, over 20,000 rounds by the five verbs."""
     with rig.service() as service:
-        drive(service.port, solo_players(service.key), seconds=1)
+        drive(service.port, solo_players(service.key), seconds=0.1)
+        _drop_receipts(service)
+        nobody = _used_bytes(service)
+        drive(service.port, [_newcomers(service.key)], LONGEST_FILL_SECONDS)
         _drop_receipts(service)
         empty = _used_bytes(service)
+        yield Figure("A new player, with a deposit", f"{(empty - nobody) / PLAYERS:,.0f} bytes")
+
         players = [solo_player(service.key, name, range(FEW_ROUNDS // CONNECTIONS)) for name in _names()]
         run = drive(service.port, players, LONGEST_FILL_SECONDS)
         full = _used_bytes(service)
@@ -36,10 +41,6 @@ def memory() -> Iterator[Figure]:
         )
         yield Figure("A receipt", f"{(full - kept) / receipts:,.0f} bytes")
         yield Figure("Requests a round", f"{run.requests / FEW_ROUNDS:.2f}")
-
-        drive(service.port, [_newcomers(service.key)], LONGEST_FILL_SECONDS)
-        _drop_receipts(service)
-        yield Figure("A new player, with a deposit", f"{(_used_bytes(service) - kept) / PLAYERS:,.0f} bytes")
 
 
 def scale() -> Iterator[Figure]:

@@ -1,10 +1,11 @@
-"""Times the exact analysis and hints: `python bench/odds.py`."""
+"""Times the exact analysis and hints."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
-from time import perf_counter, process_time
+from timeit import repeat
 
+from bench.report import Figure
 from blackjack.engine.rules import CLASSIC, FRIENDS, Rules
 from blackjack.odds.analysis import analyse
 from blackjack.odds.hints import hint
@@ -45,20 +46,7 @@ CASES: dict[str, Callable[[], object]] = {
 }
 
 
-def milliseconds(run: Callable[[], object]) -> tuple[float, float]:
-    """On the clock, and on all processors together."""
-    clock, processor = perf_counter(), process_time()
-    run()
-    return 1000 * (perf_counter() - clock), 1000 * (process_time() - processor)
-
-
-def main() -> None:
-    print(f"{'milliseconds':44}{'first':>8}{'median':>8}{'CPU':>8}")
+def odds() -> Iterator[Figure]:
+    """Exact odds and hints, uncached, on one core."""
     for name, run in CASES.items():
-        first, _ = milliseconds(run)
-        clock, processor = zip(*(milliseconds(run) for _ in range(REPEATS)), strict=True)
-        print(f"{name:44}{first:8.1f}{median(clock):8.1f}{median(processor):8.1f}")
-
-
-if __name__ == "__main__":
-    main()
+        yield Figure(name, f"{median(repeat(run, number=1, repeat=REPEATS)) * 1000:.1f} ms")

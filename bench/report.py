@@ -1,6 +1,9 @@
 """One line of the benchmark's output."""
 
+from statistics import median
 from typing import NamedTuple
+
+from bench.load import percentile
 
 
 class Figure(NamedTuple):
@@ -12,3 +15,9 @@ class Figure(NamedTuple):
     def __str__(self) -> str:
         verdict = f"{self.target}: {'met' if self.met else 'MISSED'}" if self.target else ""
         return f"  {self.what:<58}{self.value:>26}   {verdict}".rstrip()
+
+
+def latency_figure(what: str, seconds: list[float]) -> Figure:
+    return Figure(
+        f"{what}: median, p99", f"{median(seconds) * 1000:.2f}, {percentile(seconds, 0.99) * 1000:.2f} ms"
+    )
