@@ -30,7 +30,7 @@ test-setups: $(VENV)/.dev ## Run the API's tests on Sentinel, then on Cluster
 	$(BIN)/python -m pytest tests/http tests/tables tests/books --redis=sentinel $(PYTEST_ARGS)
 	$(BIN)/python -m pytest tests/http tests/tables tests/books --redis=cluster $(PYTEST_ARGS)
 
-faults: $(VENV)/.dev ## Play 100,000 rounds through crashes and failovers; takes about 20 minutes
+faults: $(VENV)/.dev ## Play 100,000 rounds through crashes and failovers
 	$(BIN)/python -m tests.faults $(FAULTS_ARGS)
 
 bench: $(VENV)/.dev ## Measure speed and memory, in about 10 minutes; BENCH_ARGS names some parts
