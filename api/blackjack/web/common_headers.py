@@ -29,9 +29,9 @@ class CommonHeaders:
         self._journal = journal
 
     def __call__(self, environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
-        started, request_id = perf_counter(), "req_" + os.urandom(12).hex()
+        started, request_id = perf_counter(), new_request_id()
         served = environ[SERVED] = begin(request_id, environ["REQUEST_METHOD"])
-        common = [("Request-Id", request_id), *self._cors(environ.get("HTTP_ORIGIN"))]
+        common = [("Request-Id", request_id), *cors_headers(self._origins, environ.get("HTTP_ORIGIN"))]
         if environ["REQUEST_METHOD"] == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
             self._journal.note(served, 204, perf_counter() - started)
             start_response("204 No Content", common + _PREFLIGHT)
@@ -43,9 +43,14 @@ class CommonHeaders:
 
         return self._app(environ, start_with_common)
 
-    def _cors(self, origin: str | None) -> list[tuple[str, str]]:
-        if "*" in self._origins:
-            return [("Access-Control-Allow-Origin", "*"), _EXPOSED]
-        if origin and origin in self._origins:
-            return [("Access-Control-Allow-Origin", origin), _EXPOSED, ("Vary", "Origin")]
-        return [("Vary", "Origin")]
+
+def new_request_id() -> str:
+    return "req_" + os.urandom(12).hex()
+
+
+def cors_headers(allowed: tuple[str, ...], origin: str | None) -> list[tuple[str, str]]:
+    if "*" in allowed:
+        return [("Access-Control-Allow-Origin", "*"), _EXPOSED]
+    if origin and origin in allowed:
+        return [("Access-Control-Allow-Origin", origin), _EXPOSED, ("Vary", "Origin")]
+    return [("Vary", "Origin")]

@@ -2,7 +2,6 @@
 
 import json
 import re
-import secrets
 from contextlib import suppress
 from http import HTTPStatus
 
@@ -10,6 +9,7 @@ from gunicorn.http import errors
 
 from blackjack.cli.server.client import Client, RequestStalled
 from blackjack.telemetry.journal import Served, begin
+from blackjack.web.common_headers import cors_headers, new_request_id
 from blackjack.web.problems import document
 
 ORIGIN = re.compile(rb"\r\nOrigin:[ \t]*([!-~]+)[ \t]*\r\n", re.IGNORECASE)
@@ -46,17 +46,12 @@ def refuse(client: Client, error: BaseException, origin: str | None, allowed: tu
         headers["Retry-After"] = "1"
     body = json.dumps(problem)
     headers["Content-Length"] = str(len(body))
-    served = begin(f"req_{secrets.token_hex(12)}", method="")
+    served = begin(new_request_id(), method="")
     served.status, served.code = problem["status"], problem["code"]
     headers["Request-Id"] = served.request_id
-    headers["Access-Control-Expose-Headers"] = "Request-Id, Retry-After"
-    if "*" in allowed:
-        headers["Access-Control-Allow-Origin"] = "*"
-    else:
-        headers["Vary"] = "Origin"
-        origin = origin or _origin_in_unparsed_head(client)
-        if origin in allowed:
-            headers["Access-Control-Allow-Origin"] = origin
+    if not origin and "*" not in allowed:
+        origin = _origin_in_unparsed_head(client)
+    headers.update(cors_headers(allowed, origin))
     status = HTTPStatus(problem["status"])
     lines = [f"HTTP/1.1 {status.value} {status.phrase}", *(f"{k}: {v}" for k, v in headers.items()), "", body]
     with suppress(OSError):
