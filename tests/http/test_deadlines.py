@@ -1,7 +1,5 @@
 """Solo deadlines: forced in the sandbox, and fired by the sweeper with no request."""
 
-import time
-
 from msgspec.structs import replace
 
 from blackjack.engine.events import Batch
@@ -10,6 +8,7 @@ from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.saving import save_round, schedule
 from blackjack.store.snapshot import load
+from tests.support.redis_process import wait_until
 
 
 def time_out(operator, round):
@@ -29,10 +28,7 @@ def bring_deadline_forward(redis, book, round, tell_sweeper):
 
 
 def wait_for_balance(player, expected):
-    give_up_at = time.monotonic() + 20
-    while player.balance() != expected and time.monotonic() < give_up_at:
-        time.sleep(0.05)
-    assert player.balance() == expected
+    wait_until(lambda: player.balance() == expected, f"a balance of {expected}")
 
 
 def test_an_undealt_round_has_fifteen_minutes_and_then_is_void(operator, ann):

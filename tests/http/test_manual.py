@@ -29,9 +29,8 @@ def test_each_example_prints_what_its_comments_say(page, operator):
     for block, output in zip(blocks, outputs, strict=True):
         promised = []
         for comment in re.findall(r"(?:^| )# (.*)$", block, re.MULTILINE):
-            promised += [comment.removesuffix(", both times")] * (
-                2 if comment.endswith(", both times") else 1
-            )
+            line = comment.removesuffix(", both times")
+            promised += [line] if line == comment else [line, line]
         assert output.splitlines() == promised
 
 

@@ -1,23 +1,11 @@
 """Idempotency keys, turns, and many requests at once on several workers."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
 
 import pytest
 
 from blackjack.store import keys
-
-
-def at_once(requests):
-    start = Barrier(len(requests))
-
-    def send(request):
-        start.wait()
-        return request()
-
-    with ThreadPoolExecutor(len(requests)) as crowd:
-        return list(crowd.map(send, requests))
+from tests.support.crowd import at_once
 
 
 @pytest.fixture
@@ -97,31 +85,31 @@ def test_a_stale_turn_or_hand_is_refused_with_the_round(ann, low_hand):
 
 
 def test_eight_simultaneous_identical_requests_have_one_effect(ann, low_hand):
-    answers = at_once([lambda: ann.with_key("k").act(low_hand, "hit")] * 8)
+    answers = at_once(*[lambda: ann.with_key("k").act(low_hand, "hit")] * 8)
     assert [len(answer.ok()["hands"][0]["cards"]) for answer in answers] == [3] * 8
     assert sum(answer.headers["Idempotent-Replayed"] is None for answer in answers) == 1
 
 
 def test_eight_simultaneous_first_requests_make_one_player_and_one_round(ann):
-    answers = at_once([lambda: ann.with_key("k").post("rounds", amount=1000)] * 8)
+    answers = at_once(*[lambda: ann.with_key("k").post("rounds", amount=1000)] * 8)
     assert len({answer.ok(201)["id"] for answer in answers}) == 1
     assert ann.balance() == (99_000, 1000)
 
 
 def test_a_double_tap_with_a_turn_plays_once(ann, low_hand):
-    answers = at_once([lambda: ann.act(low_hand, "hit", turn=3)] * 8)
+    answers = at_once(*[lambda: ann.act(low_hand, "hit", turn=3)] * 8)
     assert sorted(answer.body.get("code", "") for answer in answers) == [""] + ["stale_turn"] * 7
 
 
 def test_simultaneous_bets_cannot_overdraw_a_wallet(ann):
     rounds = [ann.post("rounds").ok() for _ in range(8)]
-    answers = at_once([lambda round=round: ann.move(round, "bet", amount=30_000) for round in rounds])
+    answers = at_once(*[lambda round=round: ann.move(round, "bet", amount=30_000) for round in rounds])
     assert sorted(answer.body.get("code", "") for answer in answers) == [""] * 3 + ["insufficient_funds"] * 5
     assert ann.balance() == (10_000, 90_000)
 
 
 def test_simultaneous_rounds_each_take_a_seed_of_their_own(ann):
-    answers = at_once([lambda: ann.post("rounds")] * 24)
+    answers = at_once(*[lambda: ann.post("rounds")] * 24)
     opened = [answer.body for answer in answers if answer.status == 201]
     assert len({round["fairness"]["server_seed_hash"] for round in opened}) == len(opened) == 20
     assert {answer.body["code"] for answer in answers if answer.status != 201} == {"too_many_open_rounds"}

@@ -2,24 +2,13 @@ import pytest
 
 from blackjack.engine.side_bets import SIDE_BET_TYPES, Line, SideBetType
 from blackjack.odds.side_bets import side_bet_edge
+from tests.engine.notation import USUAL_PAYS
 from tests.odds.figures import LAST_DIGIT, rows
-
-USUAL = {
-    "pair": {"pair": 11},
-    "perfect_pairs": {"perfect": 25, "colored": 12, "mixed": 6},
-    "twenty_one_plus_three": {
-        "suited_trips": 100,
-        "straight_flush": 40,
-        "three_of_a_kind": 30,
-        "straight": 10,
-        "flush": 5,
-    },
-}
 
 
 @pytest.mark.parametrize("row", rows("side_bets"), ids=lambda row: f"{row['type']}-{row['decks']}")
 def test_the_edge_agrees_with_the_reference(row):
-    edge = side_bet_edge(row["type"], USUAL[row["type"]], int(row["decks"]))
+    edge = side_bet_edge(row["type"], USUAL_PAYS[row["type"]], int(row["decks"]))
     assert edge == pytest.approx(float(row["house_edge"]), abs=LAST_DIGIT)
 
 

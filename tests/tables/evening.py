@@ -1,8 +1,5 @@
 """Short ways to set a table and play at it."""
 
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
-
 from blackjack.store import keys
 from tests.support.redis_process import wait_until
 
@@ -62,17 +59,6 @@ def without_clock(table):
     """`in_ms` differs from one look to the next."""
     round = table["round"]
     return {**table, "round": round and {**round, "deadline": round["deadline"] and round["deadline"]["at"]}}
-
-
-def at_once(*calls):
-    barrier = Barrier(len(calls))
-
-    def run(call):
-        barrier.wait()
-        return call()
-
-    with ThreadPoolExecutor(len(calls)) as pool:
-        return list(pool.map(run, calls))
 
 
 def wait_for_listeners(node, book, table, count):

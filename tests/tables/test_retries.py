@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from tests.tables.evening import at_once, bet, deal, join, leave, look_at, seated, set_table, types
+from tests.support.crowd import at_once
+from tests.tables.evening import bet, deal, join, leave, look_at, seated, set_table, types
 
 
 def replayed(answer, status):

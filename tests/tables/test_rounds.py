@@ -4,8 +4,9 @@ from functools import partial
 
 import pytest
 
+from tests.support.crowd import at_once
 from tests.support.stream import Stream
-from tests.tables.evening import at_once, bet, deal, join, leave, look_at, nets, set_table, time_out, types
+from tests.tables.evening import bet, deal, join, leave, look_at, nets, set_table, time_out, types
 
 
 @pytest.fixture

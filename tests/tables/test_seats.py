@@ -4,7 +4,8 @@ from functools import partial
 
 import pytest
 
-from tests.tables.evening import at_once, bet, deal, join, leave, look_at, nets, seated, set_table
+from tests.support.crowd import at_once
+from tests.tables.evening import bet, deal, join, leave, look_at, nets, seated, set_table
 
 
 def listed(viewer, **query):
