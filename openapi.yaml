@@ -3,8 +3,8 @@ info:
   description: |
     Casino blackjack, and a social table where the bank passes from player to player.
 
-    - **Callers.** A backend sends its key, with `Player-Id` to act for a player. Browsers and phones hold a
-      short-lived player token. Test and live data are separate worlds.
+    - **Callers.** Your server uses its secret key, and plays on someone's behalf by naming them in `Player-Id`.
+      An app uses a player token, which expires. Test and live data are separate worlds.
     - **Money** is an integer count of units. The built-in rule sets count 100 to a chip.
     - **Cards** are rank then suit: `AS`, `TD`, `9C`. A card hidden from you is `null`.
     - **Bodies** are JSON of up to 64 KiB, whatever the `Content-Type`. No body means `{}`, and `null` for an
@@ -668,8 +668,8 @@ paths:
       operationId: join_table
       tags: [tables]
       summary: Sit down
-      description: Joining again keeps your seat, ends being away or leaving, and changes what it names from the
-        next round. Takes a player's token, or the operator's key with `Player-Id`.
+      description: If you are seated already, you stay put and are no longer away or leaving. New values apply next
+        round. Takes a player's token, or the operator's key with `Player-Id`.
       parameters:
       - {$ref: '#/components/parameters/TableId'}
       - {$ref: '#/components/parameters/Player-Id'}
@@ -838,8 +838,8 @@ paths:
       operationId: stream_table
       tags: [tables]
       summary: Follow a table by server-sent events
-      description: 'It opens with the missed events, if any, and the table. A browser reads it with `fetch`, to
-        send the token. It ends when the token does, or the worker stops: reconnect with `Last-Event-ID`.'
+      description: First come any events after `Last-Event-ID`, then the table. `EventSource` cannot send a token,
+        so use `fetch` in a browser. Reconnect when it closes, as it does at a token's expiry or a worker's stop.
       parameters:
       - {$ref: '#/components/parameters/TableId'}
       - {$ref: '#/components/parameters/Player-Id'}
@@ -1413,7 +1413,7 @@ paths:
       operationId: get_hint
       tags: [odds]
       summary: Get a hint for your hand in turn
-      description: It goes only by the cards that you can see, against a dealer who follows the fixed rule. A banker's
+      description: No hidden card affects it, and it assumes that the dealer draws by the fixed rule. A banker's
         values are for each unit staked on the hands that await comparison. Takes a player's token, or the operator's
         key with `Player-Id`.
       parameters:
@@ -2535,7 +2535,7 @@ components:
       properties:
         house_edge:
           type: number
-          description: As a fraction of the initial bet. A negative one favours the player.
+          description: The player's mean loss for each unit first bet. A gain is negative.
         side_bets:
           type: object
           description: By type.

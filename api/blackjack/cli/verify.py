@@ -23,8 +23,8 @@ MOST_BYTES = 16 * 1024 * 1024
 def verify(file: str, noted_hash: str | None, own_seeds: tuple[str, ...]) -> None:
     """Check the ended round whose JSON is in FILE, or on standard input for -.
 
-    Exit 0 if the server seed matches its hash and gives exactly those cards in those hands; otherwise 1,
-    and why.
+    It passes, with status 0, when the revealed seed is the promised one and deals every card where the
+    round shows it. A failure has status 1, and says why.
     """
     if noted_hash is not None:
         noted_hash = noted_hash.strip().lower()

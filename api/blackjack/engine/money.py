@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple, TypeAlias
 
 WALLET_LIMIT = 10**13
-"""A deposit, or a bet at its best payout, may not take a wallet past this. A payout may."""
+"""Checked when money is deposited or bet, counting the most that the bet could win. Never at a payout."""
 
 Kind: TypeAlias = Literal["grant", "deposit", "withdrawal", "stake", "payout", "refund", "house"]
 

@@ -1,4 +1,4 @@
-"""The only way from secret state to a viewer. It lists what may be shown, and never deletes what may not."""
+"""A round as one viewer may see it. Fields are picked to be shown, so a new one starts out hidden."""
 
 from typing import Any, NamedTuple, TypeAlias
 
@@ -149,9 +149,8 @@ def _you(round: Round, rules: Rules, viewer: Viewer) -> View | None:
     if player is None or not (viewer.seated or round.has_stake(player)):
         return None
     party = round.party(player)
-    options = (
-        legal_actions(round, rules, player, viewer.purse) if viewer.seated and viewer.may_play else NO_OPTIONS
-    )
+    can_move = viewer.seated and viewer.may_play
+    options = legal_actions(round, rules, player, viewer.purse) if can_move else NO_OPTIONS
     return {
         "player": player,
         "turn": party.turn if party else 1,

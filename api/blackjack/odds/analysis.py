@@ -10,11 +10,11 @@ from blackjack.odds.side_bets import side_bet_edge
 
 METHOD = (
     "Exact combinatorial analysis, with no sampling, of one box dealt from a fresh shoe, without insurance, "
-    "against a dealer who follows the fixed rule. An edge is a fraction of the initial bet; a negative one "
-    "favours the player. Each hand takes the best action for its exact cards and the up card. A split hand "
-    "takes the legal action that would be best had it not been split, and splits again whenever it may. "
-    "The chart is an approximation of that play: each row ranks the actions by their mean value over the "
-    "two-card hands that make its total."
+    "against a dealer who follows the fixed rule. An edge is the player's mean loss for each unit first "
+    "bet, so a gain is negative. Each hand takes the best action for its exact cards and the up card. "
+    "A split hand takes the legal action that would be best had it not been split, and splits again "
+    "whenever it may. The chart is an approximation of that play: each row ranks the actions by their mean "
+    "value over the two-card hands that make its total."
 )
 
 

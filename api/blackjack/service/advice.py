@@ -22,9 +22,8 @@ def get_hint(request: Request, analyst: Analyst, id: str) -> Reply:
     view = show_round(snapshot, caller, round)
     situation = situation_of(view)
     if situation is None:
-        refusal = (
-            not_your_turn() if round.status in ("playing", "banker") else wrong_phase(round, "have a hint")
-        )
+        is_in_play = round.status in ("playing", "banker")
+        refusal = not_your_turn() if is_in_play else wrong_phase(round, "have a hint")
         refusal.facts["round"] = view
         raise refusal
     values = analyst.hint(snapshot.rules_in_use(round.ruleset), situation)

@@ -59,9 +59,8 @@ def token(secret: str) -> str:
 
 
 def receipt(player: str | None, idempotency_key: str) -> str:
-    return (
-        "receipt:" + hashlib.blake2b(f"{player or ''} {idempotency_key}".encode(), digest_size=16).hexdigest()
-    )
+    scoped_key = f"{player or ''} {idempotency_key}"
+    return "receipt:" + hashlib.blake2b(scoped_key.encode(), digest_size=16).hexdigest()
 
 
 def commit(id: bytes) -> str:

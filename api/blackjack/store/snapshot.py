@@ -62,7 +62,7 @@ class Snapshot:
         return self.get(keys.account(player), Account)
 
     def rules(self, id: str) -> Rules | None:
-        """An operator's own comes first, so it keeps its id if a later release builds in the same."""
+        """An operator's own comes first, so a rule set that is built in later cannot displace it."""
         own = self.get(keys.ruleset(id), Ruleset)
         return (own and own.rules) or BUILT_IN.get(id)
 

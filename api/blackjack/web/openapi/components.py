@@ -16,8 +16,8 @@ from blackjack.web.schemas.names import PLAYER_ID, REFERENCE, RULESET_ID, Form
 _INTRODUCTION = """\
 Casino blackjack, and a social table where the bank passes from player to player.
 
-- **Callers.** A backend sends its key, with `Player-Id` to act for a player. Browsers and phones hold a
-  short-lived player token. Test and live data are separate worlds.
+- **Callers.** Your server uses its secret key, and plays on someone's behalf by naming them in `Player-Id`.
+  An app uses a player token, which expires. Test and live data are separate worlds.
 - **Money** is an integer count of units. The built-in rule sets count 100 to a chip.
 - **Cards** are rank then suit: `AS`, `TD`, `9C`. A card hidden from you is `null`.
 - **Bodies** are JSON of up to 64 KiB, whatever the `Content-Type`. No body means `{}`, and `null` for an
@@ -125,9 +125,9 @@ def _add_credentials(spec: APISpec) -> None:
 
 def _add_path_parameters(spec: APISpec) -> None:
     for component, name, description, form in PATH_PARAMETERS.values():
-        limits = (
-            {"pattern": f"^{form.pattern.pattern}$", "examples": [form.example]} if form else {"minLength": 1}
-        )
+        limits: dict[str, Any] = {"minLength": 1}
+        if form:
+            limits = {"pattern": f"^{form.pattern.pattern}$", "examples": [form.example]}
         schema = {"type": "string", **limits}
         spec.components.parameter(
             component, "path", {"name": name, "description": description, "schema": schema}

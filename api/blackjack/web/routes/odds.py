@@ -25,7 +25,7 @@ def get_odds(call: Call, id: str) -> Reply:
 def get_hint(call: Call, id: str) -> Reply:
     """Get a hint for your hand in turn.
 
-    It goes only by the cards that you can see, against a dealer who follows the fixed rule. A banker's values
+    No hidden card affects it, and it assumes that the dealer draws by the fixed rule. A banker's values
     are for each unit staked on the hands that await comparison.
     """
     return advice.get_hint(call.request, call.runtime.analyst, id)

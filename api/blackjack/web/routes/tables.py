@@ -72,7 +72,7 @@ def get_table(call: Call, id: str) -> Reply:
 def join_table(call: Call, id: str) -> Reply:
     """Sit down.
 
-    Joining again keeps your seat, ends being away or leaving, and changes what it names from the next round.
+    If you are seated already, you stay put and are no longer away or leaving. New values apply next round.
     """
     return tables.command_table(call.request, id, Join(call.request.player, **call.body))
 
@@ -134,8 +134,8 @@ def poll_table(call: Call, id: str) -> Reply:
 def stream_table(call: Call, id: str) -> Response:
     """Follow a table by server-sent events.
 
-    It opens with the missed events, if any, and the table. A browser reads it with `fetch`, to send the
-    token. It ends when the token does, or the worker stops: reconnect with `Last-Event-ID`.
+    First come any events after `Last-Event-ID`, then the table. `EventSource` cannot send a token, so use
+    `fetch` in a browser. Reconnect when it closes, as it does at a token's expiry or a worker's stop.
     """
     last_seen = event_stream.last_event_id(call.environ)
     latest = tables.get_table(call.request, id).body["seq"]

@@ -41,7 +41,7 @@ class SideBetOdds(Output):
 
 
 class Odds(Output):
-    house_edge = fraction("As a fraction of the initial bet. A negative one favours the player.")
+    house_edge = fraction("The player's mean loss for each unit first bet. A gain is negative.")
     side_bets = by_name(SideBetOdds, "By type.")
     strategy = one(Strategy)
     method = text("The convention, and any approximation.")
