@@ -9,6 +9,7 @@ services:
       REDIS_URL: redis://redis:6379/0
       BLACKJACK_WORKERS: ${BLACKJACK_WORKERS:-}
       BLACKJACK_CORS_ORIGINS: ${BLACKJACK_CORS_ORIGINS:-}
+      BLACKJACK_DEMO: ${BLACKJACK_DEMO:-}
     ports:
       - ${BLACKJACK_BIND:-127.0.0.1:8000}:8000
     depends_on:
