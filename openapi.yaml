@@ -1435,6 +1435,7 @@ paths:
           description: |
             - `wrong_phase`: The round is in another phase.
             - `not_your_turn`: It is someone else's turn.
+            - `not_seated`: The player has no seat at the table.
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}

@@ -51,6 +51,14 @@ def test_there_is_no_hint_without_a_hand_to_play(ann, bob):
     bob.get(f"rounds/{round['id']}/hint").refused("not_found")
 
 
+def test_a_spectator_who_asks_for_a_hint_is_told_to_sit_down(operator, ann, bob):
+    table = ann.post("tables", bank="house").ok()["id"]
+    ann.post(f"tables/{table}/join").ok()
+    operator.stack("TS 6H", dealer="7D 8C", table=table)
+    round = ann.post("rounds", table=table, amount=1000, deal=True).ok()
+    bob.get(f"rounds/{round['id']}/hint").refused("not_seated")
+
+
 def test_another_players_hidden_card_sways_no_hint(operator, ann, bob):
     cy = operator.acting_for("cy")
 

@@ -135,6 +135,10 @@ def wrong_phase(round: Round, action: str) -> Refusal:
     return Refusal("wrong_phase", f"You cannot {action} now. {_NEXT_STEP[round.status]}")
 
 
+def not_seated() -> Refusal:
+    return Refusal("not_seated", "You have no seat at this table. Join it first.")
+
+
 def not_your_turn() -> Refusal:
     return Refusal("not_your_turn", "It is not your turn. Wait until waiting_on names you.")
 

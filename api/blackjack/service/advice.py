@@ -1,10 +1,10 @@
 """A rule set's odds, and a hint for the hand in turn."""
 
-from blackjack.engine.legal import not_your_turn, wrong_phase
+from blackjack.engine.legal import not_seated, not_your_turn, wrong_phase
 from blackjack.odds.situation import situation_of
 from blackjack.service.analyst import Analyst
 from blackjack.service.caller import Reply, Request
-from blackjack.service.presenting import readable_round, show_round
+from blackjack.service.presenting import readable_round, readable_table, show_round
 from blackjack.service.rulesets import get_rules
 from blackjack.service.transaction import look
 from blackjack.store import keys
@@ -22,8 +22,12 @@ def get_hint(request: Request, analyst: Analyst, id: str) -> Reply:
     view = show_round(snapshot, caller, round)
     situation = situation_of(view)
     if situation is None:
-        is_in_play = round.status in ("playing", "banker")
-        refusal = not_your_turn() if is_in_play else wrong_phase(round, "have a hint")
+        if round.table and readable_table(snapshot, round.table).seat(caller.player) is None:
+            refusal = not_seated()
+        elif round.status in ("playing", "banker"):
+            refusal = not_your_turn()
+        else:
+            refusal = wrong_phase(round, "have a hint")
         refusal.facts["round"] = view
         raise refusal
     values = analyst.hint(snapshot.rules_in_use(round.ruleset), situation)

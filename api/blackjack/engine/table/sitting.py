@@ -3,6 +3,7 @@
 from typing import Literal
 
 from blackjack.engine.events import Event, SeatChanged
+from blackjack.engine.legal import not_seated
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.round import Round
 from blackjack.engine.scene import Context, Scene, Setting
@@ -36,7 +37,7 @@ class Sitting:
     def seat_of(self, player: str) -> Seat:
         seat = self.table.seat(player)
         if seat is None:
-            raise Refusal("not_seated", "You have no seat at this table. Join it first.")
+            raise not_seated()
         return seat
 
     def require_open(self) -> None:

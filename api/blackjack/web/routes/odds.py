@@ -20,7 +20,7 @@ def get_odds(call: Call, id: str) -> Reply:
     "/v1/rounds/{id}/hint",
     audience="player",
     returns={200: Hint},
-    refusals=("wrong_phase", "not_your_turn"),
+    refusals=("not_seated", "wrong_phase", "not_your_turn"),
 )
 def get_hint(call: Call, id: str) -> Reply:
     """Get a hint for your hand in turn.
