@@ -73,9 +73,8 @@ def round_events(request: Request, id: str, after: int) -> Reply:
     caller = request.caller
     snapshot = look(request.redis, caller.book, [keys.round(id)])
     readable_round(snapshot, caller, id)
-    return Reply(
-        {"data": [event for event in show_round_events(snapshot, caller, id, after) if event["round"]]}
-    )
+    events = show_round_events(snapshot, caller, id, after)
+    return Reply({"data": [event for event in events if event["round"]]})
 
 
 def _play(

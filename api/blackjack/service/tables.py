@@ -63,9 +63,8 @@ def command_table(request: Request, id: str, command: Command) -> Reply:
 
 def get_table(request: Request, id: str) -> Reply:
     caller, name = request.caller, keys.table(id)
-    return Reply(
-        _present(caller, look(request.redis, caller.book, [name, *caller.own_account]), Outcome(name))
-    )
+    snapshot = look(request.redis, caller.book, [name, *caller.own_account])
+    return Reply(_present(caller, snapshot, Outcome(name)))
 
 
 def _check_join(caller: Caller, table: Table, command: Join) -> None:

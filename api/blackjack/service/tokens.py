@@ -43,11 +43,8 @@ def create_token(request: Request, player: str, terms: TokenTerms) -> Reply:
         secret = f"pt_{book.id}_{expires_at:x}_{random_part}"
         generation = account_of(commit, player).token_generation
         name = keys.token(secret)
-        commit.put(
-            name,
-            Token(player, generation, expires_at, terms.rulesets, terms.currencies),
-            [keys.account(player)],
-        )
+        token = Token(player, generation, expires_at, terms.rulesets, terms.currencies)
+        commit.put(name, token, [keys.account(player)])
         commit.write("PEXPIREAT", name, expires_at)
         made[name] = (secret, expires_at)
         return Outcome(name, 201)

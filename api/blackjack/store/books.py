@@ -24,6 +24,5 @@ def all_books(redis: Redis) -> list[Book]:
 
 
 def book_record(redis: Redis, book: Book) -> BookRecord:
-    return codec.unpack_document(
-        f"book {book.id}", redis.call("HGET", keys.BOOKS, book.id) or b"", BookRecord
-    )
+    data = redis.call("HGET", keys.BOOKS, book.id) or b""
+    return codec.unpack_document(f"book {book.id}", data, BookRecord)

@@ -12,6 +12,5 @@ def members(
     """The highest `count` members of all the indexes together, from `least` up to but excluding `below`."""
     top, bottom = f"({below}" if below else "+", f"[{least}" if least else "-"
     ranges = [("ZRANGE", book.key(name), top, bottom, "BYLEX", "REV", "LIMIT", 0, count) for name in indexes]
-    return sorted({member.decode() for found in redis.gather(ranges) for member in found}, reverse=True)[
-        :count
-    ]
+    together = {member.decode() for found in redis.gather(ranges) for member in found}
+    return sorted(together, reverse=True)[:count]
