@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
@@ -164,3 +165,21 @@ def test_only_the_configured_origins_are_allowed(redis_setup):
             connection.close()
             assert (preflight.status, preflight.headers["Access-Control-Allow-Origin"]) == (204, allowed)
             assert "Idempotency-Key" in preflight.headers["Access-Control-Allow-Headers"]
+
+
+def test_head_has_the_headers_of_get_and_no_body(server):
+    with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+        answers = []
+        for method in ("HEAD", "GET"):
+            connection.request(method, "/healthz")
+            response = connection.getresponse()
+            answers.append((response.headers["Content-Length"], response.read()))
+    assert answers == [("16", b""), ("16", b'{"status":"ok"}\n')]
+
+
+def test_one_players_short_body_leaves_nothing_behind_for_the_next(ann, bob):
+    body = {"bets": [{"amount": 100}], "metadata": {"a": "b"}}
+    for player in (ann, bob) * 4:
+        round = player.post("rounds", **body).ok()
+        assert [(hand["player"], hand["bet"]) for hand in round["hands"]] == [(player.player, 100)]
+        assert round["metadata"] == {"a": "b"}

@@ -1,6 +1,7 @@
 """What one worker keeps between requests. None of it is game state, so any worker can serve any request."""
 
 import atexit
+import gc
 import logging
 import threading
 from collections.abc import Callable
@@ -19,6 +20,7 @@ from blackjack.telemetry.reporter import REPORT_SECONDS, Reporter
 log = logging.getLogger(__name__)
 
 MISSED_NOTICE_SECONDS = 5.0
+OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 class Runtime:
@@ -35,6 +37,10 @@ class Runtime:
 
     def start(self) -> None:
         """Starts the background work. Call it in each worker."""
+        # What is loaded by now lives for good, and requests make few cycles: collect less, and less often.
+        gc.collect()
+        gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         self._repeat(sweeper.INTERVAL_SECONDS, sweeper.Sweeper(self.redis).sweep)
         self._repeat(MISSED_NOTICE_SECONDS, self.feeds.look_for_missed_notices)
         self._repeat(rate_limits.POOL_SECONDS, self.rate_limits.pool)

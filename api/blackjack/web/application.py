@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
-from flask import Flask, Response, request
+from flask import Flask, Request, Response, request
+from flask.sessions import NullSession, SessionInterface
+from werkzeug.routing import MapAdapter
 
 from blackjack.service.runtime import Runtime
 from blackjack.web.common_headers import CommonHeaders
@@ -11,8 +13,24 @@ from blackjack.web.route import Route
 from blackjack.web.routes import all_routes
 
 
+class _NoSessions(SessionInterface):
+    _none = NullSession()
+
+    def open_session(self, app: Flask, request: Request) -> NullSession:
+        return self._none
+
+
+class _Application(Flask):
+    """Flask, less the work on cookies and host names that it would do for every request."""
+
+    session_interface = _NoSessions()
+
+    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
+        return request and MapAdapter(self.url_map, "", "/", "", "http", request.path, request.method)
+
+
 def build_app(runtime: Runtime) -> Flask:
-    app = Flask("blackjack", static_folder=None)
+    app = _Application("blackjack", static_folder=None)
     app.extensions["blackjack"] = runtime
     # Otherwise a doubled slash gets a redirect, in HTML.
     app.url_map.merge_slashes = False

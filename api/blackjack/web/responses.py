@@ -22,8 +22,15 @@ encode_json = msgspec.json.Encoder().encode
 _ROUND_IN_PATH = re.compile(r"/v1/rounds/(rnd_[0-9a-f]{30})(/|$)")
 
 
+class _WholeResponse(Response):
+    """Its body is in memory and its headers are final, so it goes out without being gone over again."""
+
+    def get_wsgi_response(self, environ: Any) -> Any:
+        return () if environ["REQUEST_METHOD"] == "HEAD" else self.response, self.status, list(self.headers)
+
+
 def json_response(body: Any, status: int = 200, media_type: str = "application/json") -> Response:
-    return Response(encode_json(body) + b"\n", status, content_type=media_type)
+    return _WholeResponse(encode_json(body) + b"\n", status, content_type=media_type)
 
 
 def reply_response(reply: Reply) -> Response:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 from urllib.parse import parse_qsl
 
@@ -22,6 +23,7 @@ from blackjack.web.responses import reply_response
 from blackjack.web.schemas.base import NOTHING, Input, validated
 
 LONGEST_IDEMPOTENCY_KEY = 255
+LONGEST_REMEMBERED_BODY = 100
 _NOBODY = Caller(Book("t"))
 
 
@@ -74,7 +76,7 @@ class Route(NamedTuple):
             if caller.token:
                 runtime.rate_limits.charge(caller.book, caller.token.player)
         query = _query(contract.query, environ["QUERY_STRING"]) if self.path.startswith("/v1") else {}
-        body = {} if self.method == "GET" else validated(contract.body, parse_json(read_body(environ)))
+        body = {} if self.method == "GET" else _body(contract.body, read_body(environ))
         check_metadata(caller, body)
         key = _idempotency_key(environ) if self.method == "POST" and contract.replays else None
         fingerprint = b"" if key is None else _fingerprint(self.path, path_values, body)
@@ -100,6 +102,18 @@ def route(method: str, path: str, **contract: Any) -> Callable[[H], H]:
     return register
 
 
+def _body(schema: Input, data: bytes) -> dict[str, Any]:
+    """Most moves send one of a few short bodies, so those are validated once, and must not be changed."""
+    return (_remembered_body if len(data) <= LONGEST_REMEMBERED_BODY else _validated_body)(schema, data)
+
+
+def _validated_body(schema: Input, data: bytes) -> dict[str, Any]:
+    return validated(schema, parse_json(data))
+
+
+_remembered_body = lru_cache(maxsize=1024)(_validated_body)
+
+
 def _query(schema: Input, query_string: str) -> dict[str, Any]:
     if not query_string:
         return {}
@@ -119,9 +133,7 @@ def _idempotency_key(environ: dict[str, Any]) -> str | None:
     if len(key) > 1 and key[0] == key[-1] == '"':
         key = key[1:-1]
     if not 0 < len(key) <= LONGEST_IDEMPOTENCY_KEY:
-        detail = (
-            f"Idempotency-Key must be 1 to {LONGEST_IDEMPOTENCY_KEY} characters. A UUID makes a good one."
-        )
+        detail = f"Idempotency-Key must be 1 to {LONGEST_IDEMPOTENCY_KEY} characters, such as a UUID."
         raise Refusal("malformed_request", detail)
     return key
 
