@@ -26,7 +26,9 @@ class _Application(Flask):
     session_interface = _NoSessions()
 
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
-        return request and MapAdapter(self.url_map, "", "/", "", "http", request.path, request.method)
+        if request is None:
+            return None
+        return MapAdapter(self.url_map, "", "/", "", "http", request.path, request.method)
 
 
 def build_app(runtime: Runtime) -> Flask:
