@@ -27,6 +27,8 @@ export class Game {
   /** What has happened, as {key, text}, for a screen reader. */
   story = [];
   moving = false;
+  /** While the slip is on its way to be dealt, it takes no more chips. */
+  dealing = false;
   animating = false;
 
   constructor(visit, ruleset, currency) {
@@ -87,7 +89,7 @@ export class Game {
 
   /** Adds the chosen chip to a spot, or takes it off. The amount stays within the rule set's limits. */
   nudge(spot, down) {
-    if (!this.takesBets || this.moving) return;
+    if (!this.takesBets || this.dealing) return;
     const { least, most } = limitsAt(this.rules, spot);
     const before = amountAt(this.slip, spot);
     const chip = Math.ceil(this.chip / this.rules.bet_step) * this.rules.bet_step;
@@ -115,6 +117,13 @@ export class Game {
     thisTab.set("repeat", repeat);
     this.change({ repeat });
     if (repeat && this.takesBets && !this.slip.bets.length) this.setSlip(this.lastSlip);
+  }
+
+  deal() {
+    return this.move(async () => {
+      this.change({ dealing: true });
+      await this.sendDeal().finally(() => this.change({ dealing: false }));
+    });
   }
 
   insure(accept) {

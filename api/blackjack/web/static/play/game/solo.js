@@ -53,28 +53,26 @@ export class SoloGame extends Game {
     super.setSlip(slip);
   }
 
-  deal() {
-    return this.move(async () => {
-      const hash = this.comingHash;
-      const bets = { ...this.slip, client_seed: seedFor(hash) };
-      this.lastSlip = this.slip;
-      this.lowering = false;
-      if (!this.#between) {
-        await this.send("bet", bets);
-        noteSeedTaken(hash);
-        await this.send("deal", {});
-        return;
-      }
-      const place = { ruleset: this.ruleset.id, currency: this.currency };
-      const round = await this.client.post("rounds", {
-        ...place,
-        ...bets,
-        server_seed_hash: hash,
-        deal: true,
-      });
-      noteSeedTaken(hash, round.id);
-      await this.accept(round);
+  async sendDeal() {
+    const hash = this.comingHash;
+    const bets = { ...this.slip, client_seed: seedFor(hash) };
+    this.lastSlip = this.slip;
+    this.lowering = false;
+    if (!this.#between) {
+      await this.send("bet", bets);
+      noteSeedTaken(hash);
+      await this.send("deal", {});
+      return;
+    }
+    const place = { ruleset: this.ruleset.id, currency: this.currency };
+    const round = await this.client.post("rounds", {
+      ...place,
+      ...bets,
+      server_seed_hash: hash,
+      deal: true,
     });
+    noteSeedTaken(hash, round.id);
+    await this.accept(round);
   }
 
   /** A refusal often means that another tab has played, so the page catches up before it explains. */

@@ -116,14 +116,12 @@ export class TableGame extends Game {
     }
   }
 
-  deal() {
-    return this.move(async () => {
-      if ((await this.#placing) === false) return;
-      const { id, fairness } = this.round;
-      await this.send("deal", { client_seed: seedFor(fairness.server_seed_hash) });
-      noteSeedTaken(fairness.server_seed_hash);
-      this.readyIn = id;
-    });
+  async sendDeal() {
+    if ((await this.#placing) === false) return;
+    const { id, fairness } = this.round;
+    await this.send("deal", { client_seed: seedFor(fairness.server_seed_hash) });
+    noteSeedTaken(fairness.server_seed_hash);
+    this.readyIn = id;
   }
 
   /** The answer to a move and the poll may arrive in either order. */

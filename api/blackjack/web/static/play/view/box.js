@@ -48,6 +48,7 @@ function spot(game, place, name, caption) {
     class: { side: place.type },
     "aria-label": `${name}: ${game.money.plain(amount)}`,
     "aria-describedby": "betting-help",
+    "aria-disabled": game.dealing,
     "data-focus": !place.type && !game.slip.bets.length,
     // A click that the space bar itself made has no detail.
     onclick: (event) => game.nudge(place, (event.detail > 0 && useSpaceBar()) || game.lowering),
