@@ -22,7 +22,7 @@ from tests.support.redis_servers import Standalone
 def play(operator: Request, number: int) -> None:
     """Half of all rounds are one player's. The rest are played ten each, so the players grow too."""
     player = "regular" if number % 2 else f"visitor-{number // 20}"
-    request = operator._replace(caller=Caller(operator.caller.book, player))
+    request = Request(operator.redis, Caller(operator.caller.book, player))
     moves = [PlaceBets(player, amount=100), Deal(player)]
     round = rounds.open_solo(request, Open(player), moves, Watermark(operator.redis, percent=100)).body
     if round["ended_at"] is None:

@@ -45,13 +45,15 @@ def fund(key: str, player: str) -> Generator[bytes, tuple[int, bytes], Json]:
     return (yield from Caller(key).post("transfers", body))
 
 
-def next_move(round: Json) -> tuple[str, str]:
-    """Declines insurance, and hits to 16. Returns the verb's path and its body."""
+def next_move(round: Json, stands_on: int = 17) -> tuple[str, str]:
+    """Declines insurance, and hits below `stands_on`. Returns the verb's path and its body."""
     you = round["you"]
     if "insure" in you["actions"]:
         return f"rounds/{round['id']}/insure", '{"accept":false}'
     hand = next((hand for hand in round["hands"] if hand["id"] == you["hand"]), round["dealer"])
-    return f"rounds/{round['id']}/act", '{"action":"hit"}' if hand["total"] < 17 else '{"action":"stand"}'
+    return f"rounds/{round['id']}/act", '{"action":"hit"}' if hand[
+        "total"
+    ] < stands_on else '{"action":"stand"}'
 
 
 def solo_player(key: str, player: str, rounds: Iterable[int] | None = None) -> Script:
@@ -86,7 +88,7 @@ def quick_player(key: str, player: str, rounds: int) -> Script:
     for _ in range(rounds):
         round = yield from caller.post("rounds", '{"amount":1000,"deal":true}')
         while round["ended_at"] is None:
-            round = yield from caller.post(*next_move(round))
+            round = yield from caller.post(*next_move(round, stands_on=0))
 
 
 class FullTable:

@@ -1,6 +1,8 @@
 """What a player may do now. The same list is offered to them and used to check their move."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from blackjack.engine.cards import PIPS, is_ace, total
 from blackjack.engine.money import Purse
@@ -16,7 +18,7 @@ MOST_TURNS_BETTING = 1000
 """Every change of bet is kept as an event, so a round's size needs this bound."""
 
 
-class Options(NamedTuple):
+class Options(Struct, frozen=True):
     actions: list[str]
     hand: str | None = None
     costs: dict[str, int] = {}

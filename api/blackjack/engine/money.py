@@ -2,13 +2,15 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
+from msgspec import Struct
+
 WALLET_LIMIT = 10**13
 """Checked when money is deposited or bet, counting the most that the bet could win. Never at a payout."""
 
 Kind: TypeAlias = Literal["grant", "deposit", "withdrawal", "stake", "payout", "refund", "house"]
 
 
-class Purse(NamedTuple):
+class Purse(Struct, frozen=True):
     """A player's wallet in one currency, and whether they may bet from it."""
 
     available: int

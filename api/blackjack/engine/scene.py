@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from blackjack.engine.cards import Card
 from blackjack.engine.events import Event
@@ -15,7 +16,7 @@ from blackjack.engine.shuffle import shuffled, stacked
 MOST_SEATS = 7
 
 
-class Context(NamedTuple):
+class Context(Struct, frozen=True):
     """Everything that a step takes from the world outside."""
 
     now: int
@@ -30,7 +31,7 @@ class Context(NamedTuple):
     """Whether the rule set takes no new rounds."""
 
 
-class Setting(NamedTuple):
+class Setting(Struct, frozen=True):
     """What a round needs to know about where it is played."""
 
     seats: Mapping[str, int]

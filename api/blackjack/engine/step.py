@@ -1,7 +1,8 @@
 """One command applied to one round, wherever it is played."""
 
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from blackjack.engine.betting import place_bets
@@ -21,7 +22,7 @@ from blackjack.engine.timeouts import give_time_back, play_out, time_out
 Host = TypeVar("Host")
 
 
-class Step(NamedTuple, Generic[Host]):
+class Step(Struct, Generic[Host], frozen=True):
     """All that a request did. Nothing that was passed in has been changed."""
 
     host: Host

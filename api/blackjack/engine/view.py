@@ -1,6 +1,8 @@
 """A round as one viewer may see it. Fields are picked to be shown, so a new one starts out hidden."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
+
+from msgspec import Struct
 
 from blackjack.engine.cards import totals
 from blackjack.engine.legal import NO_OPTIONS, legal_actions
@@ -14,7 +16,7 @@ from blackjack.engine.times import rfc3339
 View: TypeAlias = dict[str, Any]
 
 
-class Viewer(NamedTuple):
+class Viewer(Struct, frozen=True):
     now: int
     livemode: bool
     player: str | None = None

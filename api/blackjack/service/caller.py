@@ -1,6 +1,8 @@
 """Who is asking, and how to recognise their request if it comes again."""
 
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from blackjack.engine.refusal import Refusal
 from blackjack.store import keys
@@ -9,7 +11,7 @@ from blackjack.store.keys import Book
 from blackjack.store.records import Token
 
 
-class Caller(NamedTuple):
+class Caller(Struct, frozen=True):
     book: Book
     player: str | None = None
     """None for the operator itself."""
@@ -35,7 +37,7 @@ class Caller(NamedTuple):
             raise Refusal("forbidden", detail)
 
 
-class Request(NamedTuple):
+class Request(Struct, frozen=True):
     redis: Redis
     caller: Caller
     idempotency_key: str | None = None
@@ -48,7 +50,7 @@ class Request(NamedTuple):
         return self.caller.player
 
 
-class Reply(NamedTuple):
+class Reply(Struct, frozen=True):
     body: dict[str, Any]
     status: int = 200
     replayed: bool = False

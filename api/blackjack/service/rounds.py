@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from blackjack.engine.commands import Command, Move, Open
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.round import Round
@@ -28,7 +30,7 @@ def open_solo(request: Request, opening: Open, moves: Sequence[Move], watermark:
             raise not_found("rule set")
         watermark.require_room(request.caller.book)
         account = account_of(commit, opening.player)
-        return _play(commit, request.caller, account, None, [opening, *moves])._replace(status=201)
+        return replace(_play(commit, request.caller, account, None, [opening, *moves]), status=201)
 
     names = [keys.account(opening.player), keys.ruleset(opening.ruleset)]
     return transact(request, names, decide, partial(_present, request.caller))
@@ -45,7 +47,7 @@ def open_at_table(
         if not joining:
             watermark.require_room(request.caller.book)
         outcome = _play(commit, request.caller, table, last if joining else None, [opening, *moves])
-        return outcome if joining else outcome._replace(status=201)
+        return outcome if joining else replace(outcome, status=201)
 
     names = [keys.table(table_id), keys.account(opening.player)]
     return transact(request, names, decide, partial(_present, request.caller))

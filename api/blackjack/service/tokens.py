@@ -53,7 +53,7 @@ def create_token(request: Request, player: str, terms: TokenTerms) -> Reply:
         secret, expires_at = made[outcome.resource]
         return {"token": secret, "player": player, "expires_at": rfc3339(expires_at)}
 
-    return transact(request._replace(idempotency_key=None), [keys.account(player)], decide, present)
+    return transact(replace(request, idempotency_key=None), [keys.account(player)], decide, present)
 
 
 def revoke_tokens(request: Request, player: str) -> Reply:

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.view import View
@@ -19,7 +20,7 @@ from blackjack.store.snapshot import Snapshot, load
 RECEIPT_SECONDS = 24 * 60 * 60
 
 
-class Outcome(NamedTuple):
+class Outcome(Struct, frozen=True):
     """What a request did, which is all that its receipt keeps."""
 
     resource: str

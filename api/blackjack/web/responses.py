@@ -4,6 +4,7 @@ import logging
 import re
 from difflib import get_close_matches
 from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication
 
 import msgspec
 from flask import Response, current_app, request
@@ -19,25 +20,26 @@ from blackjack.web.problems import MEDIA_TYPE, document
 log = logging.getLogger(__name__)
 
 encode_json = msgspec.json.Encoder().encode
+_STATUS_LINES = {200: "200 OK", 201: "201 Created"}
 _ROUND_IN_PATH = re.compile(r"/v1/rounds/(rnd_[0-9a-f]{30})(/|$)")
 
 
-class _WholeResponse(Response):
-    """Its body is in memory and its headers are final, so it goes out without being gone over again."""
-
-    def get_wsgi_response(self, environ: Any) -> Any:
-        return () if environ["REQUEST_METHOD"] == "HEAD" else self.response, self.status, list(self.headers)
-
-
 def json_response(body: Any, status: int = 200, media_type: str = "application/json") -> Response:
-    return _WholeResponse(encode_json(body) + b"\n", status, content_type=media_type)
+    return Response(encode_json(body) + b"\n", status, content_type=media_type)
 
 
-def reply_response(reply: Reply) -> Response:
-    response = json_response(reply.body, reply.status)
+def reply_response(reply: Reply) -> WSGIApplication:
+    """Every move's answer, so it does without the cost of a `Response`."""
+    body = encode_json(reply.body) + b"\n"
+    headers = [("Content-Type", "application/json"), ("Content-Length", str(len(body)))]
     if reply.replayed:
-        response.headers["Idempotent-Replayed"] = "true"
-    return response
+        headers.append(("Idempotent-Replayed", "true"))
+
+    def respond(environ: dict[str, Any], start_response: StartResponse) -> list[bytes]:
+        start_response(_STATUS_LINES[reply.status], headers)
+        return [body]
+
+    return respond
 
 
 def error_response(error: Exception) -> Response:

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 from urllib.parse import parse_qsl
+from wsgiref.types import WSGIApplication
 
 import msgspec
 from flask import Response
 from marshmallow import Schema
+from msgspec import Struct
 
 from blackjack.engine.refusal import Code, Flaw, Refusal, invalid
 from blackjack.service.caller import Caller, Reply, Request
@@ -27,7 +29,7 @@ LONGEST_REMEMBERED_BODY = 100
 _NOBODY = Caller(Book("t"))
 
 
-class Call(NamedTuple):
+class Call(Struct, frozen=True):
     """A request whose credentials and form have passed."""
 
     request: Request
@@ -67,7 +69,9 @@ class Route(NamedTuple):
     contract: Contract
     handler: Handler
 
-    def serve(self, runtime: Runtime, environ: dict[str, Any], path_values: dict[str, str]) -> Response:
+    def serve(
+        self, runtime: Runtime, environ: dict[str, Any], path_values: dict[str, str]
+    ) -> WSGIApplication:
         contract, served, caller = self.contract, environ[SERVED], _NOBODY
         served.route = self.path
         if contract.audience != "public":
