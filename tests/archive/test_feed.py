@@ -11,7 +11,7 @@ from blackjack.service.history.feed import FeedFilter, read_page
 from blackjack.store import keys
 from blackjack.store.registry.api_keys import ApiKeys
 from blackjack.store.snapshot import load
-from blackjack.web.schemas.feed import FEED_SCHEMAS
+from blackjack.web.schemas.history.feed import FEED_SCHEMAS
 from tests.archive.feed import await_events, feed_of, follow_feed, types_of
 from tests.archive.history import NOTES
 from tests.books.play import deal_at, lose, play, play_at, seat

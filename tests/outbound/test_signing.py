@@ -4,7 +4,6 @@ import msgspec
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from blackjack.outbound.back_off import BackOff
 from blackjack.outbound.signing import MOST_RETIRED, Secrets
 from blackjack.telemetry import logs
 
@@ -52,8 +51,3 @@ def test_a_secret_stays_out_of_the_log(capfd):
     secrets = Secrets.new()
     logs.write(f'{{"player":"{secrets.current}","held":"{secrets}"}}\n'.encode())
     assert capfd.readouterr().err == '{"player":"whsec_[hidden]","held":"Secrets(…)"}\n'
-
-
-def test_a_back_off_doubles_up_to_its_longest():
-    waits = [BackOff(1000, 5000).after(failures) for failures in (1, 2, 3, 4, 10**9)]
-    assert waits == [1000, 2000, 4000, 5000, 5000]

@@ -1,12 +1,12 @@
 """Whatever stops a script stops it before its first write."""
 
 import re
-from importlib.resources import files
+from pathlib import Path
 
 import pytest
 
 from blackjack.redis_client import ResponseError, Unavailable
-from blackjack.store import allowances, keys
+from blackjack.store import allowances, keys, lua
 from blackjack.store.commit import Commit
 from blackjack.store.format.records import Posting, Receipt
 from blackjack.store.history import trimming
@@ -121,8 +121,8 @@ def test_the_other_scripts_are_whole_too(casino, own_redis, book):
 
 def test_a_script_that_writes_twice_plans_its_writes(own_redis):
     writes = {name.decode().upper() for name in own_redis.call("ACL", "CAT", "write")} | {"PUBLISH"}
-    for file in files("blackjack.store.lua").iterdir():
-        if file.name.endswith(".lua") and file.name != "epoch_begin.lua":
+    for file in Path(lua.__file__).parent.rglob("*.lua"):
+        if file.name != "epoch_begin.lua":
             source = file.read_text()
             direct = [name for name in re.findall(r"redis\.p?call\('(\w+)'", source) if name in writes]
             assert len(direct) <= (0 if "write(" in source else 1), f"{file.name}: use `write` for {direct}"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec import Struct
 
 from blackjack.engine.view import View
-from blackjack.outbound.back_off import BackOff
+from blackjack.pacing import BackOff
 from blackjack.redis_client import ReplyLost, Unavailable
 from blackjack.service.access.caller import Game, Reply, Request
 from blackjack.service.catching_up import UNKEYED_RECEIPT_SECONDS, catch_up

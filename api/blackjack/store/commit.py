@@ -29,7 +29,7 @@ from blackjack.telemetry import metrics
 if TYPE_CHECKING:
     from blackjack.store.outside.passing import Funding, Passing
 
-_COMMIT = script("commit", "epoch", "outbox")
+_COMMIT = script("commit", "epoch", "outbox/appending")
 _DAMAGE = re.compile(r"DAMAGED (\S+) (.*) script: ")
 
 # How commit.lua treats a document.
@@ -114,7 +114,7 @@ class Commit:
         player: str | None = None,
         personal: dict[str, Any] | None = None,
     ) -> None:
-        """Adds an event, with this commit's time and actor. Declare its type in `web/schemas/feed.py`.
+        """Adds an event, with this commit's time and actor. Declare it in `web/schemas/history/feed.py`.
 
         The event's `data` is all three together. So that an erasure reaches it, give the player's id only as
         `player`, and words about them only in `personal`, whose fields then become null.

@@ -16,7 +16,7 @@ from blackjack.store.keys import Book
 from blackjack.store.lua import script
 from blackjack.store.saving import save_account
 
-_REWRITE, _FINISH = script("erase_rewrite"), script("erase_finish", "outbox")
+_REWRITE, _FINISH = script("erasures/rewrite"), script("erasures/finish", "outbox/appending")
 
 
 def is_in_play(redis: Redis, book: Book, player: str) -> bool:

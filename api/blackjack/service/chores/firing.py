@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from blackjack.engine.round import Round
 from blackjack.engine.table.bots import next_move
 from blackjack.engine.table.state import Table
-from blackjack.outbound.back_off import BackOff
+from blackjack.pacing import BackOff
 from blackjack.redis_client import Redis, Unavailable
 from blackjack.service.access.caller import Caller, Request
 from blackjack.service.catching_up import send_unasked

@@ -13,7 +13,7 @@ from blackjack.store.history.ledger import amounts
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
 
-_HOLDINGS, _CLOSING, _SCAN = map(script, ("holdings", "closing", "scan"))
+_HOLDINGS, _CLOSING, _SCAN = (script(f"history/{job}") for job in ("holdings", "closing", "scan"))
 _WHOLE_KEY = re.compile(r"bj:\{(\w+)\}:(.*)", re.DOTALL)
 
 log = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from blackjack.store.format.records import LedgerEntry, Posting
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
 
-_PAGE = script("ledger")
+_PAGE = script("history/ledger")
 _FROM_OR_TO_OUTSIDE = ("deposit", "withdrawal")
 
 

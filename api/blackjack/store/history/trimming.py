@@ -19,7 +19,8 @@ from blackjack.store.lua import script
 from blackjack.store.saving import round_indexes, table_indexes
 
 _LEDGER, _TRANSFERS, _ROUNDS, _EVENTS, _TABLE = (
-    script(f"trim_{job}", "trim") for job in ("ledger", "transfers", "rounds", "events", "table")
+    script(f"trimming/{job}", "trimming/guard")
+    for job in ("ledger", "transfers", "rounds", "events", "table")
 )
 
 

@@ -1,4 +1,4 @@
-"""The Lua scripts, which live in files of their own."""
+"""The Lua scripts, each in a file of its own. A folder is named for the part of the store that runs them."""
 
 import re
 from importlib.resources import files

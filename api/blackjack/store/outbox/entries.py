@@ -12,8 +12,8 @@ from blackjack.store.keys import Book
 from blackjack.store.lua import script
 from blackjack.store.outbox.link import Link, link_in
 
-_READ, _SLEEP, _MARK = (script(f"outbox_{job}") for job in ("read", "sleep", "mark"))
-_ANNOUNCE = script("outbox_announce", "outbox")
+_READ, _SLEEP, _MARK = (script(f"outbox/{job}") for job in ("read", "sleep", "mark"))
+_ANNOUNCE = script("outbox/announce", "outbox/appending")
 
 
 class Entry(NamedTuple):

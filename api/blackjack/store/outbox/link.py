@@ -11,7 +11,7 @@ from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
 
-_ATTACH, _NOTE = script("link_attach"), script("link_note")
+_ATTACH, _NOTE = script("outbox/link_attach"), script("outbox/link_note")
 
 
 class Link(msgspec.Struct, frozen=True):

@@ -15,8 +15,8 @@ from blackjack.store.keys import Book
 from blackjack.store.lua import script
 from blackjack.store.snapshot import WORD, Snapshot
 
-_LEASE, _PUT_OFF = script("calls_lease", "alarm"), script("call_put_off", "alarm")
-_ACCEPTED, _NOTE_WORD = script("call_accepted"), script("wallet_word")
+_LEASE, _PUT_OFF = (script(f"outside/{job}", "outside/alarm") for job in ("lease_due", "put_off"))
+_ACCEPTED, _NOTE_WORD = script("outside/note_accepted"), script("outside/note_word")
 
 # Beside a currency, in a player's wallet.
 INTENDED, OWED, REPAID = ":intended", ":owed", ":repaid"

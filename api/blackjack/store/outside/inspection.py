@@ -10,7 +10,7 @@ from blackjack.store.history.ledger import amounts
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
 
-_CALLS_OF = script("calls_of")
+_CALLS_OF = script("outside/calls_of")
 
 
 class Listed(NamedTuple):

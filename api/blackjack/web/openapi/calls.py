@@ -6,7 +6,7 @@ from apispec import APISpec
 from marshmallow import Schema
 
 from blackjack.web.openapi.components import schema_reference
-from blackjack.web.schemas import wallets
+from blackjack.web.schemas.money import wallets
 
 _SIGNATURE_HEADERS = {
     "webhook-id": "The same only for the same content.",

@@ -10,7 +10,7 @@ from marshmallow import Schema, fields
 
 from blackjack.web.openapi.examples import examples
 from blackjack.web.route import LONGEST_IDEMPOTENCY_KEY
-from blackjack.web.schemas.feed import FEED_SCHEMAS, AnyFeedEvent
+from blackjack.web.schemas.history.feed import FEED_SCHEMAS, AnyFeedEvent
 from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, REFERENCE, RULESET_ID, Form
 from blackjack.web.schemas.play.events import EVENT_SCHEMAS, AnyEvent
 

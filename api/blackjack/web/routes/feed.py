@@ -4,7 +4,7 @@ from blackjack.service.access.caller import Reply
 from blackjack.service.history.feed import FeedFilter, present_end
 from blackjack.web.auth import bearer_secret
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.feed import FeedPage, FeedQuery
+from blackjack.web.schemas.history.feed import FeedPage, FeedQuery
 
 
 @route(

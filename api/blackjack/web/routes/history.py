@@ -3,7 +3,7 @@
 from blackjack.service.access.caller import Reply
 from blackjack.service.history import statistics
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.history import EdgeQuery, EdgeReport, Leaderboard, LeaderboardQuery
+from blackjack.web.schemas.history.statistics import EdgeQuery, EdgeReport, Leaderboard, LeaderboardQuery
 
 
 @route(

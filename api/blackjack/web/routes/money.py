@@ -9,10 +9,10 @@ from blackjack.service.money.ledger import LedgerFilter, read_ledger
 from blackjack.web import csv_file
 from blackjack.web.responses import json_response
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.books import LEDGER_COLUMNS, Ledger, LedgerQuery, Summary
-from blackjack.web.schemas.history import TransferList, TransferQuery
+from blackjack.web.schemas.history.statistics import TransferList, TransferQuery
+from blackjack.web.schemas.money.books import LEDGER_COLUMNS, Ledger, LedgerQuery, Summary
+from blackjack.web.schemas.money.players import CreateTransferRequest, Transfer
 from blackjack.web.schemas.paging import PeriodQuery
-from blackjack.web.schemas.players import CreateTransferRequest, Transfer
 
 
 @route(

@@ -12,7 +12,7 @@ from blackjack.service.access.caller import Reply
 from blackjack.service.refusal import ServiceRefusal
 from blackjack.web.pages import MEDIA_TYPES, STATIC, file_response, page_response
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.players import Guest, GuestRequest
+from blackjack.web.schemas.money.players import Guest, GuestRequest
 
 FOLDER = STATIC / "play"
 POLICY = (

@@ -9,12 +9,12 @@ from blackjack.service.money import players, protection
 from blackjack.service.refusal import ServiceRefusal
 from blackjack.web import json_stream
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.feed import FEED_SCHEMAS
-from blackjack.web.schemas.history import DaysQuery, PlayerExport, PlayerList, PlayerStats
+from blackjack.web.schemas.history.feed import FEED_SCHEMAS
+from blackjack.web.schemas.history.statistics import DaysQuery, PlayerExport, PlayerList, PlayerStats
+from blackjack.web.schemas.money.players import Access, CreateTokenRequest, Erasure, Player, Token
+from blackjack.web.schemas.money.protection import ExcludeRequest, SetLimitsRequest, SuspendRequest
 from blackjack.web.schemas.names import PLAYER_ID
 from blackjack.web.schemas.paging import PageQuery
-from blackjack.web.schemas.players import Access, CreateTokenRequest, Erasure, Player, Token
-from blackjack.web.schemas.protection import ExcludeRequest, SetLimitsRequest, SuspendRequest
 
 
 @route("GET", "/v1/me", audience="player", scope="play", returns={200: Player})

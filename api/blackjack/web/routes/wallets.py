@@ -4,7 +4,7 @@ from blackjack.outbound.guard import check_url
 from blackjack.service.access.caller import Reply
 from blackjack.service.money.outside import wallets
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.wallets import SetWalletRequest, Wallet, WalletList, WalletWithSecret
+from blackjack.web.schemas.money.wallets import SetWalletRequest, Wallet, WalletList, WalletWithSecret
 
 
 @route(

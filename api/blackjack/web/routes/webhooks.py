@@ -5,8 +5,8 @@ from functools import partial
 from blackjack.service.access.caller import Reply
 from blackjack.service.history import webhooks
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.feed import Webhook
-from blackjack.web.schemas.webhooks import (
+from blackjack.web.schemas.history.feed import Webhook
+from blackjack.web.schemas.history.webhooks import (
     CreateWebhookRequest,
     DeletedWebhook,
     ResumeWebhookRequest,

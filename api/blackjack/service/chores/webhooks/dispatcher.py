@@ -1,4 +1,4 @@
-"""Giving each webhook a courier, in a thread of its own so that none waits for another's endpoint."""
+"""Giving each webhook a sender, in a thread of its own so that none waits for another's endpoint."""
 
 import logging
 import threading
@@ -8,10 +8,10 @@ from typing import NamedTuple, get_args
 
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.archive.queries import Archive
-from blackjack.outbound.back_off import BackOff
 from blackjack.outbound.client import Client
+from blackjack.pacing import BackOff
 from blackjack.redis_client import Node, Redis, ResponseError, Unavailable
-from blackjack.service.chores.webhooks.courier import Courier, Depot
+from blackjack.service.chores.webhooks.sender import Depot, Sender
 from blackjack.service.history.webhooks import CHANGED, Status, webhooks_in
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable
@@ -34,7 +34,7 @@ OWN_TROUBLE = BackOff(500, 5000)
 
 
 class Run(NamedTuple):
-    courier: Courier
+    sender: Sender
     woken: threading.Event
 
 
@@ -56,7 +56,7 @@ class Dispatcher:
                 self._depots[book] = self._depot.for_one_book()
                 self._runs[book], self._look_at[book] = {}, 0
                 self._subscriber.subscribe(book.key(keys.FEED))
-        counts = Counter(run.courier.status for runs in self._runs.values() for run in runs.copy().values())
+        counts = Counter(run.sender.status for runs in self._runs.values() for run in runs.copy().values())
         for status in get_args(Status):
             metrics.WEBHOOKS.labels(status).set(counts[status])
 
@@ -69,26 +69,26 @@ class Dispatcher:
             # First, since a notice that comes meanwhile sets it to 0.
             self._look_at[book] = now + LOOK_ANYWAY_SECONDS
             try:
-                self._start_couriers(book)
+                self._start_senders(book)
             except Unavailable:
                 # On a cluster, its books must not each wait out a timeout.
                 self._look_at[book], self._silent_until[node] = 0, time.monotonic() + SILENT_SHARD_SECONDS
             except (Unreadable, ResponseError) as error:
                 log.error("The webhooks of book %s cannot be read: %s", book.id, error)
 
-    def _start_couriers(self, book: Book) -> None:
+    def _start_senders(self, book: Book) -> None:
         runs = self._runs[book]
         for id in webhooks_in(load(self._redis, book, [keys.WEBHOOKS])).keys() - runs.copy().keys():
-            runs[id] = Run(Courier(self._depots[book], book, id), threading.Event())
+            runs[id] = Run(Sender(self._depots[book], book, id), threading.Event())
             threading.Thread(target=self._run, args=(book, id), daemon=True).start()
 
     def _run(self, book: Book, id: str) -> None:
-        courier, woken = self._runs[book][id]
+        sender, woken = self._runs[book][id]
         troubles = 0
         while True:
             woken.clear()
             try:
-                seconds, troubles = courier.turn(), 0
+                seconds, troubles = sender.turn(), 0
             except Exception as error:
                 troubles += 1
                 # The archiver reports an outage of either store.
@@ -108,6 +108,6 @@ class Dispatcher:
         has_changed = stretch is None or CHANGED in stretch.types
         if has_changed:
             self._look_at[book] = 0
-        for courier, woken in self._runs[book].copy().values():
-            if has_changed or (stretch and courier.wants(stretch)):
+        for sender, woken in self._runs[book].copy().values():
+            if has_changed or (stretch and sender.wants(stretch)):
                 woken.set()

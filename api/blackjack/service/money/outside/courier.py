@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from functools import partial
 
-from blackjack.outbound.back_off import BackOff
+from blackjack.pacing import BackOff
 from blackjack.redis_client import Redis
 from blackjack.service.catching_up import send_unasked
 from blackjack.service.money.outside.protocol import NoAnswer

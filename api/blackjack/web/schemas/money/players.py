@@ -4,9 +4,9 @@ import re
 
 from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Choice, Flag, Metadata, Name, Several, Text, Units, Whole
+from blackjack.web.schemas.money.protection import LossLimits, Suspension
 from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, REFERENCE, RULESET_ID, Form
 from blackjack.web.schemas.play.tables import BANKS, LONGEST_DISPLAY_NAME
-from blackjack.web.schemas.protection import LossLimits, Suspension
 from blackjack.web.schemas.shown import by_name, choice, flag, many, moment, one, text, whole
 
 DIRECTIONS = ("in", "out")

@@ -13,13 +13,13 @@ from blackjack.store.outbox.table_news import LASTING_FIELDS
 from blackjack.store.outside.calls import RollbackReason
 from blackjack.web.schemas.base import Output, Query
 from blackjack.web.schemas.fields import Choice, Name, QueryWhole
+from blackjack.web.schemas.money.players import Transfer
+from blackjack.web.schemas.money.protection import LossLimits, Suspension
 from blackjack.web.schemas.names import PLAYER_ID
 from blackjack.web.schemas.paging import LARGEST_SEQ
 from blackjack.web.schemas.play.rounds import Round
 from blackjack.web.schemas.play.rules import Ruleset
 from blackjack.web.schemas.play.tables import Table
-from blackjack.web.schemas.players import Transfer
-from blackjack.web.schemas.protection import LossLimits, Suspension
 from blackjack.web.schemas.shown import Field, choice, flag, many, moment, one, text, whole
 
 FEED_SCHEMAS: dict[str, type[Schema]] = {}

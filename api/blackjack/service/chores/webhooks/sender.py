@@ -1,4 +1,4 @@
-"""Carrying the feed to one webhook, a page at a time."""
+"""Sending the feed to one webhook, a page at a time."""
 
 import hashlib
 import logging
@@ -15,8 +15,8 @@ from blackjack.archive.queries import Archive
 from blackjack.archive.writing import deliveries
 from blackjack.engine.times import rfc3339
 from blackjack.engine.view import View
-from blackjack.outbound.back_off import BackOff
 from blackjack.outbound.client import CallFailed, Client
+from blackjack.pacing import BackOff
 from blackjack.redis_client import Redis
 from blackjack.service.history.feed import FeedFilter, FeedPage, read_page
 from blackjack.service.history.webhooks import Status, pause, status_of, webhooks_in
@@ -40,7 +40,7 @@ IDLE_SECONDS = 30.0
 
 
 class Depot(NamedTuple):
-    """What all the couriers of a process share."""
+    """What all the senders of a process share."""
 
     redis: Redis
     archive: Archive
@@ -51,7 +51,7 @@ class Depot(NamedTuple):
     """Held while progress is written, which takes a connection, and with SQLite the only lock."""
 
     def for_one_book(self) -> "Depot":
-        """Its couriers queue among themselves first, so that ten with a backlog weigh no more than one."""
+        """Its senders queue among themselves first, so that ten with a backlog weigh no more than one."""
         own = threading.Lock()
         return self._replace(reading=_InTurn(own, self.reading), saving=_InTurn(own, self.saving))
 
@@ -74,7 +74,7 @@ class Failure(NamedTuple):
     is_final: bool = False
 
 
-class Courier:
+class Sender:
     def __init__(self, depot: Depot, book: Book, id: str) -> None:
         self.status: Status = "active"
         """As it was last seen."""

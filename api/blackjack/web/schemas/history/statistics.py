@@ -6,14 +6,14 @@ from marshmallow import fields
 
 from blackjack.service.history.statistics import Measure
 from blackjack.web.schemas.base import Output, Query
-from blackjack.web.schemas.books import LedgerRow
-from blackjack.web.schemas.feed import AnyFeedEvent
 from blackjack.web.schemas.fields import Choice, Moment, Name, QueryWhole
+from blackjack.web.schemas.history.feed import AnyFeedEvent
+from blackjack.web.schemas.money.books import LedgerRow
+from blackjack.web.schemas.money.players import Player, Transfer
+from blackjack.web.schemas.money.protection import Suspension
 from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, RULESET_ID
 from blackjack.web.schemas.paging import Page, PageQuery
 from blackjack.web.schemas.play.rounds import Round
-from blackjack.web.schemas.players import Player, Transfer
-from blackjack.web.schemas.protection import Suspension
 from blackjack.web.schemas.shown import fraction, many, one, text, whole
 
 

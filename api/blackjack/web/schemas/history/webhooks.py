@@ -3,8 +3,8 @@
 from blackjack.outbound.guard import LONGEST_URL
 from blackjack.service.history.webhooks import DEFAULT_BATCH, LARGEST_BATCH
 from blackjack.web.schemas.base import Input, Output
-from blackjack.web.schemas.feed import FEED_SCHEMAS, Webhook
 from blackjack.web.schemas.fields import Choice, Several, Text, Whole
+from blackjack.web.schemas.history.feed import FEED_SCHEMAS, Webhook
 from blackjack.web.schemas.paging import LARGEST_SEQ
 from blackjack.web.schemas.shown import flag, many, text
 

@@ -1,4 +1,4 @@
-"""A webhook's courier driven by hand, for what would take days or a race to meet on a server."""
+"""A webhook's sender driven by hand, for what would take days or a race to meet on a server."""
 
 import re
 import subprocess
@@ -13,8 +13,8 @@ import pytest
 from blackjack.archive.queries import Archive
 from blackjack.archive.writing import deliveries
 from blackjack.outbound.client import Client
-from blackjack.service.chores.webhooks import courier
-from blackjack.service.chores.webhooks.courier import Courier, Depot
+from blackjack.service.chores.webhooks import sender
+from blackjack.service.chores.webhooks.sender import Depot, Sender
 from blackjack.settings import networks
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.feed_notices import Stretch
@@ -44,8 +44,8 @@ class Rig:
         self.site.archive()
 
     def turn(self):
-        """By a new courier each time, as after a restart."""
-        return Courier(self.depot, BOOK, self.id).turn()
+        """By a new sender each time, as after a restart."""
+        return Sender(self.depot, BOOK, self.id).turn()
 
     def drain(self):
         while self.turn() == 0:
@@ -73,8 +73,8 @@ class Rig:
 @pytest.fixture
 def rig(tmp_path, new_database, monkeypatch):
     # So that a busy machine is taken for neither a hung endpoint nor a lost lease.
-    monkeypatch.setattr(courier, "TIMEOUT_SECONDS", 100)
-    monkeypatch.setattr(courier, "LEASE_MS", 120_000)
+    monkeypatch.setattr(sender, "TIMEOUT_SECONDS", 100)
+    monkeypatch.setattr(sender, "LEASE_MS", 120_000)
     monkeypatch.setattr("blackjack.service.chores.archiver.following.QUIET_SECONDS", 0)
     with (
         Site(tmp_path, new_database()) as site,
@@ -117,10 +117,10 @@ def test_another_archiver_begins_no_delivery_while_one_is_under_way(rig):
     rivals = []
     rig.endpoint.answer = lambda call: rivals.append(rig.turn()) or 204
     rig.drain()
-    assert (rig.pages(), rivals) == ([[1], [2]], [courier.RIVAL_SECONDS] * 2)
+    assert (rig.pages(), rivals) == ([[1], [2]], [sender.RIVAL_SECONDS] * 2)
 
 
-def test_a_courier_that_stalled_past_its_lease_does_not_send_its_stale_page(rig, monkeypatch):
+def test_a_sender_that_stalled_past_its_lease_does_not_send_its_stale_page(rig, monkeypatch):
     @contextmanager
     def stalling():
         yield
@@ -128,9 +128,9 @@ def test_a_courier_that_stalled_past_its_lease_does_not_send_its_stale_page(rig,
 
     rig.register()
     rig.deposit(1)
-    monkeypatch.setattr(courier, "LEASE_MS", 5)
+    monkeypatch.setattr(sender, "LEASE_MS", 5)
     rig.depot = rig.depot._replace(reading=stalling())
-    assert (rig.turn(), rig.pages()) == (courier.RIVAL_SECONDS, [])
+    assert (rig.turn(), rig.pages()) == (sender.RIVAL_SECONDS, [])
 
 
 @pytest.mark.parametrize("status", [204, 410])
@@ -177,7 +177,7 @@ def test_a_backlog_comes_a_page_at_a_time(rig):
     assert rig.pages() == [[n, n + 1, n + 2] for n in range(1, 31, 3)]
 
 
-@pytest.mark.parametrize(("module", "slow"), [(courier, "read_page"), (deliveries, "save")])
+@pytest.mark.parametrize(("module", "slow"), [(sender, "read_page"), (deliveries, "save")])
 def test_one_books_backlogs_take_one_place_at_the_database(rig, monkeypatch, module, slow):
     ids = []
     for _ in range(4):
@@ -195,7 +195,7 @@ def test_one_books_backlogs_take_one_place_at_the_database(rig, monkeypatch, mod
     monkeypatch.setattr(module, slow, held_up)
     busy, other = rig.depot.for_one_book(), rig.depot.for_one_book()
     with ThreadPoolExecutor() as pool:
-        turns = [pool.submit(Courier(busy, BOOK, id).turn) for id in ids]
+        turns = [pool.submit(Sender(busy, BOOK, id).turn) for id in ids]
         wait_until(lambda: inside, "one to be held up", 60)
         with other.reading:
             pass
@@ -207,12 +207,12 @@ def test_one_books_backlogs_take_one_place_at_the_database(rig, monkeypatch, mod
 
 def test_news_of_other_types_does_not_wake_it(rig):
     def is_woken_by(*types):
-        return carrier.wants(Stretch(0, 1, frozenset(types), frozenset()))
+        return sending.wants(Stretch(0, 1, frozenset(types), frozenset()))
 
     rig.register()
-    carrier = Courier(rig.depot, BOOK, rig.id)
+    sending = Sender(rig.depot, BOOK, rig.id)
     assert is_woken_by("round.ended")
-    carrier.turn()
+    sending.turn()
     assert (is_woken_by("round.ended"), is_woken_by("round.ended", "transfer.created")) == (False, True)
 
 

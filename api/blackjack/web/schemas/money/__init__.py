@@ -1,0 +1,1 @@
+"""Players, their money and its books."""
