@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from blackjack.service.money.outside.passage import MOST_DEBTS
+from blackjack.service.money.outside.funds import MOST_DEBTS
 from blackjack.store import keys
 from tests.archive.history import names_in_redis
 from tests.books import play as books

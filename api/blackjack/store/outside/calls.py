@@ -3,6 +3,7 @@
 Each is a document. An intent ends in a commit that finds it unchanged, so only one thing can become of it.
 """
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
@@ -10,9 +11,10 @@ from msgspec.structs import replace
 from blackjack.redis_client import Redis
 from blackjack.store import keys
 from blackjack.store.commit import Commit
-from blackjack.store.format.records import WalletCall
+from blackjack.store.format.records import OutsideWallet, WalletCall
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
+from blackjack.store.outside.wallets import unpack_wallet
 from blackjack.store.snapshot import WORD, Snapshot
 
 _LEASE, _PUT_OFF = (script(f"outside/{job}", "outside/alarm") for job in ("lease_due", "put_off"))
@@ -103,10 +105,15 @@ def has_any(redis: Redis, book: Book, player: str) -> bool:
     return bool(redis.call("EXISTS", book.key(keys.player_calls(player))))
 
 
-def has_at_least(redis: Redis, book: Book, player: str, currency: str, count: int) -> bool:
-    """Of any amount, and with the closing credits that open rounds will bring."""
-    name, span = book.key(keys.player_calls(player)), (f"[{currency} ", f"({currency}!")
-    return bool(redis.call("ZRANGE", name, *span, "BYLEX", "LIMIT", count - 1, 1))
+def read_before_debits(
+    redis: Redis, book: Book, currency: str, players: Sequence[str], count: int
+) -> tuple[OutsideWallet, bool]:
+    """The wallet, and whether any of them has so many calls, counting open rounds' closing credits."""
+    name, span = keys.outside_wallet(currency), (f"[{currency} ", f"({currency}!")
+    indexes = [book.key(keys.player_calls(player)) for player in players]
+    nths = [("ZRANGE", index, *span, "BYLEX", "LIMIT", count - 1, 1) for index in indexes]
+    data, *found = redis.gather([("GET", book.key(name)), *nths])
+    return unpack_wallet(name, data), any(found)
 
 
 def owed_to(redis: Redis, book: Book, player: str, currency: str, most: int) -> list[str]:

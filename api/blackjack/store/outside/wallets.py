@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from blackjack.pacing import batches
 from blackjack.redis_client import Redis
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -35,7 +36,11 @@ def save_wallet(commit: Commit, wallet: OutsideWallet) -> None:
 
 def read_wallet(redis: Redis, book: Book, currency: str) -> OutsideWallet:
     name = keys.outside_wallet(currency)
-    if (data := redis.call("GET", book.key(name))) is None:
+    return unpack_wallet(name, redis.call("GET", book.key(name)))
+
+
+def unpack_wallet(name: str, data: bytes | None) -> OutsideWallet:
+    if data is None:
         raise codec.Unreadable(name, "is missing")
     return codec.unpack_document(name, data, OutsideWallet)
 
@@ -68,8 +73,8 @@ def was_tallied(redis: Redis, book: Book, currency: str) -> bool:
     days = summaries.days_between(redis, book, None, None)
     return any(
         f"{currency} deposits" in tally
-        for start in range(0, len(days), _DAYS_AT_ONCE)
-        for tally in summaries.tallies(redis, book, days[start : start + _DAYS_AT_ONCE])
+        for some in batches(days, _DAYS_AT_ONCE)
+        for tally in summaries.tallies(redis, book, some)
     )
 
 

@@ -5,9 +5,9 @@ from functools import partial
 from blackjack.outbound.client import Client
 from blackjack.redis_client import Redis
 from blackjack.service.access.caller import Request
-from blackjack.service.money.outside.courier import Courier, answers_within
+from blackjack.service.money.outside.courier import Courier
 from blackjack.service.money.outside.passage import Passage
-from blackjack.service.money.outside.teller import Teller, in_background
+from blackjack.service.money.outside.teller import Teller, answers_within, in_background
 from blackjack.service.transaction import Attempts
 from blackjack.store.outside.wallets import read_wallet
 from blackjack.store.snapshot import Snapshot

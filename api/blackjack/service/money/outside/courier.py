@@ -8,14 +8,14 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from functools import partial
 
-from blackjack.pacing import BackOff
+from blackjack.pacing import BackOff, batches
 from blackjack.redis_client import Redis
 from blackjack.service.catching_up import send_unasked
 from blackjack.service.money.outside.protocol import NoAnswer
-from blackjack.service.money.outside.teller import Teller, in_background
+from blackjack.service.money.outside.teller import Teller, answers_within, in_background
 from blackjack.store.commit import CLOCK, Commit
 from blackjack.store.format.records import OutsideWallet, WalletCall
 from blackjack.store.keys import Book
@@ -50,8 +50,7 @@ class Courier:
     def collect(self, book: Book, wallet: OutsideWallet, names: Sequence[str]) -> None:
         """Tries debts ahead of their time: one, and then a few at once while the wallet takes them."""
         give_up_at = time.monotonic() + self._teller.timeout_seconds
-        rest = (names[start : start + COLLECTED_AT_ONCE] for start in range(1, len(names), COLLECTED_AT_ONCE))
-        for some in (names[:1], *rest) if names else ():
+        for some in (names[:1], *batches(names[1:], COLLECTED_AT_ONCE)) if names else ():
             snapshot = load_safely(self._redis, book, some)
             debts = filter(None, (snapshot.get(name, WalletCall) for name in some))
             sent = {debt.id: in_background(partial(self._send, book, wallet, debt)) for debt in debts}
@@ -103,11 +102,3 @@ class Courier:
 def note_rollback(book: Book, rollback: WalletCall, reason: RollbackReason) -> None:
     facts = (rollback.debit_id, rollback.amount, rollback.currency, rollback.round, book.id, reason)
     log.warning("Rolling back %s, of %d %s for round %s in book %s: %s", *facts)
-
-
-def answers_within(asked: dict[str, Future[int | None]], seconds: float | None) -> dict[str, int]:
-    """The others go on in the background."""
-    wait(asked.values(), seconds)
-    return {
-        key: answer for key, each in asked.items() if each.done() and (answer := each.result()) is not None
-    }

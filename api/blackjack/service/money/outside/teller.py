@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
@@ -127,3 +127,11 @@ def in_background(work: Callable[[], T]) -> Future[T | None]:
 
     threading.Thread(target=run, daemon=True).start()
     return future
+
+
+def answers_within(asked: dict[str, Future[int | None]], seconds: float | None) -> dict[str, int]:
+    """The others go on in the background."""
+    wait(asked.values(), seconds)
+    return {
+        key: answer for key, each in asked.items() if each.done() and (answer := each.result()) is not None
+    }

@@ -1,0 +1,151 @@
+"""What one request knows of its players' funds in an outside wallet, and making sure of it.
+
+The wallet's word is less than a player has while money of theirs is on its way there or back.
+"""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future
+from functools import partial
+from typing import NamedTuple
+
+from blackjack.service.access.caller import Request
+from blackjack.service.money.outside import refusals
+from blackjack.service.money.outside.courier import Courier
+from blackjack.service.money.outside.teller import Teller, answers_within, in_background
+from blackjack.store.format.records import OutsideWallet, WalletCall
+from blackjack.store.outside import calls, wallets
+from blackjack.store.snapshot import WORD, Snapshot
+
+MOST_DEBTS = 100
+"""To one player in one currency. Or a dead wallet would gain rollbacks and credits of 0 without end."""
+
+
+class ReadAgain(Exception):
+    """Something was done or awaited that the snapshot does not show."""
+
+
+class Shortfall(NamedTuple):
+    """A debit that was refused for funds."""
+
+    player: str
+    stakes: dict[str, int]
+
+
+class Funds:
+    def __init__(self, teller: Teller, courier: Courier, request: Request) -> None:
+        self._teller = teller
+        self._courier = courier
+        self._redis, self._caller, self._book = request.redis, request.caller, request.caller.book
+        self.currency = ""
+        """Empty until a decision has named it."""
+        self.words: dict[str, int] = {}
+        """What the wallet has said in this request, by player."""
+        self.shortfall: Shortfall | None = None
+        self._wallet: OutsideWallet | None = None
+        self._asked: set[str] = set()
+        self._collected: set[str] = set()
+        self._repaid: dict[str, int] = {}
+        """Each player's `Standing.repaid` from before the wallet spoke of their funds."""
+        self._wait_until: float | None = None
+
+    @property
+    def wallet(self) -> OutsideWallet:
+        if self._wallet is None:
+            self._wallet = wallets.read_wallet(self._redis, self._book, self.currency)
+        return self._wallet
+
+    def session_of(self, player: str) -> str | None:
+        if player == self._caller.player:
+            return self._caller.token.session if self._caller.token else None
+        return wallets.session_of(self._redis, self._book, player, self.currency)
+
+    def show_in(self, snapshot: Snapshot, debits: Sequence[WalletCall] = ()) -> None:
+        """What has been debited for this very move is still the player's to stake."""
+        for player, word in self.words.items():
+            held = sum(debit.amount for debit in debits if debit.player == player)
+            snapshot.wallet(player)[self.currency + WORD] = word + held
+
+    def make_sure_of(self, snapshot: Snapshot, players: Sequence[str]) -> None:
+        """Returns if the wallet has just spoken, and nothing of theirs was on its way there or back."""
+        self.ask(snapshot, players)
+        for player in players:
+            standing = calls.standing_of(snapshot, player, self.currency)
+            if standing.intended:
+                raise self.wait()
+            if standing.owed:
+                why = "The wallet has yet to accept money that would count towards this stake."
+                raise refusals.unavailable(why)
+            if standing.repaid != self._repaid[player]:
+                self.forget(player)
+                self.shortfall = None
+                raise self.wait()
+
+    def ask(self, snapshot: Snapshot, players: Sequence[str]) -> None:
+        """Returns if all of them have been asked about already."""
+        if not (unasked := [player for player in players if player not in self._asked]):
+            return
+        self.collect(snapshot, unasked)
+        for player in unasked:
+            self._note_standing(snapshot, player)
+        heard = answers_within({player: self._asking(snapshot, player) for player in unasked}, None)
+        # A debit that was refused for funds is answer enough.
+        if set(unasked) - heard.keys() - {self.shortfall.player if self.shortfall else None}:
+            raise refusals.no_answer()
+        self.words |= heard
+        self._asked.update(unasked)
+        raise ReadAgain
+
+    def hear_first_word(self, snapshot: Snapshot) -> None:
+        """So that one who has staked nothing yet is not shown a balance of 0."""
+        player = self._caller.player
+        if player and player not in self.words and self.currency + WORD not in snapshot.wallet(player):
+            asked = {player: self._asking(snapshot, player)}
+            self.words |= answers_within(asked, self._teller.patience_seconds)
+
+    def collect(self, snapshot: Snapshot, players: Sequence[str]) -> None:
+        """Returns if all that they are owed has been tried already."""
+        owed = [
+            player
+            for player in players
+            if player not in self._collected and calls.standing_of(snapshot, player, self.currency).owed
+        ]
+        if owed:
+            self._collected.update(owed)
+            names = [name for player in owed for name in self._debts_to(player)]
+            self._courier.collect(self._book, self.wallet, names)
+            raise ReadAgain
+
+    def require_few_debts(self, players: Sequence[str]) -> None:
+        """The wallet is read in the same round trip, since their debits come next."""
+        self._wallet, has_many = calls.read_before_debits(
+            self._redis, self._book, self.currency, players, MOST_DEBTS
+        )
+        if has_many:
+            raise refusals.unavailable("The wallet has yet to accept many earlier calls.")
+
+    def note_shortfall(self, snapshot: Snapshot, player: str, stakes: dict[str, int]) -> None:
+        self.shortfall = Shortfall(player, stakes)
+        self._note_standing(snapshot, player)
+
+    def forget(self, player: str) -> None:
+        self._asked.discard(player)
+        self.words.pop(player, None)
+        self._repaid.pop(player, None)
+
+    def wait(self) -> Exception:
+        """For another request of the same player's. The pauses are those between any two attempts."""
+        self._wait_until = self._wait_until or time.monotonic() + self._teller.timeout_seconds
+        if time.monotonic() < self._wait_until:
+            return ReadAgain()
+        return refusals.unavailable("Another stake from the same wallet is still under way.")
+
+    def _asking(self, snapshot: Snapshot, player: str) -> Future[int | None]:
+        session = self.session_of(player)
+        return in_background(partial(self._teller.ask_balance, snapshot, self.wallet, player, session))
+
+    def _debts_to(self, player: str) -> list[str]:
+        return calls.owed_to(self._redis, self._book, player, self.currency, MOST_DEBTS)
+
+    def _note_standing(self, snapshot: Snapshot, player: str) -> None:
+        self._repaid.setdefault(player, calls.standing_of(snapshot, player, self.currency).repaid)
