@@ -86,10 +86,13 @@ def test_a_token_counts_only_what_it_is_for(studio, book, operator):
 
 def test_asking_creates_no_player(studio, redis, book, operator, ann):
     studio.caught_up(book)
-    assert operator.get("players/ann/stats").ok() == ann.get("me/stats").ok() == {"data": []}
+    operator.get("players/ann/stats").refused("not_found")
+    assert ann.get("me/stats").ok() == {"data": []}
     assert operator.get("leaderboard", player="ann").ok() == {"data": [], "player": None}
     assert operator.get("reports/edge").ok() == {"data": []}
     assert names_in_redis(redis, book, "player", "wallet") == []
+    ann.get("me").ok()
+    assert operator.get("players/ann/stats").ok() == {"data": []}
 
 
 def test_they_are_the_operators_and_take_only_what_makes_sense(operator, ann):

@@ -10,6 +10,7 @@ from blackjack.service.access.caller import Reply, Request
 from blackjack.service.history.lists import DEFAULT_LIMIT
 from blackjack.service.history.vouching import vouch
 from blackjack.service.play.analyst import Analyst
+from blackjack.service.refusal import not_found
 from blackjack.store import keys
 from blackjack.store.history.summaries import DaySearch
 from blackjack.store.snapshot import load
@@ -26,7 +27,10 @@ def player_stats(request: Request, player: str, since: int | None = None, until:
     search = _search(since, until)
     if token := request.caller.token:
         search = search._replace(currencies=token.currencies, rulesets=token.rulesets)
-    return Reply({"data": _statistics(request).of_player(player, search)})
+    rows = _statistics(request).of_player(player, search)
+    if not (rows or request.caller.player or _is_known(request, player)):
+        raise not_found("player")
+    return Reply({"data": rows})
 
 
 def leaderboard(
@@ -55,6 +59,10 @@ def edge_report(
     games = _statistics(request).of_the_house(_search(since, until, currency, ruleset))
     edges = {id: _house_edge(request, analyst, id) for id in {game.ruleset for game in games}}
     return Reply({"data": [_edge_view(game, edges[game.ruleset]) for game in games]})
+
+
+def _is_known(request: Request, player: str) -> bool:
+    return load(request.redis, request.caller.book, [keys.account(player)]).account(player) is not None
 
 
 def _statistics(request: Request) -> "Statistics":
