@@ -25,7 +25,7 @@ def test_each_route_refuses_a_key_that_has_every_scope_but_its_own(key_with):
     lacking = {scope: key_with(*SCOPES - {scope}) for scope in SCOPES}
     for route in GUARDED:
         path, contract = re.sub(r"\{\w+\}", "ann", route.path), route.contract
-        tries = [] if contract.audience == "player" else [(contract.scope, lacking[contract.scope])]
+        tries = [(contract.scope, lacking[contract.scope])]
         if contract.audience in ("any", "player"):
             tries.append(("play", lacking["play"].acting_for("ann")))
         for scope, key in tries:

@@ -32,7 +32,8 @@ def identify(credentials: Credentials, environ: dict[str, Any]) -> Caller:
 
 
 def authorise(caller: Caller, audience: Audience, scope: Scope) -> None:
-    if audience == "player" and caller.player is None:
+    # A key that may not play would gain nothing by sending Player-Id.
+    if audience == "player" and caller.player is None and caller.has_scope("play"):
         raise ServiceRefusal(
             "player_required", "Only a player can do this. Send Player-Id with the key, or a token."
         )
@@ -41,7 +42,7 @@ def authorise(caller: Caller, audience: Audience, scope: Scope) -> None:
     if audience == "test operator" and caller.book.live:
         raise ServiceRefusal("forbidden", "This works only in test mode. Send an sk_test_ key.")
     # Even to read as a player is to see their hidden cards.
-    needed = scope if caller.player is None else "play"
+    needed = "play" if audience == "player" or caller.player else scope
     if not caller.has_scope(needed):
         detail = (
             f"This key lacks the scope {needed}. Use one that has it: blackjack keys create --scope {needed}."
