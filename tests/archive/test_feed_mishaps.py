@@ -116,6 +116,20 @@ def test_a_rewind_says_what_was_lost_and_a_later_backup_brings_it_back(site, mon
     assert len({each["id"] for each in everything}) == len(everything)
 
 
+@pytest.mark.parametrize("harm", [("DEL",), ("APPEND", "x")])
+def test_a_round_reads_the_same_when_redis_has_lost_or_damaged_its_rule_set(site, harm):
+    operator = site.operator
+    operator.post("rulesets", id="short", rules={"decks": 2, "cut_card": 40}).ok(201)
+    operator.post("rulesets", id="shorter", rules={"decks": 1}).ok(201)
+    ann = operator.acting_for("ann")
+    operator.post(f"rounds/{ann.post('rounds', ruleset='short', amount=1000).ok()['id']}/void").ok()
+    site.archive()
+    [ended] = feed_of(operator, types="round.ended")
+    assert (ended["data"]["fairness"]["decks"], ended["data"]["shoe"]["cut_card"]) == (2, 40)
+    site.redis.call(harm[0], BOOK.key(keys.ruleset("short")), *harm[1:])
+    assert feed_of(operator, types="round.ended") == [ended]
+
+
 def test_history_from_before_the_archive_comes_once_and_by_nobody(site, monkeypatch):
     forget_the_archive(site)
     rounds = [a_visit(site.operator, f"order-{number}") for number in range(3)]

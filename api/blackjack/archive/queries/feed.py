@@ -70,6 +70,17 @@ def last_by(connection: sa.Connection, book: str, time: int) -> int:
     return connection.scalar(query.order_by(feed.c.seq.desc()).limit(1)) or 0
 
 
+def options_as_created(connection: sa.Connection, book: str, ruleset: str) -> dict[str, Any] | None:
+    """Of the latest rule set that was made under this id, if the feed has its event."""
+    query = sa.select(feed.c.data).where(
+        feed.c.book == book,
+        feed.c.type == "ruleset.created",
+        feed.c.data.contains(json.dumps(ruleset), autoescape=True),
+    )
+    made = map(json.loads, connection.scalars(query.order_by(feed.c.seq.desc())).all())
+    return next((each["rules"] for each in made if each["id"] == ruleset), None)
+
+
 def read(
     connection: sa.Connection, book: str, after: int, count: int, types: Collection[str], player: str | None
 ) -> Reading:

@@ -1,5 +1,6 @@
 """The feed: all that has happened in a book, in one order, with who did it."""
 
+import logging
 import time
 from collections.abc import Collection, Iterator
 from functools import partial
@@ -12,15 +13,18 @@ from blackjack.engine.view import View, Viewer, round_view
 from blackjack.redis_client import Redis
 from blackjack.service.money.transfers import transfer_view
 from blackjack.store import keys
+from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Actor
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
 from blackjack.store.saving import NEVER_CUSTOM
-from blackjack.store.snapshot import load
+from blackjack.store.snapshot import Snapshot, load
 
 if TYPE_CHECKING:
     from blackjack.archive.queries import Archive
     from blackjack.archive.queries.feed import Told
+
+log = logging.getLogger(__name__)
 
 AT_ONCE = 100
 """A longer page is read in parts, and a worker serves others while it waits for each."""
@@ -56,7 +60,7 @@ def read_page(redis: Redis, archive: "Archive", book: Book, wanted: FeedFilter) 
         count = min(limit - len(events), AT_ONCE)
         query = partial(feed.read, book=book.id, after=after, count=count, types=sorted(types), player=player)
         told, after, is_at_end = archive.database.ask(query)
-        events += _shown(redis, book, told)
+        events += _shown(redis, archive, book, told)
         if is_at_end or len(told) < count or len(events) == limit:
             return FeedPage(events, after, is_at_end)
 
@@ -73,10 +77,11 @@ def present_end(redis: Redis, archive: "Archive", book: Book) -> int:
     return archive.database.ask(partial(feed.last_by, book=book.id, time=page.now))
 
 
-def _shown(redis: Redis, book: Book, events: list["Told"]) -> Iterator[View]:
+def _shown(redis: Redis, archive: "Archive", book: Book, events: list["Told"]) -> Iterator[View]:
     from blackjack.archive.queries.feed import Ended, Transferred
 
-    rules = _rules(redis, book, {each.data.round.ruleset for each in events if isinstance(each.data, Ended)})
+    played = {each.data.round.ruleset for each in events if isinstance(each.data, Ended)}
+    rules = _rules(redis, archive, book, played)
     for id, seq, type, at, actor, data in events:
         if isinstance(data, Ended):
             next_seed, spectator = Seed(data.next_seed_hash, SEALED), Viewer(at, book.live)
@@ -94,12 +99,26 @@ def _shown(redis: Redis, book: Book, events: list["Told"]) -> Iterator[View]:
         }
 
 
-def _rules(redis: Redis, book: Book, ids: Collection[str]) -> dict[str, Rules]:
+def _rules(redis: Redis, archive: "Archive", book: Book, ids: Collection[str]) -> dict[str, Rules]:
     if not (custom := [id for id in ids if id not in NEVER_CUSTOM]):
         return dict(BUILT_IN)
     snapshot = load(redis, book, [*map(keys.ruleset, custom)])
-    # Redis may have lost a rule set together with its rounds, and that must not stop the feed.
-    return {**BUILT_IN, **{id: snapshot.rules(id) or CLASSIC for id in custom}}
+    return {**BUILT_IN, **{id: _rules_of(archive, snapshot, id) for id in custom}}
+
+
+def _rules_of(archive: "Archive", snapshot: Snapshot, id: str) -> Rules:
+    """Redis may have lost a rule set, or damaged it, and that must not stop the feed."""
+    from blackjack.archive.queries import feed
+
+    book = snapshot.book
+    try:
+        if rules := snapshot.rules(id):
+            return rules
+    except Unreadable as error:
+        log.error("The feed of book %s goes on without a rule set: %s", book.id, error)
+    options = archive.database.ask(partial(feed.options_as_created, book=book.id, ruleset=id))
+    # They are all that a spectator's view takes from the rules.
+    return Rules(decks=options["decks"], cut_card=options["cut_card"]) if options else CLASSIC
 
 
 def _actor_view(actor: Actor) -> View:
