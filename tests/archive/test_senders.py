@@ -14,6 +14,7 @@ from blackjack.archive.queries import Archive
 from blackjack.archive.writing import deliveries
 from blackjack.outbound.client import Client
 from blackjack.service.chores.webhooks import sender
+from blackjack.service.chores.webhooks.dispatcher import Dispatcher
 from blackjack.service.chores.webhooks.sender import Depot, Sender
 from blackjack.settings import networks
 from blackjack.store.outbox import entries
@@ -168,6 +169,20 @@ def test_a_restored_database_repeats_events_and_drops_none(rig):
     rig.drain()
     assert rig.pages() == [[1], [2], [2, 3]]
     assert len({event["id"] for call in rig.endpoint.calls for event in call.json["data"]}) == 3
+
+
+def test_one_that_was_deleted_while_no_archiver_ran_leaves_no_row(rig):
+    rig.register()
+    rig.deposit(1)
+    rig.drain()
+    rig.operator.delete(f"webhooks/{rig.id}").ok()
+    redis, archive, client, *_ = rig.depot
+    assert [*archive.deliveries(BOOK)] == [rig.id]
+    dispatcher = Dispatcher(redis, archive, client)
+    dispatcher.find_books()
+    dispatcher.find_webhooks()
+    wait_until(lambda: not (archive.deliveries(BOOK) or dispatcher._runs[BOOK]), "it to be forgotten", 60)
+    assert rig.pages() == [[1]]
 
 
 def test_a_backlog_comes_a_page_at_a_time(rig):

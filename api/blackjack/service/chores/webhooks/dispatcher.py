@@ -4,6 +4,8 @@ import logging
 import threading
 import time
 from collections import Counter
+from collections.abc import Set
+from contextlib import suppress
 from typing import NamedTuple, get_args
 
 from blackjack.archive.errors import ArchiveUnavailable
@@ -77,8 +79,16 @@ class Dispatcher:
                 log.error("The webhooks of book %s cannot be read: %s", book.id, error)
 
     def _start_senders(self, book: Book) -> None:
+        snapshot = load(self._redis, book, [keys.WEBHOOKS])
+        self._start(book, webhooks_in(snapshot).keys())
+        if snapshot.stored[keys.WEBHOOKS]:
+            # One that was deleted while no archiver ran has left its progress, which its sender forgets.
+            with suppress(ArchiveUnavailable):
+                self._start(book, self._depot.archive.deliveries(book).keys())
+
+    def _start(self, book: Book, ids: Set[str]) -> None:
         runs = self._runs[book]
-        for id in webhooks_in(load(self._redis, book, [keys.WEBHOOKS])).keys() - runs.copy().keys():
+        for id in ids - runs.copy().keys():
             runs[id] = Run(Sender(self._depots[book], book, id), threading.Event())
             threading.Thread(target=self._run, args=(book, id), daemon=True).start()
 
