@@ -34,6 +34,9 @@ def receive() -> tuple[str, int]:
         for event in page["data"]:
             if event["type"] == "round.ended" and event["data"]["status"] == "settled":
                 award(database, event["data"])
+            elif event["type"] == "book.rewound":
+                # The service has lost these ends. A round that ends again comes again, later.
+                database.executemany("DELETE FROM awards WHERE round = ?", zip(event["data"]["rounds"]))
     # Only now that it is committed. After any other answer, or none, the page comes again.
     return "", 204
 

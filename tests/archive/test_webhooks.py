@@ -1,13 +1,17 @@
 """Webhooks as an operator meets them: a real server, and receivers of our own on loopback."""
 
+import json
 import re
+import runpy
 import sys
 import threading
+import time
 from contextlib import ExitStack
 
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
+from blackjack.outbound.signing import Secrets
 from tests.archive.feed import await_events, feed_of
 from tests.books.play import play
 from tests.support.contract import CONTRACT, check
@@ -230,3 +234,24 @@ def test_the_manuals_receiver_awards_xp_once(operator, receiver, tmp_path):
     port = str(free_port())
     printed = "".join(run_blocks([setting, *(block.replace("9000", port) for block in blocks)], operator))
     assert printed.splitlines() == re.findall(r" # (.*)$", "".join(blocks), re.MULTILINE)
+
+
+def test_the_manuals_receiver_takes_back_the_xp_of_a_round_whose_end_was_lost(tmp_path, monkeypatch):
+    def ended(id, net):
+        results = [{"player": "ann", "net": net}]
+        return {"type": "round.ended", "data": {"id": id, "status": "settled", "results": results}}
+
+    def xp_after(*events):
+        body = json.dumps({"data": events}).encode()
+        headers = secrets.headers("msg_1", body, time.time_ns() // 1_000_000)
+        assert client.post("/blackjack", data=body, headers=headers).status_code == 204
+        return client.get("/xp/ann").json["xp"]
+
+    secrets = Secrets.new()
+    monkeypatch.setenv("WEBHOOK_SECRET", secrets.current)
+    monkeypatch.setenv("XP_DATABASE", str(tmp_path / "xp"))
+    client = runpy.run_path(ROOT / "examples/webhooks/receiver.py")["app"].test_client()
+    rewound = {"type": "book.rewound", "data": {"ledger_seq": 3, "rounds": ["lost"], "transfers": []}}
+    events = [ended("kept", 1000), ended("lost", 1000), rewound, ended("lost", -1000)]
+    assert [xp_after(event) for event in events] == [25, 50, 25, 35]
+    assert xp_after(*events) == 35
