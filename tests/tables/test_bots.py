@@ -136,6 +136,14 @@ def test_someone_who_is_playing_or_suspended_is_not_made_one(operator, ann, bob,
     add_bot(operator, table, player="dan").refused("player_suspended")
 
 
+def test_a_suspended_player_seats_none(operator, ann):
+    """Or they could still show a name of their choosing."""
+    table = set_table(operator, ann)
+    operator.post("players/ann/suspend").ok()
+    add_bot(ann, table, display_name="Rude").refused("player_suspended")
+    assert seated(add_bot(operator, table).ok()) == ["ann", FIRST]
+
+
 def test_the_sandbox_passes_over_its_bots_that_cannot_sit(operator, ann):
     operator.post(f"players/{FIRST}/suspend").ok()
     operator.acting_for(SECOND).post("rounds").ok()

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from blackjack.engine.commands import Act, Action, Command, Leave, PlaceBets, SeatBot
 from blackjack.engine.draft import MOST_SEATS
-from blackjack.engine.legal import not_seated
+from blackjack.engine.legal import not_seated, suspended
 from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.engine.round import Round
 from blackjack.engine.table.bot_moves import STAKING_ACTIONS, take_turn
@@ -85,6 +85,8 @@ def _check_caller(caller: Caller, player: str | None) -> None:
 def _check_table(snapshot: Snapshot, caller: Caller, table: Table) -> None:
     if caller.player and table.seat(caller.player) is None:
         raise not_seated()
+    if caller.player and snapshot.purse(caller.player, table.settings.currency).suspended:
+        raise suspended()
     rules = snapshot.rules_in_use(table.settings.ruleset)
     if caller.book.live and table.settings.bank == "players" and (rules.banker_decides or rules.cut_card):
         detail = (
