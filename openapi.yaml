@@ -1816,6 +1816,7 @@ paths:
           description: OK
           headers:
             Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Ledger-Rewinds: {$ref: '#/components/headers/Ledger-Rewinds'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Ledger'}
@@ -6655,6 +6656,9 @@ components:
     Idempotent-Replayed:
       description: '`true` if this repeats an earlier request with the same key.'
       schema: {type: string}
+    Ledger-Rewinds:
+      description: The page's `rewinds`, for which CSV has no other place.
+      schema: {type: integer}
     Retry-After:
       description: Seconds to wait before you try again.
       schema: {type: integer}

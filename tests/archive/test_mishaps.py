@@ -73,6 +73,7 @@ def test_what_redis_lost_is_set_aside_and_comes_back_with_it(site):
     assert (site.rows(*KEPT), history_of(operator)) == (late_rows, late_history)
     assert operator.get("transfers/second").ok()["amount"] == 9000
     assert operator.get("ledger").ok()["rewinds"] == 2
+    assert operator.with_headers({"Accept": "text/csv"}).get("ledger").headers["Ledger-Rewinds"] == "2"
 
 
 def test_a_rewind_is_seen_though_redis_has_since_gone_further(site):

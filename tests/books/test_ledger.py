@@ -137,6 +137,7 @@ def test_csv_holds_the_same_rows(operator, accept):
         "seq,at,kind,from,to,amount,currency,player,balance_after,round,reference\r\n"
     )
     assert "Accept" in ", ".join(answer.headers.get_all("Vary"))
+    assert answer.headers["Ledger-Rewinds"] == "0"
     assert list(csv.DictReader(io.StringIO(answer.body))) == [
         {name: "" if value is None else str(value) for name, value in row.items()}
         for row in follow(operator, after=1)

@@ -71,6 +71,8 @@ class Contract:
     """Media types other than JSON that it can answer in, each with a description."""
     headers: Mapping[str, str] = field(default_factory=dict)
     """Request headers of its own, each with a description."""
+    response_headers: tuple[str, ...] = ()
+    """Those of its own, by their names among the contract's components."""
     replays: bool = True
     """Whether a POST heeds Idempotency-Key."""
     past_watermark: PastWatermark = "refused"

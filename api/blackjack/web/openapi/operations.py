@@ -89,4 +89,5 @@ def _success(route: Route, status: int, schema: type[Schema] | None) -> dict[str
         body = _DOCUMENTS.get(media_type, {"type": "string"})
         content[media_type] = {"schema": {**body, "description": description}}
     headers = ["Request-Id", "Idempotent-Replayed"] if replays(route) else ["Request-Id"]
+    headers += route.contract.response_headers
     return {"description": HTTPStatus(status).phrase, "headers": {h: h for h in headers}, "content": content}

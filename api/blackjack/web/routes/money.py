@@ -69,6 +69,7 @@ def get_transfer(call: Call, reference: str) -> Reply:
     query=LedgerQuery(),
     returns={200: Ledger},
     other_media={csv_file.MEDIA_TYPE: "With `Accept: text/csv`: a header line, and then the same rows."},
+    response_headers=("Ledger-Rewinds",),
 )
 def get_ledger(call: Call) -> Response:
     """Read the ledger.
@@ -82,6 +83,7 @@ def get_ledger(call: Call) -> Response:
     else:
         response = json_response(page)
     response.headers.add("Vary", "Accept")
+    response.headers["Ledger-Rewinds"] = str(page["rewinds"])
     return response
 
 
