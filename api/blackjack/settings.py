@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any, Self, TypeAlias, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 T = TypeVar("T")
 Network: TypeAlias = IPv4Network | IPv6Network
-_POSTGRESQL = re.compile(r"([^@/]*@)?(\[[\w:.]+\]|[\w.-]*)(:[0-9]{1,5})?(/[^@?]*)?(\?.*)?")
+# SQLAlchemy takes what follows an @ for the host even among the options, so there may be only one.
+_POSTGRESQL = re.compile(r"([^@/?:]*(:[^@/]*)?@)?(\[[\w:.]+\]|[\w.-]*)(:[0-9]{1,5})?([/?][^@]*)?")
 
 
 class BadSetting(ValueError):
@@ -46,12 +47,12 @@ def bearer_token(text: str) -> str:
 
 def database_url(text: str) -> str:
     scheme, _, rest = text.partition("://")
-    is_file = scheme == "sqlite" and rest.startswith("/") and rest not in ("/", "/:memory:")
+    is_file = scheme == "sqlite" and re.fullmatch("/[^?]+", rest) and unquote(rest) != "/:memory:"
     is_server = scheme in ("postgresql", "postgres") and _POSTGRESQL.fullmatch(rest)
-    if not (is_file or is_server):
+    if not (is_file or is_server) or not text.isprintable() or "%00" in text:
         raise ValueError(
-            "postgresql://user:password@host:5432/name, with any @ or / in the password percent-encoded, "
-            "or sqlite:///file"
+            "postgresql://user:password@host:5432/name, with any @ or / in the password or the options "
+            "percent-encoded, or sqlite:///file with no options"
         )
     return text
 
@@ -77,7 +78,7 @@ def _is_origin(text: str) -> bool:
         parts = urlsplit(text)
     except ValueError:
         return False
-    is_plain = text.isascii() and not set(text) & set("* @")
+    is_plain = text.isascii() and text.isprintable() and not set(text) & set("* @")
     return is_plain and bool(parts.netloc) and text == f"{parts.scheme}://{parts.netloc}"
 
 

@@ -15,7 +15,6 @@ from blackjack.archive import schema
 from blackjack.archive.database import Database
 from blackjack.archive.errors import LaterSchema
 from blackjack.archive.migrations import migrate
-from blackjack.settings import BadSetting, Settings
 from blackjack.store import keys
 from blackjack.store.keys import Book
 from tests.archive.history import names_in_redis
@@ -59,15 +58,6 @@ def test_servers_that_start_together_agree_on_one_schema(new_database):
             connection.exec_driver_sql("UPDATE alembic_version SET version_num = 'next-year'")
         with pytest.raises(LaterSchema, match="later release"):
             migrate(database)
-
-
-@pytest.mark.parametrize(
-    "url", ["mysql://db/x", "sqlite://", "sqlite:///:memory:", "postgres://ann:hunter/2@db/x"]
-)
-def test_a_bad_url_is_refused_and_not_quoted(url):
-    with pytest.raises(BadSetting, match="BLACKJACK_DATABASE_URL must be") as refused:
-        Settings.from_environment({"BLACKJACK_DATABASE_URL": url})
-    assert "hunter" not in str(refused.value)
 
 
 def test_the_private_redis_has_an_archive_that_trims_by_itself_and_outlives_its_archiver(tmp_path):

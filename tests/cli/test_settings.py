@@ -38,6 +38,7 @@ def test_each_kind_of_value_is_read_as_people_type_it() -> None:
         ("BLACKJACK_CORS_ORIGINS", "https://a.example/play"),
         ("BLACKJACK_CORS_ORIGINS", "https://*.example"),
         ("BLACKJACK_CORS_ORIGINS", ","),
+        ("BLACKJACK_CORS_ORIGINS", "https://a\x1b.example"),
         ("BLACKJACK_OUTBOUND_ALLOW", "localhost"),
         ("BLACKJACK_OUTBOUND_ALLOW", "10.1.2.3/8"),
     ],

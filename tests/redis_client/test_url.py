@@ -58,6 +58,13 @@ def test_sentinels_have_their_own_password_which_no_description_shows():
         ("unix://run/redis.sock", "whole path"),
         ("redis+sentinel://:hunter2@a:1", "name the service"),
         ("redis+cluster://a:1/2", "only database 0"),
+        ("redis://:hunter2@cache..internal", "no name that can be looked up"),
+        (f"redis+cluster://a,{'b' * 64}", "no name that can be looked up"),
+        ("unix:///run/redis%00.sock", "can hold %00"),
+        ("rediss://cache?ssl_certfile=%00", "can hold %00"),
+        ("redis://:hunter2\udce9@cache", "must be UTF-8"),
+        ("redis+sentinel://a/main?sentinel_password=hunter2\udce9", "must be UTF-8"),
+        ("redis+sentinel://a/m\udce9in", "must be UTF-8"),
     ],
 )
 def test_a_bad_url_gets_advice_that_quotes_no_password(url, advice):

@@ -42,12 +42,15 @@ class Database:
         ).render_as_string()
         self._timeout_seconds = timeout_seconds
         self._password = parsed.password
-        self._engine = sa.create_engine(
-            parsed,
-            pool_size=LOOKUPS_AT_ONCE + REPORTS_AT_ONCE,
-            pool_pre_ping=not self.is_sqlite,
-            hide_parameters=True,
-        )
+        try:
+            self._engine = sa.create_engine(
+                parsed,
+                pool_size=LOOKUPS_AT_ONCE + REPORTS_AT_ONCE,
+                pool_pre_ping=not self.is_sqlite,
+                hide_parameters=True,
+            )
+        except sa.exc.ArgumentError:
+            raise _bad_url("its options must give one host and one port number for each server") from None
         if self.is_sqlite:
             sa.event.listen(self._engine, "connect", _set_up_sqlite)
         self._lookups = threading.Semaphore(LOOKUPS_AT_ONCE)
@@ -143,8 +146,30 @@ def _parse(url: str) -> sa.URL:
     parsed = sa.make_url(url)
     if parsed.drivername == "sqlite":
         return parsed
+    _check_server(parsed)
     options = {name: value for name, value in _POSTGRESQL_OPTIONS.items() if name not in parsed.query}
     return parsed.set(drivername="postgresql+psycopg").update_query_dict(options)
+
+
+def _check_server(url: sa.URL) -> None:
+    from psycopg.pq import Conninfo  # SQLite has no need of it.
+
+    # psycopg would take others, such as autocommit, as its own arguments.
+    if not url.query.keys() <= {option.keyword.decode() for option in Conninfo.parse(b"")}:
+        raise _bad_url("it has an option that PostgreSQL does not know; percent-encode any & in a password")
+    if url.port is not None and not 0 < url.port < 65536:
+        raise _bad_url("its port must be from 1 to 65535")
+    for host in ",".join([url.host or "", *url.normalized_query.get("host", ())]).split(","):
+        try:
+            if not host.startswith("/"):
+                host.encode("idna")
+        except UnicodeError:
+            raise _bad_url("its host is no name that can be looked up") from None
+
+
+def _bad_url(reason: str) -> ArchiveUnavailable:
+    """It quotes nothing, since any part of a mistyped URL may be a password."""
+    return ArchiveUnavailable(f"The database's URL is not valid: {reason}.")
 
 
 def _set_up_sqlite(connection: Any, _record: object) -> None:

@@ -77,11 +77,11 @@ def open_database(data_dir: Path) -> Iterator["Database | None"]:
         return
     from blackjack.archive.database import Database  # It is slow to load.
 
-    with closing(Database(url)) as database:
-        try:
+    try:
+        with closing(Database(url)) as database:
             yield database
-        except ArchiveUnavailable as error:
-            raise click.ClickException(f"{error} Check BLACKJACK_DATABASE_URL.") from error
+    except ArchiveUnavailable as error:
+        raise click.ClickException(f"{error} Check BLACKJACK_DATABASE_URL.") from error
 
 
 def books_of(redis: Redis, operator: str | None) -> list[Book]:

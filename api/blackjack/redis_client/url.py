@@ -90,7 +90,28 @@ def parse_url(url: str) -> RedisUrl:
         tls=tls,
     )
     sentinel_access = Access(options.get("sentinel_username"), options.get("sentinel_password"), tls=tls)
-    return RedisUrl(setup, nodes, access, sentinel_access, service, address=f"{scheme}://{hosts}{path}")
+    parsed = RedisUrl(setup, nodes, access, sentinel_access, service, address=f"{scheme}://{hosts}{path}")
+    _check_usable(parsed)
+    return parsed
+
+
+def _check_usable(url: RedisUrl) -> None:
+    """Connecting would fail on each of these with no OSError, and so not as an unreachable server does."""
+    if any("\0" in str(each) for each in (*url.nodes, *(url.access.tls or {}).values())):
+        raise _bad("no path or ssl option can hold %00")
+    if not all(_encodes(node.host, "idna") for node in url.nodes if node.port):
+        raise _bad("a host is no name that can be looked up")
+    for access in (url.access, url.sentinel_access):
+        if not _encodes(f"{url.service}{access.username}{access.password}", "utf-8"):
+            raise _bad("its names and passwords must be UTF-8")
+
+
+def _encodes(text: str, encoding: str) -> bool:
+    try:
+        text.encode(encoding)
+    except UnicodeError:
+        return False
+    return True
 
 
 def _bad(reason: str) -> ValueError:
