@@ -82,6 +82,7 @@ def test_the_body_that_creates_a_rule_set(rules_file, id):
         ('{"deks": 2}', "deks: There is no such field. Did you mean decks?"),
         ('{"rules": {"deks": 2}}', "rules/deks: There is no such field. Did you mean decks?"),
         ('{"decks": 2, "decks": 4}', "decks: This key is given 2 times."),
+        (r'{"\u001b[2J\n": 2}', r"\x1b[2J\n: There is no such field."),
         ('{"decks": 2,}', "Take out the comma"),
         ('{"base": "vegas"}', "base: Only built-in rule sets"),
         ('[{"decks": 2}]', "Send a JSON object"),

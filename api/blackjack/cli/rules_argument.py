@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from blackjack.cli.commands import printable
 from blackjack.cli.environment import Command
 from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.engine.rules import BUILT_IN, CLASSIC, Rules
@@ -30,7 +31,7 @@ def _find_rules(context: click.Context, argument: click.Parameter, name: str) ->
     except Refusal as refusal:
         flaws = [Flaw(**error) for error in refusal.facts.get("errors", [])]
         lines = [invalid([flaw]).detail for flaw in flaws] or [refusal.detail]
-        raise click.ClickException("\n".join(lines)) from None
+        raise click.ClickException("\n".join(map(printable, lines))) from None
 
 
 def _read(name: str) -> bytes:
