@@ -1,5 +1,6 @@
 """Reading the outbox, and adding to it what no commit has told of."""
 
+import json
 import secrets
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,7 +27,15 @@ class Entry(NamedTuple):
     packed: bytes
 
     def news(self) -> OutboxEntry:
-        return codec.unpack_entry(f"outbox entry {self.number}", self.packed, OutboxEntry)
+        name = f"outbox entry {self.number}"
+        news = codec.unpack_entry(name, self.packed, OutboxEntry)
+        try:
+            # An entry has no checksum, and a note's fields no types that the codec could hold them to.
+            for note in news.notes:
+                json.dumps([note.data, note.personal], allow_nan=False)
+        except (TypeError, ValueError, RecursionError):
+            raise codec.Unreadable(name, "holds a note that is not JSON") from None
+        return news
 
 
 class Page(NamedTuple):
