@@ -3,6 +3,7 @@ VENV ?= .venv
 PYTEST_ARGS ?=
 TEST_WORKERS ?= auto
 FAULTS_ARGS ?=
+FUZZ_ARGS ?=
 BENCH_ARGS ?=
 
 BIN := $(VENV)/bin
@@ -13,7 +14,7 @@ CHECK_PYTHON := $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help run test test-clients test-setups faults bench lint lint-js format openapi constraints
+.PHONY: help run test test-clients test-setups faults fuzz bench lint lint-js format openapi constraints
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "make %-13s %s\n", $$1, $$2 }'
@@ -36,6 +37,9 @@ test-setups: $(VENV)/.dev ## Run the API's tests on Sentinel, on Cluster, and un
 
 faults: $(VENV)/.dev ## Play 180,000 rounds through crashes and failovers
 	$(BIN)/python -m tests.faults $(FAULTS_ARGS)
+
+fuzz: $(VENV)/.fuzz ## Fuzz each parser for five minutes; FUZZ_ARGS names some of them
+	$(BIN)/python -m tests.fuzz $(FUZZ_ARGS)
 
 bench: $(VENV)/.dev ## Measure speed and memory, in about 45 minutes; BENCH_ARGS names some parts
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m bench $(BENCH_ARGS)
@@ -61,7 +65,7 @@ constraints: ## Pin the newest releases that pyproject.toml allows; then run the
 	@$(CHECK_PYTHON)
 	@set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
 	$(PYTHON) -m venv "$$work"; \
-	"$$work/bin/python" -m pip --disable-pip-version-check install --quiet --editable '.[local,dev,clients]'; \
+	"$$work/bin/python" -m pip --disable-pip-version-check install --quiet --editable '.[local,dev,clients,fuzz]'; \
 	echo '# The releases that the tests ran on. Written by `make constraints`.' > "$$work/pins"; \
 	"$$work/bin/python" -m pip freeze --exclude-editable >> "$$work/pins"; \
 	cp "$$work/pins" constraints.txt
@@ -81,6 +85,11 @@ $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing the service and its test tools"
 	@$(PIP) install --quiet --constraint constraints.txt --editable '.[local,dev]'
 	@touch $@ $(VENV)/.run
+
+$(VENV)/.fuzz: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing the service, its test tools and the fuzzer"
+	@$(PIP) install --quiet --constraint constraints.txt --editable '.[local,dev,fuzz]'
+	@touch $@ $(VENV)/.dev $(VENV)/.run
 
 $(VENV)/.clients: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing the service and the tools that test its clients"
