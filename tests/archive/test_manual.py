@@ -1,11 +1,15 @@
-"""The examples in docs/integrating/history.md and docs/operating/analysts.md do what they say."""
+"""The examples in docs/going-live.md and in the pages on history and SQL do what they say."""
 
 import re
+import shlex
+import sys
 
 from blackjack.archive import schema
 from blackjack.store.keys import Book
 from tests.books.play import lose, play
 from tests.support.manual import ROOT, run_blocks, shell_blocks
+from tests.support.redis_process import free_port
+from tests.support.server import BLACKJACK
 
 ANALYSTS = (ROOT / "docs/operating/analysts.md").read_text()
 
@@ -49,3 +53,16 @@ def test_every_column_that_analysts_are_promised_exists():
         promised = set(re.findall(r"\w+", " ".join(re.findall(r"^\| (`.*?) \|", text, re.MULTILINE))))
         assert promised
         assert promised <= set(schema.metadata.tables[table].c.keys())
+
+
+def test_a_studio_goes_live_as_the_manual_says(studio, operator_name, operator, tmp_path):
+    blocks, port = shell_blocks("docs/going-live.md"), str(free_port())
+    env = studio.env | {"REDIS_URL": studio.setup.url, "XP_DATABASE": tmp_path / "xp"}
+    setting = f"""cd {ROOT}; export {shlex.join(f"{name}={value}" for name, value in env.items())}
+        trap 'kill $! 2>/dev/null || true' EXIT
+        flask() {{ exec {sys.executable} -m flask "$@"; }}
+        blackjack() {{ {shlex.join(BLACKJACK)} "$@"; }}
+    """
+    steps = [block.replace("9000", port).replace("acme", operator_name) for block in blocks]
+    printed = "".join(run_blocks([setting, *steps], operator))
+    assert printed.splitlines() == re.findall(r" # (.*)$", "".join(blocks), re.MULTILINE)
