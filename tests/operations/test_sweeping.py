@@ -9,6 +9,7 @@ import pytest
 
 from blackjack.app import create_app
 from blackjack.engine.times import rfc3339
+from blackjack.pacing import BackOff
 from blackjack.redis_client import Redis
 from blackjack.service.access.caller import Request
 from blackjack.service.chores import sweeper
@@ -76,8 +77,7 @@ def studio(tmp_path):
 @pytest.fixture
 def start_sweeper(studio, monkeypatch):
     """One whose books have all been quiet for long, so that it finds nothing by chance."""
-    monkeypatch.setattr(sweeper, "SHORTEST_REST_SECONDS", 600)
-    monkeypatch.setattr(sweeper, "LONGEST_REST_SECONDS", 600)
+    monkeypatch.setattr(sweeper, "REST", BackOff(600_000, 600_000))
 
     def start():
         redis = stack.enter_context(closing(Redis(studio.setup.url)))

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
+from blackjack.pacing import batches
+
 T = TypeVar("T")
 
 _MOST_VALUES = 2000
@@ -14,8 +16,7 @@ _MOST_VALUES = 2000
 
 def in_slices(values: Collection[T]) -> Iterator[list[T]]:
     """Each is few enough for one IN."""
-    listed = list(values)
-    return (listed[start : start + _MOST_VALUES] for start in range(0, len(listed), _MOST_VALUES))
+    return batches(list(values), _MOST_VALUES)
 
 
 def upsert(dialect: str, table: sa.Table) -> postgresql.Insert | sqlite.Insert:

@@ -12,7 +12,7 @@ from blackjack.store.lua import script
 
 PERIOD_MS = 60 * 60 * 1000
 
-_ADMIT, _SPEND = script("admit_guest"), script("spend")
+_ADMIT, _SPEND = script("allowances/admit_guest"), script("allowances/spend")
 
 
 def admit(redis: Redis, book: Book, limits: Mapping[str, int]) -> int:

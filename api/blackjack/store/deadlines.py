@@ -11,8 +11,8 @@ from blackjack.store.lua import NOTHING, script
 from blackjack.store.servers import prefix_on
 from blackjack.store.snapshot import Snapshot
 
-_PULSE = script("pulse")
-_SWEEP = script("sweep")
+_PULSE = script("deadlines/pulse", "clock")
+_SWEEP = script("deadlines/sweep", "clock", "deadlines/queue")
 
 LEASE_MS = 3000
 """How long a deadline waits for another worker, if the one that took it dies."""

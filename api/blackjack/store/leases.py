@@ -6,7 +6,7 @@ from blackjack.redis_client import Redis
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
 
-_LEASE = script("lease")
+_LEASE = script("lease", "clock")
 
 
 def new_holder() -> str:

@@ -8,8 +8,8 @@ import math
 import time
 from collections import Counter, defaultdict
 from contextlib import suppress
-from itertools import islice
 
+from blackjack.pacing import batches
 from blackjack.redis_client import Redis, Unavailable
 from blackjack.service.refusal import ServiceRefusal
 from blackjack.store import allowances
@@ -44,10 +44,10 @@ class RateLimits:
     def pool(self) -> None:
         """Tells Redis what was served here, and learns what was served elsewhere."""
         for book in list(self._unpooled):
-            served = iter(self._unpooled.pop(book).copy().items())
+            served = self._unpooled.pop(book).copy().items()
             # Without Redis each worker goes by its own count. Other books' shards may be well.
             with suppress(Unavailable):
-                while some := list(islice(served, POOLED_AT_ONCE)):
+                for some in batches(served, POOLED_AT_ONCE):
                     self._pool(book, {player: math.ceil(n * self._cost * 1000) for player, n in some})
 
     def forget_paid(self) -> None:

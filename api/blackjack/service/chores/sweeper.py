@@ -6,6 +6,7 @@ import threading
 import time
 from contextlib import suppress
 
+from blackjack.pacing import BackOff
 from blackjack.redis_client import Node, Redis, Unavailable
 from blackjack.service.chores.bot_turns import BotTurns
 from blackjack.service.chores.firing import Firing
@@ -23,9 +24,8 @@ SHARE_OUT_SECONDS = 10.0
 PAUSE_SECONDS = 0.05
 BOOKS_AT_ONCE = 250
 LEASED_AT_ONCE = 100
-SHORTEST_REST_SECONDS = 0.25
-LONGEST_REST_SECONDS = 60.0
-"""Well short of `deadlines.NEAR_MS`, so that a deadline that was not announced is found in time."""
+REST = BackOff(250, 60_000)
+"""Between looks. It stays well short of `deadlines.NEAR_MS`, to find an unannounced deadline in time."""
 
 
 class Sweeper:
@@ -69,14 +69,15 @@ class Agenda:
 
     def __init__(self) -> None:
         self._look_at: dict[Book, float] = {}
-        self._rest: dict[Book, float] = {}
+        self._looks: dict[Book, int] = {}
+        """At each book, since it was last stirred."""
         self._lock = threading.Lock()
         self._changed = threading.Event()
 
     def keep(self, books: set[Book]) -> None:
         with self._lock:
             self._look_at = {book: self._look_at.get(book, 0) for book in books}
-            self._rest = {book: self._rest.get(book, SHORTEST_REST_SECONDS) for book in books}
+            self._looks = {book: self._looks.get(book, 0) for book in books}
         self._changed.set()
 
     def look_within(self, book: Book, seconds: float) -> None:
@@ -89,8 +90,8 @@ class Agenda:
     def stir(self, book: Book) -> None:
         """Looks now, and often for a while."""
         with self._lock:
-            if book in self._rest:
-                self._rest[book] = SHORTEST_REST_SECONDS
+            if book in self._looks:
+                self._looks[book] = 0
         self.look_within(book, 0)
 
     def wait(self, until: float) -> None:
@@ -107,8 +108,8 @@ class Agenda:
             due = [book for book, at in self._look_at.items() if at <= now]
             due = sorted(due, key=self._look_at.__getitem__)[:most]
             for book in due:
-                self._look_at[book] = now + self._rest[book]
-                self._rest[book] = min(2 * self._rest[book], LONGEST_REST_SECONDS)
+                self._looks[book] += 1
+                self._look_at[book] = now + REST.after(self._looks[book]) / 1000
         return due
 
 

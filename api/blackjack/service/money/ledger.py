@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from blackjack.engine.times import rfc3339
 from blackjack.engine.view import View
+from blackjack.pacing import batches
 from blackjack.service.access.caller import Request
 from blackjack.service.history.lists import DEFAULT_LIMIT
 from blackjack.service.recall import recall, trimmed_history
@@ -74,9 +75,8 @@ def _rows_of_round(request: Request, id: str, wanted: LedgerFilter) -> Iterator[
         return
     codec.unpack_document(name, data, RoundRecord)
     seqs = [stamp.last_seq for stamp in codec.stamps_of(data) if stamp.last_seq > wanted.after]
-    at_once = max(wanted.limit + 1, DEFAULT_LIMIT)
-    for start in range(0, len(seqs), at_once):
-        entries = ledger.entries_at(redis, book, seqs[start : start + at_once])
+    for some in batches(seqs, max(wanted.limit + 1, DEFAULT_LIMIT)):
+        entries = ledger.entries_at(redis, book, some)
         trimmed = 0 if all(entry.fields for entry in entries) else ledger.trimmed(redis, book).last_seq
         gone = [entry.last_seq for entry in entries if entry.last_seq <= trimmed]
         if gone and (link := read_link(redis, book)):

@@ -6,5 +6,4 @@ local holder = redis.call('GET', KEYS[1])
 if holder and holder ~= ARGV[1] then return false end
 if ARGV[2] == '0' then return write('DEL', KEYS[1]) end
 write('SET', KEYS[1], ARGV[1], 'PX', ARGV[2])
-local time = redis.call('TIME')
-return time[1] * 1000 + math.floor(time[2] / 1000)
+return now_ms()

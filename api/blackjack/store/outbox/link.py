@@ -44,10 +44,6 @@ def read_link(redis: Redis, book: Book) -> Link | None:
     return link_in(redis.call("HGETALL", book.key(keys.ARCHIVE)))
 
 
-def read_links(redis: Redis, books: Sequence[Book]) -> list[Link | None]:
-    return [link_in(flat) for flat in redis.gather([("HGETALL", book.key(keys.ARCHIVE)) for book in books])]
-
-
 def link_in(flat: Sequence[bytes]) -> Link | None:
     if not flat:
         return None

@@ -17,7 +17,8 @@ from blackjack.store.lua import script
 from blackjack.store.outside.wallets import unpack_wallet
 from blackjack.store.snapshot import WORD, Snapshot
 
-_LEASE, _PUT_OFF = (script(f"outside/{job}", "outside/alarm") for job in ("lease_due", "put_off"))
+_FOR_QUEUES = ("clock", "deadlines/queue", "outside/alarm")
+_LEASE, _PUT_OFF = script("outside/lease_due", *_FOR_QUEUES), script("outside/put_off", *_FOR_QUEUES)
 _ACCEPTED, _NOTE_WORD = script("outside/note_accepted"), script("outside/note_word")
 
 # Beside a currency, in a player's wallet.

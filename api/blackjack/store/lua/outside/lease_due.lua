@@ -4,10 +4,8 @@
 -- Returns each call's name and how often it has failed.
 
 local now, leased = now_ms(), {}
-for i, name in ipairs(redis.call('ZRANGE', KEYS[2], '-inf', now, 'BYSCORE', 'LIMIT', 0, ARGV[2])) do
-  write('ZADD', KEYS[2], now + ARGV[3], name)
+for i, name in ipairs(lease_due(KEYS[2], now, ARGV[2], ARGV[3])) do
   leased[2 * i - 1], leased[2 * i] = name, redis.call('HGET', KEYS[3], name) or 0
 end
-write_planned()
 set_alarm(KEYS[1], KEYS[2], ARGV[1], now)
 return leased

@@ -4,8 +4,7 @@
 -- moves can be made now. If not, it writes nothing.
 -- Returns the latest outages, and any that is still going on. The time before the first pulse starts at 0.
 
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local now = now_ms()
 local last = tonumber(redis.call('GET', KEYS[1])) or 0
 local silence = now - last > tonumber(ARGV[1]) and string.format('%d-%d', last, now)
 

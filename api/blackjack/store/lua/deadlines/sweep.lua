@@ -4,13 +4,10 @@
 -- a deadline is near, and the silence that counts as an outage, in milliseconds; then the primary's outages.
 -- Returns the leased names, the time to the next deadline or false, and, if asked to lease none, the outages.
 
-local function soonest() return tonumber(redis.call('ZRANGE', KEYS[1], 0, 0, 'WITHSCORES')[2]) end
-
-local next_at = soonest()
+local next_at = soonest(KEYS[1])
 if not next_at then return { {}, false, {} } end
 local most, lease, near, silence = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local now = now_ms()
 
 -- Release 1.0 keeps a pulse in each book. It says when an outage that ended in an upgrade began.
 local own_pulse, last = unpack(redis.call('MGET', KEYS[2], KEYS[4]))
@@ -34,13 +31,11 @@ if news then
   end
 end
 write_planned()
-if news then next_at = soonest() end
+if news then next_at = soonest(KEYS[1]) end
 
 local due = {}
 if most > 0 and next_at <= now then
-  due = redis.call('ZRANGE', KEYS[1], '-inf', now, 'BYSCORE', 'LIMIT', 0, most)
-  for _, name in ipairs(due) do write('ZADD', KEYS[1], now + lease, name) end
-  write_planned()
-  next_at = soonest()
+  due = lease_due(KEYS[1], now, most, lease)
+  next_at = soonest(KEYS[1])
 end
 return { due, math.max(next_at - now, 0), most == 0 and redis.call('LRANGE', KEYS[3], 0, -1) or {} }
