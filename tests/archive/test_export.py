@@ -31,7 +31,8 @@ def exporting(studio, operator, monkeypatch):
     monkeypatch.setattr(export, "AT_ONCE", 2)
     env = {"REDIS_URL": studio.setup.url, "BLACKJACK_LOG_REQUESTS": "false", **studio.env}
     app = create_app(Settings.from_environment(env), chores=False)
-    with closing(app.extensions["blackjack"].runtime.archive.database):
+    runtime = app.extensions["blackjack"].runtime
+    with closing(runtime.archive.database), closing(runtime.redis):
         yield lambda player: app.test_client().get(
             f"/v1/players/{player}/export", headers=operator.all_headers()
         )

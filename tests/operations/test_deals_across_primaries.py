@@ -18,8 +18,12 @@ class Ann:
     """At a worker of her own, in this process, so that a test can step between a read and its commit."""
 
     def __init__(self, url, key):
-        self._client = create_app(Settings(redis_url=url, log_requests=False), chores=False).test_client()
+        self._app = create_app(Settings(redis_url=url, log_requests=False), chores=False)
+        self._client = self._app.test_client()
         self._headers = {"Authorization": f"Bearer {key}", "Player-Id": "ann"}
+
+    def close(self):
+        self._app.extensions["blackjack"].runtime.redis.close()
 
     def get(self, path):
         return self._client.get(f"/v1/{path}", headers=self._headers).json
@@ -52,6 +56,10 @@ class Race:
         self.ann, self._elsewhere = Ann(setup.url, key), Ann(setup.url, key)
         self._lost, self._monkeypatch = lost(setup), monkeypatch
 
+    def close(self):
+        self.ann.close()
+        self._elsewhere.close()
+
     def deal(self, path, **body):
         """Between this deal's read and its commit, the same deal is played out elsewhere, and then lost.
 
@@ -79,8 +87,8 @@ class Race:
 )
 def race(request, tmp_path, monkeypatch):
     servers, lost = request.param
-    with servers(tmp_path, appendfsync="always") as setup:
-        yield Race(setup, lost, monkeypatch)
+    with servers(tmp_path, appendfsync="always") as setup, closing(Race(setup, lost, monkeypatch)) as race:
+        yield race
 
 
 def test_a_round_that_was_waiting_for_its_deal_is_voided(race):

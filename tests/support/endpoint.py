@@ -2,11 +2,15 @@
 
 import json
 import socket
+import ssl
 import threading
 import time
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+from tests.support.redis_process import HOST
 
 LOOPBACK = {"BLACKJACK_OUTBOUND_ALLOW": "127.0.0.0/8,::1"}
 
@@ -22,23 +26,23 @@ class Received(NamedTuple):
         return json.loads(self.body)
 
 
-class Endpoint:
-    """`answer` takes a call and returns a status, or a status and a body, or the raw reply in pieces.
+class CalledServer(ABC):
+    """Started again, it keeps its port."""
 
-    Started again, it keeps its port.
-    """
-
-    def __init__(self, answer=lambda call: 204, *, tls=None, port=0):
-        self.answer, self.port, self._tls = answer, port, tls
-        self.calls: list[Received] = []
+    def __init__(self, port: int = 0, tls: ssl.SSLContext | None = None) -> None:
+        self.port, self._tls = port, tls
         self.connections: list[socket.socket] = []
+
+    @abstractmethod
+    def respond(self, call):
+        """A status, or a status and a body, or the raw reply in pieces. After those it hangs up."""
 
     @property
     def url(self):
-        return f"{'https' if self._tls else 'http'}://127.0.0.1:{self.port}"
+        return f"{'https' if self._tls else 'http'}://{HOST}:{self.port}"
 
     def start(self):
-        self._server = _Server(("127.0.0.1", self.port), _Handler)
+        self._server = _Server((HOST, self.port), _Handler)
         self._server.endpoint, self.port = self, self._server.server_port
         if self._tls:
             self._server.socket = self._tls.wrap_socket(
@@ -53,19 +57,33 @@ class Endpoint:
                 connection.shutdown(socket.SHUT_RDWR)
 
     def stop(self):
+        """As in a crash: the port closes, and every connection with it."""
         self._server.shutdown()
         self._server.server_close()
         self.hang_up()
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         return self.start()
 
-    def __exit__(self, *exception):
+    def __exit__(self, *exception: object) -> None:
         self.stop()
 
 
+class Endpoint(CalledServer):
+    """It keeps each call, and responds as `answer` says."""
+
+    def __init__(self, answer=lambda call: 204, *, tls=None, port=0):
+        super().__init__(port, tls)
+        self.answer = answer
+        self.calls: list[Received] = []
+
+    def respond(self, call):
+        self.calls.append(call)
+        return self.answer(call)
+
+
 class _Server(ThreadingHTTPServer):
-    request_queue_size = 128
+    request_queue_size = 512
 
     def server_bind(self):
         """Without the lookup of its own name."""
@@ -83,6 +101,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self):
+        # The caller may have given up, or been killed.
         with suppress(OSError):
             super().handle()
 
@@ -92,8 +111,7 @@ class _Handler(BaseHTTPRequestHandler):
         if len(body) < length:
             raise ConnectionError
         call = Received(self.path, {k.lower(): v for k, v in self.headers.items()}, body, time.monotonic())
-        self.server.endpoint.calls.append(call)
-        answer = self.server.endpoint.answer(call)
+        answer = self.server.endpoint.respond(call)
         if isinstance(answer, int | tuple):
             status, content = answer if isinstance(answer, tuple) else (answer, b"")
             self.wfile.write(

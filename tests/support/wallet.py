@@ -7,19 +7,16 @@ with Wallet(ann=10_000) as wallet:
 """
 
 import json
-import socket
 import time
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from math import inf
-from threading import Event, RLock, Thread
-from typing import Self
+from threading import Event, RLock
 
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from tests.support.redis_process import HOST, free_port, wait_until
+from tests.support.endpoint import CalledServer
+from tests.support.redis_process import free_port, wait_until
 
 PATIENCE_SECONDS = 60
 
@@ -122,11 +119,11 @@ class _Order:
         return self.times > 0 and self.name in (None, call.name) and self.fields.items() <= call.body.items()
 
 
-class Wallet:
+class Wallet(CalledServer):
     """For one currency. Its money and its memory of ids outlast a restart."""
 
     def __init__(self, **balances: int) -> None:
-        self.port = free_port()
+        super().__init__(free_port())
         self.secret = None
         """Once it is set, a call that is not signed with it gets a 401."""
         self.balances = Counter(balances)
@@ -144,7 +141,7 @@ class Wallet:
 
     @property
     def url(self):
-        return f"http://{HOST}:{self.port}/wallet"
+        return f"{super().url}/wallet"
 
     def connect(self, operator, currency):
         self.secret = operator.post("wallets", currency=currency, url=self.url).ok(201)["secret"]
@@ -245,78 +242,27 @@ class Wallet:
 
     # The server.
 
+    def respond(self, received):
+        name = received.path.partition("?")[0].rpartition("/")[2]
+        try:
+            call = Call(name, self.verified(name, received.body, received.headers), received.headers)
+        except WebhookVerificationError as error:
+            return 401, json.dumps({"code": "bad_signature", "detail": str(error)}).encode()
+        if not (reply := self.receive(call)):
+            return []
+        call.status, body = reply
+        return call.status, body if isinstance(body, bytes) else json.dumps(body).encode()
+
     def start(self):
         self.running = Event()
         self.running.set()
-        self._server = _Server(self)
-        Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
-        return self
+        return super().start()
 
     def stop(self):
-        """As in a crash: the port closes, and every connection with it."""
         if self.running.is_set():
             self.running.clear()
-            self._server.shutdown()
-            self._server.server_close()
-            for connection in self._server.connections.copy():
-                with suppress(OSError):
-                    connection.shutdown(socket.SHUT_RDWR)
+            super().stop()
 
     def restart(self):
         self.stop()
         self.start()
-
-    def __enter__(self) -> Self:
-        return self.start()
-
-    def __exit__(self, *exception: object) -> None:
-        self.stop()
-
-
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 512
-
-    def __init__(self, wallet):
-        super().__init__((HOST, wallet.port), _Handler)
-        self.wallet = wallet
-        self.connections = set()
-
-    def process_request(self, request, client_address):
-        self.connections.add(request)
-        super().process_request(request, client_address)
-
-    def shutdown_request(self, request):
-        self.connections.discard(request)
-        super().shutdown_request(request)
-
-
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def handle(self):
-        # The caller may have given up, or been killed.
-        with suppress(OSError):
-            super().handle()
-
-    def do_POST(self):
-        length = int(self.headers["Content-Length"])
-        data = self.rfile.read(length)
-        if len(data) < length:
-            raise ConnectionResetError
-        wallet, headers = self.server.wallet, {name.lower(): value for name, value in self.headers.items()}
-        name = self.path.partition("?")[0].rpartition("/")[2]
-        try:
-            body = wallet.verified(name, data, headers)
-        except WebhookVerificationError as error:
-            return self._reply(401, {"code": "bad_signature", "detail": str(error)})
-        call = Call(name, body, headers)
-        if not (reply := wallet.receive(call)):
-            raise ConnectionResetError
-        call.status = reply[0]
-        return self._reply(*reply)
-
-    def _reply(self, status, body):
-        data = body if isinstance(body, bytes) else json.dumps(body).encode()
-        head = f"HTTP/1.1 {status} \r\nContent-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n"
-        self.wfile.write(head.encode() + data)

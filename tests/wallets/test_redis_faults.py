@@ -20,7 +20,7 @@ from tests.archive.history import names_in_redis
 from tests.books.play import faults
 from tests.operations.rig import eventually
 from tests.store.golden import raw_book
-from tests.support.client import Answer, Client
+from tests.support.hands_on import LocalClient
 from tests.support.proxy import Proxy
 from tests.support.redis_servers import Standalone
 from tests.support.wallet import Hang, Wallet, fail
@@ -56,15 +56,7 @@ def quiet(pair, operator_name):
             Settings(redis_url=url, outbound_allow=networks("127.0.0.1"), **settings), chores=False
         )
         runtimes.append(app.extensions["blackjack"].runtime)
-
-        class InProcess(Client):
-            def send(self, method, path, data=None, headers=None):
-                answer = app.test_client().open(
-                    f"/v1/{path}", method=method, data=data, headers=self.all_headers()
-                )
-                return Answer(answer.status_code, answer.headers, answer.json)
-
-        operator = InProcess(0, ApiKeys(redis).create(operator_name, live=False))
+        operator = LocalClient(0, ApiKeys(redis).create(operator_name, live=False), app=app)
         eventually(lambda: operator.post("wallets", currency=GEMS, url=wallet.url).status < 300, "the wallet")
         return operator, wallet, redis
 
