@@ -1,9 +1,10 @@
-FROM python:3.11-slim AS build
+# With a compiler, for a platform that gunicorn's C parser has no wheel for.
+FROM python:3.11 AS build
 WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
 COPY api api
 RUN python -m venv /opt/blackjack \
-    && /opt/blackjack/bin/pip install --no-cache-dir --constraint constraints.txt .
+    && /opt/blackjack/bin/pip install --no-cache-dir --constraint constraints.txt '.[fast]'
 
 FROM python:3.11-slim
 RUN useradd --uid 10001 --create-home blackjack

@@ -1,6 +1,7 @@
 """How a worker treats clients that are malformed, slow, or many."""
 
 import json
+import os
 import re
 import select
 import socket
@@ -9,6 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from http.client import HTTPResponse
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -25,6 +27,7 @@ LONG_URL = b"GET /" + b"x" * 30_000 + b" HTTP/1.1\r\nHost: a\r\n"
 @contextmanager
 def bare_server(folder: Path, **env: str) -> Iterator[int]:
     command = [sys.executable, "-P", str(Path(__file__).with_name("bare_app.py"))]
+    env["PYTHONPATH"] = os.pathsep.join([str(folder), *sys.path])
     pipe = subprocess.PIPE
     with (
         (folder / "log").open("w") as log,
@@ -38,9 +41,23 @@ def bare_server(folder: Path, **env: str) -> Iterator[int]:
     assert (folder / "log").read_text() == ""
 
 
+@pytest.fixture(scope="module", params=["C parser", "Python parser"])
+def new_folder(request, tmp_path_factory):
+    """Makes a folder for a server with the `fast` extra, and then for one without."""
+
+    def new():
+        folder = tmp_path_factory.mktemp("bare")
+        if request.param == "Python parser":
+            (folder / "gunicorn_h1c.py").write_text("raise ImportError")
+        return folder
+
+    assert find_spec("gunicorn_h1c")
+    return new
+
+
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    return tmp_path_factory.mktemp("bare")
+def folder(new_folder) -> Path:
+    return new_folder()
 
 
 @pytest.fixture(scope="module")
@@ -154,8 +171,8 @@ def turns_taken(port: int, folder: Path, *sent: bytes) -> list[list[int]]:
 
 
 @pytest.fixture(scope="module")
-def patient(tmp_path_factory: pytest.TempPathFactory) -> Iterator[tuple[int, Path]]:
-    folder = tmp_path_factory.mktemp("patient")
+def patient(new_folder) -> Iterator[tuple[int, Path]]:
+    folder = new_folder()
     with bare_server(folder) as port:
         yield port, folder
 

@@ -27,8 +27,8 @@ def gunicorn_options(
         "limit_request_line": 8190,
         "limit_request_fields": 100,
         "limit_request_field_size": 8190,
-        # Not "auto", which changes parser when gunicorn_h1c happens to be installed.
-        "http_parser": "python",
+        # The one in C, if the `fast` extra is installed. The tests run on both.
+        "http_parser": "auto",
         # Else a SCRIPT_NAME header from any local client would rewrite the path.
         "forwarder_headers": "",
         # sendfile would pass by the time limit on writes.
