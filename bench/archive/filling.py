@@ -25,7 +25,7 @@ from blackjack.service.money.transfers import create_transfer
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Stamp
-from blackjack.store.format.renaming import rename
+from blackjack.store.format.renaming import Names
 from blackjack.store.history import inspection, ledger
 from blackjack.store.history.ledger import Row
 from blackjack.store.keys import Book
@@ -88,7 +88,7 @@ class Past:
     def _add(self, haul: Haul, number: int, model: _Model) -> None:
         whole, at = codec.unpack_document("", model.document, WholeRound), self.time_of(number)
         round, player, oddity = whole.round, self._chance.choice(PLAYERS), number % ONE_IN
-        rename([whole], lambda _: player, lambda *_: None)
+        Names([whole]).replace(lambda _: player, lambda *_: None)
         round.id, round.created_at, round.ended_at = self.id_of(number), at, at + _LONG_MS * (oddity == 1)
         round.ruleset = RARE_RULESET if oddity == 2 else round.ruleset
         round.currency = RARE_CURRENCY if oddity == 3 else round.currency

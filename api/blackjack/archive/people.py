@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from blackjack.archive.schema import display_names, players
 from blackjack.archive.statements import in_slices, insert_rows
-from blackjack.store.format.renaming import mentioned, rename
+from blackjack.store.format.renaming import Names
 
 _NUMBERS = sa.select(players.c.id, players.c.number).where(
     players.c.book == sa.bindparam("book"), players.c.id.in_(sa.bindparam("ids", expanding=True))
@@ -31,11 +31,12 @@ def to_numbers(
     connection: sa.Connection, book: str, records: Sequence[Any], more: Iterable[str]
 ) -> dict[str, int]:
     """Changes the records in place, enrolling whoever is new. Returns the numbers, `more` players' too."""
-    ids, names = mentioned(records)
-    numbers = _enrol(connection, book, dict.fromkeys([*more, *ids]))
-    name_numbers = _enrol_names(connection, {(numbers[player], as_json(name)) for player, name in names})
-    rename(
-        records,
+    names = Names(records)
+    numbers = _enrol(connection, book, dict.fromkeys([*more, *names.ids]))
+    name_numbers = _enrol_names(
+        connection, {(numbers[player], as_json(name)) for player, name in names.display_names}
+    )
+    names.replace(
         {player: str(number) for player, number in numbers.items()}.__getitem__,
         lambda player, name: str(name_numbers[numbers[player], as_json(name)]),
     )
@@ -44,15 +45,15 @@ def to_numbers(
 
 def from_numbers(connection: sa.Connection, records: Sequence[Any]) -> None:
     """Changes the records in place. An erased player's display names become None."""
-    numbers, name_numbers = mentioned(records)
-    ids = ids_of(connection, [int(number) for number in numbers])
+    numbers = Names(records)
+    ids = ids_of(connection, [int(number) for number in numbers.ids])
     names: dict[str, str] = {}
-    for some in in_slices([int(number) for _, number in name_numbers]):
+    for some in in_slices([int(number) for _, number in numbers.display_names]):
         query = sa.select(display_names.c.number, display_names.c.name).where(
             display_names.c.number.in_(some)
         )
         names |= {str(number): json.loads(name) for number, name in connection.execute(query)}
-    rename(records, ids.__getitem__, lambda _, number: names.get(number))
+    numbers.replace(ids.__getitem__, lambda _, number: names.get(number))
 
 
 def ids_of(connection: sa.Connection, numbers: Collection[int]) -> dict[str, str]:

@@ -3,10 +3,10 @@
 Every record here is stored by position. Add a field at the end, with a default, and never reorder.
 """
 
-from copy import copy
 from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from blackjack.engine.cards import Card
 from blackjack.engine.shuffle import seed_hash
@@ -219,9 +219,9 @@ class Round(Record):
         return f"h{self.hands_made}"
 
     def working_copy(self) -> "Round":
-        twin = copy(self)
-        twin.parties = [copy(party) for party in self.parties]
-        twin.hands = [copy(hand) for hand in self.hands]
+        twin = replace(self)
+        twin.parties = [replace(party) for party in self.parties]
+        twin.hands = [replace(hand) for hand in self.hands]
         for hand in twin.hands:
             hand.cards = hand.cards[:]
         twin.side_bets = self.side_bets[:]

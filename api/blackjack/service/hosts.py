@@ -29,6 +29,8 @@ from blackjack.store.saving import save_account, save_round, save_table, schedul
 from blackjack.store.snapshot import Snapshot
 
 _draw_seed = partial(os.urandom, 32)
+HOSTED = (keys.round(""), keys.table(""), keys.account(""))
+"""How the names begin that `host_named` can find a host for."""
 
 
 class Host(ABC):

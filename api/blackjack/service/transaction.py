@@ -12,6 +12,7 @@ from blackjack.pacing import BackOff
 from blackjack.redis_client import ReplyLost, Unavailable
 from blackjack.service.access.caller import Game, Reply, Request
 from blackjack.service.catching_up import UNKEYED_RECEIPT_SECONDS, catch_up
+from blackjack.service.hosts import HOSTED
 from blackjack.service.recall import load_and_recall
 from blackjack.service.refusal import ServiceRefusal
 from blackjack.store import keys
@@ -46,7 +47,7 @@ def catch_up_and_load(request: Request, names: Sequence[str]) -> Snapshot:
     for _ in attempts:
         try:
             snapshot = load_and_recall(request, names)
-            if not any(catch_up(request.redis, snapshot, name) for name in names):
+            if not any(catch_up(request.redis, snapshot, name) for name in names if name.startswith(HOSTED)):
                 break
         except ReplyLost as error:
             attempts.forgive(error)

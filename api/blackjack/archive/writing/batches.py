@@ -1,6 +1,5 @@
 """A stretch of an outbox, with all that it names, written together with the source's new position."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -14,7 +13,7 @@ from blackjack.archive.statements import in_slices, insert_rows
 from blackjack.archive.writing import erasing, feed, losses, sources, totals
 from blackjack.archive.writing.sources import Position, Source
 from blackjack.engine.carryover import Carryover
-from blackjack.engine.round import Party, Round
+from blackjack.engine.round import Outcome, Party, Round
 from blackjack.engine.table.state import Table
 from blackjack.engine.times import utc_day
 from blackjack.engine.view import player_result_view
@@ -25,9 +24,12 @@ from blackjack.store.format.records import Change, OutboxEntry, OutsideTransfer,
 from blackjack.store.history.ledger import Row
 from blackjack.store.outbox.feed_notices import Stretch
 
-WINS = ("win", "blackjack", "even_money")
+WINS: tuple[Outcome, ...] = ("win", "blackjack", "even_money")
 ROUND_FACTS = schema.rounds.c.keys()[4:-2]
 """The plain columns that a round's document gives."""
+_KNOWN_ROUNDS = sa.select(schema.rounds.c.id).where(
+    schema.rounds.c.book == sa.bindparam("book"), schema.rounds.c.id.in_(sa.bindparam("ids", expanding=True))
+)
 
 
 class EndedRound(NamedTuple):
@@ -153,10 +155,7 @@ def _events(
 def _new_rounds(connection: sa.Connection, book: str, rounds: list[EndedRound]) -> list[EndedRound]:
     new = {each.whole.round.id: each for each in reversed(rounds)}
     for some in in_slices(new):
-        query = sa.select(schema.rounds.c.id).where(
-            schema.rounds.c.book == book, schema.rounds.c.id.in_(some)
-        )
-        for id in connection.scalars(query):
+        for id in connection.scalars(_KNOWN_ROUNDS, {"book": book, "ids": some}):
             del new[id]
     return sorted(new.values(), key=lambda each: each.entry)
 
@@ -206,8 +205,8 @@ def parts_of(book: str, round: Round) -> Iterator[tuple[Any, ...]]:
 
 def _part(book: str, round: Round, party: Party) -> tuple[Any, ...]:
     played = round.hands_of(party.player) if round.status == "settled" else []
-    outcomes = Counter[str]([hand.result.outcome for hand in played if hand.result])
-    wins = sum([outcomes[outcome] for outcome in WINS])
+    outcomes = [hand.result.outcome for hand in played if hand.result]
+    wins = sum(map(outcomes.count, WINS))
     result = player_result_view(round, party)
     return (
         book,
@@ -217,9 +216,9 @@ def _part(book: str, round: Round, party: Party) -> tuple[Any, ...]:
         party.bot,
         len(played),
         wins,
-        outcomes["blackjack"],
-        outcomes["push"],
-        len(played) - wins - outcomes["push"],
+        outcomes.count("blackjack"),
+        outcomes.count("push"),
+        len(played) - wins - outcomes.count("push"),
         result["initial_bet"],
         result["staked"],
         result["returned"],

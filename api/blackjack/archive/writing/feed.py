@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -16,6 +17,7 @@ KEY_TYPES = ("key.created", "key.revoked")
 SHORT_LIVED = ("turn.awaited", "table.joined", "table.left")
 SHORT_LIFE_MS = 7 * 24 * 60 * 60 * 1000
 EXPIRED_AT_ONCE = 500
+_MOVE_HEAD = feed_heads.update().where(feed_heads.c.book == sa.bindparam("of_book"))
 
 
 class Event(NamedTuple):
@@ -79,9 +81,7 @@ def append(connection: sa.Connection, book: str, events: Sequence[Event], now: i
     The head stays locked until the transaction ends, so a later seq is never seen before an earlier one. Take
     no other lock after it.
     """
-    lock = upsert(connection.dialect.name, feed_heads).values(book=book, seq=0)
-    held = lock.on_conflict_do_update(index_elements=["book"], set_={"seq": feed_heads.c.seq})
-    head = connection.execute(held.returning(feed_heads.c.seq)).scalar_one()
+    head = connection.execute(_lock_head(connection.dialect.name), {"book": book, "seq": 0}).scalar_one()
     # By the clock, it is above all that a restored database has forgotten giving out.
     first = max(head + 1, now * 1000)
     numbered = list(enumerate(_not_yet_told(connection, book, events), first))
@@ -92,8 +92,15 @@ def append(connection: sa.Connection, book: str, events: Sequence[Event], now: i
         connection, feed_players, [pair for seq, event in numbered for pair in _pairs(seq, event.players)]
     )
     last = numbered[-1][0]
-    connection.execute(feed_heads.update().where(feed_heads.c.book == book).values(seq=last))
+    connection.execute(_MOVE_HEAD, {"of_book": book, "seq": last})
     return head, last
+
+
+@cache
+def _lock_head(dialect: str) -> sa.Insert:
+    unchanged = {"seq": feed_heads.c.seq}
+    lock = upsert(dialect, feed_heads).on_conflict_do_update(index_elements=["book"], set_=unchanged)
+    return lock.returning(feed_heads.c.seq)
 
 
 def _not_yet_told(connection: sa.Connection, book: str, events: Sequence[Event]) -> Sequence[Event]:

@@ -1,7 +1,8 @@
 """A table and its seats. Stored by position: add a field at the end, with a default."""
 
-from copy import copy
 from typing import Literal
+
+from msgspec.structs import replace
 
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.events import LeaveReason
@@ -145,6 +146,6 @@ class Table(Record):
         return min((time for time in times if time is not None), default=None)
 
     def working_copy(self) -> "Table":
-        table = copy(self)
-        table.seats = [copy(seat) for seat in self.seats]
+        table = replace(self)
+        table.seats = [replace(seat) for seat in self.seats]
         return table

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-AT_ONCE = 100
+AT_ONCE = 200
 LONGEST_INTERVAL_MS = 10 * 60 * 1000
 LONGEST_PAUSE_SECONDS = 60
 

@@ -28,37 +28,51 @@ class _Fields(NamedTuple):
     records: tuple[str, ...]
 
 
-def rename(records: Iterable[Any], new_id: NewId, new_name: NewName) -> None:
-    """In place, frozen or not. So it is only for what has just been unpacked, and is nobody else's."""
-    for record in records:
-        fields = _fields_of(record.__class__)
-        if fields is None:
-            continue
-        for field in fields.display_names:
-            if (name := getattr(record, field)) is not None:
-                force_setattr(record, field, new_name(record.player, name))
-        for field in fields.ids:
-            if (player := getattr(record, field)) is not None:
-                force_setattr(record, field, new_id(player))
-        for field in fields.records:
-            if inner := getattr(record, field):
-                within = inner if type(inner) is list else inner.values() if type(inner) is dict else [inner]
-                rename(within, new_id, new_name)
-        if type(record) in _ODD_ONES:
+class Names:
+    """Every place in some records that names a player, found once: that is most of the work."""
+
+    def __init__(self, records: Iterable[Any]) -> None:
+        self.ids: dict[str, str] = {}
+        """Each by itself, in the order that they come."""
+        self._ids: list[tuple[Any, str, str]] = []
+        self._display_names: list[tuple[Any, str, str, str]] = []
+        self._odd_ones: list[Any] = []
+        self._find(records)
+
+    @property
+    def display_names(self) -> set[tuple[str, str]]:
+        """Each after its player's id."""
+        return {(player, name) for _, _, player, name in self._display_names}
+
+    def replace(self, new_id: NewId, new_name: NewName) -> None:
+        """In place, frozen or not. So it is only for what has just been unpacked, and is nobody else's."""
+        for record, field, player, name in self._display_names:
+            force_setattr(record, field, new_name(player, name))
+        for record, field, player in self._ids:
+            force_setattr(record, field, new_id(player))
+        for record in self._odd_ones:
             force_setattr(record, *_ODD_ONES[type(record)](record, new_id))
 
-
-def mentioned(records: Iterable[Any]) -> tuple[dict[str, str], set[tuple[str, str]]]:
-    """The ids in the order that they come, and each display name with its player's id."""
-    ids: dict[str, str] = {}
-    names: set[tuple[str, str]] = set()
-
-    def note_name(player: str, name: str) -> str:
-        names.add((player, name))
-        return name
-
-    rename(records, lambda player: ids.setdefault(player, player), note_name)
-    return ids, names
+    def _find(self, records: Iterable[Any]) -> None:
+        for record in records:
+            fields = _fields_of(record.__class__)
+            if fields is None:
+                continue
+            for field in fields.display_names:
+                if (name := getattr(record, field)) is not None:
+                    self._display_names.append((record, field, record.player, name))
+            for field in fields.ids:
+                if (player := getattr(record, field)) is not None:
+                    self.ids[player] = player
+                    self._ids.append((record, field, player))
+            for field in fields.records:
+                if inner := getattr(record, field):
+                    self._find(
+                        inner if type(inner) is list else inner.values() if type(inner) is dict else [inner]
+                    )
+            if type(record) in _ODD_ONES:
+                _ODD_ONES[type(record)](record, lambda player: self.ids.setdefault(player, player))
+                self._odd_ones.append(record)
 
 
 def _wagers(carryover: Carryover, new_id: NewId) -> tuple[str, object]:

@@ -13,6 +13,7 @@ from blackjack.store.keys import Book
 from blackjack.store.lua import script
 
 _PAGE = script("history/ledger")
+_decode_balances = msgspec.msgpack.Decoder(list[int]).decode
 _FROM_OR_TO_OUTSIDE = ("deposit", "withdrawal")
 
 
@@ -73,7 +74,7 @@ class Entry(NamedTuple):
             raise codec.Unreadable(self.name, "holds a posting that no commit makes")
         wallets = {(each.player, each.currency): 0 for each in entry.postings if each.player is not None}
         try:
-            balances = msgspec.msgpack.decode(fields.get(b"b", b""), type=list[int])
+            balances = _decode_balances(fields.get(b"b", b""))
             return entry, dict(zip(wallets, balances, strict=True))
         except (msgspec.DecodeError, ValueError):
             raise codec.Unreadable(self.name, "has lost its balances") from None

@@ -15,7 +15,7 @@ from blackjack.service.transaction import RECEIPT_SECONDS
 from blackjack.store import erasures, keys
 from blackjack.store.format import codec, ids
 from blackjack.store.format.records import Account, Erasure, OutsideTransfer, Receipt, Token
-from blackjack.store.format.renaming import mentioned, rename
+from blackjack.store.format.renaming import Names
 from blackjack.store.history import inspection, ledger, table_steps
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
@@ -156,7 +156,7 @@ class Erasing:
             yield [
                 (Mention(name, players), record)
                 for name, (record, _) in inspection.readable(redis, book, names, type).items()
-                if (players := self._ready.keys() & mentioned([record])[0].keys())
+                if (players := self._ready.keys() & Names([record]).ids.keys())
             ]
 
     def _rewrite(self, mention: Mention) -> None:
@@ -173,7 +173,9 @@ class Erasing:
         if data is None:
             return True
         record: Any = codec.unpack_document(name, data, _TYPES[kind])
-        rename([record], lambda id: aliases.get(id, id), lambda id, shown: None if id in aliases else shown)
+        Names([record]).replace(
+            lambda id: aliases.get(id, id), lambda id, shown: None if id in aliases else shown
+        )
         if kind == "round":
             packed = codec.pack_document(record, round_links(record.round), data, deflated=True)
         elif kind == "table":

@@ -14,7 +14,7 @@ from blackjack.archive.writing.sources import Position
 from blackjack.redis_client import Redis, ResponseError
 from blackjack.service.chores.archiver import erasing
 from blackjack.store.format.codec import Unreadable
-from blackjack.store.format.renaming import mentioned
+from blackjack.store.format.renaming import Names
 from blackjack.store.history import inspection, ledger
 from blackjack.store.history.ledger import Entry
 from blackjack.store.keys import Book
@@ -77,7 +77,7 @@ class Scope(NamedTuple):
         return self._replace(changing=frozenset([*due, *(each.alias for each in due.values())]))
 
     def is_changing(self, *records: object) -> bool:
-        return bool(self.changing) and not self.changing.isdisjoint(mentioned(records)[0])
+        return bool(self.changing) and not self.changing.isdisjoint(Names(records).ids)
 
     def history(self) -> InspectedHistory | None:
         """It has all that has left Redis by now. None if the database has nothing of the book."""
