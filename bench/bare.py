@@ -13,7 +13,7 @@ def load() -> Any:
 
     app = Flask(__name__)
 
-    @app.post("/echo")
+    @app.post("/v1/echo")
     def echo() -> dict[str, Any]:
         return {"action": request.get_json()["action"]}
 

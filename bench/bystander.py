@@ -16,7 +16,7 @@ from statistics import median
 
 from bench import rig
 from bench.load import PATIENCE_SECONDS, Script, drive, request
-from bench.players import solo_players
+from bench.players import Caller, next_move, solo_players
 from bench.report import Figure
 from bench.streams import Api
 
@@ -36,7 +36,8 @@ class Pest:
     def __init__(self, service: rig.Service) -> None:
         self._port, player = service.port, f"pest-{os.urandom(4).hex()}"
         with closing(Api(service.port, service.key)) as api:
-            self._headers = f"Authorization: Bearer {api.post(f'players/{player}/tokens')['token']}\r\n"
+            self._caller = Caller(api.post(f"players/{player}/tokens")["token"])
+            self._headers = self._caller.headers
             self._table = api.post("tables", ruleset="classic", bank="house")["id"]
             api.post(f"tables/{self._table}/join", player)
 
@@ -68,12 +69,11 @@ class Pest:
 
     def opens_streams(self) -> None:
         """500 streams, and renames for them to tell"""
-        with ExitStack() as streams:
-            for _ in range(STREAMS):
-                stream = streams.enter_context(self._connect())
-                stream.sendall(request("GET", f"/v1/tables/{self._table}/stream", self._headers))
-            join = partial(request, "POST", f"/v1/tables/{self._table}/join", self._headers)
-            self._repeat(join('{"display_name":"A"}'), join('{"display_name":"B"}'))
+        self._follow_and_rename("stream")
+
+    def polls(self) -> None:
+        """500 long polls, and renames"""
+        self._follow_and_rename("events?after=1&wait=30")
 
     def crowds(self) -> None:
         """One token's requests on 200 connections"""
@@ -86,6 +86,37 @@ class Pest:
     def opens_empty_rounds(self) -> None:
         """Rounds that end with no bet"""
         self._repeat(request("POST", "/v1/rounds", self._headers, f'{{"table":"{self._table}","deal":true}}'))
+
+    def changes_bets(self) -> None:
+        """Changes of bet"""
+
+        def script() -> Script:
+            round = yield from self._caller.post("rounds", f'{{"table":"{self._table}"}}')
+            bet = partial(request, "POST", f"/v1/rounds/{round['id']}/bet", self._headers)
+            for amount in cycle((100, 200)):
+                _answer = yield bet(f'{{"amount":{amount}}}')
+
+        drive(self._port, [script()], LONGEST_SECONDS)
+
+    def asks_for_hints(self) -> None:
+        """A hint for every hand"""
+
+        def script() -> Script:
+            while True:
+                round = yield from self._caller.post("rounds", '{"amount":100,"deal":true}')
+                while round["ended_at"] is None:
+                    _answer = yield request("GET", f"/v1/rounds/{round['id']}/hint", self._headers)
+                    round = yield from self._caller.post(*next_move(round))
+
+        drive(self._port, [script()], LONGEST_SECONDS)
+
+    def _follow_and_rename(self, path: str) -> None:
+        with ExitStack() as followers:
+            for _ in range(STREAMS):
+                follower = followers.enter_context(self._connect())
+                follower.sendall(request("GET", f"/v1/tables/{self._table}/{path}", self._headers))
+            join = partial(request, "POST", f"/v1/tables/{self._table}/join", self._headers)
+            self._repeat(join('{"display_name":"A"}'), join('{"display_name":"B"}'))
 
     def _connect(self) -> socket.socket:
         return socket.create_connection(("127.0.0.1", self._port), timeout=PATIENCE_SECONDS)
@@ -104,9 +135,12 @@ NUISANCES = (
     Pest.repeats_keys,
     Pest.invents_fields,
     Pest.opens_streams,
+    Pest.polls,
     Pest.crowds,
     Pest.creates_tables,
     Pest.opens_empty_rounds,
+    Pest.changes_bets,
+    Pest.asks_for_hints,
 )
 
 

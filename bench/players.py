@@ -74,10 +74,13 @@ def solo_players(key: str, connections: int = CONNECTIONS) -> list[Script]:
     return [solo_player(key, f"player-{os.urandom(4).hex()}") for _ in range(connections)]
 
 
-def bare_callers() -> list[Script]:
+def bare_callers(key: str) -> list[Script]:
+    """With a move's headers and body, so that the server has as much to parse."""
+
     def caller() -> Script:
+        player = Caller(key, f"player-{os.urandom(4).hex()}")
         while True:
-            _decoded(*(yield request("POST", "/echo", body='{"action":"stand"}')))
+            yield from player.post("echo", '{"action":"stand"}')
 
     return [caller() for _ in range(CONNECTIONS)]
 

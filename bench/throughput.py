@@ -9,7 +9,7 @@ from bench.load import Run, Script, drive
 from bench.players import CONNECTIONS, FullTable, bare_callers, solo_players
 from bench.report import Figure
 
-TURNS = 9
+TURNS = 15
 SECONDS = 2
 
 
@@ -29,11 +29,12 @@ class Comparison(NamedTuple):
         return f"{median(self.shares):.2f} ({min(self.shares):.2f} to {max(self.shares):.2f})"
 
 
-def in_turns(port: int, scripts: Callable[[], list[Script]], turns: int = TURNS) -> Comparison:
+def in_turns(service: rig.Service, scripts: Callable[[], list[Script]], turns: int = TURNS) -> Comparison:
     """Taking turns makes a slow spell of the machine count against both."""
     with rig.bare_route() as bare:
         pairs = [
-            (drive(bare, bare_callers(), SECONDS), drive(port, scripts(), SECONDS)) for _ in range(turns + 1)
+            (drive(bare, bare_callers(service.key), SECONDS), drive(service.port, scripts(), SECONDS))
+            for _ in range(turns + 1)
         ]
     # The first turn is the warm-up.
     return Comparison([bare for bare, _ in pairs[1:]], [ours for _, ours in pairs[1:]])
@@ -42,7 +43,7 @@ def in_turns(port: int, scripts: Callable[[], list[Script]], turns: int = TURNS)
 def solo() -> Iterator[Figure]:
     """Whole solo rounds by the five verbs."""
     with rig.service() as service:
-        both = in_turns(service.port, lambda: solo_players(service.key))
+        both = in_turns(service, lambda: solo_players(service.key))
         share = median(both.shares)
         yield Figure(
             "Throughput, as a share of the bare route's", both.share_in_words(), "0.40", share >= 0.40
@@ -67,7 +68,7 @@ def solo() -> Iterator[Figure]:
 def fsync_always() -> Iterator[Figure]:
     """The same, with appendfsync always."""
     with rig.service(appendfsync="always") as service:
-        both = in_turns(service.port, lambda: solo_players(service.key), turns=5)
+        both = in_turns(service, lambda: solo_players(service.key), turns=5)
     yield Figure("Throughput, as a share of the bare route's", both.share_in_words())
     yield Figure("p99 latency, against the bare route's", f"{both.p99_ratio:.1f} times")
 
@@ -81,7 +82,7 @@ def full_tables() -> Iterator[Figure]:
             drive(service.port, [table.sit_down() for table in tables], seconds=60)
             return [table.play() for table in tables]
 
-        both = in_turns(service.port, scripts, turns=5)
+        both = in_turns(service, scripts, turns=5)
         yield Figure("Throughput, as a share of the bare route's", both.share_in_words())
         yield Figure("p99 latency, against the bare route's", f"{both.p99_ratio:.1f} times")
         yield from costs(service, scripts)

@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from statistics import median
 
 from bench import rig
 from bench.archive.databases import (
@@ -16,20 +15,32 @@ from bench.archive.databases import (
     wait_until_trimmed,
 )
 from bench.load import Run, Script, drive
-from bench.players import CONNECTIONS, fund, quick_player, solo_players
+from bench.players import CONNECTIONS, fund, quick_player, solo_player, solo_players
 from bench.report import Figure
 from blackjack.service.chores.archiver.status import lag_seconds
 
 COUNT = 20_000
+HOT_COUNT = 8000
 LONGEST_FILL_SECONDS = 1800
-TURNS = 5
-SECONDS = 6
-SHORT_WINDOW_SECONDS = 4
+TURNS = 20
+SECONDS = 2
+SHORT_WINDOW_SECONDS = 10
 _REGULARS = [f"regular-{number}" for number in range(CONNECTIONS)]
 
 
 def archive_memory() -> Iterator[Figure]:
-    """Redis memory once the hot window has passed, over 20,000 rounds and as many transfers."""
+    """Redis memory within the hot window, and once it has passed."""
+    with databases("SQLite") as new, archived_service(new("hot")) as service:
+        marks = []
+        for count in (HOT_COUNT // 10, HOT_COUNT):
+            players = [solo_player(service.key, name, range(count // CONNECTIONS)) for name in _REGULARS]
+            drive(service.port, players, LONGEST_FILL_SECONDS)
+            wait_until_copied(service)
+            service.drop_receipts()
+            marks.append(service.used_bytes())
+        each = (marks[1] - marks[0]) / HOT_COUNT
+        yield Figure("A hot round, with its outbox entry", f"{each:,.0f} bytes", "1,500", each <= 1500)
+
     with databases("SQLite") as new, archived_service(new("memory"), hot_seconds=1) as service:
         # Redis's notes on itself are bounded, but would pass for a few bytes a round.
         service.redis.each_primary("CONFIG", "SET", "latency-tracking", "no", "slowlog-max-len", 0)
@@ -45,7 +56,7 @@ def archive_memory() -> Iterator[Figure]:
         for what, scripts, most in (("A round", rounds(COUNT), 20), ("A transfer", transfers(COUNT), 40)):
             before, used = used, _left_after(service, scripts)
             each = (used - before) / COUNT
-            yield Figure(f"{what}, receipts apart", f"{each:.1f} bytes", str(most), each <= most)
+            yield Figure(f"{what} after that, receipts apart", f"{each:.1f} bytes", str(most), each <= most)
 
 
 def _deposits(key: str, player: str, count: int) -> Script:
@@ -63,38 +74,35 @@ def _left_after(service: rig.Service, scripts: list[Script]) -> int:
 
 
 def archiver() -> Iterator[Figure]:
-    """Solo rounds with the archiver on the same core, in turns with a service that has none."""
+    """Solo rounds with the archiver copying and trimming on the same core, in turns with no archive."""
     with rig.service(live=True) as plain:
-        drive(plain.port, solo_players(plain.key), 1)
         for kind in KINDS:
-            with databases(kind) as new:
-                with archived_service(new("copying")) as service:
-                    yield from _against(plain, service, kind, trims=False)
-                with archived_service(new("trimming"), SHORT_WINDOW_SECONDS) as service:
-                    yield from _against(plain, service, f"{kind}, trimming too", trims=True)
+            with databases(kind) as new, archived_service(new("play"), SHORT_WINDOW_SECONDS) as service:
+                yield from _against(plain, service, kind)
 
 
-def _against(plain: rig.Service, archived: rig.Service, name: str, trims: bool) -> Iterator[Figure]:
-    """Trimming comes after the turn that it is for, so the throughput that a core can give is told by CPU."""
-    drive(archived.port, solo_players(archived.key), 1)
-    (wait_until_trimmed if trims else wait_until_copied)(archived)
-    shares, own_shares, lags = [], [], []
-    for _ in range(TURNS):
-        before = _cpu_seconds(plain)
-        run = drive(plain.port, solo_players(plain.key), SECONDS)
-        without = (sum(_cpu_seconds(plain)) - sum(before)) / run.requests
+def _against(plain: rig.Service, archived: rig.Service, kind: str) -> Iterator[Figure]:
+    """The archiver's work spills into the other's turns, so what a core can give is told by CPU a request."""
 
-        before = _cpu_seconds(archived)
+    def turn() -> tuple[int, int, float]:
+        without = drive(plain.port, solo_players(plain.key), SECONDS)
         run, lag = _watching_lag(archived)
-        (wait_until_trimmed if trims else wait_until_copied)(archived)
-        spent = [now - then for now, then in zip(_cpu_seconds(archived), before, strict=True)]
-        shares.append(1 - without / (sum(spent) / run.requests))
-        own_shares.append(spent[-1] / sum(spent))
-        lags.append(lag)
-    cost = f"{median(shares):.2f} ({min(shares):.2f} to {max(shares):.2f})"
-    yield Figure(f"{name}: throughput lost", cost, "0.10", median(shares) <= 0.1)
-    yield Figure(f"{name}: the archiver's share of the CPU", f"{median(own_shares):.3f}")
-    yield Figure(f"{name}: the longest lag", f"{max(lags):.2f} s", "2", max(lags) < 2)
+        return without.requests, run.requests, lag
+
+    # Until as much is trimmed as is played.
+    for _ in range(SHORT_WINDOW_SECONDS // SECONDS):
+        turn()
+    before = [_cpu_seconds(service) for service in (plain, archived)]
+    plain_requests, requests, lags = zip(*[turn() for _ in range(TURNS)], strict=True)
+    plain_spent, spent = (
+        [now - then for now, then in zip(_cpu_seconds(service), earlier, strict=True)]
+        for service, earlier in zip((plain, archived), before, strict=True)
+    )
+    share = (sum(requests) / sum(spent)) / (sum(plain_requests) / sum(plain_spent))
+    yield Figure(f"{kind}: throughput, as a share of that with none", f"{share:.2f}", "0.90", share >= 0.9)
+    each = ", ".join(f"{seconds / sum(requests) * 1e6:,.0f}" for seconds in spent)
+    yield Figure(f"{kind}: CPU a request in worker, Redis, archiver", f"{each} µs")
+    yield Figure(f"{kind}: the longest lag", f"{max(lags):.2f} s", "2", max(lags) < 2)
 
 
 def _cpu_seconds(service: rig.Service) -> list[float]:
