@@ -81,7 +81,10 @@ def mutator(seeds):
     words = sorted({word for data in seeds for word in WORD.findall(data)})
 
     def mutate(data, most, seed):
-        random, found = Random(seed), list(WORD.finditer(data))
+        random = Random(seed)
+        # libFuzzer drops a seed that adds no coverage, and it sees none inside msgspec.
+        data = random.choice(seeds) if random.random() < 0.1 else data
+        found = list(WORD.finditer(data))
         if not found or random.random() < 0.5:
             return atheris.Mutate(data, most)
         old = random.choice(found)
