@@ -200,6 +200,11 @@ class TrimmedHistory(History):
         )
         return self._ask(lambda connection: connection.scalar(query) or 0)
 
+    def transfers_in_ledger(self, after: int, last_seq: int) -> list[str]:
+        """The references of those whose rows are in that range."""
+        query = sa.select(transfers.c.reference).where(transfers.c.ledger_seq.between(after + 1, last_seq))
+        return self._ask(lambda connection: [row[0] for row in self._rows(connection, transfers, query)])
+
     def count_steps(self, table: str, first_seq: int) -> int:
         query = sa.select(sa.func.count()).where(
             table_steps.c.table_id == table, table_steps.c.last_seq >= first_seq

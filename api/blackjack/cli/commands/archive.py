@@ -14,12 +14,16 @@ from blackjack.archive.migrations import migrate
 from blackjack.cli.commands import printable
 from blackjack.cli.connection import books_of, connect, connect_both, title_of
 from blackjack.cli.environment import data_dir_option, read_settings
+from blackjack.redis_client import ResponseError
 from blackjack.server.json_logging import log_as_json
 from blackjack.server.options import raise_open_files_limit
 from blackjack.service.chores.archiver import reconciling
+from blackjack.service.chores.archiver.skipping import NotSkipped, skip_damage
+from blackjack.service.chores.archiver.standing import Halt
 from blackjack.service.chores.archiver.status import Status, status_of
 from blackjack.service.chores.archiver.stores import Stores
 from blackjack.service.history.webhooks import pause_all
+from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries, link
 from blackjack.store.registry.books import attach_no_more_books
@@ -27,6 +31,7 @@ from blackjack.store.registry.books import attach_no_more_books
 POLL_SECONDS = 0.2
 STALLED_SECONDS = 10
 BAR_STEPS = 1000
+SKIP = "(`blackjack archive skip` gives up a damaged entry)"
 
 operator_option = click.option("--operator", metavar="NAME", help="Only this operator's books.")
 
@@ -86,7 +91,7 @@ def _in_words(found: Status, waited: bool) -> str:
     if found.halt:
         return f"stopped. {found.halt}"
     if found.damage:
-        return f"stopped at damage in Redis: {found.damage}"
+        return f"stopped at damage in Redis: {found.damage} {SKIP}"
     rewinds = f" Times that Redis has gone back: {found.rewinds}." if found.rewinds else ""
     if waited or not found.left(found):
         return f"caught up, lag {found.lag_seconds:.1f} s.{rewinds}"
@@ -123,6 +128,42 @@ def accept(operator: str | None, data_dir: Path) -> None:
         )
     if not stopped:
         click.echo("No book has stopped. Nothing was changed.")
+
+
+@archive.command()
+@operator_option
+@data_dir_option
+@click.option(
+    "--lose-rows",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="COUNT",
+    help="The most ledger rows that a book may lose. Without it, only outbox entries are given up.",
+)
+@click.confirmation_option(
+    prompt="Damaged entries will be left out of the archive for good. Go on?",
+    help="Do not ask first.",
+)
+def skip(operator: str | None, data_dir: Path, lose_rows: int) -> None:
+    """Give up the damaged entries that have stopped a book's archiving, and copy all the rest.
+
+    Redis keeps its balances, rounds and transfers. Run it beside a server.
+    """
+    with connect_both(data_dir) as (redis, database):
+        migrate(database)
+        stores, still = Stores(redis, database), []
+        damaged = [book for book in books_of(redis, operator) if status_of(stores, book).damage]
+        for book in damaged:
+            title = title_of(redis, book)
+            try:
+                for given_up in skip_damage(stores, book, lose_rows):
+                    click.echo(printable(f"{title}: gave up {given_up}."))
+            except (Halt, NotSkipped, Unreadable, ResponseError) as error:
+                still.append(f"{title} is still stopped: {error}")
+    if still:
+        raise click.ClickException(printable(" ".join(still)))
+    if not damaged:
+        click.echo("No book has stopped at damage. Nothing was changed.")
 
 
 @archive.command()

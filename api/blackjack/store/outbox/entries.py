@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from blackjack.redis_client import Redis, Unavailable
@@ -57,8 +58,27 @@ def read(redis: Redis, book: Book, after: int, count: int = 0, *, durable: bool 
     return Page(now, link_in(link), int(ledger_seq), token, [_entry(*each) for each in found])
 
 
+def salvage(redis: Redis, book: Book, after: int, count: int) -> Page:
+    """Like `read`, less the entries that cannot be read. It is empty only if no later one can be."""
+    while True:
+        now, link, ledger_seq, _, found = redis.run(_READ, _keys(book), (after, count))
+        sound = []
+        for each in found:
+            with suppress(codec.Unreadable):
+                entry = _entry(*each)
+                entry.news()
+                sound.append(entry)
+        if sound or not found:
+            return Page(now, link_in(link), int(ledger_seq), None, sound)
+        after = _number(found[-1][0])
+
+
+def _number(id: bytes) -> int:
+    return int(id.partition(b"-")[0])
+
+
 def _entry(id: bytes, fields: list[bytes]) -> Entry:
-    number = int(id.partition(b"-")[0])
+    number = _number(id)
     try:
         return Entry(number, fields[1], fields[3], int(fields[5]), fields[7])
     except (IndexError, ValueError):
