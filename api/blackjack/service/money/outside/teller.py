@@ -24,7 +24,13 @@ T = TypeVar("T")
 
 MOST_AT_ONCE_TO_A_WALLET = 32
 MOST_AT_ONCE_TO_THOSE_THAT_HANG = 64
-"""Of one book. Both are for one worker, and count debts apart, so that debits cannot keep those back."""
+"""Of one book."""
+OWN_PLACES = 2
+SHARED_PLACES = 256
+"""With these all taken, each wallet has its own: slow ones neither use up the sockets nor shut another out.
+
+All four are for one worker, and count debts apart, so that debits cannot keep those back.
+"""
 
 
 class NotSent(NoAnswer):
@@ -40,7 +46,7 @@ class Teller:
         """How long a request waits for an answer that it can do without."""
         self._queue_seconds = self.timeout_seconds / 3
         self.longest_call_ms = timeout_ms + timeout_ms // 3
-        self._places: dict[tuple[Book, str | None, bool], threading.Semaphore] = {}
+        self._places: dict[tuple[object, ...], threading.Semaphore] = {}
         self._hanging: set[tuple[Book, str]] = set()
 
     def is_hanging(self, book: Book, currency: str) -> bool:
@@ -95,17 +101,25 @@ class Teller:
 
     @contextmanager
     def _place(self, book: Book, currency: str, is_debt: bool) -> Iterator[None]:
-        give_up_at = time.monotonic() + self._queue_seconds
-        bounds: dict[str | None, int] = {currency: MOST_AT_ONCE_TO_A_WALLET}
-        if self.is_hanging(book, currency):
-            bounds[None] = MOST_AT_ONCE_TO_THOSE_THAT_HANG
-        with ExitStack() as taken:
-            for whose, most in bounds.items():
-                key = (book, whose, is_debt)
-                places = self._places.get(key) or self._places.setdefault(key, threading.Semaphore(most))
-                if not places.acquire(timeout=max(give_up_at - time.monotonic(), 0)):
-                    raise NotSent("Too many calls are waiting for an answer already.")
+        def take(most: int, *whose: object, waits: bool = True) -> bool:
+            key = (*whose, is_debt)
+            places = self._places.get(key) or self._places.setdefault(key, threading.Semaphore(most))
+            if is_taken := places.acquire(timeout=max(give_up_at - time.monotonic(), 0) if waits else 0):
                 taken.callback(places.release)
+            return is_taken
+
+        give_up_at = time.monotonic() + self._queue_seconds
+        with ExitStack() as taken:
+            has_room = (
+                take(MOST_AT_ONCE_TO_A_WALLET, "all", book, currency)
+                and (
+                    not self.is_hanging(book, currency)
+                    or take(MOST_AT_ONCE_TO_THOSE_THAT_HANG, "hanging", book)
+                )
+                and (take(SHARED_PLACES, "shared", waits=False) or take(OWN_PLACES, "own", book, currency))
+            )
+            if not has_room:
+                raise NotSent("Too many calls are waiting for an answer already.")
             yield
 
 
