@@ -72,6 +72,10 @@ def test_erasure_waits_for_the_wallet_and_then_leaves_nothing(studio, book, oper
         wallet.on("debit", lose_reply)
         player.post("rounds", table=table["id"], amount=1000).refused("unavailable")
         round = player.post("rounds", table=table["id"], amount=1000).ok()
+        # Any key that reads may export, and a session may open the operator's login.
+        exported = str(operator.get(f"players/{id}/export").ok())
+        assert round["id"] in exported
+        assert session not in exported
         player.post(f"tables/{table['id']}/leave", when="now").ok()
         await_nothing_pending(operator)
         # They have left, and the round is yet to close their account with it.
