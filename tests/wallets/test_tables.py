@@ -42,10 +42,29 @@ def test_the_bettor_is_debited_and_then_the_banker_each_with_their_own_session(o
 def test_no_banker_is_chosen_without_asking(operator, bob, wallet):
     table = seat(operator, "ann", "bob", "cat")
     wallet.balances["ann"] = 0
-    wallet.always("balance", fail, player="ann")
+    wallet.always("balance", fail)
     bob.post("rounds", table=table["id"]).refused("unavailable")
     wallet.mend()
     assert bob.post("rounds", table=table["id"]).ok()["dealer"]["player"] == "cat"
+
+
+def test_one_whose_balance_the_wallet_does_not_give_is_passed_over(operator, ann, bob, wallet):
+    table = seat(operator, "ann", "bob", "cat")
+    wallet.always("balance", fail, player="ann")
+    wallet.balances["cat"] = 3000
+    bet_at(ann, table).refused("unavailable")
+    bet_at(bob, table, 5000).refused("bank_cannot_cover")
+    assert bet_at(bob, table).ok()["dealer"]["player"] == "cat"
+    assert [debit["player"] for debit in wallet.standing("debit")] == ["bob", "cat"]
+
+
+def test_it_is_not_said_that_nobody_can_bank_while_the_wallet_is_silent_on_one(operator, bob, wallet):
+    table = seat(operator, "ann", "bob")
+    wallet.balances["ann"] = wallet.balances["bob"] = 0
+    wallet.always("balance", fail, player="ann")
+    bob.post("rounds", table=table["id"]).refused("unavailable")
+    wallet.mend()
+    bob.post("rounds", table=table["id"]).refused("not_enough_players")
 
 
 def test_one_whose_last_word_was_nothing_may_bank(operator, bob, wallet):

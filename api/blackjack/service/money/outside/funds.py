@@ -42,6 +42,8 @@ class Funds:
         self.words: dict[str, int] = {}
         """What the wallet has said in this request, by player."""
         self.shortfall: Shortfall | None = None
+        self.passed_over: set[str] = set()
+        """Those who might have banked, had the wallet given their balance."""
         self._wallet: OutsideWallet | None = None
         self._asked: set[str] = set()
         self._collected: set[str] = set()
@@ -65,6 +67,8 @@ class Funds:
         for player, word in self.words.items():
             held = sum(debit.amount for debit in debits if debit.player == player)
             snapshot.wallet(player)[self.currency + WORD] = word + held
+        for player in self.passed_over:
+            snapshot.wallet(player)[self.currency + WORD] = 0
 
     def make_sure_of(self, snapshot: Snapshot, players: Sequence[str]) -> None:
         """Returns if the wallet has just spoken, and nothing of theirs was on its way there or back."""
@@ -83,6 +87,15 @@ class Funds:
 
     def ask(self, snapshot: Snapshot, players: Sequence[str]) -> None:
         """Returns if all of them have been asked about already."""
+        if self.passed_over.intersection(players):
+            raise refusals.no_answer()
+        self._ask(snapshot, players, may_pass_over=False)
+
+    def ask_who_may_bank(self, snapshot: Snapshot, players: Sequence[str]) -> None:
+        """Likewise, but an account that the wallet cannot read must not stop the others' table."""
+        self._ask(snapshot, players, may_pass_over=True)
+
+    def _ask(self, snapshot: Snapshot, players: Sequence[str], may_pass_over: bool) -> None:
         if not (unasked := [player for player in players if player not in self._asked]):
             return
         self.collect(snapshot, unasked)
@@ -90,8 +103,10 @@ class Funds:
             self._note_standing(snapshot, player)
         heard = answers_within({player: self._asking(snapshot, player) for player in unasked}, None)
         # A debit that was refused for funds is answer enough.
-        if set(unasked) - heard.keys() - {self.shortfall.player if self.shortfall else None}:
+        silent = set(unasked) - heard.keys() - {self.shortfall.player if self.shortfall else None}
+        if silent and not (may_pass_over and heard and self._caller.player not in silent):
             raise refusals.no_answer()
+        self.passed_over |= silent
         self.words |= heard
         self._asked.update(unasked)
         raise ReadAgain

@@ -117,7 +117,7 @@ class Passage:
         if intents and needed != [(debit.player, debit.amount, debit.round) for debit in debits]:
             raise self._start_again("move_failed")
         if not intents:
-            self._funds.ask(snapshot, passing.may_bank)
+            self._funds.ask_who_may_bank(snapshot, passing.may_bank)
             self._funds.make_sure_of(snapshot, _doubling_for_less(snapshot, passing))
             if needed:
                 self._take_stakes(commit, passing)
@@ -140,16 +140,19 @@ class Passage:
         payers: list[str | None] = []
         if refusal.code in ("insufficient_funds", "balance_limit"):
             payers = [self._request.caller.player]
-        elif refusal.code in ("bank_cannot_cover", "not_enough_players"):
-            payers = [*passing.may_bank] or [passing.before.banker if passing.before else None]
-            if refusal.code == "not_enough_players" and not passing.may_bank:
+        elif refusal.code == "bank_cannot_cover":
+            payers = [player for player in passing.may_bank if player not in self._funds.passed_over]
+            payers = payers or [passing.before.banker if passing.before else None]
+        elif refusal.code == "not_enough_players":
+            payers = [*passing.may_bank]
+            if not payers:
                 return
         if self._intents:
             if payers:
                 raise self._start_again("move_failed")
             return
         if refusal.code not in _WHOEVER_BANKS:
-            self._funds.ask(snapshot, passing.may_bank)
+            self._funds.ask_who_may_bank(snapshot, passing.may_bank)
         if refusal.code == "loss_limit":
             # A want of funds is named first. With no answer, the limit is reason enough.
             with suppress(Refusal):
