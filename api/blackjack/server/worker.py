@@ -1,6 +1,5 @@
 """gunicorn's gevent worker, changed to stop promptly, drop stalled clients and refuse in JSON."""
 
-import gc
 import os
 import signal
 import socket
@@ -17,11 +16,11 @@ from gunicorn.http.errors import ParseException
 from gunicorn.workers.ggevent import GeventWorker
 
 from blackjack.server.client import Client, RequestStalled
+from blackjack.server.garbage import collect_less
 from blackjack.server.streams import send_stream
 
 STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT}
 TICK_SECONDS = 0.1
-OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 class Chunks:
@@ -67,10 +66,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         service = self.wsgi.extensions.get("blackjack")
         if service is not None:
             service.start()
-        # What is loaded by now lives for good, and requests make few cycles: collect less, and less often.
-        gc.collect()
-        gc.freeze()
-        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        collect_less()
         server.start()
         self.app.report_ready()
 

@@ -15,6 +15,7 @@ from blackjack.cli.commands import printable
 from blackjack.cli.connection import books_of, connect, connect_both, title_of
 from blackjack.cli.environment import data_dir_option, read_settings
 from blackjack.redis_client import ResponseError
+from blackjack.server.garbage import collect_less
 from blackjack.server.json_logging import log_as_json
 from blackjack.server.options import raise_open_files_limit
 from blackjack.service.chores.archiver import reconciling
@@ -197,6 +198,7 @@ def run(data_dir: Path, parent: int | None) -> None:
         log_as_json()
         raise_open_files_limit()  # Each webhook may hold a connection.
         chores = archiver_chores(read_settings(), redis, database)
+        collect_less()
         chores.start()
         while not stopping.wait(POLL_SECONDS) and parent in (None, os.getppid()):
             pass
