@@ -5,6 +5,7 @@
 
 import json
 from collections import Counter, defaultdict
+from math import ceil
 from random import Random
 
 import pytest
@@ -13,7 +14,6 @@ from blackjack.engine.cards import DECK, PIPS, total
 from blackjack.engine.carryover import Stack
 from blackjack.engine.commands import Act, Deal, Insure, PlaceBets
 from blackjack.engine.refusal import Refusal
-from blackjack.engine.rule_checks import decks_needed
 from tests.engine.evening import NAMES, Evening
 from tests.engine.hosted_evening import HostedEvening
 from tests.engine.notation import house_rules, sit
@@ -131,6 +131,11 @@ def test_a_rounds_version_rises_with_each_change(place):
             if before and game.round != before and game.round.id == before.id:
                 assert game.round.version == before.version + 1
             before = game.round
+
+
+def decks_needed(rules, bettors):
+    """A hand takes 30 pips at most, and a deck has 340."""
+    return ceil((bettors * rules.max_boxes * rules.max_split_hands + 1) * 30 / 340)
 
 
 def test_the_decks_needed_outlast_players_who_take_every_card_they_can(place):

@@ -1,8 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from blackjack.engine.rule_checks import decks_needed, rule_flaws
-from blackjack.engine.rules import BUILT_IN, CLASSIC, FRIENDS
+from blackjack.engine.rule_checks import rule_flaws
+from blackjack.engine.rules import BUILT_IN, CLASSIC
 
 ODD_STEP = {"bet_step": 5, "min_bet": 5, "blackjack_pays": (6, 5)}
 
@@ -69,11 +69,3 @@ def test_rules_at_the_edge_are_accepted(options):
 def test_every_flaw_is_given_at_once():
     rules = replace(CLASSIC, surrender="early", blackjack_pays=(4, 3), max_bet=1)
     assert {option for option, _ in rule_flaws(rules)} == {"surrender", "blackjack_pays", "max_bet"}
-
-
-@pytest.mark.parametrize(
-    ("rules", "bettors", "decks"),
-    [(FRIENDS, 5, 1), (FRIENDS, 6, 2), (CLASSIC, 7, 4), (replace(CLASSIC, max_split_hands=4), 7, 8)],
-)
-def test_a_table_needs_thirty_pips_for_each_hand_that_it_could_have(rules, bettors, decks):
-    assert decks_needed(rules, bettors) == decks

@@ -1,24 +1,14 @@
 """Why a rule set cannot be played, when its options are each in range but do not fit together."""
 
 from collections.abc import Iterator
-from math import ceil
 
 from blackjack.engine.rules import Ratio, Rules
 from blackjack.engine.shoes import deepest_cut
-
-MOST_PIPS_A_HAND = 30
-PIPS_A_DECK = 340
 
 
 def rule_flaws(rules: Rules) -> list[tuple[str, str]]:
     """Each option at fault, with the reason."""
     return [*_contradictions(rules), *_limits(rules), *_fractions(rules)]
-
-
-def decks_needed(rules: Rules, bettors: int) -> int:
-    """For no round to run a fresh shoe out. With fewer, one may go on into a second shoe."""
-    hands = bettors * rules.max_boxes * rules.max_split_hands + 1
-    return ceil(hands * MOST_PIPS_A_HAND / PIPS_A_DECK)
 
 
 def _contradictions(rules: Rules) -> Iterator[tuple[str, str]]:
