@@ -4,71 +4,76 @@ import shutil
 import sys
 import tempfile
 import time
-from collections import Counter
+from dataclasses import replace
+from fnmatch import fnmatch
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 import click
 
-from tests.faults.trial import Plan, mixed_faults, run_trial
+from tests.faults.apart import run_apart
+from tests.faults.plan import Plan
+from tests.faults.report import table
+from tests.faults.splits import namespace
 
-NAMES = (
-    "standalone",
-    "sentinel",
-    "sentinel-wait",
-    "cluster",
-    "cluster-wait",
-    "standalone-wallet",
-    "cluster-wait-wallet",
-    "sentinel-wait-wallet",
+# Each with its number of faults. The longest go first, so that the last to start end soon.
+RUNS = (
+    (Plan("sentinel", waits=1, wallets=True, rounds=36_000), 66),
+    (Plan("sentinel", waits=1, replicas=2, wallets=True, rounds=36_000), 54),
+    (Plan("cluster", waits=1, wallets=True, rounds=26_000), 60),
+    (Plan("standalone", wallets=True, rounds=22_000), 42),
+    (Plan("sentinel", waits=2, replicas=2, wallets=True, rounds=16_000), 40),
+    (Plan("sentinel", waits=1, replicas=2, rounds=16_000), 34),
+    (Plan("cluster", waits=1, replicas=2, rounds=12_000), 32),
+    (Plan("sentinel", rounds=14_000), 36),
+    (Plan("cluster", rounds=12_000), 34),
+    (Plan("standalone", rounds=12_000), 22),
 )
+BY_NAME = {plan.name: (plan, faults) for plan, faults in RUNS}
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice(NAMES))
-@click.option("--rounds", default=23_000, show_default=True, help="For each set-up.")
-@click.option("--faults", default=45, show_default=True, help="For each set-up.")
+@click.argument("names", nargs=-1, type=click.Choice(list(BY_NAME)))
+@click.option("--rounds", type=click.IntRange(0), help="For each set-up, in place of its own number.")
+@click.option("--faults", type=click.IntRange(0), help="For each set-up, in place of its own number.")
+@click.option("--only", default="*", help="The kinds of fault, as a pattern such as 'split_*'.")
 @click.option("--seed", default=1, show_default=True, help="Of the faults' order and the players' choices.")
+@click.option("--jobs", default=2, type=click.IntRange(1), show_default=True, help="Set-ups at once.")
 @click.option(
     "--database", type=click.Choice(["postgresql", "sqlite"]), default="postgresql", show_default=True
 )
-def main(names, rounds, faults, seed, database):
+def main(names, rounds, faults, only, seed, jobs, database):
     """Play through faults on the named set-ups, or on all, and exit 1 if a promise was broken."""
-    broken = False
-    for name in names or NAMES:
-        setup, *words = name.split("-")
-        kinds = mixed_faults(setup, faults, seed, database, "wallet" in words)
-        plan = Plan(setup, "wait" in words, rounds, kinds, seed, database=database, wallets="wallet" in words)
-        directory, started = Path(tempfile.mkdtemp(prefix=f"blackjack-faults-{name}-")), time.monotonic()
-        verdict = run_trial(plan, directory, say=lambda line: click.echo(line, err=True))
-        click.echo(report(verdict, time.monotonic() - started))
-        if verdict.breaches:
-            broken = True
-            click.echo(f"  Its data and logs are kept in {directory}")
-        else:
-            shutil.rmtree(directory)
-    sys.exit(broken)
+    if no_splits := namespace.why_unavailable():
+        click.echo(f"The network will not be split. {no_splits}", err=True)
+        # With no network of their own, two runs could take the same port.
+        jobs = 1
+    plans = []
+    for name in dict.fromkeys(names or BY_NAME):
+        plan, count = BY_NAME[name]
+        plan = replace(plan, seed=seed, database=database, rounds=plan.rounds if rounds is None else rounds)
+        if kinds := [kind for kind in plan.kinds(with_splits=not no_splits) if fnmatch(kind, only)]:
+            plans.append(plan.suffering(count if faults is None else faults, kinds))
+    if not plans:
+        raise click.UsageError(f"No fault of these set-ups matches {only}.")
+    started = time.monotonic()
+    with ThreadPool(jobs) as pool:
+        reports = pool.map(run, plans, chunksize=1)
+    click.echo(f"\n{table(reports)}\n\nIt took {(time.monotonic() - started) / 60:.0f} minutes.")
+    if no_splits:
+        click.echo(f"The network was not split. {no_splits}")
+    sys.exit(any(report.breaches for report in reports))
 
 
-def report(verdict, seconds):
-    plan, lost = verdict.plan, verdict.lost_moves
-    transfers = sum(len(records.transfers) for records, _ in verdict.books)
-    mishaps = sum((heard.mishaps for heard in verdict.heard), Counter())
-    lines = [
-        f"{plan.name}: {len(plan.faults)} faults and {verdict.rounds} rounds in {seconds:.0f} s",
-        f"answers: {', '.join(f'{kind}: {count}' for kind, count in verdict.answers.most_common())}",
-        f"acknowledged moves lost: {lost.total()} of {verdict.moves}",
-        f"acknowledged transfers lost: {verdict.lost_transfers} of {transfers}",
-        f"rounds and transfers set aside: {verdict.set_aside}, in {verdict.rewinds} rewinds",
-        f"events followed: {sum(len(heard.followed) for heard in verdict.heard)}",
-        f"webhook deliveries: {', '.join(f'{kind}: {count}' for kind, count in mishaps.most_common())}",
-        *(
-            f"{count} x {kind}: {lost[kind]} moves lost"
-            for kind, count in sorted(Counter(plan.faults).items())
-        ),
-        f"broken promises: {len(verdict.breaches)}",
-        *verdict.breaches[:20],
-    ]
-    return "\n  ".join(lines)
+def run(plan):
+    directory = Path(tempfile.mkdtemp(prefix=f"blackjack-faults-{plan.name}-"))
+    report = run_apart(plan, directory)
+    if report.breaches:
+        click.echo(f"{report}\n  Its data and logs are kept in {directory}")
+    else:
+        click.echo(report)
+        shutil.rmtree(directory)
+    return report
 
 
 main()

@@ -32,10 +32,11 @@ class Connection:
     """One caller, with one request at a time."""
 
     def __init__(self, network, secret, player=None):
+        """`secret` is a key, or the player's own token."""
         self.player = player
         self._network = network
         self._headers = f"Host: test\r\nAuthorization: Bearer {secret}\r\n"
-        self._headers += f"Player-Id: {player}\r\n" if player else ""
+        self._headers += f"Player-Id: {player}\r\n" if player and secret.startswith("sk_") else ""
         self._reader = self._writer = None
 
     async def get(self, path):
@@ -74,7 +75,7 @@ class Connection:
                 self.close()
                 status = "dropped"
             network.seen[status] += 1
-            if isinstance(status, int) and status < 500:
+            if isinstance(status, int) and status < 500 and status != 429:
                 return status, msgspec.json.decode(body)
             if time.monotonic() > give_up_at:
                 raise TimeoutError(f"{method} {path} had no verdict in {PATIENCE_SECONDS} s: {body!r}")

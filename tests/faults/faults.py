@@ -25,13 +25,8 @@ EVERYWHERE = (
     "cut_redis_connections",
     *OF_THE_ARCHIVE,
 )
-FAILOVERS = (
-    "planned_failover",
-    "kill_primary",
-    "cut_off_replica_and_kill_primary",
-    "restart_primary_without_last_writes",
-    "restart_primary_without_data",
-)
+QUICK_RESTARTS = ("restart_primary_without_last_writes", "restart_primary_without_data")
+FAILOVERS = ("planned_failover", "kill_primary", "cut_off_replica_and_kill_primary", *QUICK_RESTARTS)
 KINDS = {
     "standalone": (*EVERYWHERE, "kill_redis", "drop_redis_replies", "freeze_redis"),
     "sentinel": (*EVERYWHERE, *FAILOVERS),
@@ -140,31 +135,30 @@ class Faults:
         self._await_successor(crowd, primary)
 
     def cut_off_replica_and_kill_primary(self, crowd):
-        """The worst case: the primary goes on alone for a while, and all that it did then dies with it."""
+        """The worst case: the primary goes on alone for a while, and all that it did then dies with it.
+
+        Of two replicas one is cut off, so the other must be the one that is promoted.
+        """
         self._await_archiver(crowd)
         primary = self._primary(crowd)
-        replicas = self._setup.replicas_of(primary)
-        for replica in replicas:
-            replica.pause()
+        replica = self._random.choice(self._setup.replicas_of(primary))
+        replica.pause()
         # Or the kernel would keep the writes for the replica to read when it wakes.
         primary.call("CLIENT", "KILL", "TYPE", "replica")
-        moves = len(crowd.records.moves)
         time.sleep(CUT_OFF_SECONDS)
-        if not self._waits:
-            eventually(lambda: len(crowd.records.moves) > moves + 30, "moves that no replica has")
+        if self._waits < self._setup.replicas:
+            self._await_moves(crowd, "moves that the replica lacks")
             eventually(self._archive.reaches(crowd.book), "the archive to take them in")
         self._archive.note_what_it_has(crowd.book)
         primary.kill()
-        for replica in replicas:
-            replica.resume()
+        replica.resume()
         self._await_successor(crowd, primary)
 
     def restart_primary_without_last_writes(self, crowd):
         """As on a slow disk."""
         primary = self._primary(crowd)
         lose_later_writes = restarts.note_log(primary)
-        moves = len(crowd.records.moves)
-        eventually(lambda: len(crowd.records.moves) > moves + 30, "moves to lose")
+        self._await_moves(crowd, "moves to lose")
         self._restart_at_once(primary, lose_later_writes)
 
     def restart_primary_without_data(self, crowd):
@@ -189,6 +183,14 @@ class Faults:
             )
             time.sleep(0.3)
 
+    def await_every_feature(self, crowd):
+        """No fault of its own. It keeps a short run going until there is something of each to judge."""
+        records = crowd.records
+        eventually(lambda: records.rounds_with_bots, "a round with bots")
+        eventually(lambda: records.reached_limits, "a loss limit to be reached")
+        eventually(lambda: records.highest_shoe > 1, "a cut card")
+        eventually(lambda: self._network.seen[429], "the rate limit to be reached")
+
     def heal(self, crowds):
         insist(self._setup.restart)
         for crowd in crowds:
@@ -203,7 +205,12 @@ class Faults:
     def _could_promote(self, sentinel):
         replicas = sentinel.call("SENTINEL", "REPLICAS", self._setup.service)
         states = [dict(zip(flat[::2], flat[1::2], strict=True)) for flat in replicas]
-        return any(s[b"flags"] == b"slave" and s[b"master-link-status"] == b"ok" for s in states)
+        fit = [s for s in states if s[b"flags"] == b"slave" and s[b"master-link-status"] == b"ok"]
+        return len(fit) >= self._setup.replicas
+
+    def _await_moves(self, crowd, what):
+        moves = len(crowd.records.moves)
+        eventually(lambda: len(crowd.records.moves) > moves + 30, what)
 
     def _await_successor(self, crowd, dead):
         eventually(lambda: self._primary(crowd) is not dead, "a replica to take over")

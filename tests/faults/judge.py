@@ -1,6 +1,11 @@
 """The clients' records against the service's. It uses none of the service's code."""
 
 from collections import Counter, defaultdict
+from math import inf
+
+from tests.faults.features.judge import bots_astray, limits_passed, shoes_misdealt
+
+ALWAYS = ((-inf, inf),)
 
 
 def lost_moves(records, evidence):
@@ -14,11 +19,12 @@ def lost_transfers(records, evidence):
     return [t for reference, t in records.transfers.items() if t.acknowledged_at and reference not in booked]
 
 
-def breaches(records, evidence, may_lose):
-    """One line for each broken promise. With `may_lose`, whole commits may have gone in a failover."""
+def breaches(records, evidence, may_lose=()):
+    """One line for each broken promise. What was acknowledged in a span of `may_lose` may have gone."""
     checks = [_units_created, _paid_twice, _stuck, _seeds_dealt_again, _not_archived_once, _not_set_aside]
-    checks += [] if may_lose else [_lost]
-    return [line for check in checks for line in check(records, evidence)]
+    checks += [bots_astray, limits_passed, shoes_misdealt]
+    found = [line for check in checks for line in check(records, evidence)]
+    return found + list(_lost(records, evidence, may_lose))
 
 
 def _units_created(records, evidence):
@@ -119,12 +125,22 @@ def _not_set_aside(records, evidence):
         yield f"not set aside: the archive had {name} before a failover, and has it no more"
 
 
-def _lost(records, evidence):
-    if evidence.archived.rewinds:
+def _lost(records, evidence, may_lose):
+    def is_owed(told):
+        return not any(start <= told.acknowledged_at <= end for start, end in may_lose)
+
+    if evidence.archived.rewinds and not may_lose:
         yield "lost: the archive took in commits that Redis then lost"
-    yield from (f"lost: {move.event} of {move.round}" for move in lost_moves(records, evidence))
-    yield from (f"lost: a transfer of {t.change} for {t.player}" for t in lost_transfers(records, evidence))
-    for id, round in evidence.rounds.items():
+    moves = lost_moves(records, evidence)
+    yield from (f"lost: {move.event} of {move.round}" for move in filter(is_owed, moves))
+    for transfer in filter(is_owed, lost_transfers(records, evidence)):
+        yield f"lost: a transfer of {transfer.change} for {transfer.player}"
+    for player, limit in records.limits.items():
+        if evidence.limits.get(player) != limit.amount and is_owed(limit):
+            yield f"lost: the loss limit of {player}"
+    # Those that lost a move are accounted for above, and may have ended otherwise.
+    for id in evidence.rounds.keys() - {move.round for move in moves}:
+        round = evidence.rounds[id]
         if records.endings.get(id, round.results) != round.results:
             yield f"lost: {id} was said to end {records.endings[id]}, and ended {round.results}"
         if round.acts > records.acts_acknowledged[id]:

@@ -15,6 +15,8 @@ from tests.support.redis_process import free_port
 
 MISHAPS = ("fails", "loses its answer", "restarts", "hangs")
 MAX_BATCH = 40
+FOLLOWER_PAGE = 500
+FOLLOWER_PAUSE_SECONDS = 0.25
 CALM_DELIVERIES = 200
 """At most, between one round of the mishaps and the next."""
 
@@ -32,6 +34,8 @@ class Heard:
     """Whole, as it reads once play is over, and with each event's type and the id in its data."""
     created_seq: int = 0
     """Of the webhook's own first event."""
+    earlier: set = field(default_factory=set)
+    """Each `seq` that tells of a time before the webhook. That of a key may come late, and is not sent."""
 
 
 class Listeners:
@@ -62,6 +66,7 @@ class Listeners:
         status, webhook = await self._operator.post("webhooks", url=self._endpoint.url, max_batch=MAX_BATCH)
         assert status == 201, webhook
         self._id, self._verifier = webhook["id"], Webhook(webhook["secret"])
+        self._created_at = webhook["created_at"]
         self._following = asyncio.create_task(self._follow())
 
     async def settle(self):
@@ -70,6 +75,7 @@ class Listeners:
         self._is_settling = True
         while (page := await operator.read(f"events?limit=1000&after={after}"))["data"]:
             heard.feed += [(e["seq"], e["id"], e["type"], _subject(e["data"])) for e in page["data"]]
+            heard.earlier |= {e["seq"] for e in page["data"] if e["at"] < self._created_at}
             after = page["next_after"]
         heard.created_seq = next(seq for seq, _, _, subject in heard.feed if subject == self._id)
         reached, moved_at = 0, time.monotonic()
@@ -84,9 +90,11 @@ class Listeners:
 
     async def _follow(self):
         while True:
-            page = await self._follower.read(f"events?after={self._after}&wait=20")
+            page = await self._follower.read(f"events?after={self._after}&limit={FOLLOWER_PAGE}&wait=20")
             self.heard.followed += _marks(page)
             self._after = page["next_after"]
+            if len(page["data"]) < FOLLOWER_PAGE:
+                await asyncio.sleep(FOLLOWER_PAUSE_SECONDS)
 
     def _receive(self, call):
         if self._verifier is None:
@@ -147,7 +155,9 @@ def breaches(heard, evidence):
         received |= dict.fromkeys(each for each in events if heard.created_seq <= each[0] <= last)
         if pages.setdefault(id, events) != events:
             yield f"not delivered: {id} was given to two different pages"
-    if list(received) != [each for each in feed if each[0] >= heard.created_seq]:
+    if list(received) != [
+        each for each in feed if each[0] >= heard.created_seq and each[0] not in heard.earlier
+    ]:
         yield "not delivered: the receiver did not first get each event in order"
     if heard.forgeries:
         yield f"not delivered: {heard.forgeries} signatures did not match"

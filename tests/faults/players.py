@@ -1,15 +1,38 @@
-"""One operator's customers: solo players, two tables and a cashier, who share their wallets."""
+"""One operator's customers: solo players, tables and a cashier, who share their wallets."""
 
 import asyncio
 import random
 import time
+from contextlib import closing
 from itertools import count
+from typing import NamedTuple
 
 from tests.faults.connection import Connection
-from tests.faults.records import Records, Transfer
+from tests.faults.records import Limit, Records, Transfer
 
-PLAYERS = ("ann", "bob", "cat", "dan", "eve", "fay")
-TABLES = {"house": PLAYERS[:3], "players": PLAYERS[2:5]}
+
+class Table(NamedTuple):
+    bank: str
+    ruleset: str
+    people: tuple
+    bots: tuple = ()
+
+
+LASTING_SHOE = {"decks": 2, "cut_card": 60}
+PLAYERS = ("ann", "bob", "cat", "dan", "eve", "fay", "gus", "hal", "ida", "jon", "kim", "lee", "max")
+SOLO_GAMES = dict.fromkeys(PLAYERS[:6], "classic") | dict.fromkeys(PLAYERS[6:12], "lasting")
+TOKEN_HOLDER = PLAYERS[12]
+BOTS = ("bot-1", "bot-2", "bot-3")
+TABLES = (
+    Table("house", "lasting", PLAYERS[:3]),
+    Table("players", "friends", PLAYERS[2:5]),
+    Table("house", "lasting", PLAYERS[5:6], BOTS[:2]),
+    Table("players", "classic", PLAYERS[6:7], BOTS[1:]),
+)
+BOT_BET = 500
+BANK_LIMIT = 10**6
+LOSS_LIMIT = 4000
+REQUESTS_A_MINUTE = 60
 OPENING_BALANCE = 10**8
 TURN_SECONDS = 2
 SEAT_TROUBLE = ("not_seated", "not_enough_players")
@@ -30,8 +53,8 @@ class Crowd:
         self._connections = []
         self._tables = {}
 
-    def connect(self, player=None, network=None):
-        self._connections.append(Connection(network or self._network, self._secret, player))
+    def connect(self, player=None, network=None, token=None):
+        self._connections.append(Connection(network or self._network, token or self._secret, player))
         return self._connections[-1]
 
     def hang_up(self):
@@ -41,35 +64,41 @@ class Crowd:
     async def arrive(self):
         operator = self.connect()
         await self._fund(operator)
-        for bank in TABLES:
+        status, ruleset = await operator.post("rulesets", id="lasting", rules=LASTING_SHOE)
+        assert status < 300, ruleset
+        for table in TABLES:
+            terms = {"bank": table.bank, "ruleset": table.ruleset, "currency": self.currency}
             times = {"bet_seconds": TURN_SECONDS, "turn_seconds": TURN_SECONDS}
-            status, table = await operator.post("tables", bank=bank, currency=self.currency, **times)
-            assert status == 201, table
-            self._tables[bank] = table["id"]
+            status, made = await operator.post("tables", **terms, **times)
+            assert status == 201, made
+            self._tables[made["id"]] = table
 
     async def play(self):
         """Until `playing` is false. Rounds at tables are then left as they are, for the sweeper."""
         await asyncio.gather(
             self._run_cashier(),
-            *(self._play_solo(self.connect(player)) for player in PLAYERS),
-            *(self._play_at_table(id, TABLES[bank]) for bank, id in self._tables.items()),
+            self._play_up_to_loss_limits(),
+            self._play_by_token(),
+            *(self._play_solo(self.connect(player), ruleset) for player, ruleset in SOLO_GAMES.items()),
+            *(self._play_at_table(id, table) for id, table in self._tables.items()),
         )
 
     async def resume(self):
         """Finishes the solo rounds that are open, as an app does when it starts."""
-        for player in PLAYERS:
-            await self._resume(self.connect(player))
+        for player in (*PLAYERS, *self.records.limits):
+            with closing(self.connect(player)) as connection:
+                await self._resume(connection)
 
     async def _fund(self, operator):
-        for player in PLAYERS:
+        for player in PLAYERS + BOTS:
             await self._transfer(operator, player, OPENING_BALANCE)
 
     async def _run_cashier(self):
         operator = self.connect()
         while self.playing:
             change = self._random.choice((-1, 1)) * self._random.randint(1, 5000)
-            await self._transfer(operator, self._random.choice(PLAYERS), change)
-            await asyncio.sleep(0.03)
+            await self._transfer(operator, self._random.choice(PLAYERS + BOTS), change)
+            await asyncio.sleep(0.1)
 
     async def _transfer(self, operator, player, change):
         reference = f"order-{next(self._numbers)}"
@@ -81,10 +110,51 @@ class Crowd:
         if status < 300:
             self.records.transfers[reference] = Transfer(player, change, time.monotonic())
 
-    async def _play_solo(self, player):
+    async def _play_up_to_loss_limits(self):
+        """One newcomer after another, since a limit that is reached holds for the day."""
+        operator = self.connect()
+        while self.playing:
+            player = f"careful-{next(self._numbers)}"
+            await self._transfer(operator, player, OPENING_BALANCE)
+            limit = {"currency": self.currency, "loss_per_day": LOSS_LIMIT}
+            status, answer = await operator.post(f"players/{player}/limits", **limit)
+            assert status == 200, answer
+            self.records.limits[player] = Limit(LOSS_LIMIT, time.monotonic())
+            # On two devices, so that stakes race for what remains.
+            await asyncio.gather(self._chase_losses(player), self._chase_losses(player))
+
+    async def _chase_losses(self, name):
+        """It gives up in the end, since a failover may have lost the limit or the deposit."""
+        with closing(self.connect(name)) as player:
+            amount = self._amount()
+            for _ in range(50):
+                round = await self._open(player, currency=self.currency, amount=amount, deal=True)
+                amount = self._amount()
+                if "id" in round:
+                    await self._finish_solo(player, round)
+                elif round["code"] == "loss_limit":
+                    self.records.reached_limits.add(name)
+                    amount = min(amount, round["remaining"] // 100 * 100)
+                if not (amount and self.playing):
+                    return
+
+    async def _play_by_token(self):
+        """Faster than the rate limit allows, so that moves are sent again after a 429."""
+        terms = {"expires_in": 86_400, "rulesets": ["classic"], "currencies": [self.currency]}
+        status, answer = await self.connect().post(f"players/{TOKEN_HOLDER}/tokens", **terms)
+        assert status < 300, answer
+        backend, app = self.connect(TOKEN_HOLDER), self.connect(TOKEN_HOLDER, token=answer["token"])
+        while self.playing:
+            # Only a key may give a round the metadata that names its order.
+            if "id" in (round := await self._open(backend, currency=self.currency)):
+                await self._finish_solo(app, round)
+            else:
+                await self._resume(backend)
+
+    async def _play_solo(self, player, ruleset):
         while self.playing:
             at_once = {"amount": self._amount(), "deal": True} if self._random.random() < 0.9 else {}
-            round = await self._open(player, currency=self.currency, **at_once)
+            round = await self._open(player, ruleset=ruleset, currency=self.currency, **at_once)
             if round.get("code") == "too_many_open_rounds":
                 await self._resume(player)
             elif "id" in round:
@@ -99,21 +169,24 @@ class Crowd:
         while round and not round["ended_at"]:
             round = await self._decide(player, round)
 
-    async def _play_at_table(self, table, names):
-        seats = {name: self.connect(name) for name in names}
+    async def _play_at_table(self, id, table):
+        operator, seats = self.connect(), {name: self.connect(name) for name in table.people}
         while self.playing:
-            opener = seats[self._random.choice(names)]
-            round = await self._open(opener, table=table)
+            # Each time, since a bot leaves with the last person, or when its wallet refuses it.
+            for bot in table.bots:
+                await operator.post(f"tables/{id}/bots", player=bot, amount=BOT_BET, bank_limit=BANK_LIMIT)
+            opener = seats[self._random.choice(table.people)]
+            round = await self._open(opener, table=id)
             if round.get("code") in SEAT_TROUBLE:
                 for seat in seats.values():
-                    await seat.post(f"tables/{table}/join", bank_limit=10**6)
+                    await seat.post(f"tables/{id}/join", bank_limit=BANK_LIMIT)
             round = round if "id" in round else round.get("round")
             while self.playing and round and not round["ended_at"]:
                 round = await self._take_turns(seats, round)
 
     async def _take_turns(self, seats, round):
         """All who are waited for move at once, so their commits collide. Now and then one walks off."""
-        waiting = [seats[each["player"]] for each in round["waiting_on"]]
+        waiting = [seats[each["player"]] for each in round["waiting_on"] if each["player"] in seats]
         luck = self._random.random()
         if luck < 0.002:
             await asyncio.sleep(TURN_SECONDS * 1.2)
@@ -122,13 +195,16 @@ class Crowd:
         elif waiting:
             views = await asyncio.gather(*(self._decide(seat, round) for seat in waiting))
             return max(views, key=lambda view: view["version"]) if all(views) else None
+        else:
+            await asyncio.sleep(0.25)
         return await self._look(next(iter(seats.values())), round)
 
     async def _decide(self, player, round):
         if round["status"] == "betting":
             if any(hand["player"] == player.player for hand in round["hands"]):
                 return await self._move(player, round, "deal", client_seed=f"s{next(self._numbers)}")
-            pair = [{"type": "pair", "amount": 100}] if round["table"] and self._random.random() < 0.3 else []
+            takes_pair = round["ruleset"] == "friends" and self._random.random() < 0.3
+            pair = [{"type": "pair", "amount": 100}] if takes_pair else []
             return await self._move(player, round, "bet", amount=self._amount(), side_bets=pair)
         if round["status"] == "insurance":
             return await self._move(player, round, "insure", accept=self._random.random() < 0.5)
@@ -144,6 +220,7 @@ class Crowd:
         status, answer = await player.post("rounds", metadata={"order": str(next(self._numbers))}, **body)
         if status < 300:
             self.records.note_answer(answer, "open")
+        assert status in (200, 201, 409), answer
         return answer
 
     async def _move(self, player, round, verb, /, **body):

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import msgspec
+
 
 class Move(NamedTuple):
     """An acknowledged request, known by the first event that it caused."""
@@ -20,6 +22,11 @@ class Transfer(NamedTuple):
     acknowledged_at: float | None = None
 
 
+class Limit(NamedTuple):
+    amount: int
+    acknowledged_at: float
+
+
 def mark_of(event):
     return event["seq"], event["at"], event["type"]
 
@@ -27,6 +34,10 @@ def mark_of(event):
 def deal_in(events):
     """When the cards came, in events that begin before the deal."""
     return next((event["at"] for event in events if event["type"] == "card.dealt"), None)
+
+
+def is_bot(player):
+    return (player or "").startswith("bot-")
 
 
 def results_of(round):
@@ -46,12 +57,21 @@ class Records:
     """By seed hash: each round, and time, at which it was seen dealt."""
     revealed: dict = field(default_factory=dict)
     """By seed hash: the service's time of the ending that first showed the seed."""
+    events_told: dict = field(default_factory=lambda: defaultdict(list))
+    """By solo round: the events in each answer, packed, since they come to millions."""
+    limits: dict = field(default_factory=dict)
+    """By player. Each was set before their first stake."""
+    reached_limits: set = field(default_factory=set)
     played: int = 0
+    rounds_with_bots: int = 0
+    highest_shoe: int = 0
 
     def note_answer(self, round, verb):
         events = [event for event in round["events"] if event["round"]]
         if events:
             self.moves.append(Move(round["id"], mark_of(events[0]), time.monotonic()))
+        if round["table"] is None:
+            self.events_told[round["id"]].append(msgspec.json.encode(events))
         if verb == "act":
             self.acts_acknowledged[round["id"]] += 1
         elif verb in ("open", "deal") and (dealt_at := deal_in(events)):
@@ -60,8 +80,20 @@ class Records:
             self.endings.setdefault(round["id"], results_of(round))
         self.note_sight(round)
 
+    def whole_story(self, round):
+        """Its events, if the answers gave each just once and led to this very ending. Otherwise None."""
+        events = [
+            each for told in self.events_told.get(round["id"], ()) for each in msgspec.json.decode(told)
+        ]
+        if not events or [event["seq"] for event in events] != list(range(1, len(events) + 1)):
+            return None
+        ends_alike = mark_of(events[-1])[1:] == (round["ended_at"], "round.ended")
+        return events if ends_alike and results_of(events[-1]) == results_of(round) else None
+
     def note_sight(self, round):
         seed_hash = round["fairness"]["server_seed_hash"]
         if round["ended_at"] and seed_hash not in self.revealed:
             self.revealed[seed_hash] = round["ended_at"]
             self.played += round["status"] == "settled"
+            self.rounds_with_bots += any(is_bot(hand["player"]) for hand in round["hands"] if hand["cards"])
+            self.highest_shoe = max(self.highest_shoe, round["shoe"]["number"] if round["shoe"] else 0)

@@ -1,19 +1,24 @@
 """A short run on each set-up, and proof that the judge can fail. `make faults` is the long run."""
 
+import json
+from collections import Counter
 from copy import deepcopy
 
 import pytest
 
 from tests.faults import judge, listeners
 from tests.faults.faults import KINDS
-from tests.faults.trial import Plan, run_trial
+from tests.faults.plan import Plan
+from tests.faults.players import BOT_BET, LOSS_LIMIT
+from tests.faults.trial import run_trial
 
 WORST_FAILOVER = "cut_off_replica_and_kill_primary"
 
 
 @pytest.fixture(scope="module")
 def one_server(tmp_path_factory):
-    return run_trial(Plan("standalone", faults=KINDS["standalone"]), tmp_path_factory.mktemp("faults"))
+    faults = (*KINDS["standalone"], "await_every_feature", "await_every_feature")
+    return run_trial(Plan("standalone", faults=faults), tmp_path_factory.mktemp("faults"))
 
 
 def kinds_of(breaches):
@@ -23,7 +28,7 @@ def kinds_of(breaches):
 def test_one_server_that_syncs_every_write_loses_nothing(one_server):
     assert one_server.breaches == []
     assert one_server.rounds > 200
-    assert all(one_server.answers[kind] for kind in (503, "no answer", "dropped", "replayed"))
+    assert all(one_server.answers[kind] for kind in (429, 503, "no answer", "dropped", "replayed"))
 
 
 def test_a_failover_loses_whole_moves_which_the_archive_sets_aside(tmp_path):
@@ -32,7 +37,7 @@ def test_a_failover_loses_whole_moves_which_the_archive_sets_aside(tmp_path):
     assert verdict.breaches == []
     assert verdict.lost_moves[WORST_FAILOVER] > 0
     assert verdict.set_aside > 0
-    assert any("lost" in kinds_of(judge.breaches(*book, may_lose=False)) for book in verdict.books)
+    assert any("lost" in kinds_of(judge.breaches(*book)) for book in verdict.books)
 
 
 def test_with_the_replica_wait_a_failover_a_moved_slot_and_a_quick_restart_lose_nothing(tmp_path):
@@ -43,7 +48,7 @@ def test_with_the_replica_wait_a_failover_a_moved_slot_and_a_quick_restart_lose_
         "kill_archiver",
         "restart_primary_without_last_writes",
     )
-    verdict = run_trial(Plan("cluster", waits=True, faults=faults), tmp_path)
+    verdict = run_trial(Plan("cluster", waits=1, faults=faults), tmp_path)
     assert verdict.breaches == []
     assert verdict.answers[503] > 0
 
@@ -126,9 +131,70 @@ def delete_a_lost_round(records, evidence):
     evidence.archived.seen.add(("rnd_0", 1))
 
 
+def give_a_bot_a_unit(records, evidence):
+    available, in_play = evidence.balances["bot-2"]
+    evidence.balances["bot-2"] = available + 1, in_play
+
+
+def let_a_bot_bet_twice(records, evidence):
+    stakes = next(round.bot_stakes for round in evidence.rounds.values() if round.bot_stakes)
+    next(iter(stakes.values())).append(BOT_BET)
+
+
+def let_a_bot_quit(records, evidence):
+    change_a_round(evidence, bot_ventures=[{"type": "hand.acted", "action": "quit"}])
+
+
+def stake_a_unit_past_a_limit(records, evidence):
+    account = f"player:{min(records.reached_limits)}"
+    place = next(n for n, entry in enumerate(evidence.ledger) if entry.source == account)
+    evidence.ledger[place] = evidence.ledger[place]._replace(amount=LOSS_LIMIT + 1)
+
+
+def stake_the_whole_limit_on_two_rounds(records, evidence):
+    account = f"player:{min(records.reached_limits)}"
+    stake = next(entry for entry in evidence.ledger if entry.source == account)
+    evidence.ledger[:0] = [stake._replace(amount=LOSS_LIMIT, round=id) for id in ("rnd_0", "rnd_1")]
+
+
+def forget_a_limit(records, evidence):
+    evidence.limits.popitem()
+
+
+def deals_of_a_shoe(evidence):
+    """The rounds of the lasting shoe that has had the most, in order."""
+    dealt = [(r.deal.keeper, r.dealt_at, id) for id, r in evidence.rounds.items() if r.deal]
+    ((busiest, _),) = Counter(keeper for keeper, _, _ in dealt).most_common(1)
+    return [id for keeper, _, id in sorted(dealt) if keeper == busiest]
+
+
+def skip_a_round_of_a_shoe(records, evidence):
+    del evidence.rounds[deals_of_a_shoe(evidence)[0]]
+
+
+def change_a_shoe_early(records, evidence):
+    first, second = deals_of_a_shoe(evidence)[:2]
+    round, (_, no_discards) = evidence.rounds[second], evidence.rounds[first].deal.shoe
+    evidence.rounds[second] = round._replace(deal=round.deal._replace(shoe=(2, no_discards)))
+
+
+def deal_a_card_off_the_seed(records, evidence):
+    cards = evidence.rounds[deals_of_a_shoe(evidence)[-1]].deal.cards
+    cards[0] = "2S" if cards[0] == "AS" else "AS"
+
+
 @pytest.mark.parametrize(
     ("tamper", "breach"),
     [
+        (give_a_bot_a_unit, "units created"),
+        (let_a_bot_bet_twice, "bot astray"),
+        (let_a_bot_quit, "bot astray"),
+        (stake_a_unit_past_a_limit, "limit passed"),
+        (stake_the_whole_limit_on_two_rounds, "limit passed"),
+        (forget_a_limit, "lost"),
+        (skip_a_round_of_a_shoe, "shoe misdealt"),
+        (change_a_shoe_early, "shoe misdealt"),
+        (deal_a_card_off_the_seed, "shoe misdealt"),
         (add_a_unit, "units created"),
         (repeat_a_payout, "paid twice"),
         (repeat_a_deposit, "paid twice"),
@@ -150,7 +216,34 @@ def delete_a_lost_round(records, evidence):
 def test_the_judge_catches_each_broken_promise(one_server, tamper, breach):
     records, evidence = deepcopy(one_server.books[0])
     tamper(records, evidence)
-    assert breach in kinds_of(judge.breaches(records, evidence, may_lose=False))
+    assert breach in kinds_of(judge.breaches(records, evidence))
+
+
+def test_the_judge_counts_the_copies_of_each_card_in_a_shoe(one_server):
+    records, evidence = deepcopy(one_server.books[0])
+    evidence.rounds[deals_of_a_shoe(evidence)[0]].deal.cards[:3] = ["AS"] * 3
+    assert any("AS has come" in line for line in judge.breaches(records, evidence))
+
+
+def test_a_loss_is_excused_only_in_the_span_of_a_fault_that_may_cause_it(one_server):
+    records, evidence = deepcopy(one_server.books[0])
+    drop_a_move(records, evidence)
+    at = records.moves[-1].acknowledged_at
+    assert judge.breaches(records, evidence, may_lose=[(at - 1, at + 1)]) == []
+    assert kinds_of(judge.breaches(records, evidence, may_lose=[(at - 2, at - 1)])) == {"lost"}
+
+
+def test_a_round_is_read_again_unless_its_player_was_told_each_event_once(one_server):
+    records = deepcopy(one_server.books[0][0])
+    id = next(id for id in records.endings if id in records.events_told)
+    answers = records.events_told[id]
+    ending = json.loads(answers[-1])[-1]
+    round = {"id": id, "ended_at": ending["at"], "results": ending["results"]}
+    assert records.whole_story(round)
+    assert not records.whole_story(round | {"ended_at": "2020-01-01T00:00:00.000Z"})
+    assert not records.whole_story(round | {"results": [{"player": "ann", "net": 1}]})
+    answers.append(answers[0])
+    assert not records.whole_story(round)
 
 
 def test_the_webhook_receiver_failed_hung_and_restarted(one_server):

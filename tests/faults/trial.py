@@ -9,7 +9,8 @@ from collections import Counter
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle
+from typing import NamedTuple
 
 from blackjack.archive.database import Database
 from blackjack.redis_client import Redis
@@ -20,10 +21,12 @@ from tests.faults import judge, listeners
 from tests.faults.archive import Archive
 from tests.faults.connection import Network
 from tests.faults.evidence import gather_evidence
-from tests.faults.faults import HOT_SECONDS, KINDS, REDIS_TIMEOUT_MS, Faults, eventually
-from tests.faults.players import TABLES, Crowd
+from tests.faults.faults import HOT_SECONDS, REDIS_TIMEOUT_MS, eventually
+from tests.faults.plan import Plan
+from tests.faults.players import REQUESTS_A_MINUTE, TABLES, Crowd
+from tests.faults.splits.faults import SplitFaults
 from tests.faults.wallet.crowd import WALLET_TIMEOUT_MS, WalletCrowd
-from tests.faults.wallet.faults import OF_THE_WALLET, WalletFaults
+from tests.faults.wallet.faults import WalletFaults
 from tests.faults.wallet.judge import judge_wallet
 from tests.support.endpoint import LOOPBACK
 from tests.support.postgres import Postgres
@@ -36,36 +39,16 @@ OPERATORS = ("north", "south")
 ALARMS = re.compile(r".*(Traceback|have stopped for book|Left out of|cannot be archived|stopped short).*")
 
 
-@dataclass(frozen=True)
-class Plan:
-    setup: str
-    waits: bool = False
-    """Whether a commit waits for the one replica."""
-    rounds: int = 0
-    faults: tuple = ()
-    seed: int = 1
-    keeps_keys: bool = True
-    database: str = "postgresql"
-    wallets: bool = False
-    """Whether each operator's money is in a wallet of its own."""
+class Span(NamedTuple):
+    """From a fault's beginning until the set-up was whole again."""
 
-    @property
-    def name(self):
-        return self.setup + "-wait" * self.waits + "-wallet" * self.wallets
-
-    @property
-    def may_lose(self):
-        """With one replica, the one that confirmed a commit is the one that is promoted."""
-        return self.setup != "standalone" and not self.waits
+    kind: str
+    start: float
+    end: float
 
 
-def mixed_faults(setup, count, seed, database, wallets):
-    """Every kind that the set-up can suffer, about equally often."""
-    kinds = [kind for kind in KINDS[setup] if database == "postgresql" or not kind.endswith("_database")]
-    kinds += OF_THE_WALLET if wallets else ()
-    faults = list(islice(cycle(reversed(kinds)), count))
-    random.Random(seed).shuffle(faults)
-    return tuple(faults)
+class AllFaults(SplitFaults, WalletFaults):
+    pass
 
 
 @dataclass
@@ -102,9 +85,9 @@ class Verdict:
 
 
 def run_trial(plan, directory, say=lambda line: None):
-    appendfsync = "always" if plan.setup == "standalone" else "everysec"
+    options = {"appendfsync": "always"} if plan.setup == "standalone" else {"replicas": plan.replicas}
     with ExitStack() as stack:
-        setup = stack.enter_context(SETUPS[plan.setup](directory, appendfsync=appendfsync))
+        setup = stack.enter_context(SETUPS[plan.setup](directory, apart=plan.has_splits, **options))
         proxy = stack.enter_context(Proxy(setup.port)) if plan.setup == "standalone" else None
         postgres = stack.enter_context(Postgres()) if plan.database == "postgresql" else None
         database_url = postgres.url() if postgres else f"sqlite:///{directory.absolute()}/archive.sqlite"
@@ -112,17 +95,18 @@ def run_trial(plan, directory, say=lambda line: None):
         settings = {
             "BLACKJACK_DATABASE_URL": database_url,
             "BLACKJACK_HOT_SECONDS": str(HOT_SECONDS),
-            "BLACKJACK_WAIT_REPLICAS": str(int(plan.waits)),
+            "BLACKJACK_WAIT_REPLICAS": str(plan.waits),
             "BLACKJACK_WAIT_TIMEOUT_MS": "250",
             "BLACKJACK_REDIS_TIMEOUT_MS": str(REDIS_TIMEOUT_MS),
             "BLACKJACK_LOG_REQUESTS": "false",
             "BLACKJACK_WALLET_TIMEOUT_MS": str(WALLET_TIMEOUT_MS),
+            "BLACKJACK_RATE_LIMIT_PER_MINUTE": str(REQUESTS_A_MINUTE),
             **LOOPBACK,
         }
         url = setup.url_through(proxy.port) if proxy else setup.url
         server = stack.enter_context(Server(url, workers=2, env=settings))
         network = Network(server.port, plan.keeps_keys)
-        crowd_of, faults_of = (partial(WalletCrowd, stack), WalletFaults) if plan.wallets else (Crowd, Faults)
+        crowd_of = partial(WalletCrowd, stack) if plan.wallets else Crowd
         with closing(Redis(setup.url, replicas=setup.replicas, replica_timeout_ms=20_000)) as redis:
             crowds = [
                 crowd_of(
@@ -134,7 +118,7 @@ def run_trial(plan, directory, say=lambda line: None):
             stack.enter_context(closing(each)) for each in (Redis(setup.url), Database(database_url))
         )
         archive = Archive(redis, database, postgres)
-        faults = faults_of(setup, server, archive, proxy, network, plan.waits, random.Random(plan.seed))
+        faults = AllFaults(setup, server, archive, proxy, network, plan.waits, random.Random(plan.seed))
         stack.callback(lambda: (directory / "server.log").write_text(faults.earlier_logs + server.log()))
         verdict = Verdict(plan, network.seen)
         for crowd in crowds:
@@ -164,15 +148,18 @@ async def _play_and_judge(setup, archive, stores, crowds, faults, verdict, say):
         for crowd in crowds:
             crowd.playing = False
         await playing
-        ends = await harming
+        spans = await harming
+        say(f"play is over, at round {_played(crowds)}")
         for crowd in crowds:
             await crowd.resume()
         for crowd in crowds:
             verdict.breaches += _await_chores(setup, archive, crowd.book)
+            say(f"reading book {crowd.book.id}")
             evidence = await gather_evidence(crowd, archive)
             if plan.wallets:
                 evidence = await judge_wallet(verdict, crowd, evidence)
-            _judge(verdict, crowd.records, evidence, ends)
+            _judge(verdict, crowd.records, evidence, spans)
+            say("reading its feed")
             verdict.heard.append(await crowd.listeners.settle())
             verdict.breaches += listeners.breaches(verdict.heard[-1], evidence)
     finally:
@@ -182,19 +169,20 @@ async def _play_and_judge(setup, archive, stores, crowds, faults, verdict, say):
 
 
 def _harm(plan, crowds, faults, say):
-    """Spreads the faults over the rounds. Returns when each was over, with its kind."""
-    ends = []
+    """Spreads the faults over the rounds. Returns the span of each."""
+    spans = []
     share = plan.rounds / (len(plan.faults) + 1)
     for number, (kind, crowd) in enumerate(zip(plan.faults, cycle(crowds)), 1):
-        faults.heal(crowds)
         if not _await_play(crowds, number * share):
-            return ends
-        say(f"{plan.name}: fault {number} of {len(plan.faults)}, {kind}, at round {_played(crowds)}")
+            return spans
+        faults.heal(crowds)
+        say(f"fault {number} of {len(plan.faults)}, {kind}, at round {_played(crowds)}")
+        start = time.monotonic()
         getattr(faults, kind)(crowd)
         faults.heal(crowds)
-        ends.append((time.monotonic(), kind))
+        spans.append(Span(kind, start, time.monotonic()))
     _await_play(crowds, plan.rounds)
-    return ends
+    return spans
 
 
 def _played(crowds):
@@ -228,12 +216,15 @@ def _await_chores(setup, archive, book):
     return []
 
 
-def _judge(verdict, records, evidence, ends):
+def _judge(verdict, records, evidence, spans):
     verdict.books.append((records, evidence))
-    verdict.breaches += judge.breaches(records, evidence, verdict.plan.may_lose)
+    plan = verdict.plan
+    may_lose = [(span.start, span.end) for span in spans if span.kind in plan.may_lose_in]
+    verdict.breaches += judge.breaches(records, evidence, judge.ALWAYS if plan.may_always_lose else may_lose)
     verdict.lost_transfers += len(judge.lost_transfers(records, evidence))
     for move in judge.lost_moves(records, evidence):
-        verdict.lost_moves[next((kind for end, kind in ends if end >= move.acknowledged_at), "none")] += 1
+        during = (span.kind for span in spans if span.start <= move.acknowledged_at <= span.end)
+        verdict.lost_moves[next(during, "no fault")] += 1
 
 
 def _audit(stores):

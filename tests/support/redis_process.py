@@ -90,16 +90,21 @@ class RedisProcess:
         *,
         port: int | None = None,
         sentinel: bool = False,
+        address: str = HOST,
     ) -> None:
+        """It calls others from `address`, and `call` reaches it there. Others always reach it at HOST."""
+        self.address = address
         self.directory = directory
         self.port = port or free_port()
+        self.ports = [self.port]
+        """And on a cluster, that of its bus."""
         self.paused = False
         self._flags = ["--sentinel"] if sentinel else []
         self._password = password
         self._certificates = certificates
         self._server: subprocess.Popen[bytes] | None = None
         self._watchdog: subprocess.Popen[bytes] | None = None
-        lines = [f"bind {HOST}", f'dir "{directory}"', *self._access_settings(), *settings]
+        lines = [*self._address_settings(sentinel), f'dir "{directory}"', *self._access_settings(), *settings]
         directory.mkdir(parents=True)
         (directory / "redis.conf").write_text("\n".join(lines) + "\n")
 
@@ -160,7 +165,7 @@ class RedisProcess:
 
     def call(self, *command: bytes | str | int) -> Any:
         """A raw reply, through plain redis-py so that it does not depend on the client under test."""
-        options = {"host": HOST, "port": self.port, "password": self._password, "socket_timeout": 10}
+        options = {"host": self.address, "port": self.port, "password": self._password, "socket_timeout": 10}
         if self._certificates:
             connection = redis.SSLConnection(protocol=2, **options, **self._certificates.client_options)
         else:
@@ -178,6 +183,18 @@ class RedisProcess:
     def _signal(self, number: int) -> None:
         assert self._server is not None, "The server is not running."
         self._server.send_signal(number)
+
+    def _address_settings(self, sentinel: bool) -> list[str]:
+        if self.address == HOST:
+            return [f"bind {HOST}"]
+        announcing = ["sentinel announce-ip"] if sentinel else ["replica-announce-ip", "cluster-announce-ip"]
+        return [
+            f"bind {HOST} {self.address}",
+            f"bind-source-addr {self.address}",
+            # Redis 7.0 takes no other loopback address for local.
+            "protected-mode no",
+            *(f"{setting} {HOST}" for setting in announcing),
+        ]
 
     def _access_settings(self) -> list[str]:
         lines = [f'requirepass "{self._password}"'] if self._password else []

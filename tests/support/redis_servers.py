@@ -120,6 +120,7 @@ class Sentinel(Setup):
                 self.certificates,
                 port=port,
                 sentinel=True,
+                address=self._next_address(),
             )
             self.sentinels.append(sentinel)
             sentinel.start()
@@ -200,6 +201,20 @@ class Cluster(Setup):
         super().restart()
         self.wait_until_ready()
 
+    def wait_for_replicas(self, primary: RedisProcess) -> None:
+        """A message that a split held up can leave a node following a replica, which Redis never mends."""
+
+        def regrouped() -> bool:
+            replicas = self.replicas_of(primary)
+            if len(replicas) >= self.replicas:
+                return True
+            for stray in (node for replica in replicas for node in self.replicas_of(replica)):
+                stray.call("CLUSTER", "REPLICATE", _id(primary))
+            return False
+
+        wait_until(regrouped, "the replicas to follow their primary")
+        super().wait_for_replicas(primary)
+
     def hold_steady(self) -> None:
         for node in self.nodes:
             node.call("CONFIG", "SET", "cluster-node-timeout", _STEADY_MS)
@@ -219,8 +234,13 @@ class Cluster(Setup):
         bus_ports = [free_port() for _ in range(self.shards * (1 + self.replicas))]
         for number, bus_port in enumerate(bus_ports):
             node = self._add_node(
-                "cluster-enabled yes", f"cluster-port {bus_port}", f"cluster-node-timeout {_FAILURE_MS}"
+                "cluster-enabled yes",
+                f"cluster-port {bus_port}",
+                f"cluster-node-timeout {_FAILURE_MS}",
+                # So that each shard keeps its replicas.
+                f"cluster-migration-barrier {max(self.replicas, 1)}",
             )
+            node.ports.append(bus_port)
             node.call("CLUSTER", "SET-CONFIG-EPOCH", number + 1)
             if number < self.shards:
                 first, end = (REDIS_CLUSTER_HASH_SLOTS * n // self.shards for n in (number, number + 1))

@@ -11,7 +11,10 @@ from tests.support.redis_process import HOST, Certificates, RedisProcess, wait_u
 
 
 class Setup(ABC):
-    """`replicas` counts for each primary. With `tls`, clients must show a certificate too."""
+    """`replicas` counts for each primary. With `tls`, clients must show a certificate too.
+
+    With `apart`, which needs Linux, each process calls from a loopback address of its own.
+    """
 
     default_replicas = 0
 
@@ -23,7 +26,9 @@ class Setup(ABC):
         tls: bool = False,
         appendfsync: str = "everysec",
         replicas: int | None = None,
+        apart: bool = False,
     ) -> None:
+        self._apart = apart
         self.directory = directory.absolute()
         self.directory.mkdir(parents=True, exist_ok=True)
         self.password = password
@@ -121,6 +126,9 @@ class Setup(ABC):
 
         wait_until(caught_up, "the replicas to catch up")
 
+    def _next_address(self) -> str:
+        return f"127.0.1.{1 + len(self.nodes) + len(self.sentinels)}" if self._apart else HOST
+
     def _add_node(self, *settings: str) -> RedisProcess:
         lines = [
             'save ""',
@@ -133,7 +141,7 @@ class Setup(ABC):
             *settings,
         ]
         directory = self.directory / f"node-{len(self.nodes)}"
-        node = RedisProcess(directory, lines, self.password, self.certificates)
+        node = RedisProcess(directory, lines, self.password, self.certificates, address=self._next_address())
         self.nodes.append(node)
         node.start()
         return node

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import cycle
+from itertools import count, cycle
 from threading import Lock
 
-from tests.faults.players import OPENING_BALANCE, PLAYERS, Crowd
+from tests.faults.players import BOTS, OPENING_BALANCE, PLAYERS, Crowd
 from tests.faults.records import Records
 from tests.support import wallet as mishaps
 from tests.support.wallet import Wallet
@@ -33,24 +33,29 @@ MISHAPS = {
     "rollback": OF_ANY_CALL,
 }
 ONE_CALL_IN = {"balance": 12, "debit": 9, "credit": 9, "rollback": 3}
+RARER_LATER = 11
+"""No factor of any number of mishaps, so that each still comes."""
 
 
 class UnrulyWallet(Wallet):
-    """It has each mishap in turn, so that a short run meets them all."""
+    """It has each mishap in turn, so that a short run meets them all. Then they grow rarer."""
 
     def __init__(self):
-        super().__init__(**dict.fromkeys(PLAYERS, OPENING_BALANCE))
+        super().__init__(**dict.fromkeys(PLAYERS + BOTS, OPENING_BALANCE))
         self.is_unruly = True
         self.to_come = {(name, mishap) for name, each in MISHAPS.items() for mishap in each}
         self._turns = {
             name: cycle([turn for mishap in each for turn in (*[None] * (ONE_CALL_IN[name] - 1), mishap)])
             for name, each in MISHAPS.items()
         }
+        self._chances = {name: count() for name in MISHAPS}
         self._choosing = Lock()
 
     def by_default(self, call):
         with self._choosing:
             if not (self.is_unruly and (mishap := next(self._turns[call.name]))):
+                return mishaps.behave
+            if not self.to_come and next(self._chances[call.name]) % RARER_LATER:
                 return mishaps.behave
             self.to_come.discard((call.name, mishap))
         return MISHAPS[call.name][mishap]
@@ -93,7 +98,7 @@ class WalletCrowd(Crowd):
         """The shop moves money behind the service's back, and now and then an app asks for the balance."""
         self.wallet.give(player, change)
         self.starts[player] += change
-        if self._random.random() < 0.1:
+        if player in PLAYERS and self._random.random() < 0.1:
             connection = self.connect(player)
             await connection.read("me")
             connection.close()

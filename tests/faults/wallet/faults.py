@@ -5,14 +5,12 @@ import signal
 from contextlib import contextmanager
 
 from tests.faults.faults import Faults, eventually
-from tests.faults.players import TABLES
 from tests.support.wallet import Hang, hang_up
 
 OF_THE_WALLET = (
     "restart_wallet",
     "kill_workers_after_a_debit_and_before_a_credit",
     "kill_redis_after_a_debit_and_a_credit",
-    "await_every_mishap",
 )
 
 
@@ -46,7 +44,9 @@ class WalletFaults(Faults):
         """No fault of its own. It keeps a short run going until that has met everything."""
         eventually(lambda: not crowd.wallet.to_come, "the wallet to have had every mishap")
         places = crowd.records.places
-        eventually(lambda: all(places[each] for each in ("solo", *TABLES)), "rounds in every place")
+        eventually(
+            lambda: all(places[each] for each in ("solo", "house", "players")), "rounds in every place"
+        )
 
     @contextmanager
     def _held(self, crowd, **hangs):

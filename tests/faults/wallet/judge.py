@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 from tests.faults.faults import PATIENCE_SECONDS
-from tests.faults.players import PLAYERS
+from tests.faults.players import BOTS, PLAYERS
 
 
 @dataclass
@@ -42,7 +42,7 @@ async def _gather_dealings(crowd, evidence):
         if time.monotonic() > give_up_at:
             break
         await asyncio.sleep(0.1)
-    shown = {player: await _balance_shown(crowd, player, give_up_at) for player in PLAYERS}
+    shown = {player: await _balance_shown(crowd, player, give_up_at) for player in PLAYERS + BOTS}
     standing = wallet.standing("debit"), wallet.standing("credit")
     return Dealings(
         crowd.starts,

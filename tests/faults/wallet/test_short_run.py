@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import pytest
 
+from tests.faults.plan import Plan
 from tests.faults.test_short_run import kinds_of
-from tests.faults.trial import Plan, run_trial
+from tests.faults.trial import run_trial
 from tests.faults.wallet import judge
 from tests.faults.wallet.faults import OF_THE_WALLET
 
 
 @pytest.fixture(scope="module")
 def verdict(tmp_path_factory):
-    faults = ("drop_redis_replies", "drop_http_replies", *OF_THE_WALLET)
+    faults = ("drop_redis_replies", "drop_http_replies", *OF_THE_WALLET, "await_every_mishap")
     plan = Plan("standalone", faults=faults, database="sqlite", wallets=True)
     return run_trial(plan, tmp_path_factory.mktemp("faults"))
 

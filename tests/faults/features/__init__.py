@@ -1,0 +1,1 @@
+"""Bots, limits and lasting shoes: who plays with them, and how they are judged."""

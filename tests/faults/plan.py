@@ -1,0 +1,63 @@
+"""What a run is made of, and what its set-up is allowed to lose."""
+
+import random
+from dataclasses import dataclass, replace
+from itertools import cycle, islice
+
+from tests.faults.faults import KINDS, QUICK_RESTARTS
+from tests.faults.splits.faults import splits_of
+from tests.faults.wallet.faults import OF_THE_WALLET
+
+
+@dataclass(frozen=True)
+class Plan:
+    setup: str
+    waits: int = 0
+    """For how many replicas a commit waits."""
+    replicas: int = 1
+    """Of each primary, except on one server."""
+    rounds: int = 0
+    faults: tuple = ()
+    seed: int = 1
+    keeps_keys: bool = True
+    database: str = "postgresql"
+    wallets: bool = False
+    """Whether each operator's money is in a wallet of its own."""
+
+    @property
+    def name(self):
+        wait = f"-wait{self.waits}of{self.replicas}" if self.replicas > 1 else "-wait" * self.waits
+        return self.setup + wait + "-wallet" * self.wallets
+
+    @property
+    def has_splits(self):
+        return any(kind.startswith("split_") for kind in self.faults)
+
+    @property
+    def may_always_lose(self):
+        """Without the wait, even a failover that a busy machine causes can lose moves."""
+        return self.setup != "standalone" and not self.waits
+
+    @property
+    def may_lose_in(self):
+        """The faults in which one replica goes on confirming commits after another has been chosen."""
+        if not 0 < self.waits < self.replicas:
+            return ()
+        of_sentinel = ("planned_failover", "split_primary_from_sentinels")
+        return ("split_off_workers_primary_and_a_replica", *of_sentinel * (self.setup == "sentinel"))
+
+    def kinds(self, with_splits):
+        kinds = [*KINDS[self.setup], *OF_THE_WALLET * self.wallets]
+        kinds += splits_of(self.setup, self.replicas) if with_splits else ()
+        left_out = [kind for kind in kinds if kind.endswith("_database") and self.database != "postgresql"]
+        # The compose file's command is for one replica.
+        left_out += QUICK_RESTARTS if self.replicas > 1 else ()
+        # A wallet would keep what Redis lost.
+        left_out += self.may_lose_in if self.wallets else ()
+        return [kind for kind in kinds if kind not in left_out]
+
+    def suffering(self, count, kinds):
+        """With so many faults, of each of these kinds about equally often."""
+        faults = list(islice(cycle(reversed(kinds)), count))
+        random.Random(self.seed).shuffle(faults)
+        return replace(self, faults=tuple(faults))

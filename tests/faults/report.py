@@ -1,0 +1,93 @@
+"""A run's figures, as the long run prints them."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from tests.faults.plan import Plan
+
+COLUMNS = (
+    "Faults",
+    "Splits",
+    "Rounds",
+    "Acknowledged moves",
+    "Moves lost",
+    "Transfers",
+    "Transfers lost",
+    "Broken promises",
+)
+
+
+@dataclass
+class Report:
+    plan: Plan
+    breaches: list
+    counts: Counter = field(default_factory=Counter)
+    lost_moves: Counter = field(default_factory=Counter)
+    """By the kind of fault."""
+    details: dict = field(default_factory=dict)
+    """More counts, under a heading each."""
+    seconds: float = 0
+    cpu_seconds: float = 0
+    """Of all its processes, the clients and the judge included."""
+
+    @classmethod
+    def of(cls, verdict):
+        faults, books = verdict.plan.faults, verdict.books
+        counts = {
+            "Faults": len(faults),
+            "Splits": sum(kind.startswith("split_") for kind in faults),
+            "Rounds": verdict.rounds,
+            "Acknowledged moves": verdict.moves,
+            "Moves lost": verdict.lost_moves.total(),
+            "Transfers": sum(len(records.transfers) for records, _ in books),
+            "Transfers lost": verdict.lost_transfers,
+        }
+        settled = [r for _, evidence in books for r in evidence.rounds.values() if r.status == "settled"]
+        details = {
+            "answers": verdict.answers,
+            "rounds": Counter(
+                {
+                    "with bots": sum(bool(round.bot_stakes) for round in settled),
+                    "from a lasting shoe": sum(bool(round.deal) for round in settled),
+                }
+            ),
+            "loss limits": Counter(
+                set=sum(len(records.limits) for records, _ in books),
+                reached=sum(len(records.reached_limits) for records, _ in books),
+            ),
+            "archive": Counter(
+                {"rounds and transfers set aside": verdict.set_aside, "rewinds": verdict.rewinds}
+            ),
+            "feed": Counter({"events followed": sum(len(heard.followed) for heard in verdict.heard)}),
+            "webhook deliveries": sum((heard.mishaps for heard in verdict.heard), Counter()),
+            "calls to wallets": Counter(call.name for each in verdict.dealings for call in each.calls),
+        }
+        return cls(verdict.plan, verdict.breaches, Counter(counts), verdict.lost_moves, details)
+
+    def __str__(self):
+        rounds, faults = self.counts["Rounds"], Counter(self.plan.faults)
+        lines = [
+            f"{self.plan.name}: {faults.total()} faults and {rounds} rounds"
+            f" in {self.seconds:.0f} s, and {self.cpu_seconds:.0f} s of CPU",
+            *(
+                f"{heading}: {', '.join(f'{kind}: {count}' for kind, count in each.most_common())}"
+                for heading, each in self.details.items()
+                if each
+            ),
+            *(
+                f"{faults[kind]} x {kind}: {self.lost_moves[kind]} moves lost"
+                for kind in sorted(faults | self.lost_moves)
+            ),
+            f"broken promises: {len(self.breaches)}",
+            *self.breaches[:20],
+        ]
+        return "\n  ".join(lines)
+
+
+def table(reports):
+    """In Markdown, with the totals."""
+    rows = {each.plan.name: each.counts + Counter({COLUMNS[-1]: len(each.breaches)}) for each in reports}
+    rows["In all"] = sum(rows.values(), Counter())
+    lines = [["Set-up", *COLUMNS], ["---", *["--:"] * len(COLUMNS)]]
+    lines += [[name, *(f"{row[column]:,}" for column in COLUMNS)] for name, row in rows.items()]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

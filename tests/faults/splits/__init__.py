@@ -1,0 +1,1 @@
+"""Splitting the network, inside a namespace that the harness makes."""
