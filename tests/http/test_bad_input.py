@@ -161,7 +161,8 @@ def test_no_body_or_id_gives_a_500(operator, ann, endpoint, data):
 def test_every_response_allows_any_origin_by_default(server):
     answer = Client(server.port).get("me")
     assert answer.headers["Access-Control-Allow-Origin"] == "*"
-    assert "Request-Id" in answer.headers["Access-Control-Expose-Headers"]
+    exposed = set(answer.headers["Access-Control-Expose-Headers"].split(", "))
+    assert exposed == set(Client(server.port).get("/openapi.json").ok()["components"]["headers"])
 
 
 def test_only_the_configured_origins_are_allowed(redis_setup):
