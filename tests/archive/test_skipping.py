@@ -86,6 +86,36 @@ def test_lost_ledger_rows_stay_a_gap_and_hold_nothing_up(site):
     assert follow(operator, after=lost[-1])[-1]["reference"] == last["reference"]
 
 
+def test_a_row_that_was_given_up_comes_back_with_a_backup_of_redis(site):
+    deposit(site)
+    site.archive()
+    deposit(site)
+    deposit(site)
+    backup, ledger = site.back_up_redis(), follow(site.operator)
+    key = BOOK.key(keys.LEDGER)
+    first, _, last = site.redis.call("XRANGE", key, "-", "+")
+    rewrite(site.redis, key, [first, last])
+    assert skip(site, most_rows=1) == ["ledger row 3"]
+    site.restore_redis(backup)
+    site.archive()
+    site.trim()
+    assert site.redis.call("XLEN", key) == 0
+    assert (follow(site.operator), faults(site)) == (ledger, [])
+
+
+def test_a_database_that_is_restored_stops_at_the_damage_again(site):
+    backup = site.back_up_database()
+    deposit(site)
+    deposit(site)
+    row = damage_last(site, keys.LEDGER, "gone")
+    deposit(site)
+    site.archive()
+    assert skip(site, most_rows=1) == [f"ledger row {row}"]
+    site.restore_database(backup)
+    site.archive()
+    assert skip(site, most_rows=1) == [f"ledger row {row}"]
+
+
 def test_no_more_rows_are_lost_than_a_person_has_allowed(site):
     deposit(site)
     lost = []

@@ -48,7 +48,8 @@ def skip_damage(stores: Stores, book: Book, most_rows: int = 0) -> Iterator[str]
             # A position is always a sound entry, since the two stores are compared by it.
             entries.announce(redis, book, page.now, [])
             continue
-        rows = _damaged_rows(redis, source, page)
+        # Only with an entry that is newer than the damage, so that an earlier backup brings the rows back.
+        rows = _damaged_rows(redis, source, page) if entry >= last_entry else range(0)
         if len(rows) > most_rows:
             raise NotSkipped(
                 f"going on would lose {_named(ROWS, rows)} for good, which takes `--lose-rows {len(rows)}`."
