@@ -1,1 +1,3 @@
 """Blackjack as an HTTP service."""
+
+__version__ = "1.1.0"

@@ -4,6 +4,8 @@ from importlib import import_module
 
 import click
 
+from blackjack import __version__
+
 # The summaries are here so that `--help` imports no command: numpy is slow to load, and `serve` must
 # reach gevent's patching before anything imports ssl.
 COMMANDS = {
@@ -35,6 +37,6 @@ class LazyGroup(click.Group):
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="blackjack-service")
+@click.version_option(__version__)
 def main() -> None:
     """Blackjack as an HTTP service."""

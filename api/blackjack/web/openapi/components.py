@@ -1,6 +1,5 @@
 """The parts of the contract that operations share."""
 
-from importlib.metadata import version
 from inspect import cleandoc
 from typing import Any, NamedTuple
 
@@ -8,6 +7,7 @@ from apispec import APISpec
 from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema, fields
 
+from blackjack import __version__
 from blackjack.web.openapi.examples import examples
 from blackjack.web.route import LONGEST_IDEMPOTENCY_KEY
 from blackjack.web.schemas.history.feed import FEED_SCHEMAS, AnyFeedEvent
@@ -72,7 +72,7 @@ def new_spec() -> APISpec:
     plugin = _Plugin()
     spec = APISpec(
         title="blackjack-service",
-        version=version("blackjack-service"),
+        version=__version__,
         openapi_version="3.1.0",
         info={"description": _INTRODUCTION},
         servers=[{"url": "/"}],
