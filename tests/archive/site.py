@@ -31,16 +31,17 @@ BOOK = Book.of("acme", live=False)
 class Site(ExitStack):
     """One Redis, a database, and the app in this process."""
 
-    def __init__(self, folder, database_url):
+    def __init__(self, folder, database_url, live=False, **settings):
         super().__init__()
+        self.book = Book.of("acme", live)
         self.setup = self.enter_context(Standalone(folder, appendfsync="always"))
         self.redis = self.enter_context(closing(Redis(self.setup.url, timeout_seconds=20)))
         self.database_url = database_url
         self.database = self.enter_context(closing(Database(database_url)))
         self.stores = Stores(self.redis, self.database)
         migrate(self.database)
-        settings = {"redis_timeout_ms": 20_000, "database_timeout_ms": 20_000, "log_requests": False}
-        settings["outbound_allow"] = networks("127.0.0.1")
+        settings |= {"redis_timeout_ms": 20_000, "database_timeout_ms": 20_000, "log_requests": False}
+        settings.setdefault("outbound_allow", networks("127.0.0.1"))
         app = create_app(
             Settings(redis_url=self.setup.url, database_url=database_url, **settings), chores=False
         )
@@ -55,11 +56,11 @@ class Site(ExitStack):
                 )
                 return Answer(answer.status_code, answer.headers, answer.json)
 
-        self.operator = InProcess(0, ApiKeys(self.redis).create("acme", live=False))
+        self.operator = InProcess(0, ApiKeys(self.redis).create("acme", live))
 
     def follower(self):
-        self.redis.call("DEL", BOOK.key(keys.ARCHIVE_LEASE))
-        return BookFollower(self.stores, BOOK, hot_seconds=86_400)
+        self.redis.call("DEL", self.book.key(keys.ARCHIVE_LEASE))
+        return BookFollower(self.stores, self.book, hot_seconds=86_400)
 
     def archive(self, between_turns=lambda: None):
         follower = self.follower()
@@ -68,31 +69,32 @@ class Site(ExitStack):
             between_turns()
             if follower.is_asleep:
                 return
-        raise AssertionError(f"It did not catch up: {status_of(self.stores, BOOK)}")
+        raise AssertionError(f"It did not catch up: {status_of(self.stores, self.book)}")
 
-    def trim(self):
-        list(trim_archived(self.stores, Settings(), BOOK, int(time.time() * 1000) + 86_401_000))
+    def trim(self, after_days=1):
+        then = int((time.time() + after_days * 86_400 + 1) * 1000)
+        list(trim_archived(self.stores, Settings(), self.book, then))
 
     def halt(self):
         with pytest.raises(Halt, match="blackjack archive accept") as stopped:
             self.archive()
-        hot = names_in_redis(self.redis, BOOK, "round")
+        hot = names_in_redis(self.redis, self.book, "round")
         self.trim()
-        assert names_in_redis(self.redis, BOOK, "round") == hot
+        assert names_in_redis(self.redis, self.book, "round") == hot
         return str(stopped.value)
 
     def accept(self):
-        reconciling.accept(self.stores, BOOK)
+        reconciling.accept(self.stores, self.book)
         self.archive()
 
     def back_up_redis(self):
-        return [each for each in raw_book.dump(self.redis, BOOK) if each[1] != keys.ARCHIVE_LEASE]
+        return [each for each in raw_book.dump(self.redis, self.book) if each[1] != keys.ARCHIVE_LEASE]
 
     def restore_redis(self, backup):
         self.setup.kill_primary()
         self.setup.restart()
-        self.redis.gather([("DEL", BOOK.key(name)) for name in names_in_redis(self.redis, BOOK)])
-        raw_book.load(self.redis, BOOK, backup)
+        self.redis.gather([("DEL", self.book.key(name)) for name in names_in_redis(self.redis, self.book)])
+        raw_book.load(self.redis, self.book, backup)
 
     def rows(self, *tables):
         def read(connection):

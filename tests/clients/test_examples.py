@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.store.golden.samples import CONTRACTS
 from tests.support.manual import ROOT, shell_blocks
 from tests.support.proxy import Proxy
 from tests.support.server import clean_environment
@@ -35,17 +36,20 @@ def shell(script, folder, **env):
 )
 def example(request, tmp_path_factory):
     """Its folder, ready to run, and the command that runs it. Building the TypeScript checks its types."""
-    root = tmp_path_factory.mktemp(request.param)
+    return prepare(request.param, ROOT / "openapi.yaml", tmp_path_factory.mktemp(request.param))
+
+
+def prepare(language, contract, root):
     generated = shutil.ignore_patterns("node_modules", "build", "blackjack*")
     shutil.copytree(ROOT / "examples", root / "examples", ignore=generated)
-    shutil.copy(ROOT / "openapi.yaml", root)
+    shutil.copy(contract, root)
     (block,) = (
-        block for block in shell_blocks("docs/integrating/clients.md") if f"examples/{request.param}" in block
+        block for block in shell_blocks("docs/integrating/clients.md") if f"examples/{language}" in block
     )
     *preparation, start = block.splitlines()
     shell("\n".join(preparation), root)
-    folder = root / "examples" / request.param
-    if request.param == "python":
+    folder = root / "examples" / language
+    if language == "python":
         shell("python -m mypy --strict --follow-imports=silent play.py", folder)
     return folder, start
 
@@ -72,3 +76,13 @@ def test_it_plays_each_move_once_though_a_reply_is_lost(example, request_line, s
     (his,) = (result["net"] for result in at_table["results"] if result["player"] == "bob")
     assert output.endswith(f"bob nets {his}\nann nets {-his}\n")
     assert (ann.balance(), bob.balance()) == ((101_000 - his, 0), (100_000 + his, 0))
+
+
+@pytest.mark.parametrize("contract", CONTRACTS, ids=lambda file: file.parent.name)
+def test_a_client_from_an_earlier_release_plays_both_games(contract, tmp_path, server, operator):
+    folder, start = prepare("python", contract, tmp_path)
+    # Even money is on offer here, and must not trouble a client that has never heard of it.
+    operator.stack("AS KH", dealer="7D AC", player="ann")
+    output = shell(start, folder, URL=server.url, KEY=operator.secret)
+    assert "ann nets 1500\nAnn banks" in output
+    assert [round["status"] for round in operator.get("rounds").ok()["data"]] == ["settled", "settled"]

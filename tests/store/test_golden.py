@@ -1,11 +1,15 @@
 """What any release stored must open in this one. `golden/write.py` adds a set."""
 
+from inspect import isfunction
 from types import SimpleNamespace
 
 import msgspec
 import pytest
 
+from blackjack import __version__
+from blackjack.archive import schema
 from blackjack.engine.proof.check import prove
+from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.registry.api_keys import ApiKeys
 from tests.books.play import faults, follow, play_at
@@ -16,6 +20,13 @@ from tests.support.client import Client
 TYPES = stored_types()
 SAMPLES = [(folder.name, sample) for folder in SETS for sample in read(folder, "records")]
 RECORDS = {record for _, sample in SAMPLES for record in records_in(sample["meaning"])}
+WRITE_A_SET = "Write a new set: python -m tests.store.golden.write"
+NEVER_SAMPLED = {
+    # Channels, and names that are no key's.
+    *("feed", "revocations", "erasure", "webhook"),
+    # What expires within minutes, and may be lost.
+    *("archive-lease", "trim-lease", "webhook-lease", "claim", "request-debt", "probe"),
+}
 
 
 @pytest.mark.parametrize(
@@ -39,7 +50,32 @@ def test_no_field_has_moved_or_gone():
 def test_every_stored_record_and_field_has_a_sample():
     sampled = {(name, field) for name, fields in RECORDS for field in ("", *fields)}
     stored = {(name, field) for name, type in TYPES.items() for field in ("", *type.__struct_fields__)}
-    assert stored - sampled == set(), "Write a new set: python -m tests.store.golden.write NAME"
+    assert stored - sampled == set(), WRITE_A_SET
+
+
+def test_every_kind_of_key_has_a_sample():
+    named = [each for name, each in vars(keys).items() if name.isupper() and isinstance(each, str)]
+    named += [each("x") for each in vars(keys).values() if _names_a_key(each)]
+    dumps = [read(SETS[-1], name) for name in ("book", "site/book", "site/registry", "site/primary")]
+    sampled = {keys.parse(name)[0] for commands in dumps for _, name, *_ in commands}
+    stored = {keys.parse(name.rpartition("}:")[2])[0] for name in named} | {"references"}
+    assert stored - NEVER_SAMPLED - sampled == set(), WRITE_A_SET
+
+
+def _names_a_key(value):
+    return isfunction(value) and [*value.__annotations__.values()] == [str, str]
+
+
+def test_every_table_and_column_has_a_sample():
+    rows = read(SETS[-1] / "site", "database")
+    sampled = {(table, column) for table, row in rows for column, value in row.items() if value is not None}
+    stored = {(table.name, column.name) for table in schema.metadata.tables.values() for column in table.c}
+    # These two hold something only for the seconds in which archivers confer.
+    assert stored - sampled <= {("sources", "challenge"), ("sources", "answer")}, WRITE_A_SET
+
+
+def test_the_newest_set_is_this_releases():
+    assert SETS[-1].name == __version__
 
 
 def test_this_release_writes_what_the_newest_set_holds():

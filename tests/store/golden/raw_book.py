@@ -16,13 +16,18 @@ _READS = {
     "stream": ("XRANGE", "-", "+"),
 }
 _BINARY = "(hex)"
+_NEVER = -1
+# These have hash tags of their own, and so can be read as books are.
+REGISTRY, PRIMARY = keys.book_of(keys.BOOKS), keys.book_of(keys.primary_prefix(0))
 
 
-def dump(redis, book):
+def dump(redis, book, names=()):
     """The commands that would write it, each with a name within the book."""
     commands = []
-    for name in sorted({name for _, names in inspection.stored_names(redis, [book]) for name in names}):
+    for name in sorted(names or _names_in(redis, book)):
         type = redis.call("TYPE", book.key(name)).decode()
+        if type == "none":
+            continue  # It has just expired.
         command, *args = _READS[type]
         value = redis.call(command, book.key(name), *args)
         writes = {
@@ -35,6 +40,16 @@ def dump(redis, book):
         }
         commands += [[command, name, *map(_as_text, rest)] for command, *rest in writes[type](value)]
     return commands
+
+
+def dump_lasting(redis, book):
+    """Less what soon expires, such as leases and the receipts of requests that had no key."""
+    seconds_left = {name: redis.call("TTL", book.key(name)) for name in _names_in(redis, book)}
+    return dump(redis, book, [name for name, left in seconds_left.items() if left == _NEVER or left > 1000])
+
+
+def _names_in(redis, book):
+    return {name for _, names in inspection.stored_names(redis, [book]) for name in names}
 
 
 def load(redis, book, commands):

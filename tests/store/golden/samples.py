@@ -1,4 +1,4 @@
-"""The golden sets: what a release stored, as bytes, with what it meant. A set is never edited."""
+"""The golden sets: what a release stored, as bytes, with what it meant. A released set is never edited."""
 
 import json
 from importlib import import_module
@@ -16,6 +16,8 @@ from blackjack.store.format import codec
 
 FOLDER = Path(__file__).parent
 SETS = sorted(path.parent for path in FOLDER.glob("*/records.json"))
+# The newest set is of the version in hand, whose contract is today's.
+CONTRACTS = [folder / "openapi.yaml" for folder in SETS[:-1]]
 TYPE = "(type)"
 # The bytes do not hold a class's name, so it may change. The sets keep the old one.
 RENAMED = {"Place": "Carryover"}
@@ -86,6 +88,6 @@ def narrowed(now, then):
 def steady(answer):
     """Less what rightly differs when the same book is opened later, on another Redis."""
     if isinstance(answer, dict):
-        changing = ("deadline", "next_server_seed_hash", "version")
+        changing = ("deadline", "next_server_seed_hash", "stale", "version")
         return {name: steady(value) for name, value in answer.items() if name not in changing}
     return [steady(item) for item in answer] if isinstance(answer, list) else answer

@@ -1,20 +1,21 @@
-"""Writes a new golden set from today's code: `python -m tests.store.golden.write 1.1.0`.
+"""Writes a new golden set from today's code: `python -m tests.store.golden.write`.
 
-Do so when a release stores something new, and keep the earlier sets as they are.
+It takes the place of any that this version has. Once a version is released, raise it before writing again.
 """
 
 import json
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import msgspec
 
+from blackjack import __version__
 from blackjack.engine.events import Batch
 from blackjack.engine.table.state import Table
 from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis
 from blackjack.service.access.caller import Caller, Request
+from blackjack.service.access.guests import DEMO_OPERATOR
 from blackjack.service.catching_up import send_unasked
 from blackjack.service.chores.trimmer import trim
 from blackjack.service.history.erasure import erase_player
@@ -28,6 +29,7 @@ from blackjack.store.snapshot import load
 from tests.books.play import deal_at, leave_open, play, seat
 from tests.store.golden import raw_book
 from tests.store.golden.samples import FOLDER, meaning, records_in, steady, unpack
+from tests.store.golden.write_site import files_of_a_site
 from tests.support.client import Client
 from tests.support.endpoint import LOOPBACK
 from tests.support.redis_servers import Standalone
@@ -110,6 +112,9 @@ def play_a_day(operator, redis, book):
     fay = operator.acting_for("fay")
     fay.play_out(fay.post("rounds", amount=1000, deal=True).ok())
     operator.token_for("ann", rulesets=["vegas"], currencies=["PLAY"])
+    guest = Client(operator.port).post("demo/guests").ok()
+    Client(operator.port).post("demo/guests", guest_pass=guest["guest_pass"]).ok()
+    Client(operator.port, guest["token"]).post("tables").ok()
     return {"split": split["id"], "open": open["id"], "at_table": at_table["id"], "table": table["id"]}
 
 
@@ -132,7 +137,7 @@ def owe_a_wallet(server, redis):
         round = ann.post("rounds", currency="GEMS", amount=1000).ok()
         ann.move(round, "bet", amount=400).ok()
         operator.post("wallets/GEMS/rotate").ok()
-        return raw_book.dump(redis, Book.of("outside", live=False))
+        return raw_book.dump_lasting(redis, Book.of("outside", live=False))
 
 
 def answers_of(operator, ids):
@@ -181,27 +186,30 @@ def write(folder):
     with (
         TemporaryDirectory() as data,
         Standalone(Path(data)) as setup,
-        Server(setup.url, 1, LOOPBACK) as server,
+        Server(setup.url, 1, LOOPBACK, ["--demo"]) as server,
     ):
-        redis, book = Redis(setup.url), Book.of("golden", live=False)
-        operator = Client(server.port, ApiKeys(redis).create("golden", live=False))
+        # The demo's, so that it has the guests too.
+        redis, book = Redis(setup.url), Book.of(DEMO_OPERATOR, live=False)
+        operator = Client(server.port, ApiKeys(redis).create(DEMO_OPERATOR, live=False))
         ids = play_a_day(operator, redis, book)
         add_a_webhook(redis, book)
-        outbox = [each for each in raw_book.dump(redis, book) if each[1] == keys.OUTBOX]
+        outbox = raw_book.dump(redis, book, [keys.OUTBOX])
         # So that a server with no archive may open the book.
         detach(redis, book)
         answers = answers_of(operator, ids)
-        commands = [each for each in raw_book.dump(redis, book) if not _is_fleeting(redis, book, each[1])]
+        commands = raw_book.dump_lasting(redis, book)
         samples = samples_of(redis, commands + outbox + owe_a_wallet(server, redis))
-    folder.mkdir()
-    for name, rows in (("records", samples), ("book", commands), ("answers", [ids, *answers.items()])):
+    with TemporaryDirectory() as data:
+        site = files_of_a_site(Path(data))
+    save(folder, {"records": samples, "book": commands, "answers": [ids, *answers.items()]})
+    save(folder / "site", site)
+
+
+def save(folder, files):
+    folder.mkdir(exist_ok=True)
+    for name, rows in files.items():
         (folder / f"{name}.json").write_text("[\n" + ",\n".join(map(json.dumps, rows)) + "\n]\n")
 
 
-def _is_fleeting(redis, book, name):
-    """Such as the receipts of requests that had no key."""
-    return 0 <= redis.call("TTL", book.key(name)) < 1000
-
-
 if __name__ == "__main__":
-    write(FOLDER / sys.argv[1])
+    write(FOLDER / __version__)

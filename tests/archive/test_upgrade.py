@@ -1,0 +1,92 @@
+"""Each release's golden site, stopped in mid-play, is taken over by this release."""
+
+from collections import Counter
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from blackjack.archive.database import Database
+from blackjack.engine.proof.check import prove
+from blackjack.service.chores.archiver import following, reconciling
+from blackjack.service.money.audit import audit
+from tests.archive.history import names_in_redis, pages
+from tests.archive.site import Site
+from tests.store.golden import raw_book, raw_database
+from tests.store.golden.samples import SETS, narrowed, read, steady
+from tests.store.golden.write_site import GOLD, send
+
+OPEN = {"betting": 3, "insurance": 3, "playing": 3, "banker": 1}
+
+
+@pytest.fixture(params=SETS, ids=lambda folder: folder.name)
+def upgraded(request, tmp_path, new_database, monkeypatch):
+    monkeypatch.setattr(reconciling, "CHALLENGE_SECONDS", 0)
+    monkeypatch.setattr(following, "QUIET_SECONDS", 0)
+    folder, url = request.param / "site", new_database()
+    if (folder / "database.json").exists():
+        with closing(Database(url)) as database:
+            raw_database.load(database, read(folder, "database"))
+    # It may call nobody, since the wallet and the webhook that it remembers are long gone.
+    with Site(tmp_path, url, live=True, outbound_allow=()) as site:
+        facts, *requests = read(folder, "answers")
+        site.redis.call("FLUSHALL")
+        books = {"registry": raw_book.REGISTRY, "primary": raw_book.PRIMARY, "book": site.book}
+        for name, book in books.items():
+            raw_book.load(site.redis, book, read(folder, name))
+        site.operator = replace(site.operator, secret=f"sk_live_{facts['secret']}")
+        yield site, requests
+
+
+def faults(site):
+    return [str(finding) for finding in audit(site.redis, [site.book], database=site.database)]
+
+
+def check_answers(site, requests):
+    for request in requests:
+        answer, then = send(site.operator, request), request["answer"]
+        assert narrowed(steady(answer.ok()), then) == then, request["path"]
+        assert answer.headers.get("Idempotent-Replayed") == ("true" if "key" in request else None)
+
+
+def test_its_keys_receipts_and_cursors_get_the_same_answers_from_either_store(upgraded):
+    site, requests = upgraded
+    check_answers(site, [request for request in requests if "needs_archive" not in request])
+    site.archive()
+    site.trim(after_days=3650)
+    assert names_in_redis(site.redis, site.book, "transfer", "round-log") == []
+    check_answers(site, requests)
+    again = {"reference": "for-ann", "player": "ann", "direction": "in", "amount": 1}
+    site.operator.post("transfers", **again, **GOLD).refused("reference_conflict")
+    assert faults(site) == []
+
+
+def test_its_dealt_rounds_finish_and_the_other_bets_come_back(upgraded):
+    site, _ = upgraded
+    operator = site.operator
+    ids = [id for id in open_in_redis(site) if operator.get(f"rounds/{id}").ok()["currency"] == "GOLD"]
+    found = Counter()
+    for id in ids:
+        round = operator.get(f"rounds/{id}").ok()
+        if round["end_reason"] == "restarted":
+            found["betting"] += 1
+            assert operator.acting_for(round["hands"][0]["player"]).balance("GOLD") == (50_000, 0)
+            continue
+        found[round["status"]] += 1
+        while round["waiting_on"]:
+            player = operator.acting_for(round["waiting_on"][0]["player"])
+            round = player.play_out(player.get(f"rounds/{id}").ok())
+        assert round["status"] == "settled"
+        assert prove(round).claim.hands
+    assert found == OPEN
+
+    operator.transfer("newcomer", "in", 100, **GOLD).ok()
+    site.archive()
+    site.trim()
+    assert {round["id"] for round in pages(operator, "rounds", limit=50, status="ended")} >= set(ids)
+    assert faults(site) == []
+
+
+def open_in_redis(site):
+    """Not through the API, where the first look at a round that was taking bets ends it."""
+    return [f"rnd_{each.decode()}" for each in site.redis.call("ZRANGE", site.book.key("open-rounds"), 0, -1)]

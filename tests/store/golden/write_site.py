@@ -1,0 +1,265 @@
+"""A golden set's `site`: a live book stopped in mid-play, its database, and what its operator was told."""
+
+import threading
+import time
+from contextlib import closing
+from dataclasses import replace
+from itertools import count, islice
+from unittest.mock import patch
+
+from blackjack.archive.queries import Archive
+from blackjack.engine.rules import BUILT_IN
+from blackjack.engine.shuffle import cards_to_deal
+from blackjack.outbound.client import Client
+from blackjack.service.chores.archiver import following, reconciling
+from blackjack.service.chores.archiver.key_news import KeyNews
+from blackjack.service.chores.webhooks.sender import Depot, Sender
+from blackjack.settings import networks
+from blackjack.store import deadlines, keys
+from blackjack.store.outbox.link import read_link
+from blackjack.store.registry.api_keys import ApiKeys
+from blackjack.store.registry.books import attach_new_books
+from blackjack.store.snapshot import load
+from tests.archive.site import Site
+from tests.store.golden import raw_book, raw_database
+from tests.store.golden.samples import steady
+from tests.support.endpoint import Endpoint
+from tests.support.wallet import Wallet, fail
+
+GOLD = {"currency": "GOLD"}
+WILL_BANK = {"bank_limit": 20_000}
+PHASES = {
+    "solo": ("insurance", "playing"),
+    "house": ("insurance", "playing"),
+    "players": ("insurance", "playing", "banker"),
+}
+LASTING_EVENTS = "round.ended,transfer.created,book.rewound,player.suspended,player.erased,key.created"
+
+
+class Day:
+    """Plays, and keeps the requests that a later release must answer alike."""
+
+    def __init__(self, operator, redis, book):
+        self.operator, self._redis, self._book = operator, redis, book
+        self._requests, self._archived = [], []
+
+    def post(self, player, path, /, **body):
+        request = {"player": player, "path": path, "key": f"key-{len(self._requests)}", "body": body}
+        self._requests.append(request)
+        return send(self.operator, request).ok()
+
+    def get(self, player, path):
+        self._requests.append({"player": player, "path": path})
+        return send(self.operator, self._requests[-1]).ok()
+
+    def ask_the_archive(self, path):
+        """Now, since it will not answer once play has left it behind."""
+        self._archived.append({"player": None, "path": path, "needs_archive": True})
+        self._archived[-1]["answer"] = steady(self.operator.get(path).ok())
+
+    def has(self, name):
+        return self._redis.call("EXISTS", self._book.key(name))
+
+    def answers(self):
+        again = [each | {"answer": steady(send(self.operator, each).ok())} for each in self._requests]
+        return again + self._archived
+
+    def fund(self, *players):
+        for player in players:
+            order = {"player": player, "direction": "in", "amount": 50_000, "metadata": {"shop": "café"}}
+            self.operator.post("transfers", reference=f"for-{player}", **order, **GOLD).ok()
+
+    def seat(self, bank, *players):
+        ruleset, terms = ("classic", {}) if bank == "house" else ("friends", WILL_BANK)
+        clocks = {"bet_seconds": 3600, "turn_seconds": 3600}
+        table = self.operator.post("tables", bank=bank, ruleset=ruleset, listed=True, **clocks, **GOLD).ok()
+        for player in players:
+            self.operator.acting_for(player).post(f"tables/{table['id']}/join", **terms).ok()
+        return table
+
+    def seed_for(self, player, up_card, table=None):
+        """Live cards cannot be stacked, so this finds a client seed that deals 17, with a 6 in the hole."""
+        self.operator.acting_for(player).get(f"tables/{table['id']}" if table else "me").ok()
+        stored = load(self._redis, self._book, [keys.table(table["id"]) if table else keys.account(player)])
+        host = stored.table(table["id"]) if table else stored.account(player).solo
+        decks = BUILT_IN[table["ruleset"] if table else "classic"].decks
+
+        def ranks(seed):
+            return [card[0] for card in islice(cards_to_deal(host.place.next_seed.text, [seed], decks), 4)]
+
+        return next(seed for seed in map(str, count()) if ranks(seed) == ["T", "6", "7", up_card])
+
+    def deal(self, player, up_card="9", table=None, **more):
+        place = {"table": table["id"]} if table else GOLD
+        seed = self.seed_for(player, up_card, table)
+        return self.post(player, "rounds", amount=1000, deal=True, client_seed=seed, **place, **more)
+
+    def act(self, player, round, action):
+        return self.post(player, f"rounds/{round['id']}/act", action=action)
+
+
+def send(operator, request):
+    client = operator.acting_for(request["player"])
+    if "key" in request:
+        return client.with_key(request["key"]).post(request["path"], **request["body"])
+    return client.get(request["path"])
+
+
+def make_a_past(day):
+    day.fund("ann", "bob")
+    day.post(None, "transfers", reference="out-1", player="ann", direction="out", amount=700, **GOLD)
+    day.post(None, "rulesets", id="vegas", rules={"blackjack_pays": [6, 5], "surrender": "late"})
+    day.post(None, "rulesets/vegas/archive")
+    day.post(None, "players/dan/suspend", until="2999-01-01")
+
+    seed = day.seed_for("ann", "A")
+    insured = day.post("ann", "rounds", metadata={"level": "3"}, **GOLD)
+    day.post("ann", f"rounds/{insured['id']}/bet", bets=[{"box": 1, "amount": 1000}], client_seed=seed)
+    day.post("ann", f"rounds/{insured['id']}/deal")
+    day.post("ann", f"rounds/{insured['id']}/insure", accept=True)
+    day.act("ann", insured, "double")
+    day.post(None, f"rounds/{day.deal('bob')['id']}/finish")
+    day.post(None, f"rounds/{day.post('bob', 'rounds', amount=100, **GOLD)['id']}/void", reason="A mistake")
+
+    table = day.post(None, "tables", name="Friday", **GOLD)
+    at_table = f"tables/{table['id']}"
+    day.post("ann", f"{at_table}/join", display_name="Änne", **WILL_BANK)
+    day.post("bob", f"{at_table}/join", **WILL_BANK)
+    last = day.deal("bob", table=table)
+    day.act("bob", last, "stand")
+    day.act("ann", last, "stand")
+    day.post("bob", f"{at_table}/leave")
+    day.post(None, f"{at_table}/close")
+
+    page = f"rounds?limit=2&until={last['created_at']}"
+    day.get(None, f"{page}&cursor={day.get(None, page)['next_cursor']}")
+    for path in ("me", f"rounds/{insured['id']}/events", f"{at_table}/events?after=2"):
+        day.get("ann", path)
+    for path in ("transfers/for-ann", "ledger?player=bob", f"ledger?round={last['id']}"):
+        day.get(None, path)
+
+
+def deal_into_each_phase(day):
+    for game, phases in PHASES.items():
+        for phase in phases:
+            bettor, table = _sit_down(day, game, phase)
+            round = day.deal(bettor, "A" if phase == "insurance" else "9", table)
+            round = day.act(bettor, round, "stand") if phase == "banker" else round
+            assert round["status"] == phase
+
+
+def bet_in_each_game(day):
+    """These rounds are void once the book is opened elsewhere, so nothing is asked about them."""
+    for game in PHASES:
+        bettor, table = _sit_down(day, game, "betting")
+        place = {"table": table["id"]} if table else GOLD
+        day.operator.acting_for(bettor).post("rounds", amount=1000, **place).ok()
+
+
+def _sit_down(day, game, phase):
+    players = [f"{game}-{phase}-{role}" for role in ("banker", "bettor")][game != "players" :]
+    day.fund(*players)
+    if game == "solo":
+        return players[-1], None
+    return players[-1], day.seat(game, *players)
+
+
+def _lose_some_play(site):
+    """So that each table of what is set aside has a row."""
+    site.archive()
+    backup, lost = site.back_up_redis(), Day(site.operator, site.redis, site.book)
+    lost.fund("eve", "fay")
+    table = lost.seat("players", "eve", "fay")
+    round = lost.deal("fay", table=table, metadata={"level": "1"})
+    site.operator.post(f"rounds/{round['id']}/finish").ok()
+    site.operator.post(f"tables/{table['id']}/close").ok()
+    site.archive()
+    site.restore_redis(backup)
+    site.archive()
+
+
+def _erase_someone(site):
+    site.operator.acting_for("zed").get("me").ok()
+    site.operator.delete("players/zed").ok(202)
+    site.archive()
+    site.trim(after_days=2)
+
+
+def _fail_a_webhook(site):
+    with Endpoint(lambda call: 500) as endpoint, closing(Client(networks("127.0.0.1"))) as client:
+        id = site.operator.post("webhooks", url=endpoint.url).ok()["id"]
+        site.operator.post("players/gus/suspend", reason="Chargeback").ok()
+        site.archive()
+        limits = (threading.Semaphore() for _ in range(2))
+        Sender(Depot(site.redis, Archive(site.database), client, *limits), site.book, id).turn()
+
+
+def _owe_a_wallet(site, wallet):
+    """With a token, which also leaves its session at a table."""
+    wallet.connect(site.operator, "GEMS").always("credit", fail)
+    token = site.operator.token_for("hal", rulesets=["classic", "friends"], currencies=["GEMS"], session="s")
+    hal = replace(site.operator, secret=token.secret)
+    round = hal.post("rounds", currency="GEMS", amount=1000).ok()
+    hal.move(round, "bet", amount=400).ok()
+    table = site.operator.post("tables", currency="GEMS").ok()
+    hal.post(f"tables/{table['id']}/join", **WILL_BANK).ok()
+
+
+def _play_a_long_round(day):
+    """Its earlier steps are put aside."""
+    day.fund("ivy")
+    ivy = day.operator.acting_for("ivy")
+    round = ivy.post("rounds", **GOLD).ok()
+    for change in count():
+        if day.has(keys.round_log(round["id"])):
+            break
+        ivy.move(round, "bet", bets=[{"box": 1 + change % 2, "amount": 100}]).ok()
+    day.post(None, f"rounds/{round['id']}/void")
+    day.get("ivy", f"rounds/{round['id']}/events")
+
+
+def _have_an_outage(site):
+    """It also leaves the pulse, from which a later release dates the outage that it ends."""
+    deadlines.sweep(site.redis, site.book, 0)
+    time.sleep(deadlines.OUTAGE_MS / 1000 + 0.1)
+    deadlines.sweep(site.redis, site.book, 0)
+
+
+def stored(day, redis, book):
+    """What a set's `site` holds of Redis and of the answers, by the name of its file."""
+    # The secret is less its prefix, so that no scanner takes it for one that matters.
+    facts = {"secret": day.operator.secret.removeprefix("sk_live_")}
+    return {
+        "answers": [facts, *day.answers()],
+        "book": raw_book.dump_lasting(redis, book),
+        "registry": raw_book.dump(redis, raw_book.REGISTRY),
+    }
+
+
+@patch.object(reconciling, "CHALLENGE_SECONDS", 0)
+@patch.object(following, "QUIET_SECONDS", 0)
+def files_of_a_site(folder):
+    with Site(folder / "redis", f"sqlite:///{folder}/archive.sqlite", live=True) as site:
+        day, registry = Day(site.operator, site.redis, site.book), ApiKeys(site.redis)
+        site.archive()
+        attach_new_books(site.redis, read_link(site.redis, site.book).database)
+        registry.revoke(registry.create("acme", live=True, name="support", scopes=["read"]))
+        KeyNews(site.stores).tell()
+        make_a_past(day)
+        _lose_some_play(site)
+        _erase_someone(site)
+        _fail_a_webhook(site)
+        _play_a_long_round(day)
+        site.archive()
+        for path in ("players/ann/stats", "leaderboard?currency=GOLD", "transfers?player=ann"):
+            day.ask_the_archive(path)
+        told = site.operator.get("events", types=LASTING_EVENTS).ok()["data"]
+        day.ask_the_archive(f"events?types={LASTING_EVENTS}&limit={len(told) - 1}")
+        # The database has yet to hear of the rest.
+        deal_into_each_phase(day)
+        bet_in_each_game(day)
+        _owe_a_wallet(site, site.enter_context(Wallet(hal=5000)))
+        _have_an_outage(site)
+        files = stored(day, site.redis, site.book)
+        primary = raw_book.dump(site.redis, raw_book.PRIMARY, [keys.PULSE, keys.OUTAGES])
+        return files | {"primary": primary, "database": raw_database.dump(site.database)}
