@@ -6,7 +6,7 @@ import sys
 
 from blackjack.archive import schema
 from blackjack.store.keys import Book
-from tests.books.play import lose, play
+from tests.books.play import play
 from tests.support.manual import ROOT, run_blocks, shell_blocks
 from tests.support.redis_process import free_port
 from tests.support.server import BLACKJACK
@@ -14,11 +14,7 @@ from tests.support.server import BLACKJACK
 ANALYSTS = (ROOT / "docs/operating/analysts.md").read_text()
 
 
-def test_each_request_prints_what_its_comment_says(studio, book, operator):
-    play(operator, "ann")
-    play(operator, "ann", amount=500)
-    lose(operator, "bob")
-    studio.caught_up(book)
+def test_each_request_prints_what_its_comment_says(studio, operator):
     blocks = shell_blocks("docs/integrating/history.md")
     printed = "".join(run_blocks(blocks, operator)).splitlines()
     assert printed == re.findall(r"(?:^| )# (.*)$", "".join(blocks), re.MULTILINE)
