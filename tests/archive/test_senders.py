@@ -185,6 +185,22 @@ def test_one_that_was_deleted_while_no_archiver_ran_leaves_no_row(rig):
     assert rig.pages() == [[1]]
 
 
+def test_a_redis_that_is_behind_leaves_the_progress_of_a_webhook_that_it_never_had(rig):
+    rig.register()
+    rig.deposit(1)
+    earlier = rig.site.back_up_redis()
+    rig.register()
+    rig.deposit(2)
+    rig.drain()
+    latest = rig.site.back_up_redis()
+    rig.site.restore_redis(earlier)
+    assert rig.turn() is None
+    rig.site.restore_redis(latest)
+    rig.deposit(3)
+    rig.drain()
+    assert rig.pages() == [[2], [3]]
+
+
 def test_a_backlog_comes_a_page_at_a_time(rig):
     rig.register(max_batch=3)
     rig.deposit(*range(1, 31))

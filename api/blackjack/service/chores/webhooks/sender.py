@@ -4,7 +4,7 @@ import hashlib
 import logging
 import threading
 import time
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from http import HTTPStatus
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ from blackjack.engine.view import View
 from blackjack.outbound.client import CallFailed, Client
 from blackjack.pacing import BackOff
 from blackjack.redis_client import Redis
+from blackjack.service.chores.archiver.standing import Halt, standing_of
+from blackjack.service.chores.archiver.stores import Stores
 from blackjack.service.history.feed import FeedFilter, FeedPage, read_page
 from blackjack.service.history.webhooks import Status, pause, status_of, webhooks_in
 from blackjack.store import keys, leases
@@ -101,12 +103,11 @@ class Sender:
             leases.give_up(self._depot.redis, self._book, keys.webhook_lease(self._id), self._holder)
 
     def _turn(self, leased_at: float) -> float | None:
-        redis, archive, _, reading, saving = self._depot
+        redis, archive, _, reading, _ = self._depot
         snapshot = load(redis, self._book, [keys.WEBHOOKS])
         webhook = webhooks_in(snapshot).get(self._id)
         if webhook is None:
-            with saving, archive.database.writing() as connection:
-                deliveries.forget(connection, self._book, self._id)
+            self._forget()
             return None
         self._types = frozenset(webhook.types)
         with reading:
@@ -168,6 +169,14 @@ class Sender:
     def _save(self, progress: Progress) -> None:
         with self._depot.saving, self._depot.archive.database.writing() as connection:
             deliveries.save(connection, self._book, self._id, progress)
+
+    def _forget(self) -> None:
+        """A copy of Redis, or one that is behind, also lacks webhooks that were never deleted."""
+        database = self._depot.archive.database
+        with self._depot.saving, suppress(Halt):
+            if standing_of(Stores(self._depot.redis, database), self._book).in_step:
+                with database.writing() as connection:
+                    deliveries.forget(connection, self._book, self._id)
 
     def _take_lease(self) -> int | None:
         name = keys.webhook_lease(self._id)
