@@ -6,8 +6,11 @@ import pytest
 
 from blackjack.app import create_app
 from blackjack.redis_client import Redis
+from blackjack.service import transaction
 from blackjack.settings import Settings
+from blackjack.store import keys
 from blackjack.store.registry.api_keys import ApiKeys
+from tests.faults.restarts import note_log
 from tests.support.client import Client
 from tests.support.proxy import Proxy
 from tests.support.redis_servers import Standalone
@@ -72,6 +75,31 @@ def test_with_redis_down_the_answer_is_503_and_the_round_is_there_afterwards(own
         own_redis.restart()
     ann.get("/readyz").ok()
     assert ann.with_key("k").act(round, "stand").ok()["you"]["balance"] == 101_000
+
+
+def test_a_repeat_is_not_answered_from_a_receipt_that_redis_loses_meanwhile(own_redis, operator, monkeypatch):
+    """As when it is read from a primary that has been replaced, just before the worker hears of that."""
+    app = create_app(Settings(redis_url=own_redis.url, log_requests=False), chores=False)
+    client, headers = app.test_client(), operator.acting_for("ann").with_key("k").all_headers()
+    lose_later_writes, read = note_log(own_redis.primary()), transaction.catch_up_and_load
+    lost = client.post("/v1/rounds", json={}, headers=headers).json
+
+    def read_and_go_back(request, names):
+        snapshot = read(request, names)
+        if keys.round(lost["id"]) in names:
+            monkeypatch.undo()
+            own_redis.kill_primary()
+            lose_later_writes()
+            own_redis.restart()
+        return snapshot
+
+    monkeypatch.setattr(transaction, "catch_up_and_load", read_and_go_back)
+    answer = client.post("/v1/rounds", json={}, headers=headers)
+    found = [client.get(f"/v1/rounds/{each['id']}", headers=headers) for each in (lost, answer.json)]
+    app.extensions["blackjack"].runtime.redis.close()
+
+    assert [each.status_code for each in found] == [404, 200]
+    assert "Idempotent-Replayed" not in answer.headers
 
 
 def test_a_move_takes_two_round_trips_and_a_read_one(own_redis, operator, monkeypatch):

@@ -88,7 +88,8 @@ def transact(
                 if unread := [name for name in _to_replay(receipt) if name not in names]:
                     names += unread
                     continue
-                confirm(redis, caller.book)
+                if not confirm(redis, snapshot, receipt_name):
+                    continue
                 done = Effect(receipt.resource, receipt.status, receipt.first_seq)
                 return Reply(present(snapshot, done), done.status, replayed=receipt.commit != commit_id)
 

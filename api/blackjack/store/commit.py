@@ -21,9 +21,8 @@ from blackjack.store.format.records import (
     Posting,
     Receipt,
 )
-from blackjack.store.keys import Book
-from blackjack.store.lua import NOTHING, script
-from blackjack.store.snapshot import IN_PLAY, Snapshot
+from blackjack.store.lua import script
+from blackjack.store.snapshot import IN_PLAY, Snapshot, load_safely
 from blackjack.telemetry import metrics
 
 if TYPE_CHECKING:
@@ -242,6 +241,10 @@ def _changes_terms(before: Account | None, after: Account) -> bool:
     return before is not None and replace(before, solo=after.solo) != after
 
 
-def confirm(redis: Redis, book: Book) -> None:
-    """Waits for the replicas, where that is asked for, before an earlier write is acknowledged."""
-    redis.run(NOTHING, [book.key(keys.LEDGER_HEAD)], (), durable=True)
+def confirm(redis: Redis, snapshot: Snapshot, receipt_name: str) -> bool:
+    """Waits for the replicas, where that is asked for, before an earlier commit is acknowledged.
+
+    False if Redis no longer has it. The wait alone could be answered by a new primary that never did.
+    """
+    safe = load_safely(redis, snapshot.book, [receipt_name])
+    return safe.stored[receipt_name] == snapshot.stored[receipt_name]
