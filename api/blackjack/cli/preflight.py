@@ -21,7 +21,7 @@ from blackjack.store.servers import describe_primaries, ping_primaries, try_an_e
 
 UNGUARDED_WALLETS = (
     "Outside wallets are in use without the replica wait. If Redis fails over, it can forget rounds that "
-    "they have been debited or credited for. If it has a replica, set BLACKJACK_WAIT_REPLICAS=1."
+    "they have been debited or credited for. If it has replicas, set BLACKJACK_WAIT_REPLICAS to their number."
 )
 
 
