@@ -169,6 +169,19 @@ def test_more_bots_than_the_sandbox_has_share_its_players(operator, ann, redis, 
     assert faults(redis, book) == []
 
 
+def test_a_shared_one_has_only_one_seat_in_a_family(operator, ann, bob, cat):
+    for player in [*SANDBOX_BOTS][2:]:
+        operator.post(f"players/{player}/suspend").ok()
+    first = set_table(operator, ann, bob, cat, seats=3, overflow=True, **CASINO)
+    twin = join(operator.acting_for("dan"), first).ok()
+    for player in (bob, cat):
+        leave(player, first).ok()
+    for table in (first, set_table(operator, bob)):
+        add_bot(operator, table).ok()
+    assert seated(add_bot(operator, twin).ok()) == ["dan", SECOND]
+    add_bot(operator, twin).refused("player_in_play")
+
+
 @pytest.mark.parametrize(
     ("taken", "amount", "seated_with"),
     [(50_000, 100, 50_000), (50_001, 100, 100_000), (100, 100_000, 100_000)],

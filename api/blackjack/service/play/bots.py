@@ -3,6 +3,7 @@
 import logging
 import time
 from functools import partial
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -47,7 +48,7 @@ def seat_bot(
     _check_caller(caller, player)
     if caller.token and caller.token.display_name is not None:
         display_name = None  # One who may not choose their own name may not show one on a bot.
-    candidates = [player] if player else _least_busy(request)
+    candidates = [player] if player else _least_busy(request, id)
 
     def decide(commit: Commit) -> Effect:
         snapshot = commit.snapshot
@@ -99,11 +100,16 @@ def _check_table(snapshot: Snapshot, caller: Caller, table: Table) -> None:
 def _check_family(request: Request, snapshot: Snapshot, table: Table, player: str) -> None:
     if _is_banned(snapshot, table, player):
         raise Refusal("action_not_allowed", "This player is banned from this table. Lift that first.")
-    if table.has_family and families.survey(
-        request.redis, snapshot.book, table.family, player
-    ).seated_at not in (None, table.id):
+    if _sits_elsewhere_in_family(request, snapshot, table, player):
         detail = "This player sits at another table of the same family. Name another, or kick them first."
         raise ServiceRefusal("player_in_play", detail)
+
+
+def _sits_elsewhere_in_family(request: Request, snapshot: Snapshot, table: Table, player: str) -> bool:
+    if not (table.has_family and _bot_seats(snapshot, player)):
+        return False
+    seated_at = families.survey(request.redis, snapshot.book, table.family, player).seated_at
+    return seated_at not in (None, table.id)
 
 
 def _is_banned(snapshot: Snapshot, table: Table, player: str) -> bool:
@@ -118,15 +124,19 @@ def _is_playing_in_person(request: Request, snapshot: Snapshot, player: str) -> 
     return erasures.is_in_play(request.redis, snapshot.book, player)
 
 
-def _least_busy(request: Request) -> list[str]:
+def _least_busy(request: Request, id: str) -> list[str]:
     """More than a table seats, so that one is not at it. They are read apart, for a commit to rely on few."""
-    snapshot = load(request.redis, request.caller.book, [*map(keys.account, SANDBOX_BOTS)])
+    snapshot = load(request.redis, request.caller.book, [keys.table(id), *map(keys.account, SANDBOX_BOTS)])
+    table = snapshot.table(id)
 
     def may_play(player: str) -> bool:
         account = snapshot.account(player)
-        return not (account and (account.erasure or snapshot.purse(player, TEST_CURRENCY).suspended))
+        if account and (account.erasure or snapshot.purse(player, TEST_CURRENCY).suspended):
+            return False
+        return not (table and _sits_elsewhere_in_family(request, snapshot, table, player))
 
-    return sorted(filter(may_play, SANDBOX_BOTS), key=partial(_bot_seats, snapshot))[: MOST_SEATS + 1]
+    in_order = sorted(SANDBOX_BOTS, key=partial(_bot_seats, snapshot))
+    return [*islice(filter(may_play, in_order), MOST_SEATS + 1)]
 
 
 def _bot_seats(snapshot: Snapshot, player: str) -> int:
@@ -141,7 +151,10 @@ def _from_the_sandbox(
     snapshot = commit.snapshot
     for player in sorted(candidates, key=partial(_bot_seats, snapshot)):
         is_free = table.seat(player) is None and not _is_banned(snapshot, table, player)
-        if is_free and not _is_playing_in_person(request, snapshot, player):
+        if is_free and not (
+            _is_playing_in_person(request, snapshot, player)
+            or _sits_elsewhere_in_family(request, snapshot, table, player)
+        ):
             account_of(commit, player)
             funds = snapshot.purse(player, TEST_CURRENCY).available
             if funds < min(max(amount, TEST_GRANT // 2), TEST_GRANT):
