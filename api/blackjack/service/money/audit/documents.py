@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
+from blackjack.service.money.audit.bots import check_bots
 from blackjack.service.money.audit.families import check_family, check_member, check_twins
 from blackjack.service.money.audit.outside import check_call, check_queue
 from blackjack.service.money.audit.scope import Finding, Scope
@@ -62,6 +63,8 @@ def _check(scope: Scope, names: list[str]) -> Iterator[Finding]:
             continue
         if isinstance(record, Table):
             yield from check_member(scope, record)
+        if isinstance(record, Table | Account):
+            yield from check_bots(scope, record)
         if isinstance(record, WalletCall):
             yield from check_call(scope, record, data or b"")
         if isinstance(record, OutsideTransfer):
