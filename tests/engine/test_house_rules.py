@@ -147,8 +147,9 @@ def test_a_bet_of_one_unit_cannot_be_insured():
     table, ann = sit("ann", house_rules(**ROUNDED), bank="house")
     ann.open().bet(1, 2)
     table.deal(ann="TS 6H, TC 6D", dealer="KD AC")
-    with refused("action_not_allowed"):
-        ann.insure(boxes=[1])
+    for boxes in ([1], [1, 2]):
+        with refused("action_not_allowed"):
+            ann.insure(boxes=boxes)
     assert [(bet["box"], bet["amount"]) for bet in ann.insure().side_bets] == [(2, 1)]
 
 

@@ -58,7 +58,7 @@ def insure(draft: RoundDraft, party: Party, command: Insure) -> None:
     elif command.even_money:
         _take_even_money(draft, party, _hands_named(draft, party, command.boxes))
     else:
-        _buy_insurance(draft, party, _hands_named(draft, party, command.boxes))
+        _buy_insurance(draft, party, _hands_to_insure(draft, party, command.boxes))
 
 
 def answer_insurance(draft: RoundDraft, party: Party, insured: list[Hand], by: By) -> None:
@@ -78,10 +78,19 @@ def _hands_named(draft: RoundDraft, party: Party, boxes: list[int] | None) -> li
     return [hand for hand in hands if hand.box in boxes]
 
 
-def _buy_insurance(draft: RoundDraft, party: Party, named: list[Hand]) -> None:
+def _hands_to_insure(draft: RoundDraft, party: Party, boxes: list[int] | None) -> list[Hand]:
+    """A box with no premium is passed over, unless it is asked for by number."""
+    named = _hands_named(draft, party, boxes)
     hands = [hand for hand in named if premium(hand)]
     if not hands:
         raise Refusal("action_not_allowed", "A bet of one unit is too small to insure. Decline instead.")
+    if boxes and len(hands) < len(named):
+        detail = f"A bet of one unit is too small to insure. Name only boxes {[hand.box for hand in hands]}."
+        raise Refusal("action_not_allowed", detail)
+    return hands
+
+
+def _buy_insurance(draft: RoundDraft, party: Party, hands: list[Hand]) -> None:
     cost, purse = sum(map(premium, hands)), draft.context.purse(party.player)
     advice = "Insure fewer boxes, or decline."
     if any(may_take_even_money(draft.rules, hand) for hand in hands):

@@ -51,6 +51,18 @@ def test_a_later_round_cannot_be_quit_at_an_earlier_ones_price(play, operator):
     expect(ann.button("Quit now")).to_have_count(0)
 
 
+def test_a_box_that_is_too_small_to_insure_is_not_offered(play, operator):
+    rules = {"rounding": "down", "bet_step": 1, "min_bet": 1, "units_per_chip": 1, "chips": [1, 10]}
+    operator.post("rulesets", id="pennies", rules=rules).ok()
+    operator.stack("TS 9H", "TC 9C", "TH 9S", dealer="KD AC", player="ann")
+    bets = [{"amount": amount} for amount in (1, 10, 10)]
+    operator.acting_for("ann").post("rounds", ruleset="pennies", bets=bets, deal=True).ok()
+    ann = play(fragment="&ruleset=pennies")
+    expect(ann.moves.locator(".check")).to_have_text(["Box 2", "Box 3"])
+    ann.press("Insure 10")
+    ann.is_told("The dealer has blackjack. You lose 1.")
+
+
 def test_too_little_for_this_game_leads_to_another(play, operator):
     operator.post("rulesets", id="high", rules={"min_bet": 200_000, "max_bet": 500_000}).ok()
     operator.transfer("ann", "in", 75_000).ok()

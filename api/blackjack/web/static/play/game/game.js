@@ -15,6 +15,8 @@ import { EMPTY, amountAt, limitsAt, sum, totalOf, withAmount } from "./slip.js";
 const REST_MS = 350;
 const STORY_LINES = 40;
 
+const premiumOf = (hand) => Math.floor(hand.bet / 2);
+
 export class Game {
   /** The round as the API last gave it. */
   round = null;
@@ -86,13 +88,17 @@ export class Game {
     return this.balance + this.staked;
   }
 
-  /** The player's hands that are ticked for insurance. */
+  get insurable() {
+    return this.shown.hands.filter((hand) => hand.player === this.player && premiumOf(hand) > 0);
+  }
+
+  /** Those that are ticked. */
   get #toInsure() {
-    return this.shown.hands.filter((hand) => hand.player === this.player && !this.uninsured.has(hand.box));
+    return this.insurable.filter((hand) => !this.uninsured.has(hand.box));
   }
 
   get premium() {
-    return sum(this.#toInsure.map((hand) => Math.floor(hand.bet / 2)));
+    return sum(this.#toInsure.map(premiumOf));
   }
 
   get repeatable() {

@@ -58,8 +58,7 @@ function deal(game) {
 
 function insurance(game) {
   const { you } = game.shown;
-  const hands = game.shown.hands.filter((hand) => hand.player === game.player);
-  const { premium } = game;
+  const { insurable, premium } = game;
   const note = game.money.plain(premium);
   const choice = ({ box }) =>
     checkbox(`Box ${box}`, !game.uninsured.has(box), (insured) => {
@@ -67,8 +66,8 @@ function insurance(game) {
       game.visit.draw();
     });
   return [
-    hands.length > 1 &&
-      h("div.choices", { role: "group", "aria-label": "Boxes to insure" }, hands.map(choice)),
+    insurable.length > 1 &&
+      h("div.choices", { role: "group", "aria-label": "Boxes to insure" }, insurable.map(choice)),
     you.even_money.length > 0 && move(game, "Even money", { onpress: () => game.takeEvenMoney() }),
     move(game, "Insure", { note, off: !premium || premium > game.balance, onpress: () => game.insure(true) }),
     move(game, "No insurance", { primary: true, "data-focus": true, onpress: () => game.insure(false) }),
