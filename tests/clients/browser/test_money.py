@@ -51,6 +51,23 @@ def test_a_later_round_cannot_be_quit_at_an_earlier_ones_price(play, operator):
     expect(ann.button("Quit now")).to_have_count(0)
 
 
+def test_staying_takes_back_a_leave_that_the_felt_has_yet_to_show(play, operator):
+    table = table_of(operator, "ann", ruleset="classic", bank="house")
+    operator.stack("TS 9H", dealer="TD 7C", table=table)
+    operator.acting_for("ann").post("rounds", table=table, amount=1000, deal=True).ok()
+    polls = []
+    ann = play(
+        fragment=f"&table={table}",
+        prepare=lambda page: page.route("**/events?after=*", lambda poll: polls.append(poll)),
+    )
+    with ann.page.expect_response("**/leave") as left:
+        ann.press("Leave", "Leave after this round")
+    with ann.page.expect_response("**/join") as stayed:
+        ann.press("Leave", "Stay")
+    assert [each.value.json()["players"][0]["leaving"] for each in (left, stayed)] == [True, False]
+    polls.pop().abort()
+
+
 def test_a_box_that_is_too_small_to_insure_is_not_offered(play, operator):
     rules = {"rounding": "down", "bet_step": 1, "min_bet": 1, "units_per_chip": 1, "chips": [1, 10]}
     operator.post("rulesets", id="pennies", rules=rules).ok()

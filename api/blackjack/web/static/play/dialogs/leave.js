@@ -18,7 +18,7 @@ export function leave({ game, dialog }) {
     "Leave the table?",
     h("p", null, bounds ? price(game, bounds) : "That round has ended, so there is no penalty to pay."),
     choices({
-      Stay: { onpress: () => stay(game) },
+      Stay: { onpress: () => game.stay() },
       [bounds ? "Leave after this round" : "Leave"]: {
         class: { primary: true },
         onpress: () => game.leave("after_round"),
@@ -26,11 +26,6 @@ export function leave({ game, dialog }) {
       "Quit now": bounds && quit,
     }),
   ];
-}
-
-function stay(game) {
-  game.visit.closeDialog();
-  if (game.seat?.leaving) game.join({});
 }
 
 function price({ round, player, money }, { least, most }) {

@@ -34,6 +34,8 @@ export class TableGame extends Game {
   #deadline = null;
   /** The slip on its way to the API, as a promise of whether it was accepted. */
   #placing = null;
+  /** Likewise, the last request to leave. */
+  #leaving = null;
 
   get seat() {
     return this.table.players.find(({ player }) => player === this.player);
@@ -103,18 +105,30 @@ export class TableGame extends Game {
     return seat ? seatName(seat, this.table.players) : "A player who left";
   }
 
-  /** At a table that overflows, the seat may be at a twin. */
   join(terms) {
-    return this.move(async () => {
-      const { id } = await this.client.post(`tables/${this.table.id}/join`, terms);
-      if (id !== this.table.id) this.visit.goTo({ table: id });
-    });
+    return this.move(() => this.#takeSeat(terms));
+  }
+
+  /** At a table that overflows, the seat may be at a twin. */
+  async #takeSeat(terms) {
+    const { id } = await this.client.post(`tables/${this.table.id}/join`, terms);
+    if (id !== this.table.id) this.visit.goTo({ table: id });
   }
 
   /** `round` is the one whose price for quitting was shown. */
   leave(when, round) {
     this.visit.closeDialog();
-    return this.visit.attempt(() => this.client.post(`tables/${this.table.id}/leave`, { when, round }));
+    const path = `tables/${this.table.id}/leave`;
+    this.#leaving = this.visit.attempt(() => this.client.post(path, { when, round }));
+    return this.#leaving;
+  }
+
+  /** It does not wait for the felt, which may not even show yet that the seat is being given up. */
+  async stay() {
+    this.visit.closeDialog();
+    const asked = await this.#leaving;
+    this.#leaving = null;
+    if (this.seat && (asked || this.seat.leaving)) await this.visit.attempt(() => this.#takeSeat({}));
   }
 
   addBot() {
