@@ -6439,6 +6439,10 @@ components:
           type: integer
           description: What is available to you, in the round's currency.
           format: int64
+        in_play:
+          type: integer
+          description: 'What this round holds of yours: your stakes, or a banker''s cover. 0 once it has ended.'
+          format: int64
         net:
           type: [integer, 'null']
           description: Your whole result, once the round has ended.
@@ -6448,7 +6452,7 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/NetBounds'}
           - {type: 'null'}
-      required: [actions, balance, costs, even_money, hand, net, net_if_quit, player, turn, unavailable]
+      required: [actions, balance, costs, even_money, hand, in_play, net, net_if_quit, player, turn, unavailable]
       description: 'The caller''s own part in the round: all that a client needs to draw its buttons.'
   responses:
     MalformedRequestOrPlayerRequired:
@@ -6699,6 +6703,7 @@ components:
           unavailable: {split: not_a_pair}
           even_money: []
           balance: 99000
+          in_play: 1000
           net: null
           net_if_quit: null
         shoe: null

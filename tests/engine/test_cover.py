@@ -22,6 +22,14 @@ def test_friends_holds_twice_the_main_bet_and_eleven_times_a_pair_bet():
     assert cover_for(FRIENDS, 1000, side=[side_bet(amount=300)]) == 2000 + 3300
 
 
+def test_each_is_told_what_the_round_holds_of_theirs():
+    table, ann, bob, cat = sit("ann bob cat", FRIENDS)
+    bob.open().bet(1000, side=[side_bet(amount=300)])
+    assert [player.you["in_play"] for player in (ann, bob, cat)] == [2000 + 3300, 1300, 0]
+    bob.leave()
+    assert (table.status, ann.you["in_play"], ann.balance) == ("betting", 0, FUNDS)
+
+
 def test_every_box_is_covered():
     assert cover_for(CLASSIC, 1000, 200) == 4 * 1200
 

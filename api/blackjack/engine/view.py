@@ -201,6 +201,7 @@ def _you(round: Round, rules: Rules, viewer: Viewer) -> View | None:
         "unavailable": options.unavailable,
         "even_money": options.even_money,
         "balance": viewer.purse.available,
+        "in_play": party.held if party else 0,
         "net": None if round.is_open else (party and party.net) or 0,
         "net_if_quit": bounds._asdict() if bounds else None,
     }

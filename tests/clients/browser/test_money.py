@@ -68,6 +68,21 @@ def test_staying_takes_back_a_leave_that_the_felt_has_yet_to_show(play, operator
     polls.pop().abort()
 
 
+def test_a_banker_is_shown_the_cover_that_their_balance_lacks(play, operator):
+    table = table_of(operator, "ann", "bob")
+    operator.stack("TS 9H", dealer="TD 7C", table=table)
+    ann, bob = play(fragment=f"&table={table}"), operator.acting_for("bob")
+    wallet = ann.page.locator(".wallet p")
+    round = bob.post("rounds", table=table, amount=1000).ok()
+    ann.is_told("You hold the bank. 20 is set aside to cover the bets. Waiting for Bob.")
+    expect(wallet).to_have_text(["Cover 20", "Balance 980"])
+    bob.play_out(bob.move(round, "deal").ok())
+    ann.is_told("Your turn as the bank")
+    expect(wallet).to_have_text(["Cover 20", "Balance 980"])
+    ann.press("Stand")
+    expect(wallet).to_have_text(["Bet 0", "Balance 990"])
+
+
 def test_a_box_that_is_too_small_to_insure_is_not_offered(play, operator):
     rules = {"rounding": "down", "bet_step": 1, "min_bet": 1, "units_per_chip": 1, "chips": [1, 10]}
     operator.post("rulesets", id="pennies", rules=rules).ok()

@@ -70,6 +70,7 @@ class You(Output):
     unavailable = by_name(choice(get_args(Obstacle)), "On your turn, why not `double` or `split`.")
     even_money = many(whole(), "While `insure` is offered, your boxes that may take even money.")
     balance = whole("What is available to you, in the round's currency.")
+    in_play = whole("What this round holds of yours: your stakes, or a banker's cover. 0 once it has ended.")
     net = whole("Your whole result, once the round has ended.", null=True)
     net_if_quit = one(NetBounds, "What `net` will be if you quit now. Null where leaving is free.", null=True)
 

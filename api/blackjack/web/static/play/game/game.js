@@ -37,6 +37,8 @@ export class Game {
   /** While the slip is on its way to be dealt, it takes no more chips. */
   dealing = false;
   animating = false;
+  /** What the round holds of a banker's. No event tells of it, so it moves when the balance does. */
+  #cover = 0;
 
   constructor(visit, ruleset, currency) {
     Object.assign(this, { visit, ruleset, currency, client: visit.client, rules: ruleset.rules });
@@ -72,16 +74,20 @@ export class Game {
     return !this.between && this.shown.status !== "betting";
   }
 
+  get banking() {
+    return !this.between && this.shown.dealer.player === this.player;
+  }
+
   /** What the player has in the round on show. */
   get staked() {
     if (this.between) return 0;
+    if (this.banking) return this.#cover;
     const own = [...this.shown.hands, ...this.shown.side_bets].filter((bet) => bet.player === this.player);
     return sum(own.map((bet) => bet.bet ?? bet.amount));
   }
 
   get broke() {
-    const banking = this.shown?.status === "betting" && this.shown.dealer.player === this.player;
-    return !this.inPlay && !banking && this.funds < this.rules.min_bet;
+    return !this.inPlay && !this.banking && this.funds < this.rules.min_bet;
   }
 
   get funds() {
@@ -257,6 +263,7 @@ export class Game {
     // It may have ended while its events could not be followed.
     const unseen = !this.between && (round?.id !== this.shown.id || hasEnded(round)) && this.shown.id;
     if (round?.you) this.balance = round.you.balance;
+    this.#cover = round?.you?.in_play ?? 0;
     if (round?.you?.turn !== this.hint?.turn) this.hint = null;
     if (round?.status !== "insurance") this.uninsured.clear();
     this.change({ shown: round, animating: false });

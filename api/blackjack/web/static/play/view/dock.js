@@ -30,7 +30,7 @@ function wallet(game) {
     h(
       "div",
       { "aria-live": "polite", "aria-atomic": true },
-      owed && !bet ? figure("Owed to you", owed) : figure("Bet", bet),
+      owed && !bet ? figure("Owed to you", owed) : figure(game.banking ? "Cover" : "Bet", bet),
     ),
     h(
       "div.balance",

@@ -82,7 +82,10 @@ function placing(game) {
 }
 
 function betting(game) {
-  if (game.shown.dealer.player === game.player) return `You hold the bank. ${waiting(game)}`;
+  if (game.banking) {
+    const cover = game.staked && `${game.money.plain(game.staked)} is set aside to cover the bets.`;
+    return sentences("You hold the bank.", cover, waiting(game));
+  }
   return game.table && !(game.mayDeal && game.takesBets) ? waiting(game) : placing(game);
 }
 
