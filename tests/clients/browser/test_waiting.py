@@ -78,6 +78,27 @@ def test_a_result_stays_to_be_read_when_another_player_opens_the_next_round(play
     ann.is_told("Last round you won 10.")
 
 
+def test_the_balance_does_not_trail_a_result_that_is_being_read(play, operator):
+    table = table_of(operator, "bob", "ann")
+    bob, polls = operator.acting_for("bob"), []
+    operator.stack("TS 9H", dealer="TD 7C", table=table)
+    round = operator.acting_for("ann").post("rounds", table=table, amount=1000, deal=True).ok()
+    operator.acting_for("ann").act(round, "stand").ok()
+    ann = play(
+        fragment=f"&table={table}",
+        prepare=lambda page: page.route("**/events?after=*", lambda poll: polls.append(poll), times=1),
+    )
+    ann.is_told("Waiting for Bob.")
+    ann.page.evaluate(STOP_TIME)
+    bob.act(round, "stand").ok()
+    bob.post("rounds", table=table, amount=500).ok()
+    polls.pop().continue_()
+    ann.is_told("You win 10.")
+    ann.sees_balance("1,010")
+    ann.page.evaluate("timers.get(3000)()")
+    expect(ann.page.locator(".wallet p")).to_have_text(["Cover 10", "Balance 1,000"])
+
+
 def test_tables_and_names_that_are_alike_can_be_told_apart(play, operator):
     tables = [table_of(operator, listed=True), table_of(operator, "alexander", "alexandra", listed=True)]
     ann = play()

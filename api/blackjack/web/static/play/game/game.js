@@ -252,7 +252,12 @@ export class Game {
     const { staked } = this;
     this.shown = structuredClone(this.shown);
     for (const [index, event] of events.entries()) {
-      if (event.type === "round.opened") await this.beforeNextRound();
+      if (event.type === "round.opened") {
+        // The last result may stay on show for a while, and the balance beside it must have it.
+        if (round?.you && event.round === round.id) this.balance = round.you.balance + round.you.in_play;
+        this.#cover = 0;
+        await this.beforeNextRound();
+      }
       this.shown = replay(this.shown, event);
       this.witness(event);
       if (pauses[index]) {
