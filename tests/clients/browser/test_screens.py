@@ -27,7 +27,7 @@ def sees_it_all_at_every_size(player):
         player.page.wait_for_function(f"() => innerWidth === {width}")
         player.page.evaluate(REDRAWN)
         assert player.page.evaluate(OUT_OF_VIEW) == [], (width, height)
-        assert player.page.locator(".name").evaluate_all(CUT_SHORT) == [], (width, height)
+        assert player.page.locator(".name, .title").evaluate_all(CUT_SHORT) == [], (width, height)
 
 
 def passes_axe(player):
@@ -66,7 +66,7 @@ def test_three_boxes_with_splits_side_bets_and_insurance_fit(play, operator):
 
 def test_a_full_table_fits(play, operator):
     others = ["alexander", "alexandra", "esi", "farid", "gus"]
-    table = table_of(operator, "bob", "ann", *others, seats=7, name="Friday night")
+    table = table_of(operator, "bartholomew", "ann", *others, seats=7, name="Friday night")
     operator.stack("8S 8H", *["TC 9C"] * 5, dealer="6D AC", draws="TD 9D", table=table)
     ann = play(fragment=f"&table={table}")
     ann.press("Start the round")
@@ -93,6 +93,19 @@ def test_a_full_table_fits(play, operator):
     passes_axe(ann)
     operator.post(f"rounds/{round['id']}/finish").ok()
     expect(ann.button("Next round")).to_be_enabled()
+    sees_it_all_at_every_size(ann)
+
+
+def test_seven_players_with_three_boxes_each_fit(play, operator):
+    players = ["bob", "ann", "cleo", "dan", "esi", "farid", "gus"]
+    table = table_of(operator, *players, seats=7, ruleset="classic", bank="house")
+    operator.stack(*["TS 9H"] * 21, dealer="TD 7C", table=table)
+    for player in players:
+        bets = [{"amount": 100}] * 3
+        round = operator.acting_for(player).post("rounds", table=table, bets=bets, deal=True).ok()
+    operator.post(f"rounds/{round['id']}/finish").ok()
+    ann = play(fragment=f"&table={table}")
+    ann.is_told("You win 3.")
     sees_it_all_at_every_size(ann)
 
 
