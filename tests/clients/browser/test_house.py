@@ -40,6 +40,20 @@ def test_a_kick_and_a_ban_are_told(play, operator):
     expect(ann.alert).to_contain_text("This table is no longer open to you")
 
 
+def test_a_kick_in_mid_hand_is_played_out_and_paid(play, operator):
+    table = table_of(operator, "bob", "ann")
+    operator.stack("TS 9H", dealer="TD 7C", table=table)
+    round = operator.acting_for("ann").post("rounds", table=table, amount=1000, deal=True).ok()
+    ann = play(fragment=f"&table={table}")
+    ann.is_told("Your turn: 19")
+    operator.post(f"tables/{table}/kick", player="ann").ok()
+    ann.is_told("Waiting for Bob.")
+    operator.acting_for("bob").act(round, "stand").ok()
+    ann.is_told("You win 10.")
+    ann.is_told("The operator has removed you from this table.")
+    ann.sees_balance("1,010")
+
+
 def test_a_token_may_fix_the_name_and_rule_out_the_house_and_hints(play, operator):
     table = table_of(operator, "bob", listed=True)
     ann = play(terms={"display_name": "Annie", "banks": ["players"], "hints": False})

@@ -35,6 +35,18 @@ def test_the_price_of_quitting_counts_side_bets_and_blackjacks(
     player.sees_balance(balance)
 
 
+def test_a_price_that_turns_on_a_hidden_card_is_a_range(play, operator):
+    table = table_of(operator, "ann", "bob")
+    operator.stack("9S AH", dealer="TD 7C", table=table)
+    pair = [{"type": "pair", "amount": 100}]
+    operator.acting_for("bob").post("rounds", table=table, amount=1000, side_bets=pair, deal=True).ok()
+    ann = play(fragment=f"&table={table}")
+    ann.press("Leave")
+    expect(ann.dialog).to_contain_text(f"will be between {MINUS}21 and {MINUS}9,")
+    ann.press("Quit now")
+    ann.sees_balance("991")
+
+
 def test_a_later_round_cannot_be_quit_at_an_earlier_ones_price(play, operator):
     table = table_of(operator, "ann", ruleset="classic", bank="house")
     elsewhere = operator.acting_for("ann")
