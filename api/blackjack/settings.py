@@ -46,9 +46,9 @@ def bearer_token(text: str) -> str:
 
 
 def database_url(text: str) -> str:
-    scheme, _, rest = text.partition("://")
+    scheme, separator, rest = text.partition("://")
     is_file = scheme == "sqlite" and re.fullmatch("/[^?]+", rest) and unquote(rest) != "/:memory:"
-    is_server = scheme in ("postgresql", "postgres") and _POSTGRESQL.fullmatch(rest)
+    is_server = separator and scheme in ("postgresql", "postgres") and _POSTGRESQL.fullmatch(rest)
     if not (is_file or is_server) or not text.isprintable() or "%00" in text:
         raise ValueError(
             "postgresql://user:password@host:5432/name, with any @ or / in the password or the options "

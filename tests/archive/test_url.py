@@ -35,6 +35,7 @@ def test_a_url_gives_an_address_with_no_password(address_of, url, address):
     ("url", "advice"),
     [
         ("mysql://db/x", "must be postgresql://"),
+        ("postgresql", "must be postgresql://"),
         ("sqlite://", "must be postgresql://"),
         ("sqlite:///:memory:", "sqlite:///file"),
         ("sqlite:///%3Amemory:", "sqlite:///file"),

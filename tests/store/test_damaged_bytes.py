@@ -5,6 +5,7 @@ import pytest
 from blackjack.store.format import codec
 from blackjack.store.format.records import FeedNote, OutboxEntry
 from blackjack.store.outbox.entries import Entry
+from blackjack.store.outbox.link import link_in
 from tests.store.golden.samples import SETS, read, stored_types
 
 TYPES = stored_types()
@@ -28,3 +29,11 @@ def test_an_outbox_entry_whose_note_could_not_be_in_the_feed_is_unreadable(field
     entry = Entry(7, b"", b"", 0, codec.pack_entry(OutboxEntry(0, [], None, [note])))
     with pytest.raises(codec.Unreadable, match="outbox entry 7 holds a note that is not JSON"):
         entry.news()
+
+
+@pytest.mark.parametrize("field", ["source", "head", "mark", "copied", "scanned_at", "to_scan", "rewinds"])
+@pytest.mark.parametrize("number", [-1, 2**53, 2**64])
+def test_a_link_with_a_number_that_no_script_writes_is_unreadable(field, number):
+    sound = {"database": "d", "source": 1, "head": 2, "token": "t", "mark": 1, "mark_token": "m"}
+    with pytest.raises(codec.Unreadable, match="makes no sense"):
+        link_in([str(each).encode() for pair in (sound | {field: number}).items() for each in pair])

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from typing import Annotated
 
 import msgspec
 
@@ -13,27 +14,30 @@ from blackjack.store.lua import script
 
 _ATTACH, _NOTE = script("outbox/link_attach"), script("outbox/link_note")
 
+Number = Annotated[int, msgspec.Meta(ge=0, lt=2**53)]
+"""Lua counts exactly only so far."""
+
 
 class Link(msgspec.Struct, frozen=True):
     database: str
     """The archive's identity."""
-    source: int
+    source: Number
     """The book's own. A book that is emptied and begun again gets another."""
-    head: int
+    head: Number
     token: bytes
     """With `head`, the outbox's last entry."""
-    mark: int
+    mark: Number
     mark_token: bytes
     """With `mark`, the entry up to which history may have been trimmed."""
     newest_round: str = ""
     newest_table: str = ""
     """Of the index members that have been trimmed."""
-    copied: int = 0
+    copied: Number = 0
     """The last entry that the database was seen to have."""
-    scanned_at: int = 0
+    scanned_at: Number = 0
     """When history that has no entry was last looked for. 0 until the first scan has ended."""
-    to_scan: int = 0
-    rewinds: int = 0
+    to_scan: Number = 0
+    rewinds: Number = 0
     rival: bool = False
     """Whether another Redis was found to be feeding the same history."""
     asleep: bool = False
@@ -57,7 +61,6 @@ def link_in(flat: Sequence[bytes]) -> Link | None:
 
 def attach(redis: Redis, book: Book, database: str) -> Link:
     """From now on its commits fill the outbox. A book that has an archive keeps it."""
-    # Lua's numbers are exact only below this.
     args = (database, secrets.randbits(53), secrets.token_bytes(8))
     link = link_in(redis.run(_ATTACH, [book.key(keys.ARCHIVE)], args, durable=True))
     assert link is not None
