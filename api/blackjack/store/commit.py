@@ -247,4 +247,4 @@ def confirm(redis: Redis, snapshot: Snapshot, receipt_name: str) -> bool:
     False if Redis no longer has it. The wait alone could be answered by a new primary that never did.
     """
     safe = load_safely(redis, snapshot.book, [receipt_name])
-    return safe.stored[receipt_name] == snapshot.stored[receipt_name]
+    return bool(safe.stored[receipt_name] == snapshot.stored[receipt_name])
