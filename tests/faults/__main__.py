@@ -17,17 +17,18 @@ from tests.faults.report import table
 from tests.faults.splits import namespace
 
 # Each with its number of faults. The longest go first, so that the last to start end soon.
+# The rounds come to 210,000, since those that a failover loses do not count in the end.
 RUNS = (
-    (Plan("sentinel", waits=1, wallets=True, rounds=36_000), 66),
-    (Plan("sentinel", waits=1, replicas=2, wallets=True, rounds=36_000), 54),
-    (Plan("cluster", waits=1, wallets=True, rounds=26_000), 60),
-    (Plan("standalone", wallets=True, rounds=22_000), 42),
-    (Plan("sentinel", waits=2, replicas=2, wallets=True, rounds=16_000), 40),
-    (Plan("sentinel", waits=1, replicas=2, rounds=16_000), 34),
-    (Plan("cluster", waits=1, replicas=2, rounds=12_000), 32),
-    (Plan("sentinel", rounds=14_000), 36),
-    (Plan("cluster", rounds=12_000), 34),
-    (Plan("standalone", rounds=12_000), 22),
+    (Plan("sentinel", waits=1, wallets=True, rounds=30_000), 66),
+    (Plan("sentinel", waits=1, replicas=2, wallets=True, rounds=28_000), 54),
+    (Plan("cluster", waits=1, wallets=True, rounds=20_000), 60),
+    (Plan("sentinel", waits=1, replicas=2, rounds=28_000), 34),
+    (Plan("standalone", wallets=True, rounds=16_000), 42),
+    (Plan("sentinel", rounds=22_000), 36),
+    (Plan("sentinel", waits=2, replicas=2, wallets=True, rounds=12_000), 40),
+    (Plan("cluster", waits=1, replicas=2, rounds=20_000), 32),
+    (Plan("cluster", rounds=18_000), 34),
+    (Plan("standalone", rounds=16_000), 22),
 )
 BY_NAME = {plan.name: (plan, faults) for plan, faults in RUNS}
 

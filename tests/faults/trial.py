@@ -36,6 +36,8 @@ from tests.support.server import BLACKJACK, Server, clean_environment
 
 SETUPS = {"standalone": Standalone, "sentinel": Sentinel, "cluster": Cluster}
 OPERATORS = ("north", "south")
+AUDITED_SHARE = 0.15
+"""Of the rounds: the last, which are played with no faults while the audit runs."""
 ALARMS = re.compile(r".*(Traceback|have stopped for book|Left out of|cannot be archived|stopped short).*")
 
 
@@ -143,12 +145,16 @@ async def _play_and_judge(setup, archive, stores, crowds, faults, verdict, say):
         playing = asyncio.gather(*(crowd.play() for crowd in crowds))
         harming = asyncio.create_task(asyncio.to_thread(_harm, plan, crowds, faults, say))
         await asyncio.wait([playing, harming], return_when=asyncio.FIRST_COMPLETED)
-        if plan.rounds and not playing.done():
-            verdict.breaches += await asyncio.to_thread(_audit, stores)
+        auditing = None
+        if plan.rounds and not (playing.done() or harming.exception()):
+            auditing = asyncio.create_task(asyncio.to_thread(_audit, stores))
+            while _played(crowds) < plan.rounds and not playing.done():
+                await asyncio.sleep(0.1)
         for crowd in crowds:
             crowd.playing = False
         await playing
         spans = await harming
+        verdict.breaches += await auditing if auditing else []
         say(f"play is over, at round {_played(crowds)}")
         for crowd in crowds:
             await crowd.resume()
@@ -171,7 +177,8 @@ async def _play_and_judge(setup, archive, stores, crowds, faults, verdict, say):
 def _harm(plan, crowds, faults, say):
     """Spreads the faults over the rounds. Returns the span of each."""
     spans = []
-    share = plan.rounds / (len(plan.faults) + 1)
+    rounds = (1 - AUDITED_SHARE) * plan.rounds
+    share = rounds / (len(plan.faults) + 1)
     for number, (kind, crowd) in enumerate(zip(plan.faults, cycle(crowds)), 1):
         if not _await_play(crowds, number * share):
             return spans
@@ -181,7 +188,7 @@ def _harm(plan, crowds, faults, say):
         getattr(faults, kind)(crowd)
         faults.heal(crowds)
         spans.append(Span(kind, start, time.monotonic()))
-    _await_play(crowds, plan.rounds)
+    _await_play(crowds, rounds)
     return spans
 
 

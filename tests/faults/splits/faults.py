@@ -66,7 +66,8 @@ class SplitFaults(Faults):
         """Inside, the network is split and there are two primaries."""
         heirs = [each for each in self._setup.replicas_of(primary) if each not in one_side]
         with split(one_side, other_side):
-            eventually(lambda: any(each.call("ROLE")[0] == b"master" for each in heirs), "a promotion")
+            # Not just the promotion: a replica that came back to the old primary would confirm its commits.
+            eventually(lambda: not {*heirs} & {*self._setup.replicas_of(primary)}, "its replicas to leave it")
             yield
             self._archive.note_what_it_has(crowd.book)
         self._await_successor(crowd, primary)
