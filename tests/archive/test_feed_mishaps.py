@@ -171,6 +171,23 @@ def test_a_keys_events_need_no_notice_and_come_once_however_often_they_are_annou
     assert sorted(types_of(follow_feed(site.operator)[0])) == ["key.created", "key.created", "key.revoked"]
 
 
+def test_a_key_that_redis_loses_just_after_it_was_read_is_not_told_of(site, monkeypatch):
+    before, read = site.redis.call("HGETALL", keys.API_KEYS), ApiKeys.list
+    ApiKeys(site.redis).create("acme", live=False, name="lost")
+
+    def read_and_go_back(registry):
+        listed = read(registry)
+        site.redis.call("DEL", keys.API_KEYS)
+        site.redis.call("HSET", keys.API_KEYS, *before)
+        return listed
+
+    monkeypatch.setattr(ApiKeys, "list", read_and_go_back)
+    for _ in range(2):
+        KeyNews(site.stores).tell()
+        site.archive()
+    assert [event["data"]["name"] for event in follow_feed(site.operator)[0]] == [None]
+
+
 def test_now_falls_between_what_the_archiver_has_yet_to_copy_and_what_comes_meanwhile(site, monkeypatch):
     def meanwhile(_):
         time.sleep(0.002)  # Or it is no later than the request.

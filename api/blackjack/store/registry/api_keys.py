@@ -3,22 +3,22 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import get_args
 
 from msgspec.structs import replace
 
-from blackjack.redis_client import Redis, Script
+from blackjack.redis_client import Redis, Script, Unavailable
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.records import ApiKey, Scope
 from blackjack.store.keys import Book
-from blackjack.store.lua import NOTHING
 from blackjack.store.registry.books import open_book
 
 _NAME = re.compile(r"[^\W_][\w .@-]{0,63}(?<! )")
 _NAME_FORM = "1 to 64 letters, digits, spaces and . _ @ -"
 _SAVE = Script("#!lua\nreturn redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])")
+_READ = Script("#!lua flags=no-writes\nreturn redis.call('HGETALL', KEYS[1])")
 
 
 class ApiKeys:
@@ -63,14 +63,14 @@ class ApiKeys:
                 return True
         return False
 
-    def confirm(self) -> None:
-        """With the replica wait on, this returns once no failover can take back what has been read."""
-        self._redis.run(NOTHING, [keys.API_KEYS], (), durable=True)
+    def require_safe(self, listed: Collection[ApiKey]) -> None:
+        """With the replica wait on, this returns once no failover can take those back."""
+        safe = _unpack(self._redis.run(_READ, [keys.API_KEYS], (), durable=True))
+        if not set(listed) <= set(safe.values()):
+            raise Unavailable("The keys changed while they were being read.")
 
     def _by_digest(self) -> dict[str, ApiKey]:
-        flat = self._redis.call("HGETALL", keys.API_KEYS)
-        pairs = zip(flat[::2], flat[1::2], strict=True)
-        return {digest.decode(): codec.unpack_document("an API key", data, ApiKey) for digest, data in pairs}
+        return _unpack(self._redis.call("HGETALL", keys.API_KEYS))
 
     def _save(self, digest: str, key: ApiKey) -> None:
         # A script, so that it can wait for replicas: a failover must not bring a revoked key back.
@@ -83,6 +83,11 @@ class ApiKeys:
 
     def list(self) -> list[ApiKey]:
         return sorted(self._by_digest().values(), key=lambda key: key.created_at)
+
+
+def _unpack(flat: Sequence[bytes]) -> dict[str, ApiKey]:
+    pairs = zip(flat[::2], flat[1::2], strict=True)
+    return {digest.decode(): codec.unpack_document("an API key", data, ApiKey) for digest, data in pairs}
 
 
 def _digest(secret: str) -> str:

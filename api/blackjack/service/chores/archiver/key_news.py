@@ -56,14 +56,15 @@ class KeyNews:
 
     def _compare(self) -> dict[Book, list[FeedNote]]:
         registry = ApiKeys(self._stores.redis)
-        notes = [(Book.of(key.operator, key.live), note) for key in registry.list() for note in _notes(key)]
+        listed = registry.list()
+        notes = [(Book.of(key.operator, key.live), note) for key in listed for note in _notes(key)]
         told = self._stores.database.ask(partial(key_events, books={book.id for book, _ in notes}))
         untold: dict[Book, list[FeedNote]] = {}
         for book, note in notes:
             if event_id(book.id, note.type, note.subject, note.at) not in told:
                 untold.setdefault(book, []).append(note)
         if untold:
-            registry.confirm()
+            registry.require_safe(listed)
         return untold
 
     def _hear(self, channel: str, message: bytes | None = None) -> None:
