@@ -38,9 +38,14 @@ x-redis: &redis
           # It has nothing to lose; or it has restarted too, and this server still has its data.
           { other_says loading:0 && ! other_says db0:; } ||
             { other_says master_link_down_since_seconds:-1 && [ -d appendonlydir ]; }
+        elif grep -q ^replicaof redis.conf; then
+          true
+        elif other_says role:master; then
+          # For a second or two the sentinels still name this server, and workers would come to it.
+          sleep 5
         else
           # A silent one is given far longer than a failover takes.
-          other_says role:master || grep -q ^replicaof redis.conf || [ $$((silences += 1)) -gt 60 ]
+          [ $$((silences += 1)) -gt 60 ]
         fi
       }
       silences=0

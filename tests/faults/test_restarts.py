@@ -45,6 +45,8 @@ def test_a_primary_returns_only_once_the_sentinels_have_replaced_it(tmp_path, lo
         lose_later_writes() if loss == "its last writes" else lose_data(primary)
         launch_as_compose_does(primary, replica, PASSWORD)
         primary.await_start(60)
+        named = [each.call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", setup.service) for each in setup.sentinels]
+        assert {int(port) for _, port in named} == {replica.port}
         assert replica.call("ROLE")[0] == b"master"
         assert replica.call("GET", "deposits") == b"2"
 
