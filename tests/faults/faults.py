@@ -5,7 +5,7 @@ import signal
 import time
 from contextlib import suppress
 
-from redis import RedisError
+from redis import Redis, RedisError
 
 from blackjack.store import keys
 from tests.faults import restarts
@@ -105,10 +105,16 @@ class Faults:
             time.sleep(0.02)
 
     def cut_redis_connections(self, crowd):
+        """Not the sentinels', who would replace a live primary. That is `split_primary_from_sentinels`."""
         primary = self._primary(crowd)
-        for _ in range(20):
-            primary.call("CLIENT", "KILL", "TYPE", "normal")
-            time.sleep(0.01)
+        with Redis(primary.address, primary.port) as admin:
+            for _ in range(20):
+                killing = admin.pipeline(transaction=False)
+                for client in admin.client_list("normal"):
+                    if not client["name"].startswith("sentinel-"):
+                        killing.client_kill_filter(_id=client["id"])
+                killing.execute()
+                time.sleep(0.01)
 
     def drop_redis_replies(self, crowd):
         """Of commits that have run."""
