@@ -4,6 +4,7 @@ An input is the parser's name, a space and the text.
 """
 
 import os
+import re
 import socket
 from contextlib import closing, suppress
 from ipaddress import ip_address, ip_network
@@ -78,8 +79,9 @@ def password(text):
             shown = parse(form.format(text + SECRET))[0]
         except Refused as refusal:
             shown = str(refusal)
-        # After a socket's @/ comes its path, and nothing could tell that from more of the password.
-        assert SECRET not in shown or (form.startswith("unix") and "@/" in text), form
+        # With a socket's path, or a host and options, it has made another URL, and nothing could tell.
+        is_another_url = (form.startswith("unix") and "@/" in text) or re.search(r"(?s)@.*\?.*=", text)
+        assert SECRET not in shown or is_another_url, form
         if text.isprintable():
             assert parse(form.format(quote(text + SECRET, safe="")))[1] == text + SECRET
 
@@ -153,6 +155,7 @@ _SEEDS = """
     database postgresql://[::1]/blackjack
     database sqlite:////var/lib/my%20data/archive.sqlite
     password p@ss/w:rd?#
+    password @hunter2/9?username=
     outbound https://wallet.example.com:8443/hunter2/a%20b?key=hunter2
     outbound http://10.1.0.7/wallet
     outbound https://[::ffff:10.1.0.7]:8443/
