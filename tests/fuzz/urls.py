@@ -46,8 +46,11 @@ def redis(text):
 
 
 def database(text):
+    """A blank setting is an unset one, and no database is opened for it."""
     try:
-        url = Settings.from_environment({"BLACKJACK_DATABASE_URL": text or "none"}).database_url
+        url = Settings.from_environment(
+            {"BLACKJACK_DATABASE_URL": text if text.strip() else "none"}
+        ).database_url
         with closing(Database(url)) as opened:
             _, options = opened._engine.dialect.create_connect_args(opened._engine.url)
     except (BadSetting, ArchiveUnavailable) as error:
