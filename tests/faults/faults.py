@@ -159,6 +159,9 @@ class Faults:
         primary.kill()
         replica.resume()
         self._await_successor(crowd, primary)
+        if not self._waits:
+            # Before the old primary returns: a false alarm could promote it, and undo the loss unseen.
+            eventually(self._archive.reaches(crowd.book), "the archive to follow the successor")
 
     def restart_primary_without_last_writes(self, crowd):
         """As on a slow disk."""
