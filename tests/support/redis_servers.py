@@ -125,6 +125,8 @@ class Sentinel(Setup):
             self.sentinels.append(sentinel)
             sentinel.start()
             sentinel.call("SENTINEL", "DEBUG", "INFO-PERIOD", 500, "PUBLISH-PERIOD", 500)
+            # It reconnects only once a ping period, and must do so before it gives a new primary up.
+            sentinel.call("SENTINEL", "DEBUG", "PING-PERIOD", _FAILURE_MS // 4)
 
     def _sentinel_settings(self, port: int, ports: list[int]) -> list[str]:
         name = self.service
