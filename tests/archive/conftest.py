@@ -4,7 +4,6 @@ from uuid import uuid4
 
 import pytest
 
-from blackjack.service.chores.archiver import following, reconciling
 from tests.archive.site import Site
 from tests.archive.studio import Studio
 from tests.support.postgres import Postgres
@@ -63,9 +62,7 @@ def other_operator(studio):
 
 
 @pytest.fixture
-def site(tmp_path, new_database, monkeypatch):
-    monkeypatch.setattr(reconciling, "CHALLENGE_SECONDS", 0)
-    monkeypatch.setattr(following, "QUIET_SECONDS", 0)
+def site(tmp_path, new_database):
     with Site(tmp_path / "redis", new_database()) as site:
         site.archive()
         yield site

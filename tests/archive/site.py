@@ -2,6 +2,7 @@
 
 import time
 from contextlib import ExitStack, closing
+from unittest.mock import patch
 
 import pytest
 
@@ -10,7 +11,7 @@ from blackjack.archive import schema
 from blackjack.archive.database import Database
 from blackjack.archive.migrations import migrate
 from blackjack.redis_client import Redis
-from blackjack.service.chores.archiver import reconciling
+from blackjack.service.chores.archiver import following, reconciling
 from blackjack.service.chores.archiver.following import BookFollower
 from blackjack.service.chores.archiver.releasing import trim_archived
 from blackjack.service.chores.archiver.standing import Halt
@@ -33,6 +34,9 @@ class Site(ExitStack):
 
     def __init__(self, folder, database_url, live=False, **settings):
         super().__init__()
+        # Turns are counted here, so none may wait on the clock.
+        self.enter_context(patch.object(reconciling, "CHALLENGE_SECONDS", 0))
+        self.enter_context(patch.object(following, "QUIET_SECONDS", 0))
         self.book = Book.of("acme", live)
         self.setup = self.enter_context(Standalone(folder, appendfsync="always"))
         self.redis = self.enter_context(closing(Redis(self.setup.url, timeout_seconds=20)))

@@ -103,6 +103,7 @@ def test_test_mode_keeps_its_seven_days(studio, redis, book, operator):
 def test_what_a_release_stored_is_archived_and_reads_back_alike(studio, redis, book, operator_name, golden):
     ids, *answers = raw_book.restore(redis, book, golden)
     operator = studio.operator(operator_name)
+    raw_book.await_sweeper(redis, book)
     studio.trim(book, test_retention_seconds=10**9)
     assert keys.round(ids["split"]) not in names_in_redis(redis, book)
     assert names_in_redis(redis, book, "transfer", "table-events") == []

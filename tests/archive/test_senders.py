@@ -76,7 +76,6 @@ def rig(tmp_path, new_database, monkeypatch):
     # So that a busy machine is taken for neither a hung endpoint nor a lost lease.
     monkeypatch.setattr(sender, "TIMEOUT_SECONDS", 100)
     monkeypatch.setattr(sender, "LEASE_MS", 120_000)
-    monkeypatch.setattr("blackjack.service.chores.archiver.following.QUIET_SECONDS", 0)
     with (
         Site(tmp_path, new_database()) as site,
         Endpoint() as endpoint,

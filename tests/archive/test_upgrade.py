@@ -8,7 +8,6 @@ import pytest
 
 from blackjack.archive.database import Database
 from blackjack.engine.proof.check import prove
-from blackjack.service.chores.archiver import following, reconciling
 from blackjack.service.money.audit import audit
 from tests.archive.history import names_in_redis, pages
 from tests.archive.site import Site
@@ -20,9 +19,7 @@ OPEN = {"betting": 3, "insurance": 3, "playing": 3, "banker": 1}
 
 
 @pytest.fixture(params=SETS, ids=lambda folder: folder.name)
-def upgraded(request, tmp_path, new_database, monkeypatch):
-    monkeypatch.setattr(reconciling, "CHALLENGE_SECONDS", 0)
-    monkeypatch.setattr(following, "QUIET_SECONDS", 0)
+def upgraded(request, tmp_path, new_database):
     folder, url = request.param / "site", new_database()
     if (folder / "database.json").exists():
         with closing(Database(url)) as database:

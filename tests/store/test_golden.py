@@ -95,6 +95,7 @@ def test_this_release_writes_what_the_newest_set_holds():
 def restored(request, server, redis, book, operator_name):
     ids, *answers = raw_book.restore(redis, book, request.param)
     operator = Client(server.port, ApiKeys(redis).create(operator_name, live=False))
+    raw_book.await_sweeper(redis, book)
     return SimpleNamespace(
         operator=operator, answers=answers, **{name: {"id": id} for name, id in ids.items()}
     )

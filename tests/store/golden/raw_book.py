@@ -2,10 +2,11 @@
 
 import time
 
-from blackjack.store import keys
+from blackjack.store import deadlines, keys
 from blackjack.store.format.ids import member, milliseconds_of
 from blackjack.store.history import inspection
 from tests.store.golden.samples import read
+from tests.support.redis_process import wait_until
 
 _READS = {
     "string": ("GET",),
@@ -64,6 +65,15 @@ def restore(redis, book, folder):
     # The book grows old, and must not be trimmed under the test.
     load(redis, book, [["SET", keys.TRIM_LEASE, ""], *stopped, *read(folder, "book")])
     return ids, *answers
+
+
+def await_sweeper(redis, book):
+    """The older a set, the more of it is overdue, such as idle seats. Call this once the book has a key."""
+
+    def due_or_leased():
+        return redis.call("ZCOUNT", book.key(keys.DEADLINES), 0, int(time.time() * 1000) + deadlines.LEASE_MS)
+
+    wait_until(lambda: not due_or_leased(), "the sweeper to do what is overdue")
 
 
 def as_bytes(text):

@@ -5,13 +5,11 @@ import time
 from contextlib import closing
 from dataclasses import replace
 from itertools import count, islice
-from unittest.mock import patch
 
 from blackjack.archive.queries import Archive
 from blackjack.engine.rules import BUILT_IN
 from blackjack.engine.shuffle import cards_to_deal
 from blackjack.outbound.client import Client
-from blackjack.service.chores.archiver import following, reconciling
 from blackjack.service.chores.archiver.key_news import KeyNews
 from blackjack.service.chores.webhooks.sender import Depot, Sender
 from blackjack.settings import networks
@@ -236,8 +234,6 @@ def stored(day, redis, book):
     }
 
 
-@patch.object(reconciling, "CHALLENGE_SECONDS", 0)
-@patch.object(following, "QUIET_SECONDS", 0)
 def files_of_a_site(folder):
     with Site(folder / "redis", f"sqlite:///{folder}/archive.sqlite", live=True) as site:
         day, registry = Day(site.operator, site.redis, site.book), ApiKeys(site.redis)
