@@ -29,8 +29,6 @@ from blackjack.store.saving import save_account, save_round, save_table, schedul
 from blackjack.store.snapshot import Snapshot
 
 _draw_seed = partial(os.urandom, 32)
-HOSTED = (keys.round(""), keys.table(""), keys.account(""))
-"""How the names begin that `host_named` can find a host for."""
 
 
 class Host(ABC):
@@ -164,6 +162,10 @@ def host_of(snapshot: Snapshot, round: Round) -> Host:
     if round.table:
         return TableHost(snapshot.need(keys.table(round.table), Table))
     return SoloHost(snapshot.need(keys.account(round.parties[0].player), Account))
+
+
+HOSTED = (keys.round(""), keys.table(""), keys.account(""))
+"""How each kind of name below begins. A request catches up no other."""
 
 
 def host_named(snapshot: Snapshot, name: str) -> tuple[Host | None, Round | None]:

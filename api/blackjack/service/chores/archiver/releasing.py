@@ -1,6 +1,5 @@
 """Trimming a book that has an archive: only what the database has just been seen to hold."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -11,7 +10,7 @@ from blackjack.archive.writing import expiry, feed, sources
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
 from blackjack.service.chores.archiver.erasing import erase_due
-from blackjack.service.chores.archiver.skipping import end_of_ledger_damage
+from blackjack.service.chores.archiver.ledger_damage import in_place_of_damage
 from blackjack.service.chores.archiver.standing import Halt, standing_of
 from blackjack.service.chores.archiver.stores import Stores
 from blackjack.service.chores.trimmer import Trimming
@@ -26,11 +25,6 @@ from blackjack.store.history.ledger import Row
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.link import Link, read_link
-
-log = logging.getLogger(__name__)
-
-ROWS_AT_ONCE = 200
-"""More than any one commit has."""
 
 
 def trim_archived(stores: Stores, settings: Settings, book: Book, now: int) -> Iterator[bool]:
@@ -94,27 +88,11 @@ class OnceArchived(Trimming):
         with suppress(Unreadable):
             if old := super()._old_entries(mark):
                 return old
-        return self._in_place_of_damage(mark) if mark < self._ledger_seq else []
-
-    def _in_place_of_damage(self, mark: int) -> list[list[Row]]:
-        """The archive's next commit, which stands in for a damaged entry or follows one that was given up."""
-        redis, book = self.redis, self.book
-        damaged_to = end_of_ledger_damage(redis, book, mark, self._ledger_seq)
-        # Rows that another worker has just trimmed are missing too.
-        if damaged_to == mark or ledger.trimmed(redis, book).last_seq != mark:
+        if mark >= self._ledger_seq:
             return []
-        copies = [each.rows() for each in self._history.entries(mark, self._ledger_seq, ROWS_AT_ONCE)[:1]]
-        lost_to = copies[0][0].seq - 1 if copies else mark
-        if lost_to > damaged_to:
-            raise Unreadable(f"the archive's ledger from row {damaged_to + 1} to {lost_to}", "has a gap")
-        if lost_to > mark:
-            references = self._history.transfers_in_ledger(mark, lost_to)
-            if not trimming.drop_transfers(redis, book, references, self.mark_token):
-                return []
-            log.error("Neither store has ledger rows %d to %d of book %s", mark + 1, lost_to, book.id)
-        elif copies:
-            log.warning("Book %s is trimmed past ledger row %d on the archive's word", book.id, mark + 1)
-        return copies
+        return in_place_of_damage(
+            self.redis, self.book, self._history, mark, self._ledger_seq, self.mark_token
+        )
 
     def release_entries(self, old: list[list[Row]]) -> list[list[Row]]:
         """Their transfers go first, since nothing else leads to those."""

@@ -8,10 +8,9 @@ from blackjack.archive.errors import Overtaken
 from blackjack.archive.writing.sources import Source
 from blackjack.redis_client import Redis
 from blackjack.service.chores.archiver import copying
+from blackjack.service.chores.archiver.ledger_damage import end_of_ledger_damage
 from blackjack.service.chores.archiver.standing import standing_of
 from blackjack.service.chores.archiver.stores import Stores
-from blackjack.store.format.codec import Unreadable
-from blackjack.store.history import inspection, ledger
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.entries import Page
@@ -75,18 +74,6 @@ def _damaged_rows(redis: Redis, source: Source, page: Page) -> range:
     last = end_of_ledger_damage(redis, source.book, after, page.ledger_seq)
     # No entry may claim rows that came after it, or a rewind to it would pass over new ones.
     return range(after + 1, last + 1) if last <= page.entries[0].ledger_seq else range(0)
-
-
-def end_of_ledger_damage(redis: Redis, book: Book, after: int, last_seq: int) -> int:
-    """The row before the next sound entry, as far as `last_seq`. With no damage there, that is `after`."""
-    seen = after
-    while seen < last_seq and (found := ledger.page(redis, book, seen, inspection.PAGE)):
-        for entry in found:
-            with suppress(Unreadable):
-                if (first := entry.rows()[0].seq) > after:
-                    return min(first - 1, last_seq)
-        seen = found[-1].last_seq
-    return last_seq
 
 
 def _named(nouns: tuple[str, str], numbers: range) -> str:
