@@ -69,7 +69,7 @@ def database(text):
 
 
 def password(text):
-    """Percent-encoded, any password comes through. As it is, it may be refused, but is never shown."""
+    """Percent-encoded, any password comes through. As it is, it may be refused, but no refusal shows it."""
     for parse, form in (
         (redis, "redis://ann:{}@cache/0"),
         (redis, "redis+sentinel://:{}@a,b/main"),
@@ -78,13 +78,13 @@ def password(text):
         (database, "postgresql://ann:{}@db/blackjack"),
         (database, "postgresql://db:5432/blackjack?password={}"),
     ):
-        try:
-            shown = parse(form.format(text + SECRET))[0]
-        except Refused as refusal:
-            shown = str(refusal)
         # With a socket's path, or a host and options, it has made another URL, and nothing could tell.
-        is_another_url = (form.startswith("unix") and "@/" in text) or re.search(r"(?s)@.*\?.*=", text)
-        assert SECRET not in shown or is_another_url, form
+        another = r"@/" if form.startswith("unix") else r"(?s)@.*\?.*="
+        is_another_url = parse is redis and "{}@" in form and re.search(another, text)
+        try:
+            assert SECRET not in parse(form.format(text + SECRET))[0] or is_another_url, form
+        except Refused as refusal:
+            assert SECRET not in str(refusal), form
         if text.isprintable():
             assert parse(form.format(quote(text + SECRET, safe="")))[1] == text + SECRET
 
