@@ -17,7 +17,6 @@ from tests.faults.report import table
 from tests.faults.splits import namespace
 
 # Each with its number of faults. The longest go first, so that the last to start end soon.
-# The rounds come to 210,000, since those that a failover loses do not count in the end.
 RUNS = (
     (Plan("sentinel", waits=1, wallets=True, rounds=30_000), 66),
     (Plan("sentinel", waits=1, replicas=2, wallets=True, rounds=28_000), 54),
@@ -29,6 +28,8 @@ RUNS = (
     (Plan("cluster", waits=1, replicas=2, rounds=20_000), 32),
     (Plan("cluster", rounds=18_000), 34),
     (Plan("standalone", rounds=16_000), 22),
+    (Plan("sentinel", waits=1, rounds=10_000), 36),
+    (Plan("cluster", waits=1, rounds=10_000), 34),
 )
 BY_NAME = {plan.name: (plan, faults) for plan, faults in RUNS}
 
