@@ -19,7 +19,7 @@ info:
 
     Every error is a `Problem` with a stable `code`. Each operation lists the codes that it can give.
   title: blackjack-service
-  version: 1.1.0
+  version: 1.2.0
 servers:
 - {url: /}
 security:

@@ -1,3 +1,3 @@
 """Blackjack as an HTTP service."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

@@ -1,0 +1,6897 @@
+openapi: 3.1.0
+info:
+  description: |
+    Casino blackjack, and a social table where the bank passes from player to player.
+
+    - **Callers.** Your server uses its secret key, and plays on someone's behalf by naming them in `Player-Id`.
+      An app uses a player token, which expires. Test and live data are separate worlds.
+    - **Money** is an integer count of units. The built-in rule sets count 100 to a chip.
+    - **Cards** are rank then suit: `AS`, `TD`, `9C`. A card hidden from you is `null`.
+    - **Bodies** are JSON of up to 64 KiB, whatever the `Content-Type`. No body means `{}`, and `null` for an
+      optional field means that it is absent. Unknown fields are refused.
+    - **Retries.** Send an `Idempotency-Key` with every POST. After a 503 or a lost connection, send the same
+      request with the same key: it takes effect once.
+    - **A client needs no rule.** `you.actions` is exactly what would be accepted, and `events` what to animate.
+    - **Responses may gain** fields, enum values and event types.
+
+    **A first round.** Create a round with `{"amount": 1000, "deal": true}`. While its `you.actions` is not empty,
+    send `insure` or `act`. Every answer is the whole round.
+
+    Every error is a `Problem` with a stable `code`. Each operation lists the codes that it can give.
+  title: blackjack-service
+  version: 1.1.0
+servers:
+- {url: /}
+security:
+- {key: []}
+- {token: []}
+tags:
+- name: rounds
+  description: 'The five verbs: create a round, bet, deal, insure and act. Each answers with the round as you see
+    it.'
+- name: tables
+  description: Shared tables. Their rounds are played with the same five verbs.
+- name: players
+  description: Players are your own ids. They exist from first use, and in test mode start with 100000 `PLAY` units.
+- name: money
+  description: Money is whole units. Every movement of it is in a double-entry ledger.
+- name: wallets
+  description: 'Play from your own wallet. Its currency has no balance here: each stake is a `debit` that you are
+    sent.'
+- name: history
+  description: Questions about all play so far. They need the archive, and may trail play by a second or two.
+- name: feed
+  description: All that happens in your book, in one order, with who did it. It needs the archive.
+- name: webhooks
+  description: Have the feed sent to you, signed and in order. They need the archive.
+- name: rulesets
+  description: 'Rule sets: the built-in `classic` and `friends`, and any of your own.'
+- name: odds
+  description: The exact house edge of any rule set, and the true value of each move.
+- name: sandbox
+  description: In test mode, choose the cards and the clock, to reach any situation on purpose.
+- name: play
+  description: The browser table, and the guest tokens that let anyone try it. None needs a key.
+- name: docs
+  description: This contract as a page, where you can try each route. It needs no key.
+- name: service
+  description: Health checks, and this contract. None needs a key.
+paths:
+  /v1/rounds:
+    post:
+      operationId: create_round
+      tags: [rounds]
+      summary: Create a round
+      description: It can bet and deal too, and then all of it happens or none. At a table that is already taking
+        bets, it joins that round and answers 200. Takes a player's token, or the operator's key with `Player-Id`.
+        A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/Player-Id'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CreateRoundRequest'}
+            example: {amount: 1000, deal: true}
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Round'}
+              examples:
+                example: {$ref: '#/components/examples/Round'}
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Round'}
+              examples:
+                example: {$ref: '#/components/examples/Round'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `wrong_phase`: The round is in another phase.
+            - `stale_turn`: That turn has passed.
+            - `action_not_allowed`: The rules do not allow that action.
+            - `no_bets`: There is no bet to deal to.
+            - `nothing_to_repeat`: There are no earlier bets to repeat.
+            - `insufficient_funds`: The wallet does not hold enough.
+            - `loss_limit`: The stake would pass the player's loss limit.
+            - `balance_limit`: The wallet would hold too much.
+            - `too_many_open_rounds`: The player has too many open rounds.
+            - `wallet_refused`: The operator's wallet refused the stake.
+            - `ruleset_archived`: The rule set is archived.
+            - `player_suspended`: The player is suspended.
+            - `player_erasing`: The player is being erased.
+            - `seed_changed`: The server seed has changed.
+            - `table_closed`: The table is closed.
+            - `not_seated`: The player has no seat at the table.
+            - `not_enough_players`: The table lacks a banker or a player.
+            - `bank_cannot_cover`: The bank cannot cover the bet.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:wrong_phase
+                title: The round is in another phase
+                status: 409
+                code: wrong_phase
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list_rounds
+      tags: [rounds]
+      summary: List rounds
+      description: A player gets their own, or a table's. `since` and `until` go by `created_at`. To export by the
+        hour, use `ended_since` and `ended_until`, which miss no round that spans it. A key needs the scope `read`,
+        or `play` with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - in: query
+        name: since
+        description: A UTC day or an RFC 3339 time, included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: A UTC day or an RFC 3339 time, included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      - in: query
+        name: status
+        description: '`open` is how an app finds what to resume.'
+        schema: {type: string, enum: [open, ended]}
+        required: false
+      - in: query
+        name: player
+        description: Only this player's rounds.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
+      - in: query
+        name: table
+        description: Only this table's rounds.
+        schema: {type: string, maxLength: 100}
+        required: false
+      - in: query
+        name: ruleset
+        description: Only rounds under this rule set.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      - in: query
+        name: currency
+        description: Only rounds in this currency.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
+      - in: query
+        name: ended_since
+        description: Only rounds that ended at or after this UTC day or RFC 3339 time.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: ended_until
+        description: Only rounds that ended at or before this UTC day or RFC 3339 time.
+        schema: {type: string}
+        required: false
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RoundList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rounds/{id}/bet:
+    post:
+      operationId: bet
+      tags: [rounds]
+      summary: Bet
+      description: Replaces all your bets, so it also raises, lowers and clears them. The stake leaves your balance
+        now. Takes a player's token, or the operator's key with `Player-Id`. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/BetRequest'}
+            example: {amount: 1000}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Round'}
+              examples:
+                example: {$ref: '#/components/examples/Round'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `wrong_phase`: The round is in another phase.
+            - `stale_turn`: That turn has passed.
+            - `action_not_allowed`: The rules do not allow that action.
+            - `nothing_to_repeat`: There are no earlier bets to repeat.
+            - `insufficient_funds`: The wallet does not hold enough.
+            - `loss_limit`: The stake would pass the player's loss limit.
+            - `balance_limit`: The wallet would hold too much.
+            - `wallet_refused`: The operator's wallet refused the stake.
+            - `player_suspended`: The player is suspended.
+            - `player_erasing`: The player is being erased.
+            - `not_seated`: The player has no seat at the table.
+            - `bank_cannot_cover`: The bank cannot cover the bet.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:wrong_phase
+                title: The round is in another phase
+                status: 409
+                code: wrong_phase
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rounds/{id}/deal:
+    post:
+      operationId: deal
+      tags: [rounds]
+      summary: Deal
+      description: At a table it says that you are ready, and the cards come when everyone is. A deal can settle
+        at once. Takes a player's token, or the operator's key with `Player-Id`. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/DealRequest'}
+            example: {client_seed: lucky-7}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Round'}
+              examples:
+                example: {$ref: '#/components/examples/Round'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `wrong_phase`: The round is in another phase.
+            - `stale_turn`: That turn has passed.
+            - `action_not_allowed`: The rules do not allow that action.
+            - `no_bets`: There is no bet to deal to.
+            - `player_suspended`: The player is suspended.
+            - `player_erasing`: The player is being erased.
+            - `not_seated`: The player has no seat at the table.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:wrong_phase
+                title: The round is in another phase
+                status: 409
+                code: wrong_phase
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rounds/{id}/insure:
+    post:
+      operationId: insure
+      tags: [rounds]
+      summary: Take or decline insurance
+      description: Only when the dealer shows an ace, and `you.actions` says `insure`. Even money is taken here
+        too. Takes a player's token, or the operator's key with `Player-Id`. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/InsureRequest'}
+            example: {accept: false}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Round'}
+              examples:
+                example: {$ref: '#/components/examples/Round'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `wrong_phase`: The round is in another phase.
+            - `not_your_turn`: It is someone else's turn.
+            - `stale_turn`: That turn has passed.
+            - `action_not_allowed`: The rules do not allow that action.
+            - `insufficient_funds`: The wallet does not hold enough.
+            - `loss_limit`: The stake would pass the player's loss limit.
+            - `wallet_refused`: The operator's wallet refused the stake.
+            - `player_erasing`: The player is being erased.
+            - `not_seated`: The player has no seat at the table.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:wrong_phase
+                title: The round is in another phase
+                status: 409
+                code: wrong_phase
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rounds/{id}/act:
+    post:
+      operationId: act
+      tags: [rounds]
+      summary: Play the hand in turn
+      description: A banker hits and stands with it too. Takes a player's token, or the operator's key with `Player-Id`.
+        A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ActRequest'}
+            example: {action: stand}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Round'}
+              examples:
+                example: {$ref: '#/components/examples/Round'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `wrong_phase`: The round is in another phase.
+            - `not_your_turn`: It is someone else's turn.
+            - `stale_turn`: That turn has passed.
+            - `action_not_allowed`: The rules do not allow that action.
+            - `insufficient_funds`: The wallet does not hold enough.
+            - `loss_limit`: The stake would pass the player's loss limit.
+            - `wallet_refused`: The operator's wallet refused the stake.
+            - `player_erasing`: The player is being erased.
+            - `not_seated`: The player has no seat at the table.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:wrong_phase
+                title: The round is in another phase
+                status: 409
+                code: wrong_phase
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rounds/{id}:
+    get:
+      operationId: get_round
+      tags: [rounds]
+      summary: Read a round
+      description: A key needs the scope `read`, or `play` with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Round'}
+              examples:
+                example: {$ref: '#/components/examples/Round'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rounds/{id}/events:
+    get:
+      operationId: list_round_events
+      tags: [rounds]
+      summary: List a round's events
+      description: Each shows what you could see when it happened. A key needs the scope `read`, or `play` with
+        `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - in: query
+        name: after
+        description: Only what has a higher `seq`. 0 by default.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        required: false
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EventList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rounds/{id}/finish:
+    post:
+      operationId: finish_round
+      tags: [rounds]
+      summary: Play an open round out as timeouts
+      description: Insurance is declined and every hand stands. Nobody is counted as having quit or gone away. Takes
+        the operator's key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Round'}
+              examples:
+                example: {$ref: '#/components/examples/Round'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: '`wrong_phase`: The round is in another phase.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:wrong_phase
+                title: The round is in another phase
+                status: 409
+                code: wrong_phase
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rounds/{id}/void:
+    post:
+      operationId: void_round
+      tags: [rounds]
+      summary: Void an open round
+      description: Every stake comes back. Takes the operator's key, without `Player-Id`. A key needs the scope
+        `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/VoidRequest'}
+            example: {reason: Opened by mistake}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Round'}
+              examples:
+                example: {$ref: '#/components/examples/Round'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: '`wrong_phase`: The round is in another phase.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:wrong_phase
+                title: The round is in another phase
+                status: 409
+                code: wrong_phase
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tables:
+    post:
+      operationId: create_table
+      tags: [tables]
+      summary: Create a table
+      description: It seats nobody. In live mode only the operator may. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/Player-Id'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CreateTableRequest'}
+            example: {name: Friday night, seats: 4}
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Table'}
+              examples:
+                example: {$ref: '#/components/examples/Table'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `ruleset_archived`: The rule set is archived.
+            - `player_suspended`: The player is suspended.
+            - `player_erasing`: The player is being erased.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:ruleset_archived
+                title: The rule set is archived
+                status: 409
+                code: ruleset_archived
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list_tables
+      tags: [tables]
+      summary: List tables
+      description: A player gets the open ones that are listed or that they sit at. The operator gets them all.
+        A key needs the scope `read`, or `play` with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      - in: query
+        name: ruleset
+        description: Only tables under this rule set.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      - in: query
+        name: currency
+        description: Only tables that play for this currency.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
+      - in: query
+        name: listed
+        description: Only listed tables, or unlisted ones.
+        schema: {type: boolean}
+        required: false
+      - in: query
+        name: has_seat
+        description: Only tables with a free seat, or without one. An overflow table always has one.
+        schema: {type: boolean}
+        required: false
+      - in: query
+        name: mine
+        description: Only tables that you sit at, or that you do not.
+        schema: {type: boolean}
+        required: false
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TableList'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tables/{id}:
+    get:
+      operationId: get_table
+      tags: [tables]
+      summary: Read a table
+      description: A key needs the scope `read`, or `play` with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/TableId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Table'}
+              examples:
+                example: {$ref: '#/components/examples/Table'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tables/{id}/join:
+    post:
+      operationId: join_table
+      tags: [tables]
+      summary: Sit down
+      description: 'If you are seated already, you stay put and are no longer away or leaving. New values apply
+        next round. An overflow table may seat you at a twin: go on with the `id` of the answer. Takes a player''s
+        token, or the operator''s key with `Player-Id`. A key needs the scope `play`.'
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/TableId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/JoinRequest'}
+            example: {display_name: Ann, bank_limit: 50000}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Table'}
+              examples:
+                example: {$ref: '#/components/examples/Table'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `wrong_phase`: The round is in another phase.
+            - `ruleset_archived`: The rule set is archived.
+            - `player_suspended`: The player is suspended.
+            - `player_erasing`: The player is being erased.
+            - `table_full`: The table is full.
+            - `table_closed`: The table is closed.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:wrong_phase
+                title: The round is in another phase
+                status: 409
+                code: wrong_phase
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tables/{id}/bots:
+    post:
+      operationId: seat_bot
+      tags: [tables]
+      summary: Seat a bot
+      description: For the operator, and in test mode for anyone seated. It bets, plays the hint and banks by itself,
+        and leaves when it cannot pay or no person is left. In live mode it sits only where the house banks, or
+        the rule set has neither `banker_decides` nor `cut_card`. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/TableId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/BotRequest'}
+            example: {display_name: Robin, amount: 500}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Table'}
+              examples:
+                example: {$ref: '#/components/examples/Table'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `action_not_allowed`: The rules do not allow that action.
+            - `player_suspended`: The player is suspended.
+            - `player_in_play`: The player has a seat, an open round or a wallet call pending.
+            - `player_erasing`: The player is being erased.
+            - `table_full`: The table is full.
+            - `table_closed`: The table is closed.
+            - `not_seated`: The player has no seat at the table.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:action_not_allowed
+                title: The rules do not allow that action
+                status: 409
+                code: action_not_allowed
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tables/{id}/leave:
+    post:
+      operationId: leave_table
+      tags: [tables]
+      summary: Get up
+      description: 'With no stake in a dealt round you leave at once, and any bets come back. Otherwise `now` is
+        quitting: a player forfeits their hands, and a banker pays every hand as a winner. Show `you.net_if_quit`
+        first, and send `round`, so that a request that arrives late cannot quit a later one. Takes a player''s
+        token, or the operator''s key with `Player-Id`. A key needs the scope `play`.'
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/TableId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/LeaveRequest'}
+            example: {when: after_round}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Table'}
+              examples:
+                example: {$ref: '#/components/examples/Table'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `player_erasing`: The player is being erased.
+            - `not_seated`: The player has no seat at the table.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:player_erasing
+                title: The player is being erased
+                status: 409
+                code: player_erasing
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tables/{id}/kick:
+    post:
+      operationId: kick_player
+      tags: [tables]
+      summary: Kick a player, or ban them
+      description: It costs them no penalty. Undealt bets come back. In a dealt round their decisions are made as
+        `finish` would make them, and the seat goes when it ends. It reaches them at any twin of this table. Takes
+        the operator's key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/TableId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/KickRequest'}
+            example: {player: bob, ban: true}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Table'}
+              examples:
+                example: {$ref: '#/components/examples/Table'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `player_erasing`: The player is being erased.
+            - `not_seated`: The player has no seat at the table.
+            - `too_many_bans`: The player is banned from too many tables.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:player_erasing
+                title: The player is being erased
+                status: 409
+                code: player_erasing
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tables/{id}/close:
+    post:
+      operationId: close_table
+      tags: [tables]
+      summary: Close a table
+      description: From now on nobody can join it or open a round. When any open round has ended, everyone is unseated
+        and `status` becomes `closed`. An overflow table's twins close with it. Takes the operator's key, without
+        `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/TableId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Table'}
+              examples:
+                example: {$ref: '#/components/examples/Table'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tables/{id}/events:
+    get:
+      operationId: poll_table
+      tags: [tables]
+      summary: Follow a table by long poll
+      description: Send the `seq` of the last event that you have as `after`. A key needs the scope `read`, or `play`
+        with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/TableId'}
+      - in: query
+        name: after
+        description: Only what has a higher `seq`. 0 by default.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        required: false
+      - in: query
+        name: wait
+        description: Seconds to wait for an event, if there is none yet. 0 by default.
+        schema: {type: integer, minimum: 0, maximum: 30}
+        required: false
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TableUpdate'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tables/{id}/stream:
+    get:
+      operationId: stream_table
+      tags: [tables]
+      summary: Follow a table by server-sent events
+      description: First come any events after `Last-Event-ID`, then the table. `EventSource` cannot send a token,
+        so use `fetch` in a browser. Reconnect when it closes, as it does at a token's expiry or a worker's stop.
+        A key needs the scope `read`, or `play` with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/TableId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      - in: header
+        name: Last-Event-ID
+        description: The `seq` of the last event that you have. The stream opens with all later ones.
+        schema: {type: string}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            text/event-stream:
+              schema:
+                type: string
+                description: 'Each `Event` comes unnamed, with its `seq` as its id. After each batch, `event: table`
+                  brings the `Table`. A comment line is a heartbeat.'
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/me:
+    get:
+      operationId: get_me
+      tags: [players]
+      summary: Read your own balances
+      description: Takes a player's token, or the operator's key with `Player-Id`. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Player'}
+              examples:
+                example: {$ref: '#/components/examples/Player'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/me/access:
+    get:
+      operationId: get_my_access
+      tags: [players]
+      summary: Read what your token is for, and how long it lasts
+      description: A key has no such bounds. Takes a player's token, or the operator's key with `Player-Id`. A key
+        needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Access'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/me/stats:
+    get:
+      operationId: get_my_stats
+      tags: [players]
+      summary: Read your own statistics
+      description: With a token, only the rule sets and currencies that it is for are counted. Takes a player's
+        token, or the operator's key with `Player-Id`. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - in: query
+        name: since
+        description: The first UTC day. A time stands for its whole day.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: The last UTC day. A time stands for its whole day.
+        schema: {type: string}
+        required: false
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PlayerStats'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players:
+    get:
+      operationId: list_players
+      tags: [players]
+      summary: List players
+      description: A new one may take a second or two to appear. Takes the operator's key, without `Player-Id`.
+        A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PlayerList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{id}:
+    get:
+      operationId: get_player
+      tags: [players]
+      summary: Read a player
+      description: A first look creates them. To a key without the scope `play`, an unknown player is a 404. Takes
+        the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Player'}
+              examples:
+                example: {$ref: '#/components/examples/Player'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: erase_player
+      tags: [players]
+      summary: Erase a player
+      description: It cannot be undone. Their tokens end at once, and nothing more is written for the id. When their
+        history has left Redis, a random alias takes its place, and their display names and metadata go. Takes the
+        operator's key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      responses:
+        '202':
+          description: Accepted
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Erasure'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `player_excluded`: The player is excluded.
+            - `player_in_play`: The player has a seat, an open round or a wallet call pending.
+            - `player_has_money`: The player has a balance.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:player_excluded
+                title: The player is excluded
+                status: 409
+                code: player_excluded
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{id}/stats:
+    get:
+      operationId: get_player_stats
+      tags: [players]
+      summary: Read a player's statistics
+      description: 'A settled round counts on the UTC day that it ended. Asking creates no player: an unknown one
+        is a 404. Takes the operator''s key, without `Player-Id`. A key needs the scope `read`.'
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      - in: query
+        name: since
+        description: The first UTC day. A time stands for its whole day.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: The last UTC day. A time stands for its whole day.
+        schema: {type: string}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PlayerStats'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{id}/export:
+    get:
+      operationId: export_player
+      tags: [players]
+      summary: Export all that is held on a player
+      description: 'It is streamed. If it breaks off, the connection is cut and the body is not valid JSON: ask
+        again. Takes the operator''s key, without `Player-Id`. A key needs the scope `read`.'
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PlayerExport'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{id}/tokens:
+    post:
+      operationId: create_token
+      tags: [players]
+      summary: Create a player token
+      description: It is what a browser or a phone holds in place of your key. Takes the operator's key, without
+        `Player-Id`. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CreateTokenRequest'}
+            example: {expires_in: 1800, rulesets: [classic, friends]}
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Token'}
+              examples:
+                example: {$ref: '#/components/examples/Token'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: '`player_erasing`: The player is being erased.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:player_erasing
+                title: The player is being erased
+                status: 409
+                code: player_erasing
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: revoke_tokens
+      tags: [players]
+      summary: Revoke all of a player's tokens
+      description: They stop working within 5 seconds. Takes the operator's key, without `Player-Id`. A key needs
+        the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Player'}
+              examples:
+                example: {$ref: '#/components/examples/Player'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: '`player_erasing`: The player is being erased.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:player_erasing
+                title: The player is being erased
+                status: 409
+                code: player_erasing
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{id}/suspend:
+    post:
+      operationId: suspend_player
+      tags: [players]
+      summary: Suspend a player
+      description: They cannot bet, bank, open a round, or create or join a table. Their undealt bets at tables
+        come back. Dealt rounds finish, and their money can leave. Takes the operator's key, without `Player-Id`.
+        A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SuspendRequest'}
+            example:
+              until: '2099-01-01T00:00:00Z'
+              reason: Chargeback under review
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Player'}
+              examples:
+                example: {$ref: '#/components/examples/Player'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: '`player_erasing`: The player is being erased.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:player_erasing
+                title: The player is being erased
+                status: 409
+                code: player_erasing
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: lift_suspension
+      tags: [players]
+      summary: Lift a suspension
+      description: An exclusion stays. Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Player'}
+              examples:
+                example: {$ref: '#/components/examples/Player'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: '`player_erasing`: The player is being erased.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:player_erasing
+                title: The player is being erased
+                status: 409
+                code: player_erasing
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{id}/exclude:
+    post:
+      operationId: exclude_player
+      tags: [players]
+      summary: Exclude a player
+      description: It is a suspension that nobody can shorten or lift, only lengthen. While it lasts they can be
+        neither given a deposit nor erased. Takes the operator's key, without `Player-Id`. A key needs the scope
+        `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ExcludeRequest'}
+            example: {until: '2099-01-01', reason: At their own request}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Player'}
+              examples:
+                example: {$ref: '#/components/examples/Player'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `player_excluded`: The player is excluded.
+            - `player_erasing`: The player is being erased.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:player_excluded
+                title: The player is excluded
+                status: 409
+                code: player_excluded
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{id}/limits:
+    post:
+      operationId: set_limits
+      tags: [players]
+      summary: Set a player's loss limits
+      description: A tighter limit holds at once. A looser one, or none, is `pending` for 24 hours. Takes the operator's
+        key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SetLimitsRequest'}
+            example: {currency: PLAY, loss_per_day: 5000, loss_per_month: 50000}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Player'}
+              examples:
+                example: {$ref: '#/components/examples/Player'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: '`player_erasing`: The player is being erased.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:player_erasing
+                title: The player is being erased
+                status: 409
+                code: player_erasing
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/transfers:
+    post:
+      operationId: create_transfer
+      tags: [money]
+      summary: Move money into or out of a wallet
+      description: A reference works once, for ever. Repeated alike it answers 200 and moves nothing. Takes the
+        operator's key, without `Player-Id`. A key needs the scope `money`.
+      security:
+      - {key: [money]}
+      parameters:
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CreateTransferRequest'}
+            example:
+              reference: order-1042
+              player: ann
+              direction: in
+              amount: 5000
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Transfer'}
+              examples:
+                example: {$ref: '#/components/examples/Transfer'}
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Transfer'}
+              examples:
+                example: {$ref: '#/components/examples/Transfer'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409':
+          description: |
+            - `insufficient_funds`: The wallet does not hold enough.
+            - `balance_limit`: The wallet would hold too much.
+            - `reference_conflict`: The reference belongs to another transfer.
+            - `external_wallet`: The currency is held in the operator's own wallet.
+            - `player_excluded`: The player is excluded.
+            - `player_erasing`: The player is being erased.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:insufficient_funds
+                title: The wallet does not hold enough
+                status: 409
+                code: insufficient_funds
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list_transfers
+      tags: [money]
+      summary: List transfers
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      - in: query
+        name: player
+        description: Only this player's transfers.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TransferList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/transfers/{reference}:
+    get:
+      operationId: get_transfer
+      tags: [money]
+      summary: Read a transfer
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/Reference'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Transfer'}
+              examples:
+                example: {$ref: '#/components/examples/Transfer'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/ledger:
+    get:
+      operationId: get_ledger
+      tags: [money]
+      summary: Read the ledger
+      description: 'Oldest first. To follow it, under any filters, send the last `seq` that you got as `after`:
+        no row is missed or repeated. Takes the operator''s key, without `Player-Id`. A key needs the scope `read`.'
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: since
+        description: A UTC day or an RFC 3339 time, included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: A UTC day or an RFC 3339 time, included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: after
+        description: Only what has a higher `seq`. 0 by default.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        required: false
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: player
+        description: Only what went into or out of this player's wallet.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
+      - in: query
+        name: round
+        description: Only this round's rows.
+        schema: {type: string, maxLength: 200}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Ledger-Rewinds: {$ref: '#/components/headers/Ledger-Rewinds'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Ledger'}
+            text/csv:
+              schema:
+                type: string
+                description: 'With `Accept: text/csv`: a header line, and then the same rows.'
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/reports/summary:
+    get:
+      operationId: get_summary
+      tags: [money]
+      summary: Read the daily summary
+      description: One row for each UTC day and currency. A round counts on the day that it ended. A time in `since`
+        or `until` stands for its whole day. Takes the operator's key, without `Player-Id`. A key needs the scope
+        `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: since
+        description: A UTC day or an RFC 3339 time, included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: A UTC day or an RFC 3339 time, included.
+        schema: {type: string}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Summary'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/wallets:
+    post:
+      operationId: set_wallet
+      tags: [wallets]
+      summary: Name the wallet that holds a currency
+      description: It cannot be undone. Sent again for that currency, it changes the URL and answers 200. If the
+        secret never reached you, rotate it. Takes the operator's key, without `Player-Id`. A key needs the scope
+        `manage`.
+      security:
+      - {key: [manage]}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SetWalletRequest'}
+            example: {currency: GEMS, url: 'https://wallet.example/blackjack'}
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WalletWithSecret'}
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Wallet'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409':
+          description: '`currency_in_use`: The currency has had balances here.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:currency_in_use
+                title: The currency has had balances here
+                status: 409
+                code: currency_in_use
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list_wallets
+      tags: [wallets]
+      summary: List wallets
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WalletList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/wallets/{currency}:
+    get:
+      operationId: get_wallet
+      tags: [wallets]
+      summary: Read a wallet
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/Currency'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Wallet'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/wallets/{currency}/rotate:
+    post:
+      operationId: rotate_wallet_secret
+      tags: [wallets]
+      summary: Give a wallet a new secret
+      description: The old one goes on signing beside it for 24 hours. Takes the operator's key, without `Player-Id`.
+        A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/Currency'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WalletWithSecret'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/leaderboard:
+    get:
+      operationId: get_leaderboard
+      tags: [history]
+      summary: Rank the players
+      description: A settled round counts on the UTC day that it ended. Takes the operator's key, without `Player-Id`.
+        A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: since
+        description: The first UTC day. A time stands for its whole day.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: The last UTC day. A time stands for its whole day.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: currency
+        description: '`PLAY` by default.'
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
+      - in: query
+        name: by
+        description: Which of a player's statistics to rank by. `net` by default.
+        schema: {type: string, enum: [net, rounds, best_round]}
+        required: false
+      - in: query
+        name: ruleset
+        description: Count only rounds under this rule set.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: player
+        description: Also give this player's own entry.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Leaderboard'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/reports/edge:
+    get:
+      operationId: get_edge_report
+      tags: [history]
+      summary: Hold the house's winnings against the odds
+      description: One row for each currency and rule set, of the rounds that the house banked. Takes the operator's
+        key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: since
+        description: The first UTC day. A time stands for its whole day.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: The last UTC day. A time stands for its whole day.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: currency
+        description: Only this currency.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
+      - in: query
+        name: ruleset
+        description: Only this rule set.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EdgeReport'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/events:
+    get:
+      operationId: list_events
+      tags: [feed]
+      summary: Follow the feed
+      description: Send each page's `next_after` as the next `after`, and you get every event exactly once. Only
+        after a restore of the database may one come again, with the same `id`. Takes the operator's key, without
+        `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: after
+        description: The `next_after` of the page before, or `now` to start at the end. 0 by default.
+        schema: {type: string, pattern: '^(now|[0-9]{1,16})$'}
+        required: false
+      - in: query
+        name: types
+        description: Only events of these types, with commas between.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: player
+        description: Only events about this player, and the rounds that they took part in.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
+      - in: query
+        name: limit
+        description: How many at most. 100 by default.
+        schema: {type: integer, minimum: 1, maximum: 1000}
+        required: false
+      - in: query
+        name: wait
+        description: Seconds to wait for an event, if there is none yet. 0 by default.
+        schema: {type: integer, minimum: 0, maximum: 30}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FeedPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/webhooks:
+    post:
+      operationId: create_webhook
+      tags: [webhooks]
+      summary: Create a webhook
+      description: It gets what happens from now on. You may have 10. Takes the operator's key, without `Player-Id`.
+        A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CreateWebhookRequest'}
+            example: {url: 'http://127.0.0.1:9000/blackjack', types: [round.ended]}
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WebhookWithSecret'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409':
+          description: '`too_many_webhooks`: There are too many webhooks.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:too_many_webhooks
+                title: There are too many webhooks
+                status: 409
+                code: too_many_webhooks
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list_webhooks
+      tags: [webhooks]
+      summary: List webhooks
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WebhookList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/webhooks/{id}:
+    get:
+      operationId: get_webhook
+      tags: [webhooks]
+      summary: Read a webhook
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/WebhookId'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Webhook'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: delete_webhook
+      tags: [webhooks]
+      summary: Delete a webhook
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/WebhookId'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/DeletedWebhook'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/webhooks/{id}/resume:
+    post:
+      operationId: resume_webhook
+      tags: [webhooks]
+      summary: Try a webhook again at once
+      description: This is the only way out of `paused`. With `after` it replays or skips. Takes the operator's
+        key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/WebhookId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ResumeWebhookRequest'}
+            example: {after: 0}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Webhook'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/webhooks/{id}/rotate:
+    post:
+      operationId: rotate_webhook_secret
+      tags: [webhooks]
+      summary: Give a webhook a new secret
+      description: The old one signs too, for 24 hours. Takes the operator's key, without `Player-Id`. A key needs
+        the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/WebhookId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WebhookWithSecret'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rulesets:
+    get:
+      operationId: list_rulesets
+      tags: [rulesets]
+      summary: List rule sets
+      description: A key needs the scope `read`, or `play` with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RulesetList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    post:
+      operationId: create_ruleset
+      tags: [rulesets]
+      summary: Create a rule set
+      description: It never changes afterwards. Repeated alike it answers 200. Takes the operator's key, without
+        `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CreateRulesetRequest'}
+            example:
+              id: downtown
+              rules: {decks: 2, dealer_hits_soft_17: true}
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Ruleset'}
+              examples:
+                example: {$ref: '#/components/examples/Ruleset'}
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Ruleset'}
+              examples:
+                example: {$ref: '#/components/examples/Ruleset'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409':
+          description: '`ruleset_exists`: The id belongs to another rule set.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:ruleset_exists
+                title: The id belongs to another rule set
+                status: 409
+                code: ruleset_exists
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rulesets/{id}:
+    get:
+      operationId: get_ruleset
+      tags: [rulesets]
+      summary: Read a rule set
+      description: A key needs the scope `read`, or `play` with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/RulesetId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Ruleset'}
+              examples:
+                example: {$ref: '#/components/examples/Ruleset'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rulesets/{id}/archive:
+    post:
+      operationId: archive_ruleset
+      tags: [rulesets]
+      summary: Archive a rule set, or bring it back
+      description: An archived one, built-in or not, takes no new rounds or tables. Open rounds play on. Takes the
+        operator's key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/RulesetId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ArchiveRequest'}
+            example: {archived: true}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Ruleset'}
+              examples:
+                example: {$ref: '#/components/examples/Ruleset'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rulesets/{id}/odds:
+    get:
+      operationId: get_odds
+      tags: [odds]
+      summary: Read a rule set's exact odds and best play
+      description: A worker's first answer for a rule set can take a second. A key needs the scope `read`, or `play`
+        with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/RulesetId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Odds'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rounds/{id}/hint:
+    get:
+      operationId: get_hint
+      tags: [odds]
+      summary: Get a hint for your hand in turn
+      description: No hidden card affects it, and it assumes that the dealer draws by the fixed rule. A banker's
+        values are for each unit staked on the hands that await comparison. Takes a player's token, or the operator's
+        key with `Player-Id`. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Hint'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `wrong_phase`: The round is in another phase.
+            - `not_your_turn`: It is someone else's turn.
+            - `not_seated`: The player has no seat at the table.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:wrong_phase
+                title: The round is in another phase
+                status: 409
+                code: wrong_phase
+                detail: What to do next, in a sentence.
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/test/shoes:
+    post:
+      operationId: stack_shoe
+      tags: [sandbox]
+      summary: Stack the next deal
+      description: 'That round says `algorithm: "stacked"`. Takes the operator''s test key, without `Player-Id`.
+        A key needs the scope `play`.'
+      security:
+      - {key: [play]}
+      parameters:
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/StackShoeRequest'}
+            example:
+              player: ann
+              hands: [[8S, 8H]]
+              dealer: [TD, 7C]
+              draws: [3D, TS]
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/StackedShoe'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: '`player_erasing`: The player is being erased.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:player_erasing
+                title: The player is being erased
+                status: 409
+                code: player_erasing
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/test/rounds/{id}/timeout:
+    post:
+      operationId: time_out_round
+      tags: [sandbox]
+      summary: Make a round's deadline pass now
+      description: Takes the operator's test key, without `Player-Id`. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Round'}
+              examples:
+                example: {$ref: '#/components/examples/Round'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: '`wrong_phase`: The round is in another phase.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:wrong_phase
+                title: The round is in another phase
+                status: 409
+                code: wrong_phase
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/demo/guests:
+    post:
+      operationId: create_guest
+      tags: [play]
+      summary: Get a guest's token, for test money only
+      description: It answers 404 unless the server runs with `--demo`. A known `guest_pass` gets a new token for
+        that guest (200). Anything else gets a new guest (201).
+      security: []
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/GuestRequest'}
+            example: {}
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Guest'}
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Guest'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /play:
+    get:
+      operationId: get_play_page
+      tags: [play]
+      summary: Open the browser table
+      description: Its fragment may give `token`, `table`, `ruleset` and `currency`, as in `/play#token=pt_…`.
+      security: []
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            text/html:
+              schema: {type: string, description: The page.}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+  /play/{folder}/{file}:
+    get:
+      operationId: get_play_file
+      tags: [play]
+      summary: Read one of the browser table's own files
+      security: []
+      parameters:
+      - in: path
+        name: folder
+        schema: {type: string, minLength: 1}
+        required: true
+      - in: path
+        name: file
+        schema: {type: string, minLength: 1}
+        required: true
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            text/javascript:
+              schema: {type: string, description: A module.}
+            text/css:
+              schema: {type: string, description: A style sheet.}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '404': {$ref: '#/components/responses/NotFound'}
+  /:
+    get:
+      operationId: get_front_page
+      tags: [docs]
+      summary: Open the page that leads to the table and the docs
+      security: []
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            text/html:
+              schema: {type: string, description: The page.}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+  /docs:
+    get:
+      operationId: get_docs_page
+      tags: [docs]
+      summary: Open the interactive API docs
+      security: []
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            text/html:
+              schema: {type: string, description: The page.}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+  /docs/{file}:
+    get:
+      operationId: get_docs_file
+      tags: [docs]
+      summary: Read one of that page's own files
+      security: []
+      parameters:
+      - in: path
+        name: file
+        schema: {type: string, minLength: 1}
+        required: true
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            text/javascript:
+              schema: {type: string, description: A script.}
+            text/css:
+              schema: {type: string, description: A style sheet.}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '404': {$ref: '#/components/responses/NotFound'}
+  /healthz:
+    get:
+      operationId: check_health
+      tags: [service]
+      summary: Check that the worker is alive
+      security: []
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Health'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+  /readyz:
+    get:
+      operationId: check_ready
+      tags: [service]
+      summary: Check that the worker can write to Redis
+      security: []
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Health'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /openapi.yaml:
+    get:
+      operationId: get_contract_as_yaml
+      tags: [service]
+      summary: Read this contract as YAML
+      security: []
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/yaml:
+              schema: {description: OpenAPI 3.1.}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+  /openapi.json:
+    get:
+      operationId: get_contract_as_json
+      tags: [service]
+      summary: Read this contract as JSON
+      security: []
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: true
+                description: OpenAPI 3.1.
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+webhooks:
+  delivery:
+    post:
+      operationId: receive_events
+      tags: [webhooks]
+      summary: Receive a page of the feed
+      description: 'Sent to each webhook''s `url`: one at a time, in order, and at least once. Verify the signature,
+        and skip an event whose `id` you have seen.'
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        required: true
+        description: The same only for the same content.
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        required: true
+        description: When this try was sent, in seconds since 1970.
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        required: true
+        description: '`v1,` and an HMAC for each secret that signs, as Standard Webhooks 1.0 says.'
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/FeedPage'}
+      responses:
+        2XX:
+          description: Taken, if it is answered within 10 seconds. The next page follows.
+        '410': {description: The webhook is paused until you resume it.}
+        default:
+          description: Tried again, after 1 second and then doubling up to 5 minutes.
+  wallet_balance:
+    post:
+      operationId: receive_balance
+      tags: [wallets]
+      summary: Tell a player's balance
+      description: Sent to your wallet's `url` with `/balance` added. Change nothing.
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        required: true
+        description: The same only for the same content.
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        required: true
+        description: When this try was sent, in seconds since 1970.
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        required: true
+        description: '`v1,` and an HMAC for each secret that signs, as Standard Webhooks 1.0 says.'
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/WalletBalanceCall'}
+      responses:
+        '200':
+          description: Accepted.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WalletAcceptance'}
+        default:
+          description: Any other answer, or none in time. A move that needed it gets a 503, and a read shows your
+            last word as `stale`.
+  wallet_debit:
+    post:
+      operationId: receive_debit
+      tags: [wallets]
+      summary: Take a stake
+      description: Sent to your wallet's `url` with `/debit` added. Take the amount or refuse it. No card is dealt
+        for it until you accept.
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        required: true
+        description: The same only for the same content.
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        required: true
+        description: When this try was sent, in seconds since 1970.
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        required: true
+        description: '`v1,` and an HMAC for each secret that signs, as Standard Webhooks 1.0 says.'
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/WalletDebitCall'}
+      responses:
+        '200':
+          description: Accepted.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WalletAcceptance'}
+        '402':
+          description: Refused, and nothing was taken.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WalletRefusal'}
+        default:
+          description: Any other answer, or none in time. The move gets a 503, and the debit is rolled back.
+  wallet_credit:
+    post:
+      operationId: receive_credit
+      tags: [wallets]
+      summary: Give what comes back
+      description: Sent to your wallet's `url` with `/credit` added. Give the amount. It cannot be refused, and
+        calls may arrive in any order.
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        required: true
+        description: The same only for the same content.
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        required: true
+        description: When this try was sent, in seconds since 1970.
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        required: true
+        description: '`v1,` and an HMAC for each secret that signs, as Standard Webhooks 1.0 says.'
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/WalletCreditCall'}
+      responses:
+        '200':
+          description: Accepted.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WalletAcceptance'}
+        default:
+          description: Any other answer, or none in time. It is sent again, after 1 second and then doubling up
+            to a minute, for ever.
+  wallet_rollback:
+    post:
+      operationId: receive_rollback
+      tags: [wallets]
+      summary: Undo a debit
+      description: Sent to your wallet's `url` with `/rollback` added. Undo that debit if it happened. If not, refuse
+        it should it still arrive.
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        required: true
+        description: The same only for the same content.
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        required: true
+        description: When this try was sent, in seconds since 1970.
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        required: true
+        description: '`v1,` and an HMAC for each secret that signs, as Standard Webhooks 1.0 says.'
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/WalletRollbackCall'}
+      responses:
+        '200':
+          description: Accepted.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WalletAcceptance'}
+        default:
+          description: Any other answer, or none in time. It is sent again, after 1 second and then doubling up
+            to a minute, for ever.
+components:
+  schemas:
+    Access:
+      type: object
+      properties:
+        expires_at:
+          type: [string, 'null']
+          format: date-time
+          description: Null for a key.
+        expires_in:
+          type: [integer, 'null']
+          description: In seconds from now, for a device whose clock is wrong.
+          format: int64
+        rulesets:
+          type: array
+          description: The only ones that it is for. Absent if any will do.
+          items: {type: string}
+        currencies:
+          type: array
+          description: The only ones that it is for. Absent if any will do.
+          items: {type: string}
+        banks:
+          type: array
+          description: Who may bank its games. Absent if either will do.
+          items: {$ref: '#/components/schemas/Bank'}
+        hints: {type: boolean, description: Whether it may ask for hints.}
+        display_name:
+          type: [string, 'null']
+          description: The name that it sits down under. Null if the player chooses.
+      required: [display_name, expires_at, expires_in, hints]
+    ActRequest:
+      type: object
+      properties:
+        turn:
+          type: [integer, 'null']
+          description: The `you.turn` that you saw. If it has moved on, the answer is `stale_turn`.
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        action:
+          description: One of `you.actions`.
+          $ref: '#/components/schemas/Action'
+        hand:
+          type: [string, 'null']
+          description: The `you.hand` that you saw. If it is not in turn, the answer is `stale_turn`.
+          maxLength: 20
+        amount:
+          type: [integer, 'null']
+          description: 'With `double_for_less`, what to double for: up to the bet. By default `you.costs.double`.'
+          minimum: 1
+          maximum: 10000000000000
+          format: int64
+      required: [action]
+      additionalProperties: false
+    Action:
+      type: string
+      enum: [hit, stand, double, split, surrender]
+    ArchiveRequest:
+      type: object
+      properties:
+        archived:
+          type: [boolean, 'null']
+          description: True by default. False brings the rule set back.
+      additionalProperties: false
+    Awaited:
+      type: object
+      properties:
+        player: {type: string}
+        hand:
+          type: [string, 'null']
+          description: A hand's id, or `dealer`. Null for betting and insurance.
+      required: [hand, player]
+    Balance:
+      type: object
+      properties:
+        available: {type: integer, format: int64}
+        in_play:
+          type: integer
+          description: Held by open rounds, as stakes or as a banker's cover.
+          format: int64
+        owed:
+          type: integer
+          description: 'Only with an outside wallet: credits and rollbacks that it has yet to accept.'
+          format: int64
+        stale:
+          type: boolean
+          description: 'Only with an outside wallet: it was not asked, or gave no answer, so `available` is its
+            last word.'
+      required: [available, in_play]
+    Bank: {type: string, enum: [players, house]}
+    BankPassedEvent:
+      type: object
+      properties:
+        type: {type: string, const: bank.passed}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        player:
+          type: [string, 'null']
+          description: Null at an empty table.
+      required: [at, player, round, seq, type]
+      description: The table's `banker` has changed.
+    BetOrder:
+      type: object
+      properties:
+        amount:
+          type: integer
+          description: In units.
+          minimum: 1
+          maximum: 10000000000000
+          format: int64
+        box:
+          type: [integer, 'null']
+          description: By default, the bet's place in the list.
+          minimum: 1
+          maximum: 3
+      required: [amount]
+      additionalProperties: false
+    BetRequest:
+      type: object
+      properties:
+        turn:
+          type: [integer, 'null']
+          description: The `you.turn` that you saw. If it has moved on, the answer is `stale_turn`.
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        client_seed:
+          type: [string, 'null']
+          description: Your own part in the shuffle. Your last one in the round counts.
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        bets:
+          type: [array, 'null']
+          description: All your bets. An empty list clears them.
+          minItems: 0
+          maxItems: 3
+          items: {$ref: '#/components/schemas/BetOrder'}
+        amount:
+          type: [integer, 'null']
+          description: One bet, on box 1.
+          minimum: 1
+          maximum: 10000000000000
+          format: int64
+        repeat:
+          type: [boolean, 'null']
+          description: Places the bets of your last dealt round here, and its side bets unless you give others.
+        side_bets:
+          type: [array, 'null']
+          description: All your side bets.
+          minItems: 0
+          maxItems: 84
+          items: {$ref: '#/components/schemas/SideBetOrder'}
+      additionalProperties: false
+      description: Takes one of `bets`, `amount` and `repeat`.
+    BetsPlacedEvent:
+      type: object
+      properties:
+        type: {type: string, const: bets.placed}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        player: {type: string}
+        bets:
+          type: array
+          items: {$ref: '#/components/schemas/PlacedBet'}
+        side_bets:
+          type: array
+          items: {$ref: '#/components/schemas/SideBet'}
+      required: [at, bets, player, round, seq, side_bets, type]
+      description: These replace all the player's bets and side bets.
+    BotRequest:
+      type: object
+      properties:
+        display_name:
+          type: [string, 'null']
+          description: What the others see. It is ignored if your token has one.
+          maxLength: 40
+        bank_limit:
+          type: [integer, 'null']
+          description: The most that you risk in one round as banker; 0 never banks. Required in live mode.
+          minimum: 0
+          maximum: 10000000000000
+          format: int64
+        player:
+          type: [string, 'null']
+          description: Whose wallet it plays from. Only the operator may say, and in live mode must.
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        amount:
+          type: [integer, 'null']
+          description: What it bets each round. By default the rule set's `min_bet`.
+          minimum: 1
+          maximum: 10000000000000
+          format: int64
+      additionalProperties: false
+    CardDealtEvent:
+      type: object
+      properties:
+        type: {type: string, const: card.dealt}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        hand: {type: string, description: 'A hand''s id, or `dealer`.'}
+        card:
+          type: [string, 'null']
+          description: Null if you may not see it.
+          pattern: ^[A2-9TJQK][SHDC]$
+        total:
+          type: [integer, 'null']
+          description: The hand's, with this card. The dealer's counts the cards shown.
+          format: int64
+        hard_total: {type: [integer, 'null'], format: int64}
+      required: [at, card, hand, hard_total, round, seq, total, type]
+      description: A card is added to the end of a hand.
+    CardRevealedEvent:
+      type: object
+      properties:
+        type: {type: string, const: card.revealed}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        hand: {type: string, description: 'A hand''s id, or `dealer`.'}
+        card: {type: string, pattern: '^[A2-9TJQK][SHDC]$'}
+        total:
+          type: integer
+          description: The hand's, with this card. The dealer's counts the cards shown.
+          format: int64
+        hard_total: {type: integer, format: int64}
+      required: [at, card, hand, hard_total, round, seq, total, type]
+      description: A hand's first card, or the hole card, turns over.
+    ChartPlay:
+      type: object
+      properties:
+        up:
+          type: string
+          description: 'The dealer''s up card: `2` to `9`, `T` for any ten-value, or `A`.'
+        actions:
+          type: array
+          description: 'Best first: take the first that is legal.'
+          items: {$ref: '#/components/schemas/Action'}
+      required: [actions, up]
+    ClientSeed:
+      type: object
+      properties:
+        player: {type: string}
+        seed: {type: string}
+      required: [player, seed]
+    CreateRoundRequest:
+      type: object
+      properties:
+        turn:
+          type: [integer, 'null']
+          description: The `you.turn` that you saw. If it has moved on, the answer is `stale_turn`.
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        client_seed:
+          type: [string, 'null']
+          description: Your own part in the shuffle. Your last one in the round counts.
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        bets:
+          type: [array, 'null']
+          description: All your bets. An empty list clears them.
+          minItems: 0
+          maxItems: 3
+          items: {$ref: '#/components/schemas/BetOrder'}
+        amount:
+          type: [integer, 'null']
+          description: One bet, on box 1.
+          minimum: 1
+          maximum: 10000000000000
+          format: int64
+        repeat:
+          type: [boolean, 'null']
+          description: Places the bets of your last dealt round here, and its side bets unless you give others.
+        side_bets:
+          type: [array, 'null']
+          description: All your side bets.
+          minItems: 0
+          maxItems: 84
+          items: {$ref: '#/components/schemas/SideBetOrder'}
+        ruleset:
+          type: [string, 'null']
+          description: '`classic` by default.'
+          pattern: ^[a-z0-9_-]{1,64}$
+        currency:
+          type: [string, 'null']
+          description: '`PLAY` by default.'
+          pattern: ^[A-Z0-9_]{2,12}$
+        table:
+          type: [string, 'null']
+          description: Opens this table's next round, or joins the one that is taking bets.
+          maxLength: 100
+        deal:
+          type: [boolean, 'null']
+          description: Deals too. At a table, says that you are ready.
+        server_seed_hash:
+          type: [string, 'null']
+          description: The hash that you saw. If another is on show, the answer is `seed_changed`. It guards a new
+            round against a double tap, as `turn` guards a move.
+          pattern: ^[0-9a-f]{64}$
+        metadata:
+          type: [object, 'null']
+          description: 'Your own notes: up to 20 strings, under keys of up to 40 characters. Only a key may give
+            them, but whoever can read the resource sees them.'
+          maxProperties: 20
+          additionalProperties: {type: string, maxLength: 500}
+      additionalProperties: false
+      description: Every field is optional. With a bet and `deal`, one request does the work of three.
+    CreateRulesetRequest:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Your own name for it.
+          pattern: ^[a-z0-9_-]{1,64}$
+        base:
+          type: [string, 'null']
+          description: The rule set to start from. `classic` by default.
+          pattern: ^[a-z0-9_-]{1,64}$
+        rules:
+          anyOf:
+          - {$ref: '#/components/schemas/RuleOptions'}
+          - {type: 'null'}
+      required: [id]
+      additionalProperties: false
+    CreateTableRequest:
+      type: object
+      properties:
+        ruleset:
+          type: [string, 'null']
+          description: '`friends` by default.'
+          pattern: ^[a-z0-9_-]{1,64}$
+        bank:
+          description: 'Who pays and collects. `players` by default: they take turns.'
+          anyOf:
+          - {$ref: '#/components/schemas/Bank'}
+          - {type: 'null'}
+        seats:
+          type: [integer, 'null']
+          description: 5 by default.
+          minimum: 2
+          maximum: 7
+        currency:
+          type: [string, 'null']
+          description: '`PLAY` by default.'
+          pattern: ^[A-Z0-9_]{2,12}$
+        bet_seconds:
+          type: [integer, 'null']
+          description: From a round's opening to its deal, at most. 30 by default.
+          minimum: 1
+          maximum: 86400
+        turn_seconds:
+          type: [integer, 'null']
+          description: For each decision. 30 by default.
+          minimum: 1
+          maximum: 86400
+        on_timeout:
+          description: What running out of time on a hand counts as. `stand` by default.
+          anyOf:
+          - {$ref: '#/components/schemas/TimeoutRule'}
+          - {type: 'null'}
+        listed:
+          type: [boolean, 'null']
+          description: Whether every player's list shows it. By default only those given its id can find it.
+        overflow:
+          type: [boolean, 'null']
+          description: Whether it makes twins of itself, so that it is never full. False by default.
+        name: {type: [string, 'null'], maxLength: 100}
+        metadata:
+          type: [object, 'null']
+          description: 'Your own notes: up to 20 strings, under keys of up to 40 characters. Only a key may give
+            them, but whoever can read the resource sees them.'
+          maxProperties: 20
+          additionalProperties: {type: string, maxLength: 500}
+      additionalProperties: false
+    CreateTokenRequest:
+      type: object
+      properties:
+        expires_in:
+          type: [integer, 'null']
+          description: In seconds. 1800 by default.
+          minimum: 1
+          maximum: 86400
+        rulesets:
+          type: [array, 'null']
+          description: The only rule sets that it may list and play. Required in live mode.
+          minItems: 0
+          maxItems: 100
+          items: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        currencies:
+          type: [array, 'null']
+          description: The only currencies that it may list and play for.
+          minItems: 0
+          maxItems: 100
+          items: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        banks:
+          type: [array, 'null']
+          description: Who may bank the games that it lists and plays. Solo rounds are the house's.
+          minItems: 1
+          maxItems: 2
+          items: {$ref: '#/components/schemas/Bank'}
+        hints:
+          type: [boolean, 'null']
+          description: Whether it may ask for hints. True by default.
+        display_name:
+          type: [string, 'null']
+          description: The player's name at tables, whatever they send on joining.
+          maxLength: 40
+        session:
+          type: [string, 'null']
+          description: Your own string, which your wallet is sent with this token's stakes.
+          maxLength: 255
+      additionalProperties: false
+    CreateTransferRequest:
+      type: object
+      properties:
+        reference:
+          type: string
+          description: Your own id for it. It works once, for ever.
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,254}$
+        player:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        direction:
+          description: Into or out of the player's wallet.
+          $ref: '#/components/schemas/Direction'
+        amount:
+          type: integer
+          description: In units.
+          minimum: 1
+          maximum: 10000000000000
+          format: int64
+        currency:
+          type: [string, 'null']
+          description: '`PLAY` by default.'
+          pattern: ^[A-Z0-9_]{2,12}$
+        metadata:
+          type: [object, 'null']
+          description: 'Your own notes: up to 20 strings, under keys of up to 40 characters. Only a key may give
+            them, but whoever can read the resource sees them.'
+          maxProperties: 20
+          additionalProperties: {type: string, maxLength: 500}
+      required: [amount, direction, player, reference]
+      additionalProperties: false
+    CreateWebhookRequest:
+      type: object
+      properties:
+        url:
+          type: string
+          description: HTTPS at a public address, unless the service allows more.
+          maxLength: 2000
+        types:
+          type: [array, 'null']
+          description: Only events of these types. By default all.
+          minItems: 1
+          maxItems: 100
+          items: {$ref: '#/components/schemas/FeedEventType'}
+        max_batch:
+          type: [integer, 'null']
+          description: The most events in one delivery. 100 by default.
+          minimum: 1
+          maximum: 1000
+      required: [url]
+      additionalProperties: false
+    CurrencyStats:
+      type: object
+      properties:
+        currency: {type: string}
+        rounds:
+          type: integer
+          description: Those that they bet in or banked.
+          format: int64
+        rounds_banked: {type: integer, format: int64}
+        hands:
+          type: integer
+          description: A split makes two of one.
+          format: int64
+        wins:
+          type: integer
+          description: Of their hands, blackjacks included.
+          format: int64
+        blackjacks: {type: integer, format: int64}
+        pushes: {type: integer, format: int64}
+        losses:
+          type: integer
+          description: All their other hands.
+          format: int64
+        staked:
+          type: integer
+          description: On their own hands, side bets and insurance.
+          format: int64
+        returned:
+          type: integer
+          description: What came back on those stakes, the stakes included.
+          format: int64
+        net:
+          type: integer
+          description: '`returned` less `staked`, and what they won or lost as the banker.'
+          format: int64
+        best_round:
+          type: integer
+          description: Their highest net in one round. It is negative if they lost them all.
+          format: int64
+      required: [best_round, blackjacks, currency, hands, losses, net, pushes, returned, rounds, rounds_banked,
+        staked, wins]
+    DaySummary:
+      type: object
+      properties:
+        rounds:
+          type: integer
+          description: Those that were settled. A void round does not count.
+          format: int64
+        staked:
+          type: integer
+          description: On hands, side bets and insurance. A banker's cover is no stake.
+          format: int64
+        returned:
+          type: integer
+          description: What came back on those stakes, the stakes included.
+          format: int64
+        house_net:
+          type: integer
+          description: '`staked` less `returned`, in the rounds that the house banked.'
+          format: int64
+        day: {type: string, description: 'A UTC day, as 2030-01-31.'}
+        currency: {type: string}
+        deposits: {type: integer, format: int64}
+        withdrawals: {type: integer, format: int64}
+        grants:
+          type: integer
+          description: Test money given to new players, and to the sandbox's bots.
+          format: int64
+        by_ruleset:
+          type: object
+          description: By the rule set's id.
+          additionalProperties: {$ref: '#/components/schemas/PlaySummary'}
+      required: [by_ruleset, currency, day, deposits, grants, house_net, returned, rounds, staked, withdrawals]
+    Deadline:
+      type: object
+      properties:
+        at: {type: string, format: date-time}
+        in_ms:
+          type: integer
+          description: 'Count down from this: it does not depend on your own clock.'
+          format: int64
+      required: [at, in_ms]
+    DealRequest:
+      type: object
+      properties:
+        turn:
+          type: [integer, 'null']
+          description: The `you.turn` that you saw. If it has moved on, the answer is `stale_turn`.
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        client_seed:
+          type: [string, 'null']
+          description: Your own part in the shuffle. Your last one in the round counts.
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+      additionalProperties: false
+    Dealer:
+      type: object
+      properties:
+        player:
+          type: [string, 'null']
+          description: The banker, or null for the house.
+        cards:
+          type: array
+          description: The hole card, the up card, then draws. A hidden card is null.
+          items: {type: [string, 'null'], pattern: '^[A2-9TJQK][SHDC]$'}
+        total:
+          type: integer
+          description: Of the cards shown.
+          format: int64
+        hard_total:
+          type: integer
+          description: With every ace as 1.
+          format: int64
+      required: [cards, hard_total, player, total]
+      description: The hand that everyone plays against.
+    DealerPeekedEvent:
+      type: object
+      properties:
+        type: {type: string, const: dealer.peeked}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        blackjack: {type: boolean}
+      required: [at, blackjack, round, seq, type]
+      description: The dealer has looked at the hole card.
+    Decider: {type: string, enum: [player, timeout, operator]}
+    Decision:
+      type: string
+      enum: [hit, stand, double, split, surrender, quit]
+    DeletedWebhook:
+      type: object
+      properties:
+        id: {type: string}
+        deleted: {type: boolean}
+      required: [deleted, id]
+    Direction: {type: string, enum: [in, out]}
+    DoubleRule: {type: string, enum: [any, 9-11, 10-11, none]}
+    EdgeReport:
+      type: object
+      properties:
+        data:
+          type: array
+          description: By currency, and then by rule set.
+          items: {$ref: '#/components/schemas/GameEdge'}
+      required: [data]
+    EndReason:
+      type: string
+      enum: [played, banker_quit, no_bets, expired, banker_left, operator, restarted]
+    Erasure:
+      type: object
+      properties:
+        id: {type: string}
+        alias:
+          type: string
+          description: What will stand in place of the id.
+        erase_after:
+          type: string
+          format: date-time
+          description: It is carried out soon after this, once their history has left Redis.
+      required: [alias, erase_after, id]
+    Event:
+      description: Something that happened, as you could see it then. Skip a type that you do not know.
+      oneOf:
+      - {$ref: '#/components/schemas/RoundOpenedEvent'}
+      - {$ref: '#/components/schemas/BetsPlacedEvent'}
+      - {$ref: '#/components/schemas/PlayerReadyEvent'}
+      - {$ref: '#/components/schemas/CardDealtEvent'}
+      - {$ref: '#/components/schemas/CardRevealedEvent'}
+      - {$ref: '#/components/schemas/InsuranceOfferedEvent'}
+      - {$ref: '#/components/schemas/InsuranceAnsweredEvent'}
+      - {$ref: '#/components/schemas/DealerPeekedEvent'}
+      - {$ref: '#/components/schemas/TurnStartedEvent'}
+      - {$ref: '#/components/schemas/HandActedEvent'}
+      - {$ref: '#/components/schemas/HandFinishedEvent'}
+      - {$ref: '#/components/schemas/HandSettledEvent'}
+      - {$ref: '#/components/schemas/SideBetSettledEvent'}
+      - {$ref: '#/components/schemas/RoundEndedEvent'}
+      - {$ref: '#/components/schemas/PlayerJoinedEvent'}
+      - {$ref: '#/components/schemas/PlayerUpdatedEvent'}
+      - {$ref: '#/components/schemas/PlayerLeftEvent'}
+      - {$ref: '#/components/schemas/BankPassedEvent'}
+      - {$ref: '#/components/schemas/TableClosedEvent'}
+      discriminator:
+        propertyName: type
+        mapping:
+          round.opened: '#/components/schemas/RoundOpenedEvent'
+          bets.placed: '#/components/schemas/BetsPlacedEvent'
+          player.ready: '#/components/schemas/PlayerReadyEvent'
+          card.dealt: '#/components/schemas/CardDealtEvent'
+          card.revealed: '#/components/schemas/CardRevealedEvent'
+          insurance.offered: '#/components/schemas/InsuranceOfferedEvent'
+          insurance.answered: '#/components/schemas/InsuranceAnsweredEvent'
+          dealer.peeked: '#/components/schemas/DealerPeekedEvent'
+          turn.started: '#/components/schemas/TurnStartedEvent'
+          hand.acted: '#/components/schemas/HandActedEvent'
+          hand.finished: '#/components/schemas/HandFinishedEvent'
+          hand.settled: '#/components/schemas/HandSettledEvent'
+          side_bet.settled: '#/components/schemas/SideBetSettledEvent'
+          round.ended: '#/components/schemas/RoundEndedEvent'
+          player.joined: '#/components/schemas/PlayerJoinedEvent'
+          player.updated: '#/components/schemas/PlayerUpdatedEvent'
+          player.left: '#/components/schemas/PlayerLeftEvent'
+          bank.passed: '#/components/schemas/BankPassedEvent'
+          table.closed: '#/components/schemas/TableClosedEvent'
+    EventList:
+      type: object
+      properties:
+        data:
+          type: array
+          description: Oldest first.
+          items: {$ref: '#/components/schemas/Event'}
+      required: [data]
+    ExcludeRequest:
+      type: object
+      properties:
+        until:
+          description: An RFC 3339 time, or the last UTC day.
+          type: [string, 'null']
+        forever:
+          type: [boolean, 'null']
+          description: It can never be undone.
+        reason:
+          type: [string, 'null']
+          description: Your own note. The player never sees it. Without it, an exclusion that is lengthened keeps
+            its own.
+          maxLength: 500
+      additionalProperties: false
+      description: 'Takes one of `until` and `forever: true`.'
+    Fairness:
+      type: object
+      properties:
+        algorithm:
+          description: '`stacked` is a test shoe. In `hmac-sha256-v1` the shoe''s N cards start in order: deck by
+            deck, suits `SHDC`, ranks `A23456789TJQK`. Block b = 0, 1, 2… is the HMAC-SHA256 of `SEEDS:b` under
+            the server seed''s text, where SEEDS is the client seeds joined by commas. The blocks are one stream
+            of big-endian 32-bit words. For the i-th `card.dealt`, from 0, with m = N - i: take words until one,
+            w, is below 2^32 - (2^32 mod m), swap places i and i + (w mod m), and deal place i. If the shoe runs
+            out, a whole fresh one follows: i starts again at 0, and the words go on. `hmac-sha256-discards-v1`
+            is the same, but leaves out of the starting order the first so many copies of each card that `shoe.discards`
+            gives.'
+          $ref: '#/components/schemas/ShuffleAlgorithm'
+        decks: {type: integer, format: int64}
+        server_seed_hash:
+          type: string
+          description: The SHA-256 of the server seed's text.
+        server_seed:
+          type: [string, 'null']
+          description: Revealed when the round ends.
+        client_seeds:
+          type: array
+          description: In seat order.
+          items: {$ref: '#/components/schemas/ClientSeed'}
+        next_server_seed_hash:
+          type: string
+          description: For the next round of this player, or this table.
+      required: [algorithm, client_seeds, decks, next_server_seed_hash, server_seed, server_seed_hash]
+      description: What it takes to check the shuffle, once the round has ended.
+    FeedActor:
+      type: object
+      properties:
+        type:
+          description: '`clock` is a deadline, and `system` a command or the service itself.'
+          $ref: '#/components/schemas/FeedActorType'
+        key: {type: [string, 'null'], description: The key's id.}
+        player:
+          type: [string, 'null']
+          description: Whose token it was, or whom the key acted for.
+        request_id:
+          type: [string, 'null']
+          description: The `Request-Id` of the request.
+      required: [key, player, request_id, type]
+      description: Who caused an event. A field is null if it does not apply, or was not recorded.
+    FeedActorType: {type: string, enum: [key, token, clock, system]}
+    FeedBookRewound:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: book.rewound}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedBookRewoundData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: Redis has gone back in time, and what it lost did not happen. A great loss takes several of these.
+    FeedBookRewoundData:
+      type: object
+      properties:
+        ledger_seq:
+          type: integer
+          description: The last ledger row that Redis kept.
+          format: int64
+        rounds:
+          type: array
+          description: The ids of the rounds whose end was lost. Each may end again.
+          items: {type: string}
+        transfers:
+          type: array
+          description: The references of the transfers that were lost. Each may be used again.
+          items: {type: string}
+      required: [ledger_seq, rounds, transfers]
+    FeedEvent:
+      description: Something that happened in your book, and who did it. Skip a type that you do not know.
+      oneOf:
+      - {$ref: '#/components/schemas/FeedRoundEnded'}
+      - {$ref: '#/components/schemas/FeedTurnAwaited'}
+      - {$ref: '#/components/schemas/FeedTableCreated'}
+      - {$ref: '#/components/schemas/FeedTableClosed'}
+      - {$ref: '#/components/schemas/FeedTableJoined'}
+      - {$ref: '#/components/schemas/FeedTableLeft'}
+      - {$ref: '#/components/schemas/FeedTransferCreated'}
+      - {$ref: '#/components/schemas/FeedPlayerSuspended'}
+      - {$ref: '#/components/schemas/FeedPlayerExcluded'}
+      - {$ref: '#/components/schemas/FeedPlayerLimitsChanged'}
+      - {$ref: '#/components/schemas/FeedPlayerReinstated'}
+      - {$ref: '#/components/schemas/FeedPlayerBanned'}
+      - {$ref: '#/components/schemas/FeedPlayerUnbanned'}
+      - {$ref: '#/components/schemas/FeedPlayerTokensRevoked'}
+      - {$ref: '#/components/schemas/FeedPlayerErased'}
+      - {$ref: '#/components/schemas/FeedRulesetCreated'}
+      - {$ref: '#/components/schemas/FeedRulesetArchived'}
+      - {$ref: '#/components/schemas/FeedKeyCreated'}
+      - {$ref: '#/components/schemas/FeedKeyRevoked'}
+      - {$ref: '#/components/schemas/FeedWebhookChanged'}
+      - {$ref: '#/components/schemas/FeedWalletChanged'}
+      - {$ref: '#/components/schemas/FeedWalletRolledBack'}
+      - {$ref: '#/components/schemas/FeedBookRewound'}
+      discriminator:
+        propertyName: type
+        mapping:
+          round.ended: '#/components/schemas/FeedRoundEnded'
+          turn.awaited: '#/components/schemas/FeedTurnAwaited'
+          table.created: '#/components/schemas/FeedTableCreated'
+          table.closed: '#/components/schemas/FeedTableClosed'
+          table.joined: '#/components/schemas/FeedTableJoined'
+          table.left: '#/components/schemas/FeedTableLeft'
+          transfer.created: '#/components/schemas/FeedTransferCreated'
+          player.suspended: '#/components/schemas/FeedPlayerSuspended'
+          player.excluded: '#/components/schemas/FeedPlayerExcluded'
+          player.limits_changed: '#/components/schemas/FeedPlayerLimitsChanged'
+          player.reinstated: '#/components/schemas/FeedPlayerReinstated'
+          player.banned: '#/components/schemas/FeedPlayerBanned'
+          player.unbanned: '#/components/schemas/FeedPlayerUnbanned'
+          player.tokens_revoked: '#/components/schemas/FeedPlayerTokensRevoked'
+          player.erased: '#/components/schemas/FeedPlayerErased'
+          ruleset.created: '#/components/schemas/FeedRulesetCreated'
+          ruleset.archived: '#/components/schemas/FeedRulesetArchived'
+          key.created: '#/components/schemas/FeedKeyCreated'
+          key.revoked: '#/components/schemas/FeedKeyRevoked'
+          webhook.changed: '#/components/schemas/FeedWebhookChanged'
+          wallet.changed: '#/components/schemas/FeedWalletChanged'
+          wallet.rolled_back: '#/components/schemas/FeedWalletRolledBack'
+          book.rewound: '#/components/schemas/FeedBookRewound'
+    FeedEventType:
+      type: string
+      enum: [round.ended, turn.awaited, table.created, table.closed, table.joined, table.left, transfer.created,
+        player.suspended, player.excluded, player.limits_changed, player.reinstated, player.banned, player.unbanned,
+        player.tokens_revoked, player.erased, ruleset.created, ruleset.archived, key.created, key.revoked, webhook.changed,
+        wallet.changed, wallet.rolled_back, book.rewound]
+    FeedKey:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: [string, 'null']}
+        scopes:
+          type: array
+          items: {$ref: '#/components/schemas/Scope'}
+        created_at: {type: string, format: date-time}
+        revoked_at: {type: [string, 'null'], format: date-time}
+      required: [created_at, id, name, revoked_at, scopes]
+    FeedKeyCreated:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: key.created}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedKey'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: There is a new key.
+    FeedKeyRevoked:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: key.revoked}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedKey'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A key has been revoked.
+    FeedPage:
+      type: object
+      properties:
+        data:
+          type: array
+          description: Oldest first.
+          items: {$ref: '#/components/schemas/FeedEvent'}
+        next_after:
+          type: integer
+          description: Send it as `after`. It moves on even when nothing matches.
+          format: int64
+      required: [data, next_after]
+    FeedPlayerBanned:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: player.banned}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedPlayerBannedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A player is banned from a table and its twins.
+    FeedPlayerBannedData:
+      type: object
+      properties:
+        player: {type: string}
+        table: {type: string, description: The first of its family.}
+      required: [player, table]
+    FeedPlayerErased:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: player.erased}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedPlayerErasedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: An erasure is done.
+    FeedPlayerErasedData:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The alias, which earlier events now show too.
+      required: [player]
+    FeedPlayerExcluded:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: player.excluded}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedSuspension'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A player is excluded, or their exclusion has changed.
+    FeedPlayerLimitsChanged:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: player.limits_changed}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedPlayerLimitsChangedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A loss limit has been set, or a looser one asked for. Its taking hold later has no event.
+    FeedPlayerLimitsChangedData:
+      type: object
+      properties:
+        player: {type: string}
+        currency: {type: string}
+        limits:
+          description: As they stood just afterwards.
+          $ref: '#/components/schemas/LossLimits'
+      required: [currency, limits, player]
+    FeedPlayerReinstated:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: player.reinstated}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedPlayerReinstatedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A suspension has been lifted before its time.
+    FeedPlayerReinstatedData:
+      type: object
+      properties:
+        player: {type: string}
+      required: [player]
+    FeedPlayerSuspended:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: player.suspended}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedSuspension'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A player is suspended. With `firm`, a suspension has been lifted, and this exclusion is what
+        stays.
+    FeedPlayerTokensRevoked:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: player.tokens_revoked}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedPlayerTokensRevokedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: All of a player's tokens have been revoked.
+    FeedPlayerTokensRevokedData:
+      type: object
+      properties:
+        player: {type: string}
+      required: [player]
+    FeedPlayerUnbanned:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: player.unbanned}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedPlayerUnbannedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A ban has been lifted.
+    FeedPlayerUnbannedData:
+      type: object
+      properties:
+        player: {type: string}
+        table: {type: string, description: The first of its family.}
+      required: [player, table]
+    FeedRoundEnded:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: round.ended}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/Round'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A round is settled or void. It reads as it did to a spectator at its end.
+    FeedRulesetArchived:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: ruleset.archived}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/Ruleset'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: 'A rule set has been archived, or brought back: `archived` says which.'
+    FeedRulesetCreated:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: ruleset.created}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/Ruleset'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: There is a new rule set.
+    FeedSuspension:
+      type: object
+      properties:
+        since: {type: string, format: date-time}
+        until:
+          type: [string, 'null']
+          format: date-time
+          description: Null until it is lifted, or if it is firm, for ever.
+        firm:
+          type: boolean
+          description: Whether it is an exclusion, which nobody can shorten or lift.
+        reason:
+          type: [string, 'null']
+          description: Null once the player is erased.
+        player: {type: string}
+      required: [firm, player, reason, since, until]
+    FeedTable:
+      type: object
+      properties:
+        id:
+          type: string
+          description: 'Unguessable: it serves as the invitation.'
+        name:
+          type: [string, 'null']
+          description: Someone's own text. Show it as text.
+        ruleset: {type: string}
+        bank: {$ref: '#/components/schemas/Bank'}
+        seats: {type: integer, format: int64}
+        currency: {type: string}
+        bet_seconds: {type: integer, format: int64}
+        turn_seconds: {type: integer, format: int64}
+        on_timeout: {$ref: '#/components/schemas/TimeoutRule'}
+        listed: {type: boolean}
+        overflow:
+          type: boolean
+          description: Joining it seats you here or at a twin, so it is never full. False for a twin.
+        overflow_of:
+          type: [string, 'null']
+          description: For a twin, the table that it was made from.
+        metadata:
+          type: object
+          additionalProperties: {type: string}
+        created_at: {type: string, format: date-time}
+      required: [bank, bet_seconds, created_at, currency, id, listed, metadata, name, on_timeout, overflow, overflow_of,
+        ruleset, seats, turn_seconds]
+    FeedTableClosed:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: table.closed}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedTable'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A table is closed for good.
+    FeedTableCreated:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: table.created}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedTable'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: There is a new table.
+    FeedTableJoined:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: table.joined}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedTableJoinedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A player has sat down. Kept for 7 days.
+    FeedTableJoinedData:
+      type: object
+      properties:
+        table: {type: string}
+        player: {type: string}
+        bot: {type: boolean}
+      required: [bot, player, table]
+    FeedTableLeft:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: table.left}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedTableLeftData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A player's seat is free again. Kept for 7 days.
+    FeedTableLeftData:
+      type: object
+      properties:
+        table: {type: string}
+        player: {type: string}
+        bot: {type: boolean}
+        reason: {$ref: '#/components/schemas/LeaveReason'}
+      required: [bot, player, reason, table]
+    FeedTransferCreated:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: transfer.created}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/Transfer'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: Money has been moved into a wallet, or out of it.
+    FeedTurnAwaited:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: turn.awaited}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedTurnAwaitedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A round at a table has begun to wait for a player. Kept for 7 days.
+    FeedTurnAwaitedData:
+      type: object
+      properties:
+        table: {type: string}
+        round: {type: string}
+        player: {type: string}
+        bot: {type: boolean, description: A bot needs no telling.}
+        status:
+          description: The round's, which says what is asked of them.
+          $ref: '#/components/schemas/RoundStatus'
+        deadline: {type: [string, 'null'], format: date-time}
+      required: [bot, deadline, player, round, status, table]
+    FeedWalletChanged:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: wallet.changed}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedWalletChangedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: An outside wallet is new, or has a new URL or secret.
+    FeedWalletChangedData:
+      type: object
+      properties:
+        currency: {type: string}
+        url: {type: string}
+        change: {$ref: '#/components/schemas/WalletChange'}
+      required: [change, currency, url]
+    FeedWalletRolledBack:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: wallet.rolled_back}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedWalletRolledBackData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A debit will not stand. Its rollback is sent until your wallet accepts it.
+    FeedWalletRolledBackData:
+      type: object
+      properties:
+        id: {type: string, description: The rollback's.}
+        debit: {type: string, description: The debit's id.}
+        player: {type: string}
+        amount: {type: integer, format: int64}
+        currency: {type: string}
+        round: {type: string, description: It may never have come to exist.}
+        table: {type: [string, 'null']}
+        reason: {$ref: '#/components/schemas/RollbackReason'}
+      required: [amount, currency, debit, id, player, reason, round, table]
+    FeedWebhook:
+      type: object
+      properties:
+        id: {type: string}
+        livemode: {type: boolean}
+        url: {type: string}
+        types:
+          type: [array, 'null']
+          description: The types of event that it gets. Null for all.
+          items: {type: string}
+        max_batch: {type: integer, format: int64}
+        status:
+          description: '`paused` follows a 410, or three days of failure.'
+          $ref: '#/components/schemas/WebhookStatus'
+        after:
+          type: integer
+          description: The `seq` up to which all has been delivered.
+          format: int64
+        last_error:
+          type: [string, 'null']
+          description: Why the last try failed. Null once one succeeds, or it is resumed.
+        failing_since: {type: [string, 'null'], format: date-time}
+        next_try_at:
+          type: [string, 'null']
+          format: date-time
+          description: Null unless it is failing.
+        created_at: {type: string, format: date-time}
+        change: {$ref: '#/components/schemas/WebhookChange'}
+      required: [after, change, created_at, failing_since, id, last_error, livemode, max_batch, next_try_at, status,
+        types, url]
+    FeedWebhookChanged:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: webhook.changed}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedWebhook'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: 'A webhook is new or has changed: `change` says how.'
+    Flaw:
+      type: object
+      properties:
+        pointer:
+          type: string
+          description: A JSON Pointer to the field, or the query parameter, at fault.
+        detail: {type: string}
+      required: [detail, pointer]
+    GameEdge:
+      type: object
+      properties:
+        currency: {type: string}
+        ruleset: {type: string}
+        rounds:
+          type: integer
+          description: Settled rounds that the house banked.
+          format: int64
+        initial_bets:
+          type: integer
+          description: Their main bets as dealt, before any double or split.
+          format: int64
+        hands_net:
+          type: integer
+          description: What the house won on hands, without side bets and insurance.
+          format: int64
+        observed_edge: {type: number, description: '`hands_net` over `initial_bets`.'}
+        interval:
+          type: [array, 'null']
+          description: 'Its 95% confidence interval: low, then high. Null for a single round.'
+          minItems: 2
+          maxItems: 2
+          items: {type: number}
+        house_edge:
+          type: number
+          description: The rule set's exact edge, against a player who makes no mistake.
+      required: [currency, hands_net, house_edge, initial_bets, interval, observed_edge, rounds, ruleset]
+    Guest:
+      type: object
+      properties:
+        token: {type: string, description: Shown only this once.}
+        player: {type: string}
+        expires_at: {type: string, format: date-time}
+        guest_pass:
+          type: string
+          description: Keep it secret. It gets a new token for this guest when this one has expired.
+      required: [expires_at, guest_pass, player, token]
+    GuestRequest:
+      type: object
+      properties:
+        guest_pass:
+          type: [string, 'null']
+          description: From an earlier answer, to go on as that guest.
+          pattern: ^gp_[0-9a-f]{40}$
+      additionalProperties: false
+    Hand:
+      type: object
+      properties:
+        id: {type: string, description: Fixed from the bet on.}
+        player: {type: string}
+        box: {type: integer, format: int64}
+        cards:
+          type: array
+          description: A card hidden from you is null.
+          items: {type: [string, 'null'], pattern: '^[A2-9TJQK][SHDC]$'}
+        total:
+          type: [integer, 'null']
+          description: Null while a card is hidden from you.
+          format: int64
+        hard_total:
+          type: [integer, 'null']
+          description: With every ace as 1. Where it differs from `total`, show both, as 7/17.
+          format: int64
+        bet:
+          type: integer
+          description: The stake now on the hand.
+          format: int64
+        doubled: {type: boolean}
+        status: {$ref: '#/components/schemas/HandStatus'}
+        split_from:
+          type: [string, 'null']
+          description: The hand that this one came from.
+        result:
+          description: Set when the round ends.
+          anyOf:
+          - {$ref: '#/components/schemas/Result'}
+          - {type: 'null'}
+      required: [bet, box, cards, doubled, hard_total, id, player, result, split_from, status, total]
+      description: One hand on a box. It exists from the bet on, at first with no cards.
+    HandActedEvent:
+      type: object
+      properties:
+        type: {type: string, const: hand.acted}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        hand: {type: string, description: 'A hand''s id, or `dealer`.'}
+        action:
+          description: '`quit` is a timeout at a table where that counts as quitting.'
+          $ref: '#/components/schemas/Decision'
+        by:
+          description: Who decided.
+          $ref: '#/components/schemas/Decider'
+        bet:
+          type: [integer, 'null']
+          description: The stake now on the hand. Null for the dealer's.
+          format: int64
+        new_hand: {type: string}
+        card: {type: string, pattern: '^[A2-9TJQK][SHDC]$'}
+      required: [action, at, bet, by, hand, round, seq, type]
+      description: A decision. On a split, `card` leaves to start `new_hand`, which comes next and has the same
+        bet.
+    HandFinishedEvent:
+      type: object
+      properties:
+        type: {type: string, const: hand.finished}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        hand: {type: string}
+        status: {$ref: '#/components/schemas/HandStatus'}
+        by:
+          description: 'On a forfeit, in turn or out of it: who quit.'
+          $ref: '#/components/schemas/Decider'
+      required: [at, hand, round, seq, status, type]
+      description: A hand has its last status.
+    HandSettledEvent:
+      type: object
+      properties:
+        type: {type: string, const: hand.settled}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        hand: {type: string}
+        result: {$ref: '#/components/schemas/Result'}
+      required: [at, hand, result, round, seq, type]
+      description: A hand has its result.
+    HandStatus:
+      type: string
+      enum: [waiting, active, stood, blackjack, bust, surrendered, forfeited, charlie, even_money]
+    Health:
+      type: object
+      properties:
+        status: {type: string, const: ok}
+      required: [status]
+    Hint:
+      type: object
+      properties:
+        turn:
+          type: integer
+          description: The `you.turn` that this is for.
+          format: int64
+        best: {$ref: '#/components/schemas/Action'}
+        values:
+          type: object
+          description: For each legal action, what it wins on average, in bets of that hand. `double` is for a stake
+            of `you.costs.double`.
+          additionalProperties: {type: number}
+      required: [best, turn, values]
+    InsuranceAnsweredEvent:
+      type: object
+      properties:
+        type: {type: string, const: insurance.answered}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        player: {type: string}
+        side_bets:
+          type: array
+          items: {$ref: '#/components/schemas/SideBet'}
+        by:
+          description: Who decided.
+          $ref: '#/components/schemas/Decider'
+      required: [at, by, player, round, seq, side_bets, type]
+      description: The insurance bought, if any, is added to the side bets.
+    InsuranceOfferedEvent:
+      type: object
+      properties:
+        type: {type: string, const: insurance.offered}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+      required: [at, round, seq, type]
+      description: The dealer shows an ace, and everyone who could insure must answer.
+    InsureRequest:
+      type: object
+      properties:
+        turn:
+          type: [integer, 'null']
+          description: The `you.turn` that you saw. If it has moved on, the answer is `stale_turn`.
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        accept:
+          type: boolean
+          description: Whether to insure, for half of each bet.
+        boxes:
+          type: [array, 'null']
+          description: Insures only these boxes. By default, all of yours.
+          minItems: 1
+          maxItems: 3
+          items: {type: integer, minimum: 1, maximum: 3}
+        even_money:
+          type: [boolean, 'null']
+          description: Takes a sure win of one bet instead, on the boxes in `you.even_money`, or those of them in
+            `boxes`. It costs nothing, and insures no other box.
+      required: [accept]
+      additionalProperties: false
+    JoinRequest:
+      type: object
+      properties:
+        display_name:
+          type: [string, 'null']
+          description: What the others see. It is ignored if your token has one.
+          maxLength: 40
+        bank_limit:
+          type: [integer, 'null']
+          description: The most that you risk in one round as banker; 0 never banks. Required in live mode.
+          minimum: 0
+          maximum: 10000000000000
+          format: int64
+      additionalProperties: false
+    KickRequest:
+      type: object
+      properties:
+        player:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        ban:
+          type: [boolean, 'null']
+          description: True also hides the table and its twins from them, and false lifts that. Neither needs a
+            seat.
+      required: [player]
+      additionalProperties: false
+    Leaderboard:
+      type: object
+      properties:
+        data:
+          type: array
+          description: Highest first. Ties are in order of id.
+          items: {$ref: '#/components/schemas/LeaderboardEntry'}
+        player:
+          description: Of the player asked for, wherever they stand. Null if they have no round here.
+          anyOf:
+          - {$ref: '#/components/schemas/LeaderboardEntry'}
+          - {type: 'null'}
+      required: [data, player]
+    LeaderboardEntry:
+      type: object
+      properties:
+        rank:
+          type: integer
+          description: 1 more than the number of players with a higher value, so ties share one.
+          format: int64
+        player: {type: string}
+        value: {type: integer, format: int64}
+      required: [player, rank, value]
+    LeaveReason:
+      type: string
+      enum: [left, quit, away, idle, closed, kicked, replaced]
+    LeaveRequest:
+      type: object
+      properties:
+        when:
+          description: '`now` forfeits your stake in a dealt round. `after_round` by default.'
+          anyOf:
+          - {$ref: '#/components/schemas/LeaveTime'}
+          - {type: 'null'}
+        round:
+          type: [string, 'null']
+          description: The round that you mean to quit. If it is not the open one, `now` counts as `after_round`.
+          maxLength: 100
+      additionalProperties: false
+    LeaveTime: {type: string, enum: [after_round, now]}
+    Ledger:
+      type: object
+      properties:
+        data:
+          type: array
+          description: Oldest first. Fewer than `limit` means that there are no more yet.
+          items: {$ref: '#/components/schemas/LedgerRow'}
+        rewinds:
+          type: integer
+          description: How often the archive has seen Redis go back. If it rises, rows that you have may be gone,
+            and their `seq` used again.
+          format: int64
+      required: [data, rewinds]
+    LedgerKind:
+      type: string
+      enum: [grant, deposit, withdrawal, stake, payout, refund, house]
+    LedgerRow:
+      type: object
+      properties:
+        seq:
+          type: integer
+          description: Counts from 1 with no gap.
+          format: int64
+        at:
+          type: string
+          format: date-time
+          description: Never earlier than that of the row before.
+        kind: {$ref: '#/components/schemas/LedgerKind'}
+        from:
+          type: string
+          description: '`outside`, `house`, `player:ID` or `round:ID`.'
+        to:
+          type: string
+          description: '`outside`, `house`, `player:ID` or `round:ID`.'
+        amount:
+          type: integer
+          description: In units. Always positive.
+          format: int64
+        currency: {type: string}
+        player:
+          type: [string, 'null']
+          description: Whose wallet it moved. Null for `house`.
+        balance_after:
+          type: [integer, 'null']
+          description: What was available in that wallet right after it.
+          format: int64
+        round: {type: [string, 'null']}
+        reference:
+          type: [string, 'null']
+          description: 'For a deposit or a withdrawal: the transfer''s, or with a `round` the id of a call to your
+            wallet.'
+      required: [amount, at, balance_after, currency, from, kind, player, reference, round, seq, to]
+    LimitName:
+      type: string
+      enum: [loss_per_day, loss_per_week, loss_per_month]
+    LossLimit:
+      type: object
+      properties:
+        limit: {type: integer, description: In units., format: int64}
+        remaining:
+          type: integer
+          description: The limit, less the period's net loss and all that is in play. Never below 0.
+          format: int64
+        resets_at:
+          type: string
+          format: date-time
+          description: When the next period begins.
+        pending:
+          description: A looser limit, waiting out its 24 hours.
+          anyOf:
+          - {$ref: '#/components/schemas/PendingLimit'}
+          - {type: 'null'}
+      required: [limit, pending, remaining, resets_at]
+    LossLimits:
+      type: object
+      properties:
+        loss_per_day:
+          anyOf:
+          - {$ref: '#/components/schemas/LossLimit'}
+          - {type: 'null'}
+        loss_per_week:
+          anyOf:
+          - {$ref: '#/components/schemas/LossLimit'}
+          - {type: 'null'}
+        loss_per_month:
+          anyOf:
+          - {$ref: '#/components/schemas/LossLimit'}
+          - {type: 'null'}
+      required: [loss_per_day, loss_per_month, loss_per_week]
+    LuckyLuckyPayTable:
+      type: object
+      properties:
+        suited_777:
+          type: [integer, 'null']
+          description: To 1, for three sevens of one suit.
+          minimum: 1
+          maximum: 10000
+        suited_678:
+          type: [integer, 'null']
+          description: To 1, for 6, 7 and 8 of one suit.
+          minimum: 1
+          maximum: 10000
+        any_777:
+          type: [integer, 'null']
+          description: To 1, for three sevens.
+          minimum: 1
+          maximum: 10000
+        any_678:
+          type: [integer, 'null']
+          description: To 1, for 6, 7 and 8.
+          minimum: 1
+          maximum: 10000
+        suited_21:
+          type: [integer, 'null']
+          description: To 1, for a total of 21 in one suit.
+          minimum: 1
+          maximum: 10000
+        any_21:
+          type: [integer, 'null']
+          description: To 1, for a total of 21.
+          minimum: 1
+          maximum: 10000
+        any_20:
+          type: [integer, 'null']
+          description: To 1, for a total of 20.
+          minimum: 1
+          maximum: 10000
+        any_19:
+          type: [integer, 'null']
+          description: To 1, for a total of 19.
+          minimum: 1
+          maximum: 10000
+      additionalProperties: false
+    NetBounds:
+      type: object
+      properties:
+        least: {type: integer, format: int64}
+        most: {type: integer, format: int64}
+      required: [least, most]
+      description: The tightest bounds that the cards which you can see allow.
+    Obstacle:
+      type: string
+      enum: [not_a_pair, not_two_cards, split_limit, house_rule, insufficient_funds, loss_limit]
+    Odds:
+      type: object
+      properties:
+        house_edge:
+          type: number
+          description: The player's mean loss for each unit first bet, from a fresh shoe even where the rules have
+            a `cut_card`. A gain is negative.
+        side_bets:
+          type: object
+          description: By type.
+          additionalProperties: {$ref: '#/components/schemas/SideBetOdds'}
+        strategy: {$ref: '#/components/schemas/Strategy'}
+        method:
+          type: string
+          description: The convention, and any approximation.
+      required: [house_edge, method, side_bets, strategy]
+    Offer:
+      type: string
+      enum: [bet, deal, insure, hit, stand, double, split, surrender]
+    Outcome:
+      type: string
+      enum: [blackjack, win, push, lose, bust, surrender, forfeit, refund, even_money]
+    PairPayTable:
+      type: object
+      properties:
+        pair:
+          type: [integer, 'null']
+          description: To 1, for two cards of the same rank.
+          minimum: 1
+          maximum: 10000
+      additionalProperties: false
+    PairRow:
+      type: object
+      properties:
+        rank:
+          type: string
+          description: '`2` to `9`, `T` for any ten-value, or `A`.'
+        plays:
+          type: array
+          items: {$ref: '#/components/schemas/ChartPlay'}
+      required: [plays, rank]
+    PayTables:
+      type: object
+      properties:
+        pair:
+          description: A pair bet, on a box's first two cards. Only the best line listed pays.
+          anyOf:
+          - {$ref: '#/components/schemas/PairPayTable'}
+          - {type: 'null'}
+        perfect_pairs:
+          description: Perfect Pairs, on a box's first two cards. Only the best line listed pays.
+          anyOf:
+          - {$ref: '#/components/schemas/PerfectPairsPayTable'}
+          - {type: 'null'}
+        twenty_one_plus_three:
+          description: 21+3, on a box's first two cards and the dealer's up card. Only the best line listed pays.
+          anyOf:
+          - {$ref: '#/components/schemas/TwentyOnePlusThreePayTable'}
+          - {type: 'null'}
+        lucky_lucky:
+          description: Lucky Lucky, on a box's first two cards and the dealer's up card. Only the best line listed
+            pays.
+          anyOf:
+          - {$ref: '#/components/schemas/LuckyLuckyPayTable'}
+          - {type: 'null'}
+      additionalProperties: false
+    PendingLimit:
+      type: object
+      properties:
+        limit:
+          type: [integer, 'null']
+          description: Null if there will be none.
+          format: int64
+        effective_at: {type: string, format: date-time}
+      required: [effective_at, limit]
+    PerfectPairsPayTable:
+      type: object
+      properties:
+        perfect:
+          type: [integer, 'null']
+          description: To 1, for a pair of one suit.
+          minimum: 1
+          maximum: 10000
+        colored:
+          type: [integer, 'null']
+          description: To 1, for a pair of one color.
+          minimum: 1
+          maximum: 10000
+        mixed:
+          type: [integer, 'null']
+          description: To 1, for any pair.
+          minimum: 1
+          maximum: 10000
+      additionalProperties: false
+    PlacedBet:
+      type: object
+      properties:
+        hand: {type: string}
+        box: {type: integer, format: int64}
+        amount: {type: integer, format: int64}
+      required: [amount, box, hand]
+    PlaySummary:
+      type: object
+      properties:
+        rounds:
+          type: integer
+          description: Those that were settled. A void round does not count.
+          format: int64
+        staked:
+          type: integer
+          description: On hands, side bets and insurance. A banker's cover is no stake.
+          format: int64
+        returned:
+          type: integer
+          description: What came back on those stakes, the stakes included.
+          format: int64
+        house_net:
+          type: integer
+          description: '`staked` less `returned`, in the rounds that the house banked.'
+          format: int64
+      required: [house_net, returned, rounds, staked]
+    Player:
+      type: object
+      properties:
+        id: {type: string}
+        livemode: {type: boolean}
+        balances:
+          type: object
+          description: By currency, in units.
+          additionalProperties: {$ref: '#/components/schemas/Balance'}
+        next_server_seed_hash: {type: string, description: For their next solo round.}
+        suspension:
+          description: Of a suspension and an exclusion, whichever ends later.
+          anyOf:
+          - {$ref: '#/components/schemas/Suspension'}
+          - {type: 'null'}
+        exclusion:
+          description: Shown even while a longer suspension stands beside it.
+          anyOf:
+          - {$ref: '#/components/schemas/Suspension'}
+          - {type: 'null'}
+        limits:
+          type: object
+          description: By currency, for those in which they have any.
+          additionalProperties: {$ref: '#/components/schemas/LossLimits'}
+        banned_from:
+          type: array
+          description: Tables, each with its twins. Only the operator sees it.
+          items: {type: string}
+      required: [balances, exclusion, id, limits, livemode, next_server_seed_hash, suspension]
+    PlayerExport:
+      type: object
+      properties:
+        player: {$ref: '#/components/schemas/Player'}
+        rounds:
+          type: array
+          description: Newest first, as the operator sees them.
+          items: {$ref: '#/components/schemas/Round'}
+        ledger:
+          type: array
+          description: The rows that moved their wallet, oldest first.
+          items: {$ref: '#/components/schemas/LedgerRow'}
+        transfers:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/Transfer'}
+        suspensions:
+          type: array
+          description: Their latest suspension and exclusion, even if they have run out.
+          items: {$ref: '#/components/schemas/Suspension'}
+        display_names:
+          type: array
+          description: Each name that they have given at a table.
+          items: {type: string}
+        events:
+          type: array
+          description: The feed's other events about them, oldest first.
+          items: {$ref: '#/components/schemas/FeedEvent'}
+      required: [display_names, events, ledger, player, rounds, suspensions, transfers]
+    PlayerJoinedEvent:
+      type: object
+      properties:
+        type: {type: string, const: player.joined}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        seat:
+          type: integer
+          description: Clockwise from 1.
+          format: int64
+        player: {type: string}
+        display_name:
+          type: [string, 'null']
+          description: The player's own text. Show it as text.
+        away:
+          type: boolean
+          description: They timed out twice, and are not waited for.
+        leaving:
+          type: boolean
+          description: They get up when this round ends.
+        bot: {type: boolean, description: The service plays for them.}
+      required: [at, away, bot, display_name, leaving, player, round, seat, seq, type]
+      description: A player has sat down.
+    PlayerLeftEvent:
+      type: object
+      properties:
+        type: {type: string, const: player.left}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        seat:
+          type: integer
+          description: Clockwise from 1.
+          format: int64
+        player: {type: string}
+        display_name:
+          type: [string, 'null']
+          description: The player's own text. Show it as text.
+        away:
+          type: boolean
+          description: They timed out twice, and are not waited for.
+        leaving:
+          type: boolean
+          description: They get up when this round ends.
+        bot: {type: boolean, description: The service plays for them.}
+        reason:
+          description: Null on events from release 1.0.
+          anyOf:
+          - {$ref: '#/components/schemas/LeaveReason'}
+          - {type: 'null'}
+      required: [at, away, bot, display_name, leaving, player, reason, round, seat, seq, type]
+      description: A seat is free again.
+    PlayerList:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/Player'}
+      required: [data, next_cursor]
+    PlayerNet:
+      type: object
+      properties:
+        player: {type: string}
+        net: {type: integer, format: int64}
+      required: [net, player]
+    PlayerReadyEvent:
+      type: object
+      properties:
+        type: {type: string, const: player.ready}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        player: {type: string}
+        by:
+          description: Who decided.
+          $ref: '#/components/schemas/Decider'
+      required: [at, by, player, round, seq, type]
+      description: A player has asked for the deal, or has run out of time to.
+    PlayerResult:
+      type: object
+      properties:
+        player: {type: string}
+        net: {type: integer, format: int64}
+        initial_bet:
+          type: integer
+          description: Their main bets as dealt, before any double or split. 0 for a banker.
+          format: int64
+        staked:
+          type: integer
+          description: On hands, side bets and insurance. 0 for a banker, whose cover is no stake.
+          format: int64
+        returned:
+          type: integer
+          description: What came back on those stakes, the stakes included.
+          format: int64
+      required: [initial_bet, net, player, returned, staked]
+    PlayerStats:
+      type: object
+      properties:
+        data:
+          type: array
+          description: One for each currency in which they have a settled round.
+          items: {$ref: '#/components/schemas/CurrencyStats'}
+      required: [data]
+    PlayerUpdatedEvent:
+      type: object
+      properties:
+        type: {type: string, const: player.updated}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        seat:
+          type: integer
+          description: Clockwise from 1.
+          format: int64
+        player: {type: string}
+        display_name:
+          type: [string, 'null']
+          description: The player's own text. Show it as text.
+        away:
+          type: boolean
+          description: They timed out twice, and are not waited for.
+        leaving:
+          type: boolean
+          description: They get up when this round ends.
+        bot: {type: boolean, description: The service plays for them.}
+      required: [at, away, bot, display_name, leaving, player, round, seat, seq, type]
+      description: A player's entry has changed.
+    Problem:
+      type: object
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer, format: int64}
+        code:
+          description: 'Stable: branch on this.'
+          $ref: '#/components/schemas/ProblemCode'
+        detail: {type: string, description: What to do next.}
+        errors:
+          type: array
+          description: On a 422.
+          items: {$ref: '#/components/schemas/Flaw'}
+        round:
+          description: 'On a 409 about a round: the round as it stands.'
+          $ref: '#/components/schemas/Round'
+        max_amount:
+          type: integer
+          description: 'With `bank_cannot_cover`: the largest main bet that it can, or 0. With `wallet_refused`,
+            0 if it was the banker''s wallet.'
+          format: int64
+        remaining:
+          type: integer
+          description: 'With `loss_limit`: how much more the tightest limit lets them stake.'
+          format: int64
+        resets_at:
+          type: string
+          format: date-time
+          description: 'With `loss_limit`: when that limit''s next period begins.'
+      required: [code, detail, status, title, type]
+      description: Every error (RFC 9457). A 4xx applies none of the request.
+    ProblemCode:
+      type: string
+      enum: [malformed_request, player_required, unauthorized, token_expired, forbidden, not_found, method_not_allowed,
+        wrong_phase, not_your_turn, stale_turn, action_not_allowed, no_bets, nothing_to_repeat, insufficient_funds,
+        loss_limit, balance_limit, too_many_open_rounds, reference_conflict, ruleset_exists, currency_in_use, external_wallet,
+        wallet_refused, too_many_webhooks, ruleset_archived, player_suspended, player_excluded, player_in_play,
+        player_has_money, player_erasing, seed_changed, table_full, table_closed, not_seated, too_many_bans, not_enough_players,
+        bank_cannot_cover, body_too_large, validation_failed, idempotency_key_reused, rate_limited, internal_error,
+        archive_required, unavailable]
+    Result:
+      type: object
+      properties:
+        outcome: {$ref: '#/components/schemas/Outcome'}
+        staked: {type: integer, format: int64}
+        returned:
+          type: integer
+          description: With the stake.
+          format: int64
+        net: {type: integer, format: int64}
+      required: [net, outcome, returned, staked]
+      description: How a hand or a side bet ended, in units.
+    ResumeWebhookRequest:
+      type: object
+      properties:
+        after:
+          type: [integer, 'null']
+          description: Go on from this `seq`, to replay or to skip. By default, from where it is.
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+      additionalProperties: false
+    RollbackReason:
+      type: string
+      enum: [no_answer, cover_refused, move_failed, expired]
+    Round:
+      type: object
+      properties:
+        id: {type: string}
+        version:
+          type: integer
+          description: Rises with each change.
+          format: int64
+        status: {$ref: '#/components/schemas/RoundStatus'}
+        livemode: {type: boolean}
+        ruleset: {type: string}
+        currency: {type: string}
+        table: {type: [string, 'null'], description: Null for a solo round.}
+        dealer: {$ref: '#/components/schemas/Dealer'}
+        hands:
+          type: array
+          description: In play order.
+          items: {$ref: '#/components/schemas/Hand'}
+        side_bets:
+          type: array
+          description: Insurance too.
+          items: {$ref: '#/components/schemas/SideBet'}
+        results:
+          type: array
+          description: Everyone's, the banker's too, once the round has ended.
+          items: {$ref: '#/components/schemas/PlayerResult'}
+        waiting_on:
+          type: array
+          description: Who owes a decision.
+          items: {$ref: '#/components/schemas/Awaited'}
+        deadline:
+          anyOf:
+          - {$ref: '#/components/schemas/Deadline'}
+          - {type: 'null'}
+        you:
+          description: Null for a spectator.
+          anyOf:
+          - {$ref: '#/components/schemas/You'}
+          - {type: 'null'}
+        shoe:
+          description: Null without `cut_card`, and once a stacked test shoe is dealt.
+          anyOf:
+          - {$ref: '#/components/schemas/Shoe'}
+          - {type: 'null'}
+        fairness: {$ref: '#/components/schemas/Fairness'}
+        events:
+          type: array
+          description: What this request caused, in order. Empty on a GET.
+          items: {$ref: '#/components/schemas/Event'}
+        metadata:
+          type: object
+          additionalProperties: {type: string}
+        created_at: {type: string, format: date-time}
+        ended_at: {type: [string, 'null'], format: date-time}
+        end_reason:
+          anyOf:
+          - {$ref: '#/components/schemas/EndReason'}
+          - {type: 'null'}
+        void_reason:
+          type: [string, 'null']
+          description: The operator's own words.
+      required: [created_at, currency, deadline, dealer, end_reason, ended_at, events, fairness, hands, id, livemode,
+        metadata, results, ruleset, shoe, side_bets, status, table, version, void_reason, waiting_on, you]
+      description: A round, solo or at a table, as the caller may see it.
+    RoundEndedEvent:
+      type: object
+      properties:
+        type: {type: string, const: round.ended}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        reason: {$ref: '#/components/schemas/EndReason'}
+        results:
+          type: array
+          items: {$ref: '#/components/schemas/PlayerNet'}
+      required: [at, reason, results, round, seq, type]
+      description: Everyone is paid.
+    RoundList:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/Round'}
+      required: [data, next_cursor]
+    RoundOpenedEvent:
+      type: object
+      properties:
+        type: {type: string, const: round.opened}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        banker: {type: [string, 'null'], description: Null for the house.}
+      required: [at, banker, round, seq, type]
+      description: A round is taking bets.
+    RoundStatus:
+      type: string
+      enum: [betting, insurance, playing, banker, settled, voided]
+    RoundingRule: {type: string, enum: [none, down]}
+    RuleOptions:
+      type: object
+      properties:
+        decks: {type: [integer, 'null'], minimum: 1, maximum: 8}
+        blackjack_pays:
+          type: [array, 'null']
+          description: 'A ratio: `[3, 2]` is 3 to 2.'
+          minItems: 2
+          maxItems: 2
+          items: {type: integer, minimum: 1, maximum: 1000}
+        insurance_pays:
+          type: [array, 'null']
+          description: A ratio, or null for no insurance.
+          minItems: 2
+          maxItems: 2
+          items: {type: integer, minimum: 1, maximum: 1000}
+        dealer_hits_soft_17:
+          type: [boolean, 'null']
+          description: Whether the dealer draws to a 17 that counts an ace as 11.
+        dealer_peeks:
+          type: [boolean, 'null']
+          description: Without the peek, a dealer blackjack takes doubles and splits too.
+        double_on:
+          description: The ranges are of hard totals.
+          anyOf:
+          - {$ref: '#/components/schemas/DoubleRule'}
+          - {type: 'null'}
+        double_after_hit:
+          type: [boolean, 'null']
+          description: Whether a hand of more than two cards may double.
+        double_after_split:
+          type: [boolean, 'null']
+          description: Whether a split hand may double.
+        split_by:
+          description: By `value`, a king and a ten may split.
+          anyOf:
+          - {$ref: '#/components/schemas/SplitRule'}
+          - {type: 'null'}
+        max_split_hands:
+          type: [integer, 'null']
+          description: For each box. 1 allows no split.
+          minimum: 1
+          maximum: 4
+        resplit_aces:
+          type: [boolean, 'null']
+          description: Whether split aces may split again.
+        hit_split_aces:
+          type: [boolean, 'null']
+          description: Otherwise each takes one card and stands.
+        double_split_aces:
+          type: [boolean, 'null']
+          description: Needs `hit_split_aces` and `double_after_split`.
+        surrender:
+          description: '`late` saves nothing from a dealer blackjack. The early kinds do, and need `dealer_peeks:
+            false`.'
+          anyOf:
+          - {$ref: '#/components/schemas/SurrenderRule'}
+          - {type: 'null'}
+        max_boxes:
+          type: [integer, 'null']
+          description: For each player.
+          minimum: 1
+          maximum: 3
+        hide_first_card:
+          type: [boolean, 'null']
+          description: Whether only its owner sees a hand's first card.
+        banker_decides:
+          type: [boolean, 'null']
+          description: Whether a player who banks plays the dealer's hand freely.
+        side_bets:
+          description: Replaces the base's side bets whole.
+          anyOf:
+          - {$ref: '#/components/schemas/PayTables'}
+          - {type: 'null'}
+        min_bet:
+          type: [integer, 'null']
+          description: In units, for each box.
+          minimum: 1
+          maximum: 1000000000000
+          format: int64
+        max_bet:
+          type: [integer, 'null']
+          description: In units, for each box.
+          minimum: 1
+          maximum: 1000000000000
+          format: int64
+        bet_step:
+          type: [integer, 'null']
+          description: Every bet is a multiple of it. It is also the least side bet.
+          minimum: 1
+          maximum: 1000000000000
+          format: int64
+        max_side_bet:
+          type: [integer, 'null']
+          description: In units.
+          minimum: 0
+          maximum: 1000000000000
+          format: int64
+        chips:
+          type: [array, 'null']
+          description: Denominations for a frontend to draw, in units.
+          minItems: 1
+          maxItems: 20
+          items:
+            type: integer
+            minimum: 1
+            maximum: 1000000000000
+            format: int64
+        units_per_chip:
+          type: [integer, 'null']
+          description: For display only.
+          minimum: 1
+          maximum: 1000000000000
+          format: int64
+        charlie:
+          type: [integer, 'null']
+          description: So many cards without busting beat all but a dealer blackjack. Null for none.
+          minimum: 5
+          maximum: 7
+        original_bets_only:
+          type: [boolean, 'null']
+          description: 'A dealer blackjack takes only a box''s first bet. Needs `dealer_peeks: false`.'
+        double_for_less:
+          type: [boolean, 'null']
+          description: Whether `double` takes an `amount`, from one unit to the bet.
+        rounding:
+          description: With `none`, rules that would need a fraction of a unit are refused.
+          anyOf:
+          - {$ref: '#/components/schemas/RoundingRule'}
+          - {type: 'null'}
+        cut_card:
+          type: [integer, 'null']
+          description: The shoe lasts until so many cards have been dealt from it. It must leave a quarter of the
+            shoe, and 26 cards. Null for a fresh shoe every round.
+          minimum: 1
+          maximum: 312
+      additionalProperties: false
+      description: The options that differ from the base.
+    Rules:
+      type: object
+      properties:
+        decks: {type: integer, minimum: 1, maximum: 8}
+        blackjack_pays:
+          type: array
+          description: 'A ratio: `[3, 2]` is 3 to 2.'
+          minItems: 2
+          maxItems: 2
+          items: {type: integer, minimum: 1, maximum: 1000}
+        insurance_pays:
+          type: [array, 'null']
+          description: A ratio, or null for no insurance.
+          minItems: 2
+          maxItems: 2
+          items: {type: integer, minimum: 1, maximum: 1000}
+        dealer_hits_soft_17:
+          type: boolean
+          description: Whether the dealer draws to a 17 that counts an ace as 11.
+        dealer_peeks:
+          type: boolean
+          description: Without the peek, a dealer blackjack takes doubles and splits too.
+        double_on:
+          description: The ranges are of hard totals.
+          $ref: '#/components/schemas/DoubleRule'
+        double_after_hit:
+          type: boolean
+          description: Whether a hand of more than two cards may double.
+        double_after_split:
+          type: boolean
+          description: Whether a split hand may double.
+        split_by:
+          description: By `value`, a king and a ten may split.
+          $ref: '#/components/schemas/SplitRule'
+        max_split_hands:
+          type: integer
+          description: For each box. 1 allows no split.
+          minimum: 1
+          maximum: 4
+        resplit_aces:
+          type: boolean
+          description: Whether split aces may split again.
+        hit_split_aces:
+          type: boolean
+          description: Otherwise each takes one card and stands.
+        double_split_aces:
+          type: boolean
+          description: Needs `hit_split_aces` and `double_after_split`.
+        surrender:
+          description: '`late` saves nothing from a dealer blackjack. The early kinds do, and need `dealer_peeks:
+            false`.'
+          $ref: '#/components/schemas/SurrenderRule'
+        max_boxes:
+          type: integer
+          description: For each player.
+          minimum: 1
+          maximum: 3
+        hide_first_card:
+          type: boolean
+          description: Whether only its owner sees a hand's first card.
+        banker_decides:
+          type: boolean
+          description: Whether a player who banks plays the dealer's hand freely.
+        side_bets:
+          description: Replaces the base's side bets whole.
+          $ref: '#/components/schemas/PayTables'
+        min_bet:
+          type: integer
+          description: In units, for each box.
+          minimum: 1
+          maximum: 1000000000000
+          format: int64
+        max_bet:
+          type: integer
+          description: In units, for each box.
+          minimum: 1
+          maximum: 1000000000000
+          format: int64
+        bet_step:
+          type: integer
+          description: Every bet is a multiple of it. It is also the least side bet.
+          minimum: 1
+          maximum: 1000000000000
+          format: int64
+        max_side_bet:
+          type: integer
+          description: In units.
+          minimum: 0
+          maximum: 1000000000000
+          format: int64
+        chips:
+          type: array
+          description: Denominations for a frontend to draw, in units.
+          minItems: 1
+          maxItems: 20
+          items:
+            type: integer
+            minimum: 1
+            maximum: 1000000000000
+            format: int64
+        units_per_chip:
+          type: integer
+          description: For display only.
+          minimum: 1
+          maximum: 1000000000000
+          format: int64
+        charlie:
+          type: [integer, 'null']
+          description: So many cards without busting beat all but a dealer blackjack. Null for none.
+          minimum: 5
+          maximum: 7
+        original_bets_only:
+          type: boolean
+          description: 'A dealer blackjack takes only a box''s first bet. Needs `dealer_peeks: false`.'
+        double_for_less:
+          type: boolean
+          description: Whether `double` takes an `amount`, from one unit to the bet.
+        rounding:
+          description: With `none`, rules that would need a fraction of a unit are refused.
+          $ref: '#/components/schemas/RoundingRule'
+        cut_card:
+          type: [integer, 'null']
+          description: The shoe lasts until so many cards have been dealt from it. It must leave a quarter of the
+            shoe, and 26 cards. Null for a fresh shoe every round.
+          minimum: 1
+          maximum: 312
+      required: [banker_decides, bet_step, blackjack_pays, charlie, chips, cut_card, dealer_hits_soft_17, dealer_peeks,
+        decks, double_after_hit, double_after_split, double_for_less, double_on, double_split_aces, hide_first_card,
+        hit_split_aces, insurance_pays, max_bet, max_boxes, max_side_bet, max_split_hands, min_bet, original_bets_only,
+        resplit_aces, rounding, side_bets, split_by, surrender, units_per_chip]
+      description: Every option.
+    Ruleset:
+      type: object
+      properties:
+        id: {type: string}
+        rules: {$ref: '#/components/schemas/Rules'}
+        dealer_rule:
+          type: string
+          description: The line that a casino prints on the felt.
+        archived: {type: boolean, description: Whether it takes no new rounds.}
+        text:
+          type: string
+          description: These very rules, explained to a player. A blank line separates paragraphs.
+      required: [archived, dealer_rule, id, rules, text]
+    RulesetList:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: Your own, newest first, and then the built-in ones.
+          items: {$ref: '#/components/schemas/Ruleset'}
+      required: [data, next_cursor]
+    Scope: {type: string, enum: [read, play, money, manage]}
+    Seat:
+      type: object
+      properties:
+        seat:
+          type: integer
+          description: Clockwise from 1.
+          format: int64
+        player: {type: string}
+        display_name:
+          type: [string, 'null']
+          description: The player's own text. Show it as text.
+        away:
+          type: boolean
+          description: They timed out twice, and are not waited for.
+        leaving:
+          type: boolean
+          description: They get up when this round ends.
+        bot: {type: boolean, description: The service plays for them.}
+      required: [away, bot, display_name, leaving, player, seat]
+      description: A player who sits at a table.
+    SetLimitsRequest:
+      type: object
+      properties:
+        currency:
+          type: [string, 'null']
+          description: '`PLAY` by default.'
+          pattern: ^[A-Z0-9_]{2,12}$
+        loss_per_day:
+          type: [integer, 'null']
+          description: In units, from midnight UTC.
+          minimum: 0
+          maximum: 10000000000000
+          format: int64
+        loss_per_week:
+          type: [integer, 'null']
+          description: In units, from Monday.
+          minimum: 0
+          maximum: 10000000000000
+          format: int64
+        loss_per_month:
+          type: [integer, 'null']
+          description: In units, from the first of the month.
+          minimum: 0
+          maximum: 10000000000000
+          format: int64
+        remove:
+          type: [array, 'null']
+          description: The limits to drop.
+          minItems: 0
+          maxItems: 3
+          items: {$ref: '#/components/schemas/LimitName'}
+      additionalProperties: false
+      description: A limit that is left out stays as it is.
+    SetWalletRequest:
+      type: object
+      properties:
+        currency:
+          type: string
+          description: One that has never had a balance here.
+          pattern: ^[A-Z0-9_]{2,12}$
+        url:
+          type: string
+          description: Each call is a POST to this with its name added, as `URL/debit`.
+          maxLength: 2000
+      required: [currency, url]
+      additionalProperties: false
+    Shoe:
+      type: object
+      properties:
+        number:
+          type: integer
+          description: From 1, for this table, or for this player, rule set and currency.
+          format: int64
+        cut_card:
+          type: integer
+          description: Once so many cards have been dealt, the next round starts a fresh shoe.
+          format: int64
+        cards_left: {type: integer, format: int64}
+        discards:
+          type: string
+          description: '52 digits: how many of each card have gone. Suits `SHDC`, and in each the ranks `A23456789TJQK`.'
+      required: [cards_left, cut_card, discards, number]
+      description: A lasting shoe, as it stood before this round's deal.
+    ShuffleAlgorithm:
+      type: string
+      enum: [hmac-sha256-v1, stacked, hmac-sha256-discards-v1]
+    SideBet:
+      type: object
+      properties:
+        type: {$ref: '#/components/schemas/SideBetOrInsurance'}
+        player: {type: string, description: Who placed it.}
+        'on': {type: string, description: Whose box it is on.}
+        box: {type: integer, format: int64}
+        amount: {type: integer, format: int64}
+        result:
+          description: Set when the round ends.
+          anyOf:
+          - {$ref: '#/components/schemas/Result'}
+          - {type: 'null'}
+      required: [amount, box, 'on', player, result, type]
+    SideBetOdds:
+      type: object
+      properties:
+        house_edge: {type: number, description: As a fraction of the side bet.}
+      required: [house_edge]
+    SideBetOrInsurance:
+      type: string
+      enum: [insurance, pair, perfect_pairs, twenty_one_plus_three, lucky_lucky]
+    SideBetOrder:
+      type: object
+      properties:
+        type:
+          description: One that the rule set offers.
+          $ref: '#/components/schemas/SideBetType'
+        amount:
+          type: integer
+          description: In units.
+          minimum: 1
+          maximum: 10000000000000
+          format: int64
+        'on':
+          type: [string, 'null']
+          description: Whose box it is on. By default the caller's.
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        box:
+          type: [integer, 'null']
+          description: 1 by default.
+          minimum: 1
+          maximum: 3
+      required: [amount, type]
+      additionalProperties: false
+    SideBetSettledEvent:
+      type: object
+      properties:
+        type: {type: string, const: side_bet.settled}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        side_bet: {$ref: '#/components/schemas/SideBet'}
+      required: [at, round, seq, side_bet, type]
+      description: A side bet, or insurance, has its result.
+    SideBetType:
+      type: string
+      enum: [pair, perfect_pairs, twenty_one_plus_three, lucky_lucky]
+    SplitRule: {type: string, enum: [value, rank]}
+    StackShoeRequest:
+      type: object
+      properties:
+        player:
+          type: [string, 'null']
+          description: Stacks this player's next solo deal.
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        table:
+          type: [string, 'null']
+          description: Stacks this table's next deal.
+          maxLength: 100
+        hands:
+          type: [array, 'null']
+          description: Each box's first two cards, in play order.
+          minItems: 0
+          maxItems: 21
+          items:
+            type: array
+            minItems: 0
+            maxItems: 2
+            items: {type: [string, 'null'], pattern: '^[A2-9TJQK][SHDC]$'}
+        dealer:
+          type: [array, 'null']
+          description: The hole card, then the up card.
+          minItems: 0
+          maxItems: 2
+          items: {type: [string, 'null'], pattern: '^[A2-9TJQK][SHDC]$'}
+        draws:
+          type: [array, 'null']
+          description: Every later card, in the order of drawing.
+          minItems: 0
+          maxItems: 200
+          items: {type: [string, 'null'], pattern: '^[A2-9TJQK][SHDC]$'}
+      additionalProperties: false
+      description: Takes one of `player` and `table`. A card that is null or left out comes from the shuffle.
+    StackedShoe:
+      type: object
+      properties:
+        player: {type: [string, 'null']}
+        table: {type: [string, 'null']}
+        hands:
+          type: array
+          items:
+            type: array
+            items: {type: [string, 'null'], pattern: '^[A2-9TJQK][SHDC]$'}
+        dealer:
+          type: array
+          items: {type: [string, 'null'], pattern: '^[A2-9TJQK][SHDC]$'}
+        draws:
+          type: array
+          items: {type: [string, 'null'], pattern: '^[A2-9TJQK][SHDC]$'}
+      required: [dealer, draws, hands, player, table]
+    Strategy:
+      type: object
+      properties:
+        hard:
+          type: array
+          items: {$ref: '#/components/schemas/TotalRow'}
+        soft:
+          type: array
+          items: {$ref: '#/components/schemas/TotalRow'}
+        pairs:
+          type: array
+          items: {$ref: '#/components/schemas/PairRow'}
+      required: [hard, pairs, soft]
+    Summary:
+      type: object
+      properties:
+        data:
+          type: array
+          description: Oldest first. A day on which no money moved is left out.
+          items: {$ref: '#/components/schemas/DaySummary'}
+      required: [data]
+    SurrenderRule: {type: string, enum: [none, late, early, early_no_ace]}
+    SuspendRequest:
+      type: object
+      properties:
+        until:
+          description: An RFC 3339 time, or the last UTC day. By default, until it is lifted.
+          type: [string, 'null']
+        reason:
+          type: [string, 'null']
+          description: Your own note. The player never sees it.
+          maxLength: 500
+      additionalProperties: false
+    Suspension:
+      type: object
+      properties:
+        since: {type: string, format: date-time}
+        until:
+          type: [string, 'null']
+          format: date-time
+          description: Null until it is lifted, or if it is firm, for ever.
+        firm:
+          type: boolean
+          description: Whether it is an exclusion, which nobody can shorten or lift.
+        reason: {type: [string, 'null'], description: Only for the operator.}
+      required: [firm, since, until]
+    Table:
+      type: object
+      properties:
+        id:
+          type: string
+          description: 'Unguessable: it serves as the invitation.'
+        status: {$ref: '#/components/schemas/TableStatus'}
+        livemode: {type: boolean}
+        name:
+          type: [string, 'null']
+          description: Someone's own text. Show it as text.
+        ruleset: {type: string}
+        bank: {$ref: '#/components/schemas/Bank'}
+        seats: {type: integer, format: int64}
+        currency: {type: string}
+        bet_seconds: {type: integer, format: int64}
+        turn_seconds: {type: integer, format: int64}
+        on_timeout: {$ref: '#/components/schemas/TimeoutRule'}
+        listed: {type: boolean}
+        overflow:
+          type: boolean
+          description: Joining it seats you here or at a twin, so it is never full. False for a twin.
+        overflow_of:
+          type: [string, 'null']
+          description: For a twin, the table that it was made from.
+        banker:
+          type: [string, 'null']
+          description: Now, or next between rounds. Null for the house, and at an empty table.
+        players:
+          type: array
+          description: By seat.
+          items: {$ref: '#/components/schemas/Seat'}
+        round:
+          description: The open round, or the last.
+          anyOf:
+          - {$ref: '#/components/schemas/Round'}
+          - {type: 'null'}
+        seq:
+          type: integer
+          description: The number of its latest event.
+          format: int64
+        next_server_seed_hash: {type: string}
+        metadata:
+          type: object
+          additionalProperties: {type: string}
+        created_at: {type: string, format: date-time}
+      required: [bank, banker, bet_seconds, created_at, currency, id, listed, livemode, metadata, name, next_server_seed_hash,
+        on_timeout, overflow, overflow_of, players, round, ruleset, seats, seq, status, turn_seconds]
+      description: A shared table, as the caller may see it.
+    TableClosedEvent:
+      type: object
+      properties:
+        type: {type: string, const: table.closed}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+      required: [at, round, seq, type]
+      description: The table is closed for good.
+    TableList:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/Table'}
+      required: [data, next_cursor]
+    TableStatus: {type: string, enum: [open, closed]}
+    TableUpdate:
+      type: object
+      properties:
+        data:
+          type: array
+          description: 'Oldest first. After a long absence it may stop short of the table''s `seq`: ask again.'
+          items: {$ref: '#/components/schemas/Event'}
+        table:
+          description: As it stands now.
+          $ref: '#/components/schemas/Table'
+      required: [data, table]
+    TimeoutRule: {type: string, enum: [stand, quit]}
+    Token:
+      type: object
+      properties:
+        token: {type: string, description: Shown only this once.}
+        player: {type: string}
+        expires_at: {type: string, format: date-time}
+      required: [expires_at, player, token]
+    TotalRow:
+      type: object
+      properties:
+        total: {type: integer, format: int64}
+        plays:
+          type: array
+          items: {$ref: '#/components/schemas/ChartPlay'}
+      required: [plays, total]
+    Transfer:
+      type: object
+      properties:
+        reference: {type: string}
+        livemode: {type: boolean}
+        player: {type: string}
+        direction: {$ref: '#/components/schemas/Direction'}
+        amount: {type: integer, format: int64}
+        currency: {type: string}
+        metadata:
+          type: object
+          additionalProperties: {type: string}
+        balance_after:
+          type: integer
+          description: What was available to the player right after it.
+          format: int64
+        created_at: {type: string, format: date-time}
+      required: [amount, balance_after, created_at, currency, direction, livemode, metadata, player, reference]
+    TransferList:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/Transfer'}
+      required: [data, next_cursor]
+    TurnStartedEvent:
+      type: object
+      properties:
+        type: {type: string, const: turn.started}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        player: {type: string}
+        hand: {type: string, description: 'A hand''s id, or `dealer`.'}
+      required: [at, hand, player, round, seq, type]
+      description: A hand becomes active.
+    TwentyOnePlusThreePayTable:
+      type: object
+      properties:
+        suited_trips:
+          type: [integer, 'null']
+          description: To 1, for three identical cards.
+          minimum: 1
+          maximum: 10000
+        straight_flush:
+          type: [integer, 'null']
+          description: To 1, for a straight flush.
+          minimum: 1
+          maximum: 10000
+        three_of_a_kind:
+          type: [integer, 'null']
+          description: To 1, for three of a kind.
+          minimum: 1
+          maximum: 10000
+        straight:
+          type: [integer, 'null']
+          description: To 1, for a straight.
+          minimum: 1
+          maximum: 10000
+        flush:
+          type: [integer, 'null']
+          description: To 1, for a flush.
+          minimum: 1
+          maximum: 10000
+      additionalProperties: false
+    VoidRequest:
+      type: object
+      properties:
+        reason:
+          type: [string, 'null']
+          description: In your own words. Players see it as `void_reason`.
+          maxLength: 500
+        force:
+          type: [boolean, 'null']
+          description: Needed once the cards are out.
+      additionalProperties: false
+    Wallet:
+      type: object
+      properties:
+        currency: {type: string}
+        livemode: {type: boolean}
+        url: {type: string}
+        pending:
+          type: integer
+          description: 'Calls that it has not yet accepted: credits, rollbacks, and debits under way.'
+          format: int64
+        oldest_pending_at:
+          type: [string, 'null']
+          format: date-time
+          description: When the oldest of them was made.
+        last_error:
+          type: [string, 'null']
+          description: Why the latest call to fail did, even if it has since been accepted.
+        last_error_at: {type: [string, 'null'], format: date-time}
+        created_at: {type: string, format: date-time}
+      required: [created_at, currency, last_error, last_error_at, livemode, oldest_pending_at, pending, url]
+    WalletAcceptance:
+      type: object
+      properties:
+        balance:
+          type: integer
+          description: What the player has after the call, in units.
+          format: int64
+      required: [balance]
+    WalletBalanceCall:
+      type: object
+      properties:
+        player: {type: string}
+        currency: {type: string}
+        session:
+          type: [string, 'null']
+          description: From the player's token. An old one is no reason to refuse a credit.
+      required: [currency, player, session]
+    WalletChange: {type: string, enum: [created, moved, rotated]}
+    WalletCreditCall:
+      type: object
+      properties:
+        player: {type: string}
+        currency: {type: string}
+        session:
+          type: [string, 'null']
+          description: From the player's token. An old one is no reason to refuse a credit.
+        id:
+          type: string
+          description: Do each once, and answer a repeat as you did the first time, for ever.
+        amount: {type: integer, description: In units., format: int64}
+        round: {type: string}
+        table: {type: [string, 'null'], description: Null for a solo round.}
+        closes_round:
+          type: boolean
+          description: True on exactly one credit to each player with a debit that stands. It may be of 0.
+      required: [amount, closes_round, currency, id, player, round, session, table]
+    WalletDebitCall:
+      type: object
+      properties:
+        player: {type: string}
+        currency: {type: string}
+        session:
+          type: [string, 'null']
+          description: From the player's token. An old one is no reason to refuse a credit.
+        id:
+          type: string
+          description: Do each once, and answer a repeat as you did the first time, for ever.
+        amount: {type: integer, description: In units., format: int64}
+        round:
+          type: string
+          description: It may never come to exist, and the debit is then rolled back.
+        table: {type: [string, 'null'], description: Null for a solo round.}
+      required: [amount, currency, id, player, round, session, table]
+    WalletList:
+      type: object
+      properties:
+        data:
+          type: array
+          description: By currency.
+          items: {$ref: '#/components/schemas/Wallet'}
+      required: [data]
+    WalletRefusal:
+      type: object
+      properties:
+        code:
+          type: string
+          description: '`insufficient_funds`, or any other of your own.'
+        detail:
+          type: string
+          description: With a code of your own, the player is shown its first 200 characters.
+      required: [code, detail]
+    WalletRollbackCall:
+      type: object
+      properties:
+        player: {type: string}
+        currency: {type: string}
+        session:
+          type: [string, 'null']
+          description: From the player's token. An old one is no reason to refuse a credit.
+        id:
+          type: string
+          description: Do each once, and answer a repeat as you did the first time, for ever.
+        amount: {type: integer, description: In units., format: int64}
+        debit:
+          type: string
+          description: The `id` of the debit, which you may not have seen.
+      required: [amount, currency, debit, id, player, session]
+    WalletWithSecret:
+      type: object
+      properties:
+        currency: {type: string}
+        livemode: {type: boolean}
+        url: {type: string}
+        pending:
+          type: integer
+          description: 'Calls that it has not yet accepted: credits, rollbacks, and debits under way.'
+          format: int64
+        oldest_pending_at:
+          type: [string, 'null']
+          format: date-time
+          description: When the oldest of them was made.
+        last_error:
+          type: [string, 'null']
+          description: Why the latest call to fail did, even if it has since been accepted.
+        last_error_at: {type: [string, 'null'], format: date-time}
+        created_at: {type: string, format: date-time}
+        secret:
+          type: string
+          description: It signs the calls. Shown only this once.
+      required: [created_at, currency, last_error, last_error_at, livemode, oldest_pending_at, pending, secret,
+        url]
+    Webhook:
+      type: object
+      properties:
+        id: {type: string}
+        livemode: {type: boolean}
+        url: {type: string}
+        types:
+          type: [array, 'null']
+          description: The types of event that it gets. Null for all.
+          items: {type: string}
+        max_batch: {type: integer, format: int64}
+        status:
+          description: '`paused` follows a 410, or three days of failure.'
+          $ref: '#/components/schemas/WebhookStatus'
+        after:
+          type: integer
+          description: The `seq` up to which all has been delivered.
+          format: int64
+        last_error:
+          type: [string, 'null']
+          description: Why the last try failed. Null once one succeeds, or it is resumed.
+        failing_since: {type: [string, 'null'], format: date-time}
+        next_try_at:
+          type: [string, 'null']
+          format: date-time
+          description: Null unless it is failing.
+        created_at: {type: string, format: date-time}
+      required: [after, created_at, failing_since, id, last_error, livemode, max_batch, next_try_at, status, types,
+        url]
+    WebhookChange:
+      type: string
+      enum: [created, rotated, resumed, paused, deleted]
+    WebhookList:
+      type: object
+      properties:
+        data:
+          type: array
+          description: All of them, oldest first.
+          items: {$ref: '#/components/schemas/Webhook'}
+      required: [data]
+    WebhookStatus: {type: string, enum: [active, failing, paused]}
+    WebhookWithSecret:
+      type: object
+      properties:
+        id: {type: string}
+        livemode: {type: boolean}
+        url: {type: string}
+        types:
+          type: [array, 'null']
+          description: The types of event that it gets. Null for all.
+          items: {type: string}
+        max_batch: {type: integer, format: int64}
+        status:
+          description: '`paused` follows a 410, or three days of failure.'
+          $ref: '#/components/schemas/WebhookStatus'
+        after:
+          type: integer
+          description: The `seq` up to which all has been delivered.
+          format: int64
+        last_error:
+          type: [string, 'null']
+          description: Why the last try failed. Null once one succeeds, or it is resumed.
+        failing_since: {type: [string, 'null'], format: date-time}
+        next_try_at:
+          type: [string, 'null']
+          format: date-time
+          description: Null unless it is failing.
+        created_at: {type: string, format: date-time}
+        secret:
+          type: string
+          description: '`whsec_…`, to verify deliveries with. No read shows it again.'
+      required: [after, created_at, failing_since, id, last_error, livemode, max_batch, next_try_at, secret, status,
+        types, url]
+    You:
+      type: object
+      properties:
+        player: {type: string}
+        turn:
+          type: integer
+          description: Rises with each of your moves and timeouts. Send it back to guard against a double tap.
+          format: int64
+        hand:
+          type: [string, 'null']
+          description: The hand that is yours to play now.
+        actions:
+          type: array
+          description: Exactly what would be accepted now.
+          items: {$ref: '#/components/schemas/Offer'}
+        costs:
+          type: object
+          description: What each offered action would stake. For `insure`, on all your boxes.
+          additionalProperties: {type: integer, format: int64}
+        unavailable:
+          type: object
+          description: On your turn, why not `double` or `split`.
+          additionalProperties: {$ref: '#/components/schemas/Obstacle'}
+        even_money:
+          type: array
+          description: While `insure` is offered, your boxes that may take even money.
+          items: {type: integer, format: int64}
+        balance:
+          type: integer
+          description: What is available to you, in the round's currency.
+          format: int64
+        in_play:
+          type: integer
+          description: 'What this round holds of yours: your stakes, or a banker''s cover. 0 once it has ended.'
+          format: int64
+        net:
+          type: [integer, 'null']
+          description: Your whole result, once the round has ended.
+          format: int64
+        net_if_quit:
+          description: What `net` will be if you quit now. Null where leaving is free.
+          anyOf:
+          - {$ref: '#/components/schemas/NetBounds'}
+          - {type: 'null'}
+      required: [actions, balance, costs, even_money, hand, in_play, net, net_if_quit, player, turn, unavailable]
+      description: 'The caller''s own part in the round: all that a client needs to draw its buttons.'
+  responses:
+    MalformedRequestOrPlayerRequired:
+      description: |
+        - `malformed_request`: The request cannot be read.
+        - `player_required`: The request needs a player.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example:
+            type: urn:blackjack:problem:malformed_request
+            title: The request cannot be read
+            status: 400
+            code: malformed_request
+            detail: What to do next, in a sentence.
+    UnauthorizedOrTokenExpired:
+      description: |
+        - `unauthorized`: The key or token is missing or not valid.
+        - `token_expired`: The token has expired.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example:
+            type: urn:blackjack:problem:unauthorized
+            title: The key or token is missing or not valid
+            status: 401
+            code: unauthorized
+            detail: What to do next, in a sentence.
+    Forbidden:
+      description: '`forbidden`: This caller may not do that.'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example:
+            type: urn:blackjack:problem:forbidden
+            title: This caller may not do that
+            status: 403
+            code: forbidden
+            detail: What to do next, in a sentence.
+    NotFound:
+      description: '`not_found`: Not found.'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example:
+            type: urn:blackjack:problem:not_found
+            title: Not found
+            status: 404
+            code: not_found
+            detail: What to do next, in a sentence.
+    BodyTooLarge:
+      description: '`body_too_large`: The body is too large.'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example:
+            type: urn:blackjack:problem:body_too_large
+            title: The body is too large
+            status: 413
+            code: body_too_large
+            detail: What to do next, in a sentence.
+    ValidationFailedOrIdempotencyKeyReused:
+      description: |
+        - `validation_failed`: The request has invalid fields.
+        - `idempotency_key_reused`: The Idempotency-Key belongs to another request.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example:
+            type: urn:blackjack:problem:validation_failed
+            title: The request has invalid fields
+            status: 422
+            code: validation_failed
+            detail: What to do next, in a sentence.
+    RateLimited:
+      description: '`rate_limited`: Too many requests.'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example:
+            type: urn:blackjack:problem:rate_limited
+            title: Too many requests
+            status: 429
+            code: rate_limited
+            detail: What to do next, in a sentence.
+      headers:
+        Retry-After: {$ref: '#/components/headers/Retry-After'}
+    Unavailable:
+      description: '`unavailable`: The service is unavailable.'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example:
+            type: urn:blackjack:problem:unavailable
+            title: The service is unavailable
+            status: 503
+            code: unavailable
+            detail: What to do next, in a sentence.
+      headers:
+        Retry-After: {$ref: '#/components/headers/Retry-After'}
+    MalformedRequest:
+      description: '`malformed_request`: The request cannot be read.'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example:
+            type: urn:blackjack:problem:malformed_request
+            title: The request cannot be read
+            status: 400
+            code: malformed_request
+            detail: What to do next, in a sentence.
+    ValidationFailed:
+      description: '`validation_failed`: The request has invalid fields.'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example:
+            type: urn:blackjack:problem:validation_failed
+            title: The request has invalid fields
+            status: 422
+            code: validation_failed
+            detail: What to do next, in a sentence.
+    ArchiveRequired:
+      description: '`archive_required`: The service has no archive.'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example:
+            type: urn:blackjack:problem:archive_required
+            title: The service has no archive
+            status: 501
+            code: archive_required
+            detail: What to do next, in a sentence.
+  parameters:
+    Player-Id:
+      name: Player-Id
+      description: With a key, the player to act for. A token needs none.
+      schema:
+        type: string
+        pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+      in: header
+    Idempotency-Key:
+      name: Idempotency-Key
+      description: For 24 hours a repeat changes nothing, and answers with the resource as it is.
+      schema: {type: string, minLength: 1, maxLength: 255}
+      in: header
+    RoundId:
+      name: id
+      description: A round's `id`.
+      schema: {type: string, minLength: 1}
+      in: path
+      required: true
+    TableId:
+      name: id
+      description: A table's `id`.
+      schema: {type: string, minLength: 1}
+      in: path
+      required: true
+    PlayerId:
+      name: id
+      description: Your own id for the player.
+      schema:
+        type: string
+        pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        examples: [ann]
+      in: path
+      required: true
+    RulesetId:
+      name: id
+      description: '`classic`, `friends` or one of your own.'
+      schema:
+        type: string
+        pattern: ^[a-z0-9_-]{1,64}$
+        examples: [classic]
+      in: path
+      required: true
+    Currency:
+      name: currency
+      description: The currency that the wallet holds.
+      schema:
+        type: string
+        pattern: ^[A-Z0-9_]{2,12}$
+        examples: [PLAY]
+      in: path
+      required: true
+    WebhookId:
+      name: id
+      description: A webhook's `id`.
+      schema: {type: string, minLength: 1}
+      in: path
+      required: true
+    Reference:
+      name: reference
+      description: Your own reference for the transfer.
+      schema:
+        type: string
+        pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,254}$
+        examples: [order-1042]
+      in: path
+      required: true
+  headers:
+    Request-Id:
+      description: Quote it when you report a problem.
+      schema: {type: string}
+    Idempotent-Replayed:
+      description: '`true` if this repeats an earlier request with the same key.'
+      schema: {type: string}
+    Ledger-Rewinds:
+      description: The page's `rewinds`, for which CSV has no other place.
+      schema: {type: integer}
+    Retry-After:
+      description: Seconds to wait before you try again.
+      schema: {type: integer}
+  examples:
+    Round:
+      value:
+        id: rnd_06ba1ef60b88005f0c9a7e3b1d2468
+        version: 1
+        status: playing
+        livemode: false
+        ruleset: classic
+        currency: PLAY
+        table: null
+        dealer: {player: null, cards: [null, 6S], total: 6, hard_total: 6}
+        hands:
+        - id: h1
+          player: ann
+          box: 1
+          cards: [JD, 7C]
+          total: 17
+          hard_total: 17
+          bet: 1000
+          doubled: false
+          status: active
+          split_from: null
+          result: null
+        side_bets: []
+        results: []
+        waiting_on:
+        - {player: ann, hand: h1}
+        deadline: {at: '2030-01-02T10:00:00.000Z', in_ms: 86400000}
+        you:
+          player: ann
+          turn: 3
+          hand: h1
+          actions: [hit, stand, double]
+          costs: {double: 1000}
+          unavailable: {split: not_a_pair}
+          even_money: []
+          balance: 99000
+          in_play: 1000
+          net: null
+          net_if_quit: null
+        shoe: null
+        fairness:
+          algorithm: hmac-sha256-v1
+          decks: 6
+          server_seed_hash: a8ae6e6ee929abea3afcfc5258c8ccd6f85273e0d4626d26c7279f3250f77c8e
+          server_seed: null
+          client_seeds:
+          - {player: ann, seed: lucky-7}
+          next_server_seed_hash: 60e05bd1b195af2f94112fa7197a5c88289058840ce7c6df9693756bc6250f55
+        events:
+        - seq: 1
+          at: '2030-01-01T10:00:00.000Z'
+          round: rnd_06ba1ef60b88005f0c9a7e3b1d2468
+          type: round.opened
+          banker: null
+        - seq: 2
+          at: '2030-01-01T10:00:00.000Z'
+          round: rnd_06ba1ef60b88005f0c9a7e3b1d2468
+          type: bets.placed
+          player: ann
+          bets:
+          - {hand: h1, box: 1, amount: 1000}
+          side_bets: []
+        - seq: 3
+          at: '2030-01-01T10:00:00.000Z'
+          round: rnd_06ba1ef60b88005f0c9a7e3b1d2468
+          type: player.ready
+          player: ann
+          by: player
+        - seq: 4
+          at: '2030-01-01T10:00:00.000Z'
+          round: rnd_06ba1ef60b88005f0c9a7e3b1d2468
+          type: card.dealt
+          hand: h1
+          card: JD
+          total: 10
+          hard_total: 10
+        - seq: 5
+          at: '2030-01-01T10:00:00.000Z'
+          round: rnd_06ba1ef60b88005f0c9a7e3b1d2468
+          type: card.dealt
+          hand: dealer
+          card: null
+          total: null
+          hard_total: null
+        - seq: 6
+          at: '2030-01-01T10:00:00.000Z'
+          round: rnd_06ba1ef60b88005f0c9a7e3b1d2468
+          type: card.dealt
+          hand: h1
+          card: 7C
+          total: 17
+          hard_total: 17
+        - seq: 7
+          at: '2030-01-01T10:00:00.000Z'
+          round: rnd_06ba1ef60b88005f0c9a7e3b1d2468
+          type: card.dealt
+          hand: dealer
+          card: 6S
+          total: 6
+          hard_total: 6
+        - seq: 8
+          at: '2030-01-01T10:00:00.000Z'
+          round: rnd_06ba1ef60b88005f0c9a7e3b1d2468
+          type: turn.started
+          player: ann
+          hand: h1
+        metadata: {}
+        created_at: '2030-01-01T10:00:00.000Z'
+        ended_at: null
+        end_reason: null
+        void_reason: null
+    Table:
+      value:
+        id: tbl_06ba1ef60b88005f0c9a7e3b1d2468
+        status: open
+        livemode: false
+        name: Friday night
+        ruleset: friends
+        bank: players
+        seats: 4
+        currency: PLAY
+        bet_seconds: 30
+        turn_seconds: 30
+        on_timeout: stand
+        listed: false
+        overflow: false
+        overflow_of: null
+        banker: ann
+        players:
+        - seat: 1
+          player: ann
+          display_name: Ann
+          away: false
+          leaving: false
+          bot: false
+        - seat: 2
+          player: bob
+          display_name: Bob
+          away: false
+          leaving: false
+          bot: false
+        round: null
+        seq: 3
+        next_server_seed_hash: a8ae6e6ee929abea3afcfc5258c8ccd6f85273e0d4626d26c7279f3250f77c8e
+        metadata: {}
+        created_at: '2030-01-01T10:00:00.000Z'
+    Player:
+      value:
+        id: ann
+        livemode: false
+        balances:
+          PLAY: {available: 99000, in_play: 1000}
+        next_server_seed_hash: a8ae6e6ee929abea3afcfc5258c8ccd6f85273e0d4626d26c7279f3250f77c8e
+        suspension: null
+        exclusion: null
+        limits: {}
+    Token:
+      value:
+        token: pt_...
+        player: ann
+        expires_at: '2030-01-01T10:00:00.000Z'
+    Transfer:
+      value:
+        reference: order-1042
+        livemode: false
+        player: ann
+        direction: in
+        amount: 5000
+        currency: PLAY
+        metadata: {}
+        balance_after: 105000
+        created_at: '2030-01-01T10:00:00.000Z'
+    Ruleset:
+      value:
+        id: classic
+        rules:
+          decks: 6
+          blackjack_pays: [3, 2]
+          insurance_pays: [2, 1]
+          dealer_hits_soft_17: false
+          dealer_peeks: true
+          double_on: any
+          double_after_hit: false
+          double_after_split: true
+          split_by: value
+          max_split_hands: 2
+          resplit_aces: false
+          hit_split_aces: false
+          double_split_aces: false
+          surrender: none
+          max_boxes: 3
+          hide_first_card: false
+          banker_decides: false
+          side_bets: {}
+          min_bet: 100
+          max_bet: 100000
+          bet_step: 100
+          max_side_bet: 10000
+          chips: [100, 500, 1000, 2500, 10000]
+          units_per_chip: 100
+          charlie: null
+          original_bets_only: false
+          double_for_less: false
+          rounding: none
+          cut_card: null
+        text: |-
+          Get closer to 21 than the dealer without going over. Court cards count 10, and an ace counts 11 or 1. The shoe has 6 decks and is shuffled for every round. A win pays 1 to 1, and equal totals push. A blackjack, 21 on your first two cards, pays 3 to 2.
+
+          Bet from 1 chip to 1,000 chips on each of up to 3 hands, in steps of 1 chip.
+
+          Dealer must stand on 17, and must draw to 16. With an ace or a ten-value showing, the dealer peeks, and a blackjack ends the round at once.
+
+          When the dealer shows an ace, you may insure each hand for half its bet. Insurance pays 2 to 1 if the dealer has blackjack. With a blackjack of your own you may take even money instead: a sure win of 1 to 1.
+
+          Hit for another card, or stand. A hand that reaches 21 stands by itself. You may double on any two cards, and get exactly one more.
+
+          You may split two cards of the same value, once. 21 on a split hand is no blackjack. Split aces take one card each. You may double after a split, but not aces.
+        dealer_rule: Dealer must stand on 17, and must draw to 16
+        archived: false
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+      description: An operator's `sk_test_…` or `sk_live_…` key. Keep it on your backend.
+    token:
+      type: http
+      scheme: bearer
+      description: A player's `pt_…` token.
