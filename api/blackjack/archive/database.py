@@ -176,7 +176,7 @@ def _set_up_sqlite(connection: Any, _record: object) -> None:
     # Otherwise sqlite3 begins transactions itself, and only at the first write.
     connection.isolation_level = None
     # What Redis trims must outlast a power cut, and what is erased must not linger in free pages.
-    for pragma in ("synchronous = FULL", "secure_delete = FAST", "journal_size_limit = 67108864"):
+    for pragma in ("synchronous = FULL", "secure_delete = ON", "journal_size_limit = 67108864"):
         connection.execute(f"PRAGMA {pragma}")
 
 
