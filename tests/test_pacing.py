@@ -2,12 +2,16 @@
 
 from itertools import count
 
+import pytest
+
 from blackjack.pacing import BackOff, batches
 
 
-def test_a_back_off_doubles_up_to_its_longest():
-    waits = [BackOff(1000, 5000).after(failures) for failures in (1, 2, 3, 4, 10**9)]
-    assert waits == [1000, 2000, 4000, 5000, 5000]
+@pytest.mark.parametrize(("failures", "longest"), [(1, 1000), (2, 2000), (3, 4000), (4, 5000), (10**9, 5000)])
+def test_a_back_off_doubles_up_to_its_longest_and_is_spread_over_the_upper_half(failures, longest):
+    waits = [BackOff(1000, 5000).after(failures) for _ in range(1000)]
+    assert 0.5 * longest <= min(waits) < 0.55 * longest
+    assert 0.95 * longest < max(waits) <= longest
 
 
 def test_only_the_last_batch_is_short_and_none_is_empty():

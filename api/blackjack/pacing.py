@@ -1,5 +1,6 @@
 """Spreading work out: waiting longer after each failure, and taking many things a few at a time."""
 
+import random
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, TypeVar
@@ -14,8 +15,13 @@ class BackOff(NamedTuple):
     longest_ms: int
 
     def after(self, failures: int) -> int:
-        """The wait that follows so many failures in a row, the first being 1."""
-        return min(self.first_ms << min(failures - 1, _MOST_DOUBLINGS), self.longest_ms)
+        """The wait that follows so many failures in a row, the first being 1. It has jitter."""
+        return round(with_jitter(min(self.first_ms << min(failures - 1, _MOST_DOUBLINGS), self.longest_ms)))
+
+
+def with_jitter(wait: float) -> float:
+    """Between half of the wait and all of it, so that callers who failed together do not retry together."""
+    return random.uniform(wait / 2, wait)
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

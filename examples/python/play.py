@@ -1,6 +1,7 @@
 """Plays a solo round, and then a round of the social game. It knows no rule of blackjack."""
 
 import os
+import random
 import time
 from typing import TypeVar
 from uuid import uuid4
@@ -32,7 +33,7 @@ class Retrying(httpx.HTTPTransport):
                 seconds = float(response.headers.get("Retry-After", seconds))
             except httpx.TransportError:
                 pass
-            time.sleep(seconds)
+            time.sleep(seconds * random.uniform(1, 1.5))  # Jitter keeps clients from retrying together.
         return super().handle_request(request)
 
 

@@ -24,7 +24,8 @@ async function fetchWithRetries(request: Request): Promise<Response> {
     } catch (error) {
       if (tries === TRIES) throw error;
     }
-    await setTimeout(1000 * seconds);
+    // Jitter keeps clients from retrying together.
+    await setTimeout(1000 * seconds * (1 + Math.random() / 2));
   }
 }
 

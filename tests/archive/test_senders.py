@@ -91,7 +91,7 @@ def test_the_wait_doubles_up_to_five_minutes_and_three_days_pause_it(rig):
     for seconds in (1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300):
         before = rig.now()
         rig.turn()
-        assert before <= rig.progress.next_try_at - 1000 * seconds <= rig.now()
+        assert before + 500 * seconds <= rig.progress.next_try_at <= rig.now() + 1000 * seconds
         rig.alter(next_try_at=0)
 
     rig.alter(next_try_at=rig.now() + DAY_MS)

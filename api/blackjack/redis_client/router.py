@@ -6,6 +6,7 @@ from typing import Any
 
 from redis.exceptions import ResponseError
 
+from blackjack.pacing import with_jitter
 from blackjack.redis_client.cluster import ClusterTopology
 from blackjack.redis_client.link import Command, NotPrimary, ReplyLost, Unavailable, pack, refusal_of
 from blackjack.redis_client.pipeline import Pipeline, Submission, exchange
@@ -107,7 +108,7 @@ class Router:
             else:
                 target = self._redirect(error, node, key, durable=bool(fence))
             if retries >= _IMMEDIATE_RETRIES:
-                pause = (retries - _IMMEDIATE_RETRIES + 1) * _PAUSE_STEP_SECONDS
+                pause = with_jitter((retries - _IMMEDIATE_RETRIES + 1) * _PAUSE_STEP_SECONDS)
                 if not self.topology.changes or time.monotonic() + pause > deadline:
                     raise _cannot_serve(error, node)
                 time.sleep(pause)

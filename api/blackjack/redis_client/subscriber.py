@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any
 
+from blackjack.pacing import with_jitter
 from blackjack.redis_client.link import Link, Unavailable, pack
 from blackjack.redis_client.per_process import PerProcess
 from blackjack.redis_client.topology import Topology
@@ -106,7 +107,7 @@ class _Listener:
                         log.warning("Live updates are interrupted. %s", error)
                     self._outage_reported = True
                     self._outbox.clear()
-                    self._closed.wait(_RECONNECT_SECONDS)
+                    self._closed.wait(with_jitter(_RECONNECT_SECONDS))
 
     def _choose_node(self) -> Node:
         primaries = self._topology.primaries()

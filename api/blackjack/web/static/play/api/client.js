@@ -63,7 +63,7 @@ export class Client {
         return await this.#untilAnswered(path, { ...request, headers }, waiting);
       } catch (error) {
         if (error.status === 429) {
-          await this.#sleep(error.retrySeconds * 1000);
+          await this.#sleep((error.retrySeconds + Math.random()) * 1000);
         } else if (error.status === 401 && !renewed) {
           await this.identity.renew(token, error);
           renewed = true;
