@@ -3449,7 +3449,7 @@ components:
           maximum: 86400
         rulesets:
           type: [array, 'null']
-          description: The only rule sets that it may list and play. Required in live mode.
+          description: The only rule sets that it may list and play. Each must exist. Required in live mode.
           minItems: 0
           maxItems: 100
           items: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}

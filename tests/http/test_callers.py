@@ -137,6 +137,17 @@ def test_a_tokens_lists_limit_what_it_lists_and_plays(operator, ann):
     token.post("rounds", amount=100).ok(201)
 
 
+def test_a_token_names_only_rule_sets_that_exist(operator, other_operator):
+    other_operator.post("rulesets", id="theirs").ok()
+    answer = operator.post("players/newcomer/tokens", rulesets=["classic", "freinds", "theirs"])
+    assert "freinds" in answer.invalid("/rulesets/1")
+    assert "theirs" in answer.invalid("/rulesets/2")
+
+    operator.post("rulesets", id="own").ok()
+    operator.post("rulesets/own/archive").ok()
+    operator.token_for("newcomer", rulesets=["own", "friends", "own"]).get("me").ok()
+
+
 @pytest.mark.parametrize("lists", [{"rulesets": ["classic"]}, {"currencies": ["GOLD"]}], ids=str)
 def test_a_token_changes_nothing_outside_its_lists_by_any_route(operator, ann, bob, lists):
     table = set_table(operator, ann, bob)

@@ -22,6 +22,7 @@ from blackjack.store.commit import Commit
 from blackjack.store.format.records import Account, Token
 from blackjack.store.keys import Book
 from blackjack.store.saving import announce_revocation, save_account, save_token
+from blackjack.store.snapshot import Snapshot
 
 _TOKEN = re.compile(r"pt_(?P<book>[lt][0-9a-f]{11})_(?P<expires_at>[0-9a-f]{11,12})_[0-9a-f]{40}")
 
@@ -44,6 +45,7 @@ def create_token(request: Request, player: str, terms: TokenTerms) -> Reply:
     made: dict[str, tuple[str, int]] = {}
 
     def decide(commit: Commit) -> Effect:
+        _check_rulesets(commit.snapshot, terms.rulesets or [])
         expires_at = commit.snapshot.now + terms.expires_in * 1000
         secret = f"pt_{book.id}_{expires_at:x}_{random_part}"
         generation = account_of(commit, player).token_generation
@@ -67,7 +69,19 @@ def create_token(request: Request, player: str, terms: TokenTerms) -> Reply:
         secret, expires_at = made[effect.resource]
         return {"token": secret, "player": player, "expires_at": rfc3339(expires_at)}
 
-    return transact(replace(request, idempotency_key=None), [keys.account(player)], decide, present)
+    names = [keys.account(player), *map(keys.ruleset, terms.rulesets or [])]
+    return transact(replace(request, idempotency_key=None), names, decide, present)
+
+
+def _check_rulesets(snapshot: Snapshot, ids: list[str]) -> None:
+    """An archived rule set is accepted, since a player may still have a round to finish under it."""
+    flaws = [
+        Flaw(f"/rulesets/{index}", f"There is no rule set {id}. Use classic, friends or one of your own.")
+        for index, id in enumerate(ids)
+        if snapshot.rules(id) is None
+    ]
+    if flaws:
+        raise invalid(flaws)
 
 
 def revoke_tokens(request: Request, player: str) -> Reply:

@@ -44,7 +44,10 @@ class Erasure(Output):
 class CreateTokenRequest(Input):
     expires_in = Whole(1, 86_400, "In seconds. 1800 by default.")
     rulesets = Several(
-        Name(RULESET_ID), 0, 100, "The only rule sets that it may list and play. Required in live mode."
+        Name(RULESET_ID),
+        0,
+        100,
+        "The only rule sets that it may list and play. Each must exist. Required in live mode.",
     )
     currencies = Several(Name(CURRENCY), 0, 100, "The only currencies that it may list and play for.")
     banks = Several(
