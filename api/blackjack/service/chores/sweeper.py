@@ -24,8 +24,11 @@ SHARE_OUT_SECONDS = 10.0
 PAUSE_SECONDS = 0.05
 BOOKS_AT_ONCE = 250
 LEASED_AT_ONCE = 100
-REST = BackOff(250, 60_000)
-"""Between looks. It stays well short of `deadlines.NEAR_MS`, to find an unannounced deadline in time."""
+REST = BackOff(333, 90_000)
+"""The wait between looks at a quiet book. With jitter, the longest is a little over a minute on average.
+
+It stays well short of `deadlines.NEAR_MS`, to find an unannounced deadline in time.
+"""
 
 
 class Sweeper:
