@@ -99,7 +99,8 @@ def _archive_of(settings: Settings) -> "Archive | None":
     from blackjack.archive.database import Database
     from blackjack.archive.queries import Archive
 
-    return Archive(Database(settings.database_url, settings.database_timeout_ms / 1000))
+    timeout_seconds = settings.database_timeout_ms / 1000
+    return Archive(Database(settings.database_url, timeout_seconds, schema=settings.database_schema))
 
 
 def archiver_chores(settings: Settings, redis: Redis, database: "Database") -> ChoreRunner:

@@ -9,8 +9,9 @@ from urllib.parse import unquote, urlsplit
 
 T = TypeVar("T")
 Network: TypeAlias = IPv4Network | IPv6Network
+_HOST, _PORT = r"(\[[\w:.]+\]|[\w.-]+)", r"(:[0-9]{1,5})?"
 # SQLAlchemy takes what follows an @ for the host even among the options, so there may be only one.
-_POSTGRESQL = re.compile(r"([^@/?:]*(:[^@/]*)?@)?(\[[\w:.]+\]|[\w.-]*)(:[0-9]{1,5})?([/?][^@]*)?")
+_POSTGRESQL = re.compile(rf"([^@/?:]*(:[^@/]*)?@)?(({_HOST}{_PORT},)*{_HOST})?{_PORT}([/?][^@]*)?")
 
 
 class BadSetting(ValueError):
@@ -54,6 +55,13 @@ def database_url(text: str) -> str:
             "postgresql://user:password@host:5432/name, with any @ or / in the password or the options "
             "percent-encoded, or sqlite:///file with no options"
         )
+    return text
+
+
+def schema_name(text: str) -> str:
+    # PostgreSQL cuts a longer name short, folds an unquoted one to lower case, and keeps pg_ for itself.
+    if not re.fullmatch("(?!pg_)[a-z_][a-z0-9_]{0,62}", text):
+        raise ValueError("up to 63 lower-case letters, digits and _, and begin with neither a digit nor pg_")
     return text
 
 
@@ -112,6 +120,7 @@ class Settings:
     demo_guests_per_address: int = setting(30, integer(1, 1_000_000))
     wallet_timeout_ms: int = setting(3000, integer(100, 30_000))
     outbound_allow: tuple[Network, ...] = setting((), networks)
+    database_schema: str = setting("", schema_name)
 
     @classmethod
     def variables(cls) -> dict[str, str]:

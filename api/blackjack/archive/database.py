@@ -11,7 +11,8 @@ import gevent
 import sqlalchemy as sa
 from gevent.monkey import is_module_patched
 
-from blackjack.archive.errors import ArchiveUnavailable
+from blackjack.archive.errors import ArchiveUnavailable, UnsuitableDatabase
+from blackjack.archive.url import UNMATCHED_PORTS, bad_url, parse_url
 
 T = TypeVar("T")
 Connection: TypeAlias = sa.Connection
@@ -21,38 +22,26 @@ REPORTS_AT_ONCE = 2
 REPORT_SECONDS = 20
 _IDLE_TRANSACTION_MS = 30_000
 """A frozen archiver must not keep its source locked against the next."""
-_POSTGRESQL_OPTIONS = {
-    "connect_timeout": "5",
-    "keepalives_idle": "5",
-    "keepalives_interval": "2",
-    "tcp_user_timeout": "10000",
-    "application_name": "blackjack",
-}
 
 
 class Database:
-    """With `timeout_seconds`, as in a worker, `ask` never waits long. Without it, it waits for the answer."""
+    """With `timeout_seconds`, as in a worker, `ask` never waits long. Without it, it waits for the answer.
 
-    def __init__(self, url: str, timeout_seconds: float | None = None) -> None:
-        parsed = _parse(url)
+    With `schema`, a table's plain name means the one in that PostgreSQL schema, in migrations too.
+    """
+
+    def __init__(self, url: str, timeout_seconds: float | None = None, *, schema: str = "") -> None:
+        parsed, address, self._passwords = parse_url(url)
         self.is_sqlite = parsed.drivername == "sqlite"
-        self.file = parsed.database if self.is_sqlite else None
-        self.address = sa.URL.create(
-            parsed.get_backend_name(), host=parsed.host, port=parsed.port, database=parsed.database
-        ).render_as_string()
-        self._timeout_seconds = timeout_seconds
-        self._password = parsed.password
-        try:
-            self._engine = sa.create_engine(
-                parsed,
-                pool_size=LOOKUPS_AT_ONCE + REPORTS_AT_ONCE,
-                pool_pre_ping=not self.is_sqlite,
-                hide_parameters=True,
+        if schema and self.is_sqlite:
+            raise UnsuitableDatabase(
+                "SQLite has no schemas. Unset BLACKJACK_DATABASE_SCHEMA, or use PostgreSQL."
             )
-        except sa.exc.ArgumentError:
-            raise _bad_url("its options must give one host and one port number for each server") from None
-        if self.is_sqlite:
-            sa.event.listen(self._engine, "connect", _set_up_sqlite)
+        self.file = parsed.database if self.is_sqlite else None
+        self.schema = schema
+        self.address = f"{address} (schema {schema})" if schema else address
+        self._timeout_seconds = timeout_seconds
+        self._engine = _engine_for(parsed)
         self._lookups = threading.Semaphore(LOOKUPS_AT_ONCE)
         self._reports = threading.Semaphore(REPORTS_AT_ONCE)
         self._unanswered: set[threading.Event] = set()
@@ -67,9 +56,7 @@ class Database:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
-                connection.exec_driver_sql(
-                    f"SET LOCAL idle_in_transaction_session_timeout = {_IDLE_TRANSACTION_MS}"
-                )
+                self._begin(connection, idle_in_transaction_session_timeout=_IDLE_TRANSACTION_MS)
             yield connection
             connection.commit()
 
@@ -77,6 +64,7 @@ class Database:
         """A `report` may take long. Reports queue apart, so that they hold up no lookup."""
         if self._timeout_seconds is None:
             with self._connected() as connection:
+                self._begin(connection)
                 return query(connection)
         queue, seconds = (self._reports, REPORT_SECONDS) if report else (self._lookups, self._timeout_seconds)
         if self._unanswered:
@@ -116,8 +104,8 @@ class Database:
     ) -> T:
         if not self.is_sqlite:
             # Taking a busy player for an average one, it would fetch and sort all their rows for one page.
-            in_index_order = "" if report else "; SET LOCAL enable_bitmapscan = off"
-            connection.exec_driver_sql(f"SET LOCAL statement_timeout = {int(seconds * 1000)}{in_index_order}")
+            in_index_order = {} if report else {"enable_bitmapscan": "off"}
+            self._begin(connection, statement_timeout=int(seconds * 1000), **in_index_order)
             return query(connection)
         sqlite: Any = connection.connection.driver_connection
         give_up_at = time.monotonic() + seconds
@@ -127,6 +115,18 @@ class Database:
         finally:
             sqlite.set_progress_handler(None, 0)
 
+    def _begin(self, connection: sa.Connection, **settings: object) -> None:
+        """Applies PostgreSQL settings, and the schema, to this transaction alone.
+
+        PgBouncer refuses them as options of the connection, and would pass a session's on to other clients.
+        """
+        if self.schema:
+            settings["search_path"] = connection.dialect.identifier_preparer.quote_identifier(self.schema)
+        if settings:
+            connection.exec_driver_sql(
+                "; ".join(f"SET LOCAL {name} = {value}" for name, value in settings.items())
+            )
+
     @contextmanager
     def _connected(self) -> Iterator[sa.Connection]:
         try:
@@ -135,41 +135,30 @@ class Database:
         except sa.exc.DBAPIError as error:
             # Later lines may quote a row.
             reason = str(error.orig).strip().partition("\n")[0].rstrip(".")
-            reason = reason.replace(self._password, "***") if self._password else reason
+            for password in self._passwords:
+                reason = reason.replace(password, "***")
             raise ArchiveUnavailable(f"The database at {self.address} cannot serve now: {reason}.") from None
 
     def _silent(self) -> ArchiveUnavailable:
         return ArchiveUnavailable(f"The database at {self.address} did not answer in time.")
 
 
-def _parse(url: str) -> sa.URL:
-    parsed = sa.make_url(url)
-    if parsed.drivername == "sqlite":
-        return parsed
-    _check_server(parsed)
-    options = {name: value for name, value in _POSTGRESQL_OPTIONS.items() if name not in parsed.query}
-    return parsed.set(drivername="postgresql+psycopg").update_query_dict(options)
+def _engine_for(url: sa.URL) -> sa.Engine:
+    options = {"pool_size": LOOKUPS_AT_ONCE + REPORTS_AT_ONCE, "hide_parameters": True}
+    if url.drivername == "sqlite":
+        engine = sa.create_engine(url, **options)
+        sa.event.listen(engine, "connect", _set_up_sqlite)
+        return engine
+    from blackjack.archive.primary import follow_primary  # It loads psycopg, which SQLite has no need of.
 
-
-def _check_server(url: sa.URL) -> None:
-    from psycopg.pq import Conninfo  # SQLite has no need of it.
-
-    # psycopg would take others, such as autocommit, as its own arguments.
-    if not url.query.keys() <= {option.keyword.decode() for option in Conninfo.parse(b"")}:
-        raise _bad_url("it has an option that PostgreSQL does not know; percent-encode any & in a password")
-    if url.port is not None and not 0 < url.port < 65536:
-        raise _bad_url("its port must be from 1 to 65535")
-    for host in ",".join([url.host or "", *url.normalized_query.get("host", ())]).split(","):
-        try:
-            if not host.startswith("/"):
-                host.encode("idna")
-        except UnicodeError:
-            raise _bad_url("its host is no name that can be looked up") from None
-
-
-def _bad_url(reason: str) -> ArchiveUnavailable:
-    """It quotes nothing, since any part of a mistyped URL may be a password."""
-    return ArchiveUnavailable(f"The database's URL is not valid: {reason}.")
+    try:
+        # A writer that has waited for a lock must see what the lock's holder wrote. Under a stricter
+        # default it would not, or would fail.
+        engine = sa.create_engine(url, isolation_level="READ COMMITTED", **options)
+    except (sa.exc.ArgumentError, ValueError):
+        raise bad_url(UNMATCHED_PORTS) from None
+    follow_primary(engine)
+    return engine
 
 
 def _set_up_sqlite(connection: Any, _record: object) -> None:

@@ -5,8 +5,12 @@ class ArchiveUnavailable(Exception):
     """The database cannot answer now, or lacks what Redis has handed to it."""
 
 
-class LaterSchema(ArchiveUnavailable):
-    """Another release, or another program, has migrated the database."""
+class UnsuitableDatabase(ArchiveUnavailable):
+    """The database answers, but cannot hold the archive. Waiting will not help, so `serve` stops."""
+
+
+class LaterSchema(UnsuitableDatabase):
+    """A later release has migrated the database."""
 
 
 class Overtaken(Exception):

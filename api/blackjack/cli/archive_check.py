@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from blackjack.archive.errors import ArchiveUnavailable, LaterSchema
+from blackjack.archive.errors import ArchiveUnavailable, UnsuitableDatabase
 from blackjack.cli.commands import printable
 from blackjack.cli.connection import HOW_TO_GET_AN_ARCHIVE, title_of
 from blackjack.redis_client import Redis
@@ -41,13 +41,14 @@ def check_archive(redis: Redis, database: "Database | None") -> None:
         identity = migrate(database)
     except ArchiveUnavailable as error:
         # A database that has never served is more likely misspelt than down.
-        if not remembered or isinstance(error, LaterSchema):
+        if not remembered or isinstance(error, UnsuitableDatabase):
             raise
         click.echo(f"Warning: {error} Play goes on, and the archive will catch up.", err=True)
         return
     for book in (book for its, book in remembered.items() if its != identity):
         raise click.ClickException(
             printable(f"{title_of(redis, book)} has another archive than {database.address}. ")
-            + "Set BLACKJACK_DATABASE_URL to that one; or, if it is lost, run `blackjack archive accept`."
+            + "Name that one in BLACKJACK_DATABASE_URL and BLACKJACK_DATABASE_SCHEMA; "
+            + "or, if it is lost, run `blackjack archive accept`."
         )
     attach_every_book(redis, identity)

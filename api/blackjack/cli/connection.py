@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from blackjack.archive.errors import ArchiveUnavailable
+from blackjack.archive.errors import ArchiveUnavailable, UnsuitableDatabase
 from blackjack.cli.environment import database_url_for, read_settings
 from blackjack.cli.local_redis.private import PrivateRedis, holds_a_store
 from blackjack.redis_client import Redis, ResponseError, Unavailable
@@ -71,15 +71,18 @@ def connect_both(data_dir: Path) -> Iterator[tuple[Redis, "Database"]]:
 @contextmanager
 def open_database(data_dir: Path) -> Iterator["Database | None"]:
     """The one that `serve` would use, if any. A failure is one line."""
-    url = database_url_for(read_settings(), data_dir)
+    settings = read_settings()
+    url = database_url_for(settings, data_dir)
     if not url:
         yield None
         return
     from blackjack.archive.database import Database  # It is slow to load.
 
     try:
-        with closing(Database(url)) as database:
+        with closing(Database(url, schema=settings.database_schema)) as database:
             yield database
+    except UnsuitableDatabase as error:
+        raise click.ClickException(str(error)) from error
     except ArchiveUnavailable as error:
         raise click.ClickException(f"{error} Check BLACKJACK_DATABASE_URL.") from error
 

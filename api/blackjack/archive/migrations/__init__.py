@@ -1,7 +1,11 @@
-"""Bringing a database up to this release's schema, with Alembic."""
+"""Bringing a database up to this release's schema, with Alembic.
+
+A revision names tables plainly, with no `schema=`: its transaction's search path is the configured schema.
+"""
 
 import fcntl
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,8 +19,10 @@ from alembic.util import CommandError
 from blackjack.archive import schema
 from blackjack.archive.database import Database
 from blackjack.archive.errors import LaterSchema
+from blackjack.archive.migrations import suitability
 
 _ADVISORY_LOCK = int.from_bytes(b"bjschema")
+_NAME_IS_TAKEN = re.compile(r'(?:relation|type|table|index|view) "?(\w+)"? already exists')
 
 
 def config_for(connection: sa.Connection) -> Config:
@@ -31,13 +37,13 @@ def migrate(database: Database) -> str:
         database.ask(_use_a_write_ahead_log)
     with database.writing() as connection:
         if not database.is_sqlite:
+            suitability.require_utf8(database, connection)
+            # A role's own timeouts suit requests. A migration, or the wait for another's, may take longer.
+            connection.exec_driver_sql("SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0")
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
-        try:
-            command.upgrade(config_for(connection), "head")
-        except CommandError:
-            raise LaterSchema(
-                f"The database at {database.address} has a later release's schema, or another program's."
-            ) from None
+            suitability.make_schema(database, connection)
+        suitability.require_no_clash(database, connection)
+        _upgrade(database, connection)
         identity = identity_of(connection)
         if not identity:
             identity = secrets.token_hex(8)
@@ -47,6 +53,21 @@ def migrate(database: Database) -> str:
 
 def identity_of(connection: sa.Connection) -> str:
     return connection.scalar(sa.select(schema.identity.c.id)) or ""
+
+
+def _upgrade(database: Database, connection: sa.Connection) -> None:
+    try:
+        command.upgrade(config_for(connection), "head")
+    except CommandError:
+        raise LaterSchema(
+            f"The database at {database.address} has a later release's schema, "
+            f"or another program has written to its table {suitability.VERSION_TABLE}."
+        ) from None
+    except sa.exc.DBAPIError as error:
+        # An index or a type can clash too, and so can a table that a later revision adds.
+        if taken := _NAME_IS_TAKEN.match(str(error.orig)):
+            raise suitability.clash(database, taken[1]) from None
+        raise
 
 
 def _use_a_write_ahead_log(connection: sa.Connection) -> None:
