@@ -1,7 +1,8 @@
 """All that a wallet sends back, from the status line on, through the real client over a line in memory."""
 
 import json
-from contextlib import closing
+from contextlib import closing, suppress
+from decimal import Decimal, InvalidOperation
 from io import BytesIO
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -38,19 +39,27 @@ def check(data):
         encode_json([declined.code, declined.detail])
         return True
     given = _json_in(reply)["balance"]
-    assert (reply.status, type(given), given) == (200, int, balance)
+    assert type(given) in (int, Decimal)
+    assert (reply.status, type(balance), given) == (200, int, balance)
     assert 0 <= balance < 2**53
     return True
 
 
 def _json_in(reply):
     """A field that nothing reads may be in any encoding."""
-    return json.loads(reply.body.decode(errors="replace"))
+    return json.loads(reply.body.decode(errors="replace"), parse_float=_exact)
+
+
+def _exact(number):
+    """An exponent that is too long for Decimal can only be in a field that nothing reads."""
+    with suppress(InvalidOperation):
+        return Decimal(number)
 
 
 def seeds():
     answers = [
         (b"200 OK", {"balance": 99_000, "note": [SECRET, {"a": 1.5}]}),
+        (b"200 OK", {"balance": 5000.0}),
         (b"402 Payment Required", {"code": "insufficient_funds"}),
         (b"402 Payment Required", {"code": "closed", "detail": "Your account\nis closed, Zoë."}),
         (b"500 Internal Server Error", {"error": SECRET}),

@@ -38,6 +38,10 @@ UNKNOWN = {
     "late": after_its_rollback,
     "201": apply_and_answer(201, {"balance": 5}),
     "fraction": apply_and_answer(200, {"balance": 5.5}),
+    "tiny fraction": apply_and_answer(200, b'{"balance": 5000.0000000000001}'),
+    "huge exponent": apply_and_answer(200, b'{"balance": 1e999999999}'),
+    "endless exponent": apply_and_answer(200, b'{"balance": 1e' + b"9" * 30 + b"}"),
+    "text": apply_and_answer(200, {"balance": "5000"}),
     "true": apply_and_answer(200, {"balance": True}),
     "overdrawn": apply_and_answer(200, {"balance": -1}),
     "huge": apply_and_answer(200, {"balance": 2**70}),
@@ -200,6 +204,39 @@ def test_one_who_is_owed_plays_on_with_what_they_have(operator, ann, wallet):
     play(operator)
     play(operator)
     assert gems_of(ann)["owed"] == 4000
+
+
+def test_a_debit_that_failed_is_not_shown_as_owed(operator, ann, wallet):
+    wallet.always("rollback", fail)
+    wallet.on("debit", fail)
+    bet(ann).refused("unavailable")
+    assert operator.get(f"wallets/{GEMS}").ok()["pending"] == 1
+    assert gems_of(ann) == {"available": START, "in_play": 0, "owed": 0, "stale": False}
+    wallet.always("credit", fail)
+    play(operator)
+    assert gems_of(ann)["owed"] == 2000
+
+
+def test_a_debit_that_may_have_taken_everything_makes_no_refusal_for_funds(ann, wallet):
+    wallet.balances["ann"] = 1000
+    wallet.always("rollback", fail)
+    wallet.on("debit", lose_reply)
+    for _ in range(2):
+        bet(ann).refused("unavailable")
+    assert gems_of(ann) == {"available": 0, "in_play": 0, "owed": 0, "stale": False}
+    wallet.mend()
+    bet(ann).ok()
+
+
+def test_the_rollback_of_a_confirmed_debit_is_owed_until_it_is_accepted(operator, ann, wallet):
+    wallet.always("rollback", fail)
+    with held(wallet, "debit", partial(bet, ann)) as late:
+        operator.post("players/ann/suspend").ok()
+    late.result().refused("player_suspended")
+    assert gems_of(ann) == {"available": START - 1000, "in_play": 0, "owed": 1000, "stale": False}
+    wallet.mend()
+    await_nothing_pending(operator)
+    assert gems_of(ann) == {"available": START, "in_play": 0, "owed": 0, "stale": False}
 
 
 def test_a_wallet_that_hangs_holds_up_only_its_own_stakes(operator, other_operator, ann, wallet):

@@ -65,8 +65,12 @@ def _check_funds(draft: RoundDraft, party: Party, wager: Wager) -> None:
     win_before = best_win(draft.rules, wager_of(draft.round, party.player)) if party.held else 0
     if win <= win_before:
         return
-    if purse.available + purse.in_play + win > WALLET_LIMIT:
-        detail = f"A win could take this wallet past {WALLET_LIMIT} units. Bet less, or transfer some out."
+    if purse.held_here + win > WALLET_LIMIT:
+        detail = (
+            f"A win could take what is in play past {WALLET_LIMIT} units. Bet less, or end other rounds."
+            if purse.is_external
+            else f"A win could take this wallet past {WALLET_LIMIT} units. Bet less, or transfer some out."
+        )
         raise Refusal("balance_limit", detail)
     draft.best_wins[party.player] = win
     if draft.round.banker:

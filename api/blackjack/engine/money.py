@@ -5,7 +5,10 @@ from typing import Literal, NamedTuple, TypeAlias
 from msgspec import Struct
 
 WALLET_LIMIT = 10**13
-"""Checked when money is deposited or bet, counting the most that the bet could win. Never at a payout."""
+"""The most of a player's money that the service holds in one currency.
+
+Checked when money is deposited or bet, counting the most that the bet could win. Never at a payout.
+"""
 
 MovementKind: TypeAlias = Literal["grant", "deposit", "withdrawal", "stake", "payout", "refund", "house"]
 
@@ -25,6 +28,13 @@ class Purse(Struct, frozen=True):
     suspended: bool = False
     leeway: Leeway | None = None
     """None without a loss limit."""
+    is_external: bool = False
+    """Whether `available` is in the operator's own wallet."""
+
+    @property
+    def held_here(self) -> int:
+        """What counts towards `WALLET_LIMIT`."""
+        return self.in_play if self.is_external else self.available + self.in_play
 
     @property
     def stakeable(self) -> int:

@@ -129,8 +129,9 @@ class Snapshot:
         suspended = account is not None and account.suspension_at(self.now) is not None
         in_play, limits = wallet.get(currency + IN_PLAY, 0), account.limits.get(currency) if account else None
         leeway = limits.leeway(wallet.get(currency + LOST, 0), in_play, self.now) if limits else None
-        available = wallet.get(currency + WORD if currency in self.outside_currencies else currency, 0)
-        return Purse(available, in_play, suspended, leeway)
+        is_external = currency in self.outside_currencies
+        available = wallet.get(currency + WORD if is_external else currency, 0)
+        return Purse(available, in_play, suspended, leeway, is_external)
 
     def loss_limits(self, player: str, currency: str) -> LossLimits | None:
         account = self.account(player)

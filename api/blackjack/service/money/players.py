@@ -106,7 +106,7 @@ def _balance_view(snapshot: Snapshot, player: str, currency: str) -> View:
     purse = snapshot.purse(player, currency)
     view: View = {"available": purse.available, "in_play": purse.in_play}
     if currency in snapshot.outside_currencies:
-        view |= {"owed": standing_of(snapshot, player, currency).owed, "stale": True}
+        view |= {"owed": standing_of(snapshot, player, currency).surely_owed, "stale": True}
     return view
 
 

@@ -167,6 +167,8 @@ class WalletCall(Fact, frozen=True):
     table: str | None
     created_at: int
     closes_round: bool = False
+    unconfirmed: bool = False
+    """True for the rollback of a debit that the wallet did not confirm, and so may never have taken."""
 
     @property
     def id(self) -> str:

@@ -22,7 +22,7 @@ _LEASE, _PUT_OFF = script("outside/lease_due", *_FOR_QUEUES), script("outside/pu
 _ACCEPTED, _NOTE_WORD = script("outside/note_accepted"), script("outside/note_word")
 
 # Beside a currency, in a player's wallet.
-INTENDED, OWED, REPAID = ":intended", ":owed", ":repaid"
+INTENDED, OWED, UNCONFIRMED, REPAID = ":intended", ":owed", ":unconfirmed", ":repaid"
 
 RollbackReason: TypeAlias = Literal["no_answer", "cover_refused", "move_failed", "expired"]
 
@@ -34,13 +34,20 @@ class Standing(NamedTuple):
     """What their intents come to."""
     owed: int
     """What their debts come to. A rollback counts, though its debit may never have happened."""
+    unconfirmed: int
+    """The part of `owed` that is rollbacks of debits which the wallet did not confirm."""
     repaid: int
     """How many debts above 0 have been accepted. Only a change in it means anything."""
+
+    @property
+    def surely_owed(self) -> int:
+        """What the player may be told is on its way to them."""
+        return self.owed - self.unconfirmed
 
 
 def standing_of(snapshot: Snapshot, player: str, currency: str) -> Standing:
     wallet = snapshot.wallet(player)
-    return Standing(*(wallet.get(currency + field, 0) for field in (INTENDED, OWED, REPAID)))
+    return Standing(*(wallet.get(currency + field, 0) for field in (INTENDED, OWED, UNCONFIRMED, REPAID)))
 
 
 def name_of(call: WalletCall) -> str:
@@ -78,10 +85,12 @@ def remove(commit: Commit, intent: WalletCall) -> None:
     commit.write("ZREM", keys.pending_calls(intent.currency), name)
 
 
-def roll_back(commit: Commit, intent: WalletCall, due_in_ms: int, reason: RollbackReason) -> WalletCall:
+def roll_back(
+    commit: Commit, intent: WalletCall, due_in_ms: int, reason: RollbackReason, *, was_confirmed: bool
+) -> WalletCall:
     if is_standing(commit.snapshot, intent):
         _unlist(commit, intent)
-    rollback = replace(intent, kind="rollback")
+    rollback = replace(intent, kind="rollback", unconfirmed=not was_confirmed)
     add(commit, rollback, due_in_ms)
     fields = ("id", "amount", "currency", "round", "table")
     data = {field: getattr(rollback, field) for field in fields} | {"debit": intent.id, "reason": reason}
@@ -95,10 +104,17 @@ def _unlist(commit: Commit, intent: WalletCall) -> None:
     _count(commit, intent, -intent.amount)
 
 
+def sums_of(call: WalletCall) -> list[str]:
+    """The fields of its player's wallet that count its amount."""
+    if call.kind == "debit":
+        return [call.currency + INTENDED]
+    return [call.currency + OWED, call.currency + UNCONFIRMED] if call.unconfirmed else [call.currency + OWED]
+
+
 def _count(commit: Commit, call: WalletCall, amount: int) -> None:
     if amount:
-        field = call.currency + (INTENDED if call.kind == "debit" else OWED)
-        commit.write("HINCRBY", keys.wallet(call.player), field, amount)
+        for field in sums_of(call):
+            commit.write("HINCRBY", keys.wallet(call.player), field, amount)
 
 
 def has_any(redis: Redis, book: Book, player: str) -> bool:
@@ -146,9 +162,8 @@ def note_accepted(redis: Redis, book: Book, debt: WalletCall, balance: int) -> N
         keys.player_calls(player),
         keys.wallet(player),
     ]
-    fields = (currency + WORD, currency + OWED, currency + REPAID)
-    args = (name_of(debt), member_of(debt), *fields, balance, -debt.amount)
-    redis.run(_ACCEPTED, [book.key(name) for name in names], args)
+    args = (name_of(debt), member_of(debt), currency + WORD, balance, currency + REPAID, -debt.amount)
+    redis.run(_ACCEPTED, [book.key(name) for name in names], (*args, *sums_of(debt)))
 
 
 def note_word(redis: Redis, before: Snapshot, player: str, currency: str, balance: int) -> None:

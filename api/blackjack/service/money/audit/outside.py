@@ -15,6 +15,8 @@ from blackjack.store.outside import calls
 from blackjack.store.outside.inspection import calls_of, queued_names
 from blackjack.store.outside.passing import member_of_round
 
+_SUMS = {calls.INTENDED: "intents", calls.OWED: "debts", calls.UNCONFIRMED: "rollbacks of unconfirmed debits"}
+
 
 def passage_flaws(scope: Scope, rows: Sequence[Row]) -> Iterator[str]:
     """For a round's entry: its debits are its stakes, and its credits all that it returns."""
@@ -44,13 +46,13 @@ def pending_flaws(scope: Scope, player: str) -> Iterator[str]:
                 call = codec.unpack_document(each.name, each.document, WalletCall)
             except Unreadable:
                 return  # It is reported with the other documents.
-            counted[call.currency + (calls.INTENDED if call.kind == "debit" else calls.OWED)] += call.amount
+            counted.update(dict.fromkeys(calls.sums_of(call), call.amount))
             if not each.is_queued:
                 yield f"waits for {call.id}, which no sweeper will come to"
     for currency in scope.outside_currencies:
         if left := wallet.get(currency, 0):
             yield f"holds {left} {currency}, which only an outside wallet may"
-        for field, what in ((calls.INTENDED, "intents"), (calls.OWED, "debts")):
+        for field, what in _SUMS.items():
             if (kept := wallet.get(currency + field, 0)) != counted[currency + field]:
                 yield f"counts {kept} {currency} in {what}, but they come to {counted[currency + field]}"
 

@@ -79,7 +79,7 @@ class Courier:
         call = snapshot.get(name, WalletCall)
         if call and call.kind == "debit":
             commit = Commit(snapshot, CLOCK)
-            call = calls.roll_back(commit, call, self.lease_ms, "expired")
+            call = calls.roll_back(commit, call, self.lease_ms, "expired", was_confirmed=False)
             if not send_unasked(self._redis, commit, name):
                 return
             note_rollback(book, call, "expired")

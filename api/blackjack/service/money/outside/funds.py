@@ -78,7 +78,7 @@ class Funds:
             if standing.intended:
                 raise self.wait()
             if standing.owed:
-                why = "The wallet has yet to accept money that would count towards this stake."
+                why = "The wallet has yet to accept earlier calls, which may change its balance."
                 raise refusals.unavailable(why)
             if standing.repaid != self._repaid[player]:
                 self.forget(player)

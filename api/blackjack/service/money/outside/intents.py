@@ -31,6 +31,7 @@ class Intents:
         self.debits = debits
         self.names = [*map(calls.name_of, debits), *filter(None, [self._claim])]
         self._may_have_taken: set[WalletCall] = set()
+        self._confirmed: set[WalletCall] = set()
         self._deadline = 0
         self.had_expired = False
         """Whether any was no longer standing when they were given up."""
@@ -58,10 +59,12 @@ class Intents:
     def debit(self, teller: Teller, debit: WalletCall) -> int:
         self._may_have_taken.add(debit)
         try:
-            return teller.send(self._book, self._wallet, debit)
+            balance = teller.send(self._book, self._wallet, debit)
         except (Declined, NotSent):
             self._may_have_taken.remove(debit)
             raise
+        self._confirmed.add(debit)
+        return balance
 
     def are_standing(self, snapshot: Snapshot) -> bool:
         return all(calls.is_standing(snapshot, debit) for debit in self.debits)
@@ -101,7 +104,8 @@ class Intents:
             is_lost = snapshot.stored[calls.name_of(debit)] is None and snapshot.now < self._deadline
             if debit in self._may_have_taken and (stands or is_lost):
                 account_of(commit, debit.player)
-                rollbacks.append(calls.roll_back(commit, debit, lease_ms, reason))
+                confirmed = debit in self._confirmed
+                rollbacks.append(calls.roll_back(commit, debit, lease_ms, reason, was_confirmed=confirmed))
             elif stands:
                 calls.remove(commit, debit)
         self.drop_claim(commit)

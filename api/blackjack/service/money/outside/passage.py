@@ -138,7 +138,7 @@ class Passage:
     def _check_refusal(self, refusal: Refusal, snapshot: Snapshot, passing: Passing) -> None:
         """Returns if the refusal is to stand."""
         payers: list[str | None] = []
-        if refusal.code in ("insufficient_funds", "balance_limit"):
+        if refusal.code == "insufficient_funds":
             payers = [self._request.caller.player]
         elif refusal.code == "bank_cannot_cover":
             payers = [player for player in passing.may_bank if player not in self._funds.passed_over]

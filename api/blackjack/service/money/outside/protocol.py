@@ -1,6 +1,7 @@
 """What is sent to an outside wallet, and what its reply means. `blackjack wallet check` speaks it too."""
 
-from typing import Annotated, Any, NamedTuple, TypeVar
+from decimal import Decimal, InvalidOperation
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -26,7 +27,14 @@ class Declined(Exception):
 
 
 class _Acceptance(msgspec.Struct):
-    balance: Annotated[int, msgspec.Meta(ge=-LARGEST_BALANCE, le=LARGEST_BALANCE)]
+    balance: Any
+    """Any whole number, however it is written: many languages write 5000 as 5000.0."""
+
+    def __post_init__(self) -> None:
+        balance = self.balance
+        is_in_range = type(balance) in (int, Decimal) and -LARGEST_BALANCE <= balance <= LARGEST_BALANCE
+        if not is_in_range or balance != int(balance):
+            raise ValueError("The balance is not a whole number of units.")
 
 
 class _Refusal(msgspec.Struct):
@@ -78,7 +86,7 @@ def balance_in(reply: Reply, name: str) -> int:
         raise Declined(refusal.code, _plain(refusal.detail))
     if reply.status != 200:
         raise NoAnswer(f"It answered {reply.status}.")
-    balance = _decoded(reply, _Acceptance, '{"balance": units}').balance
+    balance = int(_decoded(reply, _Acceptance, '{"balance": units}').balance)
     if balance < 0 and name == "debit":
         raise NoAnswer("It answered with an overdrawn balance.")
     return balance
@@ -86,8 +94,9 @@ def balance_in(reply: Reply, name: str) -> int:
 
 def _decoded(reply: Reply, type: type[T], form: str) -> T:
     try:
-        return msgspec.json.decode(reply.body, type=type)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        # A float would round a large balance, and turn 5000.0000000000001 into a whole number.
+        return msgspec.json.Decoder(type, float_hook=Decimal).decode(reply.body)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, InvalidOperation):
         raise NoAnswer(f"It answered {reply.status} with a body that is not {form}.") from None
 
 
