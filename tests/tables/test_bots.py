@@ -8,7 +8,19 @@ from blackjack.service.play.bots import SANDBOX_BOTS
 from tests.books.play import faults
 from tests.support.crowd import at_once
 from tests.support.manual import run_blocks, shell_blocks
-from tests.tables.evening import add_bot, bet, join, leave, look_at, nets, round_when, seated, set_table
+from tests.support.stream import Stream
+from tests.tables.evening import (
+    add_bot,
+    bet,
+    join,
+    leave,
+    look_at,
+    nets,
+    round_when,
+    seated,
+    set_table,
+    without_clock,
+)
 
 CASINO = {"bank": "house", "ruleset": "classic"}
 FIRST, SECOND, *_ = SANDBOX_BOTS
@@ -246,3 +258,33 @@ def test_kicked_it_is_an_ordinary_player_again(operator, ann):
     add_bot(operator, table, player="rob").ok()
     assert seated(operator.post(f"tables/{table['id']}/kick", player="rob").ok()) == ["ann"]
     operator.acting_for("rob").post("rounds").ok()
+
+
+def test_whoever_has_its_id_sees_what_a_spectator_sees(operator, ann, bob):
+    table = set_table(operator, ann, bob)
+    add_bot(operator, table, player="rob").ok()
+    operator.stack("TS 9H", "4D 7C", dealer="TD 7S", table=table["id"])
+    bet(bob, table, amount=100, deal=True).ok()
+    round = round_when(bob, table, "playing", awaiting="bob")
+
+    def all_seen_by(viewer):
+        with Stream(viewer, table, last_event_id=0) as stream:
+            streamed = without_clock(stream.table())
+        polled = viewer.get(f"tables/{table['id']}/events", after=0).ok()
+        at_round = f"rounds/{round['id']}"
+        rounds = [
+            viewer.get(at_round).ok(),
+            viewer.get(f"{at_round}/hint").refused("not_seated")["round"],
+            *viewer.get("rounds", table=table["id"]).ok()["data"],
+        ]
+        return {
+            "tables": [streamed, *map(without_clock, (polled["table"], look_at(viewer, table)))],
+            "rounds": [each | {"deadline": None} for each in rounds],
+            "events": [stream.events, polled["data"], viewer.get(f"{at_round}/events").ok()],
+        }
+
+    spectators = all_seen_by(operator.token_for("dan"))
+    assert spectators["rounds"][0]["hands"][1]["cards"] == [None, "7C"]
+    for pretender in (operator.token_for("rob"), operator.acting_for("rob")):
+        assert all_seen_by(pretender) == spectators
+        assert "4D" not in str([pretender.get(path).ok() for path in ("rounds", "tables", "me")])

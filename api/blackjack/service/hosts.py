@@ -44,6 +44,10 @@ class Host(ABC):
         """Whether they stay only until the round ends, by the operator's word."""
         return False
 
+    def has_bot(self, player: str | None) -> bool:
+        """Whether this player sits here as a bot."""
+        return False
+
     @abstractmethod
     def deadline(self, round: Round | None) -> int | None:
         """When a sweeper next has work here: the clock's, or a bot's."""
@@ -107,6 +111,10 @@ class TableHost(Host):
     def has_kicked(self, player: str) -> bool:
         seat = self._table.seat(player)
         return seat is not None and seat.kicked
+
+    def has_bot(self, player: str | None) -> bool:
+        seat = self._table.seat(player)
+        return seat is not None and seat.is_bot
 
     def deadline(self, round: Round | None) -> int | None:
         return _with_bots(self._table.deadline(round), self._table, round)

@@ -5,7 +5,7 @@ from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
 from blackjack.engine.view import View, Viewer, round_view, table_view
 from blackjack.service.access.caller import Caller
-from blackjack.service.hosts import host_of
+from blackjack.service.hosts import Host, host_of
 from blackjack.service.refusal import not_found
 from blackjack.store.snapshot import Snapshot
 
@@ -24,8 +24,17 @@ def readable_table(snapshot: Snapshot, caller: Caller, id: str) -> Table:
     return table
 
 
+def viewing_player(host: Host, caller: Caller) -> str | None:
+    """The player whose view the caller gets, or None for a spectator's.
+
+    Only the service plays a bot. A token or a `Player-Id` with the bot's id must not see its face-down card.
+    """
+    return None if host.has_bot(caller.player) and not caller.is_bot else caller.player
+
+
 def show_round(snapshot: Snapshot, caller: Caller, round: Round, events_after: int | None = None) -> View:
-    host, player = host_of(snapshot, round), caller.player
+    host = host_of(snapshot, round)
+    player = viewing_player(host, caller)
     if player is None:
         viewer = Viewer(snapshot.now, snapshot.book.live)
     else:
@@ -38,14 +47,19 @@ def show_round(snapshot: Snapshot, caller: Caller, round: Round, events_after: i
             may_play=caller.may_play(round),
             kicked=host.has_kicked(player),
         )
-    events = [] if events_after is None else show_round_events(snapshot, caller, round.id, events_after)
+    events = [] if events_after is None else _events(snapshot, round, player, events_after)
     return round_view(round, snapshot.rules_in_use(round.ruleset), host.carryover.next_seed, viewer, events)
 
 
 def show_round_events(snapshot: Snapshot, caller: Caller, id: str, after: int) -> list[View]:
     """With any events of its table that the same steps caused."""
-    batches = snapshot.round_log(id, after)
-    return [event for batch in batches for event in batch_view(batch, id, caller.player, after)]
+    round = readable_round(snapshot, caller, id)
+    return _events(snapshot, round, viewing_player(host_of(snapshot, round), caller), after)
+
+
+def _events(snapshot: Snapshot, round: Round, viewer: str | None, after: int) -> list[View]:
+    batches = snapshot.round_log(round.id, after)
+    return [event for batch in batches for event in batch_view(batch, round.id, viewer, after)]
 
 
 def show_table(snapshot: Snapshot, caller: Caller, table: Table) -> View:

@@ -13,8 +13,9 @@ from blackjack.engine.view import View
 from blackjack.redis_client import Unavailable
 from blackjack.service.access.caller import Reply, Request
 from blackjack.service.access.credentials import TRUST_SECONDS, Credentials
+from blackjack.service.hosts import TableHost
 from blackjack.service.live.notices import Follower, Notices
-from blackjack.service.presenting import readable_table, show_table
+from blackjack.service.presenting import readable_table, show_table, viewing_player
 from blackjack.service.recall import load_and_recall, trimmed_history
 from blackjack.service.refusal import not_found
 from blackjack.store import keys
@@ -118,9 +119,8 @@ def _read(request: Request, follower: Follower) -> tuple[list[View], View]:
     if hot_from > follower.seq + 1 and (link := read_link(request.redis, caller.book)) and link.mark:
         trimmed = trimmed_history(request, link).table_steps(table.id, follower.seq, STEPS_A_PAGE)
         log = [*(entry for entry in trimmed if entry.batch.seq < hot_from), *log][:STEPS_A_PAGE]
-    events = [
-        event for entry in log for event in batch_view(entry.batch, entry.round, caller.player, follower.seq)
-    ]
+    viewer = viewing_player(TableHost(table), caller)
+    events = [event for entry in log for event in batch_view(entry.batch, entry.round, viewer, follower.seq)]
     follower.seq = events[-1]["seq"] if len(log) == STEPS_A_PAGE else table.seq
     return events, show_table(snapshot, caller, table)
 

@@ -24,7 +24,8 @@ def get_hint(request: Request, analyst: Analyst, id: str) -> Reply:
     view = show_round(snapshot, caller, round)
     situation = situation_of(view)
     if situation is None:
-        if not host_of(snapshot, round).has_player(request.player):
+        host = host_of(snapshot, round)
+        if not host.has_player(request.player) or host.has_bot(request.player) != caller.is_bot:
             refusal = not_seated()
         elif round.status in ("playing", "banker"):
             refusal = not_your_turn()

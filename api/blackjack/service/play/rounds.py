@@ -68,7 +68,6 @@ def get_round(request: Request, id: str) -> Reply:
 def round_events(request: Request, id: str, after: int) -> Reply:
     caller = request.caller
     snapshot = catch_up_and_load(request, [keys.round(id), keys.round_log(id), *caller.own_account])
-    readable_round(snapshot, caller, id)
     events = show_round_events(snapshot, caller, id, after)
     return Reply({"data": [event for event in events if event["round"]]})
 
