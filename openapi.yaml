@@ -3781,7 +3781,7 @@ components:
           description: The SHA-256 of the server seed's text.
         server_seed:
           type: [string, 'null']
-          description: Revealed when the round ends.
+          description: Revealed when the round ends, unless its `end_reason` is `restarted`.
         client_seeds:
           type: array
           description: In seat order.

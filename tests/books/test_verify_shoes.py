@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from blackjack.cli import main
 from blackjack.engine.carryover import KeptShoe
 from blackjack.engine.commands import Finish
-from blackjack.engine.round import Shoe
+from blackjack.engine.round import Seed, Shoe
 from tests.engine.notation import solo
 
 
@@ -116,3 +116,28 @@ def test_several_files_are_refused_by_name_twice_over_or_with_one_rounds_options
     assert "1.json: This is empty" in verify([rounds[0], {}])
     assert "round-1 is given twice" in verify([rounds[0], rounds[0]])
     assert "with one FILE" in verify(rounds[:2], "--client-seed", "mine")
+
+
+def test_a_round_that_a_restart_voided_verifies_without_its_seed(verify):
+    ann = solo(cut_card=100)
+    (before,) = rounds_of(ann, 1)
+    ann.game.now += 1
+    noted = ann.open().bet(100).view["fairness"]["server_seed_hash"]
+    ann.game.epoch = "after a failover"
+    voided = ann.game.wait(0).view("ann")
+    ann.game.host = replace(
+        ann.game.host, place=replace(ann.game.host.place, next_seed=Seed(bytes(32), ann.game.epoch))
+    )
+    (after,) = rounds_of(ann, 1)
+
+    assert "its server seed is never shown" in verify([voided], "--hash", noted)
+    assert "not to the hash that you noted" in verify([voided], "--hash", "0" * 64)
+    assert "3 rounds follow one another" in verify([before, voided, after])
+
+    excuse = {
+        "status": "voided",
+        "end_reason": "restarted",
+        "fairness": after["fairness"] | {"server_seed": None},
+    }
+    assert "server_seed is null" in verify([after | excuse])
+    assert "server_seed is null" in verify([voided | {"end_reason": "operator"}])

@@ -3,6 +3,7 @@
 import pytest
 
 from blackjack.engine.commands import Finish, TimeOut, Void
+from blackjack.engine.round import Seed
 from blackjack.engine.step import is_due
 from tests.engine.games import FUNDS, HOUR, MINUTE, SECOND
 from tests.engine.notation import USUAL_PAYS, deal, refused, side_bet, sit, solo
@@ -76,6 +77,21 @@ def test_an_undealt_round_with_a_seed_from_another_epoch_is_void(at_table):
     assert is_due(game.round, game.now, game.epoch)
     game.wait(0)
     assert (bob.view["end_reason"], bob.balance, game.pot) == ("restarted", FUNDS, 0)
+
+
+@pytest.mark.parametrize("rules", [{}, {"cut_card": 100}], ids=["fresh shoe", "lasting shoe"])
+def test_such_a_round_shows_and_keeps_only_the_hash_of_its_seed(rules):
+    ann = solo(**rules)
+    game = ann.open().bet(1000).game
+    seed, promised = game.round.seed, ann.view["fairness"]["server_seed_hash"]
+    game.epoch = "after a failover"
+    fairness = game.wait(0).view()["fairness"]
+    assert (fairness["server_seed"], fairness["server_seed_hash"]) == (None, promised)
+    assert game.round.seed.secret != seed.secret
+
+    # Release 1.1.0 stored such a round with its seed.
+    game.round.seed = Seed(seed.secret, epoch="")
+    assert game.view()["fairness"] == fairness
 
 
 def test_such_a_seed_is_not_dealt_even_when_betting_time_has_run_out():

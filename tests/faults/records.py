@@ -92,7 +92,7 @@ class Records:
 
     def note_sight(self, round):
         seed_hash = round["fairness"]["server_seed_hash"]
-        if round["ended_at"] and seed_hash not in self.revealed:
+        if round["fairness"]["server_seed"] and seed_hash not in self.revealed:
             self.revealed[seed_hash] = round["ended_at"]
             self.played += round["status"] == "settled"
             self.rounds_with_bots += any(is_bot(hand["player"]) for hand in round["hands"] if hand["cards"])

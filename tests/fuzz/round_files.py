@@ -38,8 +38,11 @@ def check(data):
 def _require_honest(round):
     """Its cards are the first that the promised seed gives, with none added or left out."""
     fairness, shoe = round["fairness"], round.get("shoe") or {"discards": NO_DISCARDS}
-    assert hashlib.sha256(fairness["server_seed"].encode()).hexdigest() == fairness["server_seed_hash"]
     shown = [card for hand in (round["dealer"], *round["hands"]) for card in hand["cards"]]
+    if fairness["server_seed"] is None:
+        assert (round["end_reason"], shown) == ("restarted", [])
+        return
+    assert hashlib.sha256(fairness["server_seed"].encode()).hexdigest() == fairness["server_seed_hash"]
     client_seeds = [each["seed"] for each in fairness["client_seeds"]]
     due = cards_to_deal(fairness["server_seed"], client_seeds, fairness["decks"], shoe["discards"])
     assert sorted(shown) == sorted(islice(due, len(shown)))

@@ -47,6 +47,8 @@ def assert_none_is_dealt_again(rig, scene, revealed):
     for player, round in ((bob, scene.solo_round), (cat, scene.table_round)):
         ended = player.move(round, "deal", client_seed="a-winner").refused("wrong_phase")["round"]
         assert (ended["status"], ended["end_reason"]) == ("voided", "restarted")
+        assert ended["fairness"]["server_seed"] is None
+        assert ended["fairness"]["server_seed_hash"] == round["fairness"]["server_seed_hash"]
         assert player.balance() == (100_000, 0)
     seeds = {round["fairness"]["server_seed"] for round in play_new_rounds(rig, scene)}
     assert not seeds & {fairness["server_seed"] for fairness in revealed}

@@ -166,6 +166,11 @@ class Round(Record):
     def in_play(self) -> bool:
         return self.ended_at is None and self.status != "betting"
 
+    @property
+    def withholds_seed(self) -> bool:
+        """True if a restart voided it. A replaced primary may still have the round open, and deal it."""
+        return self.end_reason == "restarted"
+
     def party(self, player: str | None) -> Party | None:
         for party in self.parties:
             if party.player == player:

@@ -58,7 +58,7 @@ def _end(
 
     round.ended_at, round.end_reason = draft.context.now, reason
     round.deadline, round.clock_from = None, 0
-    round.seed = Seed(round.seed.secret, epoch="")
+    round.seed = round.seed.sealed() if round.withholds_seed else Seed(round.seed.secret, epoch="")
     nets = [(party.player, party.net) for party in round.parties if party.net is not None]
     draft.events.append(RoundEnded(reason, nets))
 

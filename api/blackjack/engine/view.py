@@ -11,7 +11,7 @@ from blackjack.engine.quit_price import net_if_quit
 from blackjack.engine.round import Hand, Party, Result, Round, Seed, Shoe, SideBet
 from blackjack.engine.rules import Rules
 from blackjack.engine.shoes import cards_left
-from blackjack.engine.shuffle import ALGORITHM, DISCARDS_ALGORITHM, seed_hash
+from blackjack.engine.shuffle import ALGORITHM, DISCARDS_ALGORITHM
 from blackjack.engine.table.state import Table
 from blackjack.engine.times import rfc3339
 
@@ -33,8 +33,7 @@ class Viewer(Struct, frozen=True):
 
 
 def round_view(round: Round, rules: Rules, next_seed: Seed, viewer: Viewer, events: list[View]) -> View:
-    ended = round.ended_at is not None
-    seed = round.seed.text
+    is_seed_shown = not (round.is_open or round.withholds_seed)
     return {
         "id": round.id,
         "version": round.version,
@@ -58,8 +57,8 @@ def round_view(round: Round, rules: Rules, next_seed: Seed, viewer: Viewer, even
             if round.stack is None
             else "stacked",
             "decks": rules.decks,
-            "server_seed_hash": seed_hash(seed),
-            "server_seed": seed if ended else None,
+            "server_seed_hash": round.seed.hash,
+            "server_seed": round.seed.text if is_seed_shown else None,
             "client_seeds": [{"player": player, "seed": given} for player, given in round.client_seeds()],
             "next_server_seed_hash": next_seed.hash,
         },

@@ -212,7 +212,9 @@ def _context(commit: Commit, ruleset: str, currency: str) -> Context:
 
 def _save_round(commit: Commit, round: Round, step: Step[Any]) -> None:
     before = commit.snapshot.round(round.id)
-    commit.same_epoch = bool(round.cards_dealt) and not (before and before.cards_dealt)
+    # Betting ends with a deal, which uses the seed, or with a void, which shows it. Neither may commit on
+    # another primary than the one that was read, because that one could still deal the same seed.
+    commit.same_epoch = round.status != "betting" and (before is None or before.status == "betting")
     if round.cards_dealt and not (before and before.cards_dealt):
         clear_undealt_rounds(commit, round)
     hold_to_limits(commit, round, step.movements)

@@ -66,7 +66,7 @@ class Commit:
         self.end_reason: str | None = None
         """Of the round, if this commit ends it."""
         self.same_epoch = False
-        """Whether it uses an undealt seed, and so must land where it was read."""
+        """Whether it deals or shows an undealt seed, and so must land where it was read."""
         self._documents: dict[str, tuple[bytes, int]] = {}
         self._changes: list[Change] = []
         self._notes: list[FeedNote] = []

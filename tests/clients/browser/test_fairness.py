@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from blackjack.engine.shuffle import cards_to_deal
+from blackjack.store import keys
 
 
 def play_a_shuffled_round(ann):
@@ -133,3 +134,13 @@ def test_a_typed_seed_outlasts_a_change_of_hash_and_is_used_once(play, operator)
     expect(ann.dialog).to_contain_text("It is older than the hash")
     expect(ann.dialog.get_by_label("Your seed")).to_have_value("")
     assert elsewhere.get("rounds").ok()["data"][0]["fairness"]["client_seeds"][0]["seed"] == "lucky-7"
+
+
+def test_a_round_that_a_restart_voided_has_no_seed_and_fails_no_check(play, operator, redis, book):
+    operator.acting_for("ann").post("rounds", amount=1000).ok()
+    redis.call("DEL", book.key(keys.EPOCH))
+    ann = play()
+    ann.press("History")
+    ann.dialog.locator("summary").click()
+    expect(ann.dialog).to_contain_text("No cards were dealt, and the seed is never shown.")
+    expect(ann.dialog).not_to_contain_text("Failed")

@@ -79,6 +79,11 @@ def _read(file: str) -> Any:
 def _report(proof: Proof, hash_noted: bool, seed_given: bool) -> Iterator[str]:
     claim, fairness = proof.claim, proof.claim.fairness
     yield f"Verified {claim.id}."
+    if fairness.server_seed is None:
+        if hash_noted:
+            yield "The round has the hash that you noted."
+        yield "A restart voided the round before any card was dealt, so its server seed is never shown."
+        return
     if hash_noted:
         yield "The server seed matches the hash that you noted."
     else:
@@ -100,7 +105,8 @@ def _report(proof: Proof, hash_noted: bool, seed_given: bool) -> Iterator[str]:
 
 def _report_on_several(proofs: list[Proof], runs: dict[str, list[Proof]]) -> Iterator[str]:
     for proof in proofs:
-        yield f"Verified {proof.claim.id}."
+        has_seed = proof.claim.fairness.server_seed is not None
+        yield f"Verified {proof.claim.id}.{'' if has_seed else ' A restart voided it, so it shows no seed.'}"
     yield "Each server seed matches the hash in its file. To check one that you noted, give that file alone."
     for keeper, run in runs.items():
         if len(run) == 1:

@@ -30,7 +30,8 @@ def prove(document: Any, noted_hash: str | None = None, own_seeds: Sequence[str]
 
 
 def _check_seeds(fairness: Fairness, noted_hash: str | None, own_seeds: Sequence[str]) -> None:
-    actual = seed_hash(fairness.server_seed)
+    seed = fairness.server_seed
+    actual = fairness.server_seed_hash if seed is None else seed_hash(seed)
     if actual != fairness.server_seed_hash:
         raise Unproven(f"The server seed hashes to {actual}, and not to the round's server_seed_hash.")
     if noted_hash is not None and actual != noted_hash:
@@ -59,6 +60,8 @@ def _check_shoe(claim: Claim) -> None:
 
 def _check_shuffle(claim: Claim, dealt: list[Dealt]) -> None:
     fairness, discards = claim.fairness, claim.shoe.discards if claim.shoe else NO_DISCARDS
+    if fairness.server_seed is None:
+        return  # `read_claim` allows that only for a round with no cards.
     client_seeds = [each.seed for each in fairness.client_seeds]
     shoe = cards_to_deal(fairness.server_seed, client_seeds, fairness.decks, discards)
     for number, (shown, card) in enumerate(zip(dealt, shoe, strict=False), start=1):

@@ -60,7 +60,7 @@ class Fairness(Struct):
     algorithm: str
     decks: Annotated[int, Meta(ge=1, le=8)]
     server_seed_hash: Digest
-    server_seed: Digest
+    server_seed: Digest | None
     client_seeds: list[ClientSeed]
 
 
@@ -78,6 +78,7 @@ class Claim(Struct):
     currency: str = ""
     created_at: str = ""
     livemode: bool = False
+    end_reason: str | None = None
 
 
 def read_claim(document: Any) -> Claim:
@@ -97,9 +98,19 @@ def read_claim(document: Any) -> Claim:
         known = f"{ALGORITHM} or {DISCARDS_ALGORITHM}"
         raise Unproven(f"This round's fairness.algorithm is not {known}, the ones that this release knows.")
     try:
-        return msgspec.convert(document, Claim)
+        claim = msgspec.convert(document, Claim)
     except msgspec.ValidationError as error:
         raise Unproven(f"This is not an ended round as the service gives one: {error}.") from None
+    if claim.fairness.server_seed is None and not _was_voided_by_a_restart(claim):
+        raise Unproven(
+            "Its $.fairness.server_seed is null. Only a round that a restart voided before the deal has none."
+        )
+    return claim
+
+
+def _was_voided_by_a_restart(claim: Claim) -> bool:
+    has_cards = any(hand.cards for hand in (claim.dealer, *claim.hands))
+    return claim.status == "voided" and claim.end_reason == "restarted" and not has_cards
 
 
 def _what_it_is_instead(document: Any) -> str:

@@ -107,7 +107,7 @@ class Fairness(Output):
     )
     decks = whole()
     server_seed_hash = text("The SHA-256 of the server seed's text.")
-    server_seed = text("Revealed when the round ends.", null=True)
+    server_seed = text("Revealed when the round ends, unless its `end_reason` is `restarted`.", null=True)
     client_seeds = many(ClientSeed, "In seat order.")
     next_server_seed_hash = text("For the next round of this player, or this table.")
 

@@ -44,7 +44,7 @@ export function proof(round, checks) {
     h("ul.checks", null, checks.map(check)),
     codes({
       Hash: server_seed_hash,
-      "Server seed": server_seed,
+      "Server seed": server_seed ?? "Never shown",
       "Players’ seeds": client_seeds.map(({ seed }) => seed).join(", "),
     }),
     button(".link", { onpress: () => save(round) }, "Save the round as JSON"),

@@ -14,6 +14,10 @@ export async function checkProof(round, { client, notes, player }) {
   const { data: events } = await client.get(`rounds/${round.id}/events`);
   const note = notes.on(round);
   const noted = [checkHash(round, note), checkOwnSeed(round, note, player)];
+  if (isSeedWithheld(round)) {
+    const why = "The server restarted before the deal. No cards were dealt, and the seed is never shown.";
+    return [...noted, ["unchecked", why]];
+  }
   if (!crypto.subtle) {
     const advice = "Save the round, and check it with blackjack verify.";
     return [
@@ -22,6 +26,11 @@ export async function checkProof(round, { client, notes, player }) {
     ];
   }
   return [...noted, await checkSeed(round), await checkCards(round, events)];
+}
+
+function isSeedWithheld({ end_reason, fairness, dealer, hands }) {
+  const hasCards = [dealer, ...hands].some(({ cards }) => cards.length);
+  return end_reason === "restarted" && fairness.server_seed === null && !hasCards;
 }
 
 function checkHash({ fairness }, note) {
