@@ -2860,13 +2860,13 @@ webhooks:
       tags: [webhooks]
       summary: Receive a page of the feed
       description: 'Sent to each webhook''s `url`: one at a time, in order, and at least once. Verify the signature,
-        and skip an event whose `id` you have seen.'
+        and skip an event whose `id` you have seen. A body is at most 64 KiB, unless it is a single event.'
       security: []
       parameters:
       - in: header
         name: webhook-id
         required: true
-        description: The same only for the same content.
+        description: The same only for the same body.
         schema: {type: string}
       - in: header
         name: webhook-timestamp
@@ -2887,8 +2887,10 @@ webhooks:
         2XX:
           description: Taken, if it is answered within 10 seconds. The next page follows.
         '410': {description: The webhook is paused until you resume it.}
+        '413': {description: The first half of the page is sent instead.}
         default:
-          description: Tried again, after 1 second and then doubling up to 5 minutes.
+          description: Tried again within 1 second, and then doubling up to 5 minutes. A `Retry-After` of up to
+            an hour is heeded.
   wallet_balance:
     post:
       operationId: receive_balance
@@ -2900,7 +2902,7 @@ webhooks:
       - in: header
         name: webhook-id
         required: true
-        description: The same only for the same content.
+        description: The same only for the same body.
         schema: {type: string}
       - in: header
         name: webhook-timestamp
@@ -2938,7 +2940,7 @@ webhooks:
       - in: header
         name: webhook-id
         required: true
-        description: The same only for the same content.
+        description: The same only for the same body.
         schema: {type: string}
       - in: header
         name: webhook-timestamp
@@ -2980,7 +2982,7 @@ webhooks:
       - in: header
         name: webhook-id
         required: true
-        description: The same only for the same content.
+        description: The same only for the same body.
         schema: {type: string}
       - in: header
         name: webhook-timestamp
@@ -3004,8 +3006,8 @@ webhooks:
             application/json:
               schema: {$ref: '#/components/schemas/WalletAcceptance'}
         default:
-          description: Any other answer, or none in time. It is sent again, after 1 second and then doubling up
-            to a minute, for ever.
+          description: 'Any other answer, or none in time. It is sent again for ever: within 1 second, and then
+            doubling up to a minute. A `Retry-After` of up to 5 minutes is heeded.'
   wallet_rollback:
     post:
       operationId: receive_rollback
@@ -3018,7 +3020,7 @@ webhooks:
       - in: header
         name: webhook-id
         required: true
-        description: The same only for the same content.
+        description: The same only for the same body.
         schema: {type: string}
       - in: header
         name: webhook-timestamp
@@ -3042,8 +3044,8 @@ webhooks:
             application/json:
               schema: {$ref: '#/components/schemas/WalletAcceptance'}
         default:
-          description: Any other answer, or none in time. It is sent again, after 1 second and then doubling up
-            to a minute, for ever.
+          description: 'Any other answer, or none in time. It is sent again for ever: within 1 second, and then
+            doubling up to a minute. A `Retry-After` of up to 5 minutes is heeded.'
 components:
   schemas:
     Access:

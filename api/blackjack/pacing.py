@@ -13,10 +13,17 @@ _MOST_DOUBLINGS = 40
 class BackOff(NamedTuple):
     first_ms: int
     longest_ms: int
+    longest_asked_ms: int = 0
+    """A longer `Retry-After` counts as this, so that one mistaken header cannot stop the work for days."""
 
-    def after(self, failures: int) -> int:
-        """The wait that follows so many failures in a row, the first being 1. It has jitter."""
-        return round(with_jitter(min(self.first_ms << min(failures - 1, _MOST_DOUBLINGS), self.longest_ms)))
+    def after(self, failures: int, asked_ms: int = 0) -> int:
+        """The wait that follows so many failures in a row, the first being 1. It has jitter.
+
+        `asked_ms` is the other side's `Retry-After`. Jitter only lengthens that, so no retry comes early.
+        """
+        doubled = min(self.first_ms << min(failures - 1, _MOST_DOUBLINGS), self.longest_ms)
+        asked = min(asked_ms, self.longest_asked_ms)
+        return round(max(with_jitter(doubled), random.uniform(asked, 1.1 * asked)))
 
 
 def with_jitter(wait: float) -> float:

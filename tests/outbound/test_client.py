@@ -11,6 +11,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from email.utils import formatdate
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,27 @@ def client():
     client = Client(networks("127.0.0.1"))
     yield client
     client.close()
+
+
+def retry_after_ms(client, header):
+    head = f"HTTP/1.1 503 X\r\nRetry-After: {header}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
+    with Endpoint(lambda call: [head.encode()]) as endpoint:
+        return post(client, endpoint.url).retry_after_ms
+
+
+def test_retry_after_is_read_as_seconds_or_as_a_date(client):
+    assert retry_after_ms(client, "120") == 120_000
+    then = int(time.time()) + 600
+    asked_ms = retry_after_ms(client, formatdate(then, usegmt=True))
+    assert 1000 * (then - time.time()) <= asked_ms <= 600_000
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["", "soon", "-5", "1e9", "²", "Sun, 06 Nov 1994 08:49:37 GMT", "Sun, 06 Nov 99999999999 08:49:37 GMT"],
+)
+def test_a_retry_after_that_is_malformed_or_past_asks_for_no_wait(client, header):
+    assert retry_after_ms(client, header) == 0
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +111,7 @@ def test_calls_are_signed_and_share_a_connection(client, endpoint, monkeypatch):
     monkeypatch.setattr(client_module, "IDLE_SECONDS", 600)
     for status, body in [(402, b"no"), (204, b""), (200, b"x" * LONGEST_BODY), (500, b"")]:
         endpoint.answer = lambda call, reply=(status, body): reply
-        assert post(client, f"{endpoint.url}/a?b=c", b'{"n":1}') == (status, body)
+        assert post(client, f"{endpoint.url}/a?b=c", b'{"n":1}')[:2] == (status, body)
     call = endpoint.calls[-1]
     assert Webhook(SECRETS.current).verify(call.body, call.headers) == {"n": 1}
     assert (call.path, call.headers["content-type"]) == ("/a?b=c", "application/json")
@@ -123,7 +145,7 @@ def test_calls_at_once_each_get_their_own_reply(client, endpoint):
 
 def test_a_reply_may_end_with_its_connection(client, endpoint):
     endpoint.answer = lambda call: [b"HTTP/1.0 200 OK\r\n\r\n", b"x" * 20_000]
-    assert post(client, endpoint.url) == (200, b"x" * 20_000)
+    assert post(client, endpoint.url)[:2] == (200, b"x" * 20_000)
 
 
 def test_no_redirect_or_proxy_is_followed(client, endpoint, monkeypatch):
@@ -140,14 +162,14 @@ def test_an_interim_reply_is_passed_over(client, endpoint, status):
     """Or the true one would be left on the connection, and be taken for the next call's."""
     interim = b"HTTP/1.1 %d X\r\nLink: </a>\r\n\r\n" % status
     endpoint.answer = lambda call: [interim, interim, OK + b"Content-Length: 4\r\n\r\ntrue"]
-    assert post(client, endpoint.url) == (200, b"true")
+    assert post(client, endpoint.url)[:2] == (200, b"true")
 
 
 def test_an_endless_body_is_left_unread(client, endpoint):
     endpoint.answer = lambda call: itertools.chain([OK + b"\r\n"], itertools.repeat(b"x" * 4096))
-    assert post(client, endpoint.url) == (200, b"")
+    assert post(client, endpoint.url)[:2] == (200, b"")
     endpoint.answer = lambda call: (200, b"next")
-    assert post(client, endpoint.url) == (200, b"next")
+    assert post(client, endpoint.url)[:2] == (200, b"next")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import http.client
 import logging
+import math
 import ssl
 import time
 from collections.abc import Sequence
@@ -33,6 +34,8 @@ class Reply(NamedTuple):
     status: int
     body: bytes
     """Empty if it was longer than `LONGEST_BODY`."""
+    retry_after_ms: int = 0
+    """The wait that its `Retry-After` asks for. It is 0 if that header is absent or malformed."""
 
 
 class Client:
@@ -72,11 +75,21 @@ class Client:
             content = b""
             while len(content) <= LONGEST_BODY and (part := response.read(LONGEST_BODY + 1)):
                 content += part
-            return Reply(response.status, content if len(content) <= LONGEST_BODY else b"")
+            return Reply(
+                response.status, content if len(content) <= LONGEST_BODY else b"", _retry_after_ms(response)
+            )
         finally:
             # A connection whose reply was read to the end is back in the pool already.
             response.close()
             response.release_conn()
+
+
+def _retry_after_ms(response: urllib3.BaseHTTPResponse) -> int:
+    """The header holds either seconds or a date."""
+    try:
+        return math.ceil(1000 * (urllib3.Retry().get_retry_after(response) or 0))
+    except (urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
+        return 0
 
 
 def _in_words(error: BaseException, timeout_seconds: float) -> str:

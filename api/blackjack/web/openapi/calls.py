@@ -9,11 +9,14 @@ from blackjack.web.openapi.components import schema_reference
 from blackjack.web.schemas.money import wallets
 
 _SIGNATURE_HEADERS = {
-    "webhook-id": "The same only for the same content.",
+    "webhook-id": "The same only for the same body.",
     "webhook-timestamp": "When this try was sent, in seconds since 1970.",
     "webhook-signature": "`v1,` and an HMAC for each secret that signs, as Standard Webhooks 1.0 says.",
 }
-_SENT_AGAIN = "It is sent again, after 1 second and then doubling up to a minute, for ever."
+_SENT_AGAIN = (
+    "It is sent again for ever: within 1 second, and then doubling up to a minute. "
+    "A `Retry-After` of up to 5 minutes is heeded."
+)
 # By name: the body, a summary, what it means, and what follows a failure.
 _WALLET_CALLS = {
     "balance": (
@@ -49,12 +52,16 @@ def calls(spec: APISpec) -> dict[str, Any]:
         "webhooks",
         "Receive a page of the feed",
         "Sent to each webhook's `url`: one at a time, in order, and at least once. Verify the signature, and "
-        "skip an event whose `id` you have seen.",
+        "skip an event whose `id` you have seen. A body is at most 64 KiB, unless it is a single event.",
         "FeedPage",
         {
             "2XX": {"description": "Taken, if it is answered within 10 seconds. The next page follows."},
             "410": {"description": "The webhook is paused until you resume it."},
-            "default": {"description": "Tried again, after 1 second and then doubling up to 5 minutes."},
+            "413": {"description": "The first half of the page is sent instead."},
+            "default": {
+                "description": "Tried again within 1 second, and then doubling up to 5 minutes. "
+                "A `Retry-After` of up to an hour is heeded."
+            },
         },
     )
     return {"delivery": delivery} | {f"wallet_{name}": _wallet_call(spec, name) for name in _WALLET_CALLS}

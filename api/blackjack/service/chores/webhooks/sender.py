@@ -5,22 +5,20 @@ import logging
 import threading
 import time
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 from http import HTTPStatus
 from typing import NamedTuple
-
-import msgspec
 
 from blackjack.archive.progress import Progress, progress_of
 from blackjack.archive.queries import Archive
 from blackjack.archive.writing import deliveries
-from blackjack.engine.times import rfc3339
-from blackjack.engine.view import View
 from blackjack.outbound.client import CallFailed, Client
 from blackjack.pacing import BackOff
 from blackjack.redis_client import Redis
 from blackjack.service.chores.archiver.standing import Halt, standing_of
 from blackjack.service.chores.archiver.stores import Stores
-from blackjack.service.history.feed import FeedFilter, FeedPage, read_page
+from blackjack.service.chores.webhooks.pages import MOST_BYTES, Page, next_page
+from blackjack.service.history.feed import read_page
 from blackjack.service.history.webhooks import Status, pause, status_of, webhooks_in
 from blackjack.store import keys, leases
 from blackjack.store.format.records import Webhook
@@ -32,13 +30,15 @@ from blackjack.telemetry import metrics
 log = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 10
-BACK_OFF = BackOff(1000, 5 * 60 * 1000)
+BACK_OFF = BackOff(1000, 5 * 60 * 1000, longest_asked_ms=60 * 60 * 1000)
 GIVE_UP_MS = 3 * 24 * 60 * 60 * 1000
 LEASE_MS = 12_000
 """Longer than a delivery, so that no other archiver begins one meanwhile."""
 RIVAL_SECONDS = 1.0
 IDLE_SECONDS = 30.0
 """A notice wakes it sooner, unless that was lost."""
+SMALL_PAGES_SECONDS = 60 * 60
+"""How long pages stay small after a 413. Then full ones are tried, since the receiver may have changed."""
 
 
 class Depot(NamedTuple):
@@ -73,7 +73,9 @@ class _InTurn(NamedTuple):
 
 class Failure(NamedTuple):
     reason: str
-    is_final: bool = False
+    status: int | None = None
+    """None if there was no answer."""
+    retry_after_ms: int = 0
 
 
 class Sender:
@@ -83,6 +85,8 @@ class Sender:
         self._is_waiting = False
         """True while no new event could be delivered any sooner."""
         self._types: frozenset[str] = frozenset()
+        self._small_page_bytes = MOST_BYTES
+        self._small_pages_until = 0.0
         self._depot = depot
         self._book = book
         self._id = id
@@ -116,29 +120,35 @@ class Sender:
             if webhook.paused or (progress.next_try_at or 0) > snapshot.now:
                 self._is_waiting = True
                 return IDLE_SECONDS if webhook.paused else ((progress.next_try_at or 0) - snapshot.now) / 1000
-            limit = progress.batch or webhook.max_batch
-            page = read_page(redis, archive, self._book, FeedFilter(progress.after, self._types, limit=limit))
-        if events := _wanted(webhook, page):
+            page = self._read(webhook, progress)
+        if page.entries:
             # If the lease has lapsed, another may have delivered this page, and later ones.
             if not (now := self._take_lease()) or time.monotonic() - leased_at > LEASE_MS / 1000:
                 return RIVAL_SECONDS
             started = time.monotonic()
-            if failure := self._deliver(webhook, events, page.next_after):
+            if failure := self._deliver(webhook, page):
                 now += int(1000 * (time.monotonic() - started))
-                self._note_failure(webhook, progress._replace(batch=len(page.events)), failure, now)
+                self._plan_retry(webhook, progress, page, failure, now)
                 return 0
         if (reached := Progress(page.next_after, progress.resumed_us)) != progress:
             self._save(reached)
             self.status = "active"
         return IDLE_SECONDS if page.is_at_end else 0
 
-    def _deliver(self, webhook: Webhook, events: list[View], next_after: int) -> Failure | None:
-        ids = " ".join([webhook.id, *(event["id"] for event in events)])
-        id = "msg_" + hashlib.blake2b(ids.encode(), digest_size=16).hexdigest()
-        body = msgspec.json.encode({"data": events, "next_after": next_after})
+    def _read(self, webhook: Webhook, progress: Progress) -> Page:
+        read = partial(read_page, self._depot.redis, self._depot.archive, self._book)
+        # A page that failed is sent again as it was, whichever archiver sent it first.
+        is_small = not progress.batch and time.monotonic() < self._small_pages_until
+        most_bytes = self._small_page_bytes if is_small else MOST_BYTES
+        return next_page(read, webhook, progress.after, progress.batch or webhook.max_batch, most_bytes)
+
+    def _deliver(self, webhook: Webhook, page: Page) -> Failure | None:
+        body = page.body
+        # A receiver may skip an id that it has seen, so another body must always have another id.
+        id = "msg_" + hashlib.blake2b(webhook.id.encode() + body, digest_size=16).hexdigest()
         try:
             with metrics.WEBHOOK_SECONDS.time():
-                status, _ = self._depot.client.post(
+                status, _, retry_after_ms = self._depot.client.post(
                     webhook.url, body, id=id, secrets=webhook.secrets, timeout_seconds=TIMEOUT_SECONDS
                 )
         except CallFailed as error:
@@ -149,18 +159,34 @@ class Sender:
             return None
         metrics.WEBHOOK_DELIVERIES.labels("refused").inc()
         advice = " Redirects are not followed." if status // 100 == 3 else ""
-        return Failure(f"The endpoint answered {status}.{advice}", is_final=status == HTTPStatus.GONE)
+        return Failure(f"The endpoint answered {status}.{advice}", status, retry_after_ms)
+
+    def _plan_retry(
+        self, webhook: Webhook, progress: Progress, page: Page, failure: Failure, now: int
+    ) -> None:
+        entries = page.entries
+        can_halve = failure.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE and len(entries) > 1
+        if can_halve:
+            entries = entries[: len(entries) // 2]
+            self._small_page_bytes = len(page.body) // 2
+            self._small_pages_until = time.monotonic() + SMALL_PAGES_SECONDS
+        progress = progress._replace(batch=entries[-1].read)
+        if can_halve and not failure.retry_after_ms:
+            # The receiver is working, so the smaller page goes at once.
+            self._save(progress)
+        else:
+            self._note_failure(webhook, progress, failure, now)
 
     def _note_failure(self, webhook: Webhook, before: Progress, failure: Failure, now: int) -> None:
         failures, since = before.failures + 1, before.failing_since or now
         progress = before._replace(
             failures=failures,
             failing_since=since,
-            next_try_at=now + BACK_OFF.after(failures),
+            next_try_at=now + BACK_OFF.after(failures, failure.retry_after_ms),
             last_error=failure.reason,
         )
         self._save(progress)
-        gives_up = failure.is_final or now - since >= GIVE_UP_MS
+        gives_up = failure.status == HTTPStatus.GONE or now - since >= GIVE_UP_MS
         if gives_up and pause(self._depot.redis, self._book, webhook, {self._id: progress}):
             log.warning("Webhook %s of book %s is paused. %s", self._id, self._book.id, failure.reason)
         elif failures == 1:
@@ -181,9 +207,3 @@ class Sender:
     def _take_lease(self) -> int | None:
         name = keys.webhook_lease(self._id)
         return leases.take(self._depot.redis, self._book, name, self._holder, LEASE_MS)
-
-
-def _wanted(webhook: Webhook, page: FeedPage) -> list[View]:
-    """Earlier history may reach the feed late. It is sent only once the operator has chosen a place."""
-    since = "" if webhook.moved_us else rfc3339(webhook.created_at)
-    return [event for event in page.events if event["at"] >= since]
