@@ -34,6 +34,9 @@ def receive() -> tuple[str, int]:
         for event in page["data"]:
             if event["type"] == "round.ended" and event["data"]["status"] == "settled":
                 award(database, event["data"])
+            elif event["type"] == "round.damaged":
+                # It comes in place of a round.ended and has no results. Refusing it would hold up the rest.
+                app.logger.warning("No XP for round %s, whose record is damaged.", event["data"]["id"])
             elif event["type"] == "book.rewound":
                 # The service has lost these ends. A round that ends again comes again, later.
                 database.executemany("DELETE FROM awards WHERE round = ?", zip(event["data"]["rounds"]))

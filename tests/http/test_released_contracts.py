@@ -17,6 +17,8 @@ NEW_VALUES = {
     *("currency_in_use", "external_wallet", "wallet_refused"),
     *("player_erasing", "player_has_money", "player_in_play"),
 }
+# These come only in place of an event whose record is damaged. The changelog has the upgrade step.
+NEW_EVENTS = {"round.damaged", "transfer.damaged"}
 _PROSE = {"description", "summary", "example", "examples"}
 _NOT_FOR_CLIENTS = {"security"}
 _CEILINGS = {"maximum", "maxLength", "maxItems", "maxProperties"}
@@ -47,6 +49,8 @@ class Comparison:
             self._seen.add(pair)
             at = then["$ref"].rpartition("/")[2]
         then, now = _followed(self._then, then), _followed(self._now, now)
+        if "discriminator" in then and "discriminator" in now:
+            now = _without_new_events(then, now)
         for key in {*then, *now} - _PROSE - _NOT_FOR_CLIENTS:
             yield from self._compare_part(key, then.get(key), now.get(key), f"{at} {key}", sent)
 
@@ -92,6 +96,12 @@ def _followed(contract, part):
         return part
     kind, name = part["$ref"].split("/")[2:]
     return contract["components"][kind][name] | {key: part[key] for key in part if key != "$ref"}
+
+
+def _without_new_events(then, now):
+    earlier, mapping = then["discriminator"]["mapping"], now["discriminator"]["mapping"]
+    added = {mapping[type] for type in NEW_EVENTS & (mapping.keys() - earlier.keys())}
+    return now | {"oneOf": [each for each in now["oneOf"] if each.get("$ref") not in added]}
 
 
 def _by_name(contract, parameters):

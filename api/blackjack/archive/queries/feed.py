@@ -3,8 +3,9 @@
 import json
 import logging
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+import msgspec
 import sqlalchemy as sa
 
 from blackjack.archive import documents, people
@@ -25,8 +26,12 @@ from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Actor, OutsideTransfer, RoundRecord
+from blackjack.store.format.renaming import Names
+from blackjack.store.keys import Book
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 MOST_LOOKED_AT = 5000
 """Of one player's events, for those of some types."""
@@ -42,13 +47,20 @@ class Transferred(NamedTuple):
     balance_after: int
 
 
+class Damaged(NamedTuple):
+    """Stands for a round or a transfer that cannot be read."""
+
+    subject: str
+    """The round's id, or the transfer's reference."""
+
+
 class Told(NamedTuple):
     id: bytes
     seq: int
     type: str
     at: int
     actor: Actor
-    data: Ended | Transferred | dict[str, Any]
+    data: Ended | Transferred | Damaged | dict[str, Any]
 
 
 class Reading(NamedTuple):
@@ -77,7 +89,8 @@ def options_as_created(connection: sa.Connection, book: str, ruleset: str) -> di
         feed.c.type == "ruleset.created",
         feed.c.data.contains(json.dumps(ruleset), autoescape=True),
     )
-    made = map(json.loads, connection.scalars(query.order_by(feed.c.seq.desc())).all())
+    found = connection.scalars(query.order_by(feed.c.seq.desc())).all()
+    made = (_from_json(f"an event of {keys.ruleset(ruleset)}", each, dict[str, Any]) for each in found)
     return next((each["rules"] for each in made if each["id"] == ruleset), None)
 
 
@@ -110,46 +123,92 @@ def read(
 
 
 def _told(connection: sa.Connection, book: str, rows: Sequence[sa.Row[Any]]) -> Iterator[Told]:
-    """It leaves out a round that has expired, or is damaged."""
+    """It leaves out only the events of test history that has expired."""
+    pointers = (ROUND_ENDED, TRANSFER_CREATED)
     ended = _rounds(connection, book, [row for row in rows if row.type == ROUND_ENDED])
     made = _transfers(connection, book, [row for row in rows if row.type == TRANSFER_CREATED])
     numbers = {row.actor_player for row in rows if row.actor_player}
-    numbers |= {int(row.players) for row in rows if row.players and row.type != ROUND_ENDED}
+    numbers |= {int(row.players) for row in rows if row.players and row.type not in pointers}
     ids = people.ids_of(connection, numbers)
-    data: Ended | Transferred | dict[str, Any] | None
+    data: Ended | Transferred | Damaged | dict[str, Any] | None
     for row in rows:
         if row.type == ROUND_ENDED:
             round = ended.get((row.subject, row.at))
-            data = Ended(round, row.next_seed_hash) if round else None
+            data = Ended(round, row.next_seed_hash) if isinstance(round, Round) else round
         elif row.type == TRANSFER_CREATED:
             data = made.get((row.subject, row.at))
         else:
-            data = {"player": ids[row.players]} if row.players else {}
-            data |= json.loads(row.data or "{}") | json.loads(row.personal or "{}")
+            data = _own_data(row, ids)
+        if data is None and Book(book).live:
+            # Live history never expires, so the row has been lost.
+            data = _damaged(book, row.subject, Unreadable(f"the row of {row.subject}", "is missing"))
         if data is not None:
             actor = Actor(row.actor, row.actor_key, ids.get(str(row.actor_player)), row.request_id)
             yield Told(row.id, row.seq, row.type, row.at, actor, data)
 
 
+def _own_data(event: sa.Row[Any], ids: dict[str, str]) -> dict[str, Any]:
+    """Raises `Unreadable` if the event's own row is damaged, so that no reader is led past it."""
+    name = f"feed event {event.seq}"
+    if event.players and event.players not in ids:
+        raise Unreadable(name, "names a player who is missing")
+    data = {"player": ids[event.players]} if event.players else {}
+    for column in (event.data, event.personal):
+        data |= _from_json(name, column, dict[str, Any])
+    return data
+
+
 def _rounds(
     connection: sa.Connection, book: str, events: Sequence[sa.Row[Any]]
-) -> dict[tuple[str, int], Round]:
-    found = {}
+) -> dict[tuple[str, int], Round | Damaged]:
+    whole: dict[tuple[str, int], Round] = {}
+    damaged: dict[tuple[str, int], Damaged] = {}
     for key, row in _rows_of(connection, book, events, rounds, "id", "ended_at").items():
+        name = keys.round(row.id)
         try:
-            found[key] = codec.unpack_document(keys.round(row.id), row.document, RoundRecord).round
-            found[key].metadata = json.loads(row.metadata or "{}")
+            round = codec.unpack_document(name, row.document, RoundRecord).round
+            round.metadata = _from_json(name, row.metadata, dict[str, str])
+            whole[key] = round
         except Unreadable as error:
-            log.error("Left out of the feed of book %s: %s", book, error)
-    people.from_numbers(connection, [*found.values()])
-    return found
+            damaged[key] = _damaged(book, row.id, error)
+    # A round has ids, but no display names.
+    numbers = Names(whole.values())
+    ids = people.ids_of(connection, [int(number) for number in numbers.ids])
+    if missing := numbers.ids.keys() - ids.keys():
+        for key, round in whole.items():
+            if not missing.isdisjoint(Names([round]).ids):
+                flaw = Unreadable(keys.round(round.id), "names a player who is missing")
+                damaged[key] = _damaged(book, round.id, flaw)
+    numbers.replace(lambda number: ids.get(number, number), lambda _, name: name)
+    return {**whole, **damaged}
 
 
 def _transfers(
     connection: sa.Connection, book: str, events: Sequence[sa.Row[Any]]
-) -> dict[tuple[str, int], Transferred]:
-    rows = _rows_of(connection, book, events, transfers, "reference", "created_at")
-    return {key: Transferred(documents.transfer_of(row), row.balance_after) for key, row in rows.items()}
+) -> dict[tuple[str, int], Transferred | Damaged]:
+    found: dict[tuple[str, int], Transferred | Damaged] = {}
+    for key, row in _rows_of(connection, book, events, transfers, "reference", "created_at").items():
+        name = keys.transfer(row.reference)
+        try:
+            _from_json(name, row.metadata, dict[str, str])
+            if row.player_id is None or row.direction not in ("in", "out"):
+                raise Unreadable(name, "has lost its player or its direction")
+            found[key] = Transferred(documents.transfer_of(row), row.balance_after)
+        except Unreadable as error:
+            found[key] = _damaged(book, row.reference, error)
+    return found
+
+
+def _from_json(name: str, text: str | None, type: type[T]) -> T:
+    try:
+        return msgspec.json.decode(text or "{}", type=type)
+    except msgspec.DecodeError:
+        raise Unreadable(name, "has a column that is not the JSON that was written") from None
+
+
+def _damaged(book: str, subject: str, error: Unreadable) -> Damaged:
+    log.error("The feed of book %s reports damage in the archive: %s", book, error)
+    return Damaged(subject)
 
 
 def _rows_of(

@@ -1,13 +1,15 @@
 """The feed: all that has happened in a book, in one order, with who did it."""
 
+import hashlib
 import logging
 import time
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from blackjack.engine.round import SEALED, Seed
-from blackjack.engine.rules import BUILT_IN, CLASSIC, Rules
+from blackjack.engine.rules import BUILT_IN, Rules
 from blackjack.engine.times import rfc3339
 from blackjack.engine.view import View, Viewer, round_view
 from blackjack.redis_client import Redis
@@ -30,6 +32,8 @@ AT_ONCE = 100
 """A longer page is read in parts, and a worker serves others while it waits for each."""
 CATCH_UP_SECONDS = 2.0
 PAUSE_SECONDS = 0.05
+DAMAGED_TYPES = {"round.ended": "round.damaged", "transfer.created": "transfer.damaged"}
+"""The type that comes in an event's place if its record cannot be read. The feed stores no such event."""
 
 
 class FeedFilter(NamedTuple):
@@ -55,13 +59,17 @@ def read_page(redis: Redis, archive: "Archive", book: Book, wanted: FeedFilter) 
     from blackjack.archive.queries import feed  # It is slow to load.
 
     after, types, player, limit = wanted
+    replaced = {type for type, damaged in DAMAGED_TYPES.items() if damaged in types}
+    stored = sorted(types.difference(DAMAGED_TYPES.values()) | replaced)
+    unwanted_if_whole = replaced - types
     events: list[View] = []
     while True:
         count = min(limit - len(events), AT_ONCE)
-        query = partial(feed.read, book=book.id, after=after, count=count, types=sorted(types), player=player)
+        query = partial(feed.read, book=book.id, after=after, count=count, types=stored, player=player)
         told, after, is_at_end = archive.database.ask(query)
-        events += _shown(redis, archive, book, told)
-        if is_at_end or len(told) < count or len(events) == limit:
+        shown = [each for each in _shown(redis, archive, book, told) if each["type"] not in unwanted_if_whole]
+        events += shown
+        if is_at_end or len(shown) < count or len(events) == limit:
             return FeedPage(events, after, is_at_end)
 
 
@@ -78,12 +86,18 @@ def present_end(redis: Redis, archive: "Archive", book: Book) -> int:
 
 
 def _shown(redis: Redis, archive: "Archive", book: Book, events: list["Told"]) -> Iterator[View]:
-    from blackjack.archive.queries.feed import Ended, Transferred
+    from blackjack.archive.queries.feed import Damaged, Ended, Transferred
 
     played = {each.data.round.ruleset for each in events if isinstance(each.data, Ended)}
     rules = _rules(redis, archive, book, played)
     for id, seq, type, at, actor, data in events:
-        if isinstance(data, Ended):
+        if isinstance(data, Ended) and data.round.ruleset not in rules:
+            data = Damaged(data.round.id)
+        if isinstance(data, Damaged):
+            data = {"id" if type == "round.ended" else "reference": data.subject}
+            # With an id of its own, the mended event is not mistaken for a repeat of this one.
+            id, type = hashlib.blake2b(id, digest_size=len(id)).digest(), DAMAGED_TYPES[type]
+        elif isinstance(data, Ended):
             next_seed, spectator = Seed(data.next_seed_hash, SEALED), Viewer(at, book.live)
             data = round_view(data.round, rules[data.round.ruleset], next_seed, spectator, [])
         elif isinstance(data, Transferred):
@@ -100,13 +114,15 @@ def _shown(redis: Redis, archive: "Archive", book: Book, events: list["Told"]) -
 
 
 def _rules(redis: Redis, archive: "Archive", book: Book, ids: Collection[str]) -> dict[str, Rules]:
+    """It leaves out a rule set that neither Redis nor the feed can give."""
     if not (custom := [id for id in ids if id not in NEVER_CUSTOM]):
         return dict(BUILT_IN)
     snapshot = load(redis, book, [*map(keys.ruleset, custom)])
-    return {**BUILT_IN, **{id: _rules_of(archive, snapshot, id) for id in custom}}
+    found = {id: _rules_of(archive, snapshot, id) for id in custom}
+    return {id: rules for id, rules in {**BUILT_IN, **found}.items() if rules}
 
 
-def _rules_of(archive: "Archive", snapshot: Snapshot, id: str) -> Rules:
+def _rules_of(archive: "Archive", snapshot: Snapshot, id: str) -> Rules | None:
     """Redis may have lost a rule set, or damaged it, and that must not stop the feed."""
     from blackjack.archive.queries import feed
 
@@ -116,9 +132,12 @@ def _rules_of(archive: "Archive", snapshot: Snapshot, id: str) -> Rules:
             return rules
     except Unreadable as error:
         log.error("The feed of book %s goes on without a rule set: %s", book.id, error)
-    options = archive.database.ask(partial(feed.options_as_created, book=book.id, ruleset=id))
-    # They are all that a spectator's view takes from the rules.
-    return Rules(decks=options["decks"], cut_card=options["cut_card"]) if options else CLASSIC
+    with suppress(Unreadable):
+        if options := archive.database.ask(partial(feed.options_as_created, book=book.id, ruleset=id)):
+            # They are all that a spectator's view takes from the rules.
+            return Rules(decks=options["decks"], cut_card=options["cut_card"])
+    log.error("The feed of book %s reports the rounds of rule set %s as damaged: it is lost", book.id, id)
+    return None
 
 
 def _actor_view(actor: Actor) -> View:

@@ -93,6 +93,12 @@ class FeedWebhook(Webhook):
 
 _event("round.ended", "A round is settled or void. It reads as it did to a spectator at its end.", Round)
 _event(
+    "round.damaged",
+    "A round has ended, but its record cannot be read. This comes in place of its `round.ended`, also to "
+    "those who asked only for that type.",
+    id=text("The round's id."),
+)
+_event(
     "turn.awaited",
     "A round at a table has begun to wait for a player. Kept for 7 days.",
     table=text(),
@@ -114,6 +120,12 @@ _event(
     reason=choice(get_args(LeaveReason)),
 )
 _event("transfer.created", "Money has been moved into a wallet, or out of it.", Transfer)
+_event(
+    "transfer.damaged",
+    "A transfer was made, but its record cannot be read. This comes in place of its `transfer.created`, also "
+    "to those who asked only for that type.",
+    reference=text("The transfer's reference."),
+)
 _event(
     "player.suspended",
     "A player is suspended. With `firm`, a suspension has been lifted, and this exclusion is what stays.",
@@ -191,7 +203,12 @@ class FeedQuery(Query):
             "pattern": "^(now|[0-9]{1,16})$",
         }
     )
-    types = _Types(metadata={"description": "Only events of these types, with commas between."})
+    types = _Types(
+        metadata={
+            "description": "Only events of these types, with commas between. `round.ended` also gives "
+            "`round.damaged`, and `transfer.created` also gives `transfer.damaged`."
+        }
+    )
     player = Name(PLAYER_ID, "Only events about this player, and the rounds that they took part in.")
     limit = QueryWhole(1, 1000, "How many at most. 100 by default.")
     wait = QueryWhole(0, 30, "Seconds to wait for an event, if there is none yet. 0 by default.")
