@@ -1274,6 +1274,7 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409':
           description: |
+            - `player_suspended`: The player is suspended.
             - `player_excluded`: The player is excluded.
             - `player_in_play`: The player has a seat, an open round or a wallet call pending.
             - `player_has_money`: The player has a balance.
@@ -1281,10 +1282,10 @@ paths:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
               example:
-                type: urn:blackjack:problem:player_excluded
-                title: The player is excluded
+                type: urn:blackjack:problem:player_suspended
+                title: The player is suspended
                 status: 409
-                code: player_excluded
+                code: player_suspended
                 detail: What to do next, in a sentence.
         '413': {$ref: '#/components/responses/BodyTooLarge'}
         '422': {$ref: '#/components/responses/ValidationFailed'}
@@ -1333,12 +1334,20 @@ paths:
       operationId: export_player
       tags: [players]
       summary: Export all that is held on a player
-      description: 'It is streamed. If it breaks off, the connection is cut and the body is not valid JSON: ask
-        again. Takes the operator''s key, without `Player-Id`. A key needs the scope `read`.'
+      description: 'By default it is safe to hand to the player: others appear as `player 2`, `player 3` and so
+        on, and your reasons for suspensions, exclusions and voids are left out. It is streamed. If it breaks off,
+        the connection is cut and the body is not valid JSON: ask again. Takes the operator''s key, without `Player-Id`.
+        A key needs the scope `read`.'
       security:
       - {key: [read]}
       parameters:
       - {$ref: '#/components/parameters/PlayerId'}
+      - in: query
+        name: full
+        description: Also gives other players' ids and client seeds, the metadata of tables' rounds, and your reasons.
+          That is for your own use, not the player's. False by default.
+        schema: {type: boolean}
+        required: false
       responses:
         '200':
           description: OK
@@ -1446,8 +1455,8 @@ paths:
       tags: [players]
       summary: Suspend a player
       description: They cannot bet, bank, open a round, or create or join a table. Their undealt bets at tables
-        come back. Dealt rounds finish, and their money can leave. Takes the operator's key, without `Player-Id`.
-        A key needs the scope `manage`.
+        come back. Dealt rounds finish, and their money can leave. They cannot be erased while it lasts. Takes the
+        operator's key, without `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -2112,7 +2121,8 @@ paths:
         required: false
       - in: query
         name: types
-        description: Only events of these types, with commas between.
+        description: Only events of these types, with commas between. `round.ended` also gives `round.damaged`,
+          and `transfer.created` also gives `transfer.damaged`.
         schema: {type: string}
         required: false
       - in: query
@@ -3849,12 +3859,14 @@ components:
       description: Something that happened in your book, and who did it. Skip a type that you do not know.
       oneOf:
       - {$ref: '#/components/schemas/FeedRoundEnded'}
+      - {$ref: '#/components/schemas/FeedRoundDamaged'}
       - {$ref: '#/components/schemas/FeedTurnAwaited'}
       - {$ref: '#/components/schemas/FeedTableCreated'}
       - {$ref: '#/components/schemas/FeedTableClosed'}
       - {$ref: '#/components/schemas/FeedTableJoined'}
       - {$ref: '#/components/schemas/FeedTableLeft'}
       - {$ref: '#/components/schemas/FeedTransferCreated'}
+      - {$ref: '#/components/schemas/FeedTransferDamaged'}
       - {$ref: '#/components/schemas/FeedPlayerSuspended'}
       - {$ref: '#/components/schemas/FeedPlayerExcluded'}
       - {$ref: '#/components/schemas/FeedPlayerLimitsChanged'}
@@ -3875,12 +3887,14 @@ components:
         propertyName: type
         mapping:
           round.ended: '#/components/schemas/FeedRoundEnded'
+          round.damaged: '#/components/schemas/FeedRoundDamaged'
           turn.awaited: '#/components/schemas/FeedTurnAwaited'
           table.created: '#/components/schemas/FeedTableCreated'
           table.closed: '#/components/schemas/FeedTableClosed'
           table.joined: '#/components/schemas/FeedTableJoined'
           table.left: '#/components/schemas/FeedTableLeft'
           transfer.created: '#/components/schemas/FeedTransferCreated'
+          transfer.damaged: '#/components/schemas/FeedTransferDamaged'
           player.suspended: '#/components/schemas/FeedPlayerSuspended'
           player.excluded: '#/components/schemas/FeedPlayerExcluded'
           player.limits_changed: '#/components/schemas/FeedPlayerLimitsChanged'
@@ -3899,10 +3913,10 @@ components:
           book.rewound: '#/components/schemas/FeedBookRewound'
     FeedEventType:
       type: string
-      enum: [round.ended, turn.awaited, table.created, table.closed, table.joined, table.left, transfer.created,
-        player.suspended, player.excluded, player.limits_changed, player.reinstated, player.banned, player.unbanned,
-        player.tokens_revoked, player.erased, ruleset.created, ruleset.archived, key.created, key.revoked, webhook.changed,
-        wallet.changed, wallet.rolled_back, book.rewound]
+      enum: [round.ended, round.damaged, turn.awaited, table.created, table.closed, table.joined, table.left, transfer.created,
+        transfer.damaged, player.suspended, player.excluded, player.limits_changed, player.reinstated, player.banned,
+        player.unbanned, player.tokens_revoked, player.erased, ruleset.created, ruleset.archived, key.created, key.revoked,
+        webhook.changed, wallet.changed, wallet.rolled_back, book.rewound]
     FeedKey:
       type: object
       properties:
@@ -4165,6 +4179,32 @@ components:
         player: {type: string}
         table: {type: string, description: The first of its family.}
       required: [player, table]
+    FeedRoundDamaged:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: round.damaged}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedRoundDamagedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A round has ended, but its record cannot be read. This comes in place of its `round.ended`, also
+        to those who asked only for that type.
+    FeedRoundDamagedData:
+      type: object
+      properties:
+        id: {type: string, description: The round's id.}
+      required: [id]
     FeedRoundEnded:
       type: object
       properties:
@@ -4385,6 +4425,32 @@ components:
         data: {$ref: '#/components/schemas/Transfer'}
       required: [actor, at, data, id, livemode, seq, type]
       description: Money has been moved into a wallet, or out of it.
+    FeedTransferDamaged:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: transfer.damaged}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedTransferDamagedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A transfer was made, but its record cannot be read. This comes in place of its `transfer.created`,
+        also to those who asked only for that type.
+    FeedTransferDamagedData:
+      type: object
+      properties:
+        reference: {type: string, description: The transfer's reference.}
+      required: [reference]
     FeedTurnAwaited:
       type: object
       properties:

@@ -42,7 +42,7 @@ def test_it_holds_what_the_lists_give_wherever_that_is_kept(studio, book, operat
     make_a_past(operator)
     studio.caught_up(book)
     for player, names in (("ann", []), ("bob", ["Bob \0 B"])):
-        assert steady(operator.get(f"players/{player}/export").ok()) == steady(
+        assert steady(operator.get(f"players/{player}/export", full="true").ok()) == steady(
             {
                 "player": operator.get(f"players/{player}").ok(),
                 "rounds": pages(operator, "rounds", player=player),
@@ -74,8 +74,52 @@ def test_it_has_every_name_and_no_hidden_card(studio, book, operator, bob, expor
     studio.caught_up(book)
     held = exporting("bob").json
     assert sorted(held["display_names"]) == ['B "1"', "B3", "Bé", "Next"]
-    assert steady(held["rounds"]) == [steady(operator.get(f"rounds/{round['id']}").ok())]
+    as_read = json.dumps(operator.get(f"rounds/{round['id']}").ok())
+    assert steady(held["rounds"]) == [steady(json.loads(as_read.replace('"ann"', '"player 2"')))]
     assert held["rounds"][0]["dealer"]["cards"][0] is held["rounds"][0]["fairness"]["server_seed"] is None
+
+
+def test_by_default_it_names_nobody_else_and_has_no_reason(studio, book, operator, ann):
+    link, zelda = map(operator.acting_for, ("link-1", "zelda-2"))
+    table = seat(operator, "link-1", "zelda-2", "ann", name="Zelda's table", metadata={"host": "Zelda"})
+    zelda.post(f"tables/{table['id']}/join", display_name="Princess Zelda").ok()
+    operator.stack("TS 9H", "TH 9S", dealer="TD 7C", table=table["id"])
+    round = zelda.post(
+        "rounds", table=table["id"], amount=100, deal=True, client_seed="Zelda", metadata={"for": "Zelda"}
+    ).ok()
+    on_zelda = [{"type": "pair", "amount": 100, "on": "zelda-2"}]
+    ann.post("rounds", table=table["id"], amount=100, side_bets=on_zelda, deal=True, client_seed="mine").ok()
+    for player in (zelda, ann, link):
+        player.act(round, "stand").ok()
+    voided = zelda.post("rounds", table=table["id"], amount=100).ok()
+    operator.post(f"rounds/{voided['id']}/void", reason="Staff saw collusion").ok()
+    solo = ann.post("rounds", metadata={"player": "her own"}).ok()
+    operator.post(f"rounds/{solo['id']}/void", reason="Staff were asked").ok()
+    ann.post(f"tables/{table['id']}/leave").ok()
+    operator.post("players/ann/suspend", reason="Staff suspect fraud").ok()
+    operator.post("players/ann/exclude", until="2090-01-01", reason="Staff are worried").ok()
+    studio.caught_up(book)
+
+    def words_in(export):
+        return [word for word in ("link-1", "zelda", "staff") if word in json.dumps(export).lower()]
+
+    full, safe = (operator.get("players/ann/export", **query).ok() for query in ({"full": "true"}, {}))
+    assert (words_in(full), words_in(safe)) == (["link-1", "zelda", "staff"], [])
+    assert {name: len(safe[name]) for name in safe} == {name: len(full[name]) for name in full}
+    alone, second, first = safe["rounds"]
+    assert alone["metadata"] == {"player": "her own"}
+    # Zelda is the first to appear, in the newer round, and keeps her label in the older one.
+    assert [hand["player"] for hand in second["hands"]] == ["player 2"]
+    assert (second["dealer"]["player"], first["dealer"]["player"]) == ("ann", "player 3")
+    assert [hand["player"] for hand in first["hands"]] == ["player 2", "ann"]
+    assert [(bet["player"], bet["on"]) for bet in first["side_bets"]] == [("ann", "player 2")]
+    assert [each["seed"] for each in first["fairness"]["client_seeds"]] == ["", "mine"]
+    assert "player 2" in [event["actor"]["player"] for event in safe["events"]]
+    assert [each["data"]["reason"] for each in safe["events"] if each["type"] == "table.left"] == ["left"]
+
+    studio.trim(book)
+    assert operator.get("players/ann/export", full="false").ok() == safe
+    operator.get("players/ann/export", full="yes").refused("validation_failed")
 
 
 def test_it_creates_no_player(redis, book, operator):

@@ -264,6 +264,7 @@ def test_after_an_erasure_every_event_has_the_alias(studio, book, operator, bob,
     play_at(operator, table, "bob", id)
     app.post(f"tables/{table['id']}/leave").ok()
     operator.post(f"players/{id}/suspend", reason=words).ok()
+    operator.delete(f"players/{id}/suspend").ok()
     before = told(player=id)
     asked = operator.delete(f"players/{id}")
     studio.trim(book)

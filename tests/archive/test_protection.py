@@ -1,13 +1,17 @@
 """Exclusions, limits and reasons, in the feed, the export and an erasure."""
 
+from datetime import datetime, timedelta
 from uuid import uuid4
 
 import pytest
 from msgspec.structs import replace
 
+from blackjack.engine.times import rfc3339
 from blackjack.service.money.audit import audit
 from blackjack.store import keys
+from blackjack.store.outbox import entries
 from tests.archive.feed import feed_of
+from tests.archive.site import Site
 from tests.archive.test_erasure import all_that_is_stored
 from tests.books.play import lose
 from tests.support.calendar import rewrite_account
@@ -31,7 +35,7 @@ def test_the_operator_lists_and_exports_every_reason_that_is_held(studio, book, 
     operator.post("players/ann/suspend", reason="Chargeback").ok()
     end_exclusion(studio.redis, book, "ann")
     studio.caught_up(book)
-    export = operator.get("players/ann/export").ok()
+    export = operator.get("players/ann/export", full="true").ok()
     assert [(each["reason"], each["firm"]) for each in export["suspensions"]] == [
         ("Chargeback", False),
         ("She asked", True),
@@ -65,7 +69,7 @@ def test_each_change_reaches_the_feed_and_the_export_and_a_repeat_does_not(studi
         ("player.suspended", {"player": "ann", **longer}),
     ]
     assert {each["actor"]["type"] for each in events} == {"key"}
-    assert operator.get("players/ann/export").ok()["events"] == events
+    assert operator.get("players/ann/export", full="true").ok()["events"] == events
     operator.token_for("ann").get("events").refused("forbidden")
 
 
@@ -78,6 +82,8 @@ def test_an_erasure_waits_for_the_exclusion_and_then_leaves_nothing(studio, book
     operator.delete(f"players/{player}").refused("player_excluded")
 
     end_exclusion(studio.redis, book, player)
+    operator.delete(f"players/{player}").refused("player_suspended")
+    operator.delete(f"players/{player}/suspend").ok()
     alias = operator.delete(f"players/{player}").ok(202)["alias"]
     operator.post(f"players/{player}/exclude", forever=True).refused("player_erasing")
     operator.post(f"players/{player}/limits", loss_per_day=1).refused("player_erasing")
@@ -101,3 +107,29 @@ def test_a_counted_loss_is_no_balance_to_stop_an_erasure(live_operator):
         pass
     live_operator.transfer("ann", "out", ann.balance()[0]).ok()
     live_operator.delete("players/ann").ok(202)
+
+
+@pytest.mark.parametrize("terms", [{}, {"until": "2090-01-01"}])
+def test_an_erasure_is_refused_while_a_suspension_lasts(studio, book, operator, terms):
+    token = operator.token_for("ann")
+    suspended = operator.post("players/ann/suspend", **terms).ok()
+    operator.delete("players/ann").refused("player_suspended")
+    assert operator.get("players/ann").ok() == suspended
+    token.get("me").ok()
+
+    def run_out(account):
+        return replace(account, suspension=replace(account.suspension, until=account.suspension.since))
+
+    rewrite_account(studio.redis, book, "ann", run_out)
+    operator.delete("players/ann").ok(202)
+
+
+def test_an_erasure_is_no_quicker_way_to_shed_a_live_loss_limit(tmp_path, new_database):
+    with Site(tmp_path / "redis", new_database(), live=True, hot_seconds=60) as site:
+        site.operator.post("players/ann/limits", loss_per_day=100).ok()
+        now = datetime.fromisoformat(rfc3339(entries.read(site.redis, site.book, 0).now))
+        ann, bob = (
+            datetime.fromisoformat(site.operator.delete(f"players/{id}").ok(202)["erase_after"]) - now
+            for id in ("ann", "bob")
+        )
+    assert bob < timedelta(hours=1) < timedelta(hours=24) <= ann

@@ -4,6 +4,8 @@ import secrets
 
 from msgspec.structs import replace
 
+from blackjack.engine.loss_limits import LOOSENING_MS
+from blackjack.engine.refusal import Refusal
 from blackjack.engine.times import rfc3339
 from blackjack.engine.view import View
 from blackjack.service.access.caller import Reply, Request
@@ -32,8 +34,9 @@ def erase_player(request: Request, player: str, hot_seconds: int) -> Reply:
         account, now = account_of(commit, player), commit.snapshot.now
         if account.erasure is None:
             require_not_excluded(account, now, "They cannot be erased while that lasts.")
+            _require_not_suspended(account, now)
             _require_nothing_at_stake(request, commit.snapshot, player)
-            wait_ms = max(hot_seconds, LEAST_WAIT_SECONDS) * 1000
+            wait_ms = _wait_ms(commit.snapshot, account, hot_seconds)
             erasure = Erasure(f"erased_{secrets.token_hex(12)}", now, now + wait_ms, commit.actor)
             erasures.begin(
                 commit, replace(account, erasure=erasure, token_generation=account.token_generation + 1)
@@ -43,6 +46,21 @@ def erase_player(request: Request, player: str, hot_seconds: int) -> Reply:
         return Effect(name, 202)
 
     return transact(request, [name], decide, _present, even_if_erasing=True)
+
+
+def _require_not_suspended(account: Account, now: int) -> None:
+    """After an erasure the id is a new player, who could play at once."""
+    if suspension := account.suspension_at(now):
+        end = "that is lifted" if suspension.until is None else rfc3339(suspension.until)
+        detail = f"This player is suspended until {end}, and cannot be erased while that lasts."
+        raise Refusal("player_suspended", detail)
+
+
+def _wait_ms(snapshot: Snapshot, account: Account, hot_seconds: int) -> int:
+    """An erasure removes loss limits, so with live money it takes as long as removing a limit does."""
+    wait_ms = max(hot_seconds, LEAST_WAIT_SECONDS) * 1000
+    is_limited = any(limits.in_force(snapshot.now) for limits in account.limits.values())
+    return max(wait_ms, LOOSENING_MS) if is_limited and snapshot.book.live else wait_ms
 
 
 def _require_nothing_at_stake(request: Request, snapshot: Snapshot, player: str) -> None:

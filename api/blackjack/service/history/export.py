@@ -1,6 +1,6 @@
 """All that is held on a player, a page at a time. Between pages it holds no connection."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from blackjack.engine.view import View
@@ -9,6 +9,7 @@ from blackjack.service.access.caller import Request
 from blackjack.service.history.cursors import walk
 from blackjack.service.history.feed import FeedFilter, read_page
 from blackjack.service.history.lists import RoundFilter, round_listing
+from blackjack.service.history.redaction import Redaction
 from blackjack.service.history.registers import registers_of, transfer_listing
 from blackjack.service.money.ledger import LedgerFilter, read_ledger
 from blackjack.service.money.players import present_to_operator, suspension_view
@@ -32,7 +33,8 @@ class Export(NamedTuple):
     """The pages of each, which are read only as they are taken. One that cannot be had whole raises."""
 
 
-def export_player(request: Request, player: str, event_types: frozenset[str]) -> Export:
+def export_player(request: Request, player: str, event_types: frozenset[str], full: bool = False) -> Export:
+    """Unless it is `full`, it is safe to hand to the player."""
     request.require_archive()
     name = keys.account(player)
     snapshot = catch_up_and_load(request, [name])
@@ -51,7 +53,20 @@ def export_player(request: Request, player: str, event_types: frozenset[str]) ->
     }
     past = _past(request, player)
     checked = {name: _of_one_past(request, player, past, pages) for name, pages in lists.items()}
-    return Export(present_to_operator(snapshot, Effect(name)), checked)
+    export = Export(present_to_operator(snapshot, Effect(name)), checked)
+    return export if full else _redacted(export, Redaction(player))
+
+
+def _redacted(export: Export, redaction: Redaction) -> Export:
+    def each_of(name: str, redact: Callable[[View], View]) -> Iterator[list[View]]:
+        return ([*map(redact, page)] for page in export.lists[name])
+
+    redacted = {
+        "rounds": each_of("rounds", redaction.round),
+        "suspensions": each_of("suspensions", redaction.suspension),
+        "events": each_of("events", redaction.event),
+    }
+    return Export(redaction.player(export.player), {**export.lists, **redacted})
 
 
 def _ledger(request: Request, player: str) -> Iterator[list[View]]:

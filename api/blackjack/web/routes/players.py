@@ -5,13 +5,21 @@ from flask import Response
 from blackjack.service.access import tokens
 from blackjack.service.access.caller import Reply
 from blackjack.service.history import erasure, export, registers, statistics
+from blackjack.service.history.feed import DAMAGED_TYPES
 from blackjack.service.money import players, protection
 from blackjack.service.refusal import ServiceRefusal
 from blackjack.web import json_stream
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.history.feed import FEED_SCHEMAS
 from blackjack.web.schemas.history.statistics import DaysQuery, PlayerExport, PlayerList, PlayerStats
-from blackjack.web.schemas.money.players import Access, CreateTokenRequest, Erasure, Player, Token
+from blackjack.web.schemas.money.players import (
+    Access,
+    CreateTokenRequest,
+    Erasure,
+    ExportQuery,
+    Player,
+    Token,
+)
 from blackjack.web.schemas.money.protection import ExcludeRequest, SetLimitsRequest, SuspendRequest
 from blackjack.web.schemas.names import PLAYER_ID
 from blackjack.web.schemas.paging import PageQuery
@@ -97,17 +105,21 @@ def get_player_stats(call: Call, id: str) -> Reply:
     "/v1/players/{id}/export",
     audience="operator",
     scope="read",
+    query=ExportQuery(),
     returns={200: PlayerExport},
     refusals=("archive_required",),
 )
 def export_player(call: Call, id: str) -> Response:
     """Export all that is held on a player.
 
+    By default it is safe to hand to the player: others appear as `player 2`, `player 3` and so on, and your
+    reasons for suspensions, exclusions and voids are left out.
+
     It is streamed. If it breaks off, the connection is cut and the body is not valid JSON: ask again.
     """
     # Rounds and transfers have lists of their own.
-    event_types = frozenset(FEED_SCHEMAS) - {"round.ended", "transfer.created"}
-    player, lists = export.export_player(call.request, _player(id), event_types)
+    event_types = frozenset(FEED_SCHEMAS) - {*DAMAGED_TYPES, *DAMAGED_TYPES.values()}
+    player, lists = export.export_player(call.request, _player(id), event_types, **call.query)
     return json_stream.response({"player": player}, lists)
 
 
@@ -160,7 +172,7 @@ def suspend_player(call: Call, id: str) -> Reply:
     """Suspend a player.
 
     They cannot bet, bank, open a round, or create or join a table. Their undealt bets at tables come back.
-    Dealt rounds finish, and their money can leave.
+    Dealt rounds finish, and their money can leave. They cannot be erased while it lasts.
     """
     return protection.suspend(call.request, _player(id), **call.body)
 
@@ -224,7 +236,13 @@ def set_limits(call: Call, id: str) -> Reply:
     audience="operator",
     scope="manage",
     returns={202: Erasure},
-    refusals=("player_excluded", "player_in_play", "player_has_money", "archive_required"),
+    refusals=(
+        "player_suspended",
+        "player_excluded",
+        "player_in_play",
+        "player_has_money",
+        "archive_required",
+    ),
     past_watermark="allowed",
 )
 def erase_player(call: Call, id: str) -> Reply:

@@ -2,8 +2,8 @@
 
 import re
 
-from blackjack.web.schemas.base import Input, Output
-from blackjack.web.schemas.fields import Choice, Flag, Metadata, Name, Several, Text, Units, Whole
+from blackjack.web.schemas.base import Input, Output, Query
+from blackjack.web.schemas.fields import Choice, Flag, Metadata, Name, QueryFlag, Several, Text, Units, Whole
 from blackjack.web.schemas.money.protection import LossLimits, Suspension
 from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, REFERENCE, RULESET_ID, Form
 from blackjack.web.schemas.play.tables import BANKS, LONGEST_DISPLAY_NAME
@@ -33,6 +33,13 @@ class Player(Output):
     exclusion = one(Suspension, "Shown even while a longer suspension stands beside it.", null=True)
     limits = by_name(LossLimits, "By currency, for those in which they have any.")
     banned_from = many(text(), "Tables, each with its twins. Only the operator sees it.", sometimes=True)
+
+
+class ExportQuery(Query):
+    full = QueryFlag(
+        "Also gives other players' ids and client seeds, the metadata of tables' rounds, and your reasons. "
+        "That is for your own use, not the player's. False by default."
+    )
 
 
 class Erasure(Output):

@@ -1,0 +1,54 @@
+"""Making an export safe to hand to its player: it names nobody else, and holds no reason that staff gave."""
+
+from typing import Any
+
+from blackjack.engine.view import View
+
+_ID_FIELDS = ("player", "on")
+
+
+class Redaction:
+    """Serves one export, so that another player has the same label wherever they appear in it."""
+
+    def __init__(self, player: str) -> None:
+        self._player = player
+        self._labels = {player: player}
+
+    def player(self, view: View) -> View:
+        held = {name: self.suspension(view[name]) for name in ("suspension", "exclusion") if view[name]}
+        return view | held
+
+    def suspension(self, view: View) -> View:
+        return {name: value for name, value in view.items() if name != "reason"}
+
+    def round(self, view: View) -> View:
+        # A client seed is text that its player chose, and may be their name.
+        seeds = [
+            each if each["player"] == self._player else each | {"seed": ""}
+            for each in view["fairness"]["client_seeds"]
+        ]
+        hidden = {"void_reason": None, "fairness": view["fairness"] | {"client_seeds": seeds}}
+        if view["table"]:
+            # It came with the request that opened the round, which may have been another player's.
+            hidden["metadata"] = {}
+        return self._with_labels(view | hidden)
+
+    def event(self, view: View) -> View:
+        # The `reason` of any other type of event is one of the service's own words, such as `idle`.
+        if view["type"] in ("player.suspended", "player.excluded"):
+            view = view | {"data": view["data"] | {"reason": None}}
+        return self._with_labels(view)
+
+    def _with_labels(self, view: View) -> View:
+        return {name: self._labelled(name, value) for name, value in view.items()}
+
+    def _labelled(self, name: str, value: Any) -> Any:
+        if name == "metadata":
+            return value  # Its keys are the operator's, so one that is called `player` need not hold an id.
+        if isinstance(value, dict):
+            return self._with_labels(value)
+        if isinstance(value, list):
+            return [self._labelled(name, each) for each in value]
+        if name in _ID_FIELDS and value is not None:
+            return self._labels.setdefault(value, f"player {len(self._labels) + 1}")
+        return value
