@@ -1162,12 +1162,12 @@ paths:
       parameters:
       - in: query
         name: since
-        description: The first UTC day. A time stands for its whole day.
+        description: A UTC day, or an RFC 3339 time on a quarter of an hour. It is included.
         schema: {type: string}
         required: false
       - in: query
         name: until
-        description: The last UTC day. A time stands for its whole day.
+        description: A UTC day, an RFC 3339 time on a quarter of an hour, or the millisecond before one. It is included.
         schema: {type: string}
         required: false
       - {$ref: '#/components/parameters/Player-Id'}
@@ -1305,12 +1305,12 @@ paths:
       - {$ref: '#/components/parameters/PlayerId'}
       - in: query
         name: since
-        description: The first UTC day. A time stands for its whole day.
+        description: A UTC day, or an RFC 3339 time on a quarter of an hour. It is included.
         schema: {type: string}
         required: false
       - in: query
         name: until
-        description: The last UTC day. A time stands for its whole day.
+        description: A UTC day, an RFC 3339 time on a quarter of an hour, or the millisecond before one. It is included.
         schema: {type: string}
         required: false
       responses:
@@ -2001,19 +2001,19 @@ paths:
       operationId: get_leaderboard
       tags: [history]
       summary: Rank the players
-      description: A settled round counts on the UTC day that it ended. Takes the operator's key, without `Player-Id`.
+      description: A settled round counts at the time that it ended. Takes the operator's key, without `Player-Id`.
         A key needs the scope `read`.
       security:
       - {key: [read]}
       parameters:
       - in: query
         name: since
-        description: The first UTC day. A time stands for its whole day.
+        description: A UTC day, or an RFC 3339 time on a quarter of an hour. It is included.
         schema: {type: string}
         required: false
       - in: query
         name: until
-        description: The last UTC day. A time stands for its whole day.
+        description: A UTC day, an RFC 3339 time on a quarter of an hour, or the millisecond before one. It is included.
         schema: {type: string}
         required: false
       - in: query
@@ -2070,12 +2070,12 @@ paths:
       parameters:
       - in: query
         name: since
-        description: The first UTC day. A time stands for its whole day.
+        description: A UTC day, or an RFC 3339 time on a quarter of an hour. It is included.
         schema: {type: string}
         required: false
       - in: query
         name: until
-        description: The last UTC day. A time stands for its whole day.
+        description: A UTC day, an RFC 3339 time on a quarter of an hour, or the millisecond before one. It is included.
         schema: {type: string}
         required: false
       - in: query
@@ -3557,7 +3557,10 @@ components:
           type: integer
           description: Of their hands, blackjacks included.
           format: int64
-        blackjacks: {type: integer, format: int64}
+        blackjacks:
+          type: integer
+          description: Those that won, even money included.
+          format: int64
         pushes: {type: integer, format: int64}
         losses:
           type: integer

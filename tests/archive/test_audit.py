@@ -262,6 +262,8 @@ def test_damage_to_the_database_is_found(studio, past, statement):
         (schema.round_players, "round_id = :cold_round", "its document does not give: a player's {}"),
         (schema.player_days, "player = :ann", "player_days in the archive has {} "),
         (schema.house_days, "rounds > 0", "house_days in the archive has {} "),
+        (schema.player_quarters, "player = :ann", "player_quarters in the archive has {} "),
+        (schema.house_quarters, "rounds > 0", "house_quarters in the archive has {} "),
     ],
     ids=lambda each: getattr(each, "name", ""),
 )

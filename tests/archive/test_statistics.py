@@ -1,10 +1,14 @@
 """A player's statistics, the leaderboard and the edge report."""
 
+from datetime import datetime
+from itertools import product
 from statistics import mean, stdev
 
 import pytest
 
+from blackjack.archive.schema import HOUSE_TOTALS, PLAYER_TOTALS
 from blackjack.archive.writing import totals
+from blackjack.engine.times import rfc3339, utc_day
 from blackjack.store.keys import Book
 from tests.archive.history import names_in_redis
 from tests.books.play import leave_open, lose, play, play_at, seat
@@ -23,13 +27,32 @@ def board(operator, **query):
 
 
 def rewrite(studio, book, *statements):
-    """For a past that would take too long to play. The daily totals are then counted as they always are."""
+    """For a past that would take too long to play. The totals are then counted as they always are."""
     studio.caught_up(book)
-    for statement in (*statements, "DELETE FROM player_days", "DELETE FROM house_days"):
+    for statement in (
+        *statements,
+        *(f"DELETE FROM {table.name}" for table in (*PLAYER_TOTALS, *HOUSE_TOTALS)),
+    ):
         studio.sql(f"{statement} {'AND' if 'WHERE' in statement else 'WHERE'} book = :book", book=book.id)
     for source, entry in studio.sql("SELECT source, entry FROM rounds WHERE book = :book", book=book.id):
         with studio.database.writing() as connection:
             totals.add(connection, source, entry, entry)
+
+
+def ms(time):
+    return round(datetime.fromisoformat(time).timestamp() * 1000)
+
+
+def ending(id, at):
+    return f"UPDATE rounds SET ended_at = {at}, ended_on = '{utc_day(at)}' WHERE id = '{id}'"
+
+
+def won(operator, **period):
+    """What Ann won, on which all three reports must agree."""
+    stats, leaders, edge = (operator.get(path, **period).ok()["data"] for path in ASKED)
+    assert [row["net"] for row in stats] == [row["value"] for row in leaders]
+    assert [row["net"] for row in stats] == [-row["hands_net"] for row in edge]
+    return sum(row["net"] for row in stats)
 
 
 def test_every_kind_of_hand_is_counted_once(studio, book, operator, ann, other_operator):
@@ -105,25 +128,57 @@ def test_they_are_the_operators_and_take_only_what_makes_sense(operator, ann):
     operator.get("leaderboard", limit=201).invalid("/limit")
 
 
-def test_a_round_counts_on_the_day_that_it_ended(studio, book, operator):
+def test_a_round_counts_at_the_time_that_it_ended(studio, book, operator):
     studio.caught_up(book)
-    days = {"2020-02-28": 100, "2020-02-29": 200, "2020-03-01": 400}
-    rounds = {day: play(operator, "ann", amount=amount)["id"] for day, amount in days.items()}
-    rewrite(
-        studio, book, *(f"UPDATE rounds SET ended_on = '{d}' WHERE id = '{id}'" for d, id in rounds.items())
+    times = (
+        *("02-28T18:29:59.999", "02-28T18:30:00", "02-28T18:30:00.001", "02-28T23:59:59.999"),
+        *("02-29T00:00:00", "02-29T12:07:00", "03-01T18:29:59.999", "03-01T18:44:00"),
     )
+    # Each bet is twice the last, so a sum says just which rounds it counts.
+    wins = {ms(f"2020-{time}Z"): 100 * 2**number for number, time in enumerate(times)}
+    rewrite(studio, book, *(ending(play(operator, "ann", amount=win)["id"], at) for at, win in wins.items()))
 
-    def won(**period):
-        stats, leaders, edge = (operator.get(path, **period).ok()["data"] for path in ASKED)
-        assert [row["net"] for row in stats] == [row["value"] for row in leaders]
-        assert [row["net"] for row in stats] == [-row["hands_net"] for row in edge]
-        return sum(row["net"] for row in stats)
+    assert won(operator) == won(operator, since="0001-01-01", until="9999-12-31") == 25_500
+    assert won(operator, since="2020-02-29", until="2020-02-29") == 1600 + 3200
+    assert won(operator, since="2020-03-01", until="2020-02-28") == 0
+    assert won(operator, since="2020-03-02T00:00:00+05:30") == 12_800
+    starts = [ms(f"2020-{time}:00Z") for time in ("02-28T18:30", "02-29T00:00", "03-01T18:30")]
+    for since, start, less in product(starts, starts, (0, 1)):
+        due = sum(win for at, win in wins.items() if since <= at <= start - less)
+        assert won(operator, since=rfc3339(since), until=rfc3339(start - less)) == due, (since, start, less)
 
-    assert won() == won(since="0001-01-01", until="9999-12-31") == 700
-    assert won(since="2020-02-29") == 600
-    assert won(until="2020-02-29") == 300
-    assert won(since="2020-02-29T23:00:00Z", until="2020-02-29T01:00:00Z") == 200
-    assert won(since="2020-03-01", until="2020-02-28") == 0
+
+def test_any_other_time_is_refused_with_one_that_can_be_asked(operator):
+    for path in ASKED:
+        assert "2020-02-29T10:00:00.000Z" in operator.get(path, since="2020-02-29T10:14:59.999Z").invalid(
+            "/since"
+        )
+        assert "2020-02-29T23:59:59.999Z" in operator.get(path, until="2020-02-29T23:59:59Z").invalid(
+            "/until"
+        )
+
+
+def test_a_day_that_began_to_expire_before_it_had_quarters_is_counted_only_whole(studio, book, operator):
+    studio.caught_up(book)
+    first, second = ms("2020-02-29T01:05:00Z"), ms("2020-02-29T20:05:00Z")
+    rewrite(studio, book, *(ending(play(operator, "ann")["id"], at) for at in (first, second)))
+    studio.sql("UPDATE sources SET expired_at = :at WHERE book = :book", at=first, book=book.id)
+    assert won(operator, since="2020-02-29T01:00:00Z") == 2000
+
+    studio.sql("DELETE FROM player_quarters WHERE quarter < :at AND book = :book", at=first, book=book.id)
+    for path in ASKED:
+        assert "since=2020-02-29" in operator.get(path, since="2020-02-29T01:00:00Z").invalid("/since")
+    assert won(operator, since="2020-02-29") == 2000
+
+
+def test_even_money_is_a_blackjack_and_one_that_ties_is_not(studio, book, operator, ann):
+    for dealer, answer in product(
+        ("KD AC", "9D AC"), ({"accept": True, "even_money": True}, {"accept": False})
+    ):
+        ann.move(leave_open(operator, "ann", hand="AS KH", dealer=dealer), "insure", **answer).ok()
+    studio.caught_up(book)
+    [stats] = ann.get("me/stats").ok()["data"]
+    assert (stats["hands"], stats["wins"], stats["blackjacks"], stats["pushes"]) == (4, 3, 3, 1)
 
 
 def test_ties_share_a_rank_and_are_in_order_of_id(studio, book, operator, other_operator):
@@ -222,14 +277,16 @@ def test_sums_are_exact_beyond_64_bits(studio, book, operator, days):
     nets = [huge] * 3 + [huge, huge, huge + 1] + [-huge] * 3
     changes = [f"UPDATE round_players SET staked = {huge}", f"UPDATE rounds SET initial_bets = {huge}"]
     for number, (id, net) in enumerate(zip(rounds, nets, strict=True), 1):
-        day = f"2020-01-0{number if days == 'on many days' else 1}"
+        changes.append(ending(id, ms(f"2020-01-0{number if days == 'on many days' else 1}T0{number}:05:00Z")))
         changes.append(f"UPDATE round_players SET net = {net} WHERE round_id = '{id}'")
-        changes.append(f"UPDATE rounds SET ended_on = '{day}', hands_net = {-net} WHERE id = '{id}'")
+        changes.append(f"UPDATE rounds SET hands_net = {-net} WHERE id = '{id}'")
     rewrite(studio, book, *changes)
 
     [stats] = operator.get("players/cat/stats").ok()["data"]
     assert (stats["rounds"], stats["staked"], stats["net"]) == (3, 3 * huge, -3 * huge)
     assert board(operator) == [(1, "bob", 3 * huge + 1), (2, "ann", 3 * huge), (3, "cat", -3 * huge)]
+    from_the_second = board(operator, since="2020-01-01T02:00:00Z")
+    assert from_the_second == [(1, "bob", 3 * huge + 1), (2, "ann", 2 * huge), (3, "cat", -3 * huge)]
     [edge] = operator.get("reports/edge").ok()["data"]
     assert (edge["initial_bets"], edge["hands_net"]) == (9 * huge, -sum(nets))
     assert edge["interval"] == pytest.approx([-1 / 3 - 1.959964 / 3, -1 / 3 + 1.959964 / 3])

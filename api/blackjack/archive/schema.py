@@ -210,37 +210,47 @@ closed_tables = sa.Table(
     sa.Index("closed_tables_by_entry", "source", "entry"),
 )
 
-# Settled rounds added up by the day that they ended on, so that a question costs the same for a busy day.
+# Settled rounds added up by when they ended, so that a question costs the same for a busy day. A `day` is a
+# UTC date, and a `quarter` is a time as `periods.quarter_of` gives it.
 
-player_days = sa.Table(
-    "player_days",
-    metadata,
-    _column("player", Whole, key=True),
-    _column("currency", Id, key=True),
-    _column("day", Id, key=True),
-    _column("ruleset", Id, key=True),
-    _column("bot", sa.Boolean, key=True),
-    _column("book", Id),
-    *_wholes("rounds", "rounds_banked", "hands", "wins", "blackjacks", "pushes", "losses"),
-    *(_column(name, Total) for name in ("staked", "returned", "net")),
-    _column("best_round", Whole),
-    sa.Index("player_days_by_day", "book", "currency", "day"),
-    sqlite_with_rowid=False,
-)
 
-house_days = sa.Table(
-    "house_days",
-    metadata,
-    _column("book", Id, key=True),
-    _column("day", Id, key=True),
-    _column("currency", Id, key=True),
-    _column("ruleset", Id, key=True),
-    _column("rounds", Whole),
-    _column("initial_bets", Total),
-    _column("hands_net", Total),
-    # Sums of products, for the variance of the edge.
-    *(_column(name, sa.Double) for name in ("bets_by_bets", "bets_by_net", "net_by_net")),
-)
+def _player_totals(time: str, type: Any) -> sa.Table:
+    return sa.Table(
+        f"player_{time}s",
+        metadata,
+        _column("player", Whole, key=True),
+        _column("currency", Id, key=True),
+        _column(time, type, key=True),
+        _column("ruleset", Id, key=True),
+        _column("bot", sa.Boolean, key=True),
+        _column("book", Id),
+        *_wholes("rounds", "rounds_banked", "hands", "wins", "blackjacks", "pushes", "losses"),
+        *(_column(name, Total) for name in ("staked", "returned", "net")),
+        _column("best_round", Whole),
+        sa.Index(f"player_{time}s_by_{time}", "book", "currency", time),
+        sqlite_with_rowid=False,
+    )
+
+
+def _house_totals(time: str, type: Any) -> sa.Table:
+    return sa.Table(
+        f"house_{time}s",
+        metadata,
+        _column("book", Id, key=True),
+        _column(time, type, key=True),
+        _column("currency", Id, key=True),
+        _column("ruleset", Id, key=True),
+        _column("rounds", Whole),
+        _column("initial_bets", Total),
+        _column("hands_net", Total),
+        # Sums of products, for the variance of the edge.
+        *(_column(name, sa.Double) for name in ("bets_squared", "bets_by_net", "net_squared")),
+    )
+
+
+player_days, player_quarters = _player_totals("day", Id), _player_totals("quarter", Whole)
+house_days, house_quarters = _house_totals("day", Id), _house_totals("quarter", Whole)
+PLAYER_TOTALS, HOUSE_TOTALS = (player_days, player_quarters), (house_days, house_quarters)
 
 # The feed. Its rows are never set aside, since a follower may have read them.
 

@@ -7,10 +7,10 @@ import sqlalchemy as sa
 
 from blackjack.archive.database import Database
 from blackjack.archive.schema import (
+    HOUSE_TOTALS,
+    PLAYER_TOTALS,
     closed_tables,
-    house_days,
     ledger_rows,
-    player_days,
     players,
     round_players,
     rounds,
@@ -19,6 +19,7 @@ from blackjack.archive.schema import (
     transfers,
 )
 from blackjack.archive.writing import totals
+from blackjack.engine.times import rfc3339
 from blackjack.store.keys import Book
 
 MOST_WRONG_ROWS = 1000
@@ -29,7 +30,8 @@ _ROUNDING = 1e-9
 
 class WrongTotal(NamedTuple):
     table: str
-    day: str
+    when: str
+    """A UTC day, or the time at which a quarter starts."""
     whose: str
     column: str
     kept: float
@@ -37,15 +39,17 @@ class WrongTotal(NamedTuple):
 
 
 def wrong_totals(database: Database, book: Book, at_once: int) -> Iterator[WrongTotal]:
-    counts = totals.house_counts(rounds, rounds.c.book == book.id)
-    for row in _differing(database, house_days, house_days.c.book == book.id, counts):
-        yield from _wrong_in(house_days, row, f"{row.currency} {row.ruleset}")
+    for table in HOUSE_TOTALS:
+        counts = totals.house_counts(table, rounds, rounds.c.book == book.id)
+        for row in _differing(database, table, table.c.book == book.id, counts):
+            yield from _wrong_in(table, row, f"{row.currency} {row.ruleset}")
     enrolled = sa.select(players.c.number, players.c.id).where(players.c.book == book.id)
     rest = first = enrolled.order_by(players.c.number).limit(at_once)
     while ids := dict(_rows(database, rest)):
-        counts = totals.player_counts(round_players.c.player.in_(ids))
-        for row in _differing(database, player_days, player_days.c.player.in_(ids), counts):
-            yield from _wrong_in(player_days, row, f"{ids[row.player]} in {row.currency} {row.ruleset}")
+        for table in PLAYER_TOTALS:
+            counts = totals.player_counts(table, round_players.c.player.in_(ids))
+            for row in _differing(database, table, table.c.player.in_(ids), counts):
+                yield from _wrong_in(table, row, f"{ids[row.player]} in {row.currency} {row.ruleset}")
         rest = first.where(players.c.number > max(ids))
 
 
@@ -66,10 +70,19 @@ def _differing(
         for name in _figures(table)
         for side, is_kept in (("kept", 1), ("counted", 0))
     }
-    differs = sa.or_(*(sides[f"kept_{name}"] != sides[f"counted_{name}"] for name in _figures(table)))
-    query = sa.select(*key, *sides.values()).group_by(*key).having(differs).order_by(*key)
-    # Rounding alone makes most of the house's days differ, and there is one for each day and game.
-    return _rows(database, query if table is house_days else query.limit(MOST_WRONG_ROWS))
+
+    def differs(name: str) -> sa.ColumnElement[bool]:
+        kept, counted = sides[f"kept_{name}"], sides[f"counted_{name}"]
+        if not isinstance(table.c[name].type, sa.Double):
+            return kept != counted
+        slack = _ROUNDING * (sides["counted_bets_squared"] + sides["counted_net_squared"])
+        return sa.func.abs(kept - counted) > slack
+
+    is_wrong = sa.or_(*map(differs, _figures(table)))
+    query = sa.select(*key, *sides.values()).group_by(*key).having(is_wrong)
+    # Latest first, so that a test book's expiring rounds cannot use up the limit.
+    latest_first = both.c[totals.time_column(table).name].desc()
+    return _rows(database, query.order_by(latest_first, *key).limit(MOST_WRONG_ROWS))
 
 
 def _figures(table: sa.Table) -> list[str]:
@@ -81,9 +94,10 @@ def _wrong_in(table: sa.Table, row: Any, whose: str) -> Iterator[WrongTotal]:
     for name in _figures(table):
         kept, counted = getattr(row, f"kept_{name}"), getattr(row, f"counted_{name}")
         is_rounded = isinstance(table.c[name].type, sa.Double)
-        slack = _ROUNDING * (row.counted_bets_by_bets + row.counted_net_by_net) if is_rounded else 0
+        slack = _ROUNDING * (row.counted_bets_squared + row.counted_net_squared) if is_rounded else 0
         if abs(kept - counted) > slack:
-            yield WrongTotal(table.name, row.day, whose, name, kept, counted)
+            when = row.day if "day" in table.c else rfc3339(row.quarter)
+            yield WrongTotal(table.name, when, whose, name, kept, counted)
             return
 
 
@@ -105,9 +119,8 @@ def strays(database: Database, book: Book, source: int) -> Iterator[tuple[str, i
     unaccounted[round_players] = ~sa.exists().where(rounds.c.book == part.book, rounds.c.id == part.round_id)
     its_row = (row.source == source, row.seq == transfer.ledger_seq, row.reference == transfer.reference)
     unaccounted[transfers] |= transfer.ledger_seq.between(first_seq, last_seq) & ~sa.exists().where(*its_row)
-    unaccounted[player_days] = ~sa.exists().where(
-        players.c.number == player_days.c.player, players.c.book == book.id
-    )
+    for table in PLAYER_TOTALS:
+        unaccounted[table] = ~sa.exists().where(players.c.number == table.c.player, players.c.book == book.id)
     for table, condition in unaccounted.items():
         query = sa.select(sa.func.count()).select_from(table).where(table.c.book == book.id, condition)
         if count := _rows(database, query)[0][0]:

@@ -1,4 +1,4 @@
-"""Statistics, from the daily totals of all that has been copied."""
+"""Statistics, from the totals of all that has been copied."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -7,14 +7,22 @@ import sqlalchemy as sa
 
 from blackjack.archive import people
 from blackjack.archive.queries.history import History
-from blackjack.archive.queries.sums import Sums, exactly, total
-from blackjack.archive.schema import house_days, player_days, players
-from blackjack.store.history.summaries import DaySearch
+from blackjack.archive.queries.sums import Conditions, Sums, exactly, total
+from blackjack.archive.schema import (
+    HOUSE_TOTALS,
+    PLAYER_TOTALS,
+    player_days,
+    player_quarters,
+    players,
+    sources,
+)
+from blackjack.engine.times import utc_day
+from blackjack.store.history.periods import Period, Search
 
 _COUNTS = ("rounds", "rounds_banked", "hands", "wins", "blackjacks", "pushes", "losses")
 _OF_A_PLAYER = (*_COUNTS, "staked", "returned", "net")
 _OF_THE_HOUSE = ("rounds", "initial_bets", "hands_net")
-_PRODUCTS = ("bets_by_bets", "bets_by_net", "net_by_net")
+_PRODUCTS = ("bets_squared", "bets_by_net", "net_squared")
 
 
 class Ranked(NamedTuple):
@@ -29,24 +37,22 @@ class HouseTotals(NamedTuple):
     rounds: int
     initial_bets: int
     hands_net: int
-    bets_by_bets: float
+    bets_squared: float
     bets_by_net: float
-    net_by_net: float
+    net_squared: float
 
 
 class Statistics(History):
-    def of_player(self, player: str, search: DaySearch) -> list[dict[str, Any]]:
+    def of_player(self, player: str, search: Search) -> list[dict[str, Any]]:
         """A row a currency."""
 
         def query(sums: Sums) -> sa.Select[Any]:
-            day = sums.day
+            row = sums.row
             totals = (part for name in _OF_A_PLAYER for part in sums.of(name))
-            # Their number implies the book, whose index leads through everyone's days.
             return (
-                sa.select(day.currency, *totals, sa.func.max(day.best_round).label("best_round"))
-                .where(day.player == people.number_of(self._book, player), *_matching(sums, search))
-                .group_by(day.currency)
-                .order_by(day.currency)
+                sa.select(row.currency, *totals, sa.func.max(row.best_round).label("best_round"))
+                .group_by(row.currency)
+                .order_by(row.currency)
             )
 
         def read(rows: Sequence[sa.Row[Any]]) -> list[dict[str, Any]]:
@@ -59,20 +65,17 @@ class Statistics(History):
                 for row in rows
             ]
 
-        return self._ask(exactly(player_days, query, read))
+        # Their number implies the book, whose index leads through everyone's totals.
+        wanted = _matching(search, player=people.number_of(self._book, player))
+        return self._ask(exactly(PLAYER_TOTALS, search.period, wanted, query, read))
 
-    def leaders(self, by: str, search: DaySearch, count: int, player: str | None) -> list[Ranked]:
+    def leaders(self, by: str, search: Search, count: int, player: str | None) -> list[Ranked]:
         """In order: at least the first `count`, and `player` wherever they stand."""
 
         def query(sums: Sums) -> sa.Select[Any]:
-            day = sums.day
-            parts = sums.parts(by, sa.func.max(day.best_round)) if by == "best_round" else sums.of(by)
-            totals = (
-                sa.select(day.player, *parts)
-                .where(day.book == self._book, ~day.bot, *_matching(sums, search))
-                .group_by(day.player)
-                .subquery()
-            )
+            row = sums.row
+            parts = sums.parts(by, sa.func.max(row.best_round)) if by == "best_round" else sums.of(by)
+            totals = sa.select(row.player, *parts).group_by(row.player).subquery()
             highest_first = [totals.c[part.name].desc().nulls_first() for part in parts]
             ranked = sa.select(totals, sa.func.rank().over(order_by=highest_first).label("place")).subquery()
             is_theirs = ranked.c.player == people.number_of(self._book, player or "").correlate(None)
@@ -87,17 +90,17 @@ class Statistics(History):
         def read(rows: Sequence[sa.Row[Any]]) -> list[Ranked]:
             return sorted(Ranked(row.place, row.id, total(row, by)) for row in rows)
 
-        return self._ask(exactly(player_days, query, read), report=True)
+        wanted = _matching(search, book=self._book, bot=False)
+        return self._ask(exactly(PLAYER_TOTALS, search.period, wanted, query, read), report=True)
 
-    def of_the_house(self, search: DaySearch) -> list[HouseTotals]:
+    def of_the_house(self, search: Search) -> list[HouseTotals]:
         """Of the rounds that it banked."""
 
         def query(sums: Sums) -> sa.Select[Any]:
-            day, game = sums.day, (sums.day.currency, sums.day.ruleset)
+            row, game = sums.row, (sums.row.currency, sums.row.ruleset)
             totals = (part for name in _OF_THE_HOUSE for part in sums.of(name))
             return (
-                sa.select(*game, *totals, *(sa.func.sum(day[name]).label(name) for name in _PRODUCTS))
-                .where(day.book == self._book, *_matching(sums, search))
+                sa.select(*game, *totals, *(sa.func.sum(row[name]).label(name) for name in _PRODUCTS))
                 .group_by(*game)
                 .order_by(*game)
             )
@@ -107,15 +110,31 @@ class Statistics(History):
             products = (getattr(row, name) for name in _PRODUCTS)
             return HouseTotals(row.currency, row.ruleset, rounds, bets, net, *products)
 
-        return self._ask(exactly(house_days, query, lambda rows: [*map(read, rows)]), report=True)
+        wanted = _matching(search, book=self._book)
+        return self._ask(
+            exactly(HOUSE_TOTALS, search.period, wanted, query, lambda rows: [*map(read, rows)]), report=True
+        )
+
+    def has_quarters(self, day: Period) -> bool:
+        """False for a test book's day that had begun to expire before its quarters were first counted."""
+
+        def rounds_in(totals: sa.Table, when: sa.ColumnElement[bool]) -> sa.ColumnElement[int]:
+            count = sa.func.coalesce(sa.func.sum(totals.c.rounds), 0)
+            return sa.select(count).where(totals.c.book == self._book, when).scalar_subquery()
+
+        expired_at = sa.select(sources.c.expired_at).where(sources.c.id == self._link.source)
+        if self._ask(lambda connection: connection.scalar(expired_at) or -1) < day.since:
+            return True
+        by_day = rounds_in(player_days, player_days.c.day == utc_day(day.since))
+        by_quarter = rounds_in(player_quarters, player_quarters.c.quarter.between(*day))
+        return bool(
+            self._ask(lambda connection: connection.scalar(sa.select(by_day == by_quarter)), report=True)
+        )
 
 
-def _matching(sums: Sums, search: DaySearch) -> list[sa.ColumnElement[bool]]:
-    day = sums.day
+def _matching(search: Search, **equal: object) -> Conditions:
     among: dict[str, Collection[str] | None] = {"currency": search.currencies, "ruleset": search.rulesets}
-    conditions = [day[name].in_(values) for name, values in among.items() if values is not None]
-    return [
-        *conditions,
-        *([day.day >= search.first] if search.first else []),
-        *([day.day <= search.last] if search.last else []),
+    return lambda rows: [
+        *(rows.c[name] == value for name, value in equal.items()),
+        *(rows.c[name].in_(values) for name, values in among.items() if values is not None),
     ]

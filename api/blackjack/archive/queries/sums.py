@@ -1,32 +1,34 @@
-"""Exact totals of the daily rows. PostgreSQL's numbers grow as they need to, and SQLite's have 64 bits."""
+"""Exact totals over a period. PostgreSQL's numbers grow as they need to, and SQLite's have 64 bits."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import sqlalchemy as sa
 
-from blackjack.archive.schema import house_days, player_days, round_players, rounds
+from blackjack.archive.schema import HOUSE_TOTALS, player_days, round_players, rounds
+from blackjack.store.history.periods import Period
 
 T = TypeVar("T")
+Conditions: TypeAlias = Callable[[sa.FromClause], list[sa.ColumnElement[bool]]]
 
 _LOW_BITS = 32
 _LOW = 2**_LOW_BITS - 1
 
 
 class Sums:
-    """Totals over `days`. Each is selected in two parts, which sort as the whole does."""
+    """Totals over `rows`. Each is selected in two parts, which sort as the whole does."""
 
-    def __init__(self, connection: sa.Connection, days: sa.FromClause) -> None:
-        self.day = days.c
+    def __init__(self, connection: sa.Connection, rows: sa.FromClause) -> None:
+        self.row = rows.c
         self._is_sqlite = connection.dialect.name == "sqlite"
 
     def of(self, name: str) -> list[sa.Label[Any]]:
-        column = self.day[name]
+        column = self.row[name]
         if not self._is_sqlite:
             return self.parts(name, sa.func.sum(column))
         low = sa.func.sum(column.bitwise_and(_LOW))
         high = sa.func.sum(column.bitwise_rshift(_LOW_BITS)) + low.bitwise_rshift(_LOW_BITS)
-        # A day that passed 64 bits became a float. Its total is null, and sorts first.
+        # A row that passed 64 bits became a float. Its total is null, and sorts first.
         high = sa.case((sa.func.max(sa.func.typeof(column)) == "integer", high))
         return self.parts(name, low.bitwise_and(_LOW), high)
 
@@ -49,27 +51,49 @@ def total(row: sa.Row[Any], name: str) -> int:
 
 
 def exactly(
-    days: sa.Table, query: Callable[[Sums], sa.Select[Any]], read: Callable[[Sequence[sa.Row[Any]]], T]
+    totals: tuple[sa.Table, sa.Table],
+    period: Period,
+    wanted: Conditions,
+    query: Callable[[Sums], sa.Select[Any]],
+    read: Callable[[Sequence[sa.Row[Any]]], T],
 ) -> Callable[[sa.Connection], T]:
-    """Asks the daily totals, or the rounds themselves if `read` meets a day that has lost digits."""
+    """Asks the totals, or the rounds themselves if `read` meets a total that has lost digits."""
 
     def ask(connection: sa.Connection) -> T:
         try:
-            return read(connection.execute(query(Sums(connection, days))).all())
+            return read(connection.execute(query(Sums(connection, _covering(totals, period, wanted)))).all())
         except _Inexact:
-            return read(connection.execute(query(Sums(connection, _recount(days)))).all())
+            singly = _recount(totals, period)
+            rows = singly.select().where(*wanted(singly)).subquery()
+            return read(connection.execute(query(Sums(connection, rows))).all())
 
     return ask
 
 
-def _recount(days: sa.Table) -> sa.Subquery:
-    """The same columns, with each round as a day of its own."""
+def _covering(totals: tuple[sa.Table, sa.Table], period: Period, wanted: Conditions) -> sa.Subquery:
+    """The rows of the period's whole days, and those of the quarters at either end."""
+    days, quarters = totals
+
+    def rows(table: sa.Table, when: sa.ColumnElement[bool]) -> sa.Select[Any]:
+        return sa.select(*(table.c[each.name] for each in days.c if each.name != "day")).where(
+            when, *wanted(table)
+        )
+
+    parts = [rows(quarters, quarters.c.quarter.between(*part)) for part in period.partial_days()]
+    if whole := period.whole_days():
+        parts.append(rows(days, sa.and_(days.c.day >= whole[0], days.c.day <= whole[1])))
+    return sa.union_all(*parts or [rows(days, sa.false())]).subquery()
+
+
+def _recount(totals: tuple[sa.Table, sa.Table], period: Period) -> sa.Subquery:
+    """The same columns, with a row for each round."""
     round, part = rounds.c, round_players.c
-    shared = (round.book, round.ended_on.label("day"), round.currency, round.ruleset)
-    settled = sa.select(*shared, sa.literal(1).label("rounds")).where(round.status == "settled")
-    if days is house_days:
+    settled = sa.select(round.book, round.currency, round.ruleset, sa.literal(1).label("rounds")).where(
+        round.status == "settled", round.ended_at.between(*period)
+    )
+    if totals is HOUSE_TOTALS:
         bets, net = sa.cast(round.initial_bets, sa.Double), sa.cast(round.hands_net, sa.Double)
-        products = {"bets_by_bets": bets * bets, "bets_by_net": bets * net, "net_by_net": net * net}
+        products = {"bets_squared": bets * bets, "bets_by_net": bets * net, "net_squared": net * net}
         labelled = (product.label(name) for name, product in products.items())
         return (
             settled.add_columns(round.initial_bets, round.hands_net, *labelled)

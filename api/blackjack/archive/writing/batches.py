@@ -24,7 +24,8 @@ from blackjack.store.format.records import Change, OutboxEntry, OutsideTransfer,
 from blackjack.store.history.ledger import Row
 from blackjack.store.outbox.feed_notices import Stretch
 
-WINS: tuple[Outcome, ...] = ("win", "blackjack", "even_money")
+BLACKJACKS: tuple[Outcome, ...] = ("blackjack", "even_money")
+WINS: tuple[Outcome, ...] = ("win", *BLACKJACKS)
 ROUND_FACTS = schema.rounds.c.keys()[4:-2]
 """The plain columns that a round's document gives."""
 _KNOWN_ROUNDS = sa.select(schema.rounds.c.id).where(
@@ -216,7 +217,7 @@ def _part(book: str, round: Round, party: Party) -> tuple[Any, ...]:
         party.bot,
         len(played),
         wins,
-        outcomes.count("blackjack"),
+        sum(map(outcomes.count, BLACKJACKS)),
         outcomes.count("push"),
         len(played) - wins - outcomes.count("push"),
         result["initial_bet"],

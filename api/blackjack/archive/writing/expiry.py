@@ -7,8 +7,10 @@ from blackjack.archive.schema import (
     closed_tables,
     entries,
     house_days,
+    house_quarters,
     ledger_rows,
     player_days,
+    player_quarters,
     rewinds,
     round_players,
     rounds,
@@ -17,6 +19,7 @@ from blackjack.archive.schema import (
 )
 from blackjack.engine.times import utc_day
 from blackjack.store.format import ids
+from blackjack.store.history.periods import Period
 from blackjack.store.keys import Book
 
 AT_ONCE = 500
@@ -35,10 +38,13 @@ def expire(
     ):
         return True
     _expire_tables(connection, book, entry, before)
-    for totals in (player_days, house_days):
-        # Not while all of the day's rounds are still here, as they are when old history has just come in.
-        over = (totals.c.day < utc_day(before), totals.c.day <= utc_day(expired_at))
-        connection.execute(totals.delete().where(totals.c.book == book.id, *over))
+    # A day's totals stay while all its rounds are still here, as they are when old history has just come in.
+    first_kept = min(Period.day_of(before).since, Period.day_of(expired_at).until + 1)
+    for days, quarters in ((player_days, player_quarters), (house_days, house_quarters)):
+        connection.execute(days.delete().where(days.c.book == book.id, days.c.day < utc_day(first_kept)))
+        connection.execute(
+            quarters.delete().where(quarters.c.book == book.id, quarters.c.quarter < first_kept)
+        )
     spent = (entries.c.source == source, entries.c.entry < entry, entries.c.archived_at < before)
     connection.execute(entries.delete().where(*spent))
     old = sa.select(rewinds.c.number).where(rewinds.c.book == book.id, rewinds.c.at < before)

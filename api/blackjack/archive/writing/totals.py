@@ -1,12 +1,13 @@
-"""Keeping the daily totals in step with the rounds."""
+"""Keeping the totals by day, and by quarter of an hour, in step with the rounds."""
 
 from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 
-from blackjack.archive.schema import SET_ASIDE, house_days, player_days, round_players, rounds
+from blackjack.archive.schema import HOUSE_TOTALS, PLAYER_TOTALS, SET_ASIDE, round_players, rounds
 from blackjack.archive.statements import upsert
+from blackjack.store.history.periods import QUARTER_MS
 
 _OF_ENTRIES = sa.and_(
     rounds.c.source == sa.bindparam("source"),
@@ -24,29 +25,51 @@ def add(connection: sa.Connection, source: int, first_entry: int, last_entry: in
 def take_away(connection: sa.Connection, rewind: int) -> None:
     """For the rounds that have just been set aside."""
     dialect, lost, lost_parts = connection.dialect.name, SET_ASIDE[rounds], SET_ASIDE[round_players]
-    connection.execute(_add_house_days(dialect, lost, lost.c.rewind == rewind, sign=-1))
-    connection.execute(house_days.delete().where(house_days.c.rounds == 0))
-    # A best round cannot be subtracted, so their days are counted again.
+    of_rewind = lost.c.rewind == rewind
+    for totals in HOUSE_TOTALS:
+        connection.execute(_add_house(dialect, totals, house_counts(totals, lost, of_rewind, sign=-1)))
+        their_book = totals.c.book.in_(sa.select(lost.c.book).where(of_rewind))
+        connection.execute(totals.delete().where(their_book, totals.c.rounds == 0))
+    # A best round cannot be subtracted, so the players' totals for those times are counted again.
     who = sa.select(lost_parts.c.player).where(lost_parts.c.rewind == rewind)
-    when = sa.select(lost.c.ended_on).where(lost.c.rewind == rewind)
-    connection.execute(player_days.delete().where(player_days.c.player.in_(who), player_days.c.day.in_(when)))
-    connection.execute(
-        _add_player_days(dialect, sa.and_(round_players.c.player.in_(who), rounds.c.ended_on.in_(when)))
-    )
+    for totals in PLAYER_TOTALS:
+        column = time_column(totals)
+        when = sa.select(_time_of(lost, column)).where(of_rewind)
+        connection.execute(totals.delete().where(totals.c.player.in_(who), column.in_(when)))
+        left = sa.and_(round_players.c.player.in_(who), _time_of(rounds, column).in_(when))
+        connection.execute(_add_players(dialect, totals, left))
+
+
+def time_column(totals: sa.Table) -> sa.ColumnElement[Any]:
+    return totals.c.day if "day" in totals.c else totals.c.quarter
+
+
+def quarter_of(at: sa.ColumnElement[int]) -> sa.ColumnElement[int]:
+    """`periods.quarter_of`, in SQL."""
+    past = at % QUARTER_MS
+    return at - past + sa.cast(past > 0, sa.Integer)
+
+
+def _time_of(table: sa.Table, column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+    """The value of a total's `day` or `quarter` column for each round in `table`."""
+    return table.c.ended_on if column.name == "day" else quarter_of(table.c.ended_at)
 
 
 @cache
 def _adding(dialect: str) -> list[sa.Insert]:
-    return [_add_player_days(dialect, _OF_ENTRIES), _add_house_days(dialect, rounds, _OF_ENTRIES, sign=1)]
+    return [
+        *(_add_players(dialect, totals, _OF_ENTRIES) for totals in PLAYER_TOTALS),
+        *(_add_house(dialect, totals, house_counts(totals, rounds, _OF_ENTRIES)) for totals in HOUSE_TOTALS),
+    ]
 
 
-def player_counts(wanted: sa.ColumnElement[bool]) -> sa.Select[Any]:
-    """The rows of `player_days` that these rounds come to."""
-    part = round_players.c
+def player_counts(totals: sa.Table, wanted: sa.ColumnElement[bool]) -> sa.Select[Any]:
+    """The rows of `player_days` or `player_quarters` that these rounds come to."""
+    part, time = round_players.c, time_column(totals)
     key = {
         "player": part.player,
         "currency": rounds.c.currency,
-        "day": rounds.c.ended_on,
+        time.name: _time_of(rounds, time),
         "ruleset": rounds.c.ruleset,
         "bot": part.bot,
     }
@@ -64,30 +87,37 @@ def player_counts(wanted: sa.ColumnElement[bool]) -> sa.Select[Any]:
     )
 
 
-def _add_player_days(dialect: str, wanted: sa.ColumnElement[bool]) -> sa.Insert:
-    counts = player_counts(wanted)
-    insert = upsert(dialect, player_days).from_select(counts.selected_columns.keys(), counts)
+def _add_players(dialect: str, totals: sa.Table, wanted: sa.ColumnElement[bool]) -> sa.Insert:
+    counts = player_counts(totals, wanted)
+    insert = upsert(dialect, totals).from_select(counts.selected_columns.keys(), counts)
     sums = ("rounds", "rounds_banked", *_SUMMED)
-    best, new_best = player_days.c.best_round, insert.excluded.best_round
-    changes = {name: player_days.c[name] + insert.excluded[name] for name in sums}
+    best, new_best = totals.c.best_round, insert.excluded.best_round
+    changes = {name: totals.c[name] + insert.excluded[name] for name in sums}
     return insert.on_conflict_do_update(
-        index_elements=player_days.primary_key,
+        index_elements=totals.primary_key,
         set_=changes | {"best_round": sa.case((new_best > best, new_best), else_=best)},
     )
 
 
-def house_counts(table: sa.Table, wanted: sa.ColumnElement[bool], sign: int = 1) -> sa.Select[Any]:
-    """The rows of `house_days` that these rounds come to."""
-    round = table.c
+def house_counts(
+    totals: sa.Table, table: sa.Table, wanted: sa.ColumnElement[bool], sign: int = 1
+) -> sa.Select[Any]:
+    """The rows of `house_days` or `house_quarters` that these rounds of `table` come to."""
+    round, time = table.c, time_column(totals)
     bets, net = sa.cast(round.initial_bets, sa.Double), sa.cast(round.hands_net, sa.Double)
-    key = {"book": round.book, "day": round.ended_on, "currency": round.currency, "ruleset": round.ruleset}
+    key = {
+        "book": round.book,
+        time.name: _time_of(table, time),
+        "currency": round.currency,
+        "ruleset": round.ruleset,
+    }
     sums: dict[str, Any] = {
         "rounds": sa.func.count(),
         "initial_bets": sa.func.sum(round.initial_bets),
         "hands_net": sa.func.sum(round.hands_net),
-        "bets_by_bets": sa.func.sum(bets * bets),
+        "bets_squared": sa.func.sum(bets * bets),
         "bets_by_net": sa.func.sum(bets * net),
-        "net_by_net": sa.func.sum(net * net),
+        "net_squared": sa.func.sum(net * net),
     }
     columns = key | {name: total * sign for name, total in sums.items()}
     return (
@@ -97,8 +127,7 @@ def house_counts(table: sa.Table, wanted: sa.ColumnElement[bool], sign: int = 1)
     )
 
 
-def _add_house_days(dialect: str, table: sa.Table, wanted: sa.ColumnElement[bool], sign: int) -> sa.Insert:
-    counts = house_counts(table, wanted, sign)
-    insert = upsert(dialect, house_days).from_select(counts.selected_columns.keys(), counts)
-    changes = {each.name: each + insert.excluded[each.name] for each in house_days.c if not each.primary_key}
-    return insert.on_conflict_do_update(index_elements=house_days.primary_key, set_=changes)
+def _add_house(dialect: str, totals: sa.Table, counts: sa.Select[Any]) -> sa.Insert:
+    insert = upsert(dialect, totals).from_select(counts.selected_columns.keys(), counts)
+    changes = {each.name: each + insert.excluded[each.name] for each in totals.c if not each.primary_key}
+    return insert.on_conflict_do_update(index_elements=totals.primary_key, set_=changes)

@@ -4,15 +4,15 @@ from math import sqrt
 from statistics import NormalDist
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from blackjack.engine.times import utc_day
 from blackjack.engine.view import View
 from blackjack.service.access.caller import Reply, Request
 from blackjack.service.history.lists import DEFAULT_LIMIT
+from blackjack.service.history.periods import only_whole_day, period_asked
 from blackjack.service.history.vouching import vouch
 from blackjack.service.play.analyst import Analyst
 from blackjack.service.refusal import not_found
 from blackjack.store import keys
-from blackjack.store.history.summaries import DaySearch
+from blackjack.store.history.periods import Period, Search
 from blackjack.store.snapshot import load
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def player_stats(request: Request, player: str, since: int | None = None, until:
     search = _search(since, until)
     if token := request.caller.token:
         search = search._replace(currencies=token.currencies, rulesets=token.rulesets)
-    rows = _statistics(request).of_player(player, search)
+    rows = _statistics(request, search).of_player(player, search)
     if not (rows or request.caller.player or _is_known(request, player)):
         raise not_found("player")
     return Reply({"data": rows})
@@ -43,7 +43,8 @@ def leaderboard(
     limit: int = DEFAULT_LIMIT,
     player: str | None = None,
 ) -> Reply:
-    ranked = _statistics(request).leaders(by, _search(since, until, currency, ruleset), limit, player)
+    search = _search(since, until, currency, ruleset)
+    ranked = _statistics(request, search).leaders(by, search, limit, player)
     own = next((each._asdict() for each in ranked if each.player == player), None)
     return Reply({"data": [each._asdict() for each in ranked[:limit]], "player": own})
 
@@ -56,7 +57,8 @@ def edge_report(
     since: int | None = None,
     until: int | None = None,
 ) -> Reply:
-    games = _statistics(request).of_the_house(_search(since, until, currency, ruleset))
+    search = _search(since, until, currency, ruleset)
+    games = _statistics(request, search).of_the_house(search)
     edges = {id: _house_edge(request, analyst, id) for id in {game.ruleset for game in games}}
     return Reply({"data": [_edge_view(game, edges[game.ruleset]) for game in games]})
 
@@ -65,15 +67,21 @@ def _is_known(request: Request, player: str) -> bool:
     return load(request.redis, request.caller.book, [keys.account(player)]).account(player) is not None
 
 
-def _statistics(request: Request) -> "Statistics":
-    return request.require_archive().statistics(request.caller.book, vouch(request))
+def _statistics(request: Request, search: Search) -> "Statistics":
+    book = request.caller.book
+    statistics = request.require_archive().statistics(book, vouch(request))
+    for part in search.period.partial_days():
+        if not (book.live or statistics.has_quarters(Period.day_of(part.since))):
+            raise only_whole_day(part, "some of its rounds have expired")
+    return statistics
 
 
 def _search(
     since: int | None, until: int | None, currency: str | None = None, ruleset: str | None = None
-) -> DaySearch:
-    first, last = (None if moment is None else utc_day(moment) for moment in (since, until))
-    return DaySearch(first, last, [currency] if currency else None, [ruleset] if ruleset else None)
+) -> Search:
+    return Search(
+        period_asked(since, until), [currency] if currency else None, [ruleset] if ruleset else None
+    )
 
 
 def _house_edge(request: Request, analyst: Analyst, ruleset: str) -> float:
@@ -98,6 +106,6 @@ def _edge_view(game: "HouseTotals", house_edge: float) -> View:
 def _interval(game: "HouseTotals", edge: float) -> list[float]:
     """That of a ratio estimator. A round is one draw, since its hands meet the same dealer."""
     # The sum of (net - edge * bets) squared, which rounding can take below 0.
-    squares = max(game.net_by_net - 2 * edge * game.bets_by_net + edge**2 * game.bets_by_bets, 0)
+    squares = max(game.net_squared - 2 * edge * game.bets_by_net + edge**2 * game.bets_squared, 0)
     margin = _ERRORS_IN_95_PERCENT * sqrt(squares * game.rounds / (game.rounds - 1)) / game.initial_bets
     return [edge - margin, edge + margin]

@@ -9,15 +9,6 @@ from blackjack.store.history.ledger import amounts
 from blackjack.store.keys import Book
 
 
-class DaySearch(NamedTuple):
-    """Which of the archive's daily totals to count. None leaves nothing out."""
-
-    first: str | None = None
-    last: str | None = None
-    currencies: Sequence[str] | None = None
-    rulesets: Sequence[str] | None = None
-
-
 class Figure(NamedTuple):
     currency: str
     ruleset: str | None

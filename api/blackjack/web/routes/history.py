@@ -18,7 +18,7 @@ from blackjack.web.schemas.history.statistics import EdgeQuery, EdgeReport, Lead
 def get_leaderboard(call: Call) -> Reply:
     """Rank the players.
 
-    A settled round counts on the UTC day that it ended.
+    A settled round counts at the time that it ended.
     """
     return statistics.leaderboard(call.request, **call.query)
 

@@ -97,10 +97,10 @@ def check_database(scope: Scope) -> Iterator[Finding]:
         return
     for table, count in recounting.strays(database, book, link.source):
         yield scope.fault(f"{table} {IN_THE_ARCHIVE}", f"has rows that nothing accounts for: {count}")
-    for table, day, whose, column, kept, counted in recounting.wrong_totals(database, book, inspection.PAGE):
+    for table, when, whose, column, kept, counted in recounting.wrong_totals(database, book, inspection.PAGE):
         # A day's rounds expire one by one, and its totals at the end.
-        if day > utc_day(scope.let_go().at):
+        if when.partition("T")[0] > utc_day(scope.let_go().at):
             where = f"{table} {IN_THE_ARCHIVE}"
             yield scope.fault(
-                where, f"has {column} {kept} for {whose} on {day}, but the rounds come to {counted}"
+                where, f"has {column} {kept} for {whose} on {when}, but the rounds come to {counted}"
             )

@@ -18,8 +18,11 @@ from blackjack.web.schemas.shown import fraction, many, one, text, whole
 
 
 class DaysQuery(Query):
-    since = Moment("The first UTC day. A time stands for its whole day.")
-    until = Moment("The last UTC day. A time stands for its whole day.", upper_bound=True)
+    since = Moment("A UTC day, or an RFC 3339 time on a quarter of an hour. It is included.")
+    until = Moment(
+        "A UTC day, an RFC 3339 time on a quarter of an hour, or the millisecond before one. It is included.",
+        upper_bound=True,
+    )
 
 
 class CurrencyStats(Output):
@@ -28,7 +31,7 @@ class CurrencyStats(Output):
     rounds_banked = whole()
     hands = whole("A split makes two of one.")
     wins = whole("Of their hands, blackjacks included.")
-    blackjacks = whole()
+    blackjacks = whole("Those that won, even money included.")
     pushes = whole()
     losses = whole("All their other hands.")
     staked = whole("On their own hands, side bets and insurance.")
