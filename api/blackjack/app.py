@@ -52,12 +52,15 @@ def _build_runtime(settings: Settings, redis: Redis, with_chores: bool) -> Runti
     bot_turns = BotTurns(partial(Request, redis, cashier=cashier), analyst)
     clocks = sweeper.Sweeper(redis, bot_turns, cashier.courier)
     limits = rate_limits.RateLimits(redis, settings.rate_limit_per_minute)
-    memory = watermark.Watermark(redis, settings.memory_watermark_percent)
+    memory = watermark.Watermark(redis, settings.memory_watermark_percent, settings.allow_unsafe_redis)
     archive = _archive_of(settings)
     feed_waiters = FeedWaiters(redis, archive) if archive else None
     gauges = {
         metrics.OPEN_STREAMS: lambda: notices.follower_count + (feed_waiters.count if feed_waiters else 0),
         metrics.REDIS_MEMORY: lambda: memory.fullest,
+        metrics.REDIS_UNSAFE: lambda: memory.unsafe_primaries,
+        metrics.REDIS_REPLICAS: lambda: memory.fewest_replicas,
+        metrics.REDIS_REPLICAS_LOST: lambda: memory.replicas_lost,
     }
     reporter = Reporter(settings.log_requests, bool(settings.metrics_token), gauges)
     # For the requests that finish after the chores have stopped.

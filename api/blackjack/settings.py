@@ -98,7 +98,8 @@ class Settings:
     database_url: str = setting("", database_url, secret=True)
     database_timeout_ms: int = setting(2000, integer(1, 60_000))
     hot_seconds: int = setting(24 * 60 * 60, integer(1, 10**9))
-    wait_replicas: int = setting(0, integer(0, 100))
+    # None waits for every replica that could be promoted.
+    wait_replicas: int | None = setting(None, integer(0, 100))
     wait_timeout_ms: int = setting(1000, integer(1, 60_000))
     client_timeout_ms: int = setting(20_000, integer(100, 600_000))
     # Longer than a load balancer's usual 60 s, so that it never sends on a connection we are closing.
@@ -121,6 +122,7 @@ class Settings:
     wallet_timeout_ms: int = setting(3000, integer(100, 30_000))
     outbound_allow: tuple[Network, ...] = setting((), networks)
     database_schema: str = setting("", schema_name)
+    allow_unsafe_redis: bool = setting(False, boolean)
 
     @classmethod
     def variables(cls) -> dict[str, str]:

@@ -18,18 +18,19 @@ from tests.faults.splits import namespace
 
 # Each with its number of faults. The longest go first, so that the last to start end soon.
 RUNS = (
-    (Plan("sentinel", waits=1, wallets=True, rounds=30_000), 66),
-    (Plan("sentinel", waits=1, replicas=2, wallets=True, rounds=28_000), 54),
-    (Plan("cluster", waits=1, wallets=True, rounds=20_000), 60),
-    (Plan("sentinel", waits=1, replicas=2, rounds=28_000), 34),
+    (Plan("sentinel", wallets=True, rounds=30_000), 66),
+    (Plan("sentinel", replicas=2, wallets=True, rounds=24_000), 60),
+    (Plan("cluster", wallets=True, rounds=20_000), 60),
+    (Plan("sentinel", rounds=22_000), 54),
+    (Plan("cluster", replicas=2, rounds=20_000), 48),
     (Plan("standalone", wallets=True, rounds=16_000), 42),
-    (Plan("sentinel", rounds=22_000), 36),
-    (Plan("sentinel", waits=2, replicas=2, wallets=True, rounds=12_000), 40),
-    (Plan("cluster", waits=1, replicas=2, rounds=20_000), 32),
-    (Plan("cluster", rounds=18_000), 34),
+    (Plan("sentinel", replicas=2, rounds=20_000), 51),
+    (Plan("cluster", rounds=18_000), 51),
+    (Plan("address", rounds=16_000), 48),
     (Plan("standalone", rounds=16_000), 22),
-    (Plan("sentinel", waits=1, rounds=10_000), 36),
-    (Plan("cluster", waits=1, rounds=10_000), 34),
+    (Plan("address", double_failures=True, rounds=2000), 1),
+    (Plan("sentinel", double_failures=True, rounds=2000), 2),
+    (Plan("cluster", double_failures=True, rounds=2000), 2),
 )
 BY_NAME = {plan.name: (plan, faults) for plan, faults in RUNS}
 

@@ -26,11 +26,17 @@ EVERYWHERE = (
     *OF_THE_ARCHIVE,
 )
 QUICK_RESTARTS = ("restart_primary_without_last_writes", "restart_primary_without_data")
-FAILOVERS = ("planned_failover", "kill_primary", "cut_off_replica_and_kill_primary", *QUICK_RESTARTS)
+FAILOVERS = ("planned_failover", "kill_primary", "cut_off_replica_and_kill_primary")
 KINDS = {
     "standalone": (*EVERYWHERE, "kill_redis", "drop_redis_replies", "freeze_redis"),
-    "sentinel": (*EVERYWHERE, *FAILOVERS),
-    "cluster": (*EVERYWHERE, *FAILOVERS, "move_slot"),
+    "address": (*EVERYWHERE, *FAILOVERS, "cut_off_replica_and_promote_it"),
+    "sentinel": (*EVERYWHERE, *FAILOVERS, *QUICK_RESTARTS),
+    "cluster": (*EVERYWHERE, *FAILOVERS, *QUICK_RESTARTS, "move_slot"),
+}
+DOUBLE_FAILURES = {
+    "address": ("cut_off_replica_for_a_minute_and_promote_it",),
+    "sentinel": ("drop_replica_and_kill_primary",),
+    "cluster": ("drop_replica_and_kill_primary",),
 }
 
 
@@ -57,7 +63,8 @@ class Faults:
         self._archive = archive
         self._proxy = proxy
         self._network = network
-        self._waits = waits
+        self._waits = setup.replicas if waits is None else waits
+        self._drops_replicas = waits is None
         self._random = random
 
     def kill_worker(self, crowd):
@@ -148,20 +155,57 @@ class Faults:
         self._await_archiver(crowd)
         primary = self._primary(crowd)
         replica = self._random.choice(self._setup.replicas_of(primary))
+        with self._setup.cut_off(replica):
+            time.sleep(CUT_OFF_SECONDS)
+            if self._waits < self._setup.replicas:
+                self._await_moves_and_archive(crowd)
+            self._archive.note_what_it_has(crowd.book)
+            primary.kill()
+        self._await_successor(crowd, primary)
+        if not self._waits:
+            self._await_archive_on_successor(crowd)
+
+    def cut_off_replica_and_promote_it(self, crowd):
+        """A split behind one address: the workers stay with the old primary for some seconds."""
+        primary = self._primary(crowd)
+        (replica,) = self._setup.replicas_of(primary)
+        with self._setup.cut_off(replica):
+            time.sleep(self._random.uniform(CUT_OFF_SECONDS, 5))
+            self._archive.note_what_it_has(crowd.book)
+            self._await_successor(crowd, primary)
+
+    def cut_off_replica_for_a_minute_and_promote_it(self, crowd):
+        """A double failure: the split lasts until play goes on without the replica."""
+        primary = self._primary(crowd)
+        (replica,) = self._setup.replicas_of(primary)
+        with self._setup.cut_off(replica):
+            time.sleep(CUT_OFF_SECONDS)
+            self._await_moves_and_archive(crowd)
+            self._archive.note_what_it_has(crowd.book)
+            self._await_successor(crowd, primary)
+
+    def drop_replica_and_kill_primary(self, crowd):
+        """A double failure: play goes on without the replica, which returns only to be promoted."""
+        primary = self._primary(crowd)
+        (replica,) = self._setup.replicas_of(primary)
         replica.pause()
         # Or the kernel would keep the writes for the replica to read when it wakes.
         primary.call("CLIENT", "KILL", "TYPE", "replica")
         time.sleep(CUT_OFF_SECONDS)
-        if self._waits < self._setup.replicas:
-            self._await_moves(crowd, "moves that the replica lacks")
-            eventually(self._archive.reaches(crowd.book), "the archive to take them in")
+        self._await_moves_and_archive(crowd)
         self._archive.note_what_it_has(crowd.book)
         primary.kill()
         replica.resume()
         self._await_successor(crowd, primary)
-        if not self._waits:
-            # Before the old primary returns: a false alarm could promote it, and undo the loss unseen.
-            eventually(self._archive.reaches(crowd.book), "the archive to follow the successor")
+        self._await_archive_on_successor(crowd)
+
+    def _await_moves_and_archive(self, crowd):
+        self._await_moves(crowd, "moves that the replica lacks")
+        eventually(self._archive.reaches(crowd.book), "the archive to take them in")
+
+    def _await_archive_on_successor(self, crowd):
+        """Before the old primary returns: a false alarm could promote it, and undo the loss unseen."""
+        eventually(self._archive.reaches(crowd.book), "the archive to follow the successor")
 
     def restart_primary_without_last_writes(self, crowd):
         """As on a slow disk."""
@@ -201,15 +245,26 @@ class Faults:
         eventually(lambda: self._network.seen[429], "the rate limit to be reached")
 
     def heal(self, crowds):
+        """The sentinels are held steady meanwhile. A busy machine could otherwise make them promote a server
+        that has yet to catch up, which would be a double failure that no fault had asked for.
+        """
+        if self._setup.sentinels:
+            self._setup.hold_steady()
         insist(self._setup.restart)
         for crowd in crowds:
             insist(lambda crowd=crowd: self._await_replicas(crowd))
+        if self._setup.sentinels:
+            self._setup.hold_steady(False)
 
     def _await_replicas(self, crowd):
         primary = self._primary(crowd)
         self._setup.wait_for_replicas(primary)
+        wait_until(lambda: self._have_reported(primary), "the replicas to report to their primary")
         for sentinel in self._setup.sentinels:
             wait_until(lambda each=sentinel: self._could_promote(each), "the sentinels to see the replica")
+
+    def _have_reported(self, primary):
+        return sum(offset != b"0" for _, _, offset in primary.call("ROLE")[2]) >= self._setup.replicas
 
     def _could_promote(self, sentinel):
         replicas = sentinel.call("SENTINEL", "REPLICAS", self._setup.service)
@@ -222,6 +277,7 @@ class Faults:
         eventually(lambda: len(crowd.records.moves) > moves + 30, what)
 
     def _await_successor(self, crowd, dead):
+        self._setup.replace(dead)
         eventually(lambda: self._primary(crowd) is not dead, "a replica to take over")
 
     def _primary(self, crowd):

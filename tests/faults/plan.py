@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
-from tests.faults.faults import KINDS, QUICK_RESTARTS
+from tests.faults.faults import DOUBLE_FAILURES, KINDS, QUICK_RESTARTS
 from tests.faults.splits.faults import splits_of
 from tests.faults.wallet.faults import OF_THE_WALLET
 
@@ -12,8 +12,8 @@ from tests.faults.wallet.faults import OF_THE_WALLET
 @dataclass(frozen=True)
 class Plan:
     setup: str
-    waits: int = 0
-    """For how many replicas a commit waits."""
+    waits: int | None = None
+    """BLACKJACK_WAIT_REPLICAS, which is not set by default."""
     replicas: int = 1
     """Of each primary, except on one server."""
     rounds: int = 0
@@ -23,11 +23,18 @@ class Plan:
     database: str = "postgresql"
     wallets: bool = False
     """Whether each operator's money is in a wallet of its own."""
+    double_failures: bool = False
+    """Whether its faults are the two that the default wait does not cover, and no others."""
 
     @property
     def name(self):
-        wait = f"-wait{self.waits}of{self.replicas}" if self.replicas > 1 else "-wait" * self.waits
-        return self.setup + wait + "-wallet" * self.wallets
+        parts = {
+            "two": self.replicas == 2,
+            f"wait{self.waits}": self.waits is not None,
+            "wallet": self.wallets,
+            "double": self.double_failures,
+        }
+        return "-".join([self.setup, *(part for part, applies in parts.items() if applies)])
 
     @property
     def has_splits(self):
@@ -36,17 +43,21 @@ class Plan:
     @property
     def may_always_lose(self):
         """Without the wait, even a failover that a busy machine causes can lose moves."""
-        return self.setup != "standalone" and not self.waits
+        return self.setup != "standalone" and self.waits == 0
 
     @property
     def may_lose_in(self):
-        """The faults in which one replica goes on confirming commits after another has been chosen."""
+        """The faults in which a replica is promoted that the commits did not wait for."""
+        if self.waits is None:
+            return DOUBLE_FAILURES.get(self.setup, ())
         if not 0 < self.waits < self.replicas:
             return ()
         of_sentinel = ("planned_failover", "split_primary_from_sentinels")
         return ("split_off_workers_primary_and_a_replica", *of_sentinel * (self.setup == "sentinel"))
 
     def kinds(self, with_splits):
+        if self.double_failures:
+            return list(DOUBLE_FAILURES[self.setup])
         kinds = [*KINDS[self.setup], *OF_THE_WALLET * self.wallets]
         kinds += splits_of(self.setup, self.replicas) if with_splits else ()
         left_out = [kind for kind in kinds if kind.endswith("_database") and self.database != "postgresql"]

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from tests.faults.faults import DOUBLE_FAILURES
 from tests.faults.plan import Plan
 
 COLUMNS = (
@@ -11,6 +12,7 @@ COLUMNS = (
     "Rounds",
     "Acknowledged moves",
     "Moves lost",
+    "Moves lost in double failures",
     "Transfers",
     "Transfers lost",
     "Broken promises",
@@ -33,12 +35,15 @@ class Report:
     @classmethod
     def of(cls, verdict):
         faults, books = verdict.plan.faults, verdict.books
+        doubles = DOUBLE_FAILURES.get(verdict.plan.setup, ())
+        in_double_failures = sum(verdict.lost_moves[kind] for kind in doubles)
         counts = {
             "Faults": len(faults),
             "Splits": sum(kind.startswith("split_") for kind in faults),
             "Rounds": verdict.rounds,
             "Acknowledged moves": verdict.moves,
-            "Moves lost": verdict.lost_moves.total(),
+            "Moves lost": verdict.lost_moves.total() - in_double_failures,
+            "Moves lost in double failures": in_double_failures,
             "Transfers": sum(len(records.transfers) for records, _ in books),
             "Transfers lost": verdict.lost_transfers,
         }

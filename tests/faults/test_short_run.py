@@ -7,9 +7,10 @@ from copy import deepcopy
 import pytest
 
 from tests.faults import judge, listeners
-from tests.faults.faults import KINDS
+from tests.faults.faults import DOUBLE_FAILURES, KINDS
 from tests.faults.plan import Plan
 from tests.faults.players import BOT_BET, LOSS_LIMIT
+from tests.faults.report import Report
 from tests.faults.trial import run_trial
 
 WORST_FAILOVER = "cut_off_replica_and_kill_primary"
@@ -31,16 +32,30 @@ def test_one_server_that_syncs_every_write_loses_nothing(one_server):
     assert all(one_server.answers[kind] for kind in (429, 503, "no answer", "dropped", "replayed"))
 
 
-def test_a_failover_loses_whole_moves_which_the_archive_sets_aside(tmp_path):
-    faults = ("kill_database", "cut_redis_connections", WORST_FAILOVER, "kill_archiver")
+def test_by_default_no_failover_under_sentinel_loses_a_move(tmp_path):
+    faults = ("kill_database", "planned_failover", "cut_redis_connections", WORST_FAILOVER, "kill_archiver")
     verdict = run_trial(Plan("sentinel", faults=faults), tmp_path)
     assert verdict.breaches == []
-    assert verdict.lost_moves[WORST_FAILOVER] > 0
+    assert verdict.lost_moves.total() == 0
+
+
+def test_by_default_no_failover_behind_one_address_loses_a_move(tmp_path):
+    faults = ("planned_failover", "cut_off_replica_and_promote_it", WORST_FAILOVER)
+    verdict = run_trial(Plan("address", faults=faults, database="sqlite"), tmp_path)
+    assert verdict.breaches == []
+    assert verdict.lost_moves.total() == 0
+
+
+def test_a_double_failure_loses_whole_moves_which_are_counted_apart_and_set_aside(tmp_path):
+    verdict = run_trial(Plan("sentinel", faults=DOUBLE_FAILURES["sentinel"]), tmp_path)
+    assert verdict.breaches == []
+    counts = Report.of(verdict).counts
+    assert counts["Moves lost"] == 0 < counts["Moves lost in double failures"]
     assert verdict.set_aside > 0
     assert any("lost" in kinds_of(judge.breaches(*book)) for book in verdict.books)
 
 
-def test_with_the_replica_wait_a_failover_a_moved_slot_and_a_quick_restart_lose_nothing(tmp_path):
+def test_by_default_a_failover_a_moved_slot_and_a_quick_restart_on_a_cluster_lose_nothing(tmp_path):
     faults = (
         "move_slot",
         "kill_database",
@@ -48,7 +63,7 @@ def test_with_the_replica_wait_a_failover_a_moved_slot_and_a_quick_restart_lose_
         "kill_archiver",
         "restart_primary_without_last_writes",
     )
-    verdict = run_trial(Plan("cluster", waits=1, faults=faults), tmp_path)
+    verdict = run_trial(Plan("cluster", faults=faults), tmp_path)
     assert verdict.breaches == []
     assert verdict.answers[503] > 0
 

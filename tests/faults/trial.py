@@ -31,10 +31,10 @@ from tests.faults.wallet.judge import judge_wallet
 from tests.support.endpoint import LOOPBACK
 from tests.support.postgres import Postgres
 from tests.support.proxy import Proxy
-from tests.support.redis_servers import Cluster, Sentinel, Standalone
+from tests.support.redis_servers import Cluster, OneAddress, Sentinel, Standalone
 from tests.support.server import BLACKJACK, Server, clean_environment
 
-SETUPS = {"standalone": Standalone, "sentinel": Sentinel, "cluster": Cluster}
+SETUPS = {"standalone": Standalone, "address": OneAddress, "sentinel": Sentinel, "cluster": Cluster}
 OPERATORS = ("north", "south")
 AUDITED_SHARE = 0.15
 """Of the rounds: the last, which are played with no faults while the audit runs."""
@@ -97,7 +97,7 @@ def run_trial(plan, directory, say=lambda line: None):
         settings = {
             "BLACKJACK_DATABASE_URL": database_url,
             "BLACKJACK_HOT_SECONDS": str(HOT_SECONDS),
-            "BLACKJACK_WAIT_REPLICAS": str(plan.waits),
+            "BLACKJACK_WAIT_REPLICAS": "" if plan.waits is None else str(plan.waits),
             "BLACKJACK_WAIT_TIMEOUT_MS": "250",
             "BLACKJACK_REDIS_TIMEOUT_MS": str(REDIS_TIMEOUT_MS),
             "BLACKJACK_LOG_REQUESTS": "false",

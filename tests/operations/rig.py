@@ -45,9 +45,9 @@ class Rig(ExitStack):
     def new_server(self):
         return Server(self.setup.url, self._workers, self._env)
 
-    def new_operator(self):
+    def new_operator(self, live=False):
         name = uuid4().hex
-        return Client(self.server.port, ApiKeys(self.redis).create(name, live=False)), Book.of(name, False)
+        return Client(self.server.port, ApiKeys(self.redis).create(name, live)), Book.of(name, live)
 
     def players(self, *names):
         return [self.operator.acting_for(name) for name in names]

@@ -1,10 +1,14 @@
 """A store that is filling up takes nothing new, and lets rounds finish and money leave."""
 
+from contextlib import closing
 from itertools import count
 
 import pytest
 
+from blackjack.redis_client import Redis
 from blackjack.service.access.guests import DEMO_OPERATOR
+from blackjack.service.chores.watermark import Watermark
+from blackjack.service.refusal import ServiceRefusal
 from blackjack.store.keys import Book
 from tests.operations.rig import Rig, deal_sixteen, eventually, set_table
 from tests.support.client import Client
@@ -136,3 +140,16 @@ def test_a_store_that_is_quite_full_refuses_whole_moves_and_still_reads(tmp_path
         assert ann.get(f"rounds/{round['id']}").ok()["version"] == round["version"]
         rig.setup.primary().call("CONFIG", "SET", "maxmemory", 100 * MEGABYTE)
         assert ann.act(round, "hit").ok()["you"]["net"] == 1000
+
+
+def test_with_no_maxmemory_the_watermark_goes_by_the_machines_memory(tmp_path):
+    with Standalone(tmp_path) as setup, closing(Redis(setup.url)) as redis:
+        memory = setup.primary().info("memory")
+        assert memory["maxmemory"] == "0"
+        percent = 100 * (int(memory["used_memory"]) + 8 * MEGABYTE) / int(memory["total_system_memory"])
+        watermark, book = Watermark(redis, percent), Book.of("studio", live=False)
+        watermark.require_room(book, "refused", creates=True)
+        redis.call("SETRANGE", "ballast", 16 * MEGABYTE, "x")
+        watermark.read()
+        with pytest.raises(ServiceRefusal, match="nearly full"):
+            watermark.require_room(book, "refused", creates=True)

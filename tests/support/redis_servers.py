@@ -13,6 +13,7 @@ from pathlib import Path
 
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
+from tests.support.proxy import Proxy
 from tests.support.redis_process import HOST, RedisProcess, free_port, wait_until
 from tests.support.redis_setup import Setup
 
@@ -44,8 +45,51 @@ class Standalone(Setup):
         self._add_primary_and_replicas()
 
 
+class OneAddress(Standalone):
+    """A primary and its replica behind one address, as a provider runs them. The test is the provider."""
+
+    default_replicas = 1
+
+    @property
+    def url(self) -> str:
+        return self.url_through(self.proxy.port)
+
+    def primary(self, key: str = "") -> RedisProcess:
+        return next(node for node in self.nodes if node.port == self.proxy.target_port)
+
+    def fail_over(self, key: str = "") -> RedisProcess:
+        old = self.primary()
+        self.wait_for_replicas(old)
+        (new,) = self.replicas_of(old)
+        old.call("FAILOVER")
+        wait_until(lambda: new.call("ROLE")[0] == b"master", "the replica to take over")
+        self.proxy.target_port = new.port
+        return new
+
+    def replace(self, primary: RedisProcess) -> None:
+        (new,) = (node for node in self.nodes if node is not primary)
+        new.call("REPLICAOF", "NO", "ONE")
+        self.proxy.target_port = new.port
+        self.proxy.cut()
+
+    def restart(self) -> None:
+        super().restart()
+        for node in self.nodes:
+            if node is not self.primary():
+                node.call("REPLICAOF", HOST, self.primary().port)
+
+    def stop(self) -> None:
+        super().stop()
+        self.proxy.stop()
+
+    def _launch(self) -> None:
+        self.proxy = Proxy(0).start()
+        super()._launch()
+        self.proxy.target_port = self.port
+
+
 class LeastAcl(Standalone):
-    """The service's user has only what the manual asks for, and so no INFO."""
+    """The service's user has only what the manual asks for."""
 
     @property
     def service_url(self) -> str:
@@ -55,7 +99,7 @@ class LeastAcl(Standalone):
         try:
             # A chore that is refused fails no request.
             log = self.primary().call("ACL", "LOG", 128)
-            assert {entry[entry.index(b"object") + 1] for entry in log} <= {b"info"}, log
+            assert log == []
         finally:
             self.stop()
 
@@ -97,9 +141,10 @@ class Sentinel(Setup):
         wait_until(lambda: self.primary() is not old, "the failover")
         return self.primary()
 
-    def hold_steady(self) -> None:
+    def hold_steady(self, steady: bool = True) -> None:
+        milliseconds = _STEADY_MS if steady else _FAILURE_MS
         for sentinel in self.sentinels:
-            sentinel.call("SENTINEL", "SET", self.service, "down-after-milliseconds", _STEADY_MS)
+            sentinel.call("SENTINEL", "SET", self.service, "down-after-milliseconds", milliseconds)
 
     def _agreed_primary(self) -> RedisProcess | None:
         ports = {
@@ -217,9 +262,10 @@ class Cluster(Setup):
         wait_until(regrouped, "the replicas to follow their primary")
         super().wait_for_replicas(primary)
 
-    def hold_steady(self) -> None:
+    def hold_steady(self, steady: bool = True) -> None:
+        milliseconds = _STEADY_MS if steady else _FAILURE_MS
         for node in self.nodes:
-            node.call("CONFIG", "SET", "cluster-node-timeout", _STEADY_MS)
+            node.call("CONFIG", "SET", "cluster-node-timeout", milliseconds)
         self.wait_until_ready()
 
     def _agreed_owner(self, slot: int) -> RedisProcess | None:

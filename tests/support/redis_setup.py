@@ -75,8 +75,25 @@ class Setup(ABC):
     def __exit__(self, *exception: object) -> None:
         self.stop()
 
-    def hold_steady(self) -> None:  # noqa: B027
+    def hold_steady(self, steady: bool = True) -> None:  # noqa: B027
         """For tests that want no failover: from now on, a node that a busy machine holds up is left alone."""
+
+    def replace(self, primary: RedisProcess) -> None:  # noqa: B027
+        """Promotes a replica, where no sentinel or cluster would."""
+
+    def add_replica(self) -> RedisProcess:
+        """Of the first node, which must not be in a cluster."""
+        return self._add_node(f"replicaof {HOST} {self.nodes[0].port}")
+
+    @contextmanager
+    def cut_off(self, replica: RedisProcess) -> Iterator[None]:
+        """Inside, the replica cannot follow its primary. It answers all others, so nobody marks it down."""
+        replica.call("CONFIG", "SET", "masteruser", "nobody", "masterauth", "wrong")
+        try:
+            replica.call("CLIENT", "KILL", "TYPE", "master")
+            yield
+        finally:
+            replica.call("CONFIG", "SET", "masteruser", "", "masterauth", self.password or "")
 
     def kill_primary(self, key: str = "") -> RedisProcess:
         primary = self.primary(key)
@@ -149,7 +166,7 @@ class Setup(ABC):
     def _add_primary_and_replicas(self) -> None:
         primary = self._add_node()
         for _ in range(self.replicas):
-            self._add_node(f"replicaof {HOST} {primary.port}")
+            self.add_replica()
         self.wait_for_replicas(primary)
 
     def _url(self, suffix: str, ports: list[int], path: str = "", **options: str) -> str:

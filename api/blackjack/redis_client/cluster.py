@@ -1,16 +1,30 @@
 """Following which primary of a cluster holds each hash slot."""
 
 import threading
-from typing import Any
+from typing import Any, NamedTuple
 
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from blackjack.redis_client.link import Link, Unavailable, pack
-from blackjack.redis_client.topology import Topology
+from blackjack.redis_client.topology import ReplicaReport, Topology
 from blackjack.redis_client.url import Node, RedisUrl
 
 # A dead primary sends no MOVED, so its successor is found only by asking.
 _POLL_SECONDS = 0.5
+
+
+class _Member(NamedTuple):
+    """A line of CLUSTER NODES."""
+
+    id: str
+    address: str
+    flags: list[str]
+    primary_id: str
+
+    @classmethod
+    def of(cls, line: str) -> "_Member":
+        id, address, flags, primary_id = line.split()[:4]
+        return cls(id, address.partition("@")[0], flags.split(","), primary_id)
 
 
 class ClusterTopology(Topology):
@@ -50,6 +64,19 @@ class ClusterTopology(Topology):
 
     def moved(self, slot: int, node: Node) -> None:
         self._owners[slot] = node
+
+    def replica_reports(self, link: Link) -> tuple[list[ReplicaReport], int]:
+        """The primary's own list is enough, since it takes a majority of primaries to mark a node `fail`."""
+        listing, info = link.exchange(pack(("CLUSTER", "NODES")) + pack(("CLUSTER", "INFO")), 2)
+        if not (isinstance(listing, bytes) and isinstance(info, bytes)):
+            raise Unavailable(f"it answered CLUSTER NODES with: {listing}")
+        members = [_Member.of(line) for line in listing.decode().splitlines()]
+        me = next(member for member in members if "myself" in member.flags)
+        if "master" not in me.flags or b"cluster_state:ok" not in info:
+            return [], 1
+        replicas = [member for member in members if member.primary_id == me.id]
+        down = {replica.address for replica in replicas if "fail" in replica.flags}
+        return [ReplicaReport(me.address, {replica.address for replica in replicas} - down, down)], 1
 
     def _watch(self) -> None:
         while not self._closed.is_set():

@@ -2,14 +2,17 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from blackjack.redis_client.link import pack
 from blackjack.redis_client.per_process import PerProcess
 from blackjack.redis_client.pipeline import Submission
-from blackjack.redis_client.replica_wait import ReplicaWait, fence_beside
+from blackjack.redis_client.replica_count import ReplicaCount
+from blackjack.redis_client.replica_wait import FixedCount, ReplicaWait, fence_beside
 from blackjack.redis_client.router import Router, final
 from blackjack.redis_client.subscriber import Subscriber
+from blackjack.redis_client.topology import Topology
 from blackjack.redis_client.url import Node, parse_url
 
 
@@ -34,20 +37,31 @@ class Redis:
     """
 
     def __init__(
-        self, url: str, *, replicas: int = 0, replica_timeout_ms: int = 1000, timeout_seconds: float = 2.0
+        self,
+        url: str,
+        *,
+        replicas: "int | Callable[[Redis, Node], str]" = 0,
+        replica_timeout_ms: int = 1000,
+        timeout_seconds: float = 2.0,
     ) -> None:
-        if replicas < 0:
+        """`replicas` is how many a durable script waits for.
+
+        To wait for all that could be promoted, pass a function instead. It gives a key prefix that falls on a
+        primary, under which the client keeps count of that primary's replicas.
+        """
+        if isinstance(replicas, int) and replicas < 0:
             raise ValueError("The number of replicas to wait for cannot be negative.")
         # To Redis, a wait of 0 ms is one without end.
         if replica_timeout_ms <= 0 or timeout_seconds <= 0:
             raise ValueError("A Redis timeout must be more than zero.")
         parsed = parse_url(url)
-        replica_wait = ReplicaWait(replicas, replica_timeout_ms)
         self.address = parsed.address
         self.is_cluster = parsed.setup == "cluster"
-        self.replicas = replicas
+        self.fixed_replicas = replicas if isinstance(replicas, int) else None
+        self._replicas = replicas
+        self._replica_timeout_ms = replica_timeout_ms
         self._timeout_seconds = timeout_seconds
-        self._router = PerProcess(lambda: Router(parsed, timeout_seconds, replica_wait))
+        self._router = PerProcess(lambda: Router(parsed, timeout_seconds, self._new_wait))
         self._subscribers: list[Subscriber] = []
 
     def call(self, *command: bytes | str | int) -> Any:
@@ -59,7 +73,7 @@ class Redis:
     ) -> Any:
         """Run a script on the node that holds its first key. A durable one also waits for the replicas."""
         key = keys[0] if keys else ""
-        fence = (fence_beside(key),) if durable and self.replicas else ()
+        fence = (fence_beside(key),) if durable and self.may_have_replicas(self.primary_of(key)) else ()
         command = (b"EVALSHA", script.sha, len(keys), *keys, *args)
         return self._router.get().execute(key, command, script.source, fence, script.whole_slot)
 
@@ -130,6 +144,18 @@ class Redis:
     def primary_of(self, key: str) -> Node:
         return self._router.get().topology.node_for(key)
 
+    def may_have_replicas(self, node: Node) -> bool:
+        """False if a durable script on this primary has nothing to wait for."""
+        return self._router.get().replica_wait(node).replicas.may_have_replicas
+
+    def replicas_waited_for(self, node: Node) -> int:
+        """At this process's last durable script on this primary."""
+        return self._router.get().replica_wait(node).replicas.number
+
+    def check_sentinel_permissions(self) -> None:
+        """Raises Unavailable, naming what the sentinels' user lacks to tell which replicas are down."""
+        self._router.get().topology.check_permissions()
+
     def call_on(self, node: Node, *command: bytes | str | int) -> Any:
         """Run a command that takes no key on one node."""
         reply = self._router.get().pipeline(node).submit(Submission(pack(command))).replies.get()[0]
@@ -155,6 +181,12 @@ class Redis:
         for subscriber in self._subscribers:
             subscriber.close()
         self._router.close()
+
+    def _new_wait(self, topology: Topology, node: Node) -> ReplicaWait:
+        if isinstance(self._replicas, int):
+            return ReplicaWait(FixedCount(self._replicas), self._replica_timeout_ms)
+        count = ReplicaCount(topology, partial(self._replicas, self, node))
+        return ReplicaWait(count, self._replica_timeout_ms)
 
 
 def _key(command: Sequence[bytes | str | int]) -> bytes | str | int:

@@ -10,8 +10,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from blackjack.redis_client.link import Link, ReplyLost, pack
+from blackjack.redis_client.link import Link, ReplyLost, Unavailable, pack
 from blackjack.redis_client.pipeline import Submission
+from blackjack.redis_client.replica_count import ReplicaCount, checked
+
+Fence = tuple[bytes, ...]
+_MOST_WAITS = 4
 
 # A script, because a full server refuses a plain SET, and what only reads must go on there.
 _FENCE = "#!lua flags=allow-oom\nreturn redis.call('SET', KEYS[1], '', 'PX', 60000)"
@@ -30,36 +34,81 @@ def fence_ahead_of_move(key: str) -> bytes:
     return fence_beside(key, f":{os.urandom(8).hex()}")
 
 
+class FixedCount:
+    """The number that was set, in place of a `ReplicaCount`."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self.may_have_replicas = number > 0
+
+    def questions(self) -> list[bytes]:
+        return []
+
+    def update(self, link: Link, replies: list[Any]) -> None:
+        """A number that was set never rises."""
+
+    def drop_gone(self, link: Link) -> None:
+        """A number that was set never falls, so play stops until the replicas are back."""
+
+
 @dataclass(frozen=True)
 class ReplicaWait:
-    replicas: int
+    """For one primary."""
+
+    replicas: ReplicaCount | FixedCount
     timeout_ms: int
 
     def exchange(self, link: Link, batch: Sequence[Submission]) -> list[Any]:
         fences = list({submission.fence for submission in batch})
-        tail = [command for fence in fences for command in fence]
-        tail.append(pack(("WAIT", self.replicas, self.timeout_ms)))
         count = sum(submission.count for submission in batch)
-        packed = b"".join([submission.packed for submission in batch] + tail)
-        replies = link.exchange(packed, count + len(tail), extra_seconds=self.timeout_ms / 1000)
-        shortfall = self._shortfall(fences, replies[count:])
-        if shortfall is None:
-            return replies[:count]
-        message = f"Redis at {link.node} could not confirm the write: {shortfall}."
-        # A refusal acknowledges nothing, and may be one that is safe to retry.
-        return [reply if isinstance(reply, Exception) else ReplyLost(message) for reply in replies[:count]]
+        replies = self._send(link, fences, b"".join([submission.packed for submission in batch]), count)
+        results = replies[:count]
+        try:
+            self._confirm(link, fences, replies[count:])
+        except ReplyLost:
+            raise
+        except Unavailable as error:
+            message = f"Redis at {link.node} could not confirm the write: {str(error).rstrip('.')}."
+            # A refusal acknowledges nothing, and may be one that is safe to retry.
+            return [reply if isinstance(reply, Exception) else ReplyLost(message) for reply in results]
+        return results
 
-    def _shortfall(self, fences: list[tuple[bytes, ...]], replies: list[Any]) -> str | None:
-        writes, position = [], 0
-        for fence in fences:
-            position += len(fence)
-            writes.append(replies[position - 1])
-        # One fence is enough, since each comes after all the scripts.
-        if b"OK" not in writes:
-            return str(writes[0]).rstrip(".")
-        acknowledged = replies[-1]
-        if isinstance(acknowledged, Exception):
-            return str(acknowledged).rstrip(".")
-        if acknowledged < self.replicas:
-            return f"{acknowledged} of {self.replicas} replicas had it after {self.timeout_ms} ms"
-        return None
+    def _send(self, link: Link, fences: list[Fence], scripts: bytes = b"", count: int = 0) -> list[Any]:
+        """Sends the scripts, a wait for the replicas that count now, and the count's questions."""
+        tail = []
+        if self.replicas.number:
+            tail += [command for fence in fences for command in fence]
+            tail.append(pack(("WAIT", self.replicas.number, self.timeout_ms)))
+        tail += self.replicas.questions()
+        packed = b"".join([scripts, *tail])
+        return link.exchange(packed, count + len(tail), extra_seconds=self.timeout_ms / 1000)
+
+    def _confirm(self, link: Link, fences: list[Fence], replies: list[Any]) -> None:
+        """Raises Unavailable unless every replica that counts has the batch. A new count is a new wait."""
+        for _ in range(_MOST_WAITS):
+            asked = self.replicas.number
+            confirmed, answers = _confirmed(link, fences, replies) if asked else (0, replies)
+            self.replicas.update(link, answers)
+            if confirmed >= self.replicas.number:
+                return
+            if self.replicas.number == asked:
+                self.replicas.drop_gone(link)
+            if self.replicas.number == asked:
+                raise Unavailable(f"{confirmed} of {asked} replicas had it after {self.timeout_ms} ms")
+            replies = self._send(link, fences)
+        raise Unavailable("its replicas keep changing")
+
+
+def _confirmed(link: Link, fences: list[Fence], replies: list[Any]) -> tuple[int, list[Any]]:
+    """How many replicas answered the WAIT, and the replies that came after it."""
+    writes, position = [], 0
+    for fence in fences:
+        position += len(fence)
+        writes.append(replies[position - 1])
+    # One fence is enough, since each comes after all the scripts.
+    if b"OK" not in writes:
+        if str(writes[0]).startswith("READONLY "):
+            # The same address may lead to the new primary by now.
+            link.close()
+        raise Unavailable(str(writes[0]))
+    return checked([replies[position]])[0], replies[position + 1 :]

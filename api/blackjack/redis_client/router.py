@@ -1,6 +1,7 @@
 """Getting a command to its node, and trying again only when it is known not to have run."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -42,10 +43,13 @@ _NOT_PERMITTED = ("The user executing the script can't", "ACL failure in script"
 class Router:
     """One process's connections."""
 
-    def __init__(self, url: RedisUrl, timeout_seconds: float, replica_wait: ReplicaWait) -> None:
+    def __init__(
+        self, url: RedisUrl, timeout_seconds: float, new_wait: Callable[[Topology, Node], ReplicaWait]
+    ) -> None:
         self.topology = _TOPOLOGIES[url.setup](url, timeout_seconds)
         self._timeout_seconds = timeout_seconds
-        self._replica_wait = replica_wait
+        self._new_wait = new_wait
+        self._waits: dict[Node, ReplicaWait] = {}
         self._pipelines: dict[tuple[Node, bool], Pipeline] = {}
         self._closed = False
 
@@ -58,12 +62,15 @@ class Router:
         for pipeline in list(self._pipelines.values()):
             pipeline.close()
 
+    def replica_wait(self, node: Node) -> ReplicaWait:
+        return self._waits.get(node) or self._waits.setdefault(node, self._new_wait(self.topology, node))
+
     def pipeline(self, node: Node, durable: bool = False) -> Pipeline:
         """Durable scripts get a connection of their own, since WAIT holds up all that is behind it."""
         pipeline = self._pipelines.get((node, durable))
         if pipeline is None:
             connect = partial(self.topology.connect, node)
-            fresh = Pipeline(connect, self._replica_wait.exchange if durable else exchange)
+            fresh = Pipeline(connect, self.replica_wait(node).exchange if durable else exchange)
             pipeline = self._pipelines.setdefault((node, durable), fresh)
             if pipeline is fresh:
                 fresh.start()

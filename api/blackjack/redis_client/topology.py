@@ -1,7 +1,17 @@
 """Which node serves a key. This is the answer for one server; Sentinel and Cluster refine it."""
 
+from typing import NamedTuple
+
 from blackjack.redis_client.link import Link
 from blackjack.redis_client.url import Node, RedisUrl
+
+
+class ReplicaReport(NamedTuple):
+    """What a sentinel, or the cluster, says of a primary's replicas. Each is named as `ip:port`."""
+
+    primary: str
+    up: set[str]
+    down: set[str]
 
 
 class Topology:
@@ -26,6 +36,13 @@ class Topology:
 
     def moved(self, slot: int, node: Node) -> None:
         """Take note of a MOVED reply."""
+
+    def replica_reports(self, link: Link) -> tuple[list[ReplicaReport], int]:
+        """The reports that name the link's node as the primary, and how many make a majority."""
+        return [], 1
+
+    def check_permissions(self) -> None:
+        """Raises Unavailable if servers other than the primaries would refuse `replica_reports`."""
 
     def connect(self, node: Node) -> Link:
         return Link(node, self._url.access, self._timeout_seconds)

@@ -35,7 +35,7 @@ class Sweep(NamedTuple):
 def beat(redis: Redis, node: Node) -> list[bytes]:
     """Notes that a primary is being served, and returns its latest outages."""
     names = _pulse_keys(redis, node)
-    if redis.replicas:
+    if redis.may_have_replicas(node):
         # With too few replicas every move is answered 503, so to a player the service is down.
         redis.run(NOTHING, names[:1], (), durable=True)
     outages: list[bytes] = redis.run(_PULSE, names, (OUTAGE_MS, 1))[0]
@@ -45,7 +45,8 @@ def beat(redis: Redis, node: Node) -> list[bytes]:
 def sweep(redis: Redis, book: Book, most: int) -> Sweep:
     """For a request, which may be the first to come after an outage."""
     node = redis.primary_of(book.prefix)
-    outages, going_on = redis.run(_PULSE, _pulse_keys(redis, node), (OUTAGE_MS, int(not redis.replicas)))
+    can_move = not redis.may_have_replicas(node)
+    outages, going_on = redis.run(_PULSE, _pulse_keys(redis, node), (OUTAGE_MS, int(can_move)))
     if going_on:
         outages.append(going_on)
         with suppress(Unavailable):

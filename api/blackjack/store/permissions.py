@@ -31,7 +31,7 @@ _NEEDED = (
     *("XRANGE KEY - +", "XREVRANGE KEY + -", "XLEN KEY", "XINFO STREAM KEY", "XADD KEY * x x"),
     "XTRIM KEY MINID 0",
 )
-_FOR_THE_REPLICA_WAIT = ("WAIT 0 0",)
+_INFO, _WAIT = "INFO", "WAIT 0 0"
 _FOR_A_CLUSTER = ("CLUSTER SLOTS", "CLUSTER INFO", "ASKING")
 _WITH_SUBCOMMANDS = ("OBJECT", "XINFO", "CLUSTER")
 
@@ -39,15 +39,18 @@ _REFUSED = script("permissions")
 
 
 def least_rules() -> list[str]:
-    """For ACL SETUSER, on one server with no replica wait."""
-    return [f"~{PATTERN}", f"&{PATTERN}", *sorted(map(_rule, _NEEDED))]
+    """For ACL SETUSER, on one server with the default settings."""
+    return [f"~{PATTERN}", f"&{PATTERN}", *sorted(map(_rule, (*_NEEDED, _INFO, _WAIT)))]
 
 
-def require_permissions(redis: Redis) -> None:
-    """Of every primary. Raises Unavailable, naming the rules that are missing."""
+def require_permissions(redis: Redis, *, checks_safety: bool = True) -> None:
+    """Of every primary and sentinel. Raises Unavailable, naming the rules that are missing."""
+    counts_replicas = redis.fixed_replicas is None
     needed = [*_NEEDED]
-    needed += _FOR_THE_REPLICA_WAIT if redis.replicas else ()
+    needed += [_INFO] if counts_replicas or checks_safety else []
+    needed += [_WAIT] if redis.fixed_replicas != 0 else []
     needed += _FOR_A_CLUSTER if redis.is_cluster else ()
+    needed += ["CLUSTER NODES"] if redis.is_cluster and counts_replicas else []
     samples = (keys.BOOKS, Book.of("", live=True).key(keys.OUTBOX), Book.of("", live=False).key(keys.OUTBOX))
     lines = [line.replace(" KEY", f" {sample}") for line in needed for sample in samples]
     for node in redis.primaries():
@@ -57,6 +60,8 @@ def require_permissions(redis: Redis) -> None:
             raise Unavailable(
                 f"Redis at {node} does not allow all that the service needs. Its user lacks: {rules}."
             )
+    if counts_replicas:
+        redis.check_sentinel_permissions()
 
 
 def _to_add(refused: set[str], needed: list[str]) -> list[str]:

@@ -2,8 +2,11 @@
 
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
+from typing import NamedTuple
 
 from blackjack.redis_client import Node, Redis, ResponseError, Unavailable
+from blackjack.redis_client.info import parse_info
+from blackjack.redis_client.replica_count import COUNT_BEFORE, replicas_in
 from blackjack.settings import Settings
 from blackjack.store import keys
 from blackjack.store.lua import script
@@ -18,7 +21,7 @@ def redis_of(settings: Settings) -> Redis:
     """It connects at first use. Raises ValueError for a URL that is not valid."""
     return Redis(
         settings.redis_url,
-        replicas=settings.wait_replicas,
+        replicas=prefix_on if settings.wait_replicas is None else settings.wait_replicas,
         replica_timeout_ms=settings.wait_timeout_ms,
         timeout_seconds=settings.redis_timeout_ms / 1000,
     )
@@ -61,19 +64,43 @@ def try_an_epoch(redis: Redis) -> None:
 def describe_primaries(redis: Redis) -> list[dict[str, str]]:
     """INFO and not CONFIG, which managed servers disable. Nothing, if they withhold INFO too."""
     with suppress(ResponseError, Unavailable):
-        return [_fields(reply) for reply in redis.each_primary("INFO")]
+        return [parse_info(reply) for reply in redis.each_primary("INFO")]
     return []
 
 
-def share_in_use(redis: Redis, node: Node) -> float:
-    """Of maxmemory, counted as Redis does when it refuses writes. 0 if no limit is to be seen."""
+class Health(NamedTuple):
+    memory_share: float
+    """Of maxmemory, or else of the machine's memory."""
+    danger: str | None
+    """Why the primary could forget what it was told, and which setting mends that. None if it is safe."""
+
+
+def health_of(redis: Redis, node: Node) -> Health:
     try:
-        info = _fields(redis.call_on(node, "INFO", "memory"))
-    except ResponseError:
+        return health_in(parse_info(redis.call_on(node, "INFO", "memory", "persistence", "replication")))
+    except (ResponseError, Unavailable) as error:
+        if isinstance(error, Unavailable) and "NOPERM" not in str(error):
+            raise
+        return health_in({})
+
+
+def health_in(info: dict[str, str]) -> Health:
+    if not info:
+        return Health(0, "withholds INFO, so its settings cannot be checked. Allow its user `+info`.")
+    # Redis leaves its buffers out when it compares its memory with maxmemory.
+    used = int(info.get("used_memory", 0)) - int(info.get("mem_not_counted_for_evict", 0))
+    limits = [limit for name in ("maxmemory", "total_system_memory") if (limit := int(info.get(name, 0)))]
+    dangers = []
+    if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
+        dangers.append(f"evicts keys when full ({policy}). Set `maxmemory-policy noeviction`.")
+    if info.get("aof_enabled") != "1" and not replicas_in(info).online:
+        dangers.append("has neither an append-only file nor a replica. Set `appendonly yes`.")
+    return Health(used / min(limits) if limits else 0, " It also ".join(dangers) or None)
+
+
+def replicas_lost(redis: Redis, node: Node) -> int:
+    """How many fewer replicas a primary has than before it dropped one, if that was in the last day."""
+    if redis.fixed_replicas is not None:
         return 0
-    limit = int(info.get("maxmemory", 0))
-    return (int(info["used_memory"]) - int(info.get("mem_not_counted_for_evict", 0))) / limit if limit else 0
-
-
-def _fields(info: bytes) -> dict[str, str]:
-    return dict(line.partition(":")[::2] for line in info.decode(errors="replace").splitlines())
+    before = redis.call("GET", prefix_on(redis, node) + COUNT_BEFORE)
+    return max(int(before or 0) - redis.replicas_waited_for(node), 0)

@@ -53,7 +53,22 @@ WEBHOOKS = _gauge("webhooks", "Webhooks, by their status.", ("status",), multipr
 WORKERS = _gauge("workers", "Worker processes that are running.")
 OPEN_STREAMS = _gauge("open_streams", "Event streams and long polls that are open.")
 REDIS_MEMORY = _gauge(
-    "redis_memory_ratio", "The share of maxmemory in use on the fullest primary.", multiprocess_mode="livemax"
+    "redis_memory_ratio",
+    "The share of its memory that the fullest primary uses.",
+    multiprocess_mode="livemax",
+)
+REDIS_UNSAFE = _gauge(
+    "redis_unsafe_primaries",
+    "Primaries that could forget, and so take no live play.",
+    multiprocess_mode="livemax",
+)
+REDIS_REPLICAS = _gauge(
+    "redis_replicas",
+    "Replicas that a write waits for, on the primary with fewest.",
+    multiprocess_mode="livemax",
+)
+REDIS_REPLICAS_LOST = _gauge(
+    "redis_replicas_lost", "Replicas that play goes on without.", multiprocess_mode="livemax"
 )
 ARCHIVE_LAG = _gauge(
     "archive_lag_seconds", "The age of the oldest commit that the archive lacks.", multiprocess_mode="livemax"

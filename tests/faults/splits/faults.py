@@ -17,7 +17,7 @@ _OF_SENTINEL = ("split_workers_from_sentinels", "split_primary_from_sentinels")
 
 
 def splits_of(setup, replicas):
-    if setup == "standalone":
+    if setup in ("standalone", "address"):
         return ()
     with_two = ("split_off_workers_primary_and_a_replica",)
     return _ANYWHERE + _OF_SENTINEL * (setup == "sentinel") + with_two * (replicas > 1)
@@ -27,7 +27,7 @@ class SplitFaults(Faults):
     def split_off_primary(self, crowd):
         primary = self._primary(crowd)
         with self._replacing(crowd, primary, [primary], [WORKERS, *self._all_but(primary)]):
-            if self._waits < self._setup.replicas:
+            if self._drops_replicas or self._waits < self._setup.replicas:
                 self._await_moves(crowd, "play to go on with the new primary")
 
     def split_off_workers_and_primary(self, crowd):

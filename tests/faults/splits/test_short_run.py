@@ -1,4 +1,4 @@
-"""A short run through the one split that the replica wait does not cover."""
+"""Short runs through the worst splits, with the default wait and with one that is set too low."""
 
 import pytest
 
@@ -7,6 +7,15 @@ from tests.faults.plan import Plan
 from tests.faults.splits import namespace
 
 WORST_SPLIT = "split_off_workers_primary_and_a_replica"
+
+
+def test_by_default_the_worst_splits_lose_nothing(tmp_path):
+    if reason := namespace.why_unavailable():
+        pytest.skip(reason)
+    faults = (WORST_SPLIT, "split_off_workers_and_primary")
+    report = run_apart(Plan("sentinel", replicas=2, faults=faults, database="sqlite"), tmp_path)
+    assert report.breaches == []
+    assert report.lost_moves.total() == 0
 
 
 def test_a_wait_for_one_of_two_loses_whole_moves_when_that_one_is_on_the_losing_side(tmp_path):
@@ -22,6 +31,7 @@ def test_only_a_wait_for_some_of_the_replicas_is_excused_by_a_split():
     assert WORST_SPLIT in Plan("cluster", waits=1, replicas=2).may_lose_in
     assert Plan("sentinel", waits=2, replicas=2).may_lose_in == ()
     assert Plan("sentinel", waits=1).may_lose_in == ()
+    assert WORST_SPLIT not in Plan("sentinel", replicas=2).may_lose_in
 
 
 def test_no_packet_is_dropped_outside_the_namespace(monkeypatch):

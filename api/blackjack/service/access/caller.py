@@ -148,6 +148,11 @@ class Request(Struct, frozen=True):
         if self.watermark:
             self.watermark.require_room(self.caller.book, self.past_watermark, creates)
 
+    def require_safe_store(self) -> None:
+        """For a deposit, which a nearly full Redis still takes, but one that could forget it does not."""
+        if self.watermark:
+            self.watermark.require_safety(self.caller.book)
+
     def require_archive(self) -> "Archive":
         if self.archive is None:
             detail = "This needs the archive. Ask whoever runs the service to set BLACKJACK_DATABASE_URL."

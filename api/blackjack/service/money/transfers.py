@@ -37,6 +37,8 @@ def create_transfer(
     def decide(commit: Commit) -> Effect:
         earlier = commit.snapshot.get(name, OutsideTransfer)
         if earlier is None and name not in commit.snapshot.archived:
+            if direction == "in":
+                request.require_safe_store()
             _move_money(commit, asked)
             save_transfer(commit, replace(asked, created_at=commit.snapshot.now))
             return Effect(name, 201)
