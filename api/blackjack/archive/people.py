@@ -1,14 +1,17 @@
 """Players as numbers, so that an id or a name stands in one row, and erasing it is small."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, TypeAlias
 
 import sqlalchemy as sa
 
 from blackjack.archive.schema import display_names, players
 from blackjack.archive.statements import in_slices, insert_rows
 from blackjack.store.format.renaming import Names
+
+AliasesOf: TypeAlias = Callable[[Sequence[str]], dict[str, str]]
+"""Gives the alias of each of these players who is being erased."""
 
 _NUMBERS = sa.select(players.c.id, players.c.number).where(
     players.c.book == sa.bindparam("book"), players.c.id.in_(sa.bindparam("ids", expanding=True))
@@ -28,11 +31,15 @@ def number_of(book: str, player: str) -> sa.ScalarSelect[int]:
 
 
 def to_numbers(
-    connection: sa.Connection, book: str, records: Sequence[Any], more: Iterable[str]
+    connection: sa.Connection,
+    book: str,
+    records: Sequence[Any],
+    more: Iterable[str],
+    aliases_of: AliasesOf | None = None,
 ) -> dict[str, int]:
     """Changes the records in place, enrolling whoever is new. Returns the numbers, `more` players' too."""
     names = Names(records)
-    numbers = _enrol(connection, book, dict.fromkeys([*more, *names.ids]))
+    numbers = _enrol(connection, book, dict.fromkeys([*more, *names.ids]), aliases_of)
     name_numbers = _enrol_names(
         connection, {(numbers[player], as_json(name)) for player, name in names.display_names}
     )
@@ -62,13 +69,21 @@ def ids_of(connection: sa.Connection, numbers: Collection[int]) -> dict[str, str
     return {str(number): id for rows in found for number, id in rows}
 
 
-def _enrol(connection: sa.Connection, book: str, ids: Collection[str]) -> dict[str, int]:
+def _enrol(
+    connection: sa.Connection, book: str, ids: Collection[str], aliases_of: AliasesOf | None
+) -> dict[str, int]:
     def known(wanted: Collection[str]) -> dict[str, int]:
         found = (connection.execute(_NUMBERS, {"book": book, "ids": some}) for some in in_slices(wanted))
         return {id: number for rows in found for id, number in rows}
 
     numbers = known(ids)
     new = [id for id in ids if id not in numbers]
+    if new and aliases_of:
+        # Redis may have gone back to the middle of an erasure that is done here. The id must not return.
+        aliases = aliases_of(new)
+        erased = known(aliases.values())
+        numbers |= {id: erased[alias] for id, alias in aliases.items() if alias in erased}
+        new = [id for id in new if id not in numbers]
     insert_rows(connection, players, [(book, id) for id in new], ("book", "id"), skip_repeats=True)
     return numbers | known(new)
 

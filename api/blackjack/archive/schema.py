@@ -152,6 +152,18 @@ round_players = sa.Table(
     sqlite_with_rowid=False,
 )
 
+# The players of each round that has a void reason, so that an erasure can find the round. Its rows are never
+# set aside, and lead to the round's copies that are.
+void_reason_players = sa.Table(
+    "void_reason_players",
+    metadata,
+    _column("book", Id, key=True),
+    _column("round_id", Id, key=True),
+    _column("player", Whole, key=True),
+    sa.Index("void_reason_players_by_player", "player"),
+    sqlite_with_rowid=False,
+)
+
 ledger_rows = sa.Table(
     "ledger_rows",
     metadata,

@@ -1,6 +1,7 @@
 """Erasing a player from Redis."""
 
 import hashlib
+import re
 import secrets
 from collections.abc import Sequence
 
@@ -17,6 +18,15 @@ from blackjack.store.lua import script
 from blackjack.store.saving import save_account
 
 _REWRITE, _FINISH = script("erasures/rewrite"), script("erasures/finish", "outbox/appending")
+_ALIAS = re.compile("erased_[0-9a-f]{24}")
+
+
+def new_alias() -> str:
+    return f"erased_{secrets.token_hex(12)}"
+
+
+def is_alias(id: str) -> bool:
+    return _ALIAS.fullmatch(id) is not None
 
 
 def is_in_play(redis: Redis, book: Book, player: str) -> bool:
@@ -36,6 +46,13 @@ def begin(commit: Commit, account: Account) -> None:
 def due(redis: Redis, book: Book, now: int, count: int) -> list[str]:
     found = redis.call("ZRANGE", book.key(keys.ERASURES), "-inf", now, "BYSCORE", "LIMIT", 0, count)
     return [player.decode() for player in found]
+
+
+def aliases_of(redis: Redis, book: Book, players: Sequence[str]) -> dict[str, str]:
+    """By player, for those of them who are being erased."""
+    leaving = set(players).difference(inspection.absent_from(redis, book, keys.ERASURES, players))
+    accounts = inspection.readable(redis, book, [*map(keys.account, leaving)], Account) if leaving else {}
+    return {account.player: account.erasure.alias for account, _ in accounts.values() if account.erasure}
 
 
 def not_being_erased(redis: Redis, book: Book, players: Sequence[str]) -> list[str]:

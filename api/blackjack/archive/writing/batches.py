@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from blackjack.archive import people, schema
 from blackjack.archive.documents import WholeRound
 from blackjack.archive.statements import in_slices, insert_rows
-from blackjack.archive.writing import erasing, feed, losses, sources, totals
+from blackjack.archive.writing import erasing, feed, losses, sources, totals, void_reasons
 from blackjack.archive.writing.sources import Position, Source
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.round import Outcome, Party, Round
@@ -74,6 +74,7 @@ class Haul:
     closed_tables: list[ClosedTable] = field(default_factory=list)
     news: dict[int, OutboxEntry] = field(default_factory=dict)
     """By entry, for its actor and its notes."""
+    aliases_of: people.AliasesOf | None = None
     added: Stretch | None = None
     """Once it is written, what the feed gained."""
 
@@ -102,12 +103,14 @@ def write(connection: sa.Connection, source: Source, haul: Haul) -> Source:
             *(each.actor.player for each in haul.news.values() if each.actor and each.actor.player),
             *(note.player for each in haul.news.values() for note in each.notes if note.player),
         ],
+        haul.aliases_of,
     )
     insert_rows(connection, schema.entries, [(source.id, *each, haul.now) for each in haul.positions])
     insert_rows(connection, schema.rounds, [_round_row(source, each) for each in rounds])
     insert_rows(
         connection, schema.round_players, [row for each in rounds for row in parts_of(book, each.whole.round)]
     )
+    void_reasons.add(connection, book, (each.whole for each in rounds))
     insert_rows(connection, schema.ledger_rows, list(_ledger_rows(source, haul.ledger, numbers)))
     for table, rows in (
         (schema.transfers, [_transfer_row(source, each, numbers) for each in transfers]),

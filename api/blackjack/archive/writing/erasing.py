@@ -4,17 +4,22 @@ import sqlalchemy as sa
 
 from blackjack.archive import people
 from blackjack.archive.schema import SET_ASIDE, display_names, players, round_players, rounds, transfers
-from blackjack.archive.writing import feed
-from blackjack.store.erasures import check_digits
+from blackjack.archive.writing import feed, vacuuming, void_reasons
+from blackjack.store.erasures import check_digits, new_alias
 
 
 def erase_by_id(connection: sa.Connection, book: str, player: str, alias: str, now: int) -> int:
     """Returns their number. It is safe to do again."""
-    number: int | None = connection.scalar(sa.select(people.number_of(book, alias)))
+    erased = (players.c.book == book, players.c.id == alias, players.c.erased_at.is_not(None))
+    number: int | None = connection.scalar(sa.select(players.c.number).where(*erased))
     if number is None:
         number = people.to_numbers(connection, book, [], [player])[player]
     _erase(connection, book, number, alias, now)
     return number
+
+
+def is_known(connection: sa.Connection, book: str, player: str) -> bool:
+    return connection.scalar(sa.select(people.number_of(book, player))) is not None
 
 
 def erase_by_number(
@@ -25,31 +30,38 @@ def erase_by_number(
     A database that was accepted without the player may have given their number to someone else.
     """
     player = connection.scalar(sa.select(players.c.id).where(players.c.number == number))
-    if player is not None and check_digits(player, alias) == check:
+    if player is not None and (player == alias or check_digits(player, alias) == check):
         _erase(connection, book, number, alias, now)
 
 
 def _erase(connection: sa.Connection, book: str, number: int, alias: str, now: int) -> None:
-    theirs = (players.c.book == book, players.c.number == number, players.c.erased_at.is_(None))
+    """Their rows are cleared even if they have the alias already: a restored Redis may have added some."""
+    not_erased = (players.c.book == book, players.c.erased_at.is_(None))
+    # The alias may have been archived as if it were a player of its own, and must then give way.
+    connection.execute(players.update().where(*not_erased, players.c.id == alias).values(id=new_alias()))
     alias_is_free = people.number_of(book, alias).correlate(None).is_(None)
-    if not connection.execute(
-        players.update().where(*theirs, alias_is_free).values(id=alias, erased_at=now)
-    ).rowcount:
+    theirs = (*not_erased, players.c.number == number, alias_is_free)
+    changed = connection.execute(players.update().where(*theirs).values(id=alias, erased_at=now)).rowcount
+    if connection.scalar(sa.select(people.number_of(book, alias))) != number:
         return
-    connection.execute(display_names.delete().where(display_names.c.player == number))
-    feed.forget_personal(connection, book, number)
+    changed += connection.execute(display_names.delete().where(display_names.c.player == number)).rowcount
+    changed += feed.forget_personal(connection, book, number)
+    changed += _forget_metadata(connection, book, number)
+    if changed:
+        vacuuming.note_erasure(connection)
+    void_reasons.forget(connection, book, void_reasons.rounds_of(connection, number))
+
+
+def _forget_metadata(connection: sa.Connection, book: str, number: int) -> int:
+    """Of their solo rounds and their transfers. Returns how many rows had any."""
+    changed = 0
     for its_rounds, parts, its_transfers in (
         (rounds, round_players, transfers),
         (SET_ASIDE[rounds], SET_ASIDE[round_players], SET_ASIDE[transfers]),
     ):
         played = its_rounds.c.id.in_(sa.select(parts.c.round_id).where(parts.c.player == number))
-        solo = (
-            its_rounds.c.book == book,
-            played,
-            its_rounds.c.table_id.is_(None),
-            its_rounds.c.metadata.is_not(None),
-        )
-        connection.execute(its_rounds.update().where(*solo).values(metadata=None))
-        connection.execute(
-            its_transfers.update().where(its_transfers.c.player == number).values(metadata=None)
-        )
+        solo = sa.and_(its_rounds.c.book == book, played, its_rounds.c.table_id.is_(None))
+        for table, theirs in ((its_rounds, solo), (its_transfers, its_transfers.c.player == number)):
+            emptied = table.update().where(theirs, table.c.metadata.is_not(None)).values(metadata=None)
+            changed += connection.execute(emptied).rowcount
+    return changed

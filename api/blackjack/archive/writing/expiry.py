@@ -16,6 +16,7 @@ from blackjack.archive.schema import (
     rounds,
     sources,
     table_steps,
+    void_reason_players,
 )
 from blackjack.engine.times import utc_day
 from blackjack.store.format import ids
@@ -80,9 +81,8 @@ def _expire_rounds(connection: sa.Connection, book: Book, entry: int, before: in
         (rounds.c.status != "settled") | (rounds.c.ended_at <= expired_at),
     )
     old = connection.scalars(query.limit(AT_ONCE)).all()
-    connection.execute(
-        round_players.delete().where(round_players.c.book == book.id, round_players.c.round_id.in_(old))
-    )
+    for table in (round_players, void_reason_players):
+        connection.execute(table.delete().where(table.c.book == book.id, table.c.round_id.in_(old)))
     connection.execute(rounds.delete().where(rounds.c.book == book.id, rounds.c.id.in_(old)))
     return bool(old)
 

@@ -115,11 +115,12 @@ def _pairs(seq: int, players: str | None) -> list[tuple[int, int]]:
     return [(int(player), seq) for player in players.split()] if players else []
 
 
-def forget_personal(connection: sa.Connection, book: str, player: int) -> None:
+def forget_personal(connection: sa.Connection, book: str, player: int) -> int:
+    """Returns how many events had anything personal."""
     theirs = feed.c.seq.in_(sa.select(feed_players.c.seq).where(feed_players.c.player == player))
-    connection.execute(
+    return connection.execute(
         feed.update().where(feed.c.book == book, theirs, feed.c.personal.is_not(None)).values(personal=None)
-    )
+    ).rowcount
 
 
 def first_of(book: str, types: Collection[str], after: int, last: int, count: int) -> sa.Select[Any]:

@@ -1,7 +1,5 @@
 """Asking for a player to be erased. The archiver carries it out, once their history has left Redis."""
 
-import secrets
-
 from msgspec.structs import replace
 
 from blackjack.engine.loss_limits import LOOSENING_MS
@@ -37,7 +35,7 @@ def erase_player(request: Request, player: str, hot_seconds: int) -> Reply:
             _require_not_suspended(account, now)
             _require_nothing_at_stake(request, commit.snapshot, player)
             wait_ms = _wait_ms(commit.snapshot, account, hot_seconds)
-            erasure = Erasure(f"erased_{secrets.token_hex(12)}", now, now + wait_ms, commit.actor)
+            erasure = Erasure(erasures.new_alias(), now, now + wait_ms, commit.actor)
             erasures.begin(
                 commit, replace(account, erasure=erasure, token_generation=account.token_generation + 1)
             )

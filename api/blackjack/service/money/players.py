@@ -12,7 +12,7 @@ from blackjack.service.access.caller import Reply, Request
 from blackjack.service.hosts import new_seed
 from blackjack.service.refusal import not_found
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
-from blackjack.store import keys
+from blackjack.store import erasures, keys
 from blackjack.store.commit import Commit
 from blackjack.store.format.records import Account, Posting, Suspension
 from blackjack.store.outside.calls import standing_of
@@ -29,6 +29,9 @@ def account_of(commit: Commit, player: str) -> Account:
     snapshot = commit.snapshot
     account = snapshot.account(player)
     if account is None:
+        # An alias gets its account when its erasure is done. One opened earlier would be in the way.
+        if erasures.is_alias(player):
+            raise not_found("player")
         account = Account(player, Solo(Carryover(new_seed(snapshot))))
         save_account(commit, account)
         if not snapshot.book.live:

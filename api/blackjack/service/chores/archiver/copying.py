@@ -3,17 +3,18 @@
 import logging
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import partial
 from typing import TypeVar
 
 from blackjack.archive.documents import WholeRound
-from blackjack.archive.writing import batches
+from blackjack.archive.writing import batches, vacuuming
 from blackjack.archive.writing.batches import ClosedTable, EndedRound, Haul, MadeTransfer, TableStep
 from blackjack.archive.writing.sources import Position, Source
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.service.chores.archiver.stores import Stores
-from blackjack.store import keys
+from blackjack.store import erasures, keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Account, Change, OutsideTransfer, TableLogEntry
@@ -34,7 +35,7 @@ LEDGER_ENTRIES_AT_ONCE = 1500
 def copy(stores: Stores, source: Source, page: Page) -> tuple[Source, str]:
     """What cannot be read is left in Redis, where nothing will trim it. Also returns any ledger damage."""
     redis, book = stores.redis, source.book
-    haul = Haul([], page.now)
+    haul = Haul([], page.now, aliases_of=partial(erasures.aliases_of, redis, book))
     untold, damage = _take_ledger(stores, source, page.entries[-1].ledger_seq, haul)
     reached = haul.ledger[-1][-1].seq if haul.ledger else source.position.ledger_seq
     floor = source.position.ledger_seq
@@ -60,6 +61,8 @@ def copy(stores: Stores, source: Source, page: Page) -> tuple[Source, str]:
         source = batches.write(connection, source, haul)
     if haul.added:
         feed_notices.publish(redis, book, haul.added)
+    if haul.erasures:
+        vacuuming.remove_old_values(stores.database)
     return source, damage
 
 

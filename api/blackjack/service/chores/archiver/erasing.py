@@ -1,13 +1,15 @@
 """Carrying out the erasures that are due. Every step is safe to do again, until the last has been done."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from blackjack.archive.documents import WholeRound
 from blackjack.archive.queries.trimmed import TrimmedHistory
-from blackjack.archive.writing.erasing import erase_by_id
+from blackjack.archive.writing import vacuuming, void_reasons
+from blackjack.archive.writing.erasing import erase_by_id, is_known
 from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.service.chores.archiver.stores import Stores
@@ -37,8 +39,25 @@ class Mention(NamedTuple):
 
 def erase_due(stores: Stores, book: Book, link: Link, now: int) -> Iterator[bool]:
     """Call it after a pass of trimming. It yields after each step."""
-    due = due_by(stores.redis, book, now)
-    return Erasing(stores, book, link, due, now).steps() if due else iter(())
+    if due := due_by(stores.redis, book, now):
+        yield from Erasing(stores, book, link, due, now).steps()
+    yield from _forget_void_reasons_left(stores, book)
+    vacuuming.remove_old_values(stores.database)
+
+
+def _forget_void_reasons_left(stores: Stores, book: Book) -> Iterator[bool]:
+    """Release 1.1 erased players without them. Redis too has such a round, if it is an open table's last."""
+    redis, database = stores
+    if left := database.ask(partial(void_reasons.rounds_of_the_erased, book=book.id, count=AT_ONCE)):
+        hot = inspection.readable(redis, book, [*map(keys.round, left)], WholeRound)
+        changed = {
+            name
+            for name, (whole, _) in hot.items()
+            if whole.round.void_reason is not None and not _try_rewrite(redis, book, name, {})
+        }
+        with database.writing() as connection:
+            void_reasons.forget(connection, book.id, [id for id in left if keys.round(id) not in changed])
+        yield True
 
 
 def due_by(redis: Redis, book: Book, time: int) -> dict[str, Erasure]:
@@ -75,12 +94,23 @@ class Erasing:
             name = keys.account(player)
             for account, data in inspection.readable(self._redis, self._book, [name], Account).values():
                 if account.erasure == erasure:
-                    with self._stores.database.writing() as connection:
-                        number = erase_by_id(connection, self._book.id, player, erasure.alias, self._now)
+                    number = self._erase_in_database(player, erasure.alias)
                     erasures.finish(
                         self._redis, self._book, account, data[: codec.HEAD_BYTES], number, self._now
                     )
             yield True
+
+    def _erase_in_database(self, player: str, alias: str) -> int:
+        book, now = self._book, self._now
+        with self._stores.database.writing() as connection:
+            number = erase_by_id(connection, book.id, player, alias, now)
+            # The id has a second number if it was used again, and Redis then went back. Redis is asked last:
+            # if another archiver has finished the erasure meanwhile, that number is a new player's.
+            if is_known(connection, book.id, player):
+                is_under_way = erasures.aliases_of(self._redis, book, [player]) == {player: alias}
+                if is_under_way:
+                    erase_by_id(connection, book.id, player, erasures.new_alias(), now)
+        return number
 
     def _check_outbox_and_ledger(self) -> Iterator[bool]:
         for entry in entries.read(self._redis, self._book, self._link.mark, 1).entries:
@@ -161,28 +191,11 @@ class Erasing:
 
     def _rewrite(self, mention: Mention) -> None:
         aliases = {player: self._ready[player].alias for player in mention.players if player in self._ready}
-        if aliases and not any(self._try_rewrite(mention.name, aliases) for _ in range(REWRITE_ATTEMPTS)):
-            self._wait(mention.players)
-
-    def _try_rewrite(self, name: str, aliases: dict[str, str]) -> bool:
-        """It is read afresh, since a busy table has changed by the time that all has been checked."""
-        redis, book, kind = self._redis, self._book, keys.parse(name)[0]
-        # First, so that a change in between fails the rewrite.
-        [head] = heads(redis, [book.key(name)])
-        data = inspection.documents(redis, book, [name])[name]
-        if data is None:
-            return True
-        record: Any = codec.unpack_document(name, data, _TYPES[kind])
-        Names([record]).replace(
-            lambda id: aliases.get(id, id), lambda id, shown: None if id in aliases else shown
+        attempts = (
+            _try_rewrite(self._redis, self._book, mention.name, aliases) for _ in range(REWRITE_ATTEMPTS)
         )
-        if kind == "round":
-            packed = codec.pack_document(record, round_links(record.round), data, deflated=True)
-        elif kind == "table":
-            packed = codec.pack_document(record, table_links(record), data)
-        else:
-            packed = codec.pack_document(replace(record, metadata={}), (), data)
-        return erasures.rewrite(redis, book, name, head, packed)
+        if aliases and not any(attempts):
+            self._wait(mention.players)
 
     def _made_in_time(self) -> str:
         """Nothing that was made after the request can name them."""
@@ -194,3 +207,25 @@ class Erasing:
     def _wait(self, players: set[str]) -> None:
         for player in players:
             self._ready.pop(player, None)
+
+
+def _try_rewrite(redis: Redis, book: Book, name: str, aliases: dict[str, str]) -> bool:
+    """It is read afresh, since a busy table has changed by the time that all has been checked."""
+    kind = keys.parse(name)[0]
+    # First, so that a change in between fails the rewrite.
+    [head] = heads(redis, [book.key(name)])
+    data = inspection.documents(redis, book, [name])[name]
+    if data is None:
+        return True
+    record: Any = codec.unpack_document(name, data, _TYPES[kind])
+    Names([record]).replace(
+        lambda id: aliases.get(id, id), lambda id, shown: None if id in aliases else shown
+    )
+    if kind == "round":
+        record.round.void_reason = None
+        packed = codec.pack_document(record, round_links(record.round), data, deflated=True)
+    elif kind == "table":
+        packed = codec.pack_document(record, table_links(record), data)
+    else:
+        packed = codec.pack_document(replace(record, metadata={}), (), data)
+    return erasures.rewrite(redis, book, name, head, packed)
