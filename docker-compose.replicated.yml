@@ -1,5 +1,5 @@
-# A primary, a replica and three sentinels, with every move waiting for the replica. docs/operating/guarantees.md says
-# what that promises. On one machine it is a rehearsal: in production give each a machine of its own.
+# A primary, a replica and three sentinels. docs/operating/guarantees.md says what they keep through a failure.
+# On one machine it is a rehearsal: in production give each a machine of its own.
 #
 # export REDIS_PASSWORD=$(openssl rand -hex 24) SENTINEL_PASSWORD=$(openssl rand -hex 24)
 # docker compose -f docker-compose.replicated.yml up --build --wait
@@ -53,7 +53,8 @@ x-redis: &redis
         echo "Waiting for $$OTHER_SERVER to take over, since it may have writes that this server has lost."
         sleep 1
       done
-      exec redis-server ./redis.conf
+      # Without a limit the service goes by the whole machine's memory, of which a container may have less.
+      exec redis-server ./redis.conf --maxmemory "$$REDIS_MAXMEMORY"
   healthcheck:
     test: [CMD-SHELL, REDISCLI_AUTH=$$REDIS_PASSWORD redis-cli ping | grep -q PONG]
     interval: 2s
@@ -95,8 +96,6 @@ services:
     environment:
       REDIS_URL: redis+sentinel://:${REDIS_PASSWORD}@sentinel-1,sentinel-2,sentinel-3/blackjack?sentinel_password=${SENTINEL_PASSWORD}
       BLACKJACK_DATABASE_URL: postgresql://blackjack:${POSTGRES_PASSWORD:-${REDIS_PASSWORD}}@postgres/blackjack
-      BLACKJACK_WAIT_REPLICAS: ${BLACKJACK_WAIT_REPLICAS:-1}
-      BLACKJACK_METRICS_TOKEN: ${BLACKJACK_METRICS_TOKEN:-}
     depends_on: !override
       redis-1: { condition: service_healthy }
       redis-2: { condition: service_healthy }
@@ -116,6 +115,7 @@ services:
     <<: *redis
     environment:
       <<: *passwords
+      REDIS_MAXMEMORY: ${REDIS_MAXMEMORY:-2gb}
       OTHER_SERVER: ${REDIS_NETWORK:-172.29.21}.12:6379
     networks: { default: { ipv4_address: "${REDIS_NETWORK:-172.29.21}.11" } }
     volumes: [redis-1:/data]
@@ -125,6 +125,7 @@ services:
     environment:
       <<: *passwords
       FIRST_PRIMARY: ${REDIS_NETWORK:-172.29.21}.11
+      REDIS_MAXMEMORY: ${REDIS_MAXMEMORY:-2gb}
       OTHER_SERVER: ${REDIS_NETWORK:-172.29.21}.11:6379
     networks: { default: { ipv4_address: "${REDIS_NETWORK:-172.29.21}.12" } }
     volumes: [redis-2:/data]

@@ -8,10 +8,37 @@ services:
     environment:
       REDIS_URL: redis://redis:6379/0
       BLACKJACK_DATABASE_URL: postgresql://blackjack:${POSTGRES_PASSWORD:-blackjack}@postgres/blackjack
-      BLACKJACK_HOT_SECONDS: ${BLACKJACK_HOT_SECONDS:-}
-      BLACKJACK_WORKERS: ${BLACKJACK_WORKERS:-}
+      # Every other setting comes from your shell, or from a .env file beside this one. Empty means the default.
+      BLACKJACK_ALLOW_UNSAFE_REDIS: ${BLACKJACK_ALLOW_UNSAFE_REDIS:-}
+      BLACKJACK_CLIENT_TIMEOUT_MS: ${BLACKJACK_CLIENT_TIMEOUT_MS:-}
       BLACKJACK_CORS_ORIGINS: ${BLACKJACK_CORS_ORIGINS:-}
+      BLACKJACK_DATABASE_SCHEMA: ${BLACKJACK_DATABASE_SCHEMA:-}
+      BLACKJACK_DATABASE_TIMEOUT_MS: ${BLACKJACK_DATABASE_TIMEOUT_MS:-}
       BLACKJACK_DEMO: ${BLACKJACK_DEMO:-}
+      BLACKJACK_DEMO_GUESTS: ${BLACKJACK_DEMO_GUESTS:-}
+      BLACKJACK_DEMO_GUESTS_PER_ADDRESS: ${BLACKJACK_DEMO_GUESTS_PER_ADDRESS:-}
+      BLACKJACK_DRAIN_SECONDS: ${BLACKJACK_DRAIN_SECONDS:-5}
+      BLACKJACK_HEARTBEAT_MS: ${BLACKJACK_HEARTBEAT_MS:-}
+      BLACKJACK_HOT_SECONDS: ${BLACKJACK_HOT_SECONDS:-}
+      BLACKJACK_IDLE_TIMEOUT_SECONDS: ${BLACKJACK_IDLE_TIMEOUT_SECONDS:-}
+      BLACKJACK_LOG_REQUESTS: ${BLACKJACK_LOG_REQUESTS:-}
+      BLACKJACK_MEMORY_WATERMARK_PERCENT: ${BLACKJACK_MEMORY_WATERMARK_PERCENT:-}
+      BLACKJACK_METRICS_TOKEN: ${BLACKJACK_METRICS_TOKEN:-}
+      BLACKJACK_OUTBOUND_ALLOW: ${BLACKJACK_OUTBOUND_ALLOW:-}
+      BLACKJACK_PRINT_KEY: ${BLACKJACK_PRINT_KEY:-}
+      BLACKJACK_PROXIES: ${BLACKJACK_PROXIES:-}
+      BLACKJACK_RATE_LIMIT_PER_MINUTE: ${BLACKJACK_RATE_LIMIT_PER_MINUTE:-}
+      BLACKJACK_REDIS_TIMEOUT_MS: ${BLACKJACK_REDIS_TIMEOUT_MS:-}
+      BLACKJACK_REQUESTS_IN_FLIGHT: ${BLACKJACK_REQUESTS_IN_FLIGHT:-}
+      BLACKJACK_SEAT_CHANGES_PER_HOUR: ${BLACKJACK_SEAT_CHANGES_PER_HOUR:-}
+      BLACKJACK_STREAMS_PER_PLAYER: ${BLACKJACK_STREAMS_PER_PLAYER:-}
+      BLACKJACK_TABLES_PER_HOUR: ${BLACKJACK_TABLES_PER_HOUR:-}
+      BLACKJACK_TEST_RETENTION_SECONDS: ${BLACKJACK_TEST_RETENTION_SECONDS:-}
+      BLACKJACK_UNDEALT_ROUNDS_PER_HOUR: ${BLACKJACK_UNDEALT_ROUNDS_PER_HOUR:-}
+      BLACKJACK_WAIT_REPLICAS: ${BLACKJACK_WAIT_REPLICAS:-}
+      BLACKJACK_WAIT_TIMEOUT_MS: ${BLACKJACK_WAIT_TIMEOUT_MS:-}
+      BLACKJACK_WALLET_TIMEOUT_MS: ${BLACKJACK_WALLET_TIMEOUT_MS:-}
+      BLACKJACK_WORKERS: ${BLACKJACK_WORKERS:-}
     ports:
       - ${BLACKJACK_BIND:-127.0.0.1:8000}:8000
     depends_on:
@@ -30,14 +57,26 @@ services:
       start_period: 15s
     ulimits:
       nofile: 65536
-    # Longer than the 30 s that requests under way are given.
-    stop_grace_period: 35s
+    # Longer than BLACKJACK_DRAIN_SECONDS and the 30 s that requests under way are then given.
+    stop_grace_period: 40s
     restart: unless-stopped
 
   # No ports: only the API reaches it.
   redis:
     image: redis:8-alpine
-    command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction, --save, ""]
+    command:
+      - redis-server
+      - --appendonly
+      - "yes"
+      - --appendfsync
+      - always
+      # Without a limit the service goes by the whole machine's memory, of which a container may have less.
+      - --maxmemory
+      - ${REDIS_MAXMEMORY:-2gb}
+      - --maxmemory-policy
+      - noeviction
+      - --save
+      - ""
     volumes:
       - redis-data:/data
     healthcheck:

@@ -74,6 +74,7 @@ def test_on_redis_url_it_warns_of_unsafe_options_and_makes_no_key(tmp_path: Path
         with Server(redis.url, 1, env={"BLACKJACK_DATA_DIR": str(tmp_path / "data")}) as server:
             log = server.log()
         listing = blackjack("keys", "list", cwd=tmp_path, env={"REDIS_URL": redis.url})
+    assert "Live play is refused" in log
     assert "maxmemory-policy noeviction" in log
     assert "appendonly yes" in log
     assert "sk_" not in log

@@ -21,6 +21,7 @@ def launch_as_compose_does(node, other, password=""):
         {
             "PATH": f"{_programs(node)}{os.pathsep}{os.environ['PATH']}",
             "REDIS_PASSWORD": password,
+            "REDIS_MAXMEMORY": "2gb",
             "OTHER_SERVER": f"{HOST}:{other.port}",
         },
     )

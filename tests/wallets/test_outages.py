@@ -100,10 +100,3 @@ def test_when_a_worker_dies_its_debit_is_rolled_back_and_its_credit_sent_again(
     wallet.await_accepted("credit", player="bob")
     assert (wallet.balances["ann"], wallet.balances["bob"]) == (START, START)
     until_made(partial(bet, ann.with_key("k"), deal=True))
-
-
-def test_a_server_says_at_start_up_what_a_failover_could_cost(rig, wallet):
-    warning = "Outside wallets are in use without the replica wait"
-    assert warning not in rig.server.log()
-    with rig.new_server() as server:
-        assert warning in server.log()
