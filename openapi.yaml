@@ -1844,20 +1844,20 @@ paths:
       operationId: get_summary
       tags: [money]
       summary: Read the daily summary
-      description: One row for each UTC day and currency. A round counts on the day that it ended. A time in `since`
-        or `until` stands for its whole day. Takes the operator's key, without `Player-Id`. A key needs the scope
-        `read`.
+      description: One row for each UTC day and currency. A round counts at the time that it ended. If `since` or
+        `until` falls within a day, that day's row counts only the part inside the period. Takes the operator's
+        key, without `Player-Id`. A key needs the scope `read`.
       security:
       - {key: [read]}
       parameters:
       - in: query
         name: since
-        description: A UTC day or an RFC 3339 time, included.
+        description: A UTC day, or an RFC 3339 time on a quarter of an hour. It is included.
         schema: {type: string}
         required: false
       - in: query
         name: until
-        description: A UTC day or an RFC 3339 time, included.
+        description: A UTC day, an RFC 3339 time on a quarter of an hour, or the millisecond before one. It is included.
         schema: {type: string}
         required: false
       responses:

@@ -30,7 +30,7 @@ BOOK = Book.of("acme", live=False)
 
 
 class Site(ExitStack):
-    """One Redis, a database, and the app in this process."""
+    """One Redis, a database unless its URL is None, and the app in this process."""
 
     def __init__(self, folder, database_url, live=False, **settings):
         super().__init__()
@@ -41,9 +41,10 @@ class Site(ExitStack):
         self.setup = self.enter_context(Standalone(folder, appendfsync="always"))
         self.redis = self.enter_context(closing(Redis(self.setup.url, timeout_seconds=20)))
         self.database_url = database_url
-        self.database = self.enter_context(closing(Database(database_url)))
+        self.database = database_url and self.enter_context(closing(Database(database_url)))
         self.stores = Stores(self.redis, self.database)
-        migrate(self.database)
+        if self.database:
+            migrate(self.database)
         settings |= {"redis_timeout_ms": 20_000, "database_timeout_ms": 20_000, "log_requests": False}
         settings.setdefault("outbound_allow", networks("127.0.0.1"))
         app = create_app(
@@ -51,7 +52,8 @@ class Site(ExitStack):
         )
         runtime = app.extensions["blackjack"].runtime
         self.callback(runtime.redis.close)
-        self.callback(runtime.archive.database.close)
+        if runtime.archive:
+            self.callback(runtime.archive.database.close)
 
         class InProcess(Client):
             def send(self, method, path, data=None, headers=None):

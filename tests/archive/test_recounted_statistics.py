@@ -10,6 +10,7 @@ from blackjack.archive.documents import WholeRound
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.archive.migrations import migrate
 from blackjack.archive.queries import recounting
+from blackjack.archive.queries.inspection import has_earlier_schema
 from blackjack.archive.writing.batches import parts_of
 from blackjack.engine.round import Result
 from blackjack.store.format import codec
@@ -73,6 +74,13 @@ def test_a_damaged_round_does_not_stop_the_upgrade(database):
     migrate(database)
     assert not any(row.blackjacks for row in rows(database, "round_players"))
     assert list(recounting.wrong_totals(database, BOOK, at_once=200)) == []
+
+
+def test_the_audit_can_tell_that_the_migration_is_still_to_come(database):
+    raw_database.load(database, with_even_money())
+    assert has_earlier_schema(database)
+    migrate(database)
+    assert not has_earlier_schema(database)
 
 
 def test_an_archiver_of_the_earlier_release_can_add_no_more_totals(database):

@@ -1,6 +1,5 @@
 """A player's statistics, the leaderboard and the edge report."""
 
-from datetime import datetime
 from itertools import product
 from statistics import mean, stdev
 
@@ -12,6 +11,7 @@ from blackjack.engine.times import rfc3339, utc_day
 from blackjack.store.keys import Book
 from tests.archive.history import names_in_redis
 from tests.books.play import leave_open, lose, play, play_at, seat
+from tests.support.calendar import ms
 from tests.tables.evening import add_bot, bet, leave, round_when
 
 ASKED = ("players/ann/stats", "leaderboard", "reports/edge")
@@ -37,10 +37,6 @@ def rewrite(studio, book, *statements):
     for source, entry in studio.sql("SELECT source, entry FROM rounds WHERE book = :book", book=book.id):
         with studio.database.writing() as connection:
             totals.add(connection, source, entry, entry)
-
-
-def ms(time):
-    return round(datetime.fromisoformat(time).timestamp() * 1000)
 
 
 def ending(id, at):
@@ -149,7 +145,7 @@ def test_a_round_counts_at_the_time_that_it_ended(studio, book, operator):
 
 
 def test_any_other_time_is_refused_with_one_that_can_be_asked(operator):
-    for path in ASKED:
+    for path in (*ASKED, "reports/summary"):
         assert "2020-02-29T10:00:00.000Z" in operator.get(path, since="2020-02-29T10:14:59.999Z").invalid(
             "/since"
         )

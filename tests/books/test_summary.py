@@ -48,7 +48,7 @@ def test_the_summary_adds_up_transfers_and_settled_rounds_by_currency(operator):
     }
 
 
-def test_since_and_until_take_in_their_whole_days(operator, redis, book):
+def test_a_day_with_only_its_total_and_no_history_is_counted_whole_or_refused(operator, redis, book):
     for day in ("2024-02-28", "2024-02-29", "2024-03-01"):
         redis.call("ZADD", book.key(keys.SUMMARY_DAYS), 0, day)
         redis.call("HSET", book.key(keys.summary(day)), "PLAY deposits", 5)
@@ -58,5 +58,12 @@ def test_since_and_until_take_in_their_whole_days(operator, redis, book):
 
     assert days() == days(since="0001-01-01", until="9999-12-31") == ["02-28", "02-29", "03-01"]
     assert days(since="2024-02-29") == ["02-29", "03-01"]
-    assert days(since="2024-02-29T23:00:00Z", until="2024-03-01T01:00:00+02:00") == ["02-29"]
+    assert days(since="2024-02-29T00:00:00Z", until="2024-03-01T01:59:59.999+02:00") == ["02-29"]
+    assert days(since="2024-02-27T23:00:00Z", until="2024-02-28") == ["02-28"]
+    assert "since=2024-02-29" in operator.get("reports/summary", since="2024-02-29T23:00:00Z").invalid(
+        "/since"
+    )
+    assert "until=2024-02-29" in operator.get("reports/summary", until="2024-02-29T23:00:00Z").invalid(
+        "/until"
+    )
     assert days(since="2024-03-01", until="2024-02-28") == []

@@ -1,6 +1,8 @@
 """Redis's clock cannot be set, so a test of a day's limit keeps off midnight, and moves the past."""
 
 import time
+from contextlib import contextmanager
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -8,6 +10,7 @@ from blackjack.engine.loss_limits import DAY_MS
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.records import Account
+from blackjack.store.snapshot import Snapshot
 
 ROOM_SECONDS = 90
 
@@ -16,6 +19,23 @@ def keep_off_midnight():
     left = -time.time() % (DAY_MS // 1000)
     if left < ROOM_SECONDS:
         time.sleep(left + 1)
+
+
+def ms(text):
+    return round(datetime.fromisoformat(text).timestamp() * 1000)
+
+
+@contextmanager
+def set_clock(monkeypatch, at):
+    """Requests that this process serves take this for Redis's time."""
+    read = Snapshot.__init__
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            Snapshot,
+            "__init__",
+            lambda self, redis, book, reply: read(self, redis, book, [at * 1000, *reply[1:]]),
+        )
+        yield
 
 
 def rewrite_account(redis, book, player, change):

@@ -122,6 +122,10 @@ def summary(day: str) -> str:
     return "summary:" + day
 
 
+def quarters(day: str) -> str:
+    return "quarters:" + day
+
+
 def funded(currency: str) -> str:
     return "funded:" + currency
 

@@ -25,6 +25,7 @@ from blackjack.store.format.records import (
     TableLogEntry,
     Token,
 )
+from blackjack.store.history import quarters
 from blackjack.store.outbox import table_news
 
 NEVER_CUSTOM = ("classic", "friends")
@@ -87,7 +88,7 @@ def save_round(commit: Commit, round: Round, batch: Batch, next_seed: Seed) -> N
     commit.round, commit.end_reason = round.id, round.end_reason
     _reindex(commit, round.id, round_indexes(before.round) if before else set(), round_indexes(round))
     if round.status == "settled":
-        _tally(commit, round)
+        tally(commit, figures_of(round))
 
 
 def _set_log_aside(commit: Commit, id: str, log: list[Raw]) -> None:
@@ -212,20 +213,25 @@ def _reindex(commit: Commit, id: str, before: set[str], after: set[str]) -> None
         commit.write("ZREM", index, ids.member(id))
 
 
-def _tally(commit: Commit, round: Round) -> None:
-    """Adds a played round to its day's summary. A field is currency, rule set and figure."""
+def figures_of(round: Round) -> dict[str, int]:
+    """What a settled round adds to the summary. A field is currency, rule set and figure."""
     results = [result for hand in round.hands if (result := hand.result)]
     results += [result for bet in round.side_bets if (result := bet.result)]
     staked, returned = sum(result.staked for result in results), sum(result.returned for result in results)
     figures = {"rounds": 1, "staked": staked, "returned": returned}
     if round.banker is None:
         figures["house_net"] = staked - returned
-    tally(commit, {f"{round.currency} {round.ruleset} {name}": amount for name, amount in figures.items()})
+    return {f"{round.currency} {round.ruleset} {name}": amount for name, amount in figures.items()}
 
 
 def tally(commit: Commit, figures: dict[str, int]) -> None:
     day = utc_day(commit.snapshot.now)
     commit.write("ZADD", keys.SUMMARY_DAYS, 0, day)
-    for field, amount in figures.items():
-        if amount:
-            commit.write("HINCRBY", keys.summary(day), field, amount)
+    # One hash and then the other, because the commit script checks a run of like writes only once.
+    for name, prefix in (
+        (keys.summary(day), ""),
+        (keys.quarters(day), quarters.field_prefix(commit.snapshot.now)),
+    ):
+        for field, amount in figures.items():
+            if amount:
+                commit.write("HINCRBY", name, prefix + field, amount)

@@ -22,14 +22,17 @@ from blackjack.service.history.erasure import erase_player
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import records
+from blackjack.store.history import quarters
 from blackjack.store.keys import Book
 from blackjack.store.outbox.link import attach, detach
 from blackjack.store.registry.api_keys import ApiKeys
+from blackjack.store.saving import tally
 from blackjack.store.snapshot import load
 from tests.books.play import deal_at, leave_open, play, seat
 from tests.store.golden import raw_book
 from tests.store.golden.samples import FOLDER, meaning, records_in, steady, unpack
 from tests.store.golden.write_site import files_of_a_site
+from tests.support.calendar import ms
 from tests.support.client import Client
 from tests.support.endpoint import LOOPBACK
 from tests.support.redis_servers import Standalone
@@ -128,6 +131,17 @@ def add_a_webhook(redis, book):
     send_unasked(redis, commit, keys.WEBHOOKS)
 
 
+def pack_an_old_day(redis, book):
+    """Its ledger rows would have been trimmed long ago. Returns the document that holds its quarters."""
+    for at in ("2020-02-29T10:05:00Z", "2020-02-29T20:05:00Z"):
+        commit = Commit(load(redis, book, [keys.PULSE]))
+        now, commit.snapshot.now = commit.snapshot.now, ms(at)
+        tally(commit, {"PLAY deposits": 500})
+        send_unasked(redis, commit, keys.PULSE)
+    list(quarters.pack_past_days(redis, book, now))
+    return redis.call("HVALS", book.key(keys.quarters("2020-02-29")))[0]
+
+
 def owe_a_wallet(server, redis):
     """In a book that gives only samples, since one that was opened again would call its wallet."""
     operator = Client(server.port, ApiKeys(redis).create("outside", live=False))
@@ -144,15 +158,17 @@ def answers_of(operator, ids):
     rounds = [f"rounds/{ids[name]}" for name in ("split", "open", "at_table")]
     paths = [*rounds, f"{rounds[0]}/events", f"tables/{ids['table']}", "rulesets/vegas", "transfers/order-1"]
     paths += ["players/ann", "players/dan", "ledger", "ledger?player=bob", "reports/summary"]
+    paths.append("reports/summary?until=2020-02-29T12:00:00Z")
     return {path: steady(operator.get(path).ok()) for path in paths}
 
 
-def samples_of(redis, commands):
+def samples_of(redis, commands, packed_quarters):
     """The smallest of each kind, then any that holds a record not seen yet, then each type of event."""
     found = [
         ("document", type, redis.call("HVALS", name)[0])
         for name, type in ((keys.BOOKS, records.BookRecord), (keys.API_KEYS, records.ApiKey))
     ]
+    found.append(("document", quarters.PackedQuarters, packed_quarters))
     for command, name, *rest in commands:
         if type := TYPES.get(keys.parse(name)[0]):
             form, text = ("document", rest[0]) if command == "SET" else ("entry", rest[rest.index("e") + 1])
@@ -193,12 +209,13 @@ def write(folder):
         operator = Client(server.port, ApiKeys(redis).create(DEMO_OPERATOR, live=False))
         ids = play_a_day(operator, redis, book)
         add_a_webhook(redis, book)
+        packed_quarters = pack_an_old_day(redis, book)
         outbox = raw_book.dump(redis, book, [keys.OUTBOX])
         # So that a server with no archive may open the book.
         detach(redis, book)
         answers = answers_of(operator, ids)
         commands = raw_book.dump_lasting(redis, book)
-        samples = samples_of(redis, commands + outbox + owe_a_wallet(server, redis))
+        samples = samples_of(redis, commands + outbox + owe_a_wallet(server, redis), packed_quarters)
     with TemporaryDirectory() as data:
         site = files_of_a_site(Path(data))
     save(folder, {"records": samples, "book": commands, "answers": [ids, *answers.items()]})

@@ -5,6 +5,7 @@ from blackjack.archive.progress import Progress
 from blackjack.archive.queries import feed
 from blackjack.archive.queries.registers import Registers
 from blackjack.archive.queries.statistics import Statistics
+from blackjack.archive.queries.summary import Summary
 from blackjack.archive.queries.trimmed import TrimmedHistory
 from blackjack.archive.writing import deliveries
 from blackjack.archive.writing.sources import Position, sources_of
@@ -21,6 +22,9 @@ class Archive:
 
     def statistics(self, book: Book, link: Link) -> Statistics:
         return Statistics(self.database, book, link)
+
+    def summary(self, book: Book, link: Link) -> Summary:
+        return Summary(self.database, book, link)
 
     def registers(self, book: Book, link: Link) -> Registers:
         return Registers(self.database, book, link)

@@ -15,6 +15,7 @@ from blackjack.archive.queries.trimmed import LEDGER, TRANSFERS, TrimmedHistory,
 from blackjack.archive.schema import (
     books,
     closed_tables,
+    house_quarters,
     identity,
     ledger_rows,
     round_players,
@@ -23,6 +24,7 @@ from blackjack.archive.schema import (
     table_steps,
     transfers,
 )
+from blackjack.archive.statements import in_slices
 from blackjack.archive.writing import batches
 from blackjack.engine.table.state import Table
 from blackjack.store import keys
@@ -86,6 +88,11 @@ def is_set_up(database: Database) -> bool:
     return database.ask(lambda connection: sa.inspect(connection).has_table(identity.name))
 
 
+def has_earlier_schema(database: Database) -> bool:
+    """True until a server of this release has migrated it. The audit only reads, and so cannot."""
+    return not database.ask(lambda connection: sa.inspect(connection).has_table(house_quarters.name))
+
+
 def followed_books(connection: sa.Connection) -> dict[Book, str]:
     """Each with its operator."""
     query = sa.select(books.c.id, books.c.operator).join_from(books, sources, sources.c.book == books.c.id)
@@ -120,6 +127,17 @@ class InspectedHistory(TrimmedHistory):
             for each, row in zip(found, rows, strict=True)
         )
         return ArchivedEntry(rows, is_whole)
+
+    def lone_grants(self, last_seqs: Collection[int]) -> dict[int, ArchivedEntry]:
+        """Those of these commits that hold only grants. A commit's grants come before its other rows."""
+        row = ledger_rows.c
+        query = LEDGER.where(row.source == self._link.source, row.kind == "grant", row.seq == row.commit_seq)
+
+        def ask(connection: sa.Connection) -> dict[int, ArchivedEntry]:
+            found = (connection.execute(query.where(row.seq.in_(some))) for some in in_slices(last_seqs))
+            return {each.seq: ArchivedEntry([row_of(each)]) for rows in found for each in rows}
+
+        return self._ask(ask) if last_seqs else {}
 
     def round_ids(self, last_entry: int, at_once: int) -> Iterator[str]:
         return self._values(rounds.c.id, last_entry, at_once)

@@ -14,7 +14,7 @@ from blackjack.store import keys, leases
 from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import RoundRecord, TableLogEntry
-from blackjack.store.history import inspection, ledger, table_steps, trimming
+from blackjack.store.history import inspection, ledger, quarters, table_steps, trimming
 from blackjack.store.history.ledger import Row
 from blackjack.store.keys import Book
 from blackjack.store.outbox.link import read_link
@@ -211,6 +211,7 @@ class Trimmer:
                     self._redis, book, keys.TRIM_LEASE, leases.new_holder(), self._interval_ms
                 ):
                     yield from self._trim_book(book, now)
+                    yield from quarters.pack_past_days(self._redis, book, now)
             except (Unavailable, ArchiveUnavailable):
                 # On a cluster, the other books' shards may be well. The archiver reports its own outage.
                 continue

@@ -5,7 +5,10 @@ from itertools import groupby
 from blackjack.engine.times import utc_day
 from blackjack.engine.view import View
 from blackjack.service.access.caller import Reply, Request
-from blackjack.store.history import summaries
+from blackjack.service.history.periods import only_whole_day, period_asked
+from blackjack.service.money.recounting import recount
+from blackjack.store.history import quarters, summaries
+from blackjack.store.history.periods import Period
 from blackjack.store.history.summaries import Figure
 
 _OF_WALLETS = ("deposits", "withdrawals", "grants")
@@ -14,14 +17,29 @@ _OF_ROUNDS = ("rounds", "staked", "returned", "house_net")
 
 def summary(request: Request, since: int | None = None, until: int | None = None) -> Reply:
     redis, book = request.redis, request.caller.book
-    first, last = (None if moment is None else utc_day(moment) for moment in (since, until))
-    days = summaries.days_between(redis, book, first, last)
+    period = period_asked(since, until)
+    whole = period.whole_days()
+    days = summaries.days_between(redis, book, *whole) if whole else []
+    tallies = dict(zip(days, summaries.tallies(redis, book, days), strict=True))
+    tallies |= {utc_day(part.since): _tally_of(request, part) for part in period.partial_days()}
     rows = [
         _row(day, currency, list(figures))
-        for day, tally in zip(days, summaries.tallies(redis, book, days), strict=True)
+        for day, tally in sorted(tallies.items())
         for currency, figures in groupby(summaries.figures(tally), lambda figure: figure.currency)
     ]
     return Reply({"data": rows})
+
+
+def _tally_of(request: Request, part: Period) -> dict[str, int]:
+    """For a part of one day."""
+    kept = quarters.read_day(request.redis, request.caller.book, utc_day(part.since))
+    if kept.has_all_quarters:
+        return quarters.within(kept.quarters, part)
+    if counted := recount(request, Period.day_of(part.since), kept.whole):
+        return quarters.within(counted, part)
+    raise only_whole_day(
+        part, "it has only a daily total, and its history is incomplete or too large to recount"
+    )
 
 
 def _row(day: str, currency: str, figures: list[Figure]) -> View:

@@ -10,6 +10,7 @@ from blackjack.store import keys
 from blackjack.store.format import codec, ids, long_rounds
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.history.ledger import amounts
+from blackjack.store.history.quarters import DayTallies, unpack_day
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
 
@@ -36,7 +37,7 @@ class Closing(NamedTuple):
     """The id of the last entry that a commit wrote."""
     last_entry: bytes | None
     days: list[str]
-    latest_tallies: dict[str, dict[str, int]]
+    latest_tallies: dict[str, DayTallies]
     """The earlier days' no longer change."""
 
 
@@ -57,8 +58,9 @@ def opening_balances(redis: Redis, book: Book, player: str) -> tuple[int, dict[s
 
 def closing(redis: Redis, book: Book) -> Closing:
     names = [book.key(name) for name in (keys.LEDGER_HEAD, keys.LEDGER, keys.SUMMARY_DAYS)]
-    head, last_entry, days, latest = redis.run(_CLOSING, names, (book.key(keys.summary("")),))
-    tallies = {_text(day): amounts(keys.summary(_text(day)), flat) for day, flat in latest}
+    stems = (book.key(keys.summary("")), book.key(keys.quarters("")))
+    head, last_entry, days, latest = redis.run(_CLOSING, names, stems)
+    tallies = {_text(day): unpack_day(_text(day), *hashes) for day, *hashes in latest}
     return Closing(head or b"0-0", last_entry, [_text(day) for day in days], tallies)
 
 

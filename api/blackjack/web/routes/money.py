@@ -9,10 +9,9 @@ from blackjack.service.money.ledger import LedgerFilter, read_ledger
 from blackjack.web import csv_file
 from blackjack.web.responses import json_response
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.history.statistics import TransferList, TransferQuery
+from blackjack.web.schemas.history.statistics import DaysQuery, TransferList, TransferQuery
 from blackjack.web.schemas.money.books import LEDGER_COLUMNS, Ledger, LedgerQuery, Summary
 from blackjack.web.schemas.money.players import CreateTransferRequest, Transfer
-from blackjack.web.schemas.paging import PeriodQuery
 
 
 @route(
@@ -92,13 +91,13 @@ def get_ledger(call: Call) -> Response:
     "/v1/reports/summary",
     audience="operator",
     scope="read",
-    query=PeriodQuery(),
+    query=DaysQuery(),
     returns={200: Summary},
 )
 def get_summary(call: Call) -> Reply:
     """Read the daily summary.
 
-    One row for each UTC day and currency. A round counts on the day that it ended.
-    A time in `since` or `until` stands for its whole day.
+    One row for each UTC day and currency. A round counts at the time that it ended.
+    If `since` or `until` falls within a day, that day's row counts only the part inside the period.
     """
     return reports.summary(call.request, **call.query)

@@ -4,8 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from blackjack.archive.database import Database
+from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.archive.queries import recounting
-from blackjack.archive.queries.inspection import IN_THE_ARCHIVE, Copy, followed_books, is_set_up
+from blackjack.archive.queries.inspection import (
+    IN_THE_ARCHIVE,
+    Copy,
+    followed_books,
+    has_earlier_schema,
+    is_set_up,
+)
 from blackjack.engine.times import utc_day
 from blackjack.redis_client import Redis
 from blackjack.service.chores.archiver.standing import Halt, standing_of
@@ -38,6 +45,11 @@ def scope_of(
     try:
         link = read_link(redis, book)
         if database and is_set_up(database):
+            if has_earlier_schema(database):
+                raise ArchiveUnavailable(
+                    f"The database at {database.address} has an earlier release's schema. "
+                    "Start this release's server, or run `blackjack archive status`, to migrate it."
+                )
             common = standing_of(Stores(redis, database), book).common
             return scope._replace(database=database, copied=common.position if common else scope.copied), None
         if link is None:

@@ -68,7 +68,9 @@ def _check_page(scope: Scope, page: Sequence[str]) -> Iterator[Finding]:
     for name, round, seqs in rounds:
         scope.checked["rounds"] += 1
         flaws = list(_open_round_flaws(scope, round)) if round.is_open else []
-        has_rows = (round.is_open and not scope.is_partial) or not seqs or seqs[0] > gone
+        # Even an open round can have lost its first entry, if that held only a grant, or if the book was
+        # detached from the archive that has it.
+        has_rows = not seqs or seqs[0] > gone
         if has_rows and not scope.is_changing(round):
             flaws += _account_flaws(round, [entries[seq] for seq in seqs])
         # An open round may have moved on, or even been trimmed, since it was read.
@@ -84,9 +86,11 @@ def _entries_of(scope: Scope, rounds: list[tuple[str, Round, list[int]]]) -> dic
     if moved:
         trimmed = ledger.trimmed(scope.redis, scope.book).last_seq
         if history := scope.history():
-            entries |= {
-                seq: ArchivedEntry(rows) for seq, rows in history.ledger_of_rounds(moved, trimmed).items()
-            }
+            archived = history.ledger_of_rounds(moved, trimmed)
+            entries |= {seq: ArchivedEntry(rows) for seq, rows in archived.items()}
+            # A commit that changed the round may have moved nothing but a grant, whose row names no round.
+            others = [seq for seq in hot if seq <= trimmed and seq not in archived]
+            entries |= history.lone_grants(others)
     return entries
 
 

@@ -4,14 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from blackjack.engine.round import Round
-from blackjack.engine.times import utc_day
+from blackjack.engine.times import rfc3339, utc_day
 from blackjack.service.money.audit.rounds import results_of
 from blackjack.service.money.audit.scope import Finding, Scope
 from blackjack.store import keys
 from blackjack.store.format.records import OutsideTransfer
-from blackjack.store.history import summaries
 from blackjack.store.history.inspection import Closing
 from blackjack.store.history.ledger import Row, Trimmed
+from blackjack.store.history.periods import quarter_of
+from blackjack.store.history.quarters import DayTallies, Quarters, added, read_day
 
 _LONGEST_COMMIT_MS = 60_000
 """A commit is tallied by the time of its read, which is a little before the time in the ledger."""
@@ -19,7 +20,7 @@ _LONGEST_COMMIT_MS = 60_000
 
 class Recount:
     def __init__(self) -> None:
-        self._days: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._days: defaultdict[str, Quarters] = defaultdict(lambda: defaultdict(Counter))
         self._grants: Counter[str] | None = Counter()
         """Over all time, since only the ledger dates a grant, and at midnight may differ by a day."""
         self._grants_after = 0
@@ -47,35 +48,57 @@ class Recount:
 
     def add_transfer(self, transfer: OutsideTransfer) -> None:
         name = "deposits" if transfer.direction == "in" else "withdrawals"
-        self._days[utc_day(transfer.created_at)][f"{transfer.currency} {name}"] += transfer.amount
+        self._tally_at(transfer.created_at)[f"{transfer.currency} {name}"] += transfer.amount
 
     def add_round(self, round: Round) -> None:
-        day, game = self._days[utc_day(round.ended_at or 0)], f"{round.currency} {round.ruleset}"
-        day[f"{game} rounds"] += 1
+        tally, game = self._tally_at(round.ended_at or 0), f"{round.currency} {round.ruleset}"
+        tally[f"{game} rounds"] += 1
         for _, result in results_of(round):
-            day[f"{game} staked"] += result.staked
-            day[f"{game} returned"] += result.returned
+            tally[f"{game} staked"] += result.staked
+            tally[f"{game} returned"] += result.returned
             if round.banker is None:
-                day[f"{game} house_net"] += result.staked - result.returned
+                tally[f"{game} house_net"] += result.staked - result.returned
 
     def compare(self, scope: Scope, closing: Closing) -> Iterator[Finding]:
         if not self._whole:
             return
         grants: Counter[str] = Counter()
         for day in sorted({*closing.days, *self._days}):
-            tally = Counter(self._tally(scope, closing, day))
-            for field in [field for field in tally if field.endswith(" grants")]:
-                grants[field.removesuffix(" grants")] += tally.pop(field)
+            kept, counted = self._kept(scope, closing, day), self._days[day]
+            for field, amount in kept.whole.items():
+                if field.endswith(" grants"):
+                    grants[field.removesuffix(" grants")] += amount
             if day > self._trimmed_until and day not in self._doubtful_days:
-                yield from _differences(scope, keys.summary(day), tally, self._days[day])
+                wrong = [
+                    *_differences(scope, keys.summary(day), _less_grants(kept.whole), added(counted.values()))
+                ]
+                yield from wrong or _wrong_quarters(scope, day, kept, counted)
         if self._grants is not None:
             yield from _differences(scope, "summary of grants", grants, self._grants)
 
+    def _tally_at(self, at: int) -> Counter[str]:
+        return self._days[utc_day(at)][quarter_of(at)]
+
     @staticmethod
-    def _tally(scope: Scope, closing: Closing, day: str) -> dict[str, int]:
+    def _kept(scope: Scope, closing: Closing, day: str) -> DayTallies:
         if day in closing.latest_tallies:
             return closing.latest_tallies[day]
-        return summaries.tallies(scope.redis, scope.book, [day])[0] if day in closing.days else {}
+        if day in closing.days:
+            return read_day(scope.redis, scope.book, day)
+        return DayTallies(Counter(), defaultdict(Counter))
+
+
+def _wrong_quarters(scope: Scope, day: str, kept: DayTallies, counted: Quarters) -> Iterator[Finding]:
+    """A quarter may lack what an earlier release tallied only by day, but it can never have too much."""
+    has_all = kept.has_all_quarters
+    for at in sorted({*kept.quarters, *counted}):
+        tally, due = _less_grants(kept.quarters[at]), counted[at]
+        if has_all or any(tally[field] > due[field] for field in tally if not field.endswith(" house_net")):
+            yield from _differences(scope, f"{keys.quarters(day)} at {rfc3339(at)}", tally, due)
+
+
+def _less_grants(tally: Counter[str]) -> Counter[str]:
+    return Counter({field: amount for field, amount in tally.items() if not field.endswith(" grants")})
 
 
 def _differences(scope: Scope, where: str, kept: Counter[str], counted: Counter[str]) -> Iterator[Finding]:
