@@ -1369,12 +1369,14 @@ paths:
       operationId: create_token
       tags: [players]
       summary: Create a player token
-      description: It is what a browser or a phone holds in place of your key. Takes the operator's key, without
-        `Player-Id`. A key needs the scope `play`.
+      description: It is what a browser or a phone holds in place of your key. A repeat under the same `Idempotency-Key`
+        gives a fresh token, and the first one stays valid. Takes the operator's key, without `Player-Id`. A key
+        needs the scope `play`.
       security:
       - {key: [play]}
       parameters:
       - {$ref: '#/components/parameters/PlayerId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
       requestBody:
         required: false
         content:
@@ -1386,6 +1388,7 @@ paths:
           description: Created
           headers:
             Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Token'}
@@ -1407,7 +1410,8 @@ paths:
                 code: player_erasing
                 detail: What to do next, in a sentence.
         '413': {$ref: '#/components/responses/BodyTooLarge'}
-        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
     delete:
@@ -1879,11 +1883,13 @@ paths:
       operationId: set_wallet
       tags: [wallets]
       summary: Name the wallet that holds a currency
-      description: It cannot be undone. Sent again for that currency, it changes the URL and answers 200. If the
-        secret never reached you, rotate it. Takes the operator's key, without `Player-Id`. A key needs the scope
-        `manage`.
+      description: It cannot be undone. Sent again for that currency, it changes the URL and answers 200. A wallet
+        that is `paused` starts afresh instead, and answers 201 with a new secret. Takes the operator's key, without
+        `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/Idempotency-Key'}
       requestBody:
         required: true
         content:
@@ -1895,6 +1901,7 @@ paths:
           description: Created
           headers:
             Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/WalletWithSecret'}
@@ -1902,6 +1909,7 @@ paths:
           description: OK
           headers:
             Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Wallet'}
@@ -1920,7 +1928,8 @@ paths:
                 code: currency_in_use
                 detail: What to do next, in a sentence.
         '413': {$ref: '#/components/responses/BodyTooLarge'}
-        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
     get:
@@ -1980,11 +1989,13 @@ paths:
       - {key: [manage]}
       parameters:
       - {$ref: '#/components/parameters/Currency'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
       responses:
         '200':
           description: OK
           headers:
             Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/WalletWithSecret'}
@@ -1993,7 +2004,8 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/BodyTooLarge'}
-        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /v1/leaderboard:
@@ -2674,8 +2686,11 @@ paths:
       tags: [play]
       summary: Get a guest's token, for test money only
       description: It answers 404 unless the server runs with `--demo`. A known `guest_pass` gets a new token for
-        that guest (200). Anything else gets a new guest (201).
+        that guest (200). Anything else gets a new guest (201). A repeat from the same address, under the same `Idempotency-Key`,
+        gets the same guest and pass, so choose a key that nobody can guess.
       security: []
+      parameters:
+      - {$ref: '#/components/parameters/Idempotency-Key'}
       requestBody:
         required: false
         content:
@@ -2687,6 +2702,7 @@ paths:
           description: Created
           headers:
             Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Guest'}
@@ -2694,13 +2710,15 @@ paths:
           description: OK
           headers:
             Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Guest'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/BodyTooLarge'}
-        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /play:
@@ -3138,7 +3156,8 @@ components:
           format: int64
         owed:
           type: integer
-          description: 'Only with an outside wallet: credits and rollbacks that it has yet to accept.'
+          description: 'Only with an outside wallet: the credits, and the rollbacks of debits that it confirmed,
+            which it has yet to accept.'
           format: int64
         stale:
           type: boolean
@@ -6281,6 +6300,9 @@ components:
         currency: {type: string}
         livemode: {type: boolean}
         url: {type: string}
+        paused:
+          type: boolean
+          description: It is not called, since Redis was detached or may be a copy. Set the wallet again.
         pending:
           type: integer
           description: 'Calls that it has not yet accepted: credits, rollbacks, and debits under way.'
@@ -6294,7 +6316,8 @@ components:
           description: Why the latest call to fail did, even if it has since been accepted.
         last_error_at: {type: [string, 'null'], format: date-time}
         created_at: {type: string, format: date-time}
-      required: [created_at, currency, last_error, last_error_at, livemode, oldest_pending_at, pending, url]
+      required: [created_at, currency, last_error, last_error_at, livemode, oldest_pending_at, paused, pending,
+        url]
     WalletAcceptance:
       type: object
       properties:
@@ -6388,6 +6411,9 @@ components:
         currency: {type: string}
         livemode: {type: boolean}
         url: {type: string}
+        paused:
+          type: boolean
+          description: It is not called, since Redis was detached or may be a copy. Set the wallet again.
         pending:
           type: integer
           description: 'Calls that it has not yet accepted: credits, rollbacks, and debits under way.'
@@ -6403,9 +6429,9 @@ components:
         created_at: {type: string, format: date-time}
         secret:
           type: string
-          description: It signs the calls. Shown only this once.
-      required: [created_at, currency, last_error, last_error_at, livemode, oldest_pending_at, pending, secret,
-        url]
+          description: It signs the calls. No read shows it again.
+      required: [created_at, currency, last_error, last_error_at, livemode, oldest_pending_at, paused, pending,
+        secret, url]
     Webhook:
       type: object
       properties:

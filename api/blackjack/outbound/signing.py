@@ -9,7 +9,7 @@ import msgspec
 PREFIX = "whsec_"
 OVERLAP_MS = 24 * 60 * 60 * 1000
 MOST_RETIRED = 4
-"""More than one, so that repeating a rotation whose answer was lost does not cut off the receiver."""
+"""More than one, so that repeating a rotation with no Idempotency-Key does not cut off the receiver."""
 
 
 class Secrets(msgspec.Struct, frozen=True, array_like=True):

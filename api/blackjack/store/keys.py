@@ -79,6 +79,10 @@ def receipt(player: str | None, idempotency_key: str) -> str:
     return "receipt:" + hashlib.blake2b(scoped_key.encode(), digest_size=16).hexdigest()
 
 
+def issued_secret(receipt_name: str) -> str:
+    return "issued-secret:" + parse(receipt_name)[1]
+
+
 def commit(id: bytes) -> str:
     """The receipt of a request that brought no key of its own."""
     return "receipt:" + id.hex()
@@ -138,6 +142,10 @@ OUTSIDE_CURRENCIES = "outside-currencies"
 
 def outside_wallet(currency: str) -> str:
     return "outside-wallet:" + currency
+
+
+def wallet_addresses(currency: str) -> str:
+    return "wallet-addresses:" + currency
 
 
 def wallet_error(currency: str) -> str:

@@ -73,8 +73,6 @@ class Contract:
     """Request headers of its own, each with a description."""
     response_headers: tuple[str, ...] = ()
     """Those of its own, by their names among the contract's components."""
-    replays: bool = True
-    """Whether a POST heeds Idempotency-Key."""
     past_watermark: PastWatermark = "refused"
     """What becomes of any write that it makes while the store is nearly full."""
     lane: Lane = "requests"
@@ -134,7 +132,7 @@ class Route(NamedTuple):
         query = _query(contract.query, environ.get("QUERY_STRING", "")) if self.path.startswith("/v1") else {}
         body = {} if self.method == "GET" else _body(contract.body, read_body(environ["werkzeug.request"]))
         check_metadata(caller, body)
-        key = _idempotency_key(environ) if self.method == "POST" and contract.replays else None
+        key = _idempotency_key(environ) if self.method == "POST" else None
         fingerprint = b"" if key is None else _fingerprint(self.path, path_values, body)
         request = Request(
             runtime.redis,

@@ -195,6 +195,7 @@ def _fail_a_webhook(site):
 def _owe_a_wallet(site, wallet):
     """With a token, which also leaves its session at a table."""
     wallet.connect(site.operator, "GEMS").always("credit", fail)
+    site.operator.with_key("rotation-1").post("wallets/GEMS/rotate").ok()
     token = site.operator.token_for("hal", rulesets=["classic", "friends"], currencies=["GEMS"], session="s")
     hal = replace(site.operator, secret=token.secret)
     round = hal.post("rounds", currency="GEMS", amount=1000).ok()

@@ -24,6 +24,7 @@ from blackjack.service.chores.archiver.standing import Halt
 from blackjack.service.chores.archiver.status import Status, status_of
 from blackjack.service.chores.archiver.stores import Stores
 from blackjack.service.history.webhooks import pause_all
+from blackjack.service.money.outside.wallets import detach_wallets
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries, link
@@ -171,18 +172,22 @@ def skip(operator: str | None, data_dir: Path, lose_rows: int) -> None:
 @operator_option
 @data_dir_option
 @click.confirmation_option(
-    prompt="History that has left this Redis will be out of its reach. Go on?", help="Do not ask first."
+    prompt="This Redis will lose the history that has left it, and its wallets' secrets. Go on?",
+    help="Do not ask first.",
 )
 def detach(operator: str | None, data_dir: Path) -> None:
-    """Make the books in Redis forget their archive, as for a staging copy. Stop its servers first.
+    """Cut a copy of Redis off from the original's archive, webhooks and wallets. Stop its servers first.
 
-    The database is not touched. Webhooks are paused, so that a copy calls no live receiver.
+    Run it on every copy, as for staging, even if there is no archive. The database is not touched. Webhooks
+    are paused. Wallets lose their secrets, and are not called until they are set again.
     """
     with connect(data_dir) as redis:
         attach_no_more_books(redis)
         for book in books_of(redis, operator):
+            wallets = detach_wallets(redis, book)
             link.detach(redis, book)
             paused = f" Webhooks paused: {count}." if (count := pause_all(redis, book)) else ""
+            paused += f" Wallets paused until they are set again: {wallets}." if wallets else ""
             click.echo(printable(f"{title_of(redis, book)}: has no archive.{paused}"))
 
 

@@ -1,10 +1,12 @@
 """The demo's guests: players of a test book who need no operator to vouch for them.
 
-A guest's id is a hash of their pass. So others at a table can see the id, and no pass is stored.
+A guest's id is a hash of their pass. So others at a table can see the id, and the pass need not be stored.
+It is kept only for the day in which the request that made it can be repeated.
 """
 
 import hashlib
 import secrets
+from collections.abc import Mapping
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from math import ceil
 
@@ -13,13 +15,16 @@ from msgspec.structs import replace
 from blackjack.redis_client import Redis
 from blackjack.service.access.caller import Caller, Reply, Request
 from blackjack.service.access.tokens import TokenTerms, create_token
+from blackjack.service.issuing import transact_with_secret
 from blackjack.service.money.players import TEST_CURRENCY
 from blackjack.service.refusal import ServiceRefusal
-from blackjack.service.transaction import catch_up_and_load
+from blackjack.service.transaction import Effect, catch_up_and_load
 from blackjack.settings import Settings
 from blackjack.store import allowances, keys
+from blackjack.store.commit import Commit
 from blackjack.store.keys import Book
 from blackjack.store.registry.books import LOCAL_OPERATOR, all_books, open_book
+from blackjack.store.snapshot import Snapshot
 
 DEMO_OPERATOR = "demo"
 TERMS = TokenTerms(expires_in=3600, currencies=[TEST_CURRENCY])
@@ -30,22 +35,53 @@ def admit_guest(request: Request, settings: Settings, address: str, guest_pass: 
     """A pass that is not known here, as after the data was wiped, gets a new guest with a new pass."""
     if not settings.demo:
         raise ServiceRefusal("not_found", "The demo is off. Get a player token from the operator's backend.")
-    redis = request.redis
+    redis, network, key = request.redis, network_of(address), request.idempotency_key
     book = _guest_book(redis)
+    # Guests have no credentials, so a key belongs to their network. No operator's key has a line break.
+    request = replace(request, caller=Caller(book), idempotency_key=key and f"{network}\n{key}")
     if guest_pass and _is_known(redis, book, _player_of(guest_pass)):
-        status, limits = 200, {keys.guest_renewals(_player_of(guest_pass)): RENEWALS_AN_HOUR}
+        status, limits = 200, _renewal_limit(guest_pass)
     else:
         status, guest_pass = 201, "gp_" + secrets.token_hex(20)
         limits = {
-            keys.guests_from(network_of(address)): settings.demo_guests_per_address,
+            keys.guests_from(network): settings.demo_guests_per_address,
             keys.GUESTS: settings.demo_guests,
         }
-    replace(request, caller=Caller(book)).require_room(creates=status == 201)
-    if seconds := allowances.admit(redis, book, limits):
+    chosen = _choose_guest(request, guest_pass, status, limits)
+    guest_pass = chosen.body.get("secret", guest_pass)
+    if chosen.replayed:
+        # A repeat makes a token too, so it counts as a renewal.
+        _count(request, _renewal_limit(guest_pass), creates=False)
+    token = create_token(Request(redis, Caller(book)), _player_of(guest_pass), TERMS)
+    return Reply({**token.body, "guest_pass": guest_pass}, chosen.status, chosen.replayed)
+
+
+def _choose_guest(request: Request, guest_pass: str, status: int, limits: Mapping[str, int]) -> Reply:
+    """For a new guest the answer has their pass as `secret`. A repeat has the first try's."""
+    is_counted = False
+
+    def decide(_: Commit) -> Effect:
+        nonlocal is_counted
+        if not is_counted:
+            _count(request, limits, creates=status == 201)
+            is_counted = True
+        return Effect(keys.account(_player_of(guest_pass)), status)
+
+    def secret_of(_: Snapshot, effect: Effect) -> str | None:
+        return guest_pass if effect.status == 201 else None
+
+    return transact_with_secret(request, [], decide, lambda *_: {}, secret_of)
+
+
+def _renewal_limit(guest_pass: str) -> dict[str, int]:
+    return {keys.guest_renewals(_player_of(guest_pass)): RENEWALS_AN_HOUR}
+
+
+def _count(request: Request, limits: Mapping[str, int], creates: bool) -> None:
+    request.require_room(creates)
+    if seconds := allowances.admit(request.redis, request.caller.book, limits):
         detail = f"The demo has handed out all the tokens that it may. Try again in {ceil(seconds / 60)} min."
         raise ServiceRefusal("rate_limited", detail, retry_after=seconds)
-    token = create_token(Request(redis, Caller(book)), _player_of(guest_pass), TERMS)
-    return Reply({**token.body, "guest_pass": guest_pass}, status)
 
 
 def network_of(address: str) -> str:

@@ -38,18 +38,26 @@ class TokenTerms(NamedTuple):
 
 
 def create_token(request: Request, player: str, terms: TokenTerms) -> Reply:
+    """Only a token's hash is stored, so a repeat is answered with a fresh token on the same terms."""
+    reply = _issue(request, player, terms)
+    if reply.replayed:
+        return replace(_issue(replace(request, idempotency_key=None), player, terms), replayed=True)
+    return reply
+
+
+def _issue(request: Request, player: str, terms: TokenTerms) -> Reply:
     book, random_part = request.caller.book, secrets.token_hex(20)
     if book.live and terms.rulesets is None:
         raise invalid([Flaw("/rulesets", 'A live token must list its rule sets, such as ["classic"].')])
-    # A receipt could not give the secret back, so each try is remembered here instead.
-    made: dict[str, tuple[str, int]] = {}
+    # Every try makes the same token, since one whose reply was lost may be the one that landed.
+    secret, expires_at = "", 0
 
     def decide(commit: Commit) -> Effect:
+        nonlocal secret, expires_at
         _check_rulesets(commit.snapshot, terms.rulesets or [])
-        expires_at = commit.snapshot.now + terms.expires_in * 1000
+        expires_at = expires_at or commit.snapshot.now + terms.expires_in * 1000
         secret = f"pt_{book.id}_{expires_at:x}_{random_part}"
         generation = account_of(commit, player).token_generation
-        name = keys.token(secret)
         token = Token(
             player,
             generation,
@@ -61,16 +69,15 @@ def create_token(request: Request, player: str, terms: TokenTerms) -> Reply:
             terms.hints,
             terms.session,
         )
-        save_token(commit, name, token)
-        made[name] = (secret, expires_at)
-        return Effect(name, 201)
+        save_token(commit, keys.token(secret), token)
+        # The receipt names the account, which is how an erasure finds it.
+        return Effect(keys.account(player), 201)
 
-    def present(_: object, effect: Effect) -> dict[str, str]:
-        secret, expires_at = made[effect.resource]
+    def present(*_: object) -> dict[str, str]:
         return {"token": secret, "player": player, "expires_at": rfc3339(expires_at)}
 
     names = [keys.account(player), *map(keys.ruleset, terms.rulesets or [])]
-    return transact(replace(request, idempotency_key=None), names, decide, present)
+    return transact(request, names, decide, present)
 
 
 def _check_rulesets(snapshot: Snapshot, ids: list[str]) -> None:

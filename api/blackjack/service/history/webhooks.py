@@ -17,8 +17,9 @@ from blackjack.redis_client import Redis
 from blackjack.service.access.caller import Reply, Request
 from blackjack.service.catching_up import send_unasked
 from blackjack.service.history.feed import present_end
+from blackjack.service.issuing import transact_with_secret
 from blackjack.service.refusal import ServiceRefusal, not_found
-from blackjack.service.transaction import Attempts, Effect, transact
+from blackjack.service.transaction import Attempts, Effect
 from blackjack.settings import Network
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -147,11 +148,12 @@ def _change(request: Request, change: Change, changed: Callable[[Snapshot], Webh
     def present(snapshot: Snapshot, effect: Effect) -> View:
         if change == "deleted":
             return {"id": effect.id, "deleted": True}
-        webhook = _known(snapshot, effect.id)
-        view = _view(snapshot.book, webhook, stored)
-        return view if change == "resumed" else view | {"secret": webhook.secrets.current}
+        return _view(snapshot.book, _known(snapshot, effect.id), stored)
 
-    return transact(request, [keys.WEBHOOKS], decide, present)
+    def secret_of(snapshot: Snapshot, effect: Effect) -> str | None:
+        return _known(snapshot, effect.id).secrets.current if change in ("created", "rotated") else None
+
+    return transact_with_secret(request, [keys.WEBHOOKS], decide, present, secret_of)
 
 
 def _save(commit: Commit, change: Change, webhook: Webhook, stored: Mapping[str, Progress]) -> None:

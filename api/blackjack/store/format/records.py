@@ -151,6 +151,8 @@ class OutsideWallet(Fact, frozen=True):
     url: str
     secrets: Secrets
     created_at: int
+    detached: bool = False
+    """True from `blackjack archive detach` until the wallet is set again. It is not called meanwhile."""
 
 
 class WalletCall(Fact, frozen=True):

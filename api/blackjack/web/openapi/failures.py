@@ -19,10 +19,6 @@ _OF_ANY_CALLER: set[Code] = {
 _CONFLICT = 409
 
 
-def replays(route: Route) -> bool:
-    return route.method == "POST" and route.contract.replays
-
-
 def refusals_of(route: Route) -> list[Code]:
     contract = route.contract
     codes: set[Code] = {"malformed_request", *contract.refusals}
@@ -36,7 +32,7 @@ def refusals_of(route: Route) -> list[Code]:
         codes |= {"body_too_large", "validation_failed"}
     if route.method != "GET" and (contract.audience in ("player", "any") or "/players/{id}/" in route.path):
         codes.add("player_erasing")
-    if replays(route):
+    if route.method == "POST":
         codes.add("idempotency_key_reused")
     return [code for code in PROBLEM_TYPES if code in codes]
 

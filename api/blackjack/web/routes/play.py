@@ -29,14 +29,14 @@ POLICY = (
     example={},
     returns={201: Guest, 200: Guest},
     refusals=("not_found", "rate_limited", "unavailable"),
-    replays=False,
     past_watermark="allowed unless it creates",
 )
 def create_guest(call: Call) -> Reply:
     """Get a guest's token, for test money only.
 
     It answers 404 unless the server runs with `--demo`. A known `guest_pass` gets a new token for that
-    guest (200). Anything else gets a new guest (201).
+    guest (200). Anything else gets a new guest (201). A repeat from the same address, under the same
+    `Idempotency-Key`, gets the same guest and pass, so choose a key that nobody can guess.
     """
     address = call.environ.get("REMOTE_ADDR", "")
     return guests.admit_guest(call.request, call.runtime.settings, address, call.body.get("guest_pass"))

@@ -131,13 +131,13 @@ def export_player(call: Call, id: str) -> Response:
     body=CreateTokenRequest(),
     example={"expires_in": 1800, "rulesets": ["classic", "friends"]},
     returns={201: Token},
-    replays=False,
     past_watermark="allowed",
 )
 def create_token(call: Call, id: str) -> Reply:
     """Create a player token.
 
-    It is what a browser or a phone holds in place of your key.
+    It is what a browser or a phone holds in place of your key. A repeat under the same `Idempotency-Key`
+    gives a fresh token, and the first one stays valid.
     """
     return tokens.create_token(call.request, _player(id), tokens.TokenTerms(**call.body))
 

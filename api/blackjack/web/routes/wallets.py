@@ -16,14 +16,13 @@ from blackjack.web.schemas.money.wallets import SetWalletRequest, Wallet, Wallet
     example={"currency": "GEMS", "url": "https://wallet.example/blackjack"},
     returns={201: WalletWithSecret, 200: Wallet},
     refusals=("currency_in_use",),
-    replays=False,
     past_watermark="allowed unless it creates",
 )
 def set_wallet(call: Call) -> Reply:
     """Name the wallet that holds a currency.
 
     It cannot be undone. Sent again for that currency, it changes the URL and answers 200.
-    If the secret never reached you, rotate it.
+    A wallet that is `paused` starts afresh instead, and answers 201 with a new secret.
     """
     check_url(call.body["url"], call.runtime.settings.outbound_allow)
     return wallets.set_wallet(call.request, **call.body)
@@ -47,7 +46,6 @@ def get_wallet(call: Call, currency: str) -> Reply:
     audience="operator",
     scope="manage",
     returns={200: WalletWithSecret},
-    replays=False,
     past_watermark="allowed",
 )
 def rotate_wallet_secret(call: Call, currency: str) -> Reply:

@@ -3,6 +3,7 @@
 The wallet's word is less than a player has while money of theirs is on its way there or back.
 """
 
+import logging
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future
@@ -12,10 +13,12 @@ from typing import NamedTuple
 from blackjack.service.access.caller import Request
 from blackjack.service.money.outside import refusals
 from blackjack.service.money.outside.courier import Courier
-from blackjack.service.money.outside.teller import Teller, answers_within, in_background
+from blackjack.service.money.outside.teller import PAUSED, Teller, answers_within, in_background
 from blackjack.store.format.records import OutsideWallet, WalletCall
 from blackjack.store.outside import calls, wallets
 from blackjack.store.snapshot import WORD, Snapshot
+
+log = logging.getLogger(__name__)
 
 MOST_DEBTS = 100
 """To one player in one currency. Or a dead wallet would gain rollbacks and credits of 0 without end."""
@@ -98,6 +101,7 @@ class Funds:
     def _ask(self, snapshot: Snapshot, players: Sequence[str], may_pass_over: bool) -> None:
         if not (unasked := [player for player in players if player not in self._asked]):
             return
+        self._require_not_paused()
         self.collect(snapshot, unasked)
         for player in unasked:
             self._note_standing(snapshot, player)
@@ -136,6 +140,7 @@ class Funds:
         self._wallet, has_many = calls.read_before_debits(
             self._redis, self._book, self.currency, players, MOST_DEBTS
         )
+        self._require_not_paused()
         if has_many:
             raise refusals.unavailable("The wallet has yet to accept many earlier calls.")
 
@@ -154,6 +159,11 @@ class Funds:
         if time.monotonic() < self._wait_until:
             return ReadAgain()
         return refusals.unavailable("Another stake from the same wallet is still under way.")
+
+    def _require_not_paused(self) -> None:
+        if self._teller.is_paused(self._book, self.wallet):
+            log.warning("No stake can be taken in %s in book %s. %s", self.currency, self._book.id, PAUSED)
+            raise refusals.paused()
 
     def _asking(self, snapshot: Snapshot, player: str) -> Future[int | None]:
         session = self.session_of(player)

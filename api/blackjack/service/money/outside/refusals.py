@@ -17,6 +17,10 @@ def no_answer() -> Refusal:
     return unavailable("The wallet did not answer, and anything that it took will be returned.")
 
 
+def paused() -> Refusal:
+    return unavailable("The wallet is paused until the operator connects it again.")
+
+
 def not_debited(
     caller: Caller, trial: Snapshot, passing: Passing, player: str, declined: Declined | None = None
 ) -> Refusal:

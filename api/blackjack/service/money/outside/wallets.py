@@ -1,6 +1,7 @@
 """Naming the wallet that holds a currency, and seeing how it is doing."""
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, TypeAlias
 
@@ -12,15 +13,18 @@ from blackjack.engine.view import View
 from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis, ResponseError, Unavailable
 from blackjack.service.access.caller import Reply, Request
+from blackjack.service.catching_up import send_unasked
+from blackjack.service.issuing import transact_with_secret
 from blackjack.service.money.players import TEST_CURRENCY
 from blackjack.service.refusal import ServiceRefusal, not_found
-from blackjack.service.transaction import Effect, catch_up_and_load, transact
+from blackjack.service.transaction import Attempts, Effect, catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import OutsideWallet
-from blackjack.store.outside import wallets
-from blackjack.store.snapshot import Snapshot
+from blackjack.store.keys import Book
+from blackjack.store.outside import copies, wallets
+from blackjack.store.snapshot import Snapshot, load
 from blackjack.telemetry import metrics
 
 MOST_WALLETS = 50
@@ -29,25 +33,35 @@ Change: TypeAlias = Literal["created", "moved", "rotated"]
 
 
 def set_wallet(request: Request, currency: str, url: str) -> Reply:
-    name, secrets = keys.outside_wallet(currency), Secrets.new()
+    """A paused wallet starts afresh, with a new secret and no overlap with the old one.
+
+    The old secret is the original's. A signature does not cover the URL, so whoever received a call that a
+    copy had signed with it could pass that call on to the real wallet.
+    """
+    name = keys.outside_wallet(currency)
 
     def decide(commit: Commit) -> Effect:
         snapshot = commit.snapshot
-        if wallet := snapshot.get(name, OutsideWallet):
+        wallet = snapshot.get(name, OutsideWallet)
+        if wallet is None:
+            _require_unused(request, snapshot, currency)
+            if len(snapshot.outside_currencies) >= MOST_WALLETS:
+                raise invalid([Flaw("/currency", f"You have {MOST_WALLETS} wallets, which is the most.")])
+        elif not copies.is_paused(request.redis, snapshot.book, wallet):
             if wallet.url != url:
                 _change(commit, replace(wallet, url=url), "moved")
             return Effect(name)
-        _require_unused(request, snapshot, currency)
-        if len(snapshot.outside_currencies) >= MOST_WALLETS:
-            raise invalid([Flaw("/currency", f"You have {MOST_WALLETS} wallets, which is the most.")])
-        _change(commit, OutsideWallet(currency, url, secrets, snapshot.now), "created")
+        _change(commit, OutsideWallet(currency, url, Secrets.new(), snapshot.now), "created")
+        copies.trust_only_this_address(request.redis, commit, currency)
         return Effect(name, 201)
 
-    def present(snapshot: Snapshot, effect: Effect) -> View:
-        view = _view(request, snapshot, currency)
-        return view | {"secret": secrets.current} if effect.status == 201 else view
+    def present(snapshot: Snapshot, _: Effect) -> View:
+        return _view(request, snapshot, currency)
 
-    return transact(request, [name, keys.funded(currency)], decide, present)
+    def secret_of(snapshot: Snapshot, effect: Effect) -> str | None:
+        return _wallet(snapshot, currency).secrets.current if effect.status == 201 else None
+
+    return transact_with_secret(request, [name, keys.funded(currency)], decide, present, secret_of)
 
 
 def _change(commit: Commit, wallet: OutsideWallet, change: Change) -> None:
@@ -77,9 +91,35 @@ def rotate_secret(request: Request, currency: str) -> Reply:
         return Effect(name)
 
     def present(snapshot: Snapshot, _: Effect) -> View:
-        return _view(request, snapshot, currency) | {"secret": _wallet(snapshot, currency).secrets.current}
+        return _view(request, snapshot, currency)
 
-    return transact(request, [name], decide, present)
+    def secret_of(snapshot: Snapshot, _: Effect) -> str:
+        return _wallet(snapshot, currency).secrets.current
+
+    return transact_with_secret(request, [name], decide, present, secret_of)
+
+
+def detach_wallets(redis: Redis, book: Book) -> int:
+    """Pauses each of the book's wallets and forgets its secrets. Returns how many there are."""
+    currencies = wallets.currencies_of(redis, book)
+    for currency in currencies:
+        name = keys.outside_wallet(currency)
+        for _ in Attempts():
+            commit = Commit(load(redis, book, [name]))
+            wallet = commit.snapshot.need(name, OutsideWallet)
+            wallets.save_wallet(commit, replace(wallet, secrets=Secrets.new(), detached=True))
+            if send_unasked(redis, commit, name):
+                break
+    return len(currencies)
+
+
+def resume_wallets(redis: Redis, book: Book) -> Iterator[OutsideWallet]:
+    """For a Redis that has moved. Yields the wallets that were paused. A detached one stays paused."""
+    for currency in wallets.currencies_of(redis, book):
+        wallet = wallets.read_wallet(redis, book, currency)
+        if copies.is_paused(redis, book, wallet):
+            copies.trust_this_address(redis, book, currency)
+            yield wallet
 
 
 def get_wallet(request: Request, currency: str) -> Reply:
@@ -116,6 +156,7 @@ def _view(request: Request, snapshot: Snapshot, currency: str) -> View:
         "currency": currency,
         "livemode": snapshot.book.live,
         "url": wallet.url,
+        "paused": copies.is_paused(request.redis, snapshot.book, wallet),
         "pending": pending,
         "oldest_pending_at": None if oldest_at is None else rfc3339(oldest_at),
         "last_error": error and error[1],

@@ -42,12 +42,11 @@ export class Client {
   }
 
   post(path, body = {}) {
-    const request = posting(body, { "Idempotency-Key": randomHex(16) });
-    return this.#asPlayer(path, request, { patience: POST_PATIENCE });
+    return this.#asPlayer(path, posting(body), { patience: POST_PATIENCE });
   }
 
   postWithoutToken(path, body) {
-    return this.#untilAnswered(path, posting(body, {}));
+    return this.#untilAnswered(path, posting(body));
   }
 
   tryNow() {
@@ -125,10 +124,10 @@ export class Client {
   }
 }
 
-function posting(body, headers) {
+function posting(body) {
   return {
     method: "POST",
     body: JSON.stringify(body),
-    headers: { "Content-Type": "application/json", ...headers },
+    headers: { "Content-Type": "application/json", "Idempotency-Key": randomHex(16) },
   };
 }
