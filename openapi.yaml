@@ -2836,7 +2836,7 @@ paths:
     get:
       operationId: check_ready
       tags: [service]
-      summary: Check that the worker can write to Redis
+      summary: Check that the worker can write to Redis, and that the server is not about to stop
       security: []
       responses:
         '200':

@@ -72,6 +72,13 @@ def networks(text: str) -> tuple[Network, ...]:
         raise ValueError("networks with commas between, such as 10.1.0.0/16,127.0.0.1,::1") from None
 
 
+def url_path(text: str) -> str:
+    path = text.removesuffix("/")
+    if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", path, re.ASCII):
+        raise ValueError("a path of letters, digits and - _ . ~, such as /games/blackjack")
+    return path
+
+
 def origins(text: str) -> tuple[str, ...]:
     # Browsers send an origin in lower case and with no final slash; any other spelling would never match.
     listed = tuple(item.strip().lower().removesuffix("/") for item in text.split(",") if item.strip())
@@ -123,6 +130,9 @@ class Settings:
     outbound_allow: tuple[Network, ...] = setting((), networks)
     database_schema: str = setting("", schema_name)
     allow_unsafe_redis: bool = setting(False, boolean)
+    drain_seconds: int = setting(0, integer(0, 3600))
+    proxies: int = setting(0, integer(0, 10))
+    path_prefix: str = setting("", url_path, variable="SCRIPT_NAME")
 
     @classmethod
     def variables(cls) -> dict[str, str]:

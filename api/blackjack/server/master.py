@@ -11,6 +11,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.errors import HaltServer
 
+from blackjack.server.draining import Drain
 from blackjack.server.options import gunicorn_options, raise_open_files_limit
 from blackjack.server.worker import STOP_SIGNALS, TICK_SECONDS
 from blackjack.settings import Settings
@@ -38,6 +39,9 @@ def run(
     options = gunicorn_options(
         listener.detach(), workers, raise_open_files_limit(), settings.idle_timeout_seconds
     )
+    options |= Drain(settings.drain_seconds).hooks()
+    # The app applies the prefix. gunicorn would refuse every path without it, a health check's included.
+    os.environ.pop("SCRIPT_NAME", None)
     Master(Application(load_app, options, settings), on_ready, on_tick, parent).run()
     raise AssertionError("gunicorn ends by SystemExit")
 

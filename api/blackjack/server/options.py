@@ -1,4 +1,4 @@
-"""Every gunicorn option that the service sets."""
+"""Every gunicorn option that the service sets, apart from the hooks in `draining.py`."""
 
 import os
 import resource

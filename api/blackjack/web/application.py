@@ -13,6 +13,7 @@ from blackjack.settings import Settings
 from blackjack.telemetry import metrics
 from blackjack.web.body import MOST_BYTES
 from blackjack.web.common_headers import SERVED, CommonHeaders
+from blackjack.web.proxies import behind_proxies
 from blackjack.web.responses import EXPECTED_ERRORS, error_response
 from blackjack.web.route import Route
 from blackjack.web.routes import all_routes
@@ -54,7 +55,8 @@ def build_app(service: Service, settings: Settings) -> Flask:
         app.register_error_handler(expected, error_response)
     if settings.metrics_token:
         app.add_url_rule(METRICS_PATH, "metrics", lambda: _metrics_page(service.runtime))
-    app.wsgi_app = CommonHeaders(app.wsgi_app, settings.cors_origins, service)  # type: ignore[method-assign]
+    with_headers = CommonHeaders(app.wsgi_app, settings.cors_origins, service)
+    app.wsgi_app = behind_proxies(with_headers, settings)  # type: ignore[method-assign]
     return app
 
 

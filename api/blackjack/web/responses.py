@@ -24,6 +24,7 @@ from blackjack.store.format.codec import Unreadable
 from blackjack.web.body import too_large
 from blackjack.web.common_headers import SERVED
 from blackjack.web.problems import MEDIA_TYPE, HttpRefusal, document
+from blackjack.web.proxies import path_prefix
 
 log = logging.getLogger(__name__)
 
@@ -120,4 +121,5 @@ def _nearest_route() -> str:
     paths = {rule.rule.replace("<", "{").replace(">", "}") for rule in current_app.url_map.iter_rules()}
     shape = "/".join("{id}" if "_" in part else part for part in request.path[:100].split("/"))
     nearest = get_close_matches(shape, paths, n=1, cutoff=0.8)
-    return f"Did you mean {nearest[0]}?" if nearest else "/openapi.yaml lists them all."
+    prefix = path_prefix()
+    return f"Did you mean {prefix}{nearest[0]}?" if nearest else f"{prefix}/openapi.yaml lists them all."

@@ -51,6 +51,8 @@ class Service:
 
     def __init__(self, build: Callable[[], Runtime]) -> None:
         self._runtimes = PerProcess(build)
+        self.is_draining: Callable[[], bool] = lambda: False
+        """Whether the server is about to stop. `blackjack serve` replaces it."""
 
     @property
     def runtime(self) -> Runtime:

@@ -18,8 +18,22 @@ _ORDER = ("openapi", "info", "servers", "security", "tags", "paths", "webhooks",
 _SHORT = 70
 
 
+def as_json(prefix: str = "") -> str:
+    """With a path prefix, that is the server's URL."""
+    return _with_server(_json(), '"url": "/"', '"url": {}', prefix)
+
+
+def as_yaml(prefix: str = "") -> str:
+    return _with_server(_yaml(), "{url: /}", "{{url: {}}}", prefix)
+
+
+def _with_server(text: str, root: str, form: str, prefix: str) -> str:
+    """It edits the text, because a header can choose the prefix and the document is slow to write."""
+    return text.replace(root, form.format(json.dumps(prefix)), 1) if prefix else text
+
+
 @cache
-def as_json() -> str:
+def _json() -> str:
     spec = new_spec()
     for module in route_modules():
         spec.tag({"name": tag_of(module.__name__), "description": getdoc(module)})
@@ -34,9 +48,9 @@ def as_json() -> str:
 
 
 @cache
-def as_yaml() -> str:
+def _yaml() -> str:
     # By way of JSON, so that no object appears twice and YAML needs no anchors.
-    return yaml.dump(json.loads(as_json()), Dumper=_Dumper, sort_keys=False, width=110, allow_unicode=True)
+    return yaml.dump(json.loads(_json()), Dumper=_Dumper, sort_keys=False, width=110, allow_unicode=True)
 
 
 class _Dumper(yaml.SafeDumper):

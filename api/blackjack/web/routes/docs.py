@@ -2,11 +2,13 @@
 
 from importlib.resources import files
 from pathlib import Path
+from string import Template
 
 from flask import Response
 
 from blackjack.service.refusal import ServiceRefusal
 from blackjack.web.pages import STATIC, file_response, page_response
+from blackjack.web.proxies import path_prefix
 from blackjack.web.route import Call, route
 
 POLICY = (
@@ -25,7 +27,9 @@ _FILES = {
 @route("GET", "/", audience="public", returns={200: None}, other_media={"text/html": "The page."})
 def get_front_page(call: Call) -> Response:
     """Open the page that leads to the table and the docs."""
-    return page_response((STATIC / "index.html").read_text("utf-8"), FRONT_POLICY)
+    # Relative links would leave the prefix if the page was opened as /casino, with no final slash.
+    page = Template((STATIC / "index.html").read_text("utf-8")).substitute(base=path_prefix() or ".")
+    return page_response(page, FRONT_POLICY)
 
 
 @route("GET", "/docs", audience="public", returns={200: None}, other_media={"text/html": "The page."})
@@ -44,5 +48,5 @@ def get_docs_page(call: Call) -> Response:
 def get_docs_file(call: Call, file: str) -> Response:
     """Read one of that page's own files."""
     if file not in _FILES:
-        raise ServiceRefusal("not_found", "The API docs have no such file. Open /docs.")
+        raise ServiceRefusal("not_found", f"The API docs have no such file. Open {path_prefix()}/docs.")
     return file_response(_FILES[file])

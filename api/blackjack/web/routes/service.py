@@ -1,9 +1,11 @@
 """Health checks, and this contract. None needs a key."""
 
-from flask import Response
+from flask import Response, current_app
 
 from blackjack.service.access.caller import Reply
+from blackjack.service.refusal import ServiceRefusal
 from blackjack.store.servers import try_a_write
+from blackjack.web.proxies import path_prefix
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.service import Health
 
@@ -16,7 +18,9 @@ def check_health(call: Call) -> Reply:
 
 @route("GET", "/readyz", audience="public", returns={200: Health}, refusals=("unavailable",))
 def check_ready(call: Call) -> Reply:
-    """Check that the worker can write to Redis."""
+    """Check that the worker can write to Redis, and that the server is not about to stop."""
+    if current_app.extensions["blackjack"].is_draining():
+        raise ServiceRefusal("unavailable", "This server is about to stop. Send requests to another.")
     try_a_write(call.runtime.redis)
     return Reply({"status": "ok"})
 
@@ -32,7 +36,7 @@ def get_contract_as_yaml(call: Call) -> Response:
     """Read this contract as YAML."""
     from blackjack.web.openapi import as_yaml
 
-    return Response(as_yaml(), content_type="application/yaml")
+    return Response(as_yaml(path_prefix()), content_type="application/yaml")
 
 
 @route(
@@ -46,4 +50,4 @@ def get_contract_as_json(call: Call) -> Response:
     """Read this contract as JSON."""
     from blackjack.web.openapi import as_json
 
-    return Response(as_json(), content_type="application/json")
+    return Response(as_json(path_prefix()), content_type="application/json")

@@ -1,5 +1,8 @@
 // What outlasts a reload. Where a browser withholds its storage, values last as long as the page.
 
+// Two services under different path prefixes of one origin must not share a token or a guest's pass.
+const SERVICE = `blackjack${new URL("../..", import.meta.url).pathname.slice(0, -1)}`;
+
 function shelf(storageName) {
   const unsaved = new Map();
   return {
@@ -7,14 +10,14 @@ function shelf(storageName) {
       try {
         return unsaved.has(name)
           ? unsaved.get(name)
-          : JSON.parse(window[storageName].getItem(`blackjack.${name}`));
+          : JSON.parse(window[storageName].getItem(`${SERVICE}.${name}`));
       } catch {
         return null;
       }
     },
     set(name, value) {
       try {
-        window[storageName].setItem(`blackjack.${name}`, JSON.stringify(value));
+        window[storageName].setItem(`${SERVICE}.${name}`, JSON.stringify(value));
       } catch {
         unsaved.set(name, value);
       }
