@@ -41,7 +41,7 @@ def exporting(studio, operator, monkeypatch):
 def test_it_holds_what_the_lists_give_wherever_that_is_kept(studio, book, operator, exporting):
     make_a_past(operator)
     studio.caught_up(book)
-    for player, names in (("ann", []), ("bob", ["Bob \0 B"])):
+    for player, names in (("ann", []), ("bob", ["Bob B"])):
         assert steady(operator.get(f"players/{player}/export", full="true").ok()) == steady(
             {
                 "player": operator.get(f"players/{player}").ok(),

@@ -1,6 +1,7 @@
 """All that a wallet sends back, from the status line on, through the real client over a line in memory."""
 
 import json
+import unicodedata
 from contextlib import closing, suppress
 from decimal import Decimal, InvalidOperation
 from io import BytesIO
@@ -34,7 +35,7 @@ def check(data):
         return False
     except protocol.Declined as declined:
         assert (reply.status, declined.code) == (402, _json_in(reply)["code"])
-        assert declined.detail.isprintable()
+        assert not {"Cc", "Cs", "Zl", "Zp"} & {*map(unicodedata.category, declined.detail)}
         assert len(declined.detail) <= protocol.LONGEST_DETAIL
         encode_json([declined.code, declined.detail])
         return True

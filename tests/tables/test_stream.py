@@ -80,10 +80,11 @@ def test_a_last_event_id_that_is_no_number_is_refused(operator, id):
 @pytest.mark.parametrize("name", ["a\n\nevent: table\ndata: {}", "a\rid: 9\r\r", "\x85\u2028\u2029", "<b>é🂡"])
 def test_names_stay_text_in_the_framing(operator, ann, name):
     table = set_table(operator, name=name)
-    join(ann, table, display_name=name).ok()
+    (seat,) = join(ann, table, display_name=f"Ann {name}").ok()["players"]
     with Stream(ann, table, last_event_id=0) as stream:
         shown = stream.table()
-    assert shown["name"] == shown["players"][0]["display_name"] == stream.events[0]["display_name"] == name
+    assert shown["name"] == name
+    assert shown["players"][0]["display_name"] == stream.events[0]["display_name"] == seat["display_name"]
     assert len(stream.text.splitlines()) == 3 * 3
 
 

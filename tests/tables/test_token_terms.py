@@ -89,3 +89,22 @@ def test_it_is_read_on_whichever_node_holds_the_book(server, redis, operator_nam
     for number in range(12):
         operator = Client(server.port, ApiKeys(redis).create(f"{operator_name}-{number}", live=False))
         assert 0 < operator.token_for("ann", expires_in=600).get("me/access").ok()["expires_in"] <= 600
+
+
+def test_a_display_name_is_cleaned_wherever_it_comes_in(operator, ann):
+    table, given = set_table(operator), " Ro\u200bbin\n Zoe\u0308 "
+    join(ann, table, display_name=given).ok()
+    join(operator.token_for("bob", display_name=given), table).ok()
+    assert names(add_bot(ann, table, display_name=given).ok()) == ["Robin Zoë"] * 3
+
+
+@pytest.mark.parametrize("blank", ["", " \r\n", "\u200b\u3164"], ids=ascii)
+def test_a_blank_display_name_is_refused_wherever_it_comes_in(operator, ann, blank):
+    table = set_table(operator)
+    for answer in (
+        join(ann, table, display_name=blank),
+        add_bot(operator, table, display_name=blank),
+        operator.post("players/ann/tokens", display_name=blank),
+    ):
+        assert "visible" in answer.invalid("/display_name")
+    assert names(operator.get(f"tables/{table['id']}").ok()) == []

@@ -125,10 +125,16 @@ def test_doubling_for_less_does_not_go_by_an_old_word(operator, ann, wallet):
             "Your wallet cannot pay this stake. Stake less.",
         ),
         ("closed", "Come\r\nback\x00 <b>soon</b>", "wallet_refused", "Come back <b>soon</b>"),
+        (
+            "closed",
+            "No\u200b \u202e\u0645\u06cc\u200c\u0634\u0648\u062f \u2764\ufe0f\u200d\U0001f525",
+            "wallet_refused",
+            "No \u0645\u06cc\u200c\u0634\u0648\u062f \u2764\ufe0f\u200d\U0001f525",
+        ),
         ("closed", "x" * 2000, "wallet_refused", "x" * 200),
         ("closed", None, "wallet_refused", "The wallet refused this stake."),
     ],
-    ids=["funds", "controls", "long", "none"],
+    ids=["funds", "controls", "joiners", "long", "none"],
 )
 def test_a_refused_debit_changes_nothing_and_needs_no_rollback(ann, wallet, code, detail, our_code, shown):
     wallet.on("debit", refuse(code, detail))

@@ -9,6 +9,7 @@ from typing import Any
 from marshmallow import ValidationError, fields
 
 from blackjack.engine.money import WALLET_LIMIT
+from blackjack.service.plain_text import plain_text
 from blackjack.web.schemas.names import Form
 
 
@@ -53,6 +54,20 @@ class Text(fields.String):
         if not isinstance(value, str) or len(value) > self.longest:
             raise ValidationError(f"Give a string of up to {self.longest} characters.")
         return value
+
+
+class DisplayName(Text):
+    LONGEST = 40
+
+    def __init__(self, description: str) -> None:
+        cleaning = "It is normalised and loses its invisible characters, and must not then be blank."
+        super().__init__(self.LONGEST, f"{description} {cleaning}")
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> str:
+        name = plain_text(super()._deserialize(value))
+        if not name:
+            raise ValidationError("Give a name with at least one visible character, or leave it out.")
+        return name
 
 
 class Name(fields.String):

@@ -7,6 +7,7 @@ import msgspec
 
 from blackjack.outbound.client import CallFailed, Client, Reply
 from blackjack.outbound.signing import Secrets
+from blackjack.service.plain_text import plain_text
 from blackjack.store.format.records import WalletCall
 from blackjack.store.outside.passing import new_token
 
@@ -102,4 +103,5 @@ def _decoded(reply: Reply, type: type[T], form: str) -> T:
 
 def _plain(detail: object) -> str:
     text = detail[: 10 * LONGEST_DETAIL] if isinstance(detail, str) else ""
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split())[:LONGEST_DETAIL]
+    # Cleaned again after the cut, which can leave a joiner or a space at the end.
+    return plain_text(plain_text(text)[:LONGEST_DETAIL])

@@ -3,10 +3,21 @@
 import re
 
 from blackjack.web.schemas.base import Input, Output, Query
-from blackjack.web.schemas.fields import Choice, Flag, Metadata, Name, QueryFlag, Several, Text, Units, Whole
+from blackjack.web.schemas.fields import (
+    Choice,
+    DisplayName,
+    Flag,
+    Metadata,
+    Name,
+    QueryFlag,
+    Several,
+    Text,
+    Units,
+    Whole,
+)
 from blackjack.web.schemas.money.protection import LossLimits, Suspension
 from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, REFERENCE, RULESET_ID, Form
-from blackjack.web.schemas.play.tables import BANKS, LONGEST_DISPLAY_NAME
+from blackjack.web.schemas.play.tables import BANKS
 from blackjack.web.schemas.shown import by_name, choice, flag, many, moment, one, text, whole
 
 DIRECTIONS = ("in", "out")
@@ -63,7 +74,7 @@ class CreateTokenRequest(Input):
         Choice(BANKS), 1, 2, "Who may bank the games that it lists and plays. Solo rounds are the house's."
     )
     hints = Flag("Whether it may ask for hints. True by default.")
-    display_name = Text(LONGEST_DISPLAY_NAME, "The player's name at tables, whatever they send on joining.")
+    display_name = DisplayName("The player's name at tables, whatever they send on joining.")
     session = Text(255, "Your own string, which your wallet is sent with this token's stakes.")
 
 

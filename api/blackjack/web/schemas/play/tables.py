@@ -3,7 +3,17 @@
 from blackjack.engine.draft import MOST_SEATS
 from blackjack.engine.money import WALLET_LIMIT
 from blackjack.web.schemas.base import Input, Output
-from blackjack.web.schemas.fields import Choice, Flag, Metadata, Name, QueryFlag, QueryWhole, Text, Whole
+from blackjack.web.schemas.fields import (
+    Choice,
+    DisplayName,
+    Flag,
+    Metadata,
+    Name,
+    QueryFlag,
+    QueryWhole,
+    Text,
+    Whole,
+)
 from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, RULESET_ID
 from blackjack.web.schemas.paging import AfterQuery, Page, PageQuery
 from blackjack.web.schemas.play.events import AnyEvent
@@ -14,7 +24,6 @@ from blackjack.web.schemas.shown import by_name, choice, flag, many, moment, one
 BANKS = ("players", "house")
 TIMEOUT_RULES = ("stand", "quit")
 DAY_SECONDS = 86_400
-LONGEST_DISPLAY_NAME = 40
 
 
 class CreateTableRequest(Input):
@@ -32,7 +41,7 @@ class CreateTableRequest(Input):
 
 
 class JoinRequest(Input):
-    display_name = Text(LONGEST_DISPLAY_NAME, "What the others see. It is ignored if your token has one.")
+    display_name = DisplayName("What the others see. It is ignored if your token has one.")
     bank_limit = Whole(
         0,
         WALLET_LIMIT,
@@ -42,7 +51,12 @@ class JoinRequest(Input):
 
 class BotRequest(JoinRequest):
     player = Name(PLAYER_ID, "Whose wallet it plays from. Only the operator may say, and in live mode must.")
-    amount = Whole(1, WALLET_LIMIT, "What it bets each round. By default the rule set's `min_bet`.")
+    amount = Whole(
+        1,
+        WALLET_LIMIT,
+        "What it bets each round. By default the rule set's `min_bet`, "
+        "which is also the most for a live bot where players bank.",
+    )
 
 
 class LeaveRequest(Input):
