@@ -823,9 +823,10 @@ paths:
       operationId: seat_bot
       tags: [tables]
       summary: Seat a bot
-      description: For the operator, and in test mode for anyone seated. It bets, plays the hint and banks by itself,
-        and leaves when it cannot pay or no person is left. In live mode it sits only where the house banks, or
-        the rule set has neither `banker_decides` nor `cut_card`. A key needs the scope `play`.
+      description: For the operator, and in test mode for anyone seated. It bets, plays the rule set's strategy
+        chart and banks by itself, and leaves when it cannot pay or no person is left. In live mode it sits where
+        players bank only if the rule set has neither `banker_decides` nor `cut_card`, and there it bets the minimum.
+        A key needs the scope `play`.
       security:
       - {key: [play]}
       - {token: []}
@@ -3260,7 +3261,8 @@ components:
       properties:
         display_name:
           type: [string, 'null']
-          description: What the others see. It is ignored if your token has one.
+          description: What the others see. It is ignored if your token has one. It is normalised and loses its
+            invisible characters, and must not then be blank.
           maxLength: 40
         bank_limit:
           type: [integer, 'null']
@@ -3274,7 +3276,8 @@ components:
           pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
         amount:
           type: [integer, 'null']
-          description: What it bets each round. By default the rule set's `min_bet`.
+          description: What it bets each round. By default the rule set's `min_bet`, which is also the most for
+            a live bot where players bank.
           minimum: 1
           maximum: 10000000000000
           format: int64
@@ -3501,7 +3504,8 @@ components:
           description: Whether it may ask for hints. True by default.
         display_name:
           type: [string, 'null']
-          description: The player's name at tables, whatever they send on joining.
+          description: The player's name at tables, whatever they send on joining. It is normalised and loses its
+            invisible characters, and must not then be blank.
           maxLength: 40
         session:
           type: [string, 'null']
@@ -4851,7 +4855,8 @@ components:
       properties:
         display_name:
           type: [string, 'null']
-          description: What the others see. It is ignored if your token has one.
+          description: What the others see. It is ignored if your token has one. It is normalised and loses its
+            invisible characters, and must not then be blank.
           maxLength: 40
         bank_limit:
           type: [integer, 'null']

@@ -3,20 +3,16 @@
 from functools import partial
 
 from blackjack.engine.table.bot_moves import take_turn
+from blackjack.engine.table.bot_strategy import BASIC_STRATEGY, best_actions
 from blackjack.engine.table.bots import next_move
-from blackjack.odds.hints import hint
-from blackjack.odds.situation import situation_of
+
+by_the_chart = partial(best_actions, BASIC_STRATEGY)
 
 
-def hint_for(rules, view):
-    return hint(rules, situation_of(view))
-
-
-def move_bot(game, advise=hint_for, make=None):
+def move_bot(game, strategy=by_the_chart, make=None):
     """Takes the turn of the bot that is next, without waiting for its time."""
     seat, _ = next_move(game.host, game.round)
-    view = game.view(seat.player)
-    take_turn(view, game.rules, seat.bot_bet, partial(advise, game.rules, view), make or game.run)
+    take_turn(game.view(seat.player), seat.bot_bet, strategy, make or game.run)
     return game
 
 

@@ -7,7 +7,7 @@ from blackjack.engine.loss_limits import PERIODS
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.table.bots import next_move
 from blackjack.store.format.records import Account, Suspension
-from tests.engine.bots import hint_for, move_bot
+from tests.engine.bots import by_the_chart, move_bot
 from tests.engine.evening import APPETITE, Evening
 from tests.engine.games import HOUR, MINUTE, SECOND
 
@@ -16,13 +16,13 @@ VERBS = {PlaceBets: "bet", Deal: "deal", Insure: "insure", Act: "act", Leave: "l
 
 
 class HostedEvening(Evening):
-    """Every fifth has real hints. The others' are made up, which is quicker and makes bots bolder."""
+    """In every fifth, bots play the chart. In the rest they choose at random, which makes them bolder."""
 
     def __init__(self, place, seed):
         super().__init__(place, seed)
         self.everyone = (*self.players, *BOTS)
         self.accounts = {player: Account(player, solo=None) for player in self.everyone}
-        self.has_real_hints = seed % 5 == 0
+        self.plays_the_chart = seed % 5 == 0
         self.are_bots_stalled = False
         for bot in BOTS:
             self.game.wallets[bot] = 0
@@ -109,13 +109,13 @@ class HostedEvening(Evening):
         if super()._next_look() <= self.game.now:
             yield from super()._look()
             return
-        told = {"refusals": [], "hint": None}
+        told = {"refusals": [], "choices": None}
 
-        def advise(rules, view):
-            if self.random.random() < 0.9:
-                made_up = {each: APPETITE[each] * self.random.random() for each in view["you"]["actions"]}
-                told["hint"] = hint_for(rules, view) if self.has_real_hints else made_up
-            return told["hint"]
+        def strategy(view):
+            appetite = {each: APPETITE[each] * self.random.random() for each in view["you"]["actions"]}
+            at_random = sorted(appetite, key=appetite.get, reverse=True)
+            told["choices"] = by_the_chart(view) if self.plays_the_chart else at_random
+            return told["choices"]
 
         def make(first, *rest):
             try:
@@ -125,7 +125,7 @@ class HostedEvening(Evening):
                 raise
 
         self._read_accounts()
-        move_bot(self.game, advise, make)
+        move_bot(self.game, strategy, make)
         yield self.game
 
     def _run(self, *request, **details):

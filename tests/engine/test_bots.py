@@ -7,8 +7,12 @@ import pytest
 from blackjack.engine.commands import Act, PlaceBets, SeatBot
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.rules import CLASSIC, FRIENDS
+from blackjack.engine.table.bot_strategy import BASIC_STRATEGY, bot_chart
 from blackjack.engine.table.bots import next_move
-from tests.engine.bots import move_bot, move_bots
+from blackjack.odds.analysis import analyse
+from blackjack.odds.hints import hint
+from blackjack.odds.situation import situation_of
+from tests.engine.bots import by_the_chart, move_bot, move_bots
 from tests.engine.games import FUNDS, MINUTE, SECOND
 from tests.engine.notation import house_rules, refused, shoe, sit
 
@@ -40,10 +44,6 @@ def moves(table):
 
 def left(table):
     return {event["player"]: event["reason"] for event in table.history(type="player.left")}
-
-
-def no_hint(rules, view):
-    return None
 
 
 def refusing(table, code, unwanted):
@@ -116,15 +116,44 @@ def test_it_declines_insurance_and_even_money():
         ("TS 3H", "TD 9C", "5S", "hit stand"),
         ("6S 5H", "TD 6C", "9S 9H", "double"),
         ("8S 8H", "TD 7C", "TS TH", "split stand stand"),
+        ("2S 3H", "TD KC", "2D 9S 2H", "hit hit hit stand"),
+        ("AS 2H", "TD 4C", "5S 9S", "hit stand"),
+        ("8S 8H", "TD TC", "8D TS 4H", "split hit stand stand"),
     ],
 )
-def test_it_plays_the_hint(hand, dealer, draws, played):
+def test_it_plays_the_chart(hand, dealer, draws, played):
     table, ann, _ = with_bots("ann", "rob", **CASINO)
     move_bots(deal_to_bots(table, ann, hand, dealer=dealer, draws=draws))
     assert moves(table) == played.split()
 
 
-def test_it_banks_in_its_turn_and_plays_the_bankers_hint():
+def test_a_split_ace_that_may_neither_hit_nor_afford_another_split_stands():
+    table, ann, _ = with_bots(
+        "ann", "rob", bank="house", rules=house_rules(CLASSIC, resplit_aces=True, max_split_hands=3)
+    )
+    move_bot(deal_to_bots(table, ann, "AS AH", dealer="TD 7C", draws="AD 9S"))
+    make = refusing(table, "wallet_refused", lambda move: move.action == "split")
+    assert moves(move_bots(table, make=make)) == ["split", "stand"]
+
+
+def test_the_basic_strategy_is_the_chart_of_classic():
+    assert bot_chart(analyse(CLASSIC)["strategy"]) == BASIC_STRATEGY
+
+
+@pytest.mark.parametrize("hide_first_card", [True, False])
+def test_as_banker_it_gives_up_next_to_nothing_against_the_hint(hide_first_card):
+    rules = house_rules(FRIENDS, hide_first_card=hide_first_card)
+    for rival, own in product(
+        ("TS 3H", "TS 7H", "9S TH", "5S 4H"), ("2D 3C", "TD 2C", "TD 6C", "TD 8C", "AD 6C")
+    ):
+        table, _, bob = sit("ann bob", rules=rules)
+        table.deal(bob=rival, dealer=own)
+        view = bob.stand().game.view("ann")
+        values, (action,) = hint(rules, situation_of(view)), by_the_chart(view)
+        assert values[action] > max(values.values()) - 0.02, (rival, own)
+
+
+def test_it_banks_in_its_turn_and_plays_against_the_cards_on_show():
     """The fixed rule would stand on 17, which loses to the two tens that are on show."""
     table, ann, rob = with_bots("ann", "rob", rules=house_rules(FRIENDS, hide_first_card=False))
     deal_to_bots(table, ann, "AS KH", dealer="AD KC")
@@ -152,15 +181,6 @@ def test_as_banker_it_is_not_swayed_by_a_players_face_down_card():
         return moves(move_bot(ann.stand().game))[1]
 
     assert len({move_against(hidden) for hidden in ("2S", "4S", "7S", "KS")}) == 1
-
-
-def test_with_no_hint_it_plays_as_a_timeout_would():
-    table, ann, _ = with_bots("ann", "rob")
-    move_bots(deal_to_bots(table, ann, "2S 3H", dealer="TD 7C"), advise=no_hint)
-    ann.stand()
-    table.deal(ann="TS QH", dealer="TD 2C", draws="4S AS")
-    move_bots(ann.stand().game, advise=no_hint)
-    assert (moves(table)[0], table.dealer, table.status) == ("stand", "TD 2C 4S AS", "settled")
 
 
 def test_timing_out_makes_it_neither_quit_nor_go_away():

@@ -23,7 +23,7 @@ from tests.engine.notation import USUAL_PAYS, house_rules
 
 REQUESTS = 800
 EVENINGS = {"players": 40, "house": 8, "solo": 8}
-HOSTED_EVENINGS = [*(("players", seed) for seed in range(24)), *(("house", seed) for seed in range(6))]
+HOSTED_EVENINGS = [*(("players", seed) for seed in range(29)), *(("house", seed) for seed in range(6))]
 DEALT_PHASES = ("insurance", "playing", "banker")
 PHASES = ("betting", *DEALT_PHASES)
 OUTCOMES = ("blackjack", "win", "push", "lose", "bust", "surrender", "forfeit", "refund", "split", "double")
@@ -80,7 +80,7 @@ def test_the_hosted_evenings_reach_every_situation():
     reached = sum((judged(*evening, HostedEvening) for evening in HOSTED_EVENINGS), Counter())
     situations = [
         *(f"bot {move}" for move in ("bet", "bet less", "deal", "insure", "act", "leave", "banked")),
-        *("bot had no hint", "bot timed out"),
+        "bot timed out",
         *(f"bot left for {cause}" for cause in ("funds", "its limit", "a suspension", "company")),
         *(f"bot left as {reason}" for reason in ("replaced", "kicked", "idle", "closed")),
         *(f"{who} kicked in {phase}" for who in ("player", "banker") for phase in PHASES),
@@ -149,8 +149,8 @@ def test_the_checker_catches_a_faulty_engine(monkeypatch, module, name, fault, r
         all(judge(record_of("players", seed, requests=400)) for seed in range(12))
 
 
-def play_the_worst(player, turn, values, make):
-    make(Act(player, turn, min(values, key=values.get)))
+def play_the_worst(player, turn, actions, make):
+    make(Act(player, turn, actions[-1]))
 
 
 def forget_exclusions(account, now):
@@ -160,7 +160,7 @@ def forget_exclusions(account, now):
 @pytest.mark.parametrize(
     ("owner", "name", "fault", "rule"),
     [
-        (bot_moves, "_act", play_the_worst, "a bot plays the hint"),
+        (bot_moves, "_act", play_the_worst, "a bot plays its first choice"),
         (bot_moves, "_CANNOT_PAY", (), "a bot bets its amount"),
         (bots, "send_away", lambda *arguments, **more: None, "bots leave when no person"),
         (bots, "_is_cleaned_out", lambda ended, seat: True, "a bot leaves only for cause"),

@@ -174,7 +174,9 @@ class Crowd:
         while self.playing:
             # Each time, since a bot leaves with the last person, or when its wallet refuses it.
             for bot in table.bots:
-                await operator.post(f"tables/{id}/bots", player=bot, amount=BOT_BET, bank_limit=BANK_LIMIT)
+                # Where players bank, a live bot may bet only the minimum.
+                amount = BOT_BET if table.bank == "house" else None
+                await operator.post(f"tables/{id}/bots", player=bot, amount=amount, bank_limit=BANK_LIMIT)
             opener = seats[self._random.choice(table.people)]
             round = await self._open(opener, table=id)
             if round.get("code") in SEAT_TROUBLE:

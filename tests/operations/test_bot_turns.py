@@ -12,8 +12,11 @@ from blackjack.service.access.caller import Request
 from blackjack.service.chores import bot_turns
 from blackjack.service.chores.bot_turns import BotTurns
 from blackjack.service.chores.firing import Firing
-from blackjack.service.refusal import ServiceRefusal
-from blackjack.store import deadlines
+from blackjack.service.play.analyst import Analyst, charts
+from blackjack.service.play.analyst.desk import Desk
+from blackjack.service.play.bots import move_bot
+from blackjack.store import deadlines, keys
+from blackjack.store.charts import read_chart
 from blackjack.store.keys import Book
 from blackjack.store.registry.api_keys import ApiKeys
 from tests.books.play import faults
@@ -23,18 +26,19 @@ from tests.support.redis_servers import Standalone
 from tests.tables.evening import add_bot, bet, look_at, set_table
 
 
-class Adviser:
-    """In the analyst's place. It says to hit, but not before it is let go."""
+class Holdup:
+    """Holds up the bots that have a hand to play at the workers it is given to, until it is let go."""
 
-    def __init__(self, held=False):
-        self.asked, self.let_go = [], threading.Event()
-        if not held:
-            self.let_go.set()
+    def __init__(self, monkeypatch):
+        self.analyst, self.held, self.let_go = Analyst(), [], threading.Event()
 
-    def hint(self, rules, situation, seen_only_by):
-        self.asked.append(situation)
-        assert self.let_go.wait(120)
-        return {"stand": 0.0, "hit": 1.0}
+        def move_late(request, charts, snapshot, round):
+            if charts is self.analyst.charts and round.status == "playing":
+                self.held.append(round.id)
+                assert self.let_go.wait(120)
+            move_bot(request, charts, snapshot, round)
+
+        monkeypatch.setattr(bot_turns, "move_bot", move_late)
 
 
 class Studio:
@@ -51,13 +55,13 @@ class Studio:
 
         wait_until(sweep, what, seconds=60)
 
-    def open_table(self, hand="TS 6H", currency="PLAY"):
+    def open_table(self, hand="TS 6H", currency="PLAY", ruleset="classic", dealer="TD 7C"):
         """Its bot is awaited to bet, and then to play that hand alone. A hit makes it 21."""
         operator, ann, bot = self.operator, self.operator.acting_for("ann"), uuid4().hex
-        table = set_table(operator, ann, bank="house", ruleset="classic", currency=currency)
+        table = set_table(operator, ann, bank="house", ruleset=ruleset, currency=currency)
         operator.transfer(bot, "in", 1000, currency=currency).ok()
         add_bot(operator, table, player=bot).ok()
-        operator.stack(hand, dealer="TD 7C", draws="5S", table=table["id"])
+        operator.stack(hand, dealer=dealer, draws="5S", table=table["id"])
         bet(ann, table, deal=True).ok()
         return table
 
@@ -86,31 +90,31 @@ def studio(setup):
         assert faults(redis, Book.of(name, live=False)) == []
 
 
-def test_a_move_that_one_worker_never_finishes_is_made_by_another(studio):
-    stuck, table = Adviser(held=True), studio.open_table()
-    studio.sweep_until(studio.worker(stuck), lambda: stuck.asked, "the first worker to take the turn")
-    studio.sweep_until(studio.worker(Adviser()), lambda: studio.has_settled(table), "another's move")
+def test_a_move_that_one_worker_never_finishes_is_made_by_another(studio, monkeypatch):
+    stuck, table = Holdup(monkeypatch), studio.open_table()
+    studio.sweep_until(studio.worker(stuck.analyst), lambda: stuck.held, "the first worker to take the turn")
+    studio.sweep_until(studio.worker(Analyst()), lambda: studio.has_settled(table), "another's move")
     stuck.let_go.set()
     assert studio.cards(table) == "TS 6H 5S"
 
 
-def test_slow_hints_take_no_more_than_their_share_and_hold_up_no_other_currency(studio, monkeypatch):
+def test_slow_moves_take_no_more_than_their_share_and_hold_up_no_other_currency(studio, monkeypatch):
     monkeypatch.setattr(bot_turns, "MOST_AT_ONCE_IN_A_CURRENCY", 2)
-    slow = Adviser(held=True)
-    worker, tables = studio.worker(slow), [studio.open_table() for _ in range(5)]
-    studio.sweep_until(worker, lambda: len(slow.asked) == 2, "two hints")
+    slow = Holdup(monkeypatch)
+    worker, tables = studio.worker(slow.analyst), [studio.open_table() for _ in range(5)]
+    studio.sweep_until(worker, lambda: len(slow.held) == 2, "two moves")
     other = studio.open_table("AS KH", "GOLD")
-    studio.sweep_until(worker, lambda: studio.has_settled(other), "a round that needs no hint")
-    assert len(slow.asked) == 2
+    studio.sweep_until(worker, lambda: studio.has_settled(other), "a round that has no hand to play")
+    assert len(slow.held) == 2
     slow.let_go.set()
     studio.sweep_until(worker, lambda: studio.has_settled(*tables), "those that had to wait")
 
 
 def test_a_worker_has_a_bound_on_all_its_bots(studio, monkeypatch):
     monkeypatch.setattr(bot_turns, "MOST_AT_ONCE", 1)
-    slow = Adviser(held=True)
-    worker, first = studio.worker(slow), studio.open_table()
-    studio.sweep_until(worker, lambda: slow.asked, "a hint")
+    slow = Holdup(monkeypatch)
+    worker, first = studio.worker(slow.analyst), studio.open_table()
+    studio.sweep_until(worker, lambda: slow.held, "a move")
     second, started, answers = studio.open_table("AS KH", "GOLD"), BotTurns.start, []
 
     def start(turns, snapshot, round, seat):
@@ -124,12 +128,48 @@ def test_a_worker_has_a_bound_on_all_its_bots(studio, monkeypatch):
     studio.sweep_until(worker, lambda: studio.has_settled(first, second), "both")
 
 
-@pytest.mark.parametrize("error", [ServiceRefusal("unavailable", "Busy."), EOFError()], ids=repr)
-def test_with_no_hint_to_be_had_it_stands(studio, error):
-    class Broken:
-        def hint(self, *question):
-            raise error
+@pytest.fixture
+def no_odds(monkeypatch):
+    """Once it is called, no analysis or hint finishes until the event that it returns is set."""
+    let_go, ask = threading.Event(), Desk._ask
 
-    table = studio.open_table()
-    studio.sweep_until(studio.worker(Broken()), lambda: studio.has_settled(table), "the bot to stand")
-    assert studio.cards(table) == "TS 6H"
+    def stall():
+        monkeypatch.setattr(Desk, "_ask", lambda *args: let_go.wait(120) and ask(*args))
+        return let_go
+
+    yield stall
+    let_go.set()
+
+
+def test_a_new_worker_plays_the_rule_sets_own_chart_with_no_odds_work(studio, no_odds, monkeypatch):
+    monkeypatch.setattr(charts, "SEATING_PATIENCE_SECONDS", 120)
+    studio.operator.post("rulesets", id="late", rules={"surrender": "late"}).ok()
+    table = studio.open_table(ruleset="late", dealer="7D TC")
+    no_odds()
+    studio.sweep_until(studio.worker(Analyst()), lambda: studio.has_settled(table), "the bot's move")
+    assert studio.round(table)["hands"][0]["status"] == "surrendered"
+
+
+@pytest.mark.parametrize("loss", [("DEL",), ("SET", "damaged")], ids=["missing", "damaged"])
+def test_without_its_chart_it_plays_basic_strategy_and_the_chart_is_worked_out(
+    studio, no_odds, loss, monkeypatch
+):
+    monkeypatch.setattr(charts, "SEATING_PATIENCE_SECONDS", 120)
+    studio.operator.post("rulesets", id="late", rules={"surrender": "late"}).ok()
+    table = studio.open_table(ruleset="late", dealer="7D TC")
+    studio.redis.call(loss[0], studio.book.key(keys.chart("late")), *loss[1:])
+    let_go = no_odds()
+    studio.sweep_until(studio.worker(Analyst()), lambda: studio.has_settled(table), "the bot's move")
+    assert studio.cards(table) == "TS 6H 5S"
+    let_go.set()
+    wait_until(lambda: read_chart(studio.redis, studio.book, "late"), "the chart", seconds=60)
+
+
+def test_a_book_has_one_chart_worked_out_at_a_time_however_many_it_lacks(studio, no_odds):
+    no_odds()
+    kept = charts.Charts()
+    for cut_card in range(100, 140):
+        studio.operator.post("rulesets", id=f"r{cut_card}", rules={"cut_card": cut_card}).ok()
+        assert kept.find(studio.redis, studio.book, f"r{cut_card}") is None
+    wait_until(lambda: kept._desk._waiting, "an analysis")
+    assert len(kept._desk._waiting) == 1

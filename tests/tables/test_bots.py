@@ -4,10 +4,17 @@ from functools import partial
 
 import pytest
 
+from blackjack.service.catching_up import send_unasked
 from blackjack.service.play.bots import SANDBOX_BOTS
+from blackjack.store import keys
+from blackjack.store.commit import Commit
+from blackjack.store.keys import Book
+from blackjack.store.saving import save_table
+from blackjack.store.snapshot import load
 from tests.books.play import faults
 from tests.support.crowd import at_once
 from tests.support.manual import run_blocks, shell_blocks
+from tests.support.redis_process import wait_until
 from tests.support.stream import Stream
 from tests.tables.evening import (
     add_bot,
@@ -112,6 +119,45 @@ def test_a_live_one_sits_only_where_it_cannot_be_milked(live_operator, bank, rul
 
 def test_a_live_one_needs_a_bank_limit_where_players_bank(live_operator):
     add_bot(live_operator, set_table(live_operator, ruleset="classic"), player="rob").invalid("/bank_limit")
+
+
+def test_a_live_one_bets_only_the_minimum_where_players_bank(live_operator, operator):
+    terms = {"player": "rob", "bank_limit": 0}
+    table = set_table(live_operator, ruleset="classic")
+    assert "Give 100" in add_bot(live_operator, table, amount=200, **terms).invalid("/amount")
+    add_bot(live_operator, table, amount=100, **terms).ok()
+    add_bot(live_operator, table, amount=200, **terms).invalid("/amount")
+    add_bot(live_operator, set_table(live_operator, **CASINO), amount=200, **terms).ok()
+    add_bot(operator, set_table(operator, ruleset="classic"), amount=200, **terms).ok()
+
+
+@pytest.mark.parametrize("was_awaited", [False, True])
+def test_a_live_one_that_was_stored_with_a_larger_amount_bets_the_minimum(
+    live_operator, redis, operator_name, was_awaited
+):
+    ann, book = live_operator.acting_for("ann"), Book.of(operator_name, live=True)
+    table = set_table(live_operator, ruleset="classic")
+    for player in ("ann", "rob"):
+        live_operator.transfer(player, "in", 3000).ok()
+    join(ann, table, bank_limit=3000).ok()
+    add_bot(live_operator, table, player="rob", bank_limit=0).ok()
+    if was_awaited:
+        bet(ann, table).ok()
+
+    def store_a_larger_amount():
+        name = keys.table(table["id"])
+        commit = Commit(load(redis, book, [name]))
+        stored = commit.snapshot.table(table["id"]).working_copy()
+        stored.seat("rob").bot_bet = 5000
+        save_table(commit, stored)
+        return send_unasked(redis, commit, name)
+
+    wait_until(store_a_larger_amount, "the table to be rewritten")
+    if not was_awaited:
+        bet(ann, table).ok()
+    (result, _) = round_when(ann, table, "settled")["results"]
+    assert (result["player"], result["initial_bet"]) == ("rob", 100)
+    assert seated(look_at(ann, table)) == ["ann", "rob"]
 
 
 def test_nobody_acts_as_it_anywhere_until_it_has_left_every_table(operator, ann):

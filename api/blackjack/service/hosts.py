@@ -23,6 +23,7 @@ from blackjack.store.allowances import clear_undealt_rounds
 from blackjack.store.commit import Commit
 from blackjack.store.format import ids
 from blackjack.store.format.records import Account, Family, Posting, TableLogEntry
+from blackjack.store.keys import Book
 from blackjack.store.losses import hold_to_limits
 from blackjack.store.outside.passing import begin_passing_at, begin_passing_solo, pay_out, take_in
 from blackjack.store.saving import save_account, save_round, save_table, schedule
@@ -143,7 +144,7 @@ class TableHost(Host):
         context = _context(commit, table.settings.ruleset, table.settings.currency)
         if isinstance(commands[0], CatchUp) and self._must_close(snapshot):
             commands = [Close(), *commands]
-        step = table_game.step(table, round, commands, context)
+        step = table_game.step(with_bots_bets_capped(snapshot, table), round, commands, context)
         if step.round:
             _save_round(commit, step.round, step)
         if step.round or step.host != table:
@@ -190,6 +191,18 @@ def host_named(snapshot: Snapshot, name: str) -> tuple[Host | None, Round | None
 
 def new_seed(snapshot: Snapshot) -> Seed:
     return Seed(_draw_seed(), snapshot.epoch)
+
+
+def bots_bet_the_minimum(book: Book, table: Table) -> bool:
+    """True for a live table where players bank. A banker has the edge, and could farm a bot's larger bets."""
+    return book.live and table.settings.bank == "players"
+
+
+def with_bots_bets_capped(snapshot: Snapshot, table: Table) -> Table:
+    """Seating refuses a larger amount, but release 1.1.0 stored bots that have one."""
+    if not bots_bet_the_minimum(snapshot.book, table):
+        return table
+    return bots.with_minimum_bets(table, snapshot.rules_in_use(table.settings.ruleset))
 
 
 def _with_bots(deadline: int | None, table: Table, round: Round | None) -> int | None:

@@ -66,6 +66,11 @@ def ruleset(id: str) -> str:
     return "ruleset:" + id
 
 
+def chart(ruleset: str) -> str:
+    """The rule set's strategy chart, for bots."""
+    return "chart:" + ruleset
+
+
 def transfer(reference: str) -> str:
     return "transfer:" + reference
 

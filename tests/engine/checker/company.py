@@ -55,12 +55,8 @@ class WatchedCompany:
             require(first["side_bets"] == [], "a bot declines insurance")
         elif verb == "act":
             acted = next(event for event in entry["events"] if event["type"] == "hand.acted")
-            if values := entry["hint"]:
-                require(values[acted["action"]] == max(values.values()), "a bot plays the hint", acted)
-            else:
-                require(acted["action"] == "stand" or acted["hand"] == "dealer", "with no hint a bot stands")
+            require(acted["action"] == entry["choices"][0], "a bot plays its first choice", acted)
             reached["bot banked"] += acted["hand"] == "dealer"
-            reached["bot had no hint"] += not values
 
     def timeout(self, player):
         if player in self.bets:

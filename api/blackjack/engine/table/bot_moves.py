@@ -1,15 +1,14 @@
 """What a bot does when it is awaited. It is given the round as it sees it, so no hidden card can sway it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from blackjack.engine.commands import Act, Action, Command, Deal, Insure, Leave, PlaceBets
 from blackjack.engine.refusal import Refusal
-from blackjack.engine.rules import Rules
 from blackjack.engine.view import View
 
-Hint = Callable[[], Mapping[Action, float] | None]
-"""The value of each legal action, or None if that cannot be had."""
+Strategy = Callable[[View], Sequence[Action]]
+"""The actions to try on the hand in turn, best first."""
 
 STAKING_ACTIONS = ("double", "split")
 _CANNOT_PAY = ("insufficient_funds", "loss_limit", "wallet_refused", "balance_limit", "player_suspended")
@@ -20,19 +19,15 @@ class Make(Protocol):
         """Carries them all out, or raises a `Refusal`."""
 
 
-def take_turn(view: View, rules: Rules, bet: int, hint: Hint, make: Make) -> None:
+def take_turn(view: View, bet: int, strategy: Strategy, make: Make) -> None:
     """Each move names its turn, so one that comes late or twice is refused."""
     player, turn = view["you"]["player"], view["you"]["turn"]
     if view["status"] == "betting":
         _bet(player, turn, bet, make)
     elif view["status"] == "insurance":
         make(Insure(player, turn, accept=False))
-    elif values := hint():
-        _act(player, turn, values, make)
     else:
-        dealer = view["dealer"]
-        must_draw = view["status"] == "banker" and rules.dealer_draws(dealer["total"], dealer["hard_total"])
-        make(Act(player, turn, "hit" if must_draw else "stand"))
+        _act(player, turn, strategy(view), make)
 
 
 def _bet(player: str, turn: int, amount: int, make: Make) -> None:
@@ -49,9 +44,9 @@ def _bet(player: str, turn: int, amount: int, make: Make) -> None:
             make(Deal(player, turn))
 
 
-def _act(player: str, turn: int, values: Mapping[Action, float], make: Make) -> None:
+def _act(player: str, turn: int, actions: Sequence[Action], make: Make) -> None:
     """A stake that was offered may yet be refused, and then the next best will do."""
-    for action in sorted(values, key=values.__getitem__, reverse=True):
+    for action in actions:
         try:
             make(Act(player, turn, action))
         except Refusal:

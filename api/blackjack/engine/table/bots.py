@@ -5,6 +5,7 @@ from blackjack.engine.commands import SeatBot
 from blackjack.engine.draft import RoundDraft
 from blackjack.engine.refusal import invalid
 from blackjack.engine.round import Round
+from blackjack.engine.rules import Rules
 from blackjack.engine.table import seating
 from blackjack.engine.table.draft import TableDraft
 from blackjack.engine.table.state import Seat, Table
@@ -20,6 +21,16 @@ def seat_bot(draft: TableDraft, command: SeatBot) -> None:
     if flaws := list(amount_flaws(rules, bet, "/amount")):
         raise invalid(flaws)
     seating.join(draft, command, bot_bet=bet)
+
+
+def with_minimum_bets(table: Table, rules: Rules) -> Table:
+    """The same table, with each bot's bet lowered to the rule set's minimum."""
+    if all(seat.bot_bet == rules.min_bet for seat in table.bots):
+        return table
+    lowered = table.working_copy()
+    for seat in lowered.bots:
+        seat.bot_bet = rules.min_bet
+    return lowered
 
 
 def next_move(table: Table, round: Round | None) -> tuple[Seat, int] | None:

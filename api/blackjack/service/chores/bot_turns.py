@@ -19,7 +19,6 @@ from blackjack.telemetry import metrics
 log = logging.getLogger(__name__)
 
 MOST_AT_ONCE = 128
-"""Well short of what a desk of hints queues, which leaves room for people's."""
 MOST_AT_ONCE_IN_A_CURRENCY = 16
 """Of one book, so that a wallet that hangs takes only its share."""
 
@@ -61,7 +60,7 @@ class BotTurns:
         """If it fails and is still owed, it falls due again, until the round's own clock decides."""
         request = self._request_of(Caller(snapshot.book, seat.player, is_bot=True))
         try:
-            move_bot(request, self._analyst, snapshot, round, seat)
+            move_bot(request, self._analyst.charts, snapshot, round)
         except (Refusal, Unavailable):
             pass
         except Exception:

@@ -25,7 +25,7 @@ def get_hint(request: Request, analyst: Analyst, id: str) -> Reply:
     situation = situation_of(view)
     if situation is None:
         host = host_of(snapshot, round)
-        if not host.has_player(request.player) or host.has_bot(request.player) != caller.is_bot:
+        if not host.has_player(request.player) or host.has_bot(request.player):
             refusal = not_seated()
         elif round.status in ("playing", "banker"):
             refusal = not_your_turn()

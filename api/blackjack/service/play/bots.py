@@ -1,25 +1,23 @@
 """Seating a bot, and making its move. It plays through the same functions as any player's request."""
 
-import logging
-import time
 from functools import partial
 from itertools import islice
 
 from msgspec.structs import replace
 
-from blackjack.engine.commands import Act, Action, Command, Leave, PlaceBets, SeatBot
+from blackjack.engine.commands import Act, Command, Leave, PlaceBets, SeatBot
 from blackjack.engine.draft import MOST_SEATS
 from blackjack.engine.legal import not_seated, suspended
 from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.engine.round import Round
 from blackjack.engine.table.bot_moves import STAKING_ACTIONS, take_turn
-from blackjack.engine.table.state import Seat, Table
+from blackjack.engine.table.bot_strategy import BASIC_STRATEGY, best_actions
+from blackjack.engine.table.state import Table
 from blackjack.service.access.caller import Caller, Reply, Request
 from blackjack.service.access.hourly import UNLIMITED, Allowance
-from blackjack.service.hosts import TableHost
+from blackjack.service.hosts import TableHost, bots_bet_the_minimum, with_bots_bets_capped
 from blackjack.service.money.players import TEST_CURRENCY, TEST_GRANT, account_of, grant
-from blackjack.service.play.advice import get_hint
-from blackjack.service.play.analyst import HIDDEN_HINT_SLOT_SECONDS, Analyst
+from blackjack.service.play.analyst.charts import Charts
 from blackjack.service.play.rounds import command_round
 from blackjack.service.play.tables import check_join, command_table, present_table
 from blackjack.service.presenting import readable_table, show_round
@@ -29,14 +27,13 @@ from blackjack.store import erasures, families, keys
 from blackjack.store.commit import Commit
 from blackjack.store.snapshot import Snapshot, load
 
-log = logging.getLogger(__name__)
-
 SANDBOX_BOTS = {f"sandbox_bot_{number}": f"Bot {number}" for number in range(1, 51)}
 """All that a test book seats unnamed, with their display names. Once all are busy, tables share them."""
 
 
 def seat_bot(
     request: Request,
+    charts: Charts,
     id: str,
     allowance: Allowance = UNLIMITED,
     player: str | None = None,
@@ -54,6 +51,7 @@ def seat_bot(
         snapshot = commit.snapshot
         table = readable_table(snapshot, caller, id)
         _check_table(snapshot, caller, table)
+        _check_amount(snapshot, table, amount)
         if player is None:
             chosen, name = _from_the_sandbox(request, commit, table, candidates, amount or 0)
         elif _is_playing_in_person(request, snapshot, player):
@@ -69,7 +67,9 @@ def seat_bot(
         return Effect(keys.table(id))
 
     names = [keys.table(id), *caller.own_account, *map(keys.account, candidates), *allowance.names]
-    return transact(request, names, decide, partial(present_table, caller))
+    reply = transact(request, names, decide, partial(present_table, caller))
+    charts.prepare(request.redis, caller.book, reply.body["ruleset"])
+    return reply
 
 
 def _check_caller(caller: Caller, player: str | None) -> None:
@@ -95,6 +95,13 @@ def _check_table(snapshot: Snapshot, caller: Caller, table: Table) -> None:
             "or the rule set has neither banker_decides nor cut_card."
         )
         raise Refusal("action_not_allowed", detail)
+
+
+def _check_amount(snapshot: Snapshot, table: Table, amount: int | None) -> None:
+    least = snapshot.rules_in_use(table.settings.ruleset).min_bet
+    if amount and amount > least and bots_bet_the_minimum(snapshot.book, table):
+        detail = f"Where players bank, a live bot bets the minimum. Give {least}, or leave amount out."
+        raise invalid([Flaw("/amount", detail)])
 
 
 def _check_family(request: Request, snapshot: Snapshot, table: Table, player: str) -> None:
@@ -163,26 +170,17 @@ def _from_the_sandbox(
     raise ServiceRefusal("player_in_play", "None of the sandbox's bots can sit here. Name a player instead.")
 
 
-def move_bot(request: Request, analyst: Analyst, snapshot: Snapshot, round: Round, seat: Seat) -> None:
+def move_bot(request: Request, charts: Charts, snapshot: Snapshot, round: Round) -> None:
     """`request` is the bot's own. Raises a `Refusal` if the round has moved on since the snapshot."""
+    assert round.table is not None
+    table = with_bots_bets_capped(snapshot, snapshot.need(keys.table(round.table), Table))
+    seat = table.seat(request.player)
+    assert seat is not None
     assert seat.bot_bet is not None
-    view, rules = show_round(snapshot, request.caller, round), snapshot.rules_in_use(round.ruleset)
-    hint = partial(_hint, request, analyst, round.id)
-    take_turn(view, rules, seat.bot_bet, hint, partial(_make, request, round))
-
-
-def _hint(request: Request, analyst: Analyst, id: str) -> dict[Action, float] | None:
-    started = time.monotonic()
-    try:
-        values: dict[Action, float] = get_hint(request, analyst, id).body["values"]
-    except Refusal:
-        return None
-    except Exception:
-        log.exception("A bot had no hint in round %s", id)
-        return None
-    # The time that it took to think would tell of its face-down card.
-    time.sleep((started - time.monotonic()) % HIDDEN_HINT_SLOT_SECONDS)
-    return values
+    # Also when it is only to bet, so that a missing chart is worked out before it has cards.
+    chart = charts.find(request.redis, snapshot.book, round.ruleset) or BASIC_STRATEGY
+    view = show_round(snapshot, request.caller, round)
+    take_turn(view, seat.bot_bet, partial(best_actions, chart), partial(_make, request, round))
 
 
 def _make(request: Request, round: Round, *commands: Command) -> Reply:

@@ -109,12 +109,12 @@ def join_table(call: Call, id: str) -> Reply:
 def seat_bot(call: Call, id: str) -> Reply:
     """Seat a bot.
 
-    For the operator, and in test mode for anyone seated. It bets, plays the hint and banks by itself, and
-    leaves when it cannot pay or no person is left. In live mode it sits only where the house banks, or the
-    rule set has neither `banker_decides` nor `cut_card`.
+    For the operator, and in test mode for anyone seated. It bets, plays the rule set's strategy chart and
+    banks by itself, and leaves when it cannot pay or no person is left. In live mode it sits where players
+    bank only if the rule set has neither `banker_decides` nor `cut_card`, and there it bets the minimum.
     """
     allowance = hourly.seat_changes(call.request.caller, call.runtime.settings.seat_changes_per_hour)
-    return bots.seat_bot(call.request, id, allowance, **call.body)
+    return bots.seat_bot(call.request, call.runtime.analyst.charts, id, allowance, **call.body)
 
 
 @route(

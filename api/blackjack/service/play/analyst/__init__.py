@@ -1,4 +1,4 @@
-"""Odds and hints, worked out in other processes: a long computation would stall a gevent worker."""
+"""Odds, hints and bots' charts, worked out in other processes, since they would stall a gevent worker."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from blackjack.engine.rules import Rules
 from blackjack.odds.cache_keys import analysis_key, hint_key
 from blackjack.odds.situation import BankerSituation, Situation
+from blackjack.service.play.analyst.charts import Charts
 from blackjack.service.play.analyst.desk import Desk
 
 HIDDEN_HINT_SLOT_SECONDS = 0.1
@@ -16,6 +17,7 @@ class Analyst:
     """Hints have a desk of their own, so that a player on the clock never queues behind a rule set's odds."""
 
     def __init__(self) -> None:
+        self.charts = Charts()
         self._odds = Desk(most_waiting=16, most_remembered=64)
         self._hints = Desk(most_waiting=256, most_remembered=4096)
         self._hidden_hints = Desk(
