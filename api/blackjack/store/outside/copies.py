@@ -13,9 +13,11 @@ from blackjack.store.commit import Commit
 from blackjack.store.format.records import OutsideWallet
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
+from blackjack.store.outside.wallets import currencies_of
 from blackjack.store.snapshot import begin_epoch
 
 _CHECK_ADDRESS = script("outside/check_address")
+_FORGET_ADDRESSES = script("outside/forget_addresses")
 _UNIX = "unix://"
 
 
@@ -34,6 +36,12 @@ def trust_only_this_address(redis: Redis, commit: Commit, currency: str) -> None
     name = keys.wallet_addresses(currency)
     commit.write("DEL", name)
     commit.write("HSET", name, _address_of(redis), 1, "epoch", commit.snapshot.epoch)
+
+
+def trust_no_address(redis: Redis, book: Book) -> None:
+    """Pauses all of a book's wallets, for a Redis that was found to be a copy whatever its address."""
+    for currency in currencies_of(redis, book):
+        redis.run(_FORGET_ADDRESSES, [book.key(keys.wallet_addresses(currency))], ())
 
 
 def _check_address(redis: Redis, book: Book, currency: str, trust: bool) -> bool:

@@ -33,9 +33,9 @@ All four are for one worker, and count debts apart, so that debits cannot keep t
 """
 
 
-RECHECK_ADDRESS_SECONDS = 60
+RECHECK_ADDRESS_SECONDS = 1
 PAUSED = (
-    "The wallet is paused, since this Redis was detached or is at a new address, as a copy would be. "
+    "The wallet is paused, since this Redis was detached or looks like a copy. "
     "Set the wallet again; or, if Redis has only moved, run `blackjack wallet resume`."
 )
 
