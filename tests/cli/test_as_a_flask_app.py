@@ -1,5 +1,6 @@
 """The service as someone who knows Flask expects it: hooks, signals, stock gunicorn and `flask run`."""
 
+import logging
 import os
 import signal
 import subprocess
@@ -73,6 +74,24 @@ def test_an_error_reporter_hears_of_a_fault_and_not_of_a_refusal(app, ann, monke
         failed = app.test_client().post("/v1/rounds", headers=ann.all_headers())
     assert (refused.json["code"], failed.json["code"]) == ("validation_failed", "internal_error")
     assert heard == [fault]
+
+
+def test_a_log_handler_that_is_not_ours_shows_where_a_fault_was_but_no_value(app, ann, monkeypatch, caplog):
+    seed = "5eed" * 16
+
+    def deal_badly(*_):
+        try:
+            int(seed)
+        except ValueError as error:
+            raise KeyError(seed) from error
+
+    monkeypatch.setattr("blackjack.service.play.rounds.open_solo", deal_badly)
+    app.test_client().post("/v1/rounds", headers=ann.all_headers())
+    assert all(word in caplog.text for word in ("KeyError", "ValueError", "in deal_badly"))
+    assert seed not in caplog.text
+
+    logging.getLogger("the_studios_own").error("It failed", exc_info=KeyError("order-81"))
+    assert "order-81" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import traceback
 from contextlib import suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -69,6 +70,33 @@ def describe(error: BaseException, causes_left: int = _MOST_CAUSES) -> dict[str,
     if cause and causes_left:
         described["cause"] = describe(cause, causes_left - 1)
     return described
+
+
+@cache
+def hide_exception_values() -> None:
+    """Keeps seeds and hidden cards out of tracebacks under another server, whose log handlers are not ours.
+
+    `logging` prints a record's `exc_text`, if it has one, in place of its own rendering of the exception.
+    """
+    make_record = logging.getLogRecordFactory()
+
+    def make_harmless_record(*args: Any, **kwargs: Any) -> logging.LogRecord:
+        record = make_record(*args, **kwargs)
+        error = record.exc_info[1] if record.exc_info else None
+        # It is gunicorn that logs an error raised in the middle of a stream.
+        if error is not None and record.name.partition(".")[0] in ("blackjack", "gunicorn"):
+            record.exc_text = _as_text(describe(error))
+        return record
+
+    logging.setLogRecordFactory(make_harmless_record)
+
+
+def _as_text(error: dict[str, Any]) -> str:
+    lines = ["Traceback (most recent call last):", *(f"  {frame}" for frame in error["traceback"])]
+    lines.append(f"{error['type']}: {error['detail']}" if error["detail"] else error["type"])
+    if "cause" in error:
+        lines += ["Its cause:", _as_text(error["cause"])]
+    return "\n".join(lines)
 
 
 def _harmless_text(error: BaseException) -> str:

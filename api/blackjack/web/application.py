@@ -11,6 +11,7 @@ from blackjack.service.money.outside.wallets import measure_backlog
 from blackjack.service.refusal import ServiceRefusal
 from blackjack.settings import Settings
 from blackjack.telemetry import metrics
+from blackjack.telemetry.logs import hide_exception_values
 from blackjack.web.body import MOST_BYTES
 from blackjack.web.common_headers import SERVED, CommonHeaders
 from blackjack.web.proxies import behind_proxies
@@ -39,6 +40,7 @@ class BlackjackFlask(Flask):
 
 
 def build_app(service: Service, settings: Settings) -> Flask:
+    hide_exception_values()
     app = BlackjackFlask("blackjack", static_folder=None)
     app.extensions["blackjack"] = service
     # One more than is allowed, since Werkzeug cuts a chunked body short at the limit and says nothing.

@@ -11,6 +11,7 @@ from blackjack.service.access import guests
 from blackjack.service.access.caller import Reply
 from blackjack.service.refusal import ServiceRefusal
 from blackjack.web.pages import MEDIA_TYPES, STATIC, file_response, page_response
+from blackjack.web.proxies import path_prefix
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.money.players import Guest, GuestRequest
 
@@ -67,7 +68,7 @@ def get_play_file(call: Call, folder: str, file: str) -> Response:
     """Read one of the browser table's own files."""
     path = _files().get((folder, file))
     if path is None:
-        raise ServiceRefusal("not_found", "The browser table has no such file. Open /play.")
+        raise ServiceRefusal("not_found", f"The browser table has no such file. Open {path_prefix()}/play.")
     return file_response(path)
 
 
