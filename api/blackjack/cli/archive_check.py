@@ -10,6 +10,7 @@ from blackjack.cli.commands import printable
 from blackjack.cli.connection import HOW_TO_GET_AN_ARCHIVE, title_of
 from blackjack.redis_client import Redis
 from blackjack.store.format.codec import Unreadable
+from blackjack.store.keys import Book
 from blackjack.store.outbox.link import read_link
 from blackjack.store.registry.books import all_books, attach_every_book, attach_no_more_books
 
@@ -35,10 +36,13 @@ def check_archive(redis: Redis, database: "Database | None") -> None:
         attach_no_more_books(redis)
         click.echo(f"There is no archive, so live history stays in Redis. {HOW_TO_GET_AN_ARCHIVE}", err=True)
         return
-    from blackjack.archive.migrations import migrate  # It is slow to load.
+    # These are slow to load.
+    from blackjack.archive.migrations import migrate
+    from blackjack.service.money.audit import lost_books
 
     try:
         identity = migrate(database)
+        lost = lost_books(redis, database)
     except ArchiveUnavailable as error:
         # A database that has never served is more likely misspelt than down.
         if not remembered or isinstance(error, UnsuitableDatabase):
@@ -51,4 +55,15 @@ def check_archive(redis: Redis, database: "Database | None") -> None:
             + "Name that one in BLACKJACK_DATABASE_URL and BLACKJACK_DATABASE_SCHEMA; "
             + "or, if it is lost, run `blackjack archive accept`."
         )
+    for book, operator in lost.items():
+        click.echo(f"Warning: {describe_lost(book, operator)}", err=True)
     attach_every_book(redis, identity)
+
+
+def describe_lost(book: Book, operator: str) -> str:
+    """One line about a book that the database has and Redis lacks, with what to do."""
+    return printable(
+        f"{operator} ({'live' if book.live else 'test'}, book {book.id}): is in the archive, and not in this "
+        "Redis, which was emptied or is another. Restore Redis or correct REDIS_URL; "
+        "or run `blackjack archive accept` to set the book's history aside and begin it again."
+    )

@@ -87,12 +87,13 @@ def open_database(data_dir: Path) -> Iterator["Database | None"]:
         raise click.ClickException(f"{error} Check BLACKJACK_DATABASE_URL.") from error
 
 
-def books_of(redis: Redis, operator: str | None) -> list[Book]:
+def books_of(redis: Redis, operator: str | None, *, or_none: bool = False) -> list[Book]:
+    """An operator with no book is refused as a misspelling, unless `or_none` is set."""
     books = all_books(redis)
     if operator is None:
         return books
     own = [book for book in books if book == Book.of(operator, book.live)]
-    if not own:
+    if not own and not or_none:
         raise click.ClickException(f"No operator is named {operator!r}. `blackjack keys list` shows them.")
     return own
 

@@ -10,7 +10,10 @@ from pathlib import Path
 import click
 
 from blackjack.app import archiver_chores
+from blackjack.archive.database import Database
+from blackjack.archive.errors import ArchiveUnavailable, UnsuitableDatabase
 from blackjack.archive.migrations import migrate
+from blackjack.cli.archive_check import describe_lost
 from blackjack.cli.commands import printable
 from blackjack.cli.connection import books_of, connect, connect_both, title_of
 from blackjack.cli.environment import data_dir_option, read_settings
@@ -24,11 +27,12 @@ from blackjack.service.chores.archiver.standing import Halt
 from blackjack.service.chores.archiver.status import Status, status_of
 from blackjack.service.chores.archiver.stores import Stores
 from blackjack.service.history.webhooks import pause_all
+from blackjack.service.money.audit import lost_books
 from blackjack.service.money.outside.wallets import detach_wallets
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries, link
-from blackjack.store.registry.books import attach_no_more_books
+from blackjack.store.registry.books import attach_no_more_books, open_book
 
 POLL_SECONDS = 0.2
 STALLED_SECONDS = 10
@@ -51,16 +55,25 @@ def archive() -> None:
 @click.option("--wait", is_flag=True, help="Show progress until all that there is now has been copied.")
 @data_dir_option
 def status(operator: str | None, wait: bool, data_dir: Path) -> None:
-    """Show how far behind each book's archive is. It exits 1 if one has stopped."""
+    """Show how far behind each book's archive is. It exits 1 if one has stopped, or if Redis lacks one."""
     with connect_both(data_dir) as (redis, database):
         migrate(database)
         stores = Stores(redis, database)
-        statuses = {book: status_of(stores, book) for book in books_of(redis, operator)}
+        lost = _lost_books(stores, operator)
+        for book, name in lost.items():
+            click.echo(describe_lost(book, name))
+        # An operator whose books are all lost is not an unknown one.
+        kept = books_of(redis, operator, or_none=bool(lost))
+        statuses = {book: status_of(stores, book) for book in kept}
         if wait:
             statuses = _wait(stores, statuses)
         for book, found in statuses.items():
             click.echo(printable(f"{title_of(redis, book)}: {_in_words(found, waited=wait)}"))
-    sys.exit(1 if any(found.halt or found.damage for found in statuses.values()) else 0)
+    sys.exit(1 if lost or any(found.halt or found.damage for found in statuses.values()) else 0)
+
+
+def _lost_books(stores: Stores, operator: str | None) -> dict[Book, str]:
+    return {book: name for book, name in lost_books(*stores).items() if operator in (None, name)}
 
 
 def _wait(stores: Stores, goals: dict[Book, Status]) -> dict[Book, Status]:
@@ -111,15 +124,17 @@ def _in_words(found: Status, waited: bool) -> str:
     help="Do not ask first.",
 )
 def accept(operator: str | None, data_dir: Path) -> None:
-    """Go on from what Redis has, in each book whose archiving has stopped.
+    """Go on from what Redis has, in each book that has stopped or that Redis lacks.
 
     Run it only where this is the Redis that players use, and this the database to keep.
     """
     with connect_both(data_dir) as (redis, database):
         migrate(database)
         stores = Stores(redis, database)
+        # Once it is listed again, a lost book is compared with the database like any other.
+        reopened = [open_book(redis, name, book.live) for book, name in _lost_books(stores, operator).items()]
         statuses = {book: status_of(stores, book) for book in books_of(redis, operator)}
-        stopped = [book for book, found in statuses.items() if found.halt]
+        stopped = [book for book, found in statuses.items() if found.halt or book in reopened]
         for book in stopped:
             reconciling.accept(stores, book)
             click.echo(printable(f"{title_of(redis, book)}: goes on from what Redis has."))
@@ -200,6 +215,8 @@ def run(data_dir: Path, parent: int | None) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
     with connect_both(data_dir) as (redis, database):
+        if parent is None:  # `serve` has made this check already.
+            _refuse_if_unsuitable(database)
         log_as_json()
         raise_open_files_limit()  # Each webhook may hold a connection.
         chores = archiver_chores(read_settings(), redis, database)
@@ -208,3 +225,12 @@ def run(data_dir: Path, parent: int | None) -> None:
         while not stopping.wait(POLL_SECONDS) and parent in (None, os.getppid()):
             pass
         chores.stop()
+
+
+def _refuse_if_unsuitable(database: Database) -> None:
+    try:
+        migrate(database)
+    except UnsuitableDatabase:
+        raise
+    except ArchiveUnavailable:
+        pass  # The archiver reports an outage, and waits for its end.
