@@ -37,7 +37,8 @@ class Studio(ExitStack):
         with ExitStack() as stack:
             stack.enter_context(self.setup)
             self.redis = stack.enter_context(closing(Redis(self.setup.url, timeout_seconds=20)))
-            self.database = stack.enter_context(closing(Database(self.database_url)))
+            schema = self.settings.get("database_schema", "")
+            self.database = stack.enter_context(closing(Database(self.database_url, schema=schema)))
             self.server = stack.enter_context(Server(self.setup.url, workers=1, env=self.env))
             self.push(stack.pop_all())
         return self

@@ -24,6 +24,10 @@ def address_of(monkeypatch, tmp_path):
         ("postgresql://[::1]/x", "postgresql://[::1]/x"),
         ("postgresql:///x?host=/run/postgresql", "postgresql:///x"),
         ("postgresql:///x?host=a:5432&host=b:5433", "postgresql:///x"),
+        ("postgres://ann:hunter,2@a:5432,b:5433/x?sslmode=require", "postgresql://a:5432,b:5433/x"),
+        ("postgresql://a,[::1]:5433,c/x", "postgresql://a,[::1]:5433,c/x"),
+        ("postgresql://a,b?port=5433", "postgresql://a,b"),
+        ("postgresql:///x?host=a,b&port=5433", "postgresql:///x"),
         ("sqlite:////data/archive.sqlite", "sqlite:////data/archive.sqlite"),
     ],
 )
@@ -50,6 +54,13 @@ def test_a_url_gives_an_address_with_no_password(address_of, url, address):
         ("postgres://db/x?plugin=a", "does not know"),
         ("postgres://db/x?port=hunter2", "port number"),
         ("postgres://db:65536/x", "1 to 65535"),
+        ("postgres://ann:hunter2@a:5432,b:65536/x", "1 to 65535"),
+        ("postgres://ann:hunter2@a,,b/x", "must be postgresql://"),
+        ("postgres://ann:hunter2@a,b:1:2/x", "must be postgresql://"),
+        ("postgres://ann:hunter2,b/x", "must be postgresql://"),
+        ("postgres://ann:hunter2@a,b/x?host=c", "again in its options"),
+        ("postgres://ann:hunter2@a,b/x?port=1,2,3", "port number"),
+        ("postgres://ann:hunter2@a,b..internal/x", "no name that can be looked up"),
         ("postgres://db..internal/x", "no name that can be looked up"),
         ("postgres:///x?host=a,b..internal", "no name that can be looked up"),
     ],
@@ -59,3 +70,16 @@ def test_a_bad_url_gets_advice_that_quotes_no_password(address_of, url, advice):
         address_of(url)
     assert "BLACKJACK_DATABASE_URL" in refused.value.message
     assert "hunter" not in refused.value.message
+
+
+@pytest.mark.parametrize("name", ["Games", "9lives", "pg_games", 'a"b', "a,public", "a" * 64])
+def test_a_schema_name_that_postgresql_would_read_otherwise_is_refused(address_of, monkeypatch, name):
+    monkeypatch.setenv("BLACKJACK_DATABASE_SCHEMA", name)
+    with pytest.raises(ClickException, match="BLACKJACK_DATABASE_SCHEMA must be up to 63 lower-case"):
+        address_of("postgresql://db/x")
+
+
+def test_sqlite_takes_no_schema(address_of, monkeypatch):
+    monkeypatch.setenv("BLACKJACK_DATABASE_SCHEMA", "games")
+    with pytest.raises(ClickException, match="SQLite has no schemas"):
+        address_of("sqlite:///archive.sqlite")

@@ -62,9 +62,15 @@ def database(text):
     # libpq would stop at a NUL.
     assert all(b"\0" not in str(value).encode() for value in options.values())
     parts = opened._engine.url
+    listed = url.partition("://")[2].partition("/")[0].rpartition("@")[2].partition("?")[0]
     if parts.host:
         _can_be_dialled(parts.host, parts.port or 5432)
-        assert parts.host in url.partition("://")[2].partition("/")[0].rpartition("@")[2]
+        assert parts.host in listed
+    elif "," in listed:
+        servers = zip(listed.split(","), options["host"].split(","), options["port"].split(","), strict=True)
+        for server, host, port in servers:
+            _can_be_dialled(host, int(port or 5432))
+            assert host in server
     return opened.address, options.get("password")
 
 
@@ -76,6 +82,8 @@ def password(text):
         (redis, "unix://:{}@/run/redis.sock"),
         (redis, "rediss://cache:6380?password={}"),
         (database, "postgresql://ann:{}@db/blackjack"),
+        (database, "postgresql://ann:{}@db1:5432,db2/blackjack"),
+        (database, "postgresql://db1,db2:5432/blackjack?password={}"),
         (database, "postgresql://db:5432/blackjack?password={}"),
     ):
         # With a socket's path, or a host and options, it has made another URL, and nothing could tell.
@@ -156,6 +164,7 @@ _SEEDS = """
     database postgresql://blackjack:p%40w@db.internal:5432/blackjack?sslmode=require&connect_timeout=9
     database postgres:///blackjack?host=/run/postgresql&port=5433
     database postgresql://[::1]/blackjack
+    database postgresql://ann:p,w@db1:5432,[::1]:5433,db3/blackjack?target_session_attrs=read-write
     database sqlite:////var/lib/my%20data/archive.sqlite
     password p@ss/w:rd?#
     password @hunter2/9?username=
@@ -165,6 +174,7 @@ _SEEDS = """
     setting BLACKJACK_CORS_ORIGINS=https://A.example/, http://[::1]:3000,*
     setting BLACKJACK_OUTBOUND_ALLOW=10.1.0.0/16,::1
     setting BLACKJACK_WAIT_REPLICAS=2
+    setting BLACKJACK_DATABASE_SCHEMA=blackjack
     setting BLACKJACK_DEMO=yes
     setting BLACKJACK_METRICS_TOKEN=0123456789abcdef
 """

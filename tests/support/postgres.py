@@ -20,6 +20,8 @@ from tests.support.server import children_of
 # It refuses to run as root.
 _NOBODY = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
 _AS_OWNER = {"user": _NOBODY.pw_uid, "group": _NOBODY.pw_gid, "extra_groups": []} if _NOBODY else {}
+# Not in root's home, which the server's user could not enter.
+CACHE = Path(tempfile.gettempdir()) / f"blackjack-{os.geteuid()}"
 
 
 @cache
@@ -29,24 +31,25 @@ def programs() -> Path:
     for program in [*on_path, *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)]:
         if all(program.with_name(name).exists() for name in ("initdb", "postgres")):
             return program.parent
-    # Not in root's home, which the server's user could not enter.
-    folder = Path(tempfile.gettempdir()) / f"blackjack-{os.geteuid()}"
-    return Package("PostgreSQL", "postgresql >=15", "initdb", "Put initdb on PATH", folder).fetch().parent
+    return Package("PostgreSQL", "postgresql >=15", "initdb", "Put initdb on PATH", CACHE).fetch().parent
 
 
 class Postgres:
-    def __init__(self, durable=False):
+    def __init__(self, durable=False, standby_of=None):
         """A test that kills only the server, and not the machine, loses nothing without `durable`."""
+        self._primary = standby_of
         self.port = free_port()
         self._durable = durable
         self._server = self._watchdog = None
 
     def __enter__(self):
-        self._folder = Path(tempfile.mkdtemp(prefix="blackjack-postgres-"))
-        if _NOBODY:
-            os.chown(self._folder, _NOBODY.pw_uid, _NOBODY.pw_gid)
-        initdb = [programs() / "initdb", "-D", "data", "-U", "blackjack", "-A", "trust", "-E", "UTF8"]
-        subprocess.run([*initdb, "--no-locale", "--no-sync"], check=True, **self._options(subprocess.DEVNULL))
+        self._folder = folder_for_server("postgres")
+        if self._primary:
+            make = ["pg_basebackup", "-d", self._primary.url(), "--write-recovery-conf", "--checkpoint=fast"]
+        else:
+            make = ["initdb", "-U", "blackjack", "-A", "trust", "-E", "UTF8", "--no-locale"]
+        command = [programs() / make[0], *make[1:], "-D", "data", "--no-sync"]
+        subprocess.run(command, check=True, **process_options(self._folder, subprocess.DEVNULL))
         self.start()
         return self
 
@@ -63,9 +66,26 @@ class Postgres:
         self.run(f"CREATE DATABASE {name} TEMPLATE {copy_of or 'template0'}")
         return name
 
-    def run(self, statement):
-        with psycopg.connect(self.url(), autocommit=True, connect_timeout=20) as connection:
-            connection.execute(statement)
+    def run(self, statement, database="postgres"):
+        """Returns its rows, if it gives any."""
+        with psycopg.connect(self.url(database), autocommit=True, connect_timeout=20) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
+    def make_read_only(self):
+        """As in a switchover that keeps the old primary up, with its connections open."""
+        self.run("ALTER SYSTEM SET default_transaction_read_only = on")
+        self.run("SELECT pg_reload_conf()")
+        wait_until(lambda: self.run("SHOW transaction_read_only") == [("on",)], "a read-only server", 90)
+
+    def catch_up(self):
+        """Returns once this standby has all that its primary has now."""
+        [(position,)] = self._primary.run("SELECT pg_current_wal_flush_lsn()::text")
+        has_it = f"SELECT pg_last_wal_replay_lsn() >= '{position}'"
+        wait_until(lambda: self.run(has_it) == [(True,)], "the standby to catch up", 90)
+
+    def promote(self):
+        assert self.run("SELECT pg_promote(wait_seconds => 90)") == [(True,)]
 
     def start(self):
         """Start, or start again on the same port with the same data."""
@@ -75,16 +95,9 @@ class Postgres:
         (self._folder / "data" / "postmaster.pid").unlink(missing_ok=True)
         with (self._folder / "log").open("ab") as log:
             self._server = subprocess.Popen(
-                [programs() / "postgres", "-D", "data", *flags], **self._options(log)
+                [programs() / "postgres", "-D", "data", *flags], **process_options(self._folder, log)
             )
-        # Its input ends when this process does, however that happens.
-        self._watchdog = subprocess.Popen(
-            ["/bin/sh", "-c", f"read line; kill -QUIT {self._server.pid}"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        self._watchdog = watchdog_for(self._server)
         wait_until(self._answers, "PostgreSQL", 90)
 
     def kill(self):
@@ -114,15 +127,34 @@ class Postgres:
             return True
         return False
 
-    def _options(self, output):
-        env = os.environ | {"LC_ALL": "C"}
-        return {
-            "cwd": self._folder,
-            "env": env,
-            "stdin": subprocess.DEVNULL,
-            "stdout": output,
-            "stderr": output,
-        } | _AS_OWNER
+
+def folder_for_server(name):
+    """A new one, which the server's user may write to."""
+    folder = Path(tempfile.mkdtemp(prefix=f"blackjack-{name}-"))
+    if _NOBODY:
+        os.chown(folder, _NOBODY.pw_uid, _NOBODY.pw_gid)
+    return folder
+
+
+def process_options(folder, output, **env):
+    return {
+        "cwd": folder,
+        "env": os.environ | {"LC_ALL": "C"} | env,
+        "stdin": subprocess.DEVNULL,
+        "stdout": output,
+        "stderr": output,
+    } | _AS_OWNER
+
+
+def watchdog_for(server):
+    """It stops the server when its input ends, which it does when this process ends in any way."""
+    return subprocess.Popen(
+        ["/bin/sh", "-c", f"read line; kill -QUIT {server.pid}"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
 
 
 def _signal_each(pids, number):
