@@ -1255,8 +1255,8 @@ paths:
       tags: [players]
       summary: Erase a player
       description: It cannot be undone. Their tokens end at once, and nothing more is written for the id. When their
-        history has left Redis, a random alias takes its place, and their display names and metadata go. Takes the
-        operator's key, without `Player-Id`. A key needs the scope `manage`.
+        history has left Redis, a random alias takes its place, and their display names, their metadata and your
+        reasons about them go. Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:

@@ -249,7 +249,8 @@ def erase_player(call: Call, id: str) -> Reply:
     """Erase a player.
 
     It cannot be undone. Their tokens end at once, and nothing more is written for the id. When their history
-    has left Redis, a random alias takes its place, and their display names and metadata go.
+    has left Redis, a random alias takes its place, and their display names, their metadata and your reasons
+    about them go.
     """
     return erasure.erase_player(call.request, _player(id), call.runtime.settings.hot_seconds)
 
