@@ -58,7 +58,7 @@ def build_app(service: Service, settings: Settings) -> Flask:
     if settings.metrics_token:
         app.add_url_rule(METRICS_PATH, "metrics", lambda: _metrics_page(service.runtime))
     with_headers = CommonHeaders(app.wsgi_app, settings.cors_origins, service)
-    app.wsgi_app = behind_proxies(with_headers, settings)  # type: ignore[method-assign]
+    app.wsgi_app = behind_proxies(with_headers, settings)  # type: ignore[assignment, method-assign]
     return app
 
 

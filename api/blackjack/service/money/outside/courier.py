@@ -26,7 +26,7 @@ from blackjack.store.snapshot import load_safely
 
 log = logging.getLogger(__name__)
 
-BACK_OFF = BackOff(1000, 60_000)
+BACK_OFF = BackOff(1000, 60_000, longest_asked_ms=5 * 60_000)
 LEASED_AT_ONCE = 8
 MOST_DRAINS_AT_ONCE = 3
 COLLECTED_AT_ONCE = 8
@@ -92,8 +92,8 @@ class Courier:
     def _try(self, book: Book, wallet: OutsideWallet, debt: WalletCall, failures: int) -> int:
         try:
             return self._send(book, wallet, debt)
-        except NoAnswer:
-            calls.put_off(self._redis, book, debt, BACK_OFF.after(failures + 1))
+        except NoAnswer as failure:
+            calls.put_off(self._redis, book, debt, BACK_OFF.after(failures + 1, failure.retry_after_ms))
             raise
 
     def _send(self, book: Book, wallet: OutsideWallet, debt: WalletCall) -> int:

@@ -20,6 +20,10 @@ LARGEST_BALANCE = 2**53 - 1
 class NoAnswer(Exception):
     """The call may have taken effect, now or later."""
 
+    def __init__(self, reason: str, retry_after_ms: int = 0) -> None:
+        super().__init__(reason)
+        self.retry_after_ms = retry_after_ms
+
 
 class Declined(Exception):
     def __init__(self, code: str, detail: str) -> None:
@@ -86,7 +90,7 @@ def balance_in(reply: Reply, name: str) -> int:
         refusal = _decoded(reply, _Refusal, '{"code","detail"}')
         raise Declined(refusal.code, _plain(refusal.detail))
     if reply.status != 200:
-        raise NoAnswer(f"It answered {reply.status}.")
+        raise NoAnswer(f"It answered {reply.status}.", reply.retry_after_ms)
     balance = int(_decoded(reply, _Acceptance, '{"balance": units}').balance)
     if balance < 0 and name == "debit":
         raise NoAnswer("It answered with an overdrawn balance.")
