@@ -8,6 +8,7 @@ from contextlib import suppress
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.archive.migrations import migrate
 from blackjack.archive.writing import sources
+from blackjack.pacing import with_jitter
 from blackjack.redis_client import Node, ResponseError, Unavailable
 from blackjack.service.chores.archiver.following import BookFollower
 from blackjack.service.chores.archiver.reconciling import answer_challenges
@@ -70,7 +71,7 @@ class Archiver:
         except ArchiveUnavailable as error:
             self._is_migrated = False
             self._report(None, f"Archiving waits, and nothing is trimmed. {error}")
-            time.sleep(RETRY_SECONDS)
+            time.sleep(with_jitter(RETRY_SECONDS))
         return True
 
     def watch_database(self) -> None:
@@ -97,7 +98,7 @@ class Archiver:
 
     def _turn(self, book: Book) -> None:
         # A notice that comes during the turn sets it to 0.
-        self._due_at[book], seconds = time.monotonic(), RETRY_SECONDS
+        self._due_at[book], seconds = time.monotonic(), with_jitter(RETRY_SECONDS)
         node = None
         try:
             node = self._stores.redis.primary_of(book.prefix)

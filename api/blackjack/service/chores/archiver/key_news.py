@@ -14,6 +14,7 @@ from typing import get_args
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.archive.writing.feed import event_id, key_events
 from blackjack.engine.times import rfc3339
+from blackjack.pacing import with_jitter
 from blackjack.redis_client import ResponseError, Unavailable
 from blackjack.service.chores.archiver.stores import Stores
 from blackjack.store import keys
@@ -45,7 +46,7 @@ class KeyNews:
             try:
                 self._untold = self._compare()
             except (ArchiveUnavailable, Unavailable):
-                self._compare_at = time.monotonic() + RETRY_SECONDS
+                self._compare_at = time.monotonic() + with_jitter(RETRY_SECONDS)
         for book in [*self._untold]:
             # The book's own turn reports its trouble.
             with suppress(Unavailable, Unreadable, ResponseError):
