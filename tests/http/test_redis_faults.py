@@ -129,7 +129,8 @@ def test_a_move_takes_two_round_trips_and_a_read_one(own_redis, operator, monkey
             )
             return answer.json
 
-        client.get("/v1/me", headers=headers)
+        # A worker's first write opens its connections, looks up the key and checks Redis's settings.
+        assert client.post("/v1/rounds", headers=headers).status_code == 201
         for place in ({"ruleset": "own"}, {"table": table}):
             path = "/v1/rounds/" + costs(2, "POST", "/v1/rounds", **place)["id"]
             costs(2, "POST", f"{path}/bet", amount=100)
