@@ -1,6 +1,5 @@
 """Exclusions, limits and reasons, in the feed, the export and an erasure."""
 
-from datetime import datetime, timedelta
 from uuid import uuid4
 
 import pytest
@@ -124,12 +123,10 @@ def test_an_erasure_is_refused_while_a_suspension_lasts(studio, book, operator, 
     operator.delete("players/ann").ok(202)
 
 
-def test_an_erasure_is_no_quicker_way_to_shed_a_live_loss_limit(tmp_path, new_database):
+def test_a_live_loss_limit_does_not_delay_an_erasure(tmp_path, new_database):
     with Site(tmp_path / "redis", new_database(), live=True, hot_seconds=60) as site:
         site.operator.post("players/ann/limits", loss_per_day=100).ok()
-        now = datetime.fromisoformat(rfc3339(entries.read(site.redis, site.book, 0).now))
-        ann, bob = (
-            datetime.fromisoformat(site.operator.delete(f"players/{id}").ok(202)["erase_after"]) - now
-            for id in ("ann", "bob")
-        )
-    assert bob < timedelta(hours=1) < timedelta(hours=24) <= ann
+        before = entries.read(site.redis, site.book, 0).now
+        erase_after = site.operator.delete("players/ann").ok(202)["erase_after"]
+        after = entries.read(site.redis, site.book, 0).now
+    assert rfc3339(before + 60_000) <= erase_after <= rfc3339(after + 60_000)

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from blackjack.engine.loss_limits import LOOSENING_MS
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.times import rfc3339
 from blackjack.engine.view import View
@@ -34,7 +33,7 @@ def erase_player(request: Request, player: str, hot_seconds: int) -> Reply:
             require_not_excluded(account, now, "They cannot be erased while that lasts.")
             _require_not_suspended(account, now)
             _require_nothing_at_stake(request, commit.snapshot, player)
-            wait_ms = _wait_ms(commit.snapshot, account, hot_seconds)
+            wait_ms = max(hot_seconds, LEAST_WAIT_SECONDS) * 1000
             erasure = Erasure(erasures.new_alias(), now, now + wait_ms, commit.actor)
             erasures.begin(
                 commit, replace(account, erasure=erasure, token_generation=account.token_generation + 1)
@@ -52,13 +51,6 @@ def _require_not_suspended(account: Account, now: int) -> None:
         end = "that is lifted" if suspension.until is None else rfc3339(suspension.until)
         detail = f"This player is suspended until {end}, and cannot be erased while that lasts."
         raise Refusal("player_suspended", detail)
-
-
-def _wait_ms(snapshot: Snapshot, account: Account, hot_seconds: int) -> int:
-    """An erasure removes loss limits, so with live money it takes as long as removing a limit does."""
-    wait_ms = max(hot_seconds, LEAST_WAIT_SECONDS) * 1000
-    is_limited = any(limits.in_force(snapshot.now) for limits in account.limits.values())
-    return max(wait_ms, LOOSENING_MS) if is_limited and snapshot.book.live else wait_ms
 
 
 def _require_nothing_at_stake(request: Request, snapshot: Snapshot, player: str) -> None:
