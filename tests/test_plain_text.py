@@ -22,6 +22,8 @@ NEEDING_INVISIBLE_CHARACTERS = {
     "Kannada final virama": "\u0cb0\u0cbe\u0c9c\u0ccd\u200c",
     "Hebrew": "\u05dc\u05b7\u034f\u05b4\u05dd",
     "Japanese": "\u845b\U000e0100\u57ce",
+    "Egyptian": "\U00013437\U000131cb\U00013430\U000133cf\U00013440\U00013438",
+    "Khitan": "\U00018b00\U00016fe4\U00018b01",
     "Myanmar": "\u1000\ufe00",
     "Mongolian": "\u182d\u180b\u1820\u1837\u180e\u1820\u202f\u1836\u1822\u1828",
 }
@@ -36,7 +38,7 @@ def test_what_a_script_or_an_emoji_needs_is_kept(name):
 @pytest.mark.parametrize(
     "hidden",
     "\u200b\u200c\u200d\u2060\ufeff\u00ad\u034f\u200e\u202e\u2066\ufe0f\ufe00\u180e\u3164\x00\x1b"
-    "\U000e0041\U000e0100",
+    "\U000e0041\U000e0100\U00013430\U00013440\U00016fe4",
     ids=ascii,
 )
 def test_what_only_hides_is_dropped(hidden):

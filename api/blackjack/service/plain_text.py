@@ -14,6 +14,8 @@ _SHAPED = (
     r"\p{Arabic}\p{Hebrew}\p{Tifinagh}\P{Indic_Syllabic_Category=Other}]]"
 )
 _MONGOLIAN_LETTER = r"[\p{Mongolian}&&\p{L}]"
+_HIEROGLYPH = r"[\p{Egyptian_Hieroglyphs}&&\p{L}]"
+_HIEROGLYPH_CONTROL = r"[\U00013430-\U00013440]"
 _VISIBLE_MARK = r"[\p{M}--\p{Default_Ignorable_Code_Point}]"
 
 # Invisible characters, each in the only place where it changes what a reader sees.
@@ -42,10 +44,19 @@ _NEEDED = (
     rf"(?<={_MONGOLIAN_LETTER}[\u180b-\u180d\u180f]?)[\u180e\u202f](?={_MONGOLIAN_LETTER})",
     # The controls that overlap and step Duployan shorthand.
     r"(?<=\p{Duployan})[\U0001bca0-\U0001bca3]",
+    # The controls that stack, enclose and mirror Egyptian hieroglyphs.
+    rf"(?<={_HIEROGLYPH}[\p{{M}}{_HIEROGLYPH_CONTROL}]{{0,4}}){_HIEROGLYPH_CONTROL}",
+    rf"{_HIEROGLYPH_CONTROL}(?={_HIEROGLYPH_CONTROL}{{0,4}}{_HIEROGLYPH})",
+    # The filler that lays out a cluster of Khitan.
+    r"(?<=[\p{Khitan_Small_Script}&&\p{L}])\U00016fe4",
 )
 # The blank Braille pattern and the null notehead are symbols to Unicode, but are drawn as spaces.
 _SPACE = r"[\p{White_Space}\u2800\U0001d159]"
-_HIDDEN = r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}\ufff9-\ufffc]"
+# Unicode does not list the characters on the second line as ignorable, but they have no shape of their own.
+_HIDDEN = (
+    r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}"
+    rf"\ufff9-\ufffc\U00016fe4{_HIEROGLYPH_CONTROL}]"
+)
 
 _SUSPECT = regex.compile(rf"(?P<needed>{'|'.join(_NEEDED)})|(?P<space>{_SPACE})|{_HIDDEN}", regex.VERSION1)
 _VISIBLE = regex.compile(r"[^\p{M}\p{Cf}\p{Z}]")
