@@ -47,9 +47,8 @@ def erase_player(request: Request, player: str, hot_seconds: int) -> Reply:
 
 def _require_not_suspended(account: Account, now: int) -> None:
     """After an erasure the id is a new player, who could play at once."""
-    if suspension := account.suspension_at(now):
-        end = "that is lifted" if suspension.until is None else rfc3339(suspension.until)
-        detail = f"This player is suspended until {end}, and cannot be erased while that lasts."
+    if account.suspension_at(now):
+        detail = "This player is suspended. Lift the suspension or wait for it to end, then ask again."
         raise Refusal("player_suspended", detail)
 
 
