@@ -1298,8 +1298,8 @@ paths:
       operationId: get_player_stats
       tags: [players]
       summary: Read a player's statistics
-      description: 'A settled round counts on the UTC day that it ended. Asking creates no player: an unknown one
-        is a 404. Takes the operator''s key, without `Player-Id`. A key needs the scope `read`.'
+      description: 'A settled round counts at the time that it ended. Asking creates no player: an unknown one is
+        a 404. Takes the operator''s key, without `Player-Id`. A key needs the scope `read`.'
       security:
       - {key: [read]}
       parameters:

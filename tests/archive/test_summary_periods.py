@@ -1,9 +1,12 @@
 """The summary for a part of a day: from the tallies by quarter, or recounted where a day has none."""
 
+from collections import Counter
 from itertools import product
 
 import pytest
+import sqlalchemy as sa
 
+from blackjack.archive.queries import Archive
 from blackjack.engine.times import rfc3339
 from blackjack.service.catching_up import send_unasked
 from blackjack.service.chores.trimmer import Trimmer
@@ -12,11 +15,12 @@ from blackjack.service.money.audit import audit
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.history import quarters
-from blackjack.store.history.periods import QUARTER_MS
+from blackjack.store.history.periods import QUARTER_MS, Period
+from blackjack.store.outbox.link import read_link
 from blackjack.store.saving import tally
 from blackjack.store.snapshot import load
 from tests.archive.site import Site
-from tests.books.play import leave_open, lose, play_at, seat
+from tests.books.play import leave_open, lose, play, play_at, seat
 from tests.books.test_summary import totals
 from tests.support.calendar import ms, set_clock
 
@@ -149,6 +153,29 @@ def test_the_day_of_an_upgrade_is_recounted_with_long_rounds_and_bankers(site, m
     )
     assert totals(operator.get("reports/summary", **asked).ok()["data"], "PLAY")["house_net"] == 800
     assert faults(site) == []
+
+
+def test_the_work_of_a_recount_in_sqlite_grows_no_faster_than_the_day(tmp_path, monkeypatch):
+    """The work is counted in SQLite's own steps, which are the same on any machine."""
+    with Site(tmp_path / "redis", f"sqlite:///{tmp_path}/archive.sqlite") as site:
+        site.archive()
+        steps = Counter()
+
+        @sa.event.listens_for(site.database.ask(lambda connection: connection.engine), "checkout")
+        def count_steps(sqlite, *_):
+            sqlite.set_progress_handler(lambda: steps.update(["all"]), 10)
+
+        def work_after(rounds):
+            with set_clock(monkeypatch, TIMES[0]):
+                for _ in range(rounds):
+                    play(site.operator, "ann", hand="AS KH", actions="")
+            site.archive()
+            summary = Archive(site.database).summary(site.book, read_link(site.redis, site.book))
+            steps.clear()
+            assert summary.quarters(Period.day_of(TIMES[0]))
+            return steps["all"]
+
+        assert 10 * work_after(10) > work_after(90)
 
 
 def test_a_day_too_large_to_recount_is_refused(bare_site, monkeypatch):

@@ -168,7 +168,7 @@ def samples_of(redis, commands, packed_quarters):
         ("document", type, redis.call("HVALS", name)[0])
         for name, type in ((keys.BOOKS, records.BookRecord), (keys.API_KEYS, records.ApiKey))
     ]
-    found.append(("document", quarters.PackedQuarters, packed_quarters))
+    found.append(("document", records.PackedQuarters, packed_quarters))
     for command, name, *rest in commands:
         if type := TYPES.get(keys.parse(name)[0]):
             form, text = ("document", rest[0]) if command == "SET" else ("entry", rest[rest.index("e") + 1])

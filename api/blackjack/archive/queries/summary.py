@@ -38,9 +38,11 @@ class Summary(History):
         key = (quarter_of(round.ended_at), round.currency, round.ruleset)
         house_net = sa.case((round.banker.is_(None), part.staked - part.returned), else_=0)
         sums = (sa.func.sum(each) for each in (part.staked, part.returned, house_net))
+        # With a bare id, SQLite would walk the whole range of ids again for each round's players.
+        its_players = sa.and_(part.book == round.book, part.round_id == round.id + "")
         query = (
             sa.select(*key, sa.func.count(round.id.distinct()), *sums)
-            .join_from(rounds, round_players, sa.and_(part.book == round.book, part.round_id == round.id))
+            .join_from(rounds, round_players, its_players)
             .where(round.book == self._book, round.status == "settled", round.ended_at.between(*day))
             .group_by(*key)
         )

@@ -254,6 +254,15 @@ class TableLogEntry(Fact, frozen=True):
     batch: Batch
 
 
+class PackedQuarters(Fact, frozen=True):
+    """How a day's tallies by quarter are stored once it is over."""
+
+    starts: list[int]
+    """Of the quarters that have any, in milliseconds after midnight."""
+    amounts: dict[str, list[int]]
+    """For each field of the day's tally, its amount in each of those quarters."""
+
+
 class Change(Fact, frozen=True):
     """For the archive: an ended round, a transfer, a new player, an erasure, or steps at a table."""
 

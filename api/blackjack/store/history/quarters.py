@@ -11,12 +11,12 @@ from datetime import UTC, datetime
 from typing import NamedTuple, TypeAlias
 
 from blackjack.engine.loss_limits import DAY_MS
-from blackjack.engine.round import Fact
 from blackjack.engine.times import utc_day
 from blackjack.redis_client import Redis
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
+from blackjack.store.format.records import PackedQuarters
 from blackjack.store.history.ledger import amounts
 from blackjack.store.history.periods import Period, quarter_of
 from blackjack.store.history.summaries import days_between
@@ -30,15 +30,6 @@ _TALLIES, _PACK = script("history/tallies"), script("history/pack_quarters")
 _PACKED = b"packed"
 _PACK_AFTER_MS = 10 * 60 * 1000
 """A commit is tallied by the time of its read, so a day can still change just after midnight."""
-
-
-class PackedQuarters(Fact, frozen=True):
-    """How a day's tallies by quarter are stored once it is over."""
-
-    starts: list[int]
-    """Of the quarters that have any, in milliseconds after midnight."""
-    amounts: dict[str, list[int]]
-    """For each field of the day's tally, its amount in each of those quarters."""
 
 
 class DayTallies(NamedTuple):

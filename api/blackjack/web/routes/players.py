@@ -95,7 +95,7 @@ def get_player(call: Call, id: str) -> Reply:
 def get_player_stats(call: Call, id: str) -> Reply:
     """Read a player's statistics.
 
-    A settled round counts on the UTC day that it ended. Asking creates no player: an unknown one is a 404.
+    A settled round counts at the time that it ended. Asking creates no player: an unknown one is a 404.
     """
     return statistics.player_stats(call.request, _player(id), **call.query)
 
