@@ -2,6 +2,7 @@
 
 import subprocess
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 
 import pytest
 
@@ -10,6 +11,7 @@ from blackjack.redis_client import ReplyLost, Script, Unavailable, replica_count
 from blackjack.redis_client.replica_count import COUNTED, Replicas, gone_by, replicas_in
 from blackjack.redis_client.topology import ReplicaReport
 from blackjack.settings import Settings
+from blackjack.store.keys import primary_prefix
 from blackjack.store.servers import prefix_on, redis_of, replicas_lost
 from tests.support.redis_process import HOST, wait_until
 from tests.support.redis_servers import Cluster, OneAddress, Sentinel, Standalone
@@ -135,6 +137,43 @@ def test_after_a_failover_play_resumes_with_the_replicas_that_are_left(tmp_path,
         last = await_count(redis, replicas)
         setup.kill_primary(KEY)
         assert await_count(redis, replicas - 1) > last
+
+
+def test_a_shard_plays_on_and_keeps_its_count_while_the_slot_with_that_count_moves(tmp_path, connect):
+    with Cluster(tmp_path) as setup:
+        setup.hold_steady()
+        redis, source = connect(setup.url), setup.primary(KEY)
+        await_count(redis, 1)
+        prefix = prefix_on(redis, redis.primary_of(KEY))
+        with setup.moving_slot(prefix) as target:
+            setup.migrate(source, target, prefix + COUNTED)
+            await_count(redis, 1)
+            with setup.cut_off(*setup.replicas_of(source)):
+                assert_stopped(redis, "0 of 1 replicas")
+        wait_until(lambda: redis.primary_of(prefix).port == target.port, "the client to hear of the move")
+        await_count(redis, 1)
+
+
+def test_a_count_that_arrives_with_a_slot_is_not_taken_for_lost_replicas(tmp_path, connect):
+    with Cluster(tmp_path) as setup:
+        setup.hold_steady()
+        redis = connect(setup.url)
+
+        def confirmed_on(node):
+            with suppress(Unavailable):
+                redis.run(COUNT, [prefix_on(redis, node) + "count"], [], durable=True)
+                return redis.replicas_waited_for(node) == 1
+            return False
+
+        for node in redis.primaries():
+            wait_until(partial(confirmed_on, node), "each shard to count its replica")
+        # Whichever primary has the first prefix keeps its count there.
+        first = primary_prefix(0)
+        target = setup.move_slot(first)
+        wait_until(lambda: redis.primary_of(first).port == target.port, "the client to hear of the move")
+        for node in redis.primaries():
+            wait_until(partial(confirmed_on, node), "each shard to play on")
+            assert replicas_lost(redis, node) == 0
 
 
 def test_a_minority_of_the_sentinels_cannot_drop_a_replica(tmp_path, connect):

@@ -49,6 +49,7 @@ class ReplicaCount:
         self._topology = topology
         self._key_prefix = key_prefix
         self._prefix = ""
+        self._prefix_last_read = ""
         self._replicas = Replicas(set(), set())
         self._counted: dict[str, str] = {}
         self._alone_until = 0.0
@@ -66,15 +67,13 @@ class ReplicaCount:
 
     def update(self, link: Link, replies: list[Any]) -> None:
         """Counts every replica that is online, and those that any process has counted before."""
-        info, stored = checked(replies)
+        (info,), stored = checked(replies[:1]), replies[1]
         self._replicas = replicas_in(info := parse_info(info))
         if info.get("role") != "master":
             # The same address may lead to the new primary by now.
             link.close()
             raise Unavailable("it is no longer the primary")
-        counted = {
-            name.decode(): since.decode() for name, since in zip(stored[::2], stored[1::2], strict=True)
-        }
+        counted = self._counted_before(link, stored)
         online = self._replicas.online
         if not self._topology.changes:
             # Behind one address a replica can return under another name, so a new one replaces a missing one.
@@ -98,7 +97,26 @@ class ReplicaCount:
         for name in gone:
             if self._write(link, "HDEL", COUNTED, name):
                 self._note_drop(link, name)
+            del self._counted[name]
             self.number -= 1
+
+    def _counted_before(self, link: Link, stored: Any) -> dict[str, str]:
+        """What the hash holds. When a cluster moves the hash's slot, what this process remembers instead."""
+        if _is_redirect(stored):
+            return dict(self._counted)
+        (fields,) = checked([stored])
+        counted = {
+            name.decode(): since.decode() for name, since in zip(fields[::2], fields[1::2], strict=True)
+        }
+        if self._prefix_last_read not in ("", self._prefix):
+            # The hash under the new prefix is empty, or out of date, or has come from another shard.
+            for name in self._counted.keys() - counted.keys():
+                self._write(link, "HSET", COUNTED, name, "")
+            for name in counted.keys() - self._counted.keys():
+                self._write(link, "HDEL", COUNTED, name)
+            counted = dict(self._counted)
+        self._prefix_last_read = self._prefix
+        return counted
 
     def _voted_gone(self, link: Link, missing: set[str]) -> set[str]:
         reports, majority = self._topology.replica_reports(link)
@@ -114,7 +132,7 @@ class ReplicaCount:
         return {name for name in missing if now - int(self._counted[name] or now) > GONE_SECONDS}
 
     def _note_drop(self, link: Link, name: str) -> None:
-        (stored,) = checked(link.exchange(pack(("GET", self._prefix + COUNT_BEFORE)), 1))
+        stored = _ask(link, "GET", self._prefix + COUNT_BEFORE)
         before = max(int(stored or 0), self.number)
         self._write(link, "SET", COUNT_BEFORE, before, "EX", COUNT_BEFORE_SECONDS)
         log.error(
@@ -126,8 +144,17 @@ class ReplicaCount:
         )
 
     def _write(self, link: Link, command: str, key: str, *args: str | int) -> Any:
-        packed = pack(("EVAL", _EVEN_WHEN_FULL, 1, self._prefix + key, command, *args))
-        return checked(link.exchange(packed, 1))[0]
+        return _ask(link, "EVAL", _EVEN_WHEN_FULL, 1, self._prefix + key, command, *args)
+
+
+def _ask(link: Link, *command: str | int) -> Any:
+    """None if the key's slot is moving away, which must not stop play in the primary's other slots."""
+    replies = link.exchange(pack(command), 1)
+    return None if _is_redirect(replies[0]) else checked(replies)[0]
+
+
+def _is_redirect(reply: Any) -> bool:
+    return isinstance(reply, Exception) and str(reply).startswith(("ASK ", "MOVED "))
 
 
 def checked(replies: list[Any]) -> list[Any]:
