@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from blackjack.cli.preflight import is_too_old
+from blackjack.redis_client.replica_count import COUNTED
+from blackjack.store.keys import primary_prefix
 from tests.cli.terminal import blackjack, call, printed_key, refusal
 from tests.support.redis_servers import Standalone
 from tests.support.server import Server
@@ -95,3 +97,15 @@ def test_on_redis_url_it_prints_a_key_of_that_store_when_asked(tmp_path: Path) -
 @pytest.mark.parametrize(("version", "is_old"), [("6.2.14", True), ("7.0.0", False), ("10.1.0", False)])
 def test_a_redis_before_7_is_refused(version: str, is_old: bool) -> None:
     assert is_too_old({"redis_version": version}) == is_old
+
+
+@pytest.mark.parametrize(("number", "advice"), [("", "try again in a minute"), ("1", "WAIT_REPLICAS")])
+def test_a_missing_replica_is_not_blamed_on_the_url(tmp_path: Path, number: str, advice: str) -> None:
+    with Standalone(tmp_path / "redis") as setup:
+        # As in a restored backup, which remembers the replicas of the primary that it came from.
+        setup.primary().call("HSET", primary_prefix(0) + COUNTED, "replica:6379", "")
+        env = {"REDIS_URL": setup.url, "BLACKJACK_WAIT_REPLICAS": number}
+        line = refusal(blackjack("keys", "create", "--operator", "studio", cwd=tmp_path, env=env))
+    assert "0 of 1 replicas" in line
+    assert advice in line
+    assert "REDIS_URL" not in line

@@ -11,7 +11,7 @@ import click
 from blackjack.archive.errors import ArchiveUnavailable, UnsuitableDatabase
 from blackjack.cli.environment import database_url_for, read_settings
 from blackjack.cli.local_redis.private import PrivateRedis, holds_a_store
-from blackjack.redis_client import Redis, ResponseError, Unavailable
+from blackjack.redis_client import Redis, ResponseError, Unavailable, Unconfirmed
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book
 from blackjack.store.registry.books import all_books, book_record
@@ -50,6 +50,13 @@ def connect(data_dir: Path, *, create: bool = False) -> Iterator[Redis]:
         stack.callback(redis.close)
         try:
             yield redis
+        except Unconfirmed as error:
+            advice = (
+                "Check its replicas, or try again in a minute: one that is gone is then no longer waited for."
+                if redis.fixed_replicas is None
+                else "Check its replicas, and BLACKJACK_WAIT_REPLICAS."
+            )
+            raise click.ClickException(f"{error} The write was not undone. {advice}") from error
         except Unavailable as error:
             raise click.ClickException(
                 f"{error} Check REDIS_URL." if settings.redis_url else str(error)

@@ -3,7 +3,7 @@
 from redis.exceptions import ResponseError
 
 from blackjack.redis_client.commands import Redis, Script
-from blackjack.redis_client.link import DiskFailed, Full, ReplyLost, Unavailable
+from blackjack.redis_client.link import DiskFailed, Full, ReplyLost, Unavailable, Unconfirmed
 from blackjack.redis_client.subscriber import Subscriber
 from blackjack.redis_client.url import Node
 
@@ -17,4 +17,5 @@ __all__ = [
     "Script",
     "Subscriber",
     "Unavailable",
+    "Unconfirmed",
 ]

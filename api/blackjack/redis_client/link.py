@@ -25,6 +25,10 @@ class ReplyLost(Unavailable):
     """The command was sent and may have run."""
 
 
+class Unconfirmed(ReplyLost):
+    """The command ran, but the replicas are not known to have it."""
+
+
 class NotPrimary(Unavailable):
     """The node is a replica now, so the command was not sent to it."""
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from blackjack.redis_client.link import Link, ReplyLost, Unavailable, pack
+from blackjack.redis_client.link import Link, ReplyLost, Unavailable, Unconfirmed, pack
 from blackjack.redis_client.pipeline import Submission
 from blackjack.redis_client.replica_count import ReplicaCount, checked
 
@@ -70,7 +70,7 @@ class ReplicaWait:
         except Unavailable as error:
             message = f"Redis at {link.node} could not confirm the write: {str(error).rstrip('.')}."
             # A refusal acknowledges nothing, and may be one that is safe to retry.
-            return [reply if isinstance(reply, Exception) else ReplyLost(message) for reply in results]
+            return [reply if isinstance(reply, Exception) else Unconfirmed(message) for reply in results]
         return results
 
     def _send(self, link: Link, fences: list[Fence], scripts: bytes = b"", count: int = 0) -> list[Any]:
