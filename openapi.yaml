@@ -6307,7 +6307,7 @@ components:
         url: {type: string}
         paused:
           type: boolean
-          description: It is not called, since Redis was detached or may be a copy. Set the wallet again.
+          description: It is not called, since this copy of Redis was detached. Set the wallet again.
         pending:
           type: integer
           description: 'Calls that it has not yet accepted: credits, rollbacks, and debits under way.'
@@ -6418,7 +6418,7 @@ components:
         url: {type: string}
         paused:
           type: boolean
-          description: It is not called, since Redis was detached or may be a copy. Set the wallet again.
+          description: It is not called, since this copy of Redis was detached. Set the wallet again.
         pending:
           type: integer
           description: 'Calls that it has not yet accepted: credits, rollbacks, and debits under way.'

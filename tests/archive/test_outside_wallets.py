@@ -4,18 +4,13 @@ from uuid import uuid4
 
 import pytest
 
-from blackjack.service.chores.archiver.reconciling import answer_challenges
-from blackjack.service.chores.archiver.standing import Halt
 from blackjack.service.money.audit import audit
-from blackjack.service.money.outside import teller
-from blackjack.store.outside import copies
 from tests.archive.feed import await_events, feed_of
 from tests.archive.history import names_in_redis
-from tests.archive.site import BOOK, Site
 from tests.archive.test_erasure import all_that_is_stored
 from tests.books.play import follow, play_at
 from tests.support.wallet import Wallet, fail, lose_reply
-from tests.wallets.gems import GEMS, START, await_nothing_pending, bet, gems_of, play, seat
+from tests.wallets.gems import GEMS, START, await_nothing_pending, bet, play, seat
 
 
 @pytest.fixture
@@ -63,24 +58,6 @@ def test_the_feed_has_rollbacks_and_changes_but_no_secret(operator, ann, wallet)
     changes = await_events(operator, "wallet.changed", 3)
     assert [each["data"]["change"] for each in changes] == ["created", "rotated", "moved"]
     assert "whsec_" not in str(changes)
-
-
-def test_a_copy_that_the_archiver_finds_out_stops_calling_the_wallet(site, tmp_path, monkeypatch):
-    monkeypatch.setattr(teller, "RECHECK_ADDRESS_SECONDS", 0)
-    with Wallet(ann=START) as wallet, Site(tmp_path / "staging", site.database_url) as staging:
-        wallet.connect(site.operator, GEMS)
-        site.archive()
-        staging.restore_redis(site.back_up_redis())
-        # As if it ran at the original's address.
-        copies.trust_this_address(staging.redis, BOOK, GEMS)
-        tester = staging.operator.acting_for("ann")
-        assert not gems_of(tester)["stale"]
-        with pytest.raises(Halt, match="is a copy"):
-            staging.archive(between_turns=lambda: answer_challenges(site.stores, {BOOK}))
-        wallet.calls.clear()
-        assert "paused" in bet(tester).refused("unavailable")["detail"]
-        assert (gems_of(tester)["stale"], wallet.calls) == (True, [])
-        assert not gems_of(site.operator.acting_for("ann"))["stale"]
 
 
 def test_erasure_waits_for_the_wallet_and_then_leaves_nothing(studio, book, operator):

@@ -11,7 +11,7 @@ from blackjack import __version__
 COMMANDS = {
     "serve": "Run the HTTP service.",
     "keys": "Create, list and revoke operators' secret keys.",
-    "wallet": "Check a wallet of your own, or resume wallets after Redis has moved.",
+    "wallet": "Check a wallet of your own against the protocol.",
     "verify": "Check an ended round's shuffle, offline.",
     "audit": "Check that the books hold.",
     "archive": "Watch and mend the history in SQL.",

@@ -57,7 +57,6 @@ class Redis:
         parsed = parse_url(url)
         self.address = parsed.address
         self.is_cluster = parsed.setup == "cluster"
-        self.is_standalone = parsed.setup == "standalone"
         self.fixed_replicas = replicas if isinstance(replicas, int) else None
         self._replicas = replicas
         self._replica_timeout_ms = replica_timeout_ms

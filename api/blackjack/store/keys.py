@@ -149,10 +149,6 @@ def outside_wallet(currency: str) -> str:
     return "outside-wallet:" + currency
 
 
-def wallet_addresses(currency: str) -> str:
-    return "wallet-addresses:" + currency
-
-
 def wallet_error(currency: str) -> str:
     return "wallet-error:" + currency
 

@@ -1,24 +1,19 @@
-"""`blackjack wallet`: checking an operator's own wallet, and calling wallets again after Redis has moved."""
+"""`blackjack wallet`: for an operator who is writing a wallet of their own. It needs no server."""
 
 import base64
-import sys
 from collections.abc import Callable
 from contextlib import closing
 from ipaddress import ip_network
-from pathlib import Path
 
 import click
 
 from blackjack.cli.commands import printable
-from blackjack.cli.connection import books_of, connect, title_of
-from blackjack.cli.environment import data_dir_option
 from blackjack.cli.wallet_check.probes import PROBES, UNITS_NEEDED, Probe
 from blackjack.cli.wallet_check.visit import Fault, Visit
 from blackjack.engine.refusal import Refusal
 from blackjack.outbound.client import Client
 from blackjack.outbound.guard import RULE, check_url
 from blackjack.outbound.signing import PREFIX, Secrets
-from blackjack.service.money.outside.wallets import resume_wallets
 from blackjack.settings import Settings
 from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, Form
 
@@ -55,33 +50,7 @@ def _of_form(form: Form) -> Callable[[click.Context, click.Parameter, str], str]
 
 @click.group()
 def wallet() -> None:
-    """Check a wallet of your own, or resume wallets after Redis has moved."""
-
-
-@wallet.command()
-@click.option("--operator", metavar="NAME", help="Only this operator's wallets.")
-@data_dir_option
-@click.confirmation_option(
-    prompt="This Redis will call the real wallets, so it must not be a copy. Go on?", help="Do not ask first."
-)
-def resume(operator: str | None, data_dir: Path) -> None:
-    """Call the wallets again after Redis has moved to a new address.
-
-    Run it only on the Redis that players use, once the old one has stopped for good. The wallets keep their
-    secrets, and their pending calls are sent. It exits 1 if a wallet was detached: set that one again.
-    """
-    with connect(data_dir) as redis:
-        paused = [
-            (title_of(redis, book), each)
-            for book in books_of(redis, operator)
-            for each in resume_wallets(redis, book)
-        ]
-    for title, each in paused:
-        outcome = "was detached, so set it again with POST /v1/wallets" if each.detached else "is resumed"
-        click.echo(printable(f"{title}: the {each.currency} wallet {outcome}."))
-    if not paused:
-        click.echo("No wallet is paused.")
-    sys.exit(1 if any(each.detached for _, each in paused) else 0)
+    """Try a wallet of your own against the protocol."""
 
 
 @wallet.command()

@@ -15,7 +15,6 @@ from blackjack.store.history import ledger
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.link import Link, attach, note
-from blackjack.store.outside import copies
 from blackjack.store.registry.books import book_record
 
 log = logging.getLogger(__name__)
@@ -57,9 +56,6 @@ class Reconciler:
             return False
         if source.answer == self._challenge:
             self._challenge = None
-            # Under Sentinel or Cluster this may be the new primary, while the old one still answers.
-            if self._stores.redis.is_standalone:
-                copies.trust_no_address(self._stores.redis, self._book)
             note(self._stores.redis, self._book, link, rival=True)
             return False
         return time.monotonic() - self._challenged_at > CHALLENGE_SECONDS

@@ -67,8 +67,8 @@ class Courier:
 
     def _drain(self, book: Book, currency: str) -> None:
         try:
-            # A paused wallet's calls stay due, so they go as soon as it is set again or resumed.
-            if self._teller.is_paused(book, read_wallet(self._redis, book, currency)):
+            # A paused wallet's calls stay due, so they go as soon as it is set again.
+            if read_wallet(self._redis, book, currency).detached:
                 return
             while due := calls.lease_due(self._redis, book, currency, LEASED_AT_ONCE, self.lease_ms):
                 wallet = read_wallet(self._redis, book, currency)

@@ -161,7 +161,7 @@ class Funds:
         return refusals.unavailable("Another stake from the same wallet is still under way.")
 
     def _require_not_paused(self) -> None:
-        if self._teller.is_paused(self._book, self.wallet):
+        if self.wallet.detached:
             log.warning("No stake can be taken in %s in book %s. %s", self.currency, self._book.id, PAUSED)
             raise refusals.paused()
 

@@ -14,7 +14,7 @@ from blackjack.service.money.outside import protocol
 from blackjack.service.money.outside.protocol import Declined, Message, NoAnswer
 from blackjack.store.format.records import OutsideWallet, WalletCall
 from blackjack.store.keys import Book
-from blackjack.store.outside import calls, copies, wallets
+from blackjack.store.outside import calls, wallets
 from blackjack.store.snapshot import Snapshot
 from blackjack.telemetry import metrics
 
@@ -32,12 +32,7 @@ SHARED_PLACES = 256
 All four are for one worker, and count debts apart, so that debits cannot keep those back.
 """
 
-
-RECHECK_ADDRESS_SECONDS = 1
-PAUSED = (
-    "The wallet is paused, since this Redis was detached or looks like a copy. "
-    "Set the wallet again; or, if Redis has only moved, run `blackjack wallet resume`."
-)
+PAUSED = "The wallet is paused, since this Redis was detached. Set the wallet again."
 
 
 class NotSent(NoAnswer):
@@ -55,18 +50,6 @@ class Teller:
         self.longest_call_ms = timeout_ms + timeout_ms // 3
         self._places: dict[tuple[object, ...], threading.Semaphore] = {}
         self._hanging: set[tuple[Book, str]] = set()
-        self._cleared: dict[tuple[Book, str], tuple[OutsideWallet, float]] = {}
-        """Each wallet as it was when it was last found not to be paused, and when to check it again."""
-
-    def is_paused(self, book: Book, wallet: OutsideWallet) -> bool:
-        """A wallet that has changed is checked at once, since Redis may have been loaded with other data."""
-        cleared, until = self._cleared.get((book, wallet.currency), (None, 0.0))
-        if cleared == wallet and time.monotonic() < until:
-            return False
-        if copies.is_paused(self._redis, book, wallet):
-            return True
-        self._cleared[book, wallet.currency] = (wallet, time.monotonic() + RECHECK_ADDRESS_SECONDS)
-        return False
 
     def is_hanging(self, book: Book, currency: str) -> bool:
         """Whether this worker's latest call to it went unanswered for long."""
@@ -86,7 +69,7 @@ class Teller:
         name, id, _ = message
         outcome = "accepted"
         try:
-            if self.is_paused(book, wallet):
+            if wallet.detached:
                 raise NotSent(PAUSED)
             with self._place(book, wallet.currency, is_debt=name in ("credit", "rollback")):
                 reply = self._post(book, wallet, message)

@@ -1,7 +1,6 @@
 """Naming the wallet that holds a currency, and seeing how it is doing."""
 
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, TypeAlias
 
@@ -23,7 +22,7 @@ from blackjack.store.commit import Commit
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import OutsideWallet
 from blackjack.store.keys import Book
-from blackjack.store.outside import copies, wallets
+from blackjack.store.outside import wallets
 from blackjack.store.snapshot import Snapshot, load
 from blackjack.telemetry import metrics
 
@@ -33,11 +32,7 @@ Change: TypeAlias = Literal["created", "moved", "rotated"]
 
 
 def set_wallet(request: Request, currency: str, url: str) -> Reply:
-    """A paused wallet starts afresh, with a new secret and no overlap with the old one.
-
-    The old secret is the original's. A signature does not cover the URL, so whoever received a call that a
-    copy had signed with it could pass that call on to the real wallet.
-    """
+    """A paused wallet gets a new secret, since `detach_wallets` left it one that nobody knows."""
     name = keys.outside_wallet(currency)
 
     def decide(commit: Commit) -> Effect:
@@ -47,12 +42,11 @@ def set_wallet(request: Request, currency: str, url: str) -> Reply:
             _require_unused(request, snapshot, currency)
             if len(snapshot.outside_currencies) >= MOST_WALLETS:
                 raise invalid([Flaw("/currency", f"You have {MOST_WALLETS} wallets, which is the most.")])
-        elif not copies.is_paused(request.redis, snapshot.book, wallet):
+        elif not wallet.detached:
             if wallet.url != url:
                 _change(commit, replace(wallet, url=url), "moved")
             return Effect(name)
         _change(commit, OutsideWallet(currency, url, Secrets.new(), snapshot.now), "created")
-        copies.trust_only_this_address(request.redis, commit, currency)
         return Effect(name, 201)
 
     def present(snapshot: Snapshot, _: Effect) -> View:
@@ -113,15 +107,6 @@ def detach_wallets(redis: Redis, book: Book) -> int:
     return len(currencies)
 
 
-def resume_wallets(redis: Redis, book: Book) -> Iterator[OutsideWallet]:
-    """For a Redis that has moved. Yields the wallets that were paused. A detached one stays paused."""
-    for currency in wallets.currencies_of(redis, book):
-        wallet = wallets.read_wallet(redis, book, currency)
-        if copies.is_paused(redis, book, wallet):
-            copies.trust_this_address(redis, book, currency)
-            yield wallet
-
-
 def get_wallet(request: Request, currency: str) -> Reply:
     return Reply(_view(request, catch_up_and_load(request, [keys.outside_wallet(currency)]), currency))
 
@@ -156,7 +141,7 @@ def _view(request: Request, snapshot: Snapshot, currency: str) -> View:
         "currency": currency,
         "livemode": snapshot.book.live,
         "url": wallet.url,
-        "paused": copies.is_paused(request.redis, snapshot.book, wallet),
+        "paused": wallet.detached,
         "pending": pending,
         "oldest_pending_at": None if oldest_at is None else rfc3339(oldest_at),
         "last_error": error and error[1],

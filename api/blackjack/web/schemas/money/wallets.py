@@ -16,7 +16,7 @@ class Wallet(Output):
     currency = text()
     livemode = flag()
     url = text()
-    paused = flag("It is not called, since Redis was detached or may be a copy. Set the wallet again.")
+    paused = flag("It is not called, since this copy of Redis was detached. Set the wallet again.")
     pending = whole("Calls that it has not yet accepted: credits, rollbacks, and debits under way.")
     oldest_pending_at = moment("When the oldest of them was made.", null=True)
     last_error = text("Why the latest call to fail did, even if it has since been accepted.", null=True)
