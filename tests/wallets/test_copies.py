@@ -25,9 +25,14 @@ def staging(tmp_path_factory):
         yield rig
 
 
+def rotate(operator):
+    return operator.with_key("rotation").post(f"wallets/{GEMS}/rotate").ok()["secret"]
+
+
 @pytest.fixture
 def backup(operator, ann, redis, book, wallet):
     """Made with a credit and a rollback pending and a round open. The original has since caught up."""
+    wallet.secret = rotate(operator)
     for name in ("credit", "rollback"):
         wallet.always(name, fail)
     play(operator)
@@ -98,6 +103,11 @@ def test_a_detached_copy_calls_nobody_until_it_has_a_wallet_of_its_own(copy, sta
         assert {len(call.headers["webhook-signature"].split()) for call in own.calls} == {1}
     assert wallet.calls == []
     assert not operator.get(f"wallets/{GEMS}").ok()["paused"]
+
+
+def test_a_detached_copy_keeps_no_real_secret_for_a_repeat(copy, operator, wallet):
+    assert rotate(operator) == wallet.secret
+    assert rotate(copy.operator) != wallet.secret
 
 
 def test_a_copy_that_is_given_the_real_url_by_mistake_moves_no_real_money(copy, wallet):

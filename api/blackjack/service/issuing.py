@@ -7,10 +7,13 @@ receipt, for as long.
 from collections.abc import Callable, Sequence
 
 from blackjack.engine.view import View
+from blackjack.redis_client import Redis
 from blackjack.service.access.caller import Reply, Request
 from blackjack.service.transaction import RECEIPT_SECONDS, Effect, transact
-from blackjack.store import keys
+from blackjack.store import erasures, keys
 from blackjack.store.commit import Commit
+from blackjack.store.history import inspection
+from blackjack.store.keys import Book
 from blackjack.store.snapshot import Snapshot
 
 
@@ -40,3 +43,9 @@ def transact_with_secret(
         return view | {"secret": kept.decode() if kept else secret}
 
     return transact(request, [*names, name] if name else names, decide_and_keep, present_with_secret)
+
+
+def forget_issued_secrets(redis: Redis, book: Book) -> None:
+    """For a copy of Redis, where a repeat must not give out a secret that the original still uses."""
+    for _, names in inspection.stored_names(redis, [book]):
+        erasures.forget(redis, book, [name for name in names if keys.parse(name)[0] == "issued-secret"])

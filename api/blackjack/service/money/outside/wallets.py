@@ -13,7 +13,7 @@ from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis, ResponseError, Unavailable
 from blackjack.service.access.caller import Reply, Request
 from blackjack.service.catching_up import send_unasked
-from blackjack.service.issuing import transact_with_secret
+from blackjack.service.issuing import forget_issued_secrets, transact_with_secret
 from blackjack.service.money.players import TEST_CURRENCY
 from blackjack.service.refusal import ServiceRefusal, not_found
 from blackjack.service.transaction import Attempts, Effect, catch_up_and_load
@@ -104,6 +104,8 @@ def detach_wallets(redis: Redis, book: Book) -> int:
             wallets.save_wallet(commit, replace(wallet, secrets=Secrets.new(), detached=True))
             if send_unasked(redis, commit, name):
                 break
+    if currencies:
+        forget_issued_secrets(redis, book)
     return len(currencies)
 
 
