@@ -7,6 +7,9 @@ import pytest
 
 from blackjack.archive import schema
 from blackjack.engine.proof.check import prove
+from blackjack.service.access import guests
+from blackjack.service.access.caller import Caller, Request
+from blackjack.settings import Settings
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.keys import Book
@@ -213,3 +216,14 @@ def test_a_busy_table_that_remembers_their_bet_does_not_hold_it_up(studio, book,
     for step, _ in enumerate(studio.trimming(book)):
         bob.post(f"tables/{table['id']}/join", display_name=f"Bob {step}").ok()
     assert player.encode() not in all_that_is_stored(studio, book)
+
+
+def test_a_guests_pass_goes_with_them(studio, book, operator, monkeypatch):
+    monkeypatch.setattr(guests, "_guest_book", lambda redis: book)
+    request = Request(studio.redis, Caller(book), idempotency_key="first")
+    guest = guests.admit_guest(request, Settings(demo=True), "127.0.0.1", None).body
+    assert guest["guest_pass"].encode() in all_that_is_stored(studio, book)
+    operator.delete(f"players/{guest['player']}").ok(202)
+    studio.trim(book, after_seconds=86_401, hot_seconds=60)
+    studio.caught_up(book)
+    assert guest["guest_pass"].encode() not in all_that_is_stored(studio, book)

@@ -170,7 +170,8 @@ class Erasing:
             theirs = [name for name, (token, _) in of_kind("token", Token).items() if token.player in ready]
             for name, (receipt, _) in of_kind("receipt", Receipt).items():
                 if receipt.player in ready or receipt.resource in accounts:
-                    theirs.append(name)
+                    # A guest's pass is kept beside its receipt, and their id can be worked out from it.
+                    theirs += [name, keys.issued_secret(name)]
             erasures.forget(redis, book, theirs)
             # A test transfer whose ledger row expired before there was an archive stays in Redis.
             for name, (transfer, _) in of_kind("transfer", OutsideTransfer).items():
