@@ -3157,12 +3157,12 @@ components:
           format: int64
         owed:
           type: integer
-          description: 'Only with an outside wallet: the credits, and the rollbacks of debits that it confirmed,
+          description: 'Only with an external wallet: the credits, and the rollbacks of debits that it confirmed,
             which it has yet to accept.'
           format: int64
         stale:
           type: boolean
-          description: 'Only with an outside wallet: it was not asked, or gave no answer, so `available` is its
+          description: 'Only with an external wallet: it was not asked, or gave no answer, so `available` is its
             last word.'
       required: [available, in_play]
     Bank: {type: string, enum: [players, house]}
@@ -4528,7 +4528,7 @@ components:
         actor: {$ref: '#/components/schemas/FeedActor'}
         data: {$ref: '#/components/schemas/FeedWalletChangedData'}
       required: [actor, at, data, id, livemode, seq, type]
-      description: An outside wallet is new, or has a new URL or secret.
+      description: An external wallet is new, or has a new URL or secret.
     FeedWalletChangedData:
       type: object
       properties:

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 
 from blackjack.engine.commands import Deal, Finish, Open, PlaceBets
 from blackjack.redis_client import Redis
-from blackjack.service.access.caller import Caller, Request
-from blackjack.service.chores.trimmer import trim
-from blackjack.service.money.audit import audit
+from blackjack.service.audit import audit
+from blackjack.service.background.trimmer import trim
+from blackjack.service.core.caller import Caller, Request
 from blackjack.service.money.transfers import create_transfer
 from blackjack.service.play import rounds
 from blackjack.store.registry.books import open_book

@@ -57,7 +57,7 @@ def next_move(round: Json, stands_on: int = 17) -> tuple[str, str]:
 
 
 def solo_player(key: str, player: str, rounds: Iterable[int] | None = None, currency: str = "") -> Script:
-    """Plays by the five verbs. A `currency` is one that an outside wallet holds."""
+    """Plays by the five verbs. A `currency` is one that an external wallet holds."""
     caller, terms = Caller(key, player), currency and f'{{"currency":"{currency}"}}'
     if not currency:
         yield from fund(key, player)

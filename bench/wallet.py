@@ -1,4 +1,4 @@
-"""Play from an outside wallet, against play on the service's own balances in the same run."""
+"""Play from an external wallet, against play on the service's own balances in the same run."""
 
 import os
 import time
@@ -23,7 +23,7 @@ TIMED_ROUNDS = 200
 
 
 def wallet() -> Iterator[Figure]:
-    """Whole solo rounds from an outside wallet that takes 20 ms to answer."""
+    """Whole solo rounds from an external wallet that takes 20 ms to answer."""
     with (
         _slow_wallet() as (url, count_calls),
         rig.service(env={"BLACKJACK_OUTBOUND_ALLOW": "127.0.0.1"}) as service,

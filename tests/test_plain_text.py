@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from blackjack.service.plain_text import plain_text
+from blackjack.service.core.plain_text import plain_text
 
 NEEDING_INVISIBLE_CHARACTERS = {
     "family": "\U0001f468\u200d\U0001f469\u200d\U0001f467",

@@ -10,19 +10,20 @@ from flask import Flask
 from blackjack.outbound.client import Client
 from blackjack.redis_client import Redis
 from blackjack.service.access import rate_limits
-from blackjack.service.access.caller import Request
 from blackjack.service.access.credentials import Credentials
 from blackjack.service.access.in_flight import InFlight
-from blackjack.service.chores import sweeper, watermark
-from blackjack.service.chores.bot_turns import BotTurns
-from blackjack.service.chores.runner import Chore, ChoreRunner
-from blackjack.service.chores.trimmer import Trimmer, by_age
+from blackjack.service.background import sweeper
+from blackjack.service.background.bot_turns import BotTurns
+from blackjack.service.background.trimmer import Trimmer, by_age
+from blackjack.service.core import watermark
+from blackjack.service.core.caller import Request
+from blackjack.service.funding.external.cashier import Cashier
+from blackjack.service.jobs.runner import Job, JobRunner
 from blackjack.service.live.feed_waiters import FeedWaiters
 from blackjack.service.live.notices import MISSED_NOTICE_SECONDS, Notices
-from blackjack.service.money.outside.cashier import Cashier
-from blackjack.service.play.analyst import Analyst
+from blackjack.service.play.odds_processes import OddsProcesses
 from blackjack.settings import BadSetting, Settings
-from blackjack.store.servers import redis_of
+from blackjack.store.operations.servers import redis_of
 from blackjack.telemetry import metrics
 from blackjack.telemetry.reporter import REPORT_SECONDS, Reporter
 from blackjack.web.application import build_app
@@ -45,12 +46,12 @@ def create_app(settings: Settings | None = None, *, chores: bool = True) -> Flas
     return build_app(Service(partial(_build_runtime, settings, redis_of(settings), chores)), settings)
 
 
-def _build_runtime(settings: Settings, redis: Redis, with_chores: bool) -> Runtime:
+def _build_runtime(settings: Settings, redis: Redis, with_jobs: bool) -> Runtime:
     notices = Notices(redis)
-    analyst = Analyst()
+    odds_processes = OddsProcesses()
     cashier = Cashier(redis, Client(settings.outbound_allow), settings.wallet_timeout_ms)
-    bot_turns = BotTurns(partial(Request, redis, cashier=cashier), analyst)
-    clocks = sweeper.Sweeper(redis, bot_turns, cashier.courier)
+    bot_turns = BotTurns(partial(Request, redis, cashier=cashier), odds_processes)
+    clocks = sweeper.Sweeper(redis, bot_turns, cashier.credit_sender)
     limits = rate_limits.RateLimits(redis, settings.rate_limit_per_minute)
     memory = watermark.Watermark(redis, settings.memory_watermark_percent, settings.allow_unsafe_redis)
     archive = _archive_of(settings)
@@ -66,19 +67,19 @@ def _build_runtime(settings: Settings, redis: Redis, with_chores: bool) -> Runti
     # For the requests that finish after the chores have stopped.
     atexit.register(reporter.report)
     chores = [
-        Chore(sweeper.INTERVAL_SECONDS, clocks.sweep, clocks.stop),
-        Chore(MISSED_NOTICE_SECONDS, notices.look_for_missed_notices),
-        Chore(rate_limits.POOL_SECONDS, limits.pool),
-        Chore(rate_limits.MOST_DEBT_SECONDS, limits.forget_paid),
-        Chore(watermark.READ_SECONDS, memory.read),
-        Chore(REPORT_SECONDS, reporter.report),
+        Job(sweeper.INTERVAL_SECONDS, clocks.sweep, clocks.stop),
+        Job(MISSED_NOTICE_SECONDS, notices.look_for_missed_notices),
+        Job(rate_limits.POOL_SECONDS, limits.pool),
+        Job(rate_limits.MOST_DEBT_SECONDS, limits.forget_paid),
+        Job(watermark.READ_SECONDS, memory.read),
+        Job(REPORT_SECONDS, reporter.report),
     ]
     # Otherwise the archiver trims.
     if not settings.database_url:
         trimmer = Trimmer(
             redis, settings.test_retention_seconds, partial(by_age, redis, settings.test_retention_seconds)
         )
-        chores.append(Chore(trimmer.pause_seconds, trimmer.step))
+        chores.append(Job(trimmer.pause_seconds, trimmer.step))
     return Runtime(
         settings=settings,
         redis=redis,
@@ -86,12 +87,12 @@ def _build_runtime(settings: Settings, redis: Redis, with_chores: bool) -> Runti
         feed_waiters=feed_waiters,
         credentials=Credentials(redis),
         notices=notices,
-        analyst=analyst,
+        odds_processes=odds_processes,
         cashier=cashier,
         in_flight=InFlight(settings, limits),
         watermark=memory,
         reporter=reporter,
-        chores=ChoreRunner(chores if with_chores else []),
+        chores=JobRunner(chores if with_jobs else []),
     )
 
 
@@ -106,28 +107,28 @@ def _archive_of(settings: Settings) -> "Archive | None":
     return Archive(Database(settings.database_url, timeout_seconds, schema=settings.database_schema))
 
 
-def archiver_chores(settings: Settings, redis: Redis, database: "Database") -> ChoreRunner:
+def archiver_jobs(settings: Settings, redis: Redis, database: "Database") -> JobRunner:
     """All the work of the archiver's process."""
     from blackjack.archive.queries import Archive
-    from blackjack.service.chores.archiver import archiver, key_news, reconciling
-    from blackjack.service.chores.archiver.releasing import trim_archived
-    from blackjack.service.chores.archiver.stores import Stores
-    from blackjack.service.chores.webhooks import dispatcher
+    from blackjack.service.archiver import archiver, key_events, reconciling
+    from blackjack.service.archiver.stores import Stores
+    from blackjack.service.archiver.trimming_archived import trim_archived
+    from blackjack.service.background.webhooks import dispatcher
 
     stores = Stores(redis, database)
     books = archiver.Archiver(stores, settings.hot_seconds)
     webhooks = dispatcher.Dispatcher(redis, Archive(database), Client(settings.outbound_allow))
     keep_seconds = min(settings.hot_seconds, settings.test_retention_seconds)
     trimmer = Trimmer(redis, keep_seconds, partial(trim_archived, stores, settings))
-    return ChoreRunner(
+    return JobRunner(
         [
-            Chore(archiver.LIST_BOOKS_SECONDS, books.find_books),
-            Chore(0, books.work),
-            Chore(reconciling.ANSWER_EVERY_SECONDS, books.watch_database),
-            Chore(key_news.PAUSE_SECONDS, key_news.KeyNews(stores).tell),
-            Chore(archiver.MEASURE_SECONDS, books.measure_lag),
-            Chore(dispatcher.LIST_BOOKS_SECONDS, webhooks.find_books),
-            Chore(dispatcher.LOOK_SECONDS, webhooks.find_webhooks),
-            Chore(trimmer.pause_seconds, trimmer.step),
+            Job(archiver.LIST_BOOKS_SECONDS, books.find_books),
+            Job(0, books.work),
+            Job(reconciling.ANSWER_EVERY_SECONDS, books.watch_database),
+            Job(key_events.PAUSE_SECONDS, key_events.KeyEvents(stores).tell),
+            Job(archiver.MEASURE_SECONDS, books.measure_lag),
+            Job(dispatcher.LIST_BOOKS_SECONDS, webhooks.find_books),
+            Job(dispatcher.LOOK_SECONDS, webhooks.find_webhooks),
+            Job(trimmer.pause_seconds, trimmer.step),
         ]
     )

@@ -14,13 +14,13 @@ from blackjack.archive.database import Database
 from blackjack.archive.documents import WholeRound
 from blackjack.archive.migrations import migrate
 from blackjack.archive.writing import batches, sources
-from blackjack.archive.writing.batches import ClosedTable, EndedRound, Haul
+from blackjack.archive.writing.batches import ArchiveBatch, ClosedTable, EndedRound
 from blackjack.archive.writing.sources import Position, Source
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.round import Seed
 from blackjack.engine.table.state import Table, TableSettings
 from blackjack.redis_client import Redis
-from blackjack.service.access.caller import Caller, Request
+from blackjack.service.core.caller import Caller, Request
 from blackjack.service.money.transfers import create_transfer
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
@@ -74,7 +74,7 @@ class Past:
         with closing(Database(self._url)) as database:
             source = _new_source(redis, database, now)
             for first in range(0, self.rounds, _AT_ONCE):
-                haul = Haul([], now, closed_tables=[] if first else [ClosedTable(1, _closed_table())])
+                haul = ArchiveBatch([], now, closed_tables=[] if first else [ClosedTable(1, _closed_table())])
                 for number in range(first, min(first + _AT_ONCE, self.rounds)):
                     self._add(haul, number, models[number % len(models)])
                 with database.writing() as connection:
@@ -85,7 +85,7 @@ class Past:
                     connection.exec_driver_sql("ANALYZE")
         self._as_if_trimmed(redis, source.position)
 
-    def _add(self, haul: Haul, number: int, model: _Model) -> None:
+    def _add(self, haul: ArchiveBatch, number: int, model: _Model) -> None:
         whole, at = codec.unpack_document("", model.document, WholeRound), self.time_of(number)
         round, player, oddity = whole.round, self._chance.choice(PLAYERS), number % ONE_IN
         Names([whole]).replace(lambda _: player, lambda *_: None)

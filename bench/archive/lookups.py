@@ -12,7 +12,7 @@ from bench.archive.filling import PLAYERS, RARE_CURRENCY, RARE_RULESET, TABLE, P
 from bench.load import Script, drive, percentile
 from bench.players import Caller, fund, solo_player
 from bench.report import Figure
-from blackjack.engine.times import rfc3339
+from blackjack.engine.views.times import rfc3339
 
 FEW_ROUNDS = 100_000
 MANY_ROUNDS = 1_000_000

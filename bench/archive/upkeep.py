@@ -17,7 +17,7 @@ from bench.archive.databases import (
 from bench.load import Run, Script, drive
 from bench.players import CONNECTIONS, fund, quick_player, solo_player, solo_players
 from bench.report import Figure
-from blackjack.service.chores.archiver.status import lag_seconds
+from blackjack.service.archiver.status import lag_seconds
 
 COUNT = 20_000
 HOT_COUNT = 8000

@@ -13,11 +13,11 @@ from blackjack.archive import schema
 from blackjack.archive.database import Database
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.archive.migrations import migrate
-from blackjack.service.chores import trimmer
-from blackjack.service.chores.archiver import standing
-from blackjack.service.money.audit import audit, scope
-from blackjack.store import erasures, keys
-from blackjack.store.history import inspection
+from blackjack.service.archiver import comparing
+from blackjack.service.audit import audit, scope
+from blackjack.service.background import trimmer
+from blackjack.store import keys
+from blackjack.store.history import erasures, inspection
 from blackjack.store.keys import Book
 from blackjack.store.outbox.link import note, read_link
 from tests.archive.history import make_a_past
@@ -124,14 +124,14 @@ def test_it_holds_while_play_archiving_and_trimming_go_on(studio, book, operator
 def test_a_mark_that_moves_while_the_stores_are_compared_is_no_halt(studio, book, operator, monkeypatch):
     play(operator, "ann")
     studio.caught_up(book)
-    compare = standing.last_in_common
+    compare = comparing.last_in_common
 
     def overtaken(*args):
         monkeypatch.undo()
         studio.trim(book)
         return compare(*args)
 
-    monkeypatch.setattr(standing, "last_in_common", overtaken)
+    monkeypatch.setattr(comparing, "last_in_common", overtaken)
     assert faults(studio, book) == []
 
 

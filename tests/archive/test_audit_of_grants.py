@@ -2,8 +2,8 @@
 
 import pytest
 
-from blackjack.service.chores import trimmer
-from blackjack.service.money.audit import audit
+from blackjack.service.audit import audit
+from blackjack.service.background import trimmer
 from blackjack.store.history import ledger
 from blackjack.store.outbox.link import detach
 from tests.books.play import leave_open, seat

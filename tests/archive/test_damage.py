@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from blackjack.service.chores.archiver import archiver, following
-from blackjack.service.chores.archiver.status import status_of
+from blackjack.service.archiver import archiver, following
+from blackjack.service.archiver.status import status_of
 from blackjack.store import keys
 from blackjack.telemetry import metrics
 from tests.archive.feed import feed_of

@@ -8,7 +8,7 @@ import pytest
 from blackjack.archive import schema
 from blackjack.engine.proof.check import prove
 from blackjack.service.access import guests
-from blackjack.service.access.caller import Caller, Request
+from blackjack.service.core.caller import Caller, Request
 from blackjack.settings import Settings
 from blackjack.store import keys
 from blackjack.store.format import codec

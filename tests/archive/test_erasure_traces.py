@@ -16,10 +16,10 @@ from blackjack.archive.database import Database
 from blackjack.archive.documents import WholeRound
 from blackjack.archive.migrations import config_for, migrate
 from blackjack.archive.writing import erasing, vacuuming, void_reasons
-from blackjack.service.money.audit import audit
-from blackjack.store import erasures, keys
+from blackjack.service.audit import audit
+from blackjack.store import keys
 from blackjack.store.format import codec
-from blackjack.store.history import inspection
+from blackjack.store.history import erasures, inspection
 from blackjack.store.snapshot import heads
 from tests.archive.feed import feed_of
 from tests.archive.site import BOOK
@@ -266,9 +266,9 @@ def test_a_long_read_only_puts_off_the_clearing_of_the_files(sqlite, monkeypatch
     try:
         migrate(sqlite)
         enrol(sqlite, ID)
-        with closing(sqlite3.connect(sqlite.file, isolation_level=None)) as analyst:
-            analyst.execute("BEGIN")
-            analyst.execute("SELECT * FROM players").fetchall()
+        with closing(sqlite3.connect(sqlite.file, isolation_level=None)) as odds_processes:
+            odds_processes.execute("BEGIN")
+            odds_processes.execute("SELECT * FROM players").fetchall()
             erase(sqlite, ID)
             assert "Erased values stay" in caplog.text
     finally:

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from blackjack.archive.queries import Archive
 from blackjack.archive.schema import feed, players, rounds, transfers
 from blackjack.outbound.client import Client
-from blackjack.service.chores.webhooks import sender
+from blackjack.service.background.webhooks import sender
 from blackjack.settings import networks
 from blackjack.store import keys
 from tests.archive.feed import feed_of, types_of

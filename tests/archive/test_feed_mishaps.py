@@ -8,8 +8,8 @@ import pytest
 
 from blackjack.archive.queries import feed as queries
 from blackjack.archive.writing import feed, losses
-from blackjack.service.chores.archiver import copying
-from blackjack.service.chores.archiver.key_news import KeyNews
+from blackjack.service.archiver import copying
+from blackjack.service.archiver.key_events import KeyEvents
 from blackjack.service.history import feed as reading
 from blackjack.store import keys
 from blackjack.store.outbox.link import detach
@@ -160,13 +160,13 @@ def test_a_keys_events_need_no_notice_and_come_once_however_often_they_are_annou
     registry = ApiKeys(site.redis)
     registry.revoke(registry.create("acme", live=False))
     backup = site.back_up_redis()
-    KeyNews(site.stores).tell()
+    KeyEvents(site.stores).tell()
     site.restore_redis(backup)
     for _ in range(2):
-        KeyNews(site.stores).tell()
+        KeyEvents(site.stores).tell()
     site.archive()
     head = site.redis.call("HGET", BOOK.key(keys.ARCHIVE), "head")
-    KeyNews(site.stores).tell()
+    KeyEvents(site.stores).tell()
     assert site.redis.call("HGET", BOOK.key(keys.ARCHIVE), "head") == head
     assert sorted(types_of(follow_feed(site.operator)[0])) == ["key.created", "key.created", "key.revoked"]
 
@@ -183,7 +183,7 @@ def test_a_key_that_redis_loses_just_after_it_was_read_is_not_told_of(site, monk
 
     monkeypatch.setattr(ApiKeys, "list", read_and_go_back)
     for _ in range(2):
-        KeyNews(site.stores).tell()
+        KeyEvents(site.stores).tell()
         site.archive()
     assert [event["data"]["name"] for event in follow_feed(site.operator)[0]] == [None]
 

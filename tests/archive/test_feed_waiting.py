@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 from blackjack.archive.queries import Archive
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.history.feed import FeedFilter
 from blackjack.service.live import feed_waiters
 from blackjack.service.live.feed_waiters import FeedWaiters
-from blackjack.service.refusal import ServiceRefusal
 from blackjack.store import keys
 from blackjack.store.outbox import feed_notices
 from blackjack.store.registry.api_keys import ApiKeys

@@ -11,7 +11,7 @@ from bench.archive import filling, lookups
 from bench.archive.databases import BOOK
 from blackjack.app import create_app
 from blackjack.redis_client import Redis
-from blackjack.service.access.caller import Caller, Request
+from blackjack.service.core.caller import Caller, Request
 from blackjack.service.money.players import get_player
 from blackjack.settings import Settings
 from blackjack.store.outbox.link import note, read_link
@@ -63,7 +63,7 @@ def rows_met(connection, cursor, statement, values):
 
 def test_no_page_walks_or_sorts_the_archive(asking, monkeypatch):
     past, get = asking
-    monkeypatch.setattr("blackjack.service.history.vouching.MOST_LAG_SECONDS", 3600)
+    monkeypatch.setattr("blackjack.service.history.current_archive.MOST_LAG_SECONDS", 3600)
     monkeypatch.setattr(lookups, "random", Random(1))
     # A list of transfers would wait for the archiver.
     paths = [path for path in lookups.paths(past).values() if not path.startswith("transfers")]

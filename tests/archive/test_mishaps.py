@@ -7,10 +7,10 @@ import pytest
 
 from blackjack.archive import schema
 from blackjack.archive.migrations import migrate
-from blackjack.service.chores.archiver import copying, following, reconciling
-from blackjack.service.chores.archiver.following import BookFollower
-from blackjack.service.chores.archiver.releasing import trim_archived
-from blackjack.service.chores.archiver.standing import Halt
+from blackjack.service.archiver import copying, following, reconciling
+from blackjack.service.archiver.comparing import Halt
+from blackjack.service.archiver.following import BookFollower
+from blackjack.service.archiver.trimming_archived import trim_archived
 from blackjack.settings import Settings
 from blackjack.store import keys
 from blackjack.store.format.records import Change

@@ -5,8 +5,8 @@ from uuid import uuid4
 import pytest
 from msgspec.structs import replace
 
-from blackjack.engine.times import rfc3339
-from blackjack.service.money.audit import audit
+from blackjack.engine.views.times import rfc3339
+from blackjack.service.audit import audit
 from blackjack.store import keys
 from blackjack.store.outbox import entries
 from tests.archive.feed import feed_of

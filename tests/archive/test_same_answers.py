@@ -4,7 +4,7 @@ from itertools import cycle, islice
 
 import pytest
 
-from blackjack.service.chores import trimmer
+from blackjack.service.background import trimmer
 from blackjack.store import keys
 from blackjack.store.history import inspection
 from blackjack.store.keys import Book

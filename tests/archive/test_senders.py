@@ -13,9 +13,9 @@ import pytest
 from blackjack.archive.queries import Archive
 from blackjack.archive.writing import deliveries
 from blackjack.outbound.client import Client
-from blackjack.service.chores.webhooks import sender
-from blackjack.service.chores.webhooks.dispatcher import Dispatcher
-from blackjack.service.chores.webhooks.sender import Depot, Sender
+from blackjack.service.background.webhooks import sender
+from blackjack.service.background.webhooks.dispatcher import Dispatcher
+from blackjack.service.background.webhooks.sender import Depot, Sender
 from blackjack.settings import networks
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.feed_notices import Stretch

@@ -2,10 +2,10 @@
 
 import pytest
 
-from blackjack.service.chores.archiver import copying, standing
-from blackjack.service.chores.archiver.skipping import NotSkipped, skip_damage
-from blackjack.service.chores.archiver.status import status_of
-from blackjack.service.money.audit import audit
+from blackjack.service.archiver import comparing, copying
+from blackjack.service.archiver.skipping import NotSkipped, skip_damage
+from blackjack.service.archiver.status import status_of
+from blackjack.service.audit import audit
 from blackjack.store import keys
 from tests.archive.feed import feed_of, types_of
 from tests.archive.history import names_in_redis, pages
@@ -193,7 +193,7 @@ def test_the_command_says_what_it_would_lose_and_then_what_it_gave_up(site, tmp_
 def test_it_does_not_pass_for_done_where_no_archiver_has_met_this_redis(site, monkeypatch):
     deposit(site)
     damage_last(site, keys.OUTBOX, "garbled")
-    monkeypatch.setattr(standing, "epoch_of", lambda *_: "after a restart")
+    monkeypatch.setattr(comparing, "epoch_of", lambda *_: "after a restart")
     assert status_of(site.stores, BOOK).damage
     with pytest.raises(NotSkipped, match="Start a server"):
         next(skip_damage(site.stores, BOOK))

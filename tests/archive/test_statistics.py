@@ -7,7 +7,7 @@ import pytest
 
 from blackjack.archive.schema import HOUSE_TOTALS, PLAYER_TOTALS
 from blackjack.archive.writing import totals
-from blackjack.engine.times import rfc3339, utc_day
+from blackjack.engine.views.times import rfc3339, utc_day
 from blackjack.store.keys import Book
 from tests.archive.history import names_in_redis
 from tests.books.play import leave_open, lose, play, play_at, seat

@@ -7,11 +7,11 @@ import pytest
 import sqlalchemy as sa
 
 from blackjack.archive.queries import Archive
-from blackjack.engine.times import rfc3339
-from blackjack.service.catching_up import send_unasked
-from blackjack.service.chores.trimmer import Trimmer
-from blackjack.service.money import recounting
-from blackjack.service.money.audit import audit
+from blackjack.engine.views.times import rfc3339
+from blackjack.service.audit import audit
+from blackjack.service.background.trimmer import Trimmer
+from blackjack.service.core.catching_up import send_unasked
+from blackjack.service.reports import recounting
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.history import quarters

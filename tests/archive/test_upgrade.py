@@ -8,7 +8,7 @@ import pytest
 
 from blackjack.archive.database import Database
 from blackjack.engine.proof.check import prove
-from blackjack.service.money.audit import audit
+from blackjack.service.audit import audit
 from tests.archive.history import names_in_redis, pages
 from tests.archive.site import Site
 from tests.store.golden import raw_book, raw_database

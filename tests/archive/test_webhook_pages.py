@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import pytest
 
-from blackjack.service.chores.webhooks import sender
-from blackjack.service.chores.webhooks.sender import Sender
+from blackjack.service.background.webhooks import sender
+from blackjack.service.background.webhooks.sender import Sender
 from tests.archive.site import BOOK
 from tests.archive.test_senders import rig as rig
 

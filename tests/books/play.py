@@ -1,6 +1,6 @@
 """Rounds that leave something in the books."""
 
-from blackjack.service.money.audit import audit
+from blackjack.service.audit import audit
 
 
 def play(operator, player, hand="TS 9H", dealer="TD 7C", draws="", actions="stand", amount=1000, **more):

@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from blackjack.service.chores.trimmer import trim
-from blackjack.service.money.audit import losses
+from blackjack.service.audit import losses
+from blackjack.service.background.trimmer import trim
 from tests.books.play import faults, leave_open, lose, play
 from tests.support.calendar import keep_off_midnight, rewrite_account
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import pytest
 
 from blackjack.engine.commands import PlaceBets
-from blackjack.engine.legal import MOST_TURNS_BETTING
+from blackjack.engine.play.legal import MOST_TURNS_BETTING
 from blackjack.redis_client import Redis
-from blackjack.service.access.caller import Caller, Request
-from blackjack.service.money.ledger import LedgerFilter, read_ledger
+from blackjack.service.core.caller import Caller, Request
+from blackjack.service.history.ledger import LedgerFilter, read_ledger
 from blackjack.service.play.rounds import command_round, round_events
 from blackjack.store.keys import Book
 from blackjack.store.registry.api_keys import ApiKeys

@@ -6,7 +6,7 @@ import re
 import shlex
 from itertools import islice
 
-from blackjack.engine.shuffle import cards_to_deal
+from blackjack.engine.shoe.shuffle import cards_to_deal
 from tests.books.play import follow, play
 from tests.support.manual import ROOT, run_blocks, shell_blocks
 from tests.support.server import BLACKJACK

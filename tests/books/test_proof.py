@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from blackjack.engine.cards import DECK, totals
 from blackjack.engine.proof.check import prove
 from blackjack.engine.proof.claim import Unproven
-from blackjack.engine.shuffle import seed_hash
+from blackjack.engine.shoe.shuffle import seed_hash
 from tests.books.random_rounds import ended_round
 
 EVERYTHING = {

@@ -6,7 +6,7 @@ from threading import Event
 import pytest
 
 from blackjack.redis_client import Redis
-from blackjack.service.chores import trimmer
+from blackjack.service.background import trimmer
 from blackjack.store import keys
 from blackjack.store.history import inspection, ledger
 from blackjack.store.history.trimming import drop_entries
@@ -225,7 +225,7 @@ def test_the_audit_holds_while_play_goes_on(operator, redis, book, monkeypatch, 
             trim(redis, book)
 
     with ThreadPoolExecutor(5) as pool:
-        chore = pool.submit(keep_trimming)
+        trimmer = pool.submit(keep_trimming)
         games = [
             *(pool.submit(solo, operator.acting_for(name)) for name in ("ann", "cat")),
             pool.submit(at_table),
@@ -235,7 +235,7 @@ def test_the_audit_holds_while_play_goes_on(operator, redis, book, monkeypatch, 
                 assert faults(redis, book) == []
         finally:
             done.set()
-    for job in (chore, *games):
+    for job in (trimmer, *games):
         job.result()
     assert faults(redis, book) == []
     assert (ledger.trimmed(redis, book).last_seq > 0) == trimming

@@ -8,16 +8,16 @@ from msgspec.msgpack import encode
 from msgspec.structs import replace
 
 from blackjack.engine import solo
+from blackjack.engine.bets.loss_limits import LossLimits
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.commands import CatchUp, Open
 from blackjack.engine.draft import Context
-from blackjack.engine.event_view import batch_view
-from blackjack.engine.loss_limits import LossLimits
 from blackjack.engine.money import Purse
 from blackjack.engine.round import Seed
 from blackjack.engine.table import step as table_game
 from blackjack.engine.table.state import Table
-from blackjack.engine.view import Viewer, round_view, table_view
+from blackjack.engine.views.event_view import batch_view
+from blackjack.engine.views.view import Viewer, round_view, table_view
 
 SECOND, MINUTE, HOUR = 1000, 60_000, 3_600_000
 OPENING_TIME = 1_893_456_000_000
@@ -49,8 +49,8 @@ class Game:
     def purse(self, player):
         party = self.round.party(player) if self.round else None
         in_play, limits = party.held if party else 0, self.limits.get(player)
-        leeway = limits and limits.leeway(self._lost[player], in_play, self.now)
-        return Purse(self.wallets[player], in_play, player in self.suspended, leeway)
+        remaining_limit = limits and limits.remaining_limit(self._lost[player], in_play, self.now)
+        return Purse(self.wallets[player], in_play, player in self.suspended, remaining_limit)
 
     def limit(self, player, **amounts):
         """Such as `limit("ann", day=1000, week=None)`."""

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from blackjack.engine.bets.loss_limits import PERIODS
 from blackjack.engine.commands import Act, CatchUp, Deal, Insure, Join, Kick, Leave, PlaceBets, SeatBot
-from blackjack.engine.loss_limits import PERIODS
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.table.bots import next_move
 from blackjack.store.format.records import Account, Suspension

@@ -47,7 +47,7 @@ def left(table):
 
 
 def refusing(table, code, unwanted):
-    """As an outside wallet may refuse a stake that its last word covered."""
+    """As an external wallet may refuse a stake that its last word covered."""
 
     def make(*commands):
         if unwanted(commands[0]):
@@ -240,7 +240,7 @@ def test_all_in_and_winning_it_stays():
     assert (rob.balance, left(table)) == (2000, {})
 
 
-@pytest.mark.parametrize("short_of", ["funds", "leeway"])
+@pytest.mark.parametrize("short_of", ["funds", "remaining_limit"])
 def test_it_leaves_when_its_bet_is_refused(short_of):
     table, ann, rob = with_bots("ann", "rob", 1000, **CASINO)
     if short_of == "funds":

@@ -4,10 +4,10 @@ from itertools import combinations_with_replacement, product
 
 import pytest
 
+from blackjack.engine.bets.side_bets import best_multiple, multiple_won
 from blackjack.engine.cards import DECK
 from blackjack.engine.commands import Finish
 from blackjack.engine.rules import CLASSIC, FRIENDS
-from blackjack.engine.side_bets import best_multiple, multiple_won
 from tests.engine.games import FUNDS
 from tests.engine.notation import USUAL_PAYS, deal, house_rules, refused, side_bet, sit
 

@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from blackjack.engine import betting, carryover, loss_limits, playing, quitting, results, settlement
+from blackjack.engine import carryover
+from blackjack.engine.bets import betting, loss_limits
 from blackjack.engine.commands import Act
+from blackjack.engine.play import playing, quitting, results, settlement
 from blackjack.engine.round import Result
 from blackjack.engine.table import bank, bot_moves, bots, seating
 from blackjack.engine.table import step as table_step

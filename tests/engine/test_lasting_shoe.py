@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from blackjack.engine.cards import DECK
 from blackjack.engine.commands import Finish, Void
 from blackjack.engine.proof.check import prove
-from blackjack.engine.shuffle import cards_to_deal, shuffled
+from blackjack.engine.shoe.shuffle import cards_to_deal, shuffled
 from blackjack.engine.solo import MOST_SHOES, SHOE_KEPT_DAYS
 from tests.engine.checker.cards import first_cards
 from tests.engine.evening import NAMES

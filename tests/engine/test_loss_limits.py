@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from blackjack.engine.loss_limits import DAY_MS, PERIODS, Limit, Loosening, LossLimits, span_of
+from blackjack.engine.bets.loss_limits import DAY_MS, PERIODS, Limit, Loosening, LossLimits, span_of
 from tests.engine.games import HOUR, OPENING_TIME
 from tests.engine.notation import deal, refused, shoe, side_bet, sit, solo
 
@@ -22,10 +22,10 @@ def play(player, hand, bet):
     return player.open().bet(bet).deal().stand()
 
 
-def leeway(player):
+def remaining_limit(player):
     """As a refusal tells it."""
     with refused("loss_limit") as refusal:
-        player.open().bet(player.game.purse(player.name).leeway.remaining + 100)
+        player.open().bet(player.game.purse(player.name).remaining_limit.remaining + 100)
     return refusal.value.facts["remaining"], refusal.value.facts["resets_at"][:10]
 
 
@@ -57,9 +57,9 @@ def test_a_raise_counts_only_what_it_adds_and_lowering_is_always_accepted():
 
 def test_the_loss_is_net_of_winnings():
     ann = limited(solo(), day=1000)
-    assert leeway(play(ann, LOSE, 600))[0] == 400
-    assert leeway(play(ann, WIN, 400))[0] == 800
-    assert leeway(play(ann, WIN, 800))[0] == 1600
+    assert remaining_limit(play(ann, LOSE, 600))[0] == 400
+    assert remaining_limit(play(ann, WIN, 400))[0] == 800
+    assert remaining_limit(play(ann, WIN, 800))[0] == 1600
 
 
 def test_only_double_and_split_leave_the_actions():
@@ -132,16 +132,16 @@ def test_the_bank_passes_one_whose_limit_cannot_cover_the_least_bet(short_by, ba
 
 def test_each_period_starts_afresh_and_the_tightest_binds():
     ann = limited(solo(), day=1000, week=1500, month=2200)
-    assert leeway(play(ann, LOSE, 1000)) == (0, "2030-01-02")
+    assert remaining_limit(play(ann, LOSE, 1000)) == (0, "2030-01-02")
     ann.game.now += DAY_MS - 1
-    assert leeway(ann) == (0, "2030-01-02")
+    assert remaining_limit(ann) == (0, "2030-01-02")
     ann.game.now += 1
-    assert leeway(ann) == (500, "2030-01-07")
-    assert leeway(play(ann, LOSE, 500)) == (0, "2030-01-07")
+    assert remaining_limit(ann) == (500, "2030-01-07")
+    assert remaining_limit(play(ann, LOSE, 500)) == (0, "2030-01-07")
     ann.game.now += 5 * DAY_MS
-    assert leeway(play(ann, LOSE, 100)) == (600, "2030-02-01")
+    assert remaining_limit(play(ann, LOSE, 100)) == (600, "2030-02-01")
     ann.game.now += 25 * DAY_MS
-    assert leeway(ann) == (1000, "2030-02-02")
+    assert remaining_limit(ann) == (1000, "2030-02-02")
 
 
 def test_a_week_runs_on_across_the_end_of_a_month():
@@ -149,17 +149,17 @@ def test_a_week_runs_on_across_the_end_of_a_month():
     ann.game.now += 30 * DAY_MS
     play(limited(ann, week=1000, month=1000), LOSE, 600)
     ann.game.now += DAY_MS
-    assert leeway(play(ann, LOSE, 100)) == (300, "2030-02-04")
+    assert remaining_limit(play(ann, LOSE, 100)) == (300, "2030-02-04")
 
 
 def test_of_two_limits_that_are_used_up_the_later_reset_is_told():
-    assert leeway(play(limited(solo(), day=500, month=500), LOSE, 500)) == (0, "2030-02-01")
+    assert remaining_limit(play(limited(solo(), day=500, month=500), LOSE, 500)) == (0, "2030-02-01")
 
 
 def test_a_round_counts_on_the_day_that_it_ends():
     ann = limited(deal(LOSE, "TD 9C"), day=1500)
     ann.game.now += DAY_MS
-    assert leeway(ann.stand()) == (500, "2030-01-03")
+    assert remaining_limit(ann.stand()) == (500, "2030-01-03")
 
 
 def test_losses_count_from_the_first_limit_even_while_there_is_none():
@@ -167,12 +167,12 @@ def test_losses_count_from_the_first_limit_even_while_there_is_none():
     limited(play(ann, LOSE, 300), day=None)
     ann.game.now += DAY_MS
     play(ann, LOSE, 2000)
-    assert leeway(limited(ann, week=2500))[0] == 200
+    assert remaining_limit(limited(ann, week=2500))[0] == 200
 
 
 def test_a_clock_that_goes_back_over_midnight_forgets_nothing():
     limits = LossLimits.starting(OPENING_TIME).changed({"day": 1000}, OPENING_TIME)
-    assert limits.leeway(700, 0, OPENING_TIME - 1) == (300, OPENING_TIME + DAY_MS)
+    assert limits.remaining_limit(700, 0, OPENING_TIME - 1) == (300, OPENING_TIME + DAY_MS)
 
 
 @pytest.mark.parametrize(

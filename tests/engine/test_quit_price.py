@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from blackjack.engine.cards import DECK, SUITS
 from blackjack.engine.commands import Act, Deal, Insure, Leave
 from blackjack.engine.draft import Context
-from blackjack.engine.event_view import batch_view
-from blackjack.engine.legal import legal_actions
 from blackjack.engine.money import Purse
-from blackjack.engine.quit_price import net_if_quit
+from blackjack.engine.play.legal import legal_actions
+from blackjack.engine.play.quit_price import net_if_quit
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.round import Shoe
 from blackjack.engine.rules import FRIENDS
+from blackjack.engine.shoe.unseen import greatest_worth
 from blackjack.engine.table.step import step
-from blackjack.engine.unseen import greatest_worth
+from blackjack.engine.views.event_view import batch_view
 from tests.engine.evening import Evening
 from tests.engine.notation import USUAL_PAYS, deal, house_rules, side_bet, sit
 from tests.engine.random_rules import random_rules

@@ -3,8 +3,8 @@
 import pytest
 
 from blackjack.engine.commands import Open
-from blackjack.engine.legal import MOST_TURNS_BETTING
 from blackjack.engine.money import WALLET_LIMIT
+from blackjack.engine.play.legal import MOST_TURNS_BETTING
 from tests.engine.games import FUNDS
 from tests.engine.notation import deal, refused, sit, solo
 

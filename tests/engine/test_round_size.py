@@ -4,8 +4,8 @@ from contextlib import suppress
 
 import pytest
 
-from blackjack.engine import legal
-from blackjack.engine.legal import MOST_PARTIES
+from blackjack.engine.play import legal
+from blackjack.engine.play.legal import MOST_PARTIES
 from blackjack.engine.refusal import Refusal
 from tests.engine.notation import refused, sit
 

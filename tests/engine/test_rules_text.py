@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from blackjack.engine.rule_checks import rule_flaws
 from blackjack.engine.rules import CLASSIC, FRIENDS
-from blackjack.engine.rules_text import dealer_rule, rules_text
+from blackjack.engine.views.rules_text import dealer_rule, rules_text
 from tests.engine.notation import USUAL_PAYS, deal, house_rules, sit, solo
 from tests.engine.random_rules import CHOICES, random_rules
 

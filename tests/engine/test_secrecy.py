@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
-from blackjack.engine import view
 from blackjack.engine.cards import DECK, totals
 from blackjack.engine.carryover import Stack
 from blackjack.engine.commands import Act, Deal, Insure, Join, Leave, Open, PlaceBets, TimeOut
-from blackjack.engine.event_view import batch_view
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.rules import FRIENDS
+from blackjack.engine.views import view
+from blackjack.engine.views.event_view import batch_view
 from tests.engine.games import SoloGame
 from tests.engine.notation import USUAL_PAYS, Player, house_rules, side_bet, sit
 from tests.engine.random_rules import random_rules

@@ -8,9 +8,9 @@ from random import Random
 
 import pytest
 
-from blackjack.engine import shuffle
 from blackjack.engine.cards import DECK
-from blackjack.engine.shuffle import seed_hash, shuffled, stacked
+from blackjack.engine.shoe import shuffle
+from blackjack.engine.shoe.shuffle import seed_hash, shuffled, stacked
 from tests.engine.notation import sit, solo
 
 VECTORS = json.loads(Path(__file__).with_name("shuffle_vectors.json").read_text())

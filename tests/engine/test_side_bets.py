@@ -3,8 +3,8 @@ from itertools import combinations
 
 import pytest
 
+from blackjack.engine.bets.side_bets import multiple_won
 from blackjack.engine.cards import DECK
-from blackjack.engine.side_bets import multiple_won
 from tests.engine.games import FUNDS
 from tests.engine.notation import USUAL_PAYS, deal, refused, side_bet, sit, solo
 

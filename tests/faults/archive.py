@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.redis_client import Unavailable
-from blackjack.service.chores.archiver.status import status_of
-from blackjack.service.chores.archiver.stores import Stores
+from blackjack.service.archiver.status import status_of
+from blackjack.service.archiver.stores import Stores
 
 # A round that ends again, or a reference that is used again, does so at another time.
 ENDINGS = """

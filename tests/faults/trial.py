@@ -159,7 +159,7 @@ async def _play_and_judge(setup, archive, stores, crowds, faults, verdict, say):
         for crowd in crowds:
             await crowd.resume()
         for crowd in crowds:
-            verdict.breaches += _await_chores(setup, archive, crowd.book)
+            verdict.breaches += _await_jobs(setup, archive, crowd.book)
             say(f"reading book {crowd.book.id}")
             evidence = await gather_evidence(crowd, archive)
             if plan.wallets:
@@ -206,7 +206,7 @@ def _await_play(crowds, rounds):
     return True
 
 
-def _await_chores(setup, archive, book):
+def _await_jobs(setup, archive, book):
     """Watches Redis itself, since a request would apply what is overdue and hide a sweeper that failed."""
 
     def size(command, name):

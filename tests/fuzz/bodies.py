@@ -19,7 +19,7 @@ from blackjack.cli import rules_argument
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.rule_checks import rule_flaws
 from blackjack.engine.rules import BUILT_IN
-from blackjack.engine.rules_text import rules_text
+from blackjack.engine.views.rules_text import rules_text
 from blackjack.service.play.rulesets import ruleset_view
 from blackjack.web import openapi, route
 from blackjack.web.body import parse_json

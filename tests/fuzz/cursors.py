@@ -9,8 +9,8 @@ from unittest.mock import patch
 
 from blackjack.engine.refusal import Refusal
 from blackjack.service.access import tokens
-from blackjack.service.access.caller import Caller, Request
 from blackjack.service.access.credentials import Credentials
+from blackjack.service.core.caller import Caller, Request
 from blackjack.service.history import cursors
 from blackjack.store import keys
 from blackjack.store.format import codec, ids

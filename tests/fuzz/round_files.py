@@ -9,7 +9,7 @@ from unittest.mock import patch
 import click
 
 from blackjack.cli.commands.verify import verify
-from blackjack.engine.shuffle import NO_DISCARDS, cards_to_deal
+from blackjack.engine.shoe.shuffle import NO_DISCARDS, cards_to_deal
 from blackjack.web.body import parse_json
 from blackjack.web.responses import encode_json
 from tests.books.random_rounds import ended_round

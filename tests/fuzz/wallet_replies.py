@@ -11,7 +11,7 @@ from unittest.mock import patch
 from blackjack.outbound import client
 from blackjack.outbound.line import Line
 from blackjack.outbound.signing import Secrets
-from blackjack.service.money.outside import protocol
+from blackjack.service.funding.external import protocol
 from blackjack.web.responses import encode_json
 
 SECRET = "hunter2"

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from blackjack.engine.events import Batch
-from blackjack.service.catching_up import send_unasked
+from blackjack.service.core.catching_up import send_unasked
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.saving import save_round, schedule

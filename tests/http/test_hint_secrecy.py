@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from blackjack.service.play.analyst import desk as desk_module
-from blackjack.service.play.analyst.desk import Desk
+from blackjack.service.play.odds_processes import process as desk_module
+from blackjack.service.play.odds_processes.process import OddsProcess
 from tests.support.server import Server, children_of
 from tests.tables.evening import deal, set_table
 
@@ -73,7 +73,7 @@ def test_a_question_keeps_the_next_waiting_for_whole_slots_however_easy_it_is(mo
         sleep(seconds)
         return {}
 
-    desk = Desk(most_waiting=4, most_remembered=4, slot_seconds=8)
+    desk = OddsProcess(most_waiting=4, most_remembered=4, slot_seconds=8)
     monkeypatch.setattr(desk, "_ask", work)
     monkeypatch.setattr(desk_module, "time", SimpleNamespace(monotonic=lambda: now[0], sleep=sleep))
     for seconds in (1, 7, 9, 2):

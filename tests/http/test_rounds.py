@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from blackjack.engine.shuffle import shuffled
+from blackjack.engine.shoe.shuffle import shuffled
 
 
 def test_a_round_by_the_five_verbs(operator, ann):

@@ -2,8 +2,8 @@ from itertools import combinations, product
 
 import pytest
 
+from blackjack.engine.bets.side_bets import SIDE_BET_TYPES, PayLine, SideBetType
 from blackjack.engine.cards import RANKS
-from blackjack.engine.side_bets import SIDE_BET_TYPES, PayLine, SideBetType
 from blackjack.odds.side_bets import side_bet_edge
 from tests.engine.notation import USUAL_PAYS
 from tests.odds.figures import LAST_DIGIT, rows

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from blackjack.engine.carryover import Stack
 from blackjack.engine.rules import CLASSIC, Rules
-from blackjack.engine.shoes import cards_gone
+from blackjack.engine.shoe.lasting_shoe import cards_gone
 from blackjack.odds.best_play import BestPlay
 from blackjack.odds.hints import hand_values
 from blackjack.odds.shoe import fresh_shoe

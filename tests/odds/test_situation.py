@@ -20,7 +20,7 @@ from blackjack.engine.rule_checks import rule_flaws
 from blackjack.engine.rules import CLASSIC, FRIENDS, Rules
 from blackjack.engine.table.state import Table, TableSettings
 from blackjack.engine.table.step import step
-from blackjack.engine.view import Viewer, round_view
+from blackjack.engine.views.view import Viewer, round_view
 from blackjack.odds.hints import hint
 from blackjack.odds.shoe import fresh_shoe
 from blackjack.odds.situation import BankerSituation, Rival, Situation, situation_of

@@ -8,16 +8,17 @@ from uuid import uuid4
 import pytest
 
 from blackjack.redis_client import Redis
-from blackjack.service.access.caller import Request
-from blackjack.service.chores import bot_turns
-from blackjack.service.chores.bot_turns import BotTurns
-from blackjack.service.chores.firing import Firing
-from blackjack.service.play.analyst import Analyst, charts
-from blackjack.service.play.analyst.desk import Desk
+from blackjack.service.background import bot_turns
+from blackjack.service.background.bot_turns import BotTurns
+from blackjack.service.background.firing import Firing
+from blackjack.service.core.caller import Request
 from blackjack.service.play.bots import move_bot
-from blackjack.store import deadlines, keys
-from blackjack.store.charts import read_chart
+from blackjack.service.play.odds_processes import OddsProcesses, charts
+from blackjack.service.play.odds_processes.process import OddsProcess
+from blackjack.store import keys
 from blackjack.store.keys import Book
+from blackjack.store.play import deadlines
+from blackjack.store.play.charts import read_chart
 from blackjack.store.registry.api_keys import ApiKeys
 from tests.books.play import faults
 from tests.support.hands_on import local_worker
@@ -30,10 +31,10 @@ class Holdup:
     """Holds up the bots that have a hand to play at the workers it is given to, until it is let go."""
 
     def __init__(self, monkeypatch):
-        self.analyst, self.held, self.let_go = Analyst(), [], threading.Event()
+        self.odds_processes, self.held, self.let_go = OddsProcesses(), [], threading.Event()
 
         def move_late(request, charts, snapshot, round):
-            if charts is self.analyst.charts and round.status == "playing":
+            if charts is self.odds_processes.charts and round.status == "playing":
                 self.held.append(round.id)
                 assert self.let_go.wait(120)
             move_bot(request, charts, snapshot, round)
@@ -45,8 +46,8 @@ class Studio:
     def __init__(self, redis, operator, book):
         self.redis, self.operator, self.book = redis, operator, book
 
-    def worker(self, analyst):
-        return Firing(self.redis, BotTurns(partial(Request, self.redis), analyst))
+    def worker(self, odds_processes):
+        return Firing(self.redis, BotTurns(partial(Request, self.redis), odds_processes))
 
     def sweep_until(self, worker, check, what):
         def sweep():
@@ -92,8 +93,10 @@ def studio(setup):
 
 def test_a_move_that_one_worker_never_finishes_is_made_by_another(studio, monkeypatch):
     stuck, table = Holdup(monkeypatch), studio.open_table()
-    studio.sweep_until(studio.worker(stuck.analyst), lambda: stuck.held, "the first worker to take the turn")
-    studio.sweep_until(studio.worker(Analyst()), lambda: studio.has_settled(table), "another's move")
+    studio.sweep_until(
+        studio.worker(stuck.odds_processes), lambda: stuck.held, "the first worker to take the turn"
+    )
+    studio.sweep_until(studio.worker(OddsProcesses()), lambda: studio.has_settled(table), "another's move")
     stuck.let_go.set()
     assert studio.cards(table) == "TS 6H 5S"
 
@@ -101,7 +104,7 @@ def test_a_move_that_one_worker_never_finishes_is_made_by_another(studio, monkey
 def test_slow_moves_take_no_more_than_their_share_and_hold_up_no_other_currency(studio, monkeypatch):
     monkeypatch.setattr(bot_turns, "MOST_AT_ONCE_IN_A_CURRENCY", 2)
     slow = Holdup(monkeypatch)
-    worker, tables = studio.worker(slow.analyst), [studio.open_table() for _ in range(5)]
+    worker, tables = studio.worker(slow.odds_processes), [studio.open_table() for _ in range(5)]
     studio.sweep_until(worker, lambda: len(slow.held) == 2, "two moves")
     other = studio.open_table("AS KH", "GOLD")
     studio.sweep_until(worker, lambda: studio.has_settled(other), "a round that has no hand to play")
@@ -113,7 +116,7 @@ def test_slow_moves_take_no_more_than_their_share_and_hold_up_no_other_currency(
 def test_a_worker_has_a_bound_on_all_its_bots(studio, monkeypatch):
     monkeypatch.setattr(bot_turns, "MOST_AT_ONCE", 1)
     slow = Holdup(monkeypatch)
-    worker, first = studio.worker(slow.analyst), studio.open_table()
+    worker, first = studio.worker(slow.odds_processes), studio.open_table()
     studio.sweep_until(worker, lambda: slow.held, "a move")
     second, started, answers = studio.open_table("AS KH", "GOLD"), BotTurns.start, []
 
@@ -131,10 +134,10 @@ def test_a_worker_has_a_bound_on_all_its_bots(studio, monkeypatch):
 @pytest.fixture
 def no_odds(monkeypatch):
     """Once it is called, no analysis or hint finishes until the event that it returns is set."""
-    let_go, ask = threading.Event(), Desk._ask
+    let_go, ask = threading.Event(), OddsProcess._ask
 
     def stall():
-        monkeypatch.setattr(Desk, "_ask", lambda *args: let_go.wait(120) and ask(*args))
+        monkeypatch.setattr(OddsProcess, "_ask", lambda *args: let_go.wait(120) and ask(*args))
         return let_go
 
     yield stall
@@ -146,7 +149,7 @@ def test_a_new_worker_plays_the_rule_sets_own_chart_with_no_odds_work(studio, no
     studio.operator.post("rulesets", id="late", rules={"surrender": "late"}).ok()
     table = studio.open_table(ruleset="late", dealer="7D TC")
     no_odds()
-    studio.sweep_until(studio.worker(Analyst()), lambda: studio.has_settled(table), "the bot's move")
+    studio.sweep_until(studio.worker(OddsProcesses()), lambda: studio.has_settled(table), "the bot's move")
     assert studio.round(table)["hands"][0]["status"] == "surrendered"
 
 
@@ -159,7 +162,7 @@ def test_without_its_chart_it_plays_basic_strategy_and_the_chart_is_worked_out(
     table = studio.open_table(ruleset="late", dealer="7D TC")
     studio.redis.call(loss[0], studio.book.key(keys.chart("late")), *loss[1:])
     let_go = no_odds()
-    studio.sweep_until(studio.worker(Analyst()), lambda: studio.has_settled(table), "the bot's move")
+    studio.sweep_until(studio.worker(OddsProcesses()), lambda: studio.has_settled(table), "the bot's move")
     assert studio.cards(table) == "TS 6H 5S"
     let_go.set()
     wait_until(lambda: read_chart(studio.redis, studio.book, "late"), "the chart", seconds=60)

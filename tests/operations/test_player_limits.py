@@ -13,8 +13,8 @@ import pytest
 
 from blackjack.engine.refusal import Refusal
 from blackjack.service.access import in_flight
-from blackjack.service.access.caller import Caller
 from blackjack.service.access.rate_limits import RateLimits
+from blackjack.service.core.caller import Caller
 from blackjack.settings import Settings
 from blackjack.store import keys
 from blackjack.store.format.records import Token

@@ -8,17 +8,18 @@ from uuid import uuid4
 import pytest
 
 from blackjack.app import create_app
-from blackjack.engine.times import rfc3339
+from blackjack.engine.views.times import rfc3339
 from blackjack.pacing import BackOff
 from blackjack.redis_client import Redis
-from blackjack.service.access.caller import Request
-from blackjack.service.chores import sweeper
-from blackjack.service.chores.bot_turns import BotTurns
-from blackjack.service.chores.runner import Chore, ChoreRunner
-from blackjack.service.play.analyst import Analyst
+from blackjack.service.background import sweeper
+from blackjack.service.background.bot_turns import BotTurns
+from blackjack.service.core.caller import Request
+from blackjack.service.jobs.runner import Job, JobRunner
+from blackjack.service.play.odds_processes import OddsProcesses
 from blackjack.settings import Settings
-from blackjack.store import deadlines, keys
+from blackjack.store import keys
 from blackjack.store.keys import Book
+from blackjack.store.play import deadlines
 from blackjack.store.registry.api_keys import ApiKeys
 from blackjack.store.registry.books import open_book
 from blackjack.store.snapshot import load
@@ -81,8 +82,8 @@ def start_sweeper(studio, monkeypatch):
 
     def start():
         redis = stack.enter_context(closing(Redis(studio.setup.url)))
-        clocks = sweeper.Sweeper(redis, BotTurns(partial(Request, redis), Analyst()))
-        runner = ChoreRunner([Chore(0.05, clocks.sweep, clocks.stop)])
+        clocks = sweeper.Sweeper(redis, BotTurns(partial(Request, redis), OddsProcesses()))
+        runner = JobRunner([Job(0.05, clocks.sweep, clocks.stop)])
         stack.callback(runner.stop)
         runner.start()
         studio.await_sweeper()

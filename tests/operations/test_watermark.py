@@ -7,8 +7,8 @@ import pytest
 
 from blackjack.redis_client import Redis
 from blackjack.service.access.guests import DEMO_OPERATOR
-from blackjack.service.chores.watermark import Watermark
-from blackjack.service.refusal import ServiceRefusal
+from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.service.core.watermark import Watermark
 from blackjack.store.keys import Book
 from tests.operations.rig import Rig, deal_sixteen, eventually, set_table
 from tests.support.client import Client

@@ -12,7 +12,7 @@ from blackjack.redis_client.replica_count import COUNTED, Replicas, gone_by, rep
 from blackjack.redis_client.topology import ReplicaReport
 from blackjack.settings import Settings
 from blackjack.store.keys import primary_prefix
-from blackjack.store.servers import prefix_on, redis_of, replicas_lost
+from blackjack.store.operations.servers import prefix_on, redis_of, replicas_lost
 from tests.support.redis_process import HOST, wait_until
 from tests.support.redis_servers import Cluster, OneAddress, Sentinel, Standalone
 

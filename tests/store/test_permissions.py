@@ -7,8 +7,8 @@ import pytest
 
 from blackjack.redis_client import Unavailable
 from blackjack.settings import Settings
-from blackjack.store.permissions import least_rules, require_permissions
-from blackjack.store.servers import redis_of
+from blackjack.store.operations.permissions import least_rules, require_permissions
+from blackjack.store.operations.servers import redis_of
 from tests.support.manual import ROOT
 from tests.support.redis_process import HOST
 from tests.support.redis_servers import Cluster, Sentinel, documented_rules

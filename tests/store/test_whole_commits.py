@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from blackjack.redis_client import ResponseError, Unavailable
-from blackjack.store import allowances, keys, lua
+from blackjack.store import keys, lua
 from blackjack.store.commit import Commit
 from blackjack.store.format.records import Posting, Receipt
 from blackjack.store.history import trimming
+from blackjack.store.limits import allowances
 from blackjack.store.outbox.link import attach
 from blackjack.store.snapshot import load
 from tests.operations.rig import set_table

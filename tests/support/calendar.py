@@ -6,7 +6,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from blackjack.engine.loss_limits import DAY_MS
+from blackjack.engine.bets.loss_limits import DAY_MS
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.records import Account

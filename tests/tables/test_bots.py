@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from blackjack.service.catching_up import send_unasked
+from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.play.bots import SANDBOX_BOTS
 from blackjack.store import keys
 from blackjack.store.commit import Commit

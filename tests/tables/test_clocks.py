@@ -7,8 +7,9 @@ from contextlib import closing
 import pytest
 
 from blackjack.redis_client import Redis
-from blackjack.store import deadlines, keys
+from blackjack.store import keys
 from blackjack.store.keys import Book
+from blackjack.store.play import deadlines
 from blackjack.store.registry.api_keys import ApiKeys
 from blackjack.store.snapshot import load
 from tests.support.client import Client

@@ -6,8 +6,8 @@ import pytest
 
 from blackjack.engine.commands import Join
 from blackjack.engine.refusal import Refusal
-from blackjack.service.access.caller import Caller, Request
-from blackjack.service.chores.trimmer import trim
+from blackjack.service.background.trimmer import trim
+from blackjack.service.core.caller import Caller, Request
 from blackjack.service.play import seats
 from blackjack.store import keys
 from blackjack.store.format import ids
@@ -19,7 +19,7 @@ from tests.support.stream import Stream
 from tests.tables.evening import bet, deal, join, kick, leave, look_at, seated, set_table
 
 
-class Family:
+class TableGroup:
     """Players are letters, or numbers."""
 
     def __init__(self, operator, players="", **settings):
@@ -55,7 +55,7 @@ def listed(viewer, **filters):
 
 @pytest.mark.parametrize(("crowd", "headcounts"), [(12, [5, 5, 2]), (120, [5] * 24)])
 def test_a_crowd_that_joins_at_once_fills_one_table_after_another(redis, book, operator, crowd, headcounts):
-    family = Family(operator, seats=5)
+    family = TableGroup(operator, seats=5)
     answers = at_once(*(partial(family.join, number) for number in range(crowd)))
     tables = {table["id"]: seated(table) for table in family.tables}
     assert [*map(len, tables.values())] == headcounts
@@ -71,14 +71,14 @@ def test_a_twin_has_the_same_settings_and_a_seed_of_its_own(operator):
         "listed": True,
         "name": "Lobby",
     }
-    first, twin = Family(operator, "abc", metadata={"room": "1"}, **settings).tables
+    first, twin = TableGroup(operator, "abc", metadata={"room": "1"}, **settings).tables
     different = {name for name in first if first[name] != twin[name]} - {"created_at"}
     assert different == {"id", "players", "seq", "next_server_seed_hash", "overflow", "overflow_of"}
     assert (first["overflow"], first["overflow_of"], twin["overflow_of"]) == (True, None, first["id"])
 
 
 def test_the_fullest_with_a_seat_takes_a_newcomer_and_of_equals_the_oldest(operator):
-    family = Family(operator, "abcdefghi", seats=3)
+    family = TableGroup(operator, "abcdefghi", seats=3)
     family.leave("abdg")
     for player in "wxyz":
         family.join(player)
@@ -89,7 +89,7 @@ def test_the_fullest_with_a_seat_takes_a_newcomer_and_of_equals_the_oldest(opera
 
 
 def test_empty_twins_are_used_again(operator):
-    family = Family(operator, "abcde")
+    family = TableGroup(operator, "abcde")
     family.leave("cde")
     for player in "xyz":
         family.join(player)
@@ -97,7 +97,7 @@ def test_empty_twins_are_used_again(operator):
 
 
 def test_a_twin_can_be_joined_by_its_id_while_it_has_a_seat(operator):
-    family = Family(operator, "abc")
+    family = TableGroup(operator, "abc")
     family.leave("a")
     twin = family.table_of("c")
     assert family.join("d", twin)["id"] == twin["id"]
@@ -105,7 +105,7 @@ def test_a_twin_can_be_joined_by_its_id_while_it_has_a_seat(operator):
 
 
 def test_joining_any_member_returns_the_seat_that_a_player_has(operator):
-    family = Family(operator, "abcde")
+    family = TableGroup(operator, "abcde")
     family.leave("bd")
     for player in "ace":
         assert {family.join(player, table)["id"] for table in family.tables} == {
@@ -116,7 +116,7 @@ def test_joining_any_member_returns_the_seat_that_a_player_has(operator):
 
 
 def test_joining_every_member_at_once_takes_one_seat(operator):
-    family = Family(operator, "abcdefg")
+    family = TableGroup(operator, "abcdefg")
     family.leave("bdf")
     for player in "uvwxyz":
         answers = at_once(*(partial(family.join, player, table) for table in family.tables))
@@ -125,14 +125,14 @@ def test_joining_every_member_at_once_takes_one_seat(operator):
 
 
 def test_a_join_that_is_sent_again_answers_with_the_same_twin(operator, ann):
-    family = Family(operator, "xy")
+    family = TableGroup(operator, "xy")
     first, again = (join(ann.with_key("join-1"), family.first) for _ in range(2))
     assert (again.headers["Idempotent-Replayed"], again.ok()["id"]) == ("true", first.ok()["id"])
 
 
 @pytest.mark.parametrize("players", ["ab", "wxab"])
 def test_one_who_quit_a_round_is_seated_elsewhere(operator, players):
-    family, a, b = Family(operator, players), operator.acting_for("a"), operator.acting_for("b")
+    family, a, b = TableGroup(operator, players), operator.acting_for("a"), operator.acting_for("b")
     table = family.table_of("a")
     deal(operator, table, [(a, "TS 9H"), (b, "TC 9C")], dealer="TD 7C")
     leave(a, table, when="now").ok()
@@ -144,7 +144,7 @@ def add_bot(operator, table, player):
 
 
 def test_the_fullest_has_the_most_people_and_a_bots_seat_counts_as_free(operator):
-    family = Family(operator, "abcdefghi", seats=3)
+    family = TableGroup(operator, "abcdefghi", seats=3)
     family.leave("bcefi")
     first, second, third = family.tables
     for table, bots in ((first, "12"), (second, "34"), (third, "5")):
@@ -158,7 +158,7 @@ def test_the_fullest_has_the_most_people_and_a_bots_seat_counts_as_free(operator
 
 
 def test_a_bot_with_a_dealt_stake_gives_no_seat_until_the_round_ends(operator):
-    family, c = Family(operator, "abc"), operator.acting_for("c")
+    family, c = TableGroup(operator, "abc"), operator.acting_for("c")
     twin = add_bot(operator, family.table_of("c"), "1").ok()
     operator.stack("TS 9H", "TC KC", dealer="TD 7C", table=twin["id"])
     round = bet(c, twin, amount=1000, deal=True).ok()
@@ -169,7 +169,7 @@ def test_a_bot_with_a_dealt_stake_gives_no_seat_until_the_round_ends(operator):
 
 
 def test_a_bot_that_is_named_has_one_seat_in_a_family_and_can_be_banned(operator):
-    family = Family(operator, "abc")
+    family = TableGroup(operator, "abc")
     family.leave("b")
     first, twin = family.tables
     add_bot(operator, twin, "1").ok()
@@ -181,7 +181,7 @@ def test_a_bot_that_is_named_has_one_seat_in_a_family_and_can_be_banned(operator
 
 def test_a_refused_join_makes_no_twin(operator, ann):
     operator.post("rulesets", id="old", rules={}).ok()
-    family = Family(operator, "xy", ruleset="old")
+    family = TableGroup(operator, "xy", ruleset="old")
     operator.post("players/bob/suspend").ok()
     join(operator.acting_for("bob"), family.first).refused("player_suspended")
     join(operator.token_for("cat", banks=["players"]), family.first).refused("forbidden")
@@ -202,7 +202,7 @@ def test_in_live_mode_a_players_join_makes_a_twin(live_operator):
 
 
 def test_a_player_lists_the_first_always_with_a_seat_and_their_own_twin(operator, ann):
-    family = Family(operator, "vwxyz", listed=True)
+    family = TableGroup(operator, "vwxyz", listed=True)
     first, full, roomy = (table["id"] for table in family.tables)
     assert listed(ann) == listed(ann, has_seat="true") == [first]
     assert listed(operator.acting_for("x")) == [full, first]
@@ -220,7 +220,7 @@ def test_tables_are_filtered_by_listed_and_currency(operator, ann):
 
 
 def test_a_kick_or_a_ban_at_any_member_reaches_the_whole_family(operator):
-    family, c = Family(operator, "abcde"), operator.acting_for("c")
+    family, c = TableGroup(operator, "abcde"), operator.acting_for("c")
     first, second, third = family.tables
     kick(operator, first, "e").ok()
     kick(operator, second, "a").ok()
@@ -235,7 +235,7 @@ def test_a_kick_or_a_ban_at_any_member_reaches_the_whole_family(operator):
 
 
 def test_closing_the_first_closes_all_as_their_rounds_end(redis, book, operator):
-    family, e = Family(operator, "abcde"), operator.acting_for("e")
+    family, e = TableGroup(operator, "abcde"), operator.acting_for("e")
     first, idle, busy = family.tables
     round = deal(operator, busy, [(e, "TS 9H")], dealer="TD 7C")
     with Stream(operator, idle) as stream:
@@ -252,7 +252,7 @@ def test_closing_the_first_closes_all_as_their_rounds_end(redis, book, operator)
 
 
 def test_closing_a_twin_closes_only_it(operator):
-    family, c = Family(operator, "abc"), operator.acting_for("c")
+    family, c = TableGroup(operator, "abc"), operator.acting_for("c")
     twin = family.table_of("c")
     round = deal(operator, twin, [(c, "TS 9H")], dealer="TD 7C")
     operator.post(f"tables/{twin['id']}/close").ok()
@@ -264,7 +264,7 @@ def test_closing_a_twin_closes_only_it(operator):
 
 def test_no_twin_outlives_a_close_that_races_with_its_making(operator, ann):
     for _ in range(5):
-        first = Family(operator, "xy").first
+        first = TableGroup(operator, "xy").first
         at_once(partial(join, ann, first), partial(operator.post, f"tables/{first['id']}/close"))
     assert {table["status"] for table in operator.get("tables").ok()["data"]} == {"closed"}
 
@@ -275,7 +275,7 @@ def leftovers(redis, book):
 
 
 def test_a_test_book_keeps_the_first_for_as_long_as_a_twin(redis, book, operator):
-    family = Family(operator, "abcde")
+    family = TableGroup(operator, "abcde")
     family.leave("abcd")
     list(trim(redis, book, before=2**45))
     assert family.seating == ["", "e"]
@@ -306,7 +306,7 @@ def join_directly(redis, book, table, player):
 
 
 def test_joining_costs_no_more_with_a_hundred_twins_than_with_one(redis, book, operator):
-    first, costs = Family(operator).first, []
+    first, costs = TableGroup(operator).first, []
     for number in range(202):
         counting = Counting(redis)
         join_directly(counting, book, first, str(number))
@@ -316,7 +316,7 @@ def test_joining_costs_no_more_with_a_hundred_twins_than_with_one(redis, book, o
 
 def test_twins_are_bounded(redis, book, operator, monkeypatch):
     monkeypatch.setattr(seats, "MOST_TWINS", 2)
-    family = Family(operator, "abcdef")
+    family = TableGroup(operator, "abcdef")
     with pytest.raises(Refusal, match="2 twins are full"):
         join_directly(redis, book, family.first, "g")
     family.leave("d")
@@ -324,7 +324,7 @@ def test_twins_are_bounded(redis, book, operator, monkeypatch):
 
 
 def test_the_audit_finds_a_family_that_has_come_apart(redis, book, operator):
-    first, twin = Family(operator, "abc").tables
+    first, twin = TableGroup(operator, "abc").tables
     twins, family = keys.twins(first["id"]), keys.family(first["id"])
     redis.call("ZREM", book.key(twins), ids.member(twin["id"]))
     redis.call("ZADD", book.key(twins), 0, "0")

@@ -1,6 +1,6 @@
 """A suspended player at a table. `tests/engine` has the rules; this is that the service applies them."""
 
-from blackjack.service.money.audit import audit
+from blackjack.service.audit import audit
 from blackjack.store import keys
 from blackjack.store.snapshot import load
 from tests.support.redis_process import wait_until

@@ -1,4 +1,4 @@
-"""Play in a currency that an outside wallet holds."""
+"""Play in a currency that an external wallet holds."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager

@@ -3,7 +3,7 @@
 import pytest
 
 from blackjack.engine.money import WALLET_LIMIT
-from blackjack.service.money.outside.protocol import LARGEST_BALANCE
+from blackjack.service.funding.external.protocol import LARGEST_BALANCE
 from tests.books.play import play_at
 from tests.support.wallet import answer
 from tests.wallets.gems import START, await_nothing_pending, bet, gems_of, play, seat

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from blackjack.store import keys
-from blackjack.store.outside.wallets import read_wallet
+from blackjack.store.external_wallets.wallets import read_wallet
 from blackjack.store.registry.api_keys import ApiKeys
 from tests.books.play import faults
 from tests.operations.rig import Rig, eventually
@@ -67,7 +67,7 @@ def await_sweep(redis, book):
     queue, deadlines, name = (
         book.key(keys.due_calls(GEMS)),
         book.key(keys.DEADLINES),
-        keys.outside_wallet(GEMS),
+        keys.external_wallet(GEMS),
     )
     for call in redis.call("ZRANGE", queue, 0, -1):
         redis.call("ZADD", queue, 0, call)

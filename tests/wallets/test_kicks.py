@@ -1,4 +1,4 @@
-"""A kick is the operator's request, and yet what it frees must reach the player's outside wallet."""
+"""A kick is the operator's request, and yet what it frees must reach the player's external wallet."""
 
 from tests.tables.evening import bet, deal, join, kick, set_table
 from tests.wallets.gems import GEMS, START, await_nothing_pending

@@ -1,4 +1,4 @@
-"""Loss limits and exclusions, in a currency that an outside wallet holds."""
+"""Loss limits and exclusions, in a currency that an external wallet holds."""
 
 from collections import Counter
 from functools import partial

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from blackjack.service.money.outside.funds import MOST_DEBTS
+from blackjack.service.funding.external.balances import MOST_DEBTS
 from blackjack.store import keys
 from tests.archive.history import names_in_redis
 from tests.books import play as books
@@ -135,7 +135,7 @@ def test_a_debit_that_is_refused_for_coming_after_its_rollback_is_no_refusal_of_
     with held(wallet, "debit", partial(bet, ann)) as late:
         [intent] = names_in_redis(redis, book, "wallet-call")
         redis.call("ZADD", book.key(keys.due_calls(GEMS)), 0, intent)
-        redis.call("ZADD", book.key(keys.DEADLINES), 0, keys.outside_wallet(GEMS))
+        redis.call("ZADD", book.key(keys.DEADLINES), 0, keys.external_wallet(GEMS))
         wallet.await_accepted("rollback")
     late.result().ok(201)
     assert (len(wallet.bodies("debit")), wallet.balances["ann"]) == (2, START - 1000)

@@ -60,7 +60,7 @@ def test_an_intent_that_has_run_out_is_rolled_back_and_never_consumed(operator, 
     with held(wallet, "debit", partial(until_made, partial(bet, ann.with_key("k"))), hang) as late:
         name = keys.wallet_call(hang.calls[0].body["id"].removeprefix("debit_"))
         redis.call("ZADD", book.key(keys.due_calls(GEMS)), "XX", 0, name)
-        redis.call("ZADD", book.key(keys.DEADLINES), 0, keys.outside_wallet(GEMS))
+        redis.call("ZADD", book.key(keys.DEADLINES), 0, keys.external_wallet(GEMS))
         redis.call("PUBLISH", book.key(keys.DEADLINES), 0)
         wallet.await_accepted("rollback", debit=hang.calls[0].body["id"])
     await_nothing_pending(operator)

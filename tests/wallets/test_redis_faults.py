@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from blackjack.app import create_app
 from blackjack.redis_client import Redis
-from blackjack.service.money.outside.teller import MOST_AT_ONCE_TO_A_WALLET
+from blackjack.service.funding.external.wallet_client import MOST_AT_ONCE_TO_A_WALLET
 from blackjack.settings import Settings, networks
 from blackjack.store import keys
 from blackjack.store.format import codec
@@ -163,10 +163,10 @@ def test_the_audit_finds_whatever_could_make_a_wallet_miss_money(quiet, book):
             codec.pack_document(replace(call, amount=9000)),
         ),
         "fails its checksum": ("APPEND", debt, "x"),
-        "no sweeper will come to": ("ZREM", keys.DEADLINES, keys.outside_wallet(GEMS)),
+        "no sweeper will come to": ("ZREM", keys.DEADLINES, keys.external_wallet(GEMS)),
         "is not among the calls of ann": ("DEL", keys.player_calls("ann")),
         "would send them no closing credit": ("DEL", keys.debited(round)),
-        "which only an outside wallet may": ("HSET", keys.wallet("ann"), GEMS, 5),
+        "which only an external wallet may": ("HSET", keys.wallet("ann"), GEMS, 5),
     }.items():
         redis.call(command, book.key(name), *args)
         found = faults(redis, book)

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from blackjack.service.money.outside.wallets import MOST_WALLETS
+from blackjack.service.money.wallets import MOST_WALLETS
 from blackjack.store import keys
 from blackjack.store.registry.api_keys import ApiKeys
 from tests.support.client import Client

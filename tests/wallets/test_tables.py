@@ -1,4 +1,4 @@
-"""Tables on an outside wallet, where one player's request moves another's money."""
+"""Tables on an external wallet, where one player's request moves another's money."""
 
 from functools import partial
 

@@ -38,7 +38,7 @@ def check_archive(redis: Redis, database: "Database | None") -> None:
         return
     # These are slow to load.
     from blackjack.archive.migrations import migrate
-    from blackjack.service.money.audit import lost_books
+    from blackjack.service.audit import lost_books
 
     try:
         identity = migrate(database)

@@ -14,8 +14,8 @@ from blackjack.cli.local_redis.private import PrivateRedis, holds_a_store
 from blackjack.redis_client import Redis, ResponseError, Unavailable, Unconfirmed
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book
+from blackjack.store.operations.servers import redis_of
 from blackjack.store.registry.books import all_books, book_record
-from blackjack.store.servers import redis_of
 
 if TYPE_CHECKING:
     from blackjack.archive.database import Database

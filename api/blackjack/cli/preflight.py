@@ -12,9 +12,9 @@ from blackjack.cli.archive_check import check_archive
 from blackjack.cli.connection import connect, open_database
 from blackjack.cli.environment import data_dir_option, read_settings
 from blackjack.cli.local_key import local_key
-from blackjack.store.permissions import require_permissions
+from blackjack.store.operations.permissions import require_permissions
+from blackjack.store.operations.servers import describe_primaries, health_in, ping_primaries, try_an_epoch
 from blackjack.store.registry.api_keys import ApiKeys
-from blackjack.store.servers import describe_primaries, health_in, ping_primaries, try_an_epoch
 
 
 @click.command()

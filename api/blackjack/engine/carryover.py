@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from blackjack.engine.cards import Card
 from blackjack.engine.round import Fact, Round, Seed, Shoe, SideBet
-from blackjack.engine.shoes import FIRST_SHOE, shoe_after
+from blackjack.engine.shoe.lasting_shoe import FIRST_SHOE, shoe_after
 
 WAGERS_REMEMBERED = 64
 

@@ -11,7 +11,7 @@ from blackjack.engine.events import Event
 from blackjack.engine.money import Movement, MovementKind, Purse
 from blackjack.engine.round import Party, Round
 from blackjack.engine.rules import Rules
-from blackjack.engine.shuffle import NO_DISCARDS, cards_to_deal, stacked
+from blackjack.engine.shoe.shuffle import NO_DISCARDS, cards_to_deal, stacked
 
 MOST_SEATS = 7
 

@@ -13,7 +13,7 @@ Checked when money is deposited or bet, counting the most that the bet could win
 MovementKind: TypeAlias = Literal["grant", "deposit", "withdrawal", "stake", "payout", "refund", "house"]
 
 
-class Leeway(NamedTuple):
+class RemainingLimit(NamedTuple):
     """What a loss limit still lets a player stake, and when its period ends."""
 
     remaining: int
@@ -26,7 +26,7 @@ class Purse(Struct, frozen=True):
     available: int
     in_play: int = 0
     suspended: bool = False
-    leeway: Leeway | None = None
+    remaining_limit: RemainingLimit | None = None
     """None without a loss limit."""
     is_external: bool = False
     """Whether `available` is in the operator's own wallet."""
@@ -39,7 +39,7 @@ class Purse(Struct, frozen=True):
     @property
     def stakeable(self) -> int:
         """The most that their funds and their limits let them add to what is in play."""
-        return min(self.available, self.leeway.remaining) if self.leeway else self.available
+        return min(self.available, self.remaining_limit.remaining) if self.remaining_limit else self.available
 
 
 class Movement(NamedTuple):

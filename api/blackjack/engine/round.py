@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from blackjack.engine.cards import Card
-from blackjack.engine.shuffle import seed_hash
+from blackjack.engine.shoe.shuffle import seed_hash
 
 DEALER: Final = "dealer"
 """The id of the dealer's hand."""

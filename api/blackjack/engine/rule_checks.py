@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from blackjack.engine.rules import Ratio, Rules
-from blackjack.engine.shoes import deepest_cut
+from blackjack.engine.shoe.lasting_shoe import deepest_cut
 
 
 def rule_flaws(rules: Rules) -> list[tuple[str, str]]:

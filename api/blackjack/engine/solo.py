@@ -8,7 +8,7 @@ from blackjack.engine.carryover import Carryover, shoe_key
 from blackjack.engine.commands import Command, Open
 from blackjack.engine.draft import Context, RoundDraft, RoundTerms
 from blackjack.engine.events import Batch, Event
-from blackjack.engine.legal import suspended
+from blackjack.engine.play.legal import suspended
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.round import Fact, Party, Round
 from blackjack.engine.step import Step, apply, check_opening, open_round

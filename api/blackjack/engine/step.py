@@ -5,19 +5,19 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from blackjack.engine.betting import place_bets
+from blackjack.engine.bets.betting import place_bets
 from blackjack.engine.commands import Act, CatchUp, Command, Deal, Finish, Insure, Move, Open, PlaceBets, Void
-from blackjack.engine.dealing import ask_for_deal, go_on_if_all_ready, insure
 from blackjack.engine.draft import Context, RoundDraft, sort_in_play_order
 from blackjack.engine.events import Batch, RoundOpened
-from blackjack.engine.legal import require, wrong_phase
 from blackjack.engine.money import Movement
-from blackjack.engine.playing import act
+from blackjack.engine.play.dealing import ask_for_deal, go_on_if_all_ready, insure
+from blackjack.engine.play.legal import require, wrong_phase
+from blackjack.engine.play.playing import act
+from blackjack.engine.play.settlement import void
+from blackjack.engine.play.timeouts import give_time_back, play_out, time_out
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.round import Round, Seed
-from blackjack.engine.settlement import void
-from blackjack.engine.shuffle import seed_hash
-from blackjack.engine.timeouts import give_time_back, play_out, time_out
+from blackjack.engine.shoe.shuffle import seed_hash
 
 HostState = TypeVar("HostState")
 

@@ -5,9 +5,9 @@ from functools import cache
 from itertools import combinations_with_replacement, product
 from math import perm
 
+from blackjack.engine.bets.side_bets import multiple_won
 from blackjack.engine.cards import DECK
 from blackjack.engine.rules import PayTable
-from blackjack.engine.side_bets import multiple_won
 
 
 def side_bet_edge(type: str, pays: PayTable, decks: int) -> float:

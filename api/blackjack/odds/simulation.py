@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from blackjack.engine.carryover import Carryover, Stack
 from blackjack.engine.commands import Act, Action, Command, Deal, Insure, Open, PlaceBets
 from blackjack.engine.draft import Context
-from blackjack.engine.legal import legal_actions
 from blackjack.engine.money import Purse
+from blackjack.engine.play.legal import legal_actions
 from blackjack.engine.round import Round, Seed
 from blackjack.engine.rules import Rules
 from blackjack.engine.solo import Solo, step

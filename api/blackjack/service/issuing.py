@@ -6,13 +6,13 @@ receipt, for as long.
 
 from collections.abc import Callable, Sequence
 
-from blackjack.engine.view import View
+from blackjack.engine.views.view import View
 from blackjack.redis_client import Redis
-from blackjack.service.access.caller import Reply, Request
+from blackjack.service.core.caller import Reply, Request
 from blackjack.service.transaction import RECEIPT_SECONDS, Effect, transact
-from blackjack.store import erasures, keys
+from blackjack.store import keys
 from blackjack.store.commit import Commit
-from blackjack.store.history import inspection
+from blackjack.store.history import erasures, inspection
 from blackjack.store.keys import Book
 from blackjack.store.snapshot import Snapshot
 

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
-from blackjack.engine.view import View
+from blackjack.engine.views.view import View
 from blackjack.pacing import BackOff
 from blackjack.redis_client import ReplyLost, Unavailable
-from blackjack.service.access.caller import Game, Reply, Request
-from blackjack.service.catching_up import UNKEYED_RECEIPT_SECONDS, catch_up
-from blackjack.service.hosts import HOSTED
-from blackjack.service.recall import load_and_recall
-from blackjack.service.refusal import ServiceRefusal
+from blackjack.service.core.caller import Game, Reply, Request
+from blackjack.service.core.catching_up import UNKEYED_RECEIPT_SECONDS, catch_up
+from blackjack.service.core.hosts import HOSTED
+from blackjack.service.core.load_from_archive import load_from_either_store
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.store import keys
 from blackjack.store.commit import Commit, confirm
 from blackjack.store.format.records import Account, Receipt
@@ -46,7 +46,7 @@ def catch_up_and_load(request: Request, names: Sequence[str]) -> Snapshot:
     attempts = Attempts()
     for _ in attempts:
         try:
-            snapshot = load_and_recall(request, names)
+            snapshot = load_from_either_store(request, names)
             if not any(catch_up(request.redis, snapshot, name) for name in names if name.startswith(HOSTED)):
                 break
         except ReplyLost as error:
@@ -69,7 +69,7 @@ def transact(
 
     A token's lists are held against every round and table in `names`, and against `new_game`: the solo round
     or the table that the request would start. Nothing is written if `names` has a player being erased.
-    In a book with outside wallets, a passage sees to the stakes between one decision and the next.
+    In a book with external wallets, a passage sees to the stakes between one decision and the next.
     """
     redis, caller, key = request.redis, request.caller, request.idempotency_key
     # With or without a client's key, a commit whose reply is lost must be found done, not played again.

@@ -26,7 +26,7 @@ from blackjack.store.snapshot import IN_PLAY, Snapshot, load_safely
 from blackjack.telemetry import metrics
 
 if TYPE_CHECKING:
-    from blackjack.store.outside.passing import Funding, Passing
+    from blackjack.store.external_wallets.passing import Funding, Passing
 
 _COMMIT = script("commit", "epoch", "outbox/appending")
 _DAMAGE = re.compile(r"DAMAGED (\S+) (.*) script: ")
@@ -56,7 +56,7 @@ class WalletChange:
 class Commit:
     funding: "Funding | None" = None
     passing: "Passing | None" = None
-    """Only for play in a currency that an outside wallet holds."""
+    """Only for play in a currency that an external wallet holds."""
 
     def __init__(self, snapshot: Snapshot, actor: Actor = SYSTEM) -> None:
         self.snapshot = snapshot
@@ -121,7 +121,7 @@ class Commit:
         self._notes.append(FeedNote(type, data, player, personal or {}))
 
     def post(self, posting: Posting, call: str | None = None) -> None:
-        """`call` is the id of an outside wallet's debit or credit."""
+        """`call` is the id of an external wallet's debit or credit."""
         self._postings.append(posting)
         if call:
             self._calls.append(call)
@@ -131,7 +131,7 @@ class Commit:
         self._posted[posting.player, posting.currency] = change
         change.available += amount
         # A commit may spend in the same breath only a new player's grant, and money that passes through.
-        if amount < 0 or posting.kind == "grant" or posting.currency in self.snapshot.outside_currencies:
+        if amount < 0 or posting.kind == "grant" or posting.currency in self.snapshot.external_currencies:
             change.needs -= amount
         wallet = self.snapshot.wallet(posting.player)
         wallet[posting.currency] = wallet.get(posting.currency, 0) + amount

@@ -139,13 +139,13 @@ def funded(currency: str) -> str:
     return "funded:" + currency
 
 
-# Outside wallets.
+# External wallets.
 
-OUTSIDE_CURRENCIES = "outside-currencies"
+EXTERNAL_CURRENCIES = "outside-currencies"
 """load.lua has this name too."""
 
 
-def outside_wallet(currency: str) -> str:
+def external_wallet(currency: str) -> str:
     return "outside-wallet:" + currency
 
 

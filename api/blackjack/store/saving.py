@@ -10,23 +10,24 @@ from blackjack.engine.events import Batch
 from blackjack.engine.round import Round, Seed
 from blackjack.engine.rules import Rules
 from blackjack.engine.table.state import Table
-from blackjack.engine.times import utc_day
-from blackjack.store import families, keys
+from blackjack.engine.views.times import utc_day
+from blackjack.store import keys
 from blackjack.store.commit import Commit
-from blackjack.store.deadlines import NEAR_MS
 from blackjack.store.format import codec, ids, long_rounds
 from blackjack.store.format.records import (
     Account,
     Change,
-    Family,
     OutsideTransfer,
     RoundRecord,
     Ruleset,
+    TableGroup,
     TableLogEntry,
     Token,
 )
 from blackjack.store.history import quarters
-from blackjack.store.outbox import table_news
+from blackjack.store.outbox import table_events
+from blackjack.store.play import table_groups
+from blackjack.store.play.deadlines import NEAR_MS
 
 NEVER_CUSTOM = ("classic", "friends")
 """Any rule set built in later may share its id with an operator's own."""
@@ -84,7 +85,7 @@ def save_round(commit: Commit, round: Round, batch: Batch, next_seed: Seed) -> N
     if not round.is_open and (before is None or before.round.is_open):
         commit.tell_archive(Change(name, next_seed_hash=bytes.fromhex(next_seed.hash)))
     if round.table:
-        table_news.tell_of_turns(commit, before.round if before else None, round)
+        table_events.tell_of_turns(commit, before.round if before else None, round)
     commit.round, commit.end_reason = round.id, round.end_reason
     _reindex(commit, round.id, round_indexes(before.round) if before else set(), round_indexes(round))
     if round.status == "settled":
@@ -131,7 +132,7 @@ def save_table(commit: Commit, table: Table, news: TableLogEntry | None = None) 
     before = commit.snapshot.table(table.id)
     commit.put(name, table, table_links(table))
     if before is None:
-        table_news.tell_of_creation(commit, table)
+        table_events.tell_of_creation(commit, table)
     for seat in table.seats:
         if before is None or before.seat(seat.player) is None:
             _outrun_erasure(commit, seat.player)
@@ -142,7 +143,7 @@ def save_table(commit: Commit, table: Table, news: TableLogEntry | None = None) 
     if news and news.batch.events:
         commit.write("XADD", keys.table_events(table.id), f"{table.seq}-0", "e", codec.pack_entry(news))
         commit.tell_archive(Change(name, news.batch.seq, table.seq))
-        table_news.tell_of_step(commit, table, news.batch)
+        table_events.tell_of_step(commit, table, news.batch)
     commit.write("PUBLISH", name, "")
 
 
@@ -156,10 +157,10 @@ def _count_bot_seats(commit: Commit, before: Table | None, table: Table) -> None
 def _keep_family(commit: Commit, table: Table, before: Table | None) -> None:
     if table.overflow_of:
         if table.status != "closed":
-            rank = families.rank(table, commit.snapshot.round(table.round))
+            rank = table_groups.rank(table, commit.snapshot.round(table.round))
             commit.write("ZADD", keys.twins(table.overflow_of), rank, ids.member(table.id))
     elif before is None:
-        commit.put(keys.family(table.id), Family(table.id))
+        commit.put(keys.family(table.id), TableGroup(table.id))
     elif before.status == "open" and table.status != "open":
         commit.write("DEL", keys.family(table.id))
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from blackjack.engine.bets.loss_limits import LossLimits
 from blackjack.engine.events import Batch
-from blackjack.engine.loss_limits import LossLimits
 from blackjack.engine.money import Purse
 from blackjack.engine.round import Round
 from blackjack.engine.rules import BUILT_IN, Rules
@@ -14,7 +14,7 @@ from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.store import keys
 from blackjack.store.format import codec, long_rounds
-from blackjack.store.format.records import Account, OutsideCurrencies, RoundRecord, Ruleset, TableLogEntry
+from blackjack.store.format.records import Account, ExternalCurrencies, RoundRecord, Ruleset, TableLogEntry
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
 
@@ -25,7 +25,7 @@ IN_PLAY = ":in_play"
 LOST = ":lost"
 """Under loss limits, the net loss on the day that they are counting."""
 WORD = ":word"
-"""The balance that an outside wallet last gave."""
+"""The balance that an external wallet last gave."""
 STEPS_A_PAGE = 200
 
 
@@ -46,9 +46,9 @@ class Snapshot:
         self.archived: set[str] = set()
         """The names of those documents that came from the archive, and not from Redis."""
         self._wallets: dict[str, dict[str, int]] = {}
-        listed = self.stored.get(keys.OUTSIDE_CURRENCIES)
-        self.outside = _unpack_outside(listed) if listed else None
-        self.outside_currencies: Sequence[str] = self.outside.currencies if self.outside else ()
+        listed = self.stored.get(keys.EXTERNAL_CURRENCIES)
+        self.outside = _unpack_external(listed) if listed else None
+        self.external_currencies: Sequence[str] = self.outside.currencies if self.outside else ()
         """Those whose money is in the operator's own wallet."""
 
     def as_read(self) -> "Snapshot":
@@ -128,10 +128,12 @@ class Snapshot:
         wallet, account = self.wallet(player), self.account(player)
         suspended = account is not None and account.suspension_at(self.now) is not None
         in_play, limits = wallet.get(currency + IN_PLAY, 0), account.limits.get(currency) if account else None
-        leeway = limits.leeway(wallet.get(currency + LOST, 0), in_play, self.now) if limits else None
-        is_external = currency in self.outside_currencies
+        remaining_limit = (
+            limits.remaining_limit(wallet.get(currency + LOST, 0), in_play, self.now) if limits else None
+        )
+        is_external = currency in self.external_currencies
         available = wallet.get(currency + WORD if is_external else currency, 0)
-        return Purse(available, in_play, suspended, leeway, is_external)
+        return Purse(available, in_play, suspended, remaining_limit, is_external)
 
     def loss_limits(self, player: str, currency: str) -> LossLimits | None:
         account = self.account(player)
@@ -161,9 +163,9 @@ class Snapshot:
 
 
 @lru_cache(maxsize=1024)
-def _unpack_outside(data: bytes) -> OutsideCurrencies:
+def _unpack_external(data: bytes) -> ExternalCurrencies:
     """Every read of the book brings it, and it hardly ever changes."""
-    return codec.unpack_document(keys.OUTSIDE_CURRENCIES, data, OutsideCurrencies)
+    return codec.unpack_document(keys.EXTERNAL_CURRENCIES, data, ExternalCurrencies)
 
 
 def load(redis: Redis, book: Book, names: Sequence[str], *, durable: bool = False) -> Snapshot:
@@ -178,7 +180,7 @@ def load_safely(redis: Redis, book: Book, names: Sequence[str]) -> Snapshot:
     return load(redis, book, names, durable=True)
 
 
-def load_table_news(redis: Redis, book: Book, table: str, after: int) -> Snapshot:
+def load_table_events(redis: Redis, book: Book, table: str, after: int) -> Snapshot:
     """A table, with up to `STEPS_A_PAGE` of the steps that have events numbered above `after`."""
     args = (book.prefix, keys.table_events(table), after + 1, STEPS_A_PAGE)
     return Snapshot(redis, book, redis.run(_LOAD, [book.key(keys.table(table))], args))

@@ -34,11 +34,11 @@ ROUNDS_ENDED = _counter("rounds_ended", "Rounds that ended.", ("mode", "reason")
 CONFLICTS = _counter("conflicts", "Commits that another got in before, and that were decided again.")
 SWEEPER_FAILURES = _counter("sweeper_failures", "Deadlines that could not be applied, and were put off.")
 UNREADABLE = _counter("unreadable_documents", "Reads of something corrupt, missing or from a later release.")
-CHORE_FAILURES = _counter("chore_failures", "Faults in background work.")
-WALLET_CALLS = _counter("wallet_calls", "Calls to outside wallets.", ("call", "outcome"))
+JOB_FAILURES = _counter("chore_failures", "Faults in background work.")
+WALLET_CALLS = _counter("wallet_calls", "Calls to external wallets.", ("call", "outcome"))
 WALLET_LATENCY = _histogram(
     "wallet_call_duration_seconds",
-    "Time until an outside wallet answered, or the call failed.",
+    "Time until an external wallet answered, or the call failed.",
     ("call",),
     buckets=(0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0),
 )
@@ -78,7 +78,7 @@ ARCHIVE_STOPPED = _gauge(
 )
 WALLET_PENDING = _gauge(
     "wallet_pending_calls",
-    "Calls that outside wallets have yet to accept.",
+    "Calls that external wallets have yet to accept.",
     multiprocess_mode="livemostrecent",
 )
 WALLET_OLDEST_PENDING = _gauge(

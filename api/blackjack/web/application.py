@@ -7,8 +7,8 @@ from typing import Any
 
 from flask import Flask, Request, Response, request
 
-from blackjack.service.money.outside.wallets import measure_backlog
-from blackjack.service.refusal import ServiceRefusal
+from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.service.money.wallets import measure_backlog
 from blackjack.settings import Settings
 from blackjack.telemetry import metrics
 from blackjack.telemetry.logs import hide_exception_values

@@ -2,9 +2,9 @@
 
 from typing import Any, Literal, TypeAlias
 
-from blackjack.service.access.caller import Caller
 from blackjack.service.access.credentials import Credentials
-from blackjack.service.refusal import ServiceRefusal
+from blackjack.service.core.caller import Caller
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.store.format.records import Scope
 from blackjack.web.problems import HttpRefusal
 from blackjack.web.schemas.names import PLAYER_ID

@@ -9,7 +9,7 @@ from flask import Response
 from werkzeug.datastructures import MIMEAccept
 from werkzeug.http import parse_accept_header
 
-from blackjack.engine.view import View
+from blackjack.engine.views.view import View
 
 MEDIA_TYPE = "text/csv"
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n")

@@ -3,7 +3,7 @@
 from typing import Any, Literal, NamedTuple, TypeAlias, cast
 
 from blackjack.engine.refusal import GameCode, Refusal
-from blackjack.service.refusal import ServiceCode
+from blackjack.service.core.refusal import ServiceCode
 
 MEDIA_TYPE = "application/problem+json"
 LONGEST_KEY = 100

@@ -18,8 +18,8 @@ from werkzeug.exceptions import (
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.engine.refusal import Refusal
 from blackjack.redis_client import DiskFailed, Full, Unavailable
-from blackjack.service.access.caller import Reply
-from blackjack.service.refusal import ServiceCode, ServiceRefusal
+from blackjack.service.core.caller import Reply
+from blackjack.service.core.refusal import ServiceCode, ServiceRefusal
 from blackjack.store.format.codec import Unreadable
 from blackjack.web.body import too_large
 from blackjack.web.common_headers import SERVED

@@ -15,9 +15,9 @@ from marshmallow import Schema
 from msgspec import Struct
 
 from blackjack.engine.refusal import Flaw, Refusal, invalid
-from blackjack.service.access.caller import Caller, Reply, Request
 from blackjack.service.access.in_flight import Lane, Ticket
-from blackjack.service.chores.watermark import PastWatermark
+from blackjack.service.core.caller import Caller, Reply, Request
+from blackjack.service.core.watermark import PastWatermark
 from blackjack.store.format.records import Scope
 from blackjack.store.keys import Book
 from blackjack.web.auth import Audience, authorise, check_metadata, identify

@@ -8,12 +8,12 @@ from blackjack.redis_client import Redis
 from blackjack.redis_client.per_process import PerProcess
 from blackjack.service.access.credentials import Credentials
 from blackjack.service.access.in_flight import InFlight
-from blackjack.service.chores.runner import ChoreRunner
-from blackjack.service.chores.watermark import Watermark
+from blackjack.service.core.watermark import Watermark
+from blackjack.service.funding.external.cashier import Cashier
+from blackjack.service.jobs.runner import JobRunner
 from blackjack.service.live.feed_waiters import FeedWaiters
 from blackjack.service.live.notices import Notices
-from blackjack.service.money.outside.cashier import Cashier
-from blackjack.service.play.analyst import Analyst
+from blackjack.service.play.odds_processes import OddsProcesses
 from blackjack.settings import Settings
 from blackjack.telemetry.reporter import Reporter
 
@@ -29,12 +29,12 @@ class Runtime:
     feed_waiters: FeedWaiters | None
     credentials: Credentials
     notices: Notices
-    analyst: Analyst
+    odds_processes: OddsProcesses
     cashier: Cashier
     in_flight: InFlight
     watermark: Watermark
     reporter: Reporter
-    chores: ChoreRunner
+    chores: JobRunner
 
     def start(self) -> None:
         self.chores.start()

@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 from playwright.sync_api import expect
 
-from blackjack.engine.shuffle import cards_to_deal
+from blackjack.engine.shoe.shuffle import cards_to_deal
 from blackjack.store import keys
 
 

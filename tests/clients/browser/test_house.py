@@ -91,7 +91,7 @@ def test_an_exclusion_is_not_called_a_suspension(play, operator):
     play().is_told("You are excluded from play for good")
 
 
-def test_at_a_table_what_a_lowered_bet_gives_back_to_an_outside_wallet_shows(play, operator):
+def test_at_a_table_what_a_lowered_bet_gives_back_to_an_external_wallet_shows(play, operator):
     with Wallet(ann=10_000) as wallet:
         wallet.connect(operator, "GEMS")
         table = table_of(operator, "ann", ruleset="classic", bank="house", currency="GEMS")
@@ -104,7 +104,7 @@ def test_at_a_table_what_a_lowered_bet_gives_back_to_an_outside_wallet_shows(pla
         ann.sees_balance("40")
 
 
-def test_an_outside_wallet_that_refuses_fails_and_pays_late(play, operator):
+def test_an_external_wallet_that_refuses_fails_and_pays_late(play, operator):
     with Wallet(ann=10_000) as wallet:
         wallet.connect(operator, "GEMS")
         wallet.on("debit", refuse("closed", "Come back <b>tomorrow</b>."))

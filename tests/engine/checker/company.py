@@ -98,7 +98,7 @@ class WatchedCompany:
             if reason == "left":
                 causes = {
                     "funds": checker.wallets[player] < bet,
-                    "its limit": checker.protection.leeway(player, entry["now"]) < bet,
+                    "its limit": checker.protection.remaining_limit(player, entry["now"]) < bet,
                     "a suspension": player in checker.suspended,
                     "company": not has_person,
                 }

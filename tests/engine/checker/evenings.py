@@ -83,7 +83,7 @@ class _Checker:
         elif code == "player_suspended":
             require(player in self.suspended, "only the suspended are kept out", player)
         elif code == "loss_limit":
-            remaining = max(self.protection.leeway(player, self.now) + self.round.paid[player], 0)
+            remaining = max(self.protection.remaining_limit(player, self.now) + self.round.paid[player], 0)
             require(entry["remaining"] == remaining, "a limit leaves what it should", entry, remaining)
 
     def _request(self, verb, player, entry):
@@ -143,8 +143,8 @@ class _Checker:
         cover = self._least_cover()
         for seat in _counterclockwise_from(self.seats.get(due, old_seat - 1)):
             for player in present:
-                leeway = self.protection.leeway(player, self.now)
-                means = min(self.wallets[player], self.bank_limits.get(player, cover), leeway)
+                remaining_limit = self.protection.remaining_limit(player, self.now)
+                means = min(self.wallets[player], self.bank_limits.get(player, cover), remaining_limit)
                 if self.seats[player] == seat and means >= cover:
                     return player
         return None
@@ -157,7 +157,7 @@ class _Checker:
             self.reached["next banker was away"] += 1
         elif due != banker and self.wallets[due] < self._least_cover():
             self.reached["next banker was broke"] += 1
-        elif self.protection.leeway(due, self.now) < self._least_cover():
+        elif self.protection.remaining_limit(due, self.now) < self._least_cover():
             self.reached["next banker was at their limit"] += 1
 
     def _least_cover(self):
@@ -194,7 +194,7 @@ class _Checker:
                 self.round.paid[player] += gain
                 self.pot -= gain
                 require(self.wallets[player] >= 0, "no wallet goes negative", player)
-                is_within = -self.round.paid[player] <= self.protection.leeway(player, self.now)
+                is_within = -self.round.paid[player] <= self.protection.remaining_limit(player, self.now)
                 require(kind != "stake" or is_within, "no stake passes a loss limit", player)
             require(self.pot >= 0, "a round pays only what it holds")
 

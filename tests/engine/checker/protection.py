@@ -33,13 +33,13 @@ class WatchedProtection:
         if player in self.asked:
             self.nets[player].append((now, net))
 
-    def leeway(self, player, now):
+    def remaining_limit(self, player, now):
         """What they may have in play."""
-        leeways = [float("inf")]
+        remaining_limits = [float("inf")]
         for period, asked in self.asked.get(player, {}).items():
             won = sum(net for at, net in self.nets[player] if _period(period, at) == _period(period, now))
-            leeways.append(_in_force(asked, now) + won)
-        return min(leeways)
+            remaining_limits.append(_in_force(asked, now) + won)
+        return min(remaining_limits)
 
 
 def _in_force(asked, now):

@@ -2,9 +2,10 @@
 
 import time
 
-from blackjack.store import deadlines, keys
+from blackjack.store import keys
 from blackjack.store.format.ids import member, milliseconds_of
 from blackjack.store.history import inspection
+from blackjack.store.play import deadlines
 from tests.store.golden.samples import read
 from tests.support.redis_process import wait_until
 

@@ -20,7 +20,12 @@ SETS = sorted(path.parent for path in FOLDER.glob("*/records.json"))
 CONTRACTS = [folder / "openapi.yaml" for folder in SETS[:-1]]
 TYPE = "(type)"
 # The bytes do not hold a class's name, so it may change. The sets keep the old one.
-RENAMED = {"Place": "Carryover"}
+RENAMED = {
+    "Place": "Carryover",
+    "Family": "TableGroup",
+    "OutsideWallet": "ExternalWallet",
+    "OutsideCurrencies": "ExternalCurrencies",
+}
 
 
 def read(folder, name):

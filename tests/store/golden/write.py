@@ -14,10 +14,10 @@ from blackjack.engine.events import Batch
 from blackjack.engine.table.state import Table
 from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis
-from blackjack.service.access.caller import Caller, Request
 from blackjack.service.access.guests import DEMO_OPERATOR
-from blackjack.service.catching_up import send_unasked
-from blackjack.service.chores.trimmer import trim
+from blackjack.service.background.trimmer import trim
+from blackjack.service.core.caller import Caller, Request
+from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.history.erasure import erase_player
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -42,13 +42,13 @@ from tests.support.wallet import Wallet, fail
 TYPES = {
     "round": records.RoundRecord,
     "table": Table,
-    "family": records.Family,
+    "family": records.TableGroup,
     "player": records.Account,
     "ruleset": records.Ruleset,
     "transfer": records.OutsideTransfer,
     "token": records.Token,
-    "outside-currencies": records.OutsideCurrencies,
-    "outside-wallet": records.OutsideWallet,
+    "outside-currencies": records.ExternalCurrencies,
+    "outside-wallet": records.ExternalWallet,
     "wallet-call": records.WalletCall,
     "debited": records.Debited,
     "webhooks": records.Webhooks,

@@ -8,13 +8,14 @@ from itertools import count, islice
 
 from blackjack.archive.queries import Archive
 from blackjack.engine.rules import BUILT_IN
-from blackjack.engine.shuffle import cards_to_deal
+from blackjack.engine.shoe.shuffle import cards_to_deal
 from blackjack.outbound.client import Client
-from blackjack.service.chores.archiver.key_news import KeyNews
-from blackjack.service.chores.webhooks.sender import Depot, Sender
+from blackjack.service.archiver.key_events import KeyEvents
+from blackjack.service.background.webhooks.sender import Depot, Sender
 from blackjack.settings import networks
-from blackjack.store import deadlines, keys
+from blackjack.store import keys
 from blackjack.store.outbox.link import read_link
+from blackjack.store.play import deadlines
 from blackjack.store.registry.api_keys import ApiKeys
 from blackjack.store.registry.books import attach_new_books
 from blackjack.store.snapshot import load
@@ -241,7 +242,7 @@ def files_of_a_site(folder):
         site.archive()
         attach_new_books(site.redis, read_link(site.redis, site.book).database)
         registry.revoke(registry.create("acme", live=True, name="support", scopes=["read"]))
-        KeyNews(site.stores).tell()
+        KeyEvents(site.stores).tell()
         make_a_past(day)
         _lose_some_play(site)
         _erase_someone(site)

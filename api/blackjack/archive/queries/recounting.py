@@ -19,7 +19,7 @@ from blackjack.archive.schema import (
     transfers,
 )
 from blackjack.archive.writing import totals
-from blackjack.engine.times import rfc3339
+from blackjack.engine.views.times import rfc3339
 from blackjack.store.keys import Book
 
 MOST_WRONG_ROWS = 1000

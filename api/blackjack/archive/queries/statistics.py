@@ -16,7 +16,7 @@ from blackjack.archive.schema import (
     players,
     sources,
 )
-from blackjack.engine.times import utc_day
+from blackjack.engine.views.times import utc_day
 from blackjack.store.history.periods import Period, Search
 
 _COUNTS = ("rounds", "rounds_banked", "hands", "wins", "blackjacks", "pushes", "losses")

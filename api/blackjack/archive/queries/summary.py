@@ -46,7 +46,7 @@ class Summary(History):
             .where(round.book == self._book, round.status == "settled", round.ended_at.between(*day))
             .group_by(*key)
         )
-        # With a margin, since a round on an outside wallet gets its id a little before it opens.
+        # With a margin, since a round on an external wallet gets its id a little before it opens.
         earliest = max(day.since - 2 * LONG_ROUND_MS, 0)
         low, high = (ids.ROUND + ids.time_prefix(at * 1000) for at in (earliest, day.until + 1))
         is_long = round.ended_at - round.created_at > sa.literal_column(str(LONG_ROUND_MS))

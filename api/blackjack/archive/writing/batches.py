@@ -15,8 +15,8 @@ from blackjack.archive.writing.sources import Position, Source
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.round import Outcome, Party, Round
 from blackjack.engine.table.state import Table
-from blackjack.engine.times import utc_day
-from blackjack.engine.view import player_result_view
+from blackjack.engine.views.times import utc_day
+from blackjack.engine.views.view import player_result_view
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Stamp
@@ -58,7 +58,7 @@ class ClosedTable(NamedTuple):
 
 
 @dataclass
-class Haul:
+class ArchiveBatch:
     """Each thing comes with the number of the outbox entry that brought it. Writing uses them up."""
 
     positions: list[Position]
@@ -79,7 +79,7 @@ class Haul:
     """Once it is written, what the feed gained."""
 
 
-def write(connection: sa.Connection, source: Source, haul: Haul) -> Source:
+def write(connection: sa.Connection, source: Source, haul: ArchiveBatch) -> Source:
     """Whatever is here already, because a scan found it too, stays as it is."""
     source, book = sources.move(connection, source, haul.positions[-1]), source.book.id
     # First, since their id may stand for a new player further on.
@@ -128,7 +128,11 @@ def write(connection: sa.Connection, source: Source, haul: Haul) -> Source:
 
 
 def _events(
-    book: str, haul: Haul, rounds: list[EndedRound], transfers: list[MadeTransfer], numbers: dict[str, int]
+    book: str,
+    haul: ArchiveBatch,
+    rounds: list[EndedRound],
+    transfers: list[MadeTransfer],
+    numbers: dict[str, int],
 ) -> list[feed.Event]:
     """In the outbox's order. The rounds name their players by number already."""
     actors = {entry: feed.actor_columns(news.actor, numbers) for entry, news in haul.news.items()}

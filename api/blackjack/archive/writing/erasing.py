@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from blackjack.archive import people
 from blackjack.archive.schema import SET_ASIDE, display_names, players, round_players, rounds, transfers
 from blackjack.archive.writing import feed, vacuuming, void_reasons
-from blackjack.store.erasures import check_digits, new_alias
+from blackjack.store.history.erasures import check_digits, new_alias
 
 
 def erase_by_id(connection: sa.Connection, book: str, player: str, alias: str, now: int) -> int:

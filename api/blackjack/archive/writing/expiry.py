@@ -18,7 +18,7 @@ from blackjack.archive.schema import (
     table_steps,
     void_reason_players,
 )
-from blackjack.engine.times import utc_day
+from blackjack.engine.views.times import utc_day
 from blackjack.store.format import ids
 from blackjack.store.history.periods import Period
 from blackjack.store.keys import Book

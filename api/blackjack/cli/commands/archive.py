@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from blackjack.app import archiver_chores
+from blackjack.app import archiver_jobs
 from blackjack.archive.database import Database
 from blackjack.archive.errors import ArchiveUnavailable, UnsuitableDatabase
 from blackjack.archive.migrations import migrate
@@ -21,14 +21,14 @@ from blackjack.redis_client import ResponseError
 from blackjack.server.garbage import collect_less
 from blackjack.server.json_logging import log_as_json
 from blackjack.server.options import raise_open_files_limit
-from blackjack.service.chores.archiver import reconciling
-from blackjack.service.chores.archiver.skipping import NotSkipped, skip_damage
-from blackjack.service.chores.archiver.standing import Halt
-from blackjack.service.chores.archiver.status import Status, status_of
-from blackjack.service.chores.archiver.stores import Stores
+from blackjack.service.archiver import reconciling
+from blackjack.service.archiver.comparing import Halt
+from blackjack.service.archiver.skipping import NotSkipped, skip_damage
+from blackjack.service.archiver.status import Status, status_of
+from blackjack.service.archiver.stores import Stores
+from blackjack.service.audit import lost_books
 from blackjack.service.history.webhooks import pause_all
-from blackjack.service.money.audit import lost_books
-from blackjack.service.money.outside.wallets import detach_wallets
+from blackjack.service.money.wallets import detach_wallets
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries, link
@@ -219,7 +219,7 @@ def run(data_dir: Path, parent: int | None) -> None:
             _refuse_if_unsuitable(database)
         log_as_json()
         raise_open_files_limit()  # Each webhook may hold a connection.
-        chores = archiver_chores(read_settings(), redis, database)
+        chores = archiver_jobs(read_settings(), redis, database)
         collect_less()
         chores.start()
         while not stopping.wait(POLL_SECONDS) and parent in (None, os.getppid()):

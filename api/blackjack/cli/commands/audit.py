@@ -9,8 +9,8 @@ import click
 from blackjack.cli.commands import printable
 from blackjack.cli.connection import books_of, connect, open_database, title_of
 from blackjack.cli.environment import data_dir_option
-from blackjack.service.money.audit import audit as audit_books
-from blackjack.service.money.audit import lost_books
+from blackjack.service.audit import audit as audit_books
+from blackjack.service.audit import lost_books
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.registry.books import book_record
 

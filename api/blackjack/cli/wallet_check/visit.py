@@ -9,11 +9,11 @@ from typing import Literal
 
 from blackjack.outbound.client import Client
 from blackjack.outbound.signing import Secrets
-from blackjack.service.money.outside import protocol
-from blackjack.service.money.outside.protocol import Declined, Message, NoAnswer
+from blackjack.service.funding.external import protocol
+from blackjack.service.funding.external.protocol import Declined, Message, NoAnswer
+from blackjack.store.external_wallets.passing import new_token
 from blackjack.store.format.ids import new_round_id
 from blackjack.store.format.records import WalletCall
-from blackjack.store.outside.passing import new_token
 
 TRIES = 3
 

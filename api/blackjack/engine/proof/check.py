@@ -7,8 +7,8 @@ from blackjack.engine.cards import total, totals
 from blackjack.engine.proof.claim import Claim, Fairness, ShownCards, Unproven, read_claim
 from blackjack.engine.proof.order import Dealt, dealing_order
 from blackjack.engine.round import DEALER
-from blackjack.engine.shoes import cards_gone, cards_left, deepest_cut
-from blackjack.engine.shuffle import DISCARDS_ALGORITHM, NO_DISCARDS, cards_to_deal, seed_hash
+from blackjack.engine.shoe.lasting_shoe import cards_gone, cards_left, deepest_cut
+from blackjack.engine.shoe.shuffle import DISCARDS_ALGORITHM, NO_DISCARDS, cards_to_deal, seed_hash
 
 
 class Proof(NamedTuple):

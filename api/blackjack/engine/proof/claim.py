@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from blackjack.engine.round import Shoe
-from blackjack.engine.shuffle import ALGORITHM, DISCARDS_ALGORITHM
+from blackjack.engine.shoe.shuffle import ALGORITHM, DISCARDS_ALGORITHM
 
 ShownCard: TypeAlias = Annotated[str, Meta(pattern=r"\A[A2-9TJQK][SHDC]\Z")]
 Digest: TypeAlias = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]

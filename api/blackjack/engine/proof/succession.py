@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from blackjack.engine.proof.check import Proof
 from blackjack.engine.proof.claim import Claim, Unproven
-from blackjack.engine.shoes import cards_gone, shoe_after
+from blackjack.engine.shoe.lasting_shoe import cards_gone, shoe_after
 
 
 def prove_succession(proofs: Iterable[Proof]) -> dict[str, list[Proof]]:

@@ -1,6 +1,6 @@
 """Who holds the bank, and how it passes."""
 
-from blackjack.engine.cover import best_win_of_bet
+from blackjack.engine.bets.cover import best_win_of_bet
 from blackjack.engine.draft import MOST_SEATS
 from blackjack.engine.events import BankPassed
 from blackjack.engine.refusal import Refusal

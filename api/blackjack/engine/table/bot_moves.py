@@ -5,7 +5,7 @@ from typing import Protocol
 
 from blackjack.engine.commands import Act, Action, Command, Deal, Insure, Leave, PlaceBets
 from blackjack.engine.refusal import Refusal
-from blackjack.engine.view import View
+from blackjack.engine.views.view import View
 
 Strategy = Callable[[View], Sequence[Action]]
 """The actions to try on the hand in turn, best first."""

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from blackjack.engine.cards import PIPS, RANKS, Card, totals
 from blackjack.engine.commands import Action
-from blackjack.engine.view import View
+from blackjack.engine.views.view import View
 
 BotChart: TypeAlias = dict[str, str]
 """A strategy chart as it is printed. A row has a cell for each of `UP_CARDS`, best action first."""

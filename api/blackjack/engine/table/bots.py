@@ -1,6 +1,6 @@
 """Seating bots, when their moves fall due, and sending them away. `bot_moves` has what they do."""
 
-from blackjack.engine.bet_limits import amount_flaws
+from blackjack.engine.bets.bet_limits import amount_flaws
 from blackjack.engine.commands import SeatBot
 from blackjack.engine.draft import RoundDraft
 from blackjack.engine.refusal import invalid
@@ -53,7 +53,7 @@ def send_away(draft: TableDraft, had_company: bool, ended: RoundDraft | None = N
 
 
 def _is_cleaned_out(ended: RoundDraft, seat: Seat) -> bool:
-    """Only of one that has just played, since only a stake brings an outside wallet's balance up to date."""
+    """Only of one that has just played, since only a stake brings an external wallet's balance up to date."""
     if not ended.round.has_stake(seat.player):
         return False
     own = (movement for movement in ended.movements if movement.player == seat.player)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from blackjack.engine.draft import Context, RoundDraft, RoundTerms
 from blackjack.engine.events import Event, LeaveReason, SeatChanged
-from blackjack.engine.legal import not_seated, suspended
+from blackjack.engine.play.legal import not_seated, suspended
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Seat, Table

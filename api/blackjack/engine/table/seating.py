@@ -2,14 +2,14 @@
 
 from msgspec.structs import astuple
 
-from blackjack.engine.betting import take_back_bets
+from blackjack.engine.bets.betting import take_back_bets
 from blackjack.engine.commands import Join
 from blackjack.engine.events import LeaveReason
-from blackjack.engine.quitting import walk_out
+from blackjack.engine.play.quitting import walk_out
+from blackjack.engine.play.timeouts import decide_for
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.table.draft import TableDraft
 from blackjack.engine.table.state import Seat
-from blackjack.engine.timeouts import decide_for
 
 TIMEOUTS_TO_GO_AWAY = 2
 

@@ -19,7 +19,7 @@ from blackjack.engine.commands import (
 )
 from blackjack.engine.draft import Context
 from blackjack.engine.events import Batch, LeaveReason, TableClosed
-from blackjack.engine.legal import is_shut_out, shut_out, wrong_phase
+from blackjack.engine.play.legal import is_shut_out, shut_out, wrong_phase
 from blackjack.engine.round import Party, Round
 from blackjack.engine.step import Step, apply, check_opening, check_seed_hash, open_round
 from blackjack.engine.table import bank, bots, seating

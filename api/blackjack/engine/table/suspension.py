@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from blackjack.engine.betting import take_back_bets
-from blackjack.engine.dealing import ask_for_deal, go_on_if_all_ready
+from blackjack.engine.bets.betting import take_back_bets
 from blackjack.engine.draft import RoundDraft
 from blackjack.engine.money import Purse
+from blackjack.engine.play.dealing import ask_for_deal, go_on_if_all_ready
+from blackjack.engine.play.settlement import void
 from blackjack.engine.round import Party, Round
-from blackjack.engine.settlement import void
 
 
 def suspended_parties(round: Round, purse: Callable[[str], Purse]) -> list[Party]:

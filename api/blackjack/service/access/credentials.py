@@ -6,9 +6,9 @@ from concurrent.futures import Future
 from typing import NamedTuple
 
 from blackjack.redis_client import Redis, Unavailable
-from blackjack.service.access.caller import Caller
 from blackjack.service.access.tokens import find_token
-from blackjack.service.refusal import ServiceRefusal
+from blackjack.service.core.caller import Caller
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.store import keys
 from blackjack.store.keys import Book
 from blackjack.store.registry.api_keys import ApiKeys

@@ -13,16 +13,17 @@ from math import ceil
 from msgspec.structs import replace
 
 from blackjack.redis_client import Redis
-from blackjack.service.access.caller import Caller, Reply, Request
 from blackjack.service.access.tokens import TokenTerms, create_token
+from blackjack.service.core.caller import Caller, Reply, Request
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.issuing import transact_with_secret
 from blackjack.service.money.players import TEST_CURRENCY
-from blackjack.service.refusal import ServiceRefusal
 from blackjack.service.transaction import Effect, catch_up_and_load
 from blackjack.settings import Settings
-from blackjack.store import allowances, keys
+from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.keys import Book
+from blackjack.store.limits import allowances
 from blackjack.store.registry.books import LOCAL_OPERATOR, all_books, open_book
 from blackjack.store.snapshot import Snapshot
 

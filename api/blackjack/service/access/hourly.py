@@ -3,10 +3,11 @@
 from math import ceil
 from typing import NamedTuple
 
-from blackjack.service.access.caller import Caller
-from blackjack.service.refusal import ServiceRefusal
-from blackjack.store import allowances, keys
+from blackjack.service.core.caller import Caller
+from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.store import keys
 from blackjack.store.commit import Commit
+from blackjack.store.limits import allowances
 
 
 class Allowance(NamedTuple):

@@ -8,9 +8,9 @@ import time
 from collections.abc import Generator
 from typing import Literal, TypeAlias, TypeVar, cast
 
-from blackjack.service.access.caller import Caller
 from blackjack.service.access.rate_limits import RateLimits
-from blackjack.service.refusal import ServiceRefusal
+from blackjack.service.core.caller import Caller
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.settings import Settings
 from blackjack.store.keys import Book
 

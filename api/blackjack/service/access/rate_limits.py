@@ -11,9 +11,9 @@ from contextlib import suppress
 
 from blackjack.pacing import batches
 from blackjack.redis_client import Redis, Unavailable
-from blackjack.service.refusal import ServiceRefusal
-from blackjack.store import allowances
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.store.keys import Book
+from blackjack.store.limits import allowances
 
 POOL_SECONDS = 0.25
 MOST_DEBT_SECONDS = 60

@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from blackjack.engine.refusal import Flaw, invalid
-from blackjack.engine.view import View
+from blackjack.engine.views.view import View
 from blackjack.redis_client import Redis
-from blackjack.service.access.caller import Reply, Request
-from blackjack.service.catching_up import is_behind
-from blackjack.service.recall import load_and_recall
+from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.catching_up import is_behind
+from blackjack.service.core.load_from_archive import load_from_either_store
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book
@@ -73,7 +73,7 @@ def _views(
         return []
     names = {member: listing.document(member) for member in members}
     wanted = [*names.values(), *request.caller.own_account]
-    snapshot = load_and_recall(request, wanted)
+    snapshot = load_from_either_store(request, wanted)
     # After a restart every table is behind, so the page is read again only once they have all caught up.
     sound, was_behind = [], False
     for member, name in names.items():
@@ -83,7 +83,7 @@ def _views(
                 catch_up_and_load(request, [name])
             sound.append(member)
     if was_behind:
-        snapshot = load_and_recall(request, wanted)
+        snapshot = load_from_either_store(request, wanted)
     views: dict[str, View | None] = dict.fromkeys(members)
     for member in sound:
         with _leaving_out(request, names[member], strict):

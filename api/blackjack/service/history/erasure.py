@@ -3,18 +3,19 @@
 from msgspec.structs import replace
 
 from blackjack.engine.refusal import Refusal
-from blackjack.engine.times import rfc3339
-from blackjack.engine.view import View
-from blackjack.service.access.caller import Reply, Request
+from blackjack.engine.views.times import rfc3339
+from blackjack.engine.views.view import View
+from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.money.players import account_of
 from blackjack.service.money.protection import require_not_excluded
-from blackjack.service.refusal import ServiceRefusal
 from blackjack.service.transaction import Effect, transact
-from blackjack.store import erasures, keys
+from blackjack.store import keys
 from blackjack.store.commit import Commit
+from blackjack.store.external_wallets import calls
 from blackjack.store.format.records import Account, Erasure
-from blackjack.store.losses import forget_limits
-from blackjack.store.outside import calls
+from blackjack.store.history import erasures
+from blackjack.store.limits.losses import forget_limits
 from blackjack.store.saving import announce_revocation
 from blackjack.store.snapshot import Snapshot
 

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from blackjack.engine.view import View
+from blackjack.engine.views.view import View
 from blackjack.redis_client import Unavailable
-from blackjack.service.access.caller import Request
+from blackjack.service.core.caller import Request
+from blackjack.service.core.refusal import not_found
 from blackjack.service.history.cursors import walk
 from blackjack.service.history.feed import FeedFilter, read_page
+from blackjack.service.history.ledger import LedgerFilter, read_ledger
 from blackjack.service.history.lists import RoundFilter, round_listing
+from blackjack.service.history.player_and_transfer_lists import registers_of, transfer_listing
 from blackjack.service.history.redaction import Redaction
-from blackjack.service.history.registers import registers_of, transfer_listing
-from blackjack.service.money.ledger import LedgerFilter, read_ledger
 from blackjack.service.money.players import present_to_operator, suspension_view
-from blackjack.service.refusal import not_found
 from blackjack.service.transaction import Effect, catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.format import ids
@@ -22,7 +22,7 @@ from blackjack.store.outbox.link import read_link
 from blackjack.store.snapshot import load
 
 if TYPE_CHECKING:
-    from blackjack.archive.queries.registers import Registers
+    from blackjack.archive.queries.player_and_transfer_lists import Registers
 
 AT_ONCE = 50
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from blackjack.engine.round import SEALED, Seed
 from blackjack.engine.rules import BUILT_IN, Rules
-from blackjack.engine.times import rfc3339
-from blackjack.engine.view import View, Viewer, round_view
+from blackjack.engine.views.times import rfc3339
+from blackjack.engine.views.view import View, Viewer, round_view
 from blackjack.redis_client import Redis
 from blackjack.service.money.transfers import transfer_view
 from blackjack.store import keys

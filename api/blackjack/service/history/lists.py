@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 from blackjack.engine.round import Round
 from blackjack.engine.rules import BUILT_IN
 from blackjack.engine.table.state import Table
-from blackjack.engine.view import View
-from blackjack.service.access.caller import Reply, Request
+from blackjack.engine.views.view import View
+from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.load_from_archive import load_from_either_store, trimmed_history
+from blackjack.service.core.presenting import readable_table, show_round, show_table
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.history.cursors import Listing, page
 from blackjack.service.play.rulesets import show_ruleset
-from blackjack.service.presenting import readable_table, show_round, show_table
-from blackjack.service.recall import load_and_recall, trimmed_history
-from blackjack.service.refusal import ServiceRefusal
 from blackjack.store import keys
 from blackjack.store.format import ids
 from blackjack.store.format.records import Ruleset
@@ -89,7 +89,9 @@ def round_listing(request: Request, wanted: RoundFilter) -> Listing:
     caller = request.caller
     if wanted.table:
         readable_table(
-            load_and_recall(request, [keys.table(wanted.table), *caller.own_account]), caller, wanted.table
+            load_from_either_store(request, [keys.table(wanted.table), *caller.own_account]),
+            caller,
+            wanted.table,
         )
     elif caller.player:
         if wanted.player not in (None, caller.player):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from blackjack.engine.view import View
+from blackjack.engine.views.view import View
 
 _ID_FIELDS = ("player", "on")
 

@@ -9,16 +9,16 @@ from msgspec.structs import replace
 
 from blackjack.archive.progress import Progress, progress_of
 from blackjack.engine.refusal import Flaw, invalid
-from blackjack.engine.times import rfc3339
-from blackjack.engine.view import View
+from blackjack.engine.views.times import rfc3339
+from blackjack.engine.views.view import View
 from blackjack.outbound.guard import check_url
 from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis
-from blackjack.service.access.caller import Reply, Request
-from blackjack.service.catching_up import send_unasked
+from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.catching_up import send_unasked
+from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.history.feed import present_end
 from blackjack.service.issuing import transact_with_secret
-from blackjack.service.refusal import ServiceRefusal, not_found
 from blackjack.service.transaction import Attempts, Effect
 from blackjack.settings import Network
 from blackjack.store import keys

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.redis_client import Redis
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.history.feed import FeedFilter, FeedPage, read_page
-from blackjack.service.refusal import ServiceRefusal
 from blackjack.store import keys
 from blackjack.store.keys import Book
 from blackjack.store.outbox.feed_notices import Stretch, stretch_in

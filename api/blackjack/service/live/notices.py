@@ -11,9 +11,9 @@ from gevent.event import Event
 from gevent.monkey import is_module_patched
 
 from blackjack.redis_client import Redis, Unavailable
-from blackjack.service.access.caller import Caller
+from blackjack.service.core.caller import Caller
 from blackjack.store import keys
-from blackjack.store.snapshot import Snapshot, heads, load_table_news
+from blackjack.store.snapshot import Snapshot, heads, load_table_events
 
 MISSED_NOTICE_SECONDS = 5.0
 
@@ -96,7 +96,7 @@ class Follower:
     def _read_for_all(self, channel: Channel) -> Snapshot:
         notices = channel.notices
         try:
-            snapshot = load_table_news(self._redis, self.caller.book, self.table, self.seq)
+            snapshot = load_table_events(self._redis, self.caller.book, self.table, self.seq)
         except Unavailable:
             channel.failures += 1
             raise

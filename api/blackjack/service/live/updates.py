@@ -6,18 +6,18 @@ from collections.abc import Generator
 from typing import NamedTuple
 
 from blackjack.archive.errors import ArchiveUnavailable
-from blackjack.engine.event_view import batch_view
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.table.state import Table
-from blackjack.engine.view import View
+from blackjack.engine.views.event_view import batch_view
+from blackjack.engine.views.view import View
 from blackjack.redis_client import Unavailable
-from blackjack.service.access.caller import Reply, Request
 from blackjack.service.access.credentials import TRUST_SECONDS, Credentials
-from blackjack.service.hosts import TableHost
+from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.hosts import TableHost
+from blackjack.service.core.load_from_archive import load_from_either_store, trimmed_history
+from blackjack.service.core.presenting import readable_table, show_table, viewing_player
+from blackjack.service.core.refusal import not_found
 from blackjack.service.live.notices import Follower, Notices
-from blackjack.service.presenting import readable_table, show_table, viewing_player
-from blackjack.service.recall import load_and_recall, trimmed_history
-from blackjack.service.refusal import not_found
 from blackjack.store import keys
 from blackjack.store.outbox.link import read_link
 from blackjack.store.snapshot import STEPS_A_PAGE, Snapshot, load
@@ -112,7 +112,7 @@ def _read(request: Request, follower: Follower) -> tuple[list[View], View]:
     table = snapshot.table(follower.table)
     if table is None or table.status == "closed":
         # It will not change again, and it or its last round may be in the archive.
-        snapshot = load_and_recall(request, [keys.table(follower.table), *caller.own_account])
+        snapshot = load_from_either_store(request, [keys.table(follower.table), *caller.own_account])
         table = readable_table(snapshot, caller, follower.table)
     _refuse_if_banned(request, follower, snapshot, table)
     hot_from = log[0].batch.seq if log else table.seq + 1

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable
 
+from blackjack.engine.bets.loss_limits import PERIODS, LossLimits
 from blackjack.engine.carryover import Carryover
-from blackjack.engine.loss_limits import PERIODS, LossLimits
-from blackjack.engine.shuffle import seed_hash
+from blackjack.engine.shoe.shuffle import seed_hash
 from blackjack.engine.solo import Solo
-from blackjack.engine.times import rfc3339
-from blackjack.engine.view import View
-from blackjack.service.access.caller import Reply, Request
-from blackjack.service.hosts import new_seed
-from blackjack.service.refusal import not_found
+from blackjack.engine.views.times import rfc3339
+from blackjack.engine.views.view import View
+from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.hosts import new_seed
+from blackjack.service.core.refusal import not_found
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
-from blackjack.store import erasures, keys
+from blackjack.store import keys
 from blackjack.store.commit import Commit
+from blackjack.store.external_wallets.calls import standing_of
 from blackjack.store.format.records import Account, Posting, Suspension
-from blackjack.store.outside.calls import standing_of
+from blackjack.store.history import erasures
 from blackjack.store.saving import save_account, tally
 from blackjack.store.snapshot import IN_PLAY, LOST, Snapshot
 
@@ -85,7 +86,7 @@ def present_player(snapshot: Snapshot, effect: Effect, to_operator: bool = False
     account = snapshot.need(effect.resource, Account)
     wallet = snapshot.wallet(account.player)
     currencies = sorted(
-        {TEST_CURRENCY, *snapshot.outside_currencies, *(field.partition(":")[0] for field in wallet)}
+        {TEST_CURRENCY, *snapshot.external_currencies, *(field.partition(":")[0] for field in wallet)}
     )
     suspension, exclusion = account.suspension_at(snapshot.now), account.exclusion_at(snapshot.now)
     return {
@@ -108,7 +109,7 @@ def present_player(snapshot: Snapshot, effect: Effect, to_operator: bool = False
 def _balance_view(snapshot: Snapshot, player: str, currency: str) -> View:
     purse = snapshot.purse(player, currency)
     view: View = {"available": purse.available, "in_play": purse.in_play}
-    if currency in snapshot.outside_currencies:
+    if currency in snapshot.external_currencies:
         view |= {"owed": standing_of(snapshot, player, currency).surely_owed, "stale": True}
     return view
 
@@ -128,14 +129,16 @@ def suspension_view(account: Account, suspension: Suspension, with_reason: bool)
 
 def limits_view(snapshot: Snapshot, player: str, currency: str, limits: LossLimits) -> View:
     now, wallet = snapshot.now, snapshot.wallet(player)
-    leeways = limits.leeways(wallet.get(currency + LOST, 0), wallet.get(currency + IN_PLAY, 0), now)
+    remaining_limits = limits.remaining_limits(
+        wallet.get(currency + LOST, 0), wallet.get(currency + IN_PLAY, 0), now
+    )
     view: View = dict.fromkeys(LIMIT_NAMES.values())
     for period, limit in limits.in_force(now).items():
         pending = limit.pending
         view[LIMIT_NAMES[period]] = {
             "limit": limit.amount,
-            "remaining": leeways[period].remaining,
-            "resets_at": rfc3339(leeways[period].resets_at),
+            "remaining": remaining_limits[period].remaining,
+            "resets_at": rfc3339(remaining_limits[period].resets_at),
             "pending": pending and {"limit": pending.amount, "effective_at": rfc3339(pending.at)},
         }
     return view

@@ -4,19 +4,19 @@ from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
-from blackjack.engine.loss_limits import LossLimits, Period
+from blackjack.engine.bets.loss_limits import LossLimits, Period
 from blackjack.engine.refusal import Flaw, Refusal, invalid
-from blackjack.engine.times import rfc3339
-from blackjack.service.access.caller import Reply, Request
+from blackjack.engine.views.times import rfc3339
+from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.money.players import account_of, limits_view, present_to_operator
-from blackjack.service.refusal import ServiceRefusal
 from blackjack.service.transaction import Effect, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import ids
 from blackjack.store.format.records import Account, Suspension
 from blackjack.store.history import indexes
-from blackjack.store.losses import forget_limits, save_limits
+from blackjack.store.limits.losses import forget_limits, save_limits
 from blackjack.store.saving import save_account, schedule
 
 TABLES_WOKEN = 200

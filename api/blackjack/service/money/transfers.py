@@ -6,18 +6,18 @@ from msgspec.structs import replace
 
 from blackjack.engine.money import WALLET_LIMIT
 from blackjack.engine.refusal import Refusal
-from blackjack.engine.times import rfc3339
-from blackjack.engine.view import View
-from blackjack.service.access.caller import Reply, Request
+from blackjack.engine.views.times import rfc3339
+from blackjack.engine.views.view import View
+from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.money.players import account_of
 from blackjack.service.money.protection import require_not_excluded
-from blackjack.service.refusal import ServiceRefusal, not_found
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
+from blackjack.store.external_wallets.wallets import note_deposit
 from blackjack.store.format import codec
 from blackjack.store.format.records import OutsideTransfer, Posting
-from blackjack.store.outside.wallets import note_deposit
 from blackjack.store.saving import save_transfer, tally
 from blackjack.store.snapshot import Snapshot
 
@@ -57,7 +57,7 @@ def get_transfer(request: Request, reference: str) -> Reply:
 
 def _move_money(commit: Commit, transfer: OutsideTransfer) -> None:
     player, currency, amount = transfer.player, transfer.currency, transfer.amount
-    if currency in commit.snapshot.outside_currencies:
+    if currency in commit.snapshot.external_currencies:
         detail = f"{currency} is held in your own wallet, and has no balance here. Change it there."
         raise ServiceRefusal("external_wallet", detail)
     account = account_of(commit, player)

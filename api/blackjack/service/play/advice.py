@@ -1,21 +1,21 @@
 """A rule set's odds, and a hint for the hand in turn."""
 
-from blackjack.engine.legal import not_seated, not_your_turn, wrong_phase
+from blackjack.engine.play.legal import not_seated, not_your_turn, wrong_phase
 from blackjack.odds.situation import situation_of
-from blackjack.service.access.caller import Reply, Request
-from blackjack.service.hosts import host_of
-from blackjack.service.play.analyst import Analyst
+from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.hosts import host_of
+from blackjack.service.core.presenting import readable_round, show_round
+from blackjack.service.play.odds_processes import OddsProcesses
 from blackjack.service.play.rulesets import get_rules
-from blackjack.service.presenting import readable_round, show_round
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store import keys
 
 
-def get_odds(request: Request, analyst: Analyst, ruleset: str) -> Reply:
-    return Reply(analyst.odds(get_rules(request, ruleset)))
+def get_odds(request: Request, odds_processes: OddsProcesses, ruleset: str) -> Reply:
+    return Reply(odds_processes.odds(get_rules(request, ruleset)))
 
 
-def get_hint(request: Request, analyst: Analyst, id: str) -> Reply:
+def get_hint(request: Request, odds_processes: OddsProcesses, id: str) -> Reply:
     caller = request.caller
     caller.require_hints()
     snapshot = catch_up_and_load(request, [keys.round(id), *caller.own_account])
@@ -35,5 +35,5 @@ def get_hint(request: Request, analyst: Analyst, id: str) -> Reply:
         raise refusal
     hides_a_card = any(hand.hidden for hand in round.hands_of(request.player))
     seen_only_by = (caller.book, round.id, caller.player) if hides_a_card else None
-    values = analyst.hint(snapshot.rules_in_use(round.ruleset), situation, seen_only_by)
+    values = odds_processes.hint(snapshot.rules_in_use(round.ruleset), situation, seen_only_by)
     return Reply({"turn": view["you"]["turn"], "best": max(values, key=values.__getitem__), "values": values})

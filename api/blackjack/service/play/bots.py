@@ -7,24 +7,26 @@ from msgspec.structs import replace
 
 from blackjack.engine.commands import Act, Command, Leave, PlaceBets, SeatBot
 from blackjack.engine.draft import MOST_SEATS
-from blackjack.engine.legal import not_seated, suspended
+from blackjack.engine.play.legal import not_seated, suspended
 from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.engine.round import Round
 from blackjack.engine.table.bot_moves import STAKING_ACTIONS, take_turn
 from blackjack.engine.table.bot_strategy import BASIC_STRATEGY, best_actions
 from blackjack.engine.table.state import Table
-from blackjack.service.access.caller import Caller, Reply, Request
 from blackjack.service.access.hourly import UNLIMITED, Allowance
-from blackjack.service.hosts import TableHost, bots_bet_the_minimum, with_bots_bets_capped
+from blackjack.service.core.caller import Caller, Reply, Request
+from blackjack.service.core.hosts import TableHost, bots_bet_the_minimum, with_bots_bets_capped
+from blackjack.service.core.presenting import readable_table, show_round
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.money.players import TEST_CURRENCY, TEST_GRANT, account_of, grant
-from blackjack.service.play.analyst.charts import Charts
+from blackjack.service.play.odds_processes.charts import Charts
 from blackjack.service.play.rounds import command_round
 from blackjack.service.play.tables import check_join, command_table, present_table
-from blackjack.service.presenting import readable_table, show_round
-from blackjack.service.refusal import ServiceRefusal
 from blackjack.service.transaction import Effect, transact
-from blackjack.store import erasures, families, keys
+from blackjack.store import keys
 from blackjack.store.commit import Commit
+from blackjack.store.history import erasures
+from blackjack.store.play import table_groups
 from blackjack.store.snapshot import Snapshot, load
 
 SANDBOX_BOTS = {f"sandbox_bot_{number}": f"Bot {number}" for number in range(1, 51)}
@@ -115,7 +117,7 @@ def _check_family(request: Request, snapshot: Snapshot, table: Table, player: st
 def _sits_elsewhere_in_family(request: Request, snapshot: Snapshot, table: Table, player: str) -> bool:
     if not (table.has_family and _bot_seats(snapshot, player)):
         return False
-    seated_at = families.survey(request.redis, snapshot.book, table.family, player).seated_at
+    seated_at = table_groups.survey(request.redis, snapshot.book, table.family, player).seated_at
     return seated_at not in (None, table.id)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from blackjack.engine.commands import Finish, Void
 from blackjack.engine.refusal import Refusal
 from blackjack.redis_client import Redis
-from blackjack.service.access.caller import Caller, Request
+from blackjack.service.core.caller import Caller, Request
 from blackjack.service.play.rounds import command_round, get_round
 from blackjack.store import keys
 from blackjack.store.format import ids

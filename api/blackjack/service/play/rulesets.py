@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from blackjack.engine.refusal import Flaw, invalid
 from blackjack.engine.rule_checks import rule_flaws
 from blackjack.engine.rules import Rules
-from blackjack.engine.rules_text import dealer_rule, rules_text
-from blackjack.engine.view import View
-from blackjack.service.access.caller import Reply, Request
-from blackjack.service.refusal import ServiceRefusal, not_found
+from blackjack.engine.views.rules_text import dealer_rule, rules_text
+from blackjack.engine.views.view import View
+from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit

@@ -9,21 +9,22 @@ from blackjack.engine.commands import Join, Kick
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.step import archived
 from blackjack.engine.table.state import Table
-from blackjack.service.access.caller import Reply, Request
 from blackjack.service.access.hourly import UNLIMITED, Allowance
-from blackjack.service.hosts import TableHost
+from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.hosts import TableHost
+from blackjack.service.core.presenting import readable_table
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.money.players import account_of
 from blackjack.service.play.tables import check_join, new_table, present_table
-from blackjack.service.presenting import readable_table
-from blackjack.service.refusal import ServiceRefusal
 from blackjack.service.transaction import Attempts, Effect, transact
-from blackjack.store import families, keys
+from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.history import inspection
+from blackjack.store.play import table_groups
 from blackjack.store.saving import announce_ban, save_account, save_table
 from blackjack.store.snapshot import Snapshot
 
-MOST_TWINS = 10_000
+MOST_OVERFLOW_TABLES = 10_000
 MOST_BANS = 100
 """Of one player, whose account keeps them."""
 
@@ -84,7 +85,7 @@ def table_of(request: Request, snapshot: Snapshot, named: Table, player: str) ->
         return None
     # So that the commit fails if they sit down meanwhile.
     snapshot.account(player)
-    seated_at = families.survey(request.redis, snapshot.book, named.family, player).seated_at
+    seated_at = table_groups.survey(request.redis, snapshot.book, named.family, player).seated_at
     return _with_seat_of(snapshot, seated_at, player) if seated_at else None
 
 
@@ -112,26 +113,28 @@ def _choose_table(request: Request, commit: Commit, named: Table) -> Table:
         return table_of(request, snapshot, named, player) or named
     # One more than the twins already read, any of which may turn out not to take them.
     count = sum(keys.parse(name)[0] == "table" for name in snapshot.stored)
-    survey = families.survey(request.redis, snapshot.book, named.id, player, count)
+    survey = table_groups.survey(request.redis, snapshot.book, named.id, player, count)
     if survey.seated_at:
         return _with_seat_of(snapshot, survey.seated_at, player)
 
     def rank(table: Table) -> int:
         round = snapshot.round(table.round)
         has_quit = round is not None and round.is_open and round.has_stake(player)
-        return families.FULL if has_quit else families.rank(table, round)
+        return table_groups.FULL if has_quit else table_groups.rank(table, round)
 
     for tried, id in enumerate(survey.with_room, 1):
         if keys.table(id) not in snapshot.stored:
             raise _Unread(*survey.with_room[:tried])
-        if (twin := snapshot.table(id)) and rank(twin) < families.FULL:
+        if (twin := snapshot.table(id)) and rank(twin) < table_groups.FULL:
             return min(named, twin, key=rank)
-    return named if rank(named) < families.FULL else _new_twin(commit, named, survey.twins)
+    return named if rank(named) < table_groups.FULL else _new_twin(commit, named, survey.twins)
 
 
 def _new_twin(commit: Commit, first: Table, twins: int) -> Table:
-    if twins >= MOST_TWINS:
-        raise Refusal("table_full", f"This table and its {MOST_TWINS} twins are full. Join another.")
+    if twins >= MOST_OVERFLOW_TABLES:
+        raise Refusal(
+            "table_full", f"This table and its {MOST_OVERFLOW_TABLES} twins are full. Join another."
+        )
     if commit.snapshot.is_archived(first.settings.ruleset):
         raise archived()
     twin = new_table(commit.snapshot, replace(first.settings, overflow=False), overflow_of=first.id)

@@ -4,20 +4,21 @@ from functools import partial
 
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.commands import Close, Command, Join
-from blackjack.engine.legal import suspended
+from blackjack.engine.play.legal import suspended
 from blackjack.engine.refusal import Flaw, invalid
 from blackjack.engine.step import archived
 from blackjack.engine.table.state import Table, TableSettings
-from blackjack.engine.view import View
-from blackjack.service.access.caller import Caller, Reply, Request
+from blackjack.engine.views.view import View
 from blackjack.service.access.hourly import UNLIMITED, Allowance
-from blackjack.service.hosts import TableHost, new_seed
-from blackjack.service.presenting import readable_table, show_table
-from blackjack.service.refusal import ServiceRefusal, not_found
+from blackjack.service.core.caller import Caller, Reply, Request
+from blackjack.service.core.hosts import TableHost, new_seed
+from blackjack.service.core.presenting import readable_table, show_table
+from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
-from blackjack.store import families, keys
+from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import ids
+from blackjack.store.play import table_groups
 from blackjack.store.saving import save_table, schedule_now
 from blackjack.store.snapshot import Snapshot
 
@@ -61,7 +62,7 @@ def command_table(request: Request, id: str, command: Command) -> Reply:
         TableHost(table).play(commit, None, [command])
         if isinstance(command, Close) and table.settings.overflow and table.status == "open":
             # Each closes when it is next looked at. This is for those that no request comes to.
-            schedule_now(commit, [*map(keys.table, families.twins_of(request.redis, caller.book, id))])
+            schedule_now(commit, [*map(keys.table, table_groups.twins_of(request.redis, caller.book, id))])
         return Effect(keys.table(id))
 
     return transact(request, [keys.table(id), *caller.own_account], decide, partial(present_table, caller))

@@ -4,8 +4,8 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Raw
 
+from blackjack.engine.bets.loss_limits import LossLimits
 from blackjack.engine.events import Batch
-from blackjack.engine.loss_limits import LossLimits
 from blackjack.engine.money import MovementKind
 from blackjack.engine.round import Fact, Round
 from blackjack.engine.rules import Rules
@@ -96,7 +96,7 @@ class Token(Fact, frozen=True):
     """The operator's own, for its wallet."""
 
 
-class Family(Fact, frozen=True):
+class TableGroup(Fact, frozen=True):
     """It lasts while an overflow table is open. Twins link to it, so one commit can close them all."""
 
     first: str
@@ -140,13 +140,13 @@ class OutsideTransfer(Fact, frozen=True):
     created_at: int
 
 
-class OutsideCurrencies(Fact, frozen=True):
+class ExternalCurrencies(Fact, frozen=True):
     salt: bytes
     """For the ids of closing credits."""
     currencies: list[str]
 
 
-class OutsideWallet(Fact, frozen=True):
+class ExternalWallet(Fact, frozen=True):
     currency: str
     url: str
     secrets: Secrets
@@ -246,7 +246,7 @@ class LedgerEntry(Fact, frozen=True):
     reference: str | None
     postings: list[Posting]
     calls: list[str] = []
-    """With an outside wallet, the id of each deposit and withdrawal in turn."""
+    """With an external wallet, the id of each deposit and withdrawal in turn."""
 
 
 class TableLogEntry(Fact, frozen=True):

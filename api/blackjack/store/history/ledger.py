@@ -26,7 +26,7 @@ class Row(NamedTuple):
     balance_after: int | None
     round: str | None
     reference: str | None
-    """A transfer's, or in a round the id of an outside wallet's call."""
+    """A transfer's, or in a round the id of an external wallet's call."""
 
     @property
     def transfer(self) -> str | None:

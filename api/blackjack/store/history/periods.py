@@ -7,8 +7,8 @@ A period is then its whole days, and the quarters of at most two days that it co
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from blackjack.engine.loss_limits import DAY_MS
-from blackjack.engine.times import utc_day
+from blackjack.engine.bets.loss_limits import DAY_MS
+from blackjack.engine.views.times import utc_day
 
 QUARTER_MS = 15 * 60 * 1000
 LATEST = 253_402_300_799_999

@@ -10,8 +10,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple, TypeAlias
 
-from blackjack.engine.loss_limits import DAY_MS
-from blackjack.engine.times import utc_day
+from blackjack.engine.bets.loss_limits import DAY_MS
+from blackjack.engine.views.times import utc_day
 from blackjack.redis_client import Redis
 from blackjack.store import keys
 from blackjack.store.format import codec

@@ -7,15 +7,15 @@ from blackjack.engine import solo
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.commands import Deal, Join, Open, PlaceBets
 from blackjack.engine.draft import Context
-from blackjack.engine.event_view import batch_view
 from blackjack.engine.money import Purse
 from blackjack.engine.round import Seed
 from blackjack.engine.rules import CLASSIC, FRIENDS, Rules
-from blackjack.engine.shuffle import seed_hash
+from blackjack.engine.shoe.shuffle import seed_hash
 from blackjack.engine.table import step as table_game
 from blackjack.engine.table.state import Table, TableSettings
-from blackjack.engine.times import rfc3339
-from blackjack.engine.view import View, Viewer, round_view, table_view
+from blackjack.engine.views.event_view import batch_view
+from blackjack.engine.views.times import rfc3339
+from blackjack.engine.views.view import View, Viewer, round_view, table_view
 from blackjack.service.play.rulesets import ruleset_view
 from blackjack.store.format import ids
 

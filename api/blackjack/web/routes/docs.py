@@ -6,7 +6,7 @@ from string import Template
 
 from flask import Response
 
-from blackjack.service.refusal import ServiceRefusal
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.web.pages import STATIC, file_response, page_response
 from blackjack.web.proxies import path_prefix
 from blackjack.web.route import Call, route

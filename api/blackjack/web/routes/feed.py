@@ -1,6 +1,6 @@
 """All that happens in your book, in one order, with who did it. It needs the archive."""
 
-from blackjack.service.access.caller import Reply
+from blackjack.service.core.caller import Reply
 from blackjack.service.history.feed import FeedFilter, present_end
 from blackjack.web.auth import bearer_secret
 from blackjack.web.route import Call, route

@@ -1,7 +1,7 @@
 """Questions about all play so far. They need the archive, and may trail play by a second or two."""
 
-from blackjack.service.access.caller import Reply
-from blackjack.service.history import statistics
+from blackjack.service.core.caller import Reply
+from blackjack.service.reports import statistics
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.history.statistics import EdgeQuery, EdgeReport, Leaderboard, LeaderboardQuery
 
@@ -37,4 +37,4 @@ def get_edge_report(call: Call) -> Reply:
 
     One row for each currency and rule set, of the rounds that the house banked.
     """
-    return statistics.edge_report(call.request, call.runtime.analyst, **call.query)
+    return statistics.edge_report(call.request, call.runtime.odds_processes, **call.query)

@@ -2,10 +2,11 @@
 
 from flask import Response
 
-from blackjack.service.access.caller import Reply
-from blackjack.service.history import registers
-from blackjack.service.money import reports, transfers
-from blackjack.service.money.ledger import LedgerFilter, read_ledger
+from blackjack.service.core.caller import Reply
+from blackjack.service.history import player_and_transfer_lists
+from blackjack.service.history.ledger import LedgerFilter, read_ledger
+from blackjack.service.money import transfers
+from blackjack.service.reports import summary
 from blackjack.web import csv_file
 from blackjack.web.responses import json_response
 from blackjack.web.route import Call, route
@@ -51,7 +52,7 @@ def create_transfer(call: Call) -> Reply:
 )
 def list_transfers(call: Call) -> Reply:
     """List transfers."""
-    return registers.list_transfers(call.request, **call.query)
+    return player_and_transfer_lists.list_transfers(call.request, **call.query)
 
 
 @route("GET", "/v1/transfers/{reference}", audience="operator", scope="read", returns={200: Transfer})
@@ -100,4 +101,4 @@ def get_summary(call: Call) -> Reply:
     One row for each UTC day and currency. A round counts at the time that it ended.
     If `since` or `until` falls within a day, that day's row counts only the part inside the period.
     """
-    return reports.summary(call.request, **call.query)
+    return summary.summary(call.request, **call.query)

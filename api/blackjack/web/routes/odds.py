@@ -1,6 +1,6 @@
 """The exact house edge of any rule set, and the true value of each move."""
 
-from blackjack.service.access.caller import Reply
+from blackjack.service.core.caller import Reply
 from blackjack.service.play import advice
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.play.odds import Hint, Odds
@@ -12,7 +12,7 @@ def get_odds(call: Call, id: str) -> Reply:
 
     A worker's first answer for a rule set can take a second.
     """
-    return advice.get_odds(call.request, call.runtime.analyst, id)
+    return advice.get_odds(call.request, call.runtime.odds_processes, id)
 
 
 @route(
@@ -29,4 +29,4 @@ def get_hint(call: Call, id: str) -> Reply:
     No hidden card affects it, and it assumes that the dealer draws by the fixed rule. A banker's values
     are for each unit staked on the hands that await comparison.
     """
-    return advice.get_hint(call.request, call.runtime.analyst, id)
+    return advice.get_hint(call.request, call.runtime.odds_processes, id)

@@ -8,8 +8,8 @@ from string import Template
 from flask import Response
 
 from blackjack.service.access import guests
-from blackjack.service.access.caller import Reply
-from blackjack.service.refusal import ServiceRefusal
+from blackjack.service.core.caller import Reply
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.web.pages import MEDIA_TYPES, STATIC, file_response, page_response
 from blackjack.web.proxies import path_prefix
 from blackjack.web.route import Call, route

@@ -3,11 +3,12 @@
 from flask import Response
 
 from blackjack.service.access import tokens
-from blackjack.service.access.caller import Reply
-from blackjack.service.history import erasure, export, registers, statistics
+from blackjack.service.core.caller import Reply
+from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.service.history import erasure, export, player_and_transfer_lists
 from blackjack.service.history.feed import DAMAGED_TYPES
 from blackjack.service.money import players, protection
-from blackjack.service.refusal import ServiceRefusal
+from blackjack.service.reports import statistics
 from blackjack.web import json_stream
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.history.feed import FEED_SCHEMAS
@@ -71,7 +72,7 @@ def list_players(call: Call) -> Reply:
 
     A new one may take a second or two to appear.
     """
-    return registers.list_players(call.request, **call.query)
+    return player_and_transfer_lists.list_players(call.request, **call.query)
 
 
 @route("GET", "/v1/players/{id}", audience="operator", scope="read", returns={200: Player})

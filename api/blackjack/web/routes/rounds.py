@@ -5,7 +5,7 @@ from typing import Any
 from blackjack.engine.carryover import Bet
 from blackjack.engine.commands import Act, Deal, Finish, Insure, Move, Open, PlaceBets, SideBetOrder, Void
 from blackjack.service.access import hourly
-from blackjack.service.access.caller import Reply
+from blackjack.service.core.caller import Reply
 from blackjack.service.history import lists
 from blackjack.service.play import rounds
 from blackjack.web.problems import Code

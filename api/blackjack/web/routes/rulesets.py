@@ -1,6 +1,6 @@
 """Rule sets: the built-in `classic` and `friends`, and any of your own."""
 
-from blackjack.service.access.caller import Reply
+from blackjack.service.core.caller import Reply
 from blackjack.service.history import lists
 from blackjack.service.play import rulesets
 from blackjack.web.route import Call, route

@@ -2,7 +2,7 @@
 
 from blackjack.engine.carryover import Stack
 from blackjack.engine.commands import TimeOut
-from blackjack.service.access.caller import Reply
+from blackjack.service.core.caller import Reply
 from blackjack.service.play import rounds, sandbox
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.play.rounds import Round

@@ -2,9 +2,9 @@
 
 from flask import Response, current_app
 
-from blackjack.service.access.caller import Reply
-from blackjack.service.refusal import ServiceRefusal
-from blackjack.store.servers import try_a_write
+from blackjack.service.core.caller import Reply
+from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.store.operations.servers import try_a_write
 from blackjack.web.proxies import path_prefix
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.service import Health

@@ -5,7 +5,7 @@ from flask import Response
 from blackjack.engine.commands import Close, Join, Leave
 from blackjack.engine.table.state import TableSettings
 from blackjack.service.access import hourly
-from blackjack.service.access.caller import Reply
+from blackjack.service.core.caller import Reply
 from blackjack.service.history import lists
 from blackjack.service.live import updates
 from blackjack.service.play import bots, seats, tables
@@ -114,7 +114,7 @@ def seat_bot(call: Call, id: str) -> Reply:
     bank only if the rule set has neither `banker_decides` nor `cut_card`, and there it bets the minimum.
     """
     allowance = hourly.seat_changes(call.request.caller, call.runtime.settings.seat_changes_per_hour)
-    return bots.seat_bot(call.request, call.runtime.analyst.charts, id, allowance, **call.body)
+    return bots.seat_bot(call.request, call.runtime.odds_processes.charts, id, allowance, **call.body)
 
 
 @route(

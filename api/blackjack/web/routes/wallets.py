@@ -1,8 +1,8 @@
 """Play from your own wallet. Its currency has no balance here: each stake is a `debit` that you are sent."""
 
 from blackjack.outbound.guard import check_url
-from blackjack.service.access.caller import Reply
-from blackjack.service.money.outside import wallets
+from blackjack.service.core.caller import Reply
+from blackjack.service.money import wallets
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.money.wallets import SetWalletRequest, Wallet, WalletList, WalletWithSecret
 

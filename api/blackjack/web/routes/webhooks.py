@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from blackjack.service.access.caller import Reply
+from blackjack.service.core.caller import Reply
 from blackjack.service.history import webhooks
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.history.feed import Webhook

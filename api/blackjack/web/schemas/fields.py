@@ -9,7 +9,7 @@ from typing import Any
 from marshmallow import ValidationError, fields
 
 from blackjack.engine.money import WALLET_LIMIT
-from blackjack.service.plain_text import plain_text
+from blackjack.service.core.plain_text import plain_text
 from blackjack.web.schemas.names import Form
 
 

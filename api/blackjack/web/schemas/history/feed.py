@@ -7,10 +7,10 @@ from marshmallow import Schema, ValidationError, fields
 from blackjack.engine.events import LeaveReason
 from blackjack.engine.round import Status
 from blackjack.service.history import webhooks
-from blackjack.service.money.outside import wallets
+from blackjack.service.money import wallets
+from blackjack.store.external_wallets.calls import RollbackReason
 from blackjack.store.format.records import ActorType, Scope
-from blackjack.store.outbox.table_news import LASTING_FIELDS
-from blackjack.store.outside.calls import RollbackReason
+from blackjack.store.outbox.table_events import LASTING_FIELDS
 from blackjack.web.schemas.base import Output, Query
 from blackjack.web.schemas.fields import Choice, Name, QueryWhole
 from blackjack.web.schemas.money.players import Transfer
@@ -156,7 +156,7 @@ _event("key.revoked", "A key has been revoked.", FeedKey)
 _event(webhooks.CHANGED, "A webhook is new or has changed: `change` says how.", FeedWebhook)
 _event(
     "wallet.changed",
-    "An outside wallet is new, or has a new URL or secret.",
+    "An external wallet is new, or has a new URL or secret.",
     currency=text(),
     url=text(),
     change=choice(get_args(wallets.Change)),

@@ -4,7 +4,7 @@ from typing import get_args
 
 from marshmallow import fields
 
-from blackjack.service.history.statistics import Measure
+from blackjack.service.reports.statistics import Measure
 from blackjack.web.schemas.base import Output, Query
 from blackjack.web.schemas.fields import Choice, Moment, Name, QueryWhole
 from blackjack.web.schemas.history.feed import AnyFeedEvent

@@ -27,12 +27,12 @@ class Balance(Output):
     available = whole()
     in_play = whole("Held by open rounds, as stakes or as a banker's cover.")
     owed = whole(
-        "Only with an outside wallet: the credits, and the rollbacks of debits that it confirmed, "
+        "Only with an external wallet: the credits, and the rollbacks of debits that it confirmed, "
         "which it has yet to accept.",
         sometimes=True,
     )
     stale = flag(
-        "Only with an outside wallet: it was not asked, or gave no answer, so `available` is its last word.",
+        "Only with an external wallet: it was not asked, or gave no answer, so `available` is its last word.",
         sometimes=True,
     )
 

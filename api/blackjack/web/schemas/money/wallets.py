@@ -1,4 +1,4 @@
-"""Outside wallets: how one is named, and the calls that it gets."""
+"""External wallets: how one is named, and the calls that it gets."""
 
 from blackjack.outbound.guard import LONGEST_URL
 from blackjack.web.schemas.base import Input, Output

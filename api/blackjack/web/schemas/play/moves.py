@@ -4,8 +4,8 @@ from typing import Any, get_args
 
 from marshmallow import ValidationError, fields
 
+from blackjack.engine.bets.side_bets import SIDE_BET_TYPES
 from blackjack.engine.commands import Action
-from blackjack.engine.side_bets import SIDE_BET_TYPES
 from blackjack.web.schemas.base import Input
 from blackjack.web.schemas.fields import Choice, Flag, Metadata, Name, Several, Text, Units, Whole
 from blackjack.web.schemas.names import CLIENT_SEED, CURRENCY, PLAYER_ID, RULESET_ID, SEED_HASH

@@ -3,9 +3,9 @@
 from typing import get_args
 
 from blackjack.engine.commands import Action
-from blackjack.engine.legal import Obstacle
+from blackjack.engine.play.legal import Obstacle
 from blackjack.engine.round import EndReason, HandStatus, Status
-from blackjack.engine.shuffle import ALGORITHM, DISCARDS_ALGORITHM
+from blackjack.engine.shoe.shuffle import ALGORITHM, DISCARDS_ALGORITHM
 from blackjack.web.schemas.base import Output
 from blackjack.web.schemas.fields import Choice, Moment, Name, Text
 from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, RULESET_ID

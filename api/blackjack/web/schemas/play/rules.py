@@ -4,9 +4,9 @@ from typing import Any
 
 from marshmallow import ValidationError, fields
 
+from blackjack.engine.bets.side_bets import SIDE_BET_TYPES
 from blackjack.engine.rules import Ratio
-from blackjack.engine.shoes import deepest_cut
-from blackjack.engine.side_bets import SIDE_BET_TYPES
+from blackjack.engine.shoe.lasting_shoe import deepest_cut
 from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Choice, Flag, Name, Several, Whole
 from blackjack.web.schemas.names import RULESET_ID

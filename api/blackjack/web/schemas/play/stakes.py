@@ -2,8 +2,8 @@
 
 from typing import get_args
 
+from blackjack.engine.bets.side_bets import SIDE_BET_TYPES
 from blackjack.engine.round import INSURANCE, Outcome
-from blackjack.engine.side_bets import SIDE_BET_TYPES
 from blackjack.web.schemas.base import Output
 from blackjack.web.schemas.shown import choice, flag, one, text, whole
 

@@ -6,7 +6,7 @@ const BASE = new URL("../../v1/", import.meta.url);
 const ANSWER_MS = 10_000;
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 8000;
-/** A stake that an outside wallet cannot confirm must not keep a player from standing instead. */
+/** A stake that an external wallet cannot confirm must not keep a player from standing instead. */
 const POST_PATIENCE = 3;
 
 /** A problem document from the API. */

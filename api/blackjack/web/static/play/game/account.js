@@ -23,7 +23,7 @@ export class Account {
     return limits.filter(([, limit]) => limit).map(([name, limit]) => ({ name, ...limit }));
   }
 
-  /** A round's end moves loss limits, and an outside wallet may be slow to take its winnings. */
+  /** A round's end moves loss limits, and an external wallet may be slow to take its winnings. */
   get trailsRounds() {
     return this.limits.length > 0 || "owed" in this.wallet;
   }

@@ -276,7 +276,7 @@ export class Game {
     const { account } = this;
     if (!this.broke) account.elsewhere = null;
     const ended = unseen || events.some(({ type }) => type === "round.ended");
-    // A table tells of a lowered bet, too, before an outside wallet has been given the difference.
+    // A table tells of a lowered bet, too, before an external wallet has been given the difference.
     const returned = ended || this.staked < staked;
     if ((this.broke && !account.elsewhere) || (returned && account.trailsRounds)) this.refresh();
   }

@@ -1,0 +1,1 @@
+"""Placing bets: what they may be, and what must cover them."""

@@ -1,0 +1,1 @@
+"""Playing a round, from the deal to settlement."""

@@ -1,0 +1,1 @@
+"""The cards that a round is dealt from."""

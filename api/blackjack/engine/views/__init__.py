@@ -1,0 +1,1 @@
+"""Showing rounds, tables, events and rules to a caller."""

@@ -1,0 +1,118 @@
+"""How a book in Redis stands to the history that the database has of it. This only reads."""
+
+from functools import partial
+from typing import NamedTuple
+
+from blackjack.archive.migrations import identity_of
+from blackjack.archive.writing import rewinding, sources
+from blackjack.archive.writing.rewinding import Known
+from blackjack.archive.writing.sources import Source
+from blackjack.service.archiver.stores import Stores
+from blackjack.store import keys
+from blackjack.store.keys import Book
+from blackjack.store.outbox import entries
+from blackjack.store.outbox.link import Link, read_link
+from blackjack.store.snapshot import load
+
+DECIDE = "Put the right one back, or run `blackjack archive accept` to go on from what Redis has."
+
+
+class Halt(Exception):
+    """The stores disagree in a way that a person must settle. Archiving and trimming stop until then."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"{reason} {DECIDE}")
+
+
+class Standing(NamedTuple):
+    epoch: str
+    link: Link | None
+    source: Source | None
+    """None if the database has yet to hear of the book."""
+    common: Known | None = None
+    """The last outbox entry that both have."""
+
+    @property
+    def went_back(self) -> bool:
+        return self.source is not None and self.common != Known(self.source.position, None)
+
+    @property
+    def in_step(self) -> bool:
+        return self.source is not None and self.source.epoch == self.epoch and not self.went_back
+
+
+def standing_of(stores: Stores, book: Book) -> Standing:
+    """Raises `Halt` unless the archiver may go on by itself."""
+    while True:
+        # Trimming that moves the mark meanwhile takes away the very entries that are being compared.
+        mark = _mark_of(stores, book)
+        try:
+            standing = _compare(stores, book)
+        except Halt:
+            if _mark_of(stores, book) == mark:
+                raise
+        else:
+            if not standing.went_back or _mark_of(stores, book) == mark:
+                return standing
+
+
+def _mark_of(stores: Stores, book: Book) -> int:
+    link = read_link(stores.redis, book)
+    return link.mark if link else 0
+
+
+def _compare(stores: Stores, book: Book) -> Standing:
+    redis, database = stores
+    # The database first: it hears of a link, or of an entry, only after Redis has it.
+    known = database.ask(partial(sources.sources_of, book=book))
+    link, epoch = read_link(redis, book), epoch_of(stores, book)
+    source = next((each for each in known if link and each.id == link.source), None)
+    if link and link.database != database.ask(identity_of):
+        raise Halt("The book's history is in another database, or this one was emptied.")
+    if any(each is not source and not each.retired for each in known) or (source and source.retired):
+        raise Halt("The database has a history that this Redis never had: Redis was emptied, or is another.")
+    if link is None or (source is None and link.mark == 0):
+        return Standing(epoch, link, None)
+    if link.rival:
+        raise Halt("Another Redis is feeding the same history, so this one is a copy or a deposed primary.")
+    common = source and last_in_common(stores, source, link)
+    if source is None or (common is None and source.position.entry < link.mark):
+        raise Halt("The database is older than the hot window: it lacks history that Redis has trimmed.")
+    if common is None:
+        raise Halt("Redis and the database have no past in common that can be proved.")
+    standing = Standing(epoch, link, source, common)
+    if standing.went_back and epoch != source.epoch:
+        if database.ask(partial(sources.has_left, source=source, epoch=epoch)):
+            raise Halt("This Redis lacks some of the history, and is a primary that was deposed.")
+        if redis.address != source.address:
+            raise Halt(f"This Redis lacks some of the history, and is not the one at {source.address}.")
+    return standing
+
+
+def epoch_of(stores: Stores, book: Book) -> str:
+    return load(stores.redis, book, [keys.LEDGER_HEAD]).epoch
+
+
+def last_in_common(stores: Stores, source: Source, link: Link) -> Known | None:
+    """Each entry names the one before, so two stores that have one in common have all the earlier ones."""
+
+    def shared(entry: int) -> Known | None:
+        token = entries.read(stores.redis, source.book, entry).token
+        return stores.database.ask(partial(rewinding.find, source=source, entry=entry, token=token or b""))
+
+    low, high = link.mark, link.head
+    # Usually the answer is the position itself.
+    probes = [source.position.entry, source.position.entry + 1]
+    best = shared(low)
+    while best and low < high:
+        middle = probes.pop(0) if probes else (low + high + 1) // 2
+        if not low < middle <= high:
+            continue
+        if found := shared(middle):
+            low, best = middle, found
+        else:
+            high = middle - 1
+    # Another archiver may have gone on since the source was read.
+    if best and best.rewind is None and best.position.entry > source.position.entry:
+        return Known(source.position, None)
+    return best

@@ -1,0 +1,80 @@
+"""Bringing keys into the feed. They live in another slot, so no commit can tell of them.
+
+The registry is compared with the feed, and what the feed lacks is announced in the book's outbox. So no crash
+loses an event, and the feed drops one that is announced twice.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import get_args
+
+from blackjack.archive.errors import ArchiveUnavailable
+from blackjack.archive.writing.feed import event_id, key_events
+from blackjack.engine.views.times import rfc3339
+from blackjack.pacing import with_jitter
+from blackjack.redis_client import ResponseError, Unavailable
+from blackjack.service.archiver.stores import Stores
+from blackjack.store import keys
+from blackjack.store.format.codec import Unreadable
+from blackjack.store.format.records import ApiKey, FeedNote, Scope
+from blackjack.store.keys import Book
+from blackjack.store.outbox import entries
+from blackjack.store.registry.api_keys import ApiKeys
+
+PAUSE_SECONDS = 0.25
+RETRY_SECONDS = 1
+COMPARE_SECONDS = 60
+"""A change is announced. This is for a notice that was lost, and for keys made by release 1.0."""
+
+
+class KeyEvents:
+    def __init__(self, stores: Stores) -> None:
+        self._stores = stores
+        self._untold: dict[Book, list[FeedNote]] = {}
+        self._compare_at = 0.0
+        self._changed = threading.Event()
+        self._subscriber = stores.redis.subscriber(self._hear, self._hear)
+        self._subscriber.subscribe(keys.API_KEYS)
+
+    def tell(self) -> None:
+        if self._changed.is_set() or time.monotonic() >= self._compare_at:
+            self._changed.clear()
+            self._compare_at = time.monotonic() + COMPARE_SECONDS
+            try:
+                self._untold = self._compare()
+            except (ArchiveUnavailable, Unavailable):
+                self._compare_at = time.monotonic() + with_jitter(RETRY_SECONDS)
+        for book in [*self._untold]:
+            # The book's own turn reports its trouble.
+            with suppress(Unavailable, Unreadable, ResponseError):
+                page = entries.read(self._stores.redis, book, 0)
+                if page.link:
+                    entries.announce(self._stores.redis, book, page.now, [], self._untold[book])
+                    del self._untold[book]
+
+    def _compare(self) -> dict[Book, list[FeedNote]]:
+        registry = ApiKeys(self._stores.redis)
+        listed = registry.list()
+        notes = [(Book.of(key.operator, key.live), note) for key in listed for note in _notes(key)]
+        told = self._stores.database.ask(partial(key_events, books={book.id for book, _ in notes}))
+        untold: dict[Book, list[FeedNote]] = {}
+        for book, note in notes:
+            if event_id(book.id, note.type, note.subject, note.at) not in told:
+                untold.setdefault(book, []).append(note)
+        if untold:
+            registry.require_safe(listed)
+        return untold
+
+    def _hear(self, channel: str, message: bytes | None = None) -> None:
+        self._changed.set()
+
+
+def _notes(key: ApiKey) -> Iterator[FeedNote]:
+    scopes = [scope for scope in get_args(Scope) if key.may(scope)]
+    view = {"id": key.id, "name": key.name, "scopes": scopes, "created_at": rfc3339(key.created_at)}
+    yield FeedNote("key.created", view | {"revoked_at": None}, subject=key.id, at=key.created_at)
+    if at := key.revoked_at:
+        yield FeedNote("key.revoked", view | {"revoked_at": rfc3339(at)}, subject=key.id, at=at)

@@ -1,0 +1,78 @@
+"""Finding history that has no outbox entry: from before the archive, or committed by an earlier release.
+
+What is found is announced in the outbox, and so reaches the database as everything else does. A scan keeps
+no position. One that is cut short starts again, and passes quickly over what has been copied.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from blackjack.archive.queries.trimmed import TrimmedHistory
+from blackjack.engine.table.state import Table
+from blackjack.redis_client import Redis
+from blackjack.store import keys
+from blackjack.store.format import ids
+from blackjack.store.format.codec import Unreadable
+from blackjack.store.format.records import Change
+from blackjack.store.history import erasures, inspection, table_steps
+from blackjack.store.keys import Book
+
+log = logging.getLogger(__name__)
+
+Copied = Callable[[], TrimmedHistory]
+"""All that the database has by now."""
+
+
+class Finds(NamedTuple):
+    changes: list[Change]
+    left: int
+    """About how many players, rounds and tables are still to be looked at."""
+
+
+def scan(redis: Redis, book: Book, copied: Copied) -> Iterator[Finds]:
+    """Yields after each page."""
+    parts = {keys.PLAYERS: _players, keys.ROUNDS: _rounds, keys.TABLES: _tables}
+    left = sum(inspection.size(redis, book, index) for index in parts)
+    for index, missing in parts.items():
+        # What comes from now on has an entry, or is left for the next scan.
+        for members in inspection.index_pages(redis, book, index, inspection.beyond(redis, book, index)):
+            left = max(left - len(members), 0)
+            yield from (Finds(changes, left) for changes in missing(redis, book, copied, members))
+
+
+def _players(redis: Redis, book: Book, copied: Copied, players: list[str]) -> Iterator[list[Change]]:
+    known = copied().knows(players)
+    unknown = erasures.not_being_erased(redis, book, [player for player in players if player not in known])
+    yield [Change(keys.account(player)) for player in unknown]
+
+
+def _rounds(redis: Redis, book: Book, copied: Copied, members: list[str]) -> Iterator[list[Change]]:
+    ended = inspection.absent_from(redis, book, keys.OPEN_ROUNDS, members)
+    names = [keys.round(ids.ROUND + member) for member in ended]
+    held = copied().holds(names)
+    yield [Change(name) for name in names if name not in held]
+
+
+def _tables(redis: Redis, book: Book, copied: Copied, members: list[str]) -> Iterator[list[Change]]:
+    tables = [ids.TABLE + member for member in members]
+    for table, count in table_steps.counts(redis, book, tables).items():
+        try:
+            yield from _steps(redis, book, copied, table, count) if count else ()
+        except Unreadable as error:
+            log.error("Left out of the archive of book %s: %s", book.id, error)
+    names = [keys.table(table) for table in tables]
+    unheld = inspection.readable(redis, book, [*set(names) - copied().holds(names)], Table)
+    yield [Change(name, each.seq, each.seq) for name, (each, _) in unheld.items() if each.status == "closed"]
+
+
+def _steps(redis: Redis, book: Book, copied: Copied, table: str, count: int) -> Iterator[list[Change]]:
+    steps = table_steps.page(redis, book, table, 0, 1)
+    if steps and copied().count_steps(table, steps[0].batch.last_seq) == count:
+        return
+    while steps:
+        first, last = steps[0].batch.last_seq, steps[-1].batch.last_seq
+        is_whole = len(copied().steps_held(table, first, last)) == len(steps)
+        yield [] if is_whole else [Change(keys.table(table), first, last)]
+        count -= len(steps)
+        steps = table_steps.page(redis, book, table, last, inspection.PAGE) if count > 0 else []

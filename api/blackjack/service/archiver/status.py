@@ -1,0 +1,80 @@
+"""How far behind the archive is."""
+
+from typing import NamedTuple
+
+from blackjack.redis_client import Redis, ResponseError
+from blackjack.service.archiver import copying
+from blackjack.service.archiver.comparing import Halt, standing_of
+from blackjack.service.archiver.stores import Stores
+from blackjack.store import keys
+from blackjack.store.format.codec import Unreadable
+from blackjack.store.history import inspection, ledger
+from blackjack.store.keys import Book
+from blackjack.store.outbox import entries
+from blackjack.store.outbox.entries import Page
+from blackjack.store.outbox.link import read_link
+
+
+class Status(NamedTuple):
+    lag_seconds: float = 0
+    entries: int = 0
+    """The outbox's last, and the one that the database has reached."""
+    entries_copied: int = 0
+    ledger_rows: int = 0
+    ledger_rows_copied: int = 0
+    to_scan: int = 0
+    """Above 0 until earlier history has all been found."""
+    rewinds: int = 0
+    halt: str = ""
+    damage: str = ""
+    """What the archiver cannot read, and so cannot get past."""
+
+    def left(self, goal: "Status") -> int:
+        """Of what there was at the time of `goal`, so that a busy book can catch up too."""
+        entries = max(min(goal.entries, self.entries) - self.entries_copied, 0)
+        return (
+            entries + max(min(goal.ledger_rows, self.ledger_rows) - self.ledger_rows_copied, 0) + self.to_scan
+        )
+
+
+def status_of(stores: Stores, book: Book) -> Status:
+    try:
+        return _status_of(stores, book)
+    except (Unreadable, ResponseError) as error:
+        return Status(damage=str(error))
+
+
+def _status_of(stores: Stores, book: Book) -> Status:
+    redis = stores.redis
+    try:
+        standing = standing_of(stores, book)
+    except Halt as halt:
+        return Status(halt=str(halt))
+    entry, _, ledger_seq = standing.common.position if standing.common else (0, b"", 0)
+    page = entries.read(redis, book, entry, copying.ENTRIES_AT_ONCE)
+    # Otherwise the archiver has yet to say where it goes on from, or has gone on since.
+    if standing.in_step and page.token:
+        _try_next_batch(redis, book, page, entry, ledger_seq)
+    link, to_scan = page.link, 0
+    if link is None or not link.scanned_at or standing.went_back:
+        to_scan = (link and link.to_scan) or inspection.size(redis, book, keys.ROUNDS) + 1
+    head, rewinds = (link.head, link.rewinds) if link else (0, 0)
+    return Status(page.lag_seconds, head, entry, page.ledger_seq, ledger_seq, to_scan, rewinds)
+
+
+def _try_next_batch(redis: Redis, book: Book, page: Page, entry: int, ledger_seq: int) -> None:
+    """Raises what the archiver would meet."""
+    entries.require_unbroken(page, entry)
+    for each in page.entries:
+        each.news()
+    try:
+        next(copying.ledger_commits(redis, book, ledger_seq, page.ledger_seq, most=1), None)
+    except Unreadable:
+        # It may have been copied and trimmed meanwhile.
+        if ledger.trimmed(redis, book).last_seq <= ledger_seq:
+            raise
+
+
+def lag_seconds(redis: Redis, book: Book) -> float:
+    link = read_link(redis, book)
+    return entries.read(redis, book, link.copied, 1).lag_seconds if link else 0

@@ -1,0 +1,148 @@
+"""Trimming a book that has an archive: only what the database has just been seen to hold."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import takewhile
+
+from blackjack.archive.queries.inspection import InspectedHistory
+from blackjack.archive.writing import expiry, feed, sources
+from blackjack.engine.round import Round
+from blackjack.engine.table.state import Table
+from blackjack.service.archiver.comparing import Halt, standing_of
+from blackjack.service.archiver.erasing import erase_due
+from blackjack.service.archiver.ledger_damage import in_place_of_damage
+from blackjack.service.archiver.stores import Stores
+from blackjack.service.background.trimmer import Trimming
+from blackjack.settings import Settings
+from blackjack.store import keys
+from blackjack.store.format import ids
+from blackjack.store.format.codec import Unreadable
+from blackjack.store.format.records import Change, TableLogEntry
+from blackjack.store.history import erasures, inspection, ledger, trimming
+from blackjack.store.history.indexes import RoundSearch
+from blackjack.store.history.ledger import Row
+from blackjack.store.keys import Book
+from blackjack.store.outbox import entries
+from blackjack.store.outbox.link import Link, read_link
+
+
+def trim_archived(stores: Stores, settings: Settings, book: Book, now: int) -> Iterator[bool]:
+    redis, database = stores
+    try:
+        standing = standing_of(stores, book)
+    except Halt:
+        return
+    if not (standing.in_step and standing.link):
+        return
+    # Live history never expires.
+    expired_before = 0 if book.live else max(now - settings.test_retention_seconds * 1000, 0)
+    before = max(now - settings.hot_seconds * 1000, expired_before, 0)
+    yield from _expire_events(stores, book, now - feed.SHORT_LIFE_MS, feed.SHORT_LIVED)
+    source, mark = standing.link.source, standing.link.mark
+    if ripe := database.ask(partial(sources.last_archived_by, source=source, above=mark, time=before)):
+        entries.move_mark(redis, book, ripe.entry, ripe.token)
+    link = read_link(redis, book)
+    # An erasure that was asked for before the book had its outbox left no entry for the mark to reach.
+    if link is None or not (link.mark or erasures.due(redis, book, now, 1)):
+        return
+    position = database.ask(partial(sources.position_at, source=source, entry=link.mark))
+    if position is None:
+        return
+    yield from OnceArchived(stores, book, link, position.ledger_seq, before, expired_before).steps()
+    yield from erase_due(stores, book, link, now)
+
+    # An open round keeps its ledger rows, so that the audit can still follow it.
+    oldest_open = next(inspection.index_pages(redis, book, keys.OPEN_ROUNDS), [])[:1]
+    expired_before = min([expired_before, *map(ids.milliseconds_of, oldest_open)])
+    more, trimmed = expired_before > 0, ledger.trimmed(redis, book).last_seq
+    while more:
+        with database.writing() as connection:
+            more = expiry.expire(connection, book, source, link.mark, trimmed, expired_before)
+        yield True
+    if expired_before > 0:
+        yield from _expire_events(stores, book, expired_before, None)
+
+
+def _expire_events(stores: Stores, book: Book, before: int, types: tuple[str, ...] | None) -> Iterator[bool]:
+    more = True
+    while more:
+        with stores.database.writing() as connection:
+            more = feed.expire(connection, book.id, before, types)
+        yield True
+
+
+class OnceArchived(Trimming):
+    def __init__(
+        self, stores: Stores, book: Book, link: Link, ledger_seq: int, before: int, expired_before: int
+    ):
+        """`ledger_seq` is the last row that had come in by the link's mark."""
+        super().__init__(stores.redis, book, before, link.mark_token)
+        self._stores = stores
+        self._link = link
+        self._history = InspectedHistory(stores.database, book, link)
+        self._ledger_seq = ledger_seq
+        self._expired_before = expired_before
+
+    def _old_entries(self, mark: int) -> list[list[Row]]:
+        with suppress(Unreadable):
+            if old := super()._old_entries(mark):
+                return old
+        if mark >= self._ledger_seq:
+            return []
+        return in_place_of_damage(
+            self.redis, self.book, self._history, mark, self._ledger_seq, self.mark_token
+        )
+
+    def release_entries(self, old: list[list[Row]]) -> list[list[Row]]:
+        """Their transfers go first, since nothing else leads to those."""
+        old = [rows for rows in old if rows[-1].seq <= self._ledger_seq]
+        if not old:
+            return []
+        after, last_seq = old[0][0].seq - 1, old[-1][-1].seq
+        if self._history.count_ledger(after, last_seq) != last_seq - after:
+            raise Unreadable(f"the archive's ledger from row {after + 1} to {last_seq}", "has a gap")
+        names = {row.transfer: keys.transfer(row.transfer) for rows in old for row in rows if row.transfer}
+        held = self._history.holds(names.values()) if names else set()
+        absent = {reference for reference, name in names.items() if name not in held}
+        self._ask_again_for([names[reference] for reference in absent])
+        going = list(takewhile(lambda rows: absent.isdisjoint(row.transfer for row in rows), old))
+        references = [row.transfer for rows in going for row in rows if row.transfer]
+        return going if trimming.drop_transfers(self.redis, self.book, references, self.mark_token) else []
+
+    def _ask_again_for(self, transfers: list[str]) -> None:
+        """A scan does not look for transfers."""
+        source = self._stores.database.ask(partial(sources.sources_of, book=self.book)) if transfers else []
+        for each in source:
+            if each.id == self._link.source:
+                on_their_way = self._stores.copied(each, self._link).holds(transfers)
+                if lost := [Change(name) for name in transfers if name not in on_their_way]:
+                    entries.announce(self.redis, self.book, entries.read(self.redis, self.book, 0).now, lost)
+
+    def release_rounds(self, ended: list[Round]) -> list[Round]:
+        """An open table keeps its last round, so that playing on needs no database."""
+        tables = self.readable([*{keys.table(round.table) for round in ended if round.table}], Table)
+        kept = {table.round for table, _ in tables if table.status != "closed"}
+        free = [
+            round for round in ended if round.id not in kept or (round.ended_at or 0) < self._expired_before
+        ]
+        held = self._history.holds([keys.round(round.id) for round in free])
+        return [round for round in free if keys.round(round.id) in held]
+
+    def release_steps(self, table: str, old: list[TableLogEntry]) -> list[TableLogEntry]:
+        held = self._history.steps_held(table, old[0].batch.last_seq, old[-1].batch.last_seq)
+        return list(takewhile(lambda step: step.batch.last_seq in held, old))
+
+    def release_tables(self, empty: list[Table]) -> list[Table]:
+        closed = [keys.table(table.id) for table in empty if table.status == "closed"]
+        held = self._history.holds(closed) if closed else set()
+        return [table for table in empty if keys.table(table.id) in held or self._has_expired(table)]
+
+    def _has_expired(self, table: Table) -> bool:
+        """In test mode, once nothing is left of its past."""
+        if max(table.created_at, table.idle_since) >= self._expired_before:
+            return False
+        history = self._history
+        return not history.count_steps(table.id, 0) and not history.round_members(
+            RoundSearch(table=table.id), 1, None, None
+        )

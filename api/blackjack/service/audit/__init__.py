@@ -1,0 +1,51 @@
+"""Checking the books while play and trimming go on, a page at a time.
+
+Ledger entries and ended rounds never change, and whatever does change is read in one script with the
+place in the ledger that it should agree with. What has gone missing is a fault only if it is beyond
+the trimmed mark as read afterwards. With an archive each check reads on into it, and holds what both
+stores have against each other.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from blackjack.archive.database import Database
+from blackjack.redis_client import Redis
+from blackjack.service.audit.archive import check_database, check_transfers, lost_books, scope_of
+from blackjack.service.audit.documents import check_documents
+from blackjack.service.audit.ledger import check_ledger
+from blackjack.service.audit.rounds import check_rounds
+from blackjack.service.audit.scope import Finding
+from blackjack.service.audit.tables import check_tables
+from blackjack.service.audit.wallets import check_wallets
+from blackjack.store.external_wallets.wallets import currencies_of
+from blackjack.store.format.codec import Unreadable
+from blackjack.store.keys import Book
+
+__all__ = ["Finding", "audit", "lost_books"]
+
+
+def audit(
+    redis: Redis, books: Sequence[Book], checked: Counter[str] | None = None, database: Database | None = None
+) -> Iterator[Finding]:
+    """Yields each fault as it is found, and counts in `checked` what it has been through.
+
+    Raises `ArchiveUnavailable` if the database stops answering, or goes back, meanwhile.
+    """
+    checked = Counter() if checked is None else checked
+    for book in books:
+        scope, out_of_reach = scope_of(redis, database, book, checked)
+        if out_of_reach:
+            yield out_of_reach
+        try:
+            scope = scope._replace(external_currencies=currencies_of(redis, book))
+        except Unreadable as error:
+            yield scope.unreadable(error)
+        yield from scope.guarded("ledger", check_ledger(scope))
+        yield from scope.guarded("players", check_wallets(scope))
+        yield from scope.guarded("rounds", check_rounds(scope))
+        if scope.database:
+            yield from scope.guarded("transfers", check_transfers(scope))
+            yield from scope.guarded("tables", check_tables(scope))
+            yield from scope.guarded("totals", check_database(scope))
+    yield from check_documents(redis, books, checked)

@@ -1,0 +1,94 @@
+"""What no index leads to: documents that cannot be read, and wallets that belong to nobody."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from blackjack.engine.table.state import Table
+from blackjack.redis_client import Redis
+from blackjack.service.audit.bots import check_bots
+from blackjack.service.audit.external_wallets import check_call, check_queue
+from blackjack.service.audit.scope import Finding, Scope
+from blackjack.service.audit.table_groups import check_family, check_member, check_twins
+from blackjack.store import keys
+from blackjack.store.format import codec
+from blackjack.store.format.codec import Unreadable
+from blackjack.store.format.records import (
+    Account,
+    Debited,
+    ExternalWallet,
+    OutsideTransfer,
+    Ruleset,
+    TableGroup,
+    WalletCall,
+    Webhooks,
+)
+from blackjack.store.history import inspection, ledger
+from blackjack.store.keys import Book
+
+_KINDS: dict[str, type] = {
+    "player": Account,
+    "table": Table,
+    "family": TableGroup,
+    "ruleset": Ruleset,
+    "transfer": OutsideTransfer,
+    "outside-wallet": ExternalWallet,
+    "wallet-call": WalletCall,
+    "debited": Debited,
+    keys.WEBHOOKS: Webhooks,
+}
+
+
+def check_documents(redis: Redis, books: Sequence[Book], checked: Counter[str]) -> Iterator[Finding]:
+    for book, names in inspection.stored_names(redis, books):
+        scope = Scope(redis, book, checked)
+        yield from scope.guarded("documents", _check(scope, names))
+
+
+def _check(scope: Scope, names: list[str]) -> Iterator[Finding]:
+    redis, book = scope.redis, scope.book
+    owners = [id for kind, id in map(keys.parse, names) if kind == "wallet"]
+    for owner in inspection.absent_from(redis, book, keys.PLAYERS, owners):
+        if inspection.exists(redis, book, keys.wallet(owner)):
+            yield scope.fault(keys.wallet(owner), "belongs to no player")
+
+    transfers: dict[str, int] = {}
+    wanted = [name for name in names if keys.parse(name)[0] in _KINDS]
+    for name, data in inspection.documents(redis, book, wanted).items():
+        if data is None and not inspection.exists(redis, book, name):
+            continue  # It has been trimmed since the scan.
+        try:
+            record: object = codec.unpack_document(name, data or b"", _KINDS[keys.parse(name)[0]])
+        except Unreadable as error:
+            yield scope.unreadable(error)
+            continue
+        if isinstance(record, Table):
+            yield from check_member(scope, record)
+        if isinstance(record, Table | Account):
+            yield from check_bots(scope, record)
+        if isinstance(record, WalletCall):
+            yield from check_call(scope, record, data or b"")
+        if isinstance(record, OutsideTransfer):
+            stamps = codec.stamps_of(data or b"")
+            transfers[name] = stamps[0].last_seq if stamps else 0
+    yield from _check_transfers(scope, transfers)
+    for name in names:
+        if keys.parse(name)[0] in ("due-calls", "pending-calls"):
+            yield from check_queue(scope, name)
+    for kind, first in map(keys.parse, names):
+        if kind == "family":
+            yield from check_family(scope, first)
+        elif kind == "twins":
+            yield from check_twins(scope, first)
+
+
+def _check_transfers(scope: Scope, seqs: dict[str, int]) -> Iterator[Finding]:
+    """That each has an entry. The ledger's own check compares the two."""
+    entries = ledger.entries_at(scope.redis, scope.book, list(seqs.values()))
+    trimmed = ledger.trimmed(scope.redis, scope.book).last_seq if seqs else 0
+    for name, entry in zip(seqs, entries, strict=True):
+        try:
+            found = 0 < entry.last_seq <= trimmed or entry.rows()[-1].reference == keys.parse(name)[1]
+        except Unreadable:
+            found = bool(entry.fields)
+        if not found:
+            yield scope.fault(name, "has no entry in the ledger")

@@ -1,0 +1,187 @@
+"""The ledger from end to end: no gap, a cause for every row, and summaries that agree."""
+
+from collections.abc import Iterator, Sequence
+from itertools import compress
+
+from blackjack.service.audit.archive import UNLIKE
+from blackjack.service.audit.external_wallets import passage_flaws
+from blackjack.service.audit.scope import AnyEntry, Finding, Scope
+from blackjack.service.audit.summaries import Recount
+from blackjack.store import keys
+from blackjack.store.format import codec, ids
+from blackjack.store.format.codec import Stamp, Unreadable
+from blackjack.store.format.records import OutsideTransfer, Posting, RoundRecord
+from blackjack.store.history import inspection, ledger, trimming
+from blackjack.store.history.ledger import Entry, Row
+
+
+def check_ledger(scope: Scope) -> Iterator[Finding]:
+    redis, book = scope.redis, scope.book
+    closing = inspection.closing(redis, book)
+    if closing.last_entry not in (None, closing.head):
+        found, head = (id.decode(errors="replace") for id in (closing.last_entry or b"", closing.head))
+        yield scope.fault("ledger", f"ends with entry {found}, but the last commit wrote {head}")
+    end, reached, time = int(closing.head.partition(b"-")[0]), 0, 0
+    recount = Recount()
+    while reached < end:
+        scope = scope.for_a_page()
+        page = _Page(scope, [entry for entry in scope.ledger_page(reached) if entry.last_seq <= end], recount)
+        gone = scope.let_go()
+        if gone.last_seq > reached:
+            recount.start_after(gone.at, ledger.trimmed(redis, book), end)
+            reached = gone.last_seq
+            continue
+        if not page.entries:
+            yield scope.fault("ledger", f"is missing rows {reached + 1} to {end}")
+            return
+        for entry in page.entries:
+            if entry.at < time:
+                yield scope.fault(entry.name, "is dated before the one before it")
+            yield from page.check(entry, reached)
+            reached, time = entry.last_seq, entry.at
+    yield from recount.compare(scope, closing)
+
+
+class _Page:
+    """Some entries, with the documents that they refer to."""
+
+    def __init__(self, scope: Scope, entries: Sequence[AnyEntry], recount: Recount) -> None:
+        self.entries = entries
+        self._scope, self._recount = scope, recount
+        self._rows: dict[int, list[Row] | Unreadable] = {}
+        rows: list[Row] = []
+        for entry in entries:
+            try:
+                self._rows[entry.last_seq] = own = entry.rows()
+                rows += own
+            except Unreadable as error:
+                self._rows[entry.last_seq] = error
+        redis, book = scope.redis, scope.book
+        rounds = {row.round for row in rows if row.round}
+        transfers = {row.transfer for row in rows if row.transfer}
+        players = {row.posting.player for row in rows if row.posting.player}
+        names = [*map(keys.round, rounds), *map(keys.transfer, transfers)]
+        # The other checks go by these indexes, so whatever is left out of one would escape them.
+        unlisted = inspection.absent_from(redis, book, keys.ROUNDS, [*map(ids.member, rounds)])
+        self._unlisted_players = inspection.absent_from(
+            redis, book, keys.PLAYERS, [*players - scope.changing]
+        )
+        self._documents = inspection.documents(redis, book, names)
+        # Trimming takes a round and its place in the index at once.
+        self._unlisted_rounds = [
+            each for each in unlisted if self._documents.get(keys.round(ids.ROUND + each))
+        ]
+        self._copies: dict[int, list[Row] | None] = {}
+        self._left_out: set[str] = set()
+        self._read_archive(rounds, transfers)
+
+    def _read_archive(self, rounds: set[str], transfers: set[str]) -> None:
+        scope, documents = self._scope, self._documents
+        history = scope.history()
+        if history is None:
+            if scope.is_partial and transfers:
+                dropped = trimming.was_dropped(scope.redis, scope.book, [*transfers])
+                documents |= {keys.transfer(each): b"" for each in compress(transfers, dropped)}
+            return
+        copied = scope.copied
+        if hot := [
+            each for each in self.entries if type(each) is Entry and each.last_seq <= copied.ledger_seq
+        ]:
+            first = self._rows[hot[0].last_seq]
+            after, last_seq = (
+                hot[0].last_seq if isinstance(first, Unreadable) else first[0].seq - 1,
+                hot[-1].last_seq,
+            )
+            self._copies = dict.fromkeys(each.last_seq for each in hot)
+            for copy in history.entries(after, last_seq, last_seq - after + 1):
+                self._copies[copy.last_seq] = copy.found if copy.is_whole else []
+            self._left_out = documents.keys() - history.has(rounds, transfers, copied.entry)
+        documents |= history.trimmed_documents([name for name, data in documents.items() if data is None])
+
+    def check(self, entry: AnyEntry, reached: int) -> Iterator[Finding]:
+        scope, rows = self._scope, self._rows[entry.last_seq]
+        if isinstance(rows, Unreadable):
+            self._recount.give_up()
+            yield scope.unreadable(rows)
+            return
+        scope.checked["ledger rows"] += len(rows)
+        if rows[0].seq != reached + 1:
+            self._recount.give_up()
+            if rows[0].seq > reached:
+                yield scope.fault("ledger", f"is missing rows {reached + 1} to {rows[0].seq - 1}")
+            else:
+                yield scope.fault(entry.name, f"repeats rows {rows[0].seq} to {reached}")
+        copy = self._copies.get(entry.last_seq, rows)
+        if copy != rows and not scope.is_changing(*(row.posting for row in rows)):
+            yield scope.fault(entry.name, "is missing from the archive" if copy is None else UNLIKE)
+        for flaw in self._flaws(entry, rows):
+            yield scope.fault(entry.name, flaw)
+
+    def _flaws(self, entry: AnyEntry, rows: list[Row]) -> Iterator[str]:
+        in_round = []
+        for row in rows:
+            posting = row.posting
+            if posting.player in self._unlisted_players:
+                yield f"names {posting.player}, who is not among the players"
+            if posting.kind == "grant":
+                self._recount.add_grant(row)
+                if self._scope.book.live:
+                    yield "grants test money in a live book"
+            elif posting.kind in ("deposit", "withdrawal") and not row.round:
+                yield from self._transfer_flaws(entry, row)
+            else:
+                in_round.append(row)
+        if in_round:
+            yield from passage_flaws(self._scope, in_round)
+            yield from self._round_flaws(entry, in_round[0].round or "")
+
+    def _transfer_flaws(self, entry: AnyEntry, row: Row) -> Iterator[str]:
+        name = keys.transfer(row.reference or "")
+        data = self._documents.get(name)
+        try:
+            transfer = codec.unpack_document(name, data or b"", OutsideTransfer)
+        except Unreadable:
+            self._recount.doubt(entry.at)
+            # One that is there is reported with the other documents.
+            if data is None:
+                yield f"belongs to {name}, which is missing"
+            return
+        self._recount.add_transfer(transfer)
+        yield from self._if_left_out(entry, name)
+        incoming = transfer.direction == "in"
+        asked = Posting(
+            "deposit" if incoming else "withdrawal", transfer.player, transfer.amount, transfer.currency
+        )
+        if row.posting != asked and not self._scope.is_changing(asked):
+            yield f"has {_told(row.posting)}, but {name} is {_told(asked)}"
+        elif codec.stamps_of(data or b"") != [Stamp(entry.last_seq, row.balance_after or 0)]:
+            yield f"is not the entry, or not the balance, that {name} records"
+
+    def _round_flaws(self, entry: AnyEntry, id: str) -> Iterator[str]:
+        name = keys.round(id)
+        data = self._documents.get(name)
+        try:
+            round = codec.unpack_document(name, data or b"", RoundRecord).round
+        except Unreadable:
+            self._recount.doubt(entry.at)
+            if data is None:
+                yield f"belongs to {name}, which is missing"
+            return
+        seqs = [stamp.last_seq for stamp in codec.stamps_of(data or b"")]
+        if entry.last_seq not in seqs:
+            yield f"is not among the entries of {name}"
+        elif entry.last_seq == seqs[-1] and round.status == "settled":
+            self._recount.add_round(round)
+            yield from self._if_left_out(entry, name)
+        if ids.member(id) in self._unlisted_rounds:
+            yield f"belongs to {name}, which is not among the rounds"
+
+    def _if_left_out(self, entry: AnyEntry, name: str) -> Iterator[str]:
+        """For the entry that completed a round or a transfer. The archive takes the two together."""
+        is_copied = isinstance(entry, Entry) and entry.is_in_outbox and entry.last_seq in self._copies
+        if is_copied and name in self._left_out:
+            yield f"belongs to {name}, which is missing from the archive"
+
+
+def _told(posting: Posting) -> str:
+    return f"a {posting.kind} of {posting.amount} {posting.currency} for {posting.player}"

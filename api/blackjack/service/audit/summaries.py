@@ -1,0 +1,107 @@
+"""The daily summary, counted again from the ledger and from what its entries refer to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from blackjack.engine.round import Round
+from blackjack.engine.views.times import rfc3339, utc_day
+from blackjack.service.audit.rounds import results_of
+from blackjack.service.audit.scope import Finding, Scope
+from blackjack.store import keys
+from blackjack.store.format.records import OutsideTransfer
+from blackjack.store.history.inspection import Closing
+from blackjack.store.history.ledger import Row, Trimmed
+from blackjack.store.history.periods import quarter_of
+from blackjack.store.history.quarters import DayTallies, Quarters, added, read_day
+
+_LONGEST_COMMIT_MS = 60_000
+"""A commit is tallied by the time of its read, which is a little before the time in the ledger."""
+
+
+class Recount:
+    def __init__(self) -> None:
+        self._days: defaultdict[str, Quarters] = defaultdict(lambda: defaultdict(Counter))
+        self._grants: Counter[str] | None = Counter()
+        """Over all time, since only the ledger dates a grant, and at midnight may differ by a day."""
+        self._grants_after = 0
+        self._trimmed_until = ""
+        self._doubtful_days: set[str] = set()
+        self._whole = True
+
+    def start_after(self, at: int, trimmed: Trimmed, end: int) -> None:
+        """The rows up to that time have gone. `end` is the end of the ledger as the audit first saw it."""
+        self._trimmed_until = utc_day(at)
+        self._grants = None if trimmed.last_seq > end else Counter(trimmed.grants)
+        self._grants_after = trimmed.last_seq
+
+    def doubt(self, at: int) -> None:
+        """For a document that cannot be read. That is the fault, and the day's totals would only echo it."""
+        self._doubtful_days |= {utc_day(at), utc_day(at - _LONGEST_COMMIT_MS)}
+
+    def give_up(self) -> None:
+        """For rows that are lost, and may be of any day."""
+        self._whole = False
+
+    def add_grant(self, row: Row) -> None:
+        if self._grants is not None and row.seq > self._grants_after:
+            self._grants[row.posting.currency] += row.posting.amount
+
+    def add_transfer(self, transfer: OutsideTransfer) -> None:
+        name = "deposits" if transfer.direction == "in" else "withdrawals"
+        self._tally_at(transfer.created_at)[f"{transfer.currency} {name}"] += transfer.amount
+
+    def add_round(self, round: Round) -> None:
+        tally, game = self._tally_at(round.ended_at or 0), f"{round.currency} {round.ruleset}"
+        tally[f"{game} rounds"] += 1
+        for _, result in results_of(round):
+            tally[f"{game} staked"] += result.staked
+            tally[f"{game} returned"] += result.returned
+            if round.banker is None:
+                tally[f"{game} house_net"] += result.staked - result.returned
+
+    def compare(self, scope: Scope, closing: Closing) -> Iterator[Finding]:
+        if not self._whole:
+            return
+        grants: Counter[str] = Counter()
+        for day in sorted({*closing.days, *self._days}):
+            kept, counted = self._kept(scope, closing, day), self._days[day]
+            for field, amount in kept.whole.items():
+                if field.endswith(" grants"):
+                    grants[field.removesuffix(" grants")] += amount
+            if day > self._trimmed_until and day not in self._doubtful_days:
+                wrong = [
+                    *_differences(scope, keys.summary(day), _less_grants(kept.whole), added(counted.values()))
+                ]
+                yield from wrong or _wrong_quarters(scope, day, kept, counted)
+        if self._grants is not None:
+            yield from _differences(scope, "summary of grants", grants, self._grants)
+
+    def _tally_at(self, at: int) -> Counter[str]:
+        return self._days[utc_day(at)][quarter_of(at)]
+
+    @staticmethod
+    def _kept(scope: Scope, closing: Closing, day: str) -> DayTallies:
+        if day in closing.latest_tallies:
+            return closing.latest_tallies[day]
+        if day in closing.days:
+            return read_day(scope.redis, scope.book, day)
+        return DayTallies(Counter(), defaultdict(Counter))
+
+
+def _wrong_quarters(scope: Scope, day: str, kept: DayTallies, counted: Quarters) -> Iterator[Finding]:
+    """A quarter may lack what an earlier release tallied only by day, but it can never have too much."""
+    has_all = kept.has_all_quarters
+    for at in sorted({*kept.quarters, *counted}):
+        tally, due = _less_grants(kept.quarters[at]), counted[at]
+        if has_all or any(tally[field] > due[field] for field in tally if not field.endswith(" house_net")):
+            yield from _differences(scope, f"{keys.quarters(day)} at {rfc3339(at)}", tally, due)
+
+
+def _less_grants(tally: Counter[str]) -> Counter[str]:
+    return Counter({field: amount for field, amount in tally.items() if not field.endswith(" grants")})
+
+
+def _differences(scope: Scope, where: str, kept: Counter[str], counted: Counter[str]) -> Iterator[Finding]:
+    for field in sorted({*kept, *counted}):
+        if kept[field] != counted[field]:
+            yield scope.fault(where, f"has {kept[field]} for {field}, but the books come to {counted[field]}")

@@ -1,0 +1,1 @@
+"""What every use case is built from: the caller, loading, deadlines that have passed, views and refusals."""

@@ -1,0 +1,166 @@
+"""Who is asking, and how to recognise their request if it comes again."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from msgspec import Struct
+
+from blackjack.engine.commands import Open
+from blackjack.engine.round import Round
+from blackjack.engine.table.state import Table, TableSettings
+from blackjack.redis_client import Redis
+from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.service.core.watermark import PastWatermark, Watermark
+from blackjack.store import keys
+from blackjack.store.format.records import Actor, ApiKey, Scope, Token
+from blackjack.store.keys import Book
+from blackjack.store.snapshot import Snapshot
+
+Game: TypeAlias = Round | Open | TableSettings
+"""Whatever has a rule set, a currency and a bank."""
+
+if TYPE_CHECKING:
+    from blackjack.archive.queries import Archive
+    from blackjack.service.funding.external.cashier import Cashier
+
+
+class Caller(Struct, frozen=True):
+    book: Book
+    player: str | None = None
+    """None for the operator itself."""
+    token: Token | None = None
+    """None when the caller holds a key."""
+    key: ApiKey | None = None
+    """None for a token, and for the service's own work."""
+    is_bot: bool = False
+    """Whether this is the service itself, moving for a bot."""
+
+    def has_scope(self, scope: Scope) -> bool:
+        return self.key is None or self.key.may(scope)
+
+    @property
+    def own_account(self) -> list[str]:
+        """What to read so that a view can show the caller's balance."""
+        return [keys.account(self.player)] if self.player else []
+
+    def may_use(self, ruleset: str) -> bool:
+        return self.token is None or _allows(self.token.rulesets, ruleset)
+
+    def may_play(self, game: Game) -> bool:
+        return self.token is None or _outside(self.token, game) is None
+
+    def may_read(self, snapshot: Snapshot, round: Round) -> bool:
+        """At a table the id is the invitation, and a ban spares their own rounds. A solo round is private."""
+        if round.table is None:
+            return self.player in (None, round.parties[0].player)
+        party = round.party(self.player)
+        if party and round.takes_part(party):
+            return True
+        return not self.is_banned(snapshot, snapshot.need(keys.table(round.table), Table))
+
+    def is_banned(self, snapshot: Snapshot, table: Table) -> bool:
+        """The snapshot must have been asked for `own_account`."""
+        if self.player is None:
+            return False
+        assert keys.account(self.player) in snapshot.stored
+        account = snapshot.account(self.player)
+        return account is not None and table.family in account.banned_from
+
+    def require_say_over_player(self, snapshot: Snapshot) -> None:
+        """Only a bot acts as a bot, and it stops when it has left."""
+        account = snapshot.account(self.player) if self.player else None
+        if account and bool(account.bot_seats) != self.is_bot:
+            detail = "This player sits at a table as a bot, and moves by itself. Act as another, or kick it."
+            raise ServiceRefusal("forbidden", detail)
+
+    def require_use_of(self, snapshot: Snapshot, names: Sequence[str], new_game: Game | None) -> None:
+        """A token changes no round or table, and starts none, that is outside its lists."""
+        if self.token is None:
+            return
+        for game in (new_game, *(self._game_named(snapshot, name) for name in names)):
+            if game and (what := _outside(self.token, game)):
+                raise _not_for(what)
+
+    def require_hints(self) -> None:
+        if self.token and not self.token.hints:
+            raise _not_for("hints")
+
+    def _game_named(self, snapshot: Snapshot, name: str) -> Game | None:
+        kind, id = keys.parse(name)
+        if kind == "table" and (table := snapshot.table(id)) and not self.is_banned(snapshot, table):
+            return table.settings
+        if kind == "round" and (round := snapshot.round(id)) and self.may_read(snapshot, round):
+            return round
+        return None
+
+
+def _outside(token: Token, game: Game) -> str | None:
+    """What it is about the game that the token's lists leave out."""
+    if not (_allows(token.rulesets, game.ruleset) and _allows(token.currencies, game.currency)):
+        return f"{game.ruleset} in {game.currency}"
+    if token.banks is not None and (bank := _bank_of(game)) not in token.banks:
+        return "games against the house" if bank == "house" else "tables where players bank"
+    return None
+
+
+def _allows(listed: list[str] | None, name: str) -> bool:
+    return listed is None or name in listed
+
+
+def _bank_of(game: Game) -> str:
+    if isinstance(game, TableSettings):
+        return game.bank
+    return "players" if isinstance(game, Round) and game.banker else "house"
+
+
+def _not_for(what: str) -> ServiceRefusal:
+    return ServiceRefusal("forbidden", f"This token is not for {what}. Ask the operator for one that is.")
+
+
+class Request(Struct, frozen=True):
+    redis: Redis
+    caller: Caller
+    idempotency_key: str | None = None
+    fingerprint: bytes = b""
+    """Of the route and the body, to tell a repeat from another request under the same key."""
+    archive: "Archive | None" = None
+    watermark: Watermark | None = None
+    """None outside a server, as for `blackjack recover`."""
+    past_watermark: PastWatermark = "refused"
+    cashier: "Cashier | None" = None
+    """Without one, nothing can be staked from an external wallet, and credits are left to the sweepers."""
+    id: str | None = None
+    """Its `Request-Id`."""
+
+    @property
+    def player(self) -> str:
+        assert self.caller.player is not None
+        return self.caller.player
+
+    @property
+    def actor(self) -> Actor:
+        caller, id = self.caller, bytes.fromhex(self.id.removeprefix("req_")) if self.id else None
+        if caller.key:
+            return Actor("key", caller.key.id, caller.player, id)
+        return Actor("token", None, caller.player, id) if caller.token else Actor("system", request=id)
+
+    def require_room(self, creates: bool) -> None:
+        if self.watermark:
+            self.watermark.require_room(self.caller.book, self.past_watermark, creates)
+
+    def require_safe_store(self) -> None:
+        """For a deposit, which a nearly full Redis still takes, but one that could forget it does not."""
+        if self.watermark:
+            self.watermark.require_safety(self.caller.book)
+
+    def require_archive(self) -> "Archive":
+        if self.archive is None:
+            detail = "This needs the archive. Ask whoever runs the service to set BLACKJACK_DATABASE_URL."
+            raise ServiceRefusal("archive_required", detail)
+        return self.archive
+
+
+class Reply(Struct, frozen=True):
+    body: dict[str, Any]
+    status: int = 200
+    replayed: bool = False

@@ -1,0 +1,62 @@
+"""Applying what fell due, as a commit of its own, before anyone acts on a round or sees it."""
+
+import os
+
+from msgspec.structs import replace
+
+from blackjack.engine.commands import CatchUp
+from blackjack.engine.round import Round
+from blackjack.redis_client import Redis
+from blackjack.service.core.hosts import Host, host_named, new_seed
+from blackjack.store import keys
+from blackjack.store.commit import CLOCK, Commit
+from blackjack.store.format.records import Receipt
+from blackjack.store.play import deadlines
+from blackjack.store.snapshot import Snapshot
+
+UNKEYED_RECEIPT_SECONDS = 120
+"""Longer than any request goes on trying."""
+WORTH_SHOWING_MS = 1000
+"""Less of an outage than this is given back only when the deadline comes."""
+
+
+def is_behind(snapshot: Snapshot, name: str) -> bool:
+    host, round = host_named(snapshot, name)
+    if host is None or host.is_closed:
+        return False
+    return _has_stale_seed(snapshot, host) or host.is_due(snapshot, round) or _is_owed_time(snapshot, round)
+
+
+def catch_up(redis: Redis, snapshot: Snapshot, name: str) -> bool:
+    """True if the named document was behind. The snapshot is then spent, whoever won the commit."""
+    if not is_behind(snapshot, name):
+        return False
+    host, round = host_named(snapshot, name)
+    assert host is not None
+    commit = Commit(snapshot, CLOCK)
+    if _has_stale_seed(snapshot, host):
+        host.save_carryover(commit, replace(host.carryover, next_seed=new_seed(snapshot)))
+    else:
+        outages = deadlines.sweep(redis, snapshot.book, most=0).outages
+        if last := deadlines.last_outage(snapshot):
+            outages.append(last)  # A book that has lost its list must still get past this one.
+        host.play(commit, round, [CatchUp(outages)])
+    send_unasked(redis, commit, name)
+    return True
+
+
+def _has_stale_seed(snapshot: Snapshot, host: Host) -> bool:
+    return host.carryover.next_seed.epoch != snapshot.epoch
+
+
+def _is_owed_time(snapshot: Snapshot, round: Round | None) -> bool:
+    if round is None or round.deadline is None or (outage := deadlines.last_outage(snapshot)) is None:
+        return False
+    start, end = outage
+    return start < round.deadline and end - max(start, round.clock_from) >= WORTH_SHOWING_MS
+
+
+def send_unasked(redis: Redis, commit: Commit, resource: str) -> bool:
+    """Sends a commit that no client asked for."""
+    id = os.urandom(12)
+    return commit.send(redis, keys.commit(id), Receipt(id, b"", 0, resource, 0), UNKEYED_RECEIPT_SECONDS)

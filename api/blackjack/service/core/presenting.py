@@ -1,0 +1,67 @@
+"""Handing a snapshot's rounds and tables to the engine's views, for one caller."""
+
+from blackjack.engine.round import Round
+from blackjack.engine.table.state import Table
+from blackjack.engine.views.event_view import batch_view
+from blackjack.engine.views.view import View, Viewer, round_view, table_view
+from blackjack.service.core.caller import Caller
+from blackjack.service.core.hosts import Host, host_of
+from blackjack.service.core.refusal import not_found
+from blackjack.store.snapshot import Snapshot
+
+
+def readable_round(snapshot: Snapshot, caller: Caller, id: str) -> Round:
+    round = snapshot.round(id)
+    if round is None or not caller.may_read(snapshot, round):
+        raise not_found("round")
+    return round
+
+
+def readable_table(snapshot: Snapshot, caller: Caller, id: str) -> Table:
+    table = snapshot.table(id)
+    if table is None or caller.is_banned(snapshot, table):
+        raise not_found("table")
+    return table
+
+
+def viewing_player(host: Host, caller: Caller) -> str | None:
+    """The player whose view the caller gets, or None for a spectator's.
+
+    Only the service plays a bot. A token or a `Player-Id` with the bot's id must not see its face-down card.
+    """
+    return None if host.has_bot(caller.player) and not caller.is_bot else caller.player
+
+
+def show_round(snapshot: Snapshot, caller: Caller, round: Round, events_after: int | None = None) -> View:
+    host = host_of(snapshot, round)
+    player = viewing_player(host, caller)
+    if player is None:
+        viewer = Viewer(snapshot.now, snapshot.book.live)
+    else:
+        viewer = Viewer(
+            snapshot.now,
+            snapshot.book.live,
+            player,
+            snapshot.purse(player, round.currency),
+            seated=host.has_player(player),
+            may_play=caller.may_play(round),
+            kicked=host.has_kicked(player),
+        )
+    events = [] if events_after is None else _events(snapshot, round, player, events_after)
+    return round_view(round, snapshot.rules_in_use(round.ruleset), host.carryover.next_seed, viewer, events)
+
+
+def show_round_events(snapshot: Snapshot, caller: Caller, id: str, after: int) -> list[View]:
+    """With any events of its table that the same steps caused."""
+    round = readable_round(snapshot, caller, id)
+    return _events(snapshot, round, viewing_player(host_of(snapshot, round), caller), after)
+
+
+def _events(snapshot: Snapshot, round: Round, viewer: str | None, after: int) -> list[View]:
+    batches = snapshot.round_log(round.id, after)
+    return [event for batch in batches for event in batch_view(batch, round.id, viewer, after)]
+
+
+def show_table(snapshot: Snapshot, caller: Caller, table: Table) -> View:
+    round = snapshot.round(table.round)
+    return table_view(table, show_round(snapshot, caller, round) if round else None, snapshot.book.live)

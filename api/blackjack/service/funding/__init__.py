@@ -1,0 +1,1 @@
+"""Where stakes come from, and where winnings go."""

@@ -1,0 +1,112 @@
+"""A request's intents: from the moment that one is committed, any crash leads to its rollback."""
+
+from blackjack.redis_client import ReplyLost
+from blackjack.service.core.caller import Request
+from blackjack.service.core.catching_up import send_unasked
+from blackjack.service.funding.external.credit_sender import SLACK_MS, CreditSender, note_rollback
+from blackjack.service.funding.external.protocol import Declined
+from blackjack.service.funding.external.wallet_client import NotSent, WalletClient
+from blackjack.service.money.players import account_of
+from blackjack.service.transaction import Attempts
+from blackjack.store import keys
+from blackjack.store.commit import Commit
+from blackjack.store.external_wallets import calls
+from blackjack.store.external_wallets.calls import RollbackReason
+from blackjack.store.format.records import ExternalWallet, Receipt, WalletCall
+from blackjack.store.saving import save_account
+from blackjack.store.snapshot import Snapshot, load
+
+
+class PendingDebits:
+    """Those of one try at a move."""
+
+    def __init__(
+        self, request: Request, receipt_name: str, wallet: ExternalWallet, debits: list[WalletCall]
+    ) -> None:
+        self._redis, self._book = request.redis, request.caller.book
+        self._actor = request.actor
+        self._receipt_name = receipt_name
+        self._claim = keys.claim(receipt_name) if request.idempotency_key else None
+        self._wallet = wallet
+        self.debits = debits
+        self.names = [*map(calls.name_of, debits), *filter(None, [self._claim])]
+        self._may_have_taken: set[WalletCall] = set()
+        self._confirmed: set[WalletCall] = set()
+        self._deadline = 0
+        self.had_expired = False
+        """Whether any was no longer standing when they were given up."""
+
+    def record(self, trial: Commit, wallet_client: WalletClient) -> bool:
+        """False if anything has changed that the trial went by, or a copy of the request has got in first."""
+        snapshot = trial.snapshot.as_read()
+        commit = Commit(snapshot, self._actor)
+        for name in trial.snapshot.relied_on():
+            kind, player = keys.parse(name)
+            if not (kind == "player" and snapshot.account(player)):
+                commit.expect(name)
+        lifetime_ms = len(self.debits) * wallet_client.longest_call_ms + 2 * SLACK_MS
+        self._deadline = snapshot.now + lifetime_ms
+        for debit in self.debits:
+            # Writing the account is what an erasure notices, and a stake that must wait its turn.
+            if snapshot.round(debit.round) is None or trial.is_limited(debit.player, debit.currency):
+                save_account(commit, account_of(commit, debit.player))
+            calls.add(commit, debit, lifetime_ms)
+        if self._claim:
+            commit.expect(self._claim)
+            commit.write("SET", self._claim, self.debits[0].token, "PXAT", self._deadline)
+        return send_unasked(self._redis, commit, self.names[0])
+
+    def debit(self, wallet_client: WalletClient, debit: WalletCall) -> int:
+        self._may_have_taken.add(debit)
+        try:
+            balance = wallet_client.send(self._book, self._wallet, debit)
+        except (Declined, NotSent):
+            self._may_have_taken.remove(debit)
+            raise
+        self._confirmed.add(debit)
+        return balance
+
+    def are_standing(self, snapshot: Snapshot) -> bool:
+        return all(calls.is_standing(snapshot, debit) for debit in self.debits)
+
+    def drop_claim(self, commit: Commit) -> None:
+        if self._claim and commit.snapshot.stored[self._claim] == self.debits[0].token.encode():
+            commit.expect(self._claim)
+            commit.write("DEL", self._claim)
+
+    def give_up(self, credit_sender: CreditSender, commit_id: bytes, reason: RollbackReason) -> None:
+        """Safe even if the request's commit may have landed, or may yet: only one can find them standing."""
+        names = [self._receipt_name, *self.names, *(keys.account(debit.player) for debit in self.debits)]
+        attempts = Attempts()
+        for _ in attempts:
+            try:
+                commit = Commit(load(self._redis, self._book, names), self._actor)
+                receipt = commit.snapshot.get(self._receipt_name, Receipt)
+                if receipt and receipt.commit == commit_id:
+                    return
+                rollbacks = self._undo(commit, credit_sender.lease_ms, reason)
+                if send_unasked(self._redis, commit, self.names[0]):
+                    break
+            except ReplyLost as error:
+                attempts.forgive(error)
+                # That commit may have landed, and its rollbacks may have been accepted since.
+                self._deadline = 0
+        for rollback in rollbacks:
+            note_rollback(self._book, rollback, reason)
+        credit_sender.deliver(self._book, self._wallet, rollbacks)
+
+    def _undo(self, commit: Commit, lease_ms: int, reason: RollbackReason) -> list[WalletCall]:
+        snapshot, rollbacks = commit.snapshot, []
+        for debit in self.debits:
+            stands = calls.is_standing(snapshot, debit)
+            self.had_expired |= not stands
+            # Before its deadline nobody else ends one, so it was Redis that lost it.
+            is_lost = snapshot.stored[calls.name_of(debit)] is None and snapshot.now < self._deadline
+            if debit in self._may_have_taken and (stands or is_lost):
+                account_of(commit, debit.player)
+                confirmed = debit in self._confirmed
+                rollbacks.append(calls.roll_back(commit, debit, lease_ms, reason, was_confirmed=confirmed))
+            elif stands:
+                calls.remove(commit, debit)
+        self.drop_claim(commit)
+        return rollbacks

@@ -1,0 +1,44 @@
+"""What a caller is told when a stake cannot be had from their wallet."""
+
+from blackjack.engine.refusal import Refusal
+from blackjack.service.core.caller import Caller
+from blackjack.service.core.presenting import show_round
+from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.service.funding.external.protocol import Declined
+from blackjack.store.external_wallets.passing import Passing
+from blackjack.store.snapshot import Snapshot
+
+
+def unavailable(why: str) -> Refusal:
+    return ServiceRefusal("unavailable", f"{why} The move was not made. Try again shortly.")
+
+
+def no_answer() -> Refusal:
+    return unavailable("The wallet did not answer, and anything that it took will be returned.")
+
+
+def paused() -> Refusal:
+    return unavailable("The wallet is paused until the operator connects it again.")
+
+
+def not_debited(
+    caller: Caller, trial: Snapshot, passing: Passing, player: str, declined: Declined | None = None
+) -> Refusal:
+    """Without `declined`, for funds. Why a banker's wallet refused is not for the bettor to know."""
+    snapshot = trial.as_read()
+    is_bankers = passing.after is not None and player == passing.after.banker
+    refusal: Refusal
+    if declined:
+        detail = (
+            "The banker's wallet refused the cover. Sit this round out." if is_bankers else declined.detail
+        )
+        refusal = ServiceRefusal("wallet_refused", detail or "The wallet refused this stake.")
+    elif is_bankers:
+        refusal = Refusal("bank_cannot_cover", "The bank cannot cover these bets. Sit this round out.")
+    else:
+        refusal = Refusal("insufficient_funds", "Your wallet cannot pay this stake. Stake less.")
+    if is_bankers:
+        refusal.facts["max_amount"] = 0
+    if (before := passing.before) and before.is_open and (round := snapshot.round(before.id)):
+        refusal.facts["round"] = show_round(snapshot, caller, round)
+    return refusal

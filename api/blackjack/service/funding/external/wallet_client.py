@@ -1,0 +1,157 @@
+"""A worker's calls to external wallets: bounded in number, counted and logged."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TypeVar
+
+from blackjack.outbound.client import Client, Reply
+from blackjack.redis_client import Redis, Unavailable
+from blackjack.service.funding.external import protocol
+from blackjack.service.funding.external.protocol import Declined, Message, NoAnswer
+from blackjack.store.external_wallets import calls, wallets
+from blackjack.store.format.records import ExternalWallet, WalletCall
+from blackjack.store.keys import Book
+from blackjack.store.snapshot import Snapshot
+from blackjack.telemetry import metrics
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+MOST_AT_ONCE_TO_A_WALLET = 32
+MOST_AT_ONCE_TO_THOSE_THAT_HANG = 64
+"""Of one book."""
+OWN_PLACES = 2
+SHARED_PLACES = 256
+"""With these all taken, each wallet has its own: slow ones neither use up the sockets nor shut another out.
+
+All four are for one worker, and count debts apart, so that debits cannot keep those back.
+"""
+
+PAUSED = "The wallet is paused, since this Redis was detached. Set the wallet again."
+
+
+class NotSent(NoAnswer):
+    """The call never left: it found no room, or its wallet is paused."""
+
+
+class WalletClient:
+    def __init__(self, redis: Redis, client: Client, timeout_ms: int) -> None:
+        self._redis = redis
+        self._client = client
+        self.timeout_seconds = timeout_ms / 1000
+        self.patience_seconds = self.timeout_seconds / 10
+        """How long a request waits for an answer that it can do without."""
+        self._queue_seconds = self.timeout_seconds / 3
+        self.longest_call_ms = timeout_ms + timeout_ms // 3
+        self._places: dict[tuple[object, ...], threading.Semaphore] = {}
+        self._hanging: set[tuple[Book, str]] = set()
+
+    def is_hanging(self, book: Book, currency: str) -> bool:
+        """Whether this worker's latest call to it went unanswered for long."""
+        return (book, currency) in self._hanging
+
+    def ask_balance(
+        self, snapshot: Snapshot, wallet: ExternalWallet, player: str, session: str | None
+    ) -> int:
+        """The answer is kept as the wallet's last word."""
+        balance = self._call(snapshot.book, wallet, protocol.enquiry(player, wallet.currency, session))
+        calls.note_word(self._redis, snapshot, player, wallet.currency, balance)
+        return balance
+
+    def send(self, book: Book, wallet: ExternalWallet, call: WalletCall) -> int:
+        """Returns the balance after it. Only a debit can be `Declined`."""
+        return self._call(book, wallet, protocol.message_of(call))
+
+    def _call(self, book: Book, wallet: ExternalWallet, message: Message) -> int:
+        name, id, _ = message
+        outcome = "accepted"
+        try:
+            if wallet.detached:
+                raise NotSent(PAUSED)
+            with self._place(book, wallet.currency, is_debt=name in ("credit", "rollback")):
+                reply = self._post(book, wallet, message)
+            # One that the operator has overdrawn must not keep a credit pending for ever.
+            return max(protocol.balance_in(reply, name), 0)
+        except Declined:
+            outcome = "refused"
+            raise
+        except NoAnswer as failure:
+            outcome = "not_sent" if isinstance(failure, NotSent) else "unknown"
+            log.warning(
+                "The %s wallet of book %s did not accept %s: %s", wallet.currency, book.id, id, failure
+            )
+            with suppress(Unavailable):
+                now = time.time_ns() // 1_000_000
+                wallets.note_error(self._redis, book, wallet.currency, now, f"{name}: {failure}")
+            raise
+        finally:
+            metrics.WALLET_CALLS.labels(name, outcome).inc()
+
+    def _post(self, book: Book, wallet: ExternalWallet, message: Message) -> Reply:
+        started = time.monotonic()
+        try:
+            reply = protocol.post(self._client, wallet.url, wallet.secrets, message, self.timeout_seconds)
+        except NoAnswer:
+            if time.monotonic() - started > self.patience_seconds:
+                self._hanging.add((book, wallet.currency))
+            raise
+        finally:
+            metrics.WALLET_LATENCY.labels(message.name).observe(time.monotonic() - started)
+        self._hanging.discard((book, wallet.currency))
+        return reply
+
+    @contextmanager
+    def _place(self, book: Book, currency: str, is_debt: bool) -> Iterator[None]:
+        def take(most: int, *whose: object, waits: bool = True) -> bool:
+            key = (*whose, is_debt)
+            places = self._places.get(key) or self._places.setdefault(key, threading.Semaphore(most))
+            if is_taken := places.acquire(timeout=max(give_up_at - time.monotonic(), 0) if waits else 0):
+                taken.callback(places.release)
+            return is_taken
+
+        give_up_at = time.monotonic() + self._queue_seconds
+        with ExitStack() as taken:
+            has_room = (
+                take(MOST_AT_ONCE_TO_A_WALLET, "all", book, currency)
+                and (
+                    not self.is_hanging(book, currency)
+                    or take(MOST_AT_ONCE_TO_THOSE_THAT_HANG, "hanging", book)
+                )
+                and (take(SHARED_PLACES, "shared", waits=False) or take(OWN_PLACES, "own", book, currency))
+            )
+            if not has_room:
+                raise NotSent("Too many calls are waiting for an answer already.")
+            yield
+
+
+def in_background(work: Callable[[], T]) -> Future[T | None]:
+    """It comes to None if the wallet or Redis gave no answer. Whatever was owed is then still on record."""
+    future: Future[T | None] = Future()
+
+    def run() -> None:
+        result = None
+        try:
+            result = work()
+        except (NoAnswer, Unavailable):
+            pass
+        except Exception:
+            metrics.JOB_FAILURES.inc()
+            log.exception("Work for an external wallet failed")
+        finally:
+            future.set_result(result)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def answers_within(asked: dict[str, Future[int | None]], seconds: float | None) -> dict[str, int]:
+    """The others go on in the background."""
+    wait(asked.values(), seconds)
+    return {
+        key: answer for key, each in asked.items() if each.done() and (answer := each.result()) is not None
+    }

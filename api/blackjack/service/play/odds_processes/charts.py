@@ -1,0 +1,71 @@
+"""Keeping charts ready for bots. Each is worked out once, in the background, and then stays in Redis."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+
+from blackjack.engine.refusal import Refusal
+from blackjack.engine.table.bot_strategy import BotChart, bot_chart
+from blackjack.odds.cache_keys import analysis_key
+from blackjack.redis_client import Redis, Unavailable
+from blackjack.service.play.odds_processes.process import OddsProcess
+from blackjack.store import keys
+from blackjack.store.keys import Book
+from blackjack.store.play.charts import read_chart, save_chart
+from blackjack.store.snapshot import load
+
+log = logging.getLogger(__name__)
+
+SEATING_PATIENCE_SECONDS = 5
+"""How long seating a bot waits for its chart. An analysis usually takes under a second."""
+
+
+class Charts:
+    """Charts have a child process of their own, which no request for hints or odds reaches.
+
+    A book has one analysis under way at most, so one that seats bots under many rule sets cannot crowd out
+    the others.
+    """
+
+    def __init__(self) -> None:
+        self._desk = OddsProcess(most_waiting=256, most_remembered=64)
+        self._under_way: dict[Book, threading.Thread] = {}
+        self._lock = threading.Lock()
+
+    def find(self, redis: Redis, book: Book, ruleset: str) -> BotChart | None:
+        """Never waits for an analysis. If the chart is missing, this starts one and returns None."""
+        chart = read_chart(redis, book, ruleset)
+        if chart is None:
+            self._start(redis, book, ruleset)
+        return chart
+
+    def prepare(self, redis: Redis, book: Book, ruleset: str) -> None:
+        """Waits a short while for the chart. If it does not come, the bot's next turn asks again."""
+        give_up_at = time.monotonic() + SEATING_PATIENCE_SECONDS
+        with suppress(Unavailable):
+            # Twice, because the book's analysis under way may be that of another rule set.
+            for _ in range(2):
+                if read_chart(redis, book, ruleset) is None:
+                    self._start(redis, book, ruleset).join(max(give_up_at - time.monotonic(), 0))
+
+    def _start(self, redis: Redis, book: Book, ruleset: str) -> threading.Thread:
+        with self._lock:
+            if book not in self._under_way:
+                thread = threading.Thread(target=self._work_out, args=(redis, book, ruleset), daemon=True)
+                thread.start()
+                self._under_way[book] = thread
+            return self._under_way[book]
+
+    def _work_out(self, redis: Redis, book: Book, ruleset: str) -> None:
+        try:
+            rules = load(redis, book, [keys.ruleset(ruleset)]).rules_in_use(ruleset)
+            odds = self._desk.answer(analysis_key(rules), (rules, None))
+            save_chart(redis, book, ruleset, bot_chart(odds["strategy"]))
+        except (Refusal, Unavailable):
+            pass  # The bot's next turn asks again.
+        except Exception:
+            log.exception("The chart of rule set %s in book %s could not be worked out", ruleset, book.id)
+        finally:
+            with self._lock:
+                del self._under_way[book]

@@ -1,0 +1,1 @@
+"""Totals over a period: the summary, statistics, the leaderboard and the edge."""

@@ -1,0 +1,111 @@
+"""A player's statistics, the leaderboard, and the house's edge as it turned out."""
+
+from math import sqrt
+from statistics import NormalDist
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from blackjack.engine.views.view import View
+from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.refusal import not_found
+from blackjack.service.history.current_archive import vouch
+from blackjack.service.history.lists import DEFAULT_LIMIT
+from blackjack.service.play.odds_processes import OddsProcesses
+from blackjack.service.reports.periods import only_whole_day, period_asked
+from blackjack.store import keys
+from blackjack.store.history.periods import Period, Search
+from blackjack.store.snapshot import load
+
+if TYPE_CHECKING:
+    from blackjack.archive.queries.statistics import HouseTotals, Statistics
+
+Measure: TypeAlias = Literal["net", "rounds", "best_round"]
+
+_ERRORS_IN_95_PERCENT = NormalDist().inv_cdf(0.975)
+
+
+def player_stats(request: Request, player: str, since: int | None = None, until: int | None = None) -> Reply:
+    search = _search(since, until)
+    if token := request.caller.token:
+        search = search._replace(currencies=token.currencies, rulesets=token.rulesets)
+    rows = _statistics(request, search).of_player(player, search)
+    if not (rows or request.caller.player or _is_known(request, player)):
+        raise not_found("player")
+    return Reply({"data": rows})
+
+
+def leaderboard(
+    request: Request,
+    currency: str = "PLAY",
+    by: Measure = "net",
+    ruleset: str | None = None,
+    since: int | None = None,
+    until: int | None = None,
+    limit: int = DEFAULT_LIMIT,
+    player: str | None = None,
+) -> Reply:
+    search = _search(since, until, currency, ruleset)
+    ranked = _statistics(request, search).leaders(by, search, limit, player)
+    own = next((each._asdict() for each in ranked if each.player == player), None)
+    return Reply({"data": [each._asdict() for each in ranked[:limit]], "player": own})
+
+
+def edge_report(
+    request: Request,
+    odds_processes: OddsProcesses,
+    currency: str | None = None,
+    ruleset: str | None = None,
+    since: int | None = None,
+    until: int | None = None,
+) -> Reply:
+    search = _search(since, until, currency, ruleset)
+    games = _statistics(request, search).of_the_house(search)
+    edges = {id: _house_edge(request, odds_processes, id) for id in {game.ruleset for game in games}}
+    return Reply({"data": [_edge_view(game, edges[game.ruleset]) for game in games]})
+
+
+def _is_known(request: Request, player: str) -> bool:
+    return load(request.redis, request.caller.book, [keys.account(player)]).account(player) is not None
+
+
+def _statistics(request: Request, search: Search) -> "Statistics":
+    book = request.caller.book
+    statistics = request.require_archive().statistics(book, vouch(request))
+    for part in search.period.partial_days():
+        if not (book.live or statistics.has_quarters(Period.day_of(part.since))):
+            raise only_whole_day(part, "some of its rounds have expired")
+    return statistics
+
+
+def _search(
+    since: int | None, until: int | None, currency: str | None = None, ruleset: str | None = None
+) -> Search:
+    return Search(
+        period_asked(since, until), [currency] if currency else None, [ruleset] if ruleset else None
+    )
+
+
+def _house_edge(request: Request, odds_processes: OddsProcesses, ruleset: str) -> float:
+    rules = load(request.redis, request.caller.book, [keys.ruleset(ruleset)]).rules_in_use(ruleset)
+    return float(odds_processes.odds(rules)["house_edge"])
+
+
+def _edge_view(game: "HouseTotals", house_edge: float) -> View:
+    edge = game.hands_net / game.initial_bets
+    return {
+        "currency": game.currency,
+        "ruleset": game.ruleset,
+        "rounds": game.rounds,
+        "initial_bets": game.initial_bets,
+        "hands_net": game.hands_net,
+        "observed_edge": edge,
+        "interval": _interval(game, edge) if game.rounds > 1 else None,
+        "house_edge": house_edge,
+    }
+
+
+def _interval(game: "HouseTotals", edge: float) -> list[float]:
+    """That of a ratio estimator. A round is one draw, since its hands meet the same dealer."""
+    # The sum of (net - edge * bets) squared, which rounding can take below 0.
+    squares = max(game.net_squared - 2 * edge * game.bets_by_net + edge**2 * game.bets_squared, 0)
+    margin = _ERRORS_IN_95_PERCENT * sqrt(squares * game.rounds / (game.rounds - 1)) / game.initial_bets
+    return [edge - margin, edge + margin]

@@ -1,0 +1,63 @@
+"""Holding a commit to its players' loss limits. It adds nothing for a player who has never had one.
+
+The account has the limits, and changes for them at most once a day. That day's net loss is a counter in the
+wallet, beside what is in play, so that a player's rounds conflict only when a limit is really reached.
+"""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from blackjack.engine.bets.loss_limits import LossLimits
+from blackjack.engine.money import Movement
+from blackjack.engine.round import Round
+from blackjack.store import keys
+from blackjack.store.commit import Commit
+from blackjack.store.format.records import Account
+from blackjack.store.saving import save_account
+from blackjack.store.snapshot import LOST
+
+
+def hold_to_limits(commit: Commit, round: Round, movements: Iterable[Movement]) -> None:
+    """For a step of the round, before its movements are posted."""
+    snapshot, currency = commit.snapshot, round.currency
+    staked: dict[str, int] = {}
+    for kind, player, amount in movements:
+        if kind == "stake" and player and snapshot.loss_limits(player, currency):
+            staked[player] = staked.get(player, 0) + amount
+    for player, amount in staked.items():
+        purse = snapshot.purse(player, currency)
+        if purse.remaining_limit:
+            at_risk = snapshot.wallet(player).get(currency + LOST, 0) + purse.in_play
+            commit.require_at_risk(player, currency, at_risk + purse.remaining_limit.remaining - amount)
+    if round.status == "settled":
+        for party in round.parties:
+            if party.net and (limits := snapshot.loss_limits(party.player, currency)):
+                _count_loss(commit, party.player, currency, limits, -party.net)
+
+
+def save_limits(commit: Commit, player: str, currency: str, limits: LossLimits) -> None:
+    account = commit.snapshot.need(keys.account(player), Account)
+    save_account(commit, replace(account, limits=account.limits | {currency: limits}))
+
+
+def forget_limits(commit: Commit, player: str, currencies: Iterable[str]) -> None:
+    """With the losses that were counted for them."""
+    account = commit.snapshot.need(keys.account(player), Account)
+    kept = dict(account.limits)
+    for currency in currencies:
+        del kept[currency]
+        commit.write("HDEL", keys.wallet(player), currency + LOST)
+        commit.snapshot.wallet(player).pop(currency + LOST, None)
+    save_account(commit, replace(account, limits=kept))
+
+
+def _count_loss(commit: Commit, player: str, currency: str, limits: LossLimits, loss: int) -> None:
+    now, wallet, field = commit.snapshot.now, commit.snapshot.wallet(player), currency + LOST
+    lost = wallet.get(field, 0)
+    if limits.is_stale(now):
+        save_limits(commit, player, currency, limits.carried_to(now, lost))
+        # Taken off, not set to 0: a round that ends between the read and the commit must still count.
+        loss -= lost
+    commit.write("HINCRBY", keys.wallet(player), field, loss)
+    wallet[field] = lost + loss

@@ -1,0 +1,1 @@
+"""The Redis servers themselves: their health, their permissions, and leases on jobs."""

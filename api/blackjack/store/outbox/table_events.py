@@ -1,0 +1,44 @@
+"""What a commit at a table tells the feed."""
+
+from typing import Any
+
+from blackjack.engine.events import Batch, SeatChanged, TableClosed
+from blackjack.engine.round import Round
+from blackjack.engine.table.state import Table, TableSettings
+from blackjack.engine.views.times import rfc3339
+from blackjack.engine.views.view import table_view
+from blackjack.store.commit import Commit
+
+LASTING_FIELDS = ("id", *TableSettings.__struct_fields__, "overflow_of", "created_at")
+"""Of a table's view: those that say what it is, and not how it stands."""
+
+
+def tell_of_creation(commit: Commit, table: Table) -> None:
+    commit.tell_feed("table.created", _settings(commit, table))
+
+
+def tell_of_step(commit: Commit, table: Table, batch: Batch) -> None:
+    for event in batch.events:
+        if type(event) is SeatChanged and event.change == "joined":
+            commit.tell_feed("table.joined", {"table": table.id, "bot": event.bot}, event.player)
+        elif type(event) is SeatChanged and event.change == "left":
+            left = {"table": table.id, "bot": event.bot, "reason": event.reason}
+            commit.tell_feed("table.left", left, event.player)
+        elif type(event) is TableClosed:
+            commit.tell_feed("table.closed", _settings(commit, table))
+
+
+def tell_of_turns(commit: Commit, before: Round | None, round: Round) -> None:
+    """Once for each phase and hand, however many cards the hand then takes."""
+    already = before.waiting_on() if before and before.status == round.status else []
+    for player, hand in round.waiting_on():
+        if (player, hand) not in already:
+            deadline = None if round.deadline is None else rfc3339(round.deadline)
+            turn = {"table": round.table, "round": round.id, "status": round.status, "deadline": deadline}
+            party = round.party(player)
+            commit.tell_feed("turn.awaited", turn | {"bot": party is not None and party.bot}, player)
+
+
+def _settings(commit: Commit, table: Table) -> dict[str, Any]:
+    view = table_view(table, None, commit.snapshot.book.live)
+    return {name: value for name, value in view.items() if name in LASTING_FIELDS}

@@ -1,0 +1,1 @@
+"""What is kept beside rounds and tables: deadlines, table groups and strategy charts."""
