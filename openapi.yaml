@@ -708,7 +708,7 @@ paths:
         required: false
       - in: query
         name: has_seat
-        description: Only tables with a free seat, or without one. An overflow table always has one.
+        description: Only tables with a free seat, or without one. One with `overflow` always has.
         schema: {type: boolean}
         required: false
       - in: query
@@ -766,8 +766,8 @@ paths:
       tags: [tables]
       summary: Sit down
       description: 'If you are seated already, you stay put and are no longer away or leaving. New values apply
-        next round. An overflow table may seat you at a twin: go on with the `id` of the answer. Takes a player''s
-        token, or the operator''s key with `Player-Id`. A key needs the scope `play`.'
+        next round. A table with `overflow` may seat you at one of its overflow tables: go on with the `id` of the
+        answer. Takes a player''s token, or the operator''s key with `Player-Id`. A key needs the scope `play`.'
       security:
       - {key: [play]}
       - {token: []}
@@ -939,8 +939,8 @@ paths:
       tags: [tables]
       summary: Kick a player, or ban them
       description: It costs them no penalty. Undealt bets come back. In a dealt round their decisions are made as
-        `finish` would make them, and the seat goes when it ends. It reaches them at any twin of this table. Takes
-        the operator's key, without `Player-Id`. A key needs the scope `manage`.
+        `finish` would make them, and the seat goes when it ends. It reaches them at any table of the same group.
+        Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -992,7 +992,7 @@ paths:
       tags: [tables]
       summary: Close a table
       description: From now on nobody can join it or open a round. When any open round has ended, everyone is unseated
-        and `status` becomes `closed`. An overflow table's twins close with it. Takes the operator's key, without
+        and `status` becomes `closed`. The table's overflow tables close with it. Takes the operator's key, without
         `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
@@ -3464,7 +3464,7 @@ components:
           description: Whether every player's list shows it. By default only those given its id can find it.
         overflow:
           type: [boolean, 'null']
-          description: Whether it makes twins of itself, so that it is never full. False by default.
+          description: Whether, once full, it opens overflow tables with the same settings. False by default.
         name: {type: [string, 'null'], maxLength: 100}
         metadata:
           type: [object, 'null']
@@ -4025,12 +4025,14 @@ components:
         actor: {$ref: '#/components/schemas/FeedActor'}
         data: {$ref: '#/components/schemas/FeedPlayerBannedData'}
       required: [actor, at, data, id, livemode, seq, type]
-      description: A player is banned from a table and its twins.
+      description: A player is banned from a table, and from the rest of its table group.
     FeedPlayerBannedData:
       type: object
       properties:
         player: {type: string}
-        table: {type: string, description: The first of its family.}
+        table:
+          type: string
+          description: For a table group, its first table.
       required: [player, table]
     FeedPlayerErased:
       type: object
@@ -4203,7 +4205,9 @@ components:
       type: object
       properties:
         player: {type: string}
-        table: {type: string, description: The first of its family.}
+        table:
+          type: string
+          description: For a table group, its first table.
       required: [player, table]
     FeedRoundDamaged:
       type: object
@@ -4326,10 +4330,11 @@ components:
         listed: {type: boolean}
         overflow:
           type: boolean
-          description: Joining it seats you here or at a twin, so it is never full. False for a twin.
+          description: Joining it seats you here or at an overflow table, so it is never full. False for an overflow
+            table.
         overflow_of:
           type: [string, 'null']
-          description: For a twin, the table that it was made from.
+          description: For an overflow table, the first table of its group.
         metadata:
           type: object
           additionalProperties: {type: string}
@@ -4873,7 +4878,7 @@ components:
           pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
         ban:
           type: [boolean, 'null']
-          description: True also hides the table and its twins from them, and false lifts that. Neither needs a
+          description: True also hides the table and its group from them, and false lifts that. Neither needs a
             seat.
       required: [player]
       additionalProperties: false
@@ -5207,7 +5212,7 @@ components:
           additionalProperties: {$ref: '#/components/schemas/LossLimits'}
         banned_from:
           type: array
-          description: Tables, each with its twins. Only the operator sees it.
+          description: Tables, each with its overflow tables. Only the operator sees it.
           items: {type: string}
       required: [balances, exclusion, id, limits, livemode, next_server_seed_hash, suspension]
     PlayerExport:
@@ -6133,10 +6138,11 @@ components:
         listed: {type: boolean}
         overflow:
           type: boolean
-          description: Joining it seats you here or at a twin, so it is never full. False for a twin.
+          description: Joining it seats you here or at an overflow table, so it is never full. False for an overflow
+            table.
         overflow_of:
           type: [string, 'null']
-          description: For a twin, the table that it was made from.
+          description: For an overflow table, the first table of its group.
         banker:
           type: [string, 'null']
           description: Now, or next between rounds. Null for the house, and at an empty table.

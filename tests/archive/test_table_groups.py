@@ -1,4 +1,4 @@
-"""Twins and bans in the feed, and once their history has left Redis."""
+"""Overflow tables and bans in the feed, and once their history has left Redis."""
 
 from blackjack.service.audit import audit
 from blackjack.store import keys
@@ -8,30 +8,30 @@ from tests.books.play import play_at
 from tests.tables.evening import join, kick, look_at, set_table
 
 
-def test_the_feed_has_each_twin_kick_and_ban_once(studio, book, operator, ann, bob):
+def test_the_feed_has_each_overflow_table_kick_and_ban_once(studio, book, operator, ann, bob):
     first = set_table(operator, ann, bob, overflow=True, seats=2)
-    twin = join(operator.acting_for("cat"), first).ok()
+    overflow = join(operator.acting_for("cat"), first).ok()
     for ban in (True, True, False, False):
-        kick(operator, twin, "cat", ban=ban).ok()
+        kick(operator, overflow, "cat", ban=ban).ok()
     studio.caught_up(book)
     created = [event["data"] for event in feed_of(operator, types="table.created")]
     assert [(each["id"], each["overflow_of"]) for each in created] == [
         (first["id"], None),
-        (twin["id"], first["id"]),
+        (overflow["id"], first["id"]),
     ]
     assert [(event["type"], event["data"]) for event in feed_of(operator, player="cat")][1:] == [
-        ("table.left", {"player": "cat", "table": twin["id"], "bot": False, "reason": "kicked"}),
+        ("table.left", {"player": "cat", "table": overflow["id"], "bot": False, "reason": "kicked"}),
         ("player.banned", {"player": "cat", "table": first["id"]}),
         ("player.unbanned", {"player": "cat", "table": first["id"]}),
     ]
 
 
-def test_a_closed_family_leaves_redis_whole_and_reads_as_it_did(studio, book, operator, ann, bob):
+def test_a_closed_table_group_leaves_redis_whole_and_reads_as_it_did(studio, book, operator, ann, bob):
     first = set_table(operator, ann, bob, overflow=True, seats=2)
     cat, dan = map(operator.acting_for, ("cat", "dan"))
-    twin, _ = join(cat, first).ok(), join(dan, first).ok()
-    round = play_at(operator, twin, banker="cat", bettor="dan")
-    kick(operator, twin, "ann", ban=True).ok()
+    overflow, _ = join(cat, first).ok(), join(dan, first).ok()
+    round = play_at(operator, overflow, banker="cat", bettor="dan")
+    kick(operator, overflow, "ann", ban=True).ok()
     operator.post(f"tables/{first['id']}/close").ok()
     before = operator.get("tables").ok()["data"]
     assert [(table["status"], table["overflow_of"]) for table in before] == [
@@ -44,7 +44,7 @@ def test_a_closed_family_leaves_redis_whole_and_reads_as_it_did(studio, book, op
     assert left.isdisjoint({"table", "round", "family", "twins"})
     assert operator.get("tables", currency="PLAY", listed="false").ok()["data"] == before
     assert operator.get("tables", currency="GEM").ok()["data"] == []
-    for table in (first, twin):
+    for table in (first, overflow):
         assert look_at(operator, table) in before
         join(bob, table).refused("table_closed")
         ann.get(f"tables/{table['id']}/events").refused("not_found")

@@ -41,15 +41,15 @@ def rounds(played):
 
 def features(round):
     hands = round["hands"]
-    twins = Counter(hand["split_from"] for hand in hands if hand["split_from"])
+    times_split = Counter(hand["split_from"] for hand in hands if hand["split_from"])
     found = {round["end_reason"], *(hand["status"] for hand in hands), "table" if round["table"] else "solo"}
     shoe = round["shoe"]
     conditions = {
         "discards": shoe and int(shoe["discards"]),
         "a shoe that ran out": shoe and len(places(round)) > shoe["cards_left"],
-        "split": twins,
-        "resplit": any(times > 1 for times in twins.values()),
-        "split of a split": any(hand["split_from"] and hand["id"] in twins for hand in hands),
+        "split": times_split,
+        "resplit": any(times > 1 for times in times_split.values()),
+        "split of a split": any(hand["split_from"] and hand["id"] in times_split for hand in hands),
         "void after the deal": round["status"] == "voided" and round["dealer"]["cards"],
         "several client seeds": len(round["fairness"]["client_seeds"]) > 1,
     }

@@ -169,7 +169,7 @@ def forget_exclusions(account, now):
         (Table, "bot_to_replace", lambda table, round: None, "a person replaces a bot"),
         (seating, "play_for_the_kicked", lambda draft: None, "nobody waits for the kicked"),
         (Account, "suspension_at", forget_exclusions, "the suspended"),
-        (betting, "require_leeway", lambda *arguments: None, "no stake passes a loss limit"),
+        (betting, "require_within_limit", lambda *arguments: None, "no stake passes a loss limit"),
         (loss_limits, "LOOSENING_MS", 0, "loss limit|a limit leaves|the bank passes"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -20,7 +20,7 @@ ACTIONS = ("hit", "stand", "double", "split", "surrender")
 CARDS = [card for card in DECK if card[0] in "A235K"]
 
 
-class Twins:
+class RoundPair:
     """The same round twice, but for the hole card or Bob's first card."""
 
     def __init__(self, place, secret, seed):
@@ -118,7 +118,7 @@ def _every_move(player, game):
 @pytest.mark.parametrize("secret", ["hole", "first card"])
 @pytest.mark.parametrize("place", ["solo", "players", "house"])
 def test_a_hidden_card_changes_no_view_event_or_error(place, secret):
-    phases = {phase for seed in range(30) for phase in Twins(place, secret, seed).compare()}
+    phases = {phase for seed in range(30) for phase in RoundPair(place, secret, seed).compare()}
     banker_has_a_turn = (place, secret) == ("players", "first card")
     assert phases == {"insurance", "playing", *["banker"] * banker_has_a_turn}
 
@@ -129,4 +129,4 @@ def test_the_comparison_would_catch_a_total_that_counts_a_hidden_card(monkeypatc
         view, "_hand", lambda hand, viewer: {**honest(hand, viewer), "total": totals(hand.cards)}
     )
     with pytest.raises(AssertionError):
-        [Twins("players", "first card", seed).compare() for seed in range(5)]
+        [RoundPair("players", "first card", seed).compare() for seed in range(5)]

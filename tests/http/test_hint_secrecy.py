@@ -73,9 +73,9 @@ def test_a_question_keeps_the_next_waiting_for_whole_slots_however_easy_it_is(mo
         sleep(seconds)
         return {}
 
-    desk = OddsProcess(most_waiting=4, most_remembered=4, slot_seconds=8)
-    monkeypatch.setattr(desk, "_ask", work)
+    process = OddsProcess(most_waiting=4, most_remembered=4, slot_seconds=8)
+    monkeypatch.setattr(process, "_ask", work)
     monkeypatch.setattr(desk_module, "time", SimpleNamespace(monotonic=lambda: now[0], sleep=sleep))
     for seconds in (1, 7, 9, 2):
-        desk.answer(seconds, seconds)
+        process.answer(seconds, seconds)
     assert [later - earlier for earlier, later in pairwise(starts)] == [8, 8, 16]

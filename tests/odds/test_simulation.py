@@ -15,7 +15,7 @@ from blackjack.odds.shoe import fresh_shoe
 from blackjack.odds.simulation import estimate, play_rounds, rounds_played
 from blackjack.odds.situation import Situation
 
-# With one deck, no stacked card has a twin left in the shoe.
+# With one deck, no stacked card has a copy left in the shoe.
 ONE_DECK = Rules(decks=1, max_boxes=1)
 NO_PEEK = replace(ONE_DECK, dealer_peeks=False)
 HIT_ACES = replace(ONE_DECK, hit_split_aces=True)

@@ -138,8 +138,10 @@ class Rebuilt:
         hand["doubled"] |= event["action"] == "double"
         if event["action"] == "split":
             hand["cards"].pop()
-            twin = _new_hand(event["new_hand"], hand["player"], hand["box"], event["bet"])
-            hands.insert(hands.index(hand) + 1, {**twin, "cards": [event["card"]], "split_from": hand["id"]})
+            split_off = _new_hand(event["new_hand"], hand["player"], hand["box"], event["bet"])
+            hands.insert(
+                hands.index(hand) + 1, {**split_off, "cards": [event["card"]], "split_from": hand["id"]}
+            )
 
     def _on_hand_finished(self, event):
         self._hand(event["hand"])["status"] = event["status"]

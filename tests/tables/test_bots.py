@@ -227,17 +227,17 @@ def test_more_bots_than_the_sandbox_has_share_its_players(operator, ann, redis, 
     assert faults(redis, book) == []
 
 
-def test_a_shared_one_has_only_one_seat_in_a_family(operator, ann, bob, cat):
+def test_a_shared_one_has_only_one_seat_in_a_table_group(operator, ann, bob, cat):
     for player in [*SANDBOX_BOTS][2:]:
         operator.post(f"players/{player}/suspend").ok()
     first = set_table(operator, ann, bob, cat, seats=3, overflow=True, **CASINO)
-    twin = join(operator.acting_for("dan"), first).ok()
+    overflow = join(operator.acting_for("dan"), first).ok()
     for player in (bob, cat):
         leave(player, first).ok()
     for table in (first, set_table(operator, bob)):
         add_bot(operator, table).ok()
-    assert seated(add_bot(operator, twin).ok()) == ["dan", SECOND]
-    add_bot(operator, twin).refused("player_in_play")
+    assert seated(add_bot(operator, overflow).ok()) == ["dan", SECOND]
+    add_bot(operator, overflow).refused("player_in_play")
 
 
 @pytest.mark.parametrize(

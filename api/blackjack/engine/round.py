@@ -224,11 +224,11 @@ class Round(Record):
         return f"h{self.hands_made}"
 
     def working_copy(self) -> "Round":
-        twin = replace(self)
-        twin.parties = [replace(party) for party in self.parties]
-        twin.hands = [replace(hand) for hand in self.hands]
-        for hand in twin.hands:
+        copy = replace(self)
+        copy.parties = [replace(party) for party in self.parties]
+        copy.hands = [replace(hand) for hand in self.hands]
+        for hand in copy.hands:
             hand.cards = hand.cards[:]
-        twin.side_bets = self.side_bets[:]
-        twin.dealer = self.dealer[:]
-        return twin
+        copy.side_bets = self.side_bets[:]
+        copy.dealer = self.dealer[:]
+        return copy

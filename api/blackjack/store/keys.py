@@ -54,7 +54,7 @@ def table(id: str) -> str:
     return "table:" + id
 
 
-def family(first: str) -> str:
+def table_group(first: str) -> str:
     return "family:" + first
 
 
@@ -211,8 +211,8 @@ def player_tables(player: str) -> str:
     return "player-tables:" + player
 
 
-def twins(first: str) -> str:
-    """Unlike the others, it is ordered by `families.rank` first."""
+def overflow_tables(first: str) -> str:
+    """A group's unclosed overflow tables. Unlike the other indexes, it is scored by `table_groups.rank`."""
     return "twins:" + first
 
 

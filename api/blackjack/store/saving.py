@@ -111,7 +111,7 @@ def round_links(round: Round) -> list[str]:
 def table_links(table: Table) -> list[str]:
     links = [keys.ruleset(table.settings.ruleset), *(keys.account(seat.player) for seat in table.seats)]
     if table.overflow_of and table.status == "open":
-        links.append(keys.family(table.overflow_of))
+        links.append(keys.table_group(table.overflow_of))
     return [*links, keys.round(table.round)] if table.round else links
 
 
@@ -138,8 +138,8 @@ def save_table(commit: Commit, table: Table, news: TableLogEntry | None = None) 
             _outrun_erasure(commit, seat.player)
     _count_bot_seats(commit, before, table)
     _reindex(commit, table.id, table_indexes(before) if before else set(), table_indexes(table))
-    if table.has_family:
-        _keep_family(commit, table, before)
+    if table.is_in_group:
+        _save_group(commit, table, before)
     if news and news.batch.events:
         commit.write("XADD", keys.table_events(table.id), f"{table.seq}-0", "e", codec.pack_entry(news))
         commit.tell_archive(Change(name, news.batch.seq, table.seq))
@@ -154,15 +154,15 @@ def _count_bot_seats(commit: Commit, before: Table | None, table: Table) -> None
         save_account(commit, replace(account, bot_seats=account.bot_seats + (1 if player in sit else -1)))
 
 
-def _keep_family(commit: Commit, table: Table, before: Table | None) -> None:
+def _save_group(commit: Commit, table: Table, before: Table | None) -> None:
     if table.overflow_of:
         if table.status != "closed":
             rank = table_groups.rank(table, commit.snapshot.round(table.round))
-            commit.write("ZADD", keys.twins(table.overflow_of), rank, ids.member(table.id))
+            commit.write("ZADD", keys.overflow_tables(table.overflow_of), rank, ids.member(table.id))
     elif before is None:
-        commit.put(keys.family(table.id), TableGroup(table.id))
+        commit.put(keys.table_group(table.id), TableGroup(table.id))
     elif before.status == "open" and table.status != "open":
-        commit.write("DEL", keys.family(table.id))
+        commit.write("DEL", keys.table_group(table.id))
 
 
 def schedule_now(commit: Commit, names: Sequence[str]) -> None:
@@ -203,7 +203,7 @@ def table_indexes(table: Table) -> set[str]:
     if table.is_on_show:
         indexes.add(keys.LISTED_TABLES)
     if table.overflow_of and table.status != "closed":
-        indexes.add(keys.twins(table.overflow_of))
+        indexes.add(keys.overflow_tables(table.overflow_of))
     return indexes
 
 

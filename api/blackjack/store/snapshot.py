@@ -52,7 +52,7 @@ class Snapshot:
         """Those whose money is in the operator's own wallet."""
 
     def as_read(self) -> "Snapshot":
-        """A twin that no commit has written through to."""
+        """A copy of this snapshot as Redis returned it, without the changes that a commit has made to it."""
         return Snapshot(self._redis, self.book, self._reply)
 
     @property

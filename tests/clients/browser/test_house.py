@@ -17,14 +17,14 @@ def test_one_visitor_plays_the_social_game_against_a_bot(play, operator):
     ann.is_told("You win 1. Bot 1 banks next.")
 
 
-def test_a_full_table_that_overflows_seats_the_player_at_its_twin(play, operator):
+def test_a_full_table_that_overflows_seats_the_player_at_its_overflow_table(play, operator):
     table = table_of(operator, "bob", "cleo", seats=2, overflow=True)
     ann = play(fragment=f"&table={table}")
     ann.sit_down("Ann")
     expect(ann.seat(1)).to_contain_text("AnnYou")
-    (twin,) = operator.acting_for("ann").get("tables", mine="true").ok()["data"]
-    assert ann.page.url.endswith(f"#table={twin['id']}")
-    assert twin["overflow_of"] == table
+    (overflow,) = operator.acting_for("ann").get("tables", mine="true").ok()["data"]
+    assert ann.page.url.endswith(f"#table={overflow['id']}")
+    assert overflow["overflow_of"] == table
 
 
 def test_a_kick_and_a_ban_are_told(play, operator):

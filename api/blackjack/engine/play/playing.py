@@ -87,12 +87,14 @@ def _split(draft: RoundDraft, hand: Hand) -> None:
     show_first_card(draft, hand)
     hand.split = True
     card = hand.cards.pop()
-    twin = Hand(round.new_hand_id(), hand.player, hand.box, hand.bet, [card], split=True, split_from=hand.id)
-    round.hands.insert(round.hands.index(hand) + 1, twin)
-    draft.events.append(HandActed(hand.id, "split", "player", hand.bet, twin.id, card))
+    new_hand = Hand(
+        round.new_hand_id(), hand.player, hand.box, hand.bet, [card], split=True, split_from=hand.id
+    )
+    round.hands.insert(round.hands.index(hand) + 1, new_hand)
+    draft.events.append(HandActed(hand.id, "split", "player", hand.bet, new_hand.id, card))
     deal_to(draft, hand)
-    deal_to(draft, twin)
-    for half in (hand, twin):
+    deal_to(draft, new_hand)
+    for half in (hand, new_hand):
         if not has_choice(round, draft.rules, half):
             finish_hand(draft, half, "stood")
 

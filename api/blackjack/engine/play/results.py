@@ -58,5 +58,5 @@ def side_bet_result(rules: Rules, round: Round, bet: SideBet, banker_quit: bool)
 def _first_two_cards(box: list[Hand]) -> tuple[Card, Card]:
     original = box[0]
     # Each split puts its new hand straight after the old, so the earliest one has been pushed furthest.
-    twins = [hand for hand in box if hand.split_from == original.id]
-    return original.cards[0], twins[-1].cards[0] if twins else original.cards[1]
+    split_off = [hand for hand in box if hand.split_from == original.id]
+    return original.cards[0], split_off[-1].cards[0] if split_off else original.cards[1]

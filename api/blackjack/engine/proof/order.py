@@ -32,15 +32,15 @@ def dealing_order(claim: Claim) -> list[Dealt]:
 def _in_order(claim: Claim) -> Iterator[Dealt]:
     hands = claim.hands
     dealers = [Dealt(card, DEALER, DEALER, position) for position, card in enumerate(claim.dealer.cards)]
-    # A split puts its new hand straight after the old, so a hand's earliest twin lies furthest from it.
-    twins: dict[str, list[ShownHand]] = {hand.id: [] for hand in hands}
+    # A split puts its new hand straight after the old, so the first to be split off lies furthest away.
+    split_off: dict[str, list[ShownHand]] = {hand.id: [] for hand in hands}
     for hand in reversed(hands):
         if hand.split_from is not None:
-            twins[hand.split_from].append(hand)
+            split_off[hand.split_from].append(hand)
 
     def second_card(hand: ShownHand, splits_before: int) -> Dealt:
         """Each split takes a hand's second card away to begin the new hand, and it is dealt another."""
-        own = twins[hand.id]
+        own = split_off[hand.id]
         holder, position = (own[splits_before], 0) if splits_before < len(own) else (hand, 1)
         return Dealt(holder.cards[position], hand.id, holder.id, position)
 
@@ -50,9 +50,9 @@ def _in_order(claim: Claim) -> Iterator[Dealt]:
     yield from (second_card(box, 0) for box in boxes)
     yield dealers[1]
     for hand in hands:
-        for splits, twin in enumerate(twins[hand.id], start=1):
+        for splits, new_hand in enumerate(split_off[hand.id], start=1):
             yield second_card(hand, splits)
-            yield second_card(twin, 0)
+            yield second_card(new_hand, 0)
         for position, card in enumerate(hand.cards[2:], start=2):
             yield Dealt(card, hand.id, hand.id, position)
     yield from dealers[2:]

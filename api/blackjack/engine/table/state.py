@@ -26,7 +26,7 @@ class TableSettings(Fact, frozen=True):
     name: str | None = None
     metadata: dict[str, str] = {}
     overflow: bool = False
-    """Whether it sends newcomers on to twins of itself."""
+    """Whether the table, once full, opens overflow tables with the same settings for newcomers."""
 
     @property
     def most_bettors(self) -> int:
@@ -83,20 +83,20 @@ class Table(Record):
     banker: str | None = None
     idle_since: int = 0
     overflow_of: str | None = None
-    """The table that it is a twin of."""
+    """For an overflow table, the id of the first table of its group."""
 
     @property
-    def has_family(self) -> bool:
+    def is_in_group(self) -> bool:
         return self.settings.overflow or self.overflow_of is not None
 
     @property
-    def family(self) -> str:
-        """The id of the first of its family. A table that has none stands for itself."""
+    def group_id(self) -> str:
+        """The id of the first table of this table's group, or its own id if it is in no group."""
         return self.overflow_of or self.id
 
     @property
     def is_on_show(self) -> bool:
-        """In every player's list, where the first table stands for its twins."""
+        """Whether every player's list shows the table. Of a table group, only the first table is shown."""
         return self.settings.listed and self.status == "open" and self.overflow_of is None
 
     @property

@@ -8,7 +8,7 @@ from blackjack.redis_client import Redis
 from blackjack.service.audit.bots import check_bots
 from blackjack.service.audit.external_wallets import check_call, check_queue
 from blackjack.service.audit.scope import Finding, Scope
-from blackjack.service.audit.table_groups import check_family, check_member, check_twins
+from blackjack.service.audit.table_groups import check_group, check_member, check_overflow_tables
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
@@ -76,9 +76,9 @@ def _check(scope: Scope, names: list[str]) -> Iterator[Finding]:
             yield from check_queue(scope, name)
     for kind, first in map(keys.parse, names):
         if kind == "family":
-            yield from check_family(scope, first)
+            yield from check_group(scope, first)
         elif kind == "twins":
-            yield from check_twins(scope, first)
+            yield from check_overflow_tables(scope, first)
 
 
 def _check_transfers(scope: Scope, seqs: dict[str, int]) -> Iterator[Finding]:

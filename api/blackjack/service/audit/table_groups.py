@@ -1,4 +1,4 @@
-"""Overflow tables: that each has its family while it is open, and an index of just its unclosed twins."""
+"""Audits table groups: an open group has its document, and its index lists its unclosed overflow tables."""
 
 from collections.abc import Iterator
 
@@ -14,30 +14,30 @@ def check_member(scope: Scope, table: Table) -> Iterator[Finding]:
     """A table never opens again, so what is missing is a fault if the table is still as it was afterwards."""
     redis, book = scope.redis, scope.book
     if table.overflow_of and table.status != "closed":
-        index = keys.twins(table.overflow_of)
+        index = keys.overflow_tables(table.overflow_of)
         if inspection.absent_from(redis, book, index, [ids.member(table.id)]) and _is_still(scope, table):
             yield scope.fault(index, f"lacks {table.id}")
     elif table.settings.overflow and table.status == "open":
-        name = keys.family(table.id)
+        name = keys.table_group(table.id)
         if not inspection.exists(redis, book, name) and _is_still(scope, table):
             yield scope.fault(name, "is missing")
 
 
-def check_family(scope: Scope, first: str) -> Iterator[Finding]:
-    name, is_open = keys.family(first), any(table.status == "open" for table in _tables(scope, [first]))
+def check_group(scope: Scope, first: str) -> Iterator[Finding]:
+    name, is_open = keys.table_group(first), any(table.status == "open" for table in _tables(scope, [first]))
     if not is_open and inspection.exists(scope.redis, scope.book, name):
-        yield scope.fault(name, "has outlived its table, and keeps the twins open")
+        yield scope.fault(name, "has outlived its table, and keeps the overflow tables open")
 
 
-def check_twins(scope: Scope, first: str) -> Iterator[Finding]:
-    redis, book, index = scope.redis, scope.book, keys.twins(first)
-    for page in in_pages(iter(table_groups.twins_of(redis, book, first))):
+def check_overflow_tables(scope: Scope, first: str) -> Iterator[Finding]:
+    redis, book, index = scope.redis, scope.book, keys.overflow_tables(first)
+    for page in in_pages(iter(table_groups.overflow_tables_of(redis, book, first))):
         sound = {
             each.id for each in _tables(scope, page) if each.overflow_of == first and each.status != "closed"
         }
         strays = [ids.member(id) for id in page if id not in sound]
         for member in sorted(set(strays).difference(inspection.absent_from(redis, book, index, strays))):
-            yield scope.fault(index, f"has {ids.TABLE}{member}, which is no open twin")
+            yield scope.fault(index, f"has {ids.TABLE}{member}, which is no open overflow table")
 
 
 def _is_still(scope: Scope, table: Table) -> bool:

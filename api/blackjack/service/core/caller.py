@@ -64,7 +64,7 @@ class Caller(Struct, frozen=True):
             return False
         assert keys.account(self.player) in snapshot.stored
         account = snapshot.account(self.player)
-        return account is not None and table.family in account.banned_from
+        return account is not None and table.group_id in account.banned_from
 
     def require_say_over_player(self, snapshot: Snapshot) -> None:
         """Only a bot acts as a bot, and it stops when it has left."""

@@ -158,12 +158,12 @@ class TableHost(Host):
             save_table(commit, replace(self._table, place=carryover))
 
     def _must_close(self, snapshot: Snapshot) -> bool:
-        """A twin closes with the first of its family."""
+        """True for an open overflow table whose group's first table has been closed."""
         first = self._table.overflow_of
         return (
             first is not None
             and self._table.status == "open"
-            and not snapshot.get(keys.family(first), TableGroup)
+            and not snapshot.get(keys.table_group(first), TableGroup)
         )
 
 

@@ -60,7 +60,7 @@ def seat_bot(
             detail = "This player has a seat or an open round of their own. Name another, or wait for that."
             raise ServiceRefusal("player_in_play", detail)
         else:
-            _check_family(request, snapshot, table, player)
+            _check_group(request, snapshot, table, player)
             chosen, name = account_of(commit, player).player, None
         command = SeatBot(chosen, display_name or name, bank_limit, amount)
         check_join(caller, table, command)
@@ -106,18 +106,18 @@ def _check_amount(snapshot: Snapshot, table: Table, amount: int | None) -> None:
         raise invalid([Flaw("/amount", detail)])
 
 
-def _check_family(request: Request, snapshot: Snapshot, table: Table, player: str) -> None:
+def _check_group(request: Request, snapshot: Snapshot, table: Table, player: str) -> None:
     if _is_banned(snapshot, table, player):
         raise Refusal("action_not_allowed", "This player is banned from this table. Lift that first.")
-    if _sits_elsewhere_in_family(request, snapshot, table, player):
-        detail = "This player sits at another table of the same family. Name another, or kick them first."
+    if _sits_elsewhere_in_group(request, snapshot, table, player):
+        detail = "This player sits at another table of the same group. Name another, or kick them first."
         raise ServiceRefusal("player_in_play", detail)
 
 
-def _sits_elsewhere_in_family(request: Request, snapshot: Snapshot, table: Table, player: str) -> bool:
-    if not (table.has_family and _bot_seats(snapshot, player)):
+def _sits_elsewhere_in_group(request: Request, snapshot: Snapshot, table: Table, player: str) -> bool:
+    if not (table.is_in_group and _bot_seats(snapshot, player)):
         return False
-    seated_at = table_groups.survey(request.redis, snapshot.book, table.family, player).seated_at
+    seated_at = table_groups.survey(request.redis, snapshot.book, table.group_id, player).seated_at
     return seated_at not in (None, table.id)
 
 
@@ -142,7 +142,7 @@ def _least_busy(request: Request, id: str) -> list[str]:
         account = snapshot.account(player)
         if account and (account.erasure or snapshot.purse(player, TEST_CURRENCY).suspended):
             return False
-        return not (table and _sits_elsewhere_in_family(request, snapshot, table, player))
+        return not (table and _sits_elsewhere_in_group(request, snapshot, table, player))
 
     in_order = sorted(SANDBOX_BOTS, key=partial(_bot_seats, snapshot))
     return [*islice(filter(may_play, in_order), MOST_SEATS + 1)]
@@ -162,7 +162,7 @@ def _from_the_sandbox(
         is_free = table.seat(player) is None and not _is_banned(snapshot, table, player)
         if is_free and not (
             _is_playing_in_person(request, snapshot, player)
-            or _sits_elsewhere_in_family(request, snapshot, table, player)
+            or _sits_elsewhere_in_group(request, snapshot, table, player)
         ):
             account_of(commit, player)
             funds = snapshot.purse(player, TEST_CURRENCY).available

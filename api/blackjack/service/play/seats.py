@@ -1,4 +1,4 @@
-"""Finding a player a seat, at a table or in its family, and putting them out of it."""
+"""Seats a player at a table or in its table group, and kicks and bans players."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -30,7 +30,7 @@ MOST_BANS = 100
 
 
 class _Unread(Exception):
-    """The decision turns on tables of the family that the snapshot lacks, or shows as they no longer are."""
+    """The request must read again: it needs tables of the group that are missing or stale in its snapshot."""
 
     def __init__(self, *tables: str) -> None:
         self.names = [*map(keys.table, tables)]
@@ -43,7 +43,7 @@ def join(request: Request, id: str, command: Join, allowance: Allowance = UNLIMI
 
     def decide(commit: Commit) -> Effect:
         table = readable_table(commit.snapshot, caller, id)
-        if table.has_family and table.status == "open":
+        if table.is_in_group and table.status == "open":
             table = _choose_table(request, commit, table)
             if table.status != "open":
                 return Effect(keys.table(table.id))  # Theirs is closing, and they have a round to finish.
@@ -57,7 +57,7 @@ def join(request: Request, id: str, command: Join, allowance: Allowance = UNLIMI
 
 
 def kick(request: Request, id: str, player: str, ban: bool | None) -> Reply:
-    """From whichever table of the family they sit at. With `ban` either way, they need no seat."""
+    """Removes the player from whichever table of the group they sit at. To set `ban`, they need no seat."""
 
     def decide(commit: Commit) -> Effect:
         snapshot = commit.snapshot
@@ -69,23 +69,23 @@ def kick(request: Request, id: str, player: str, ban: bool | None) -> Reply:
         if table:
             TableHost(table).play(commit, None, [Kick(player)])
         if ban:
-            _ban(request, commit, named.family, player)
+            _ban(request, commit, named.group_id, player)
         elif ban is not None:
-            _lift_ban(commit, named.family, player)
+            _lift_ban(commit, named.group_id, player)
         return Effect(keys.table(id))
 
     return _transact(request, [keys.table(id), keys.account(player)], decide)
 
 
 def table_of(request: Request, snapshot: Snapshot, named: Table, player: str) -> Table | None:
-    """The table at which they sit: the named one, or another of its family."""
+    """The table at which the player sits: the named one, or another of its group."""
     if named.seat(player):
         return named
-    if not named.has_family:
+    if not named.is_in_group:
         return None
     # So that the commit fails if they sit down meanwhile.
     snapshot.account(player)
-    seated_at = table_groups.survey(request.redis, snapshot.book, named.family, player).seated_at
+    seated_at = table_groups.survey(request.redis, snapshot.book, named.group_id, player).seated_at
     return _with_seat_of(snapshot, seated_at, player) if seated_at else None
 
 
@@ -107,11 +107,11 @@ def _with_seat_of(snapshot: Snapshot, id: str, player: str) -> Table:
 
 
 def _choose_table(request: Request, commit: Commit, named: Table) -> Table:
-    """Their own, if they have a seat in the family. Otherwise a twin that they named, or the best one."""
+    """The table of the group where the player sits, or else the overflow table named, or else the fullest."""
     snapshot, player = commit.snapshot, request.player
     if named.overflow_of or named.seat(player):
         return table_of(request, snapshot, named, player) or named
-    # One more than the twins already read, any of which may turn out not to take them.
+    # Ask for one more overflow table than was read so far, since each of those may have no seat to give.
     count = sum(keys.parse(name)[0] == "table" for name in snapshot.stored)
     survey = table_groups.survey(request.redis, snapshot.book, named.id, player, count)
     if survey.seated_at:
@@ -125,38 +125,43 @@ def _choose_table(request: Request, commit: Commit, named: Table) -> Table:
     for tried, id in enumerate(survey.with_room, 1):
         if keys.table(id) not in snapshot.stored:
             raise _Unread(*survey.with_room[:tried])
-        if (twin := snapshot.table(id)) and rank(twin) < table_groups.FULL:
-            return min(named, twin, key=rank)
-    return named if rank(named) < table_groups.FULL else _new_twin(commit, named, survey.twins)
+        if (overflow_table := snapshot.table(id)) and rank(overflow_table) < table_groups.FULL:
+            return min(named, overflow_table, key=rank)
+    return (
+        named
+        if rank(named) < table_groups.FULL
+        else _new_overflow_table(commit, named, survey.overflow_count)
+    )
 
 
-def _new_twin(commit: Commit, first: Table, twins: int) -> Table:
-    if twins >= MOST_OVERFLOW_TABLES:
+def _new_overflow_table(commit: Commit, first: Table, overflow_count: int) -> Table:
+    if overflow_count >= MOST_OVERFLOW_TABLES:
         raise Refusal(
-            "table_full", f"This table and its {MOST_OVERFLOW_TABLES} twins are full. Join another."
+            "table_full", f"This table and its {MOST_OVERFLOW_TABLES} overflow tables are full. Join another."
         )
     if commit.snapshot.is_archived(first.settings.ruleset):
         raise archived()
-    twin = new_table(commit.snapshot, replace(first.settings, overflow=False), overflow_of=first.id)
-    # Writing the first table too keeps two newcomers from making a twin each, and a close from missing one.
+    overflow_table = new_table(commit.snapshot, replace(first.settings, overflow=False), overflow_of=first.id)
+    # The first table is written too, so that this commit conflicts with any other that adds a table to the
+    # group or closes it.
     save_table(commit, first)
-    save_table(commit, twin)
-    return twin
+    save_table(commit, overflow_table)
+    return overflow_table
 
 
-def _ban(request: Request, commit: Commit, family: str, player: str) -> None:
+def _ban(request: Request, commit: Commit, group_id: str, player: str) -> None:
     account = account_of(commit, player)
     bans = account.banned_from
-    if family in bans:
+    if group_id in bans:
         return
     if len(bans) >= MOST_BANS:
         bans = _still_open(request, bans)
     if len(bans) >= MOST_BANS:
         detail = f"This player is banned from {MOST_BANS} open tables. Lift a ban, or suspend them."
         raise ServiceRefusal("too_many_bans", detail)
-    save_account(commit, replace(account, banned_from=[*bans, family]))
+    save_account(commit, replace(account, banned_from=[*bans, group_id]))
     announce_ban(commit, player)
-    commit.tell_feed("player.banned", {"table": family}, player)
+    commit.tell_feed("player.banned", {"table": group_id}, player)
 
 
 def _still_open(request: Request, tables: list[str]) -> list[str]:
@@ -164,8 +169,10 @@ def _still_open(request: Request, tables: list[str]) -> list[str]:
     return [table.id for table, _ in found.values() if table.status != "closed"]
 
 
-def _lift_ban(commit: Commit, family: str, player: str) -> None:
+def _lift_ban(commit: Commit, group_id: str, player: str) -> None:
     account = commit.snapshot.account(player)
-    if account and family in account.banned_from:
-        save_account(commit, replace(account, banned_from=[id for id in account.banned_from if id != family]))
-        commit.tell_feed("player.unbanned", {"table": family}, player)
+    if account and group_id in account.banned_from:
+        save_account(
+            commit, replace(account, banned_from=[id for id in account.banned_from if id != group_id])
+        )
+        commit.tell_feed("player.unbanned", {"table": group_id}, player)

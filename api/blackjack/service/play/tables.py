@@ -62,7 +62,9 @@ def command_table(request: Request, id: str, command: Command) -> Reply:
         TableHost(table).play(commit, None, [command])
         if isinstance(command, Close) and table.settings.overflow and table.status == "open":
             # Each closes when it is next looked at. This is for those that no request comes to.
-            schedule_now(commit, [*map(keys.table, table_groups.twins_of(request.redis, caller.book, id))])
+            schedule_now(
+                commit, [*map(keys.table, table_groups.overflow_tables_of(request.redis, caller.book, id))]
+            )
         return Effect(keys.table(id))
 
     return transact(request, [keys.table(id), *caller.own_account], decide, partial(present_table, caller))

@@ -66,7 +66,7 @@ class Account(Fact, frozen=True):
     bot_seats: int = 0
     """At how many tables they sit as a bot. While there is one, nobody else may act as them."""
     banned_from: list[str] = []
-    """Tables, each the first of its family."""
+    """Ids of tables. A ban from a table group is kept under the id of its first table."""
     exclusion: Suspension | None = None
     """A suspension that can only be lengthened."""
     limits: dict[str, LossLimits] = {}
@@ -97,7 +97,7 @@ class Token(Fact, frozen=True):
 
 
 class TableGroup(Fact, frozen=True):
-    """It lasts while an overflow table is open. Twins link to it, so one commit can close them all."""
+    """Exists while a group's first table is open. Deleting it closes all the group's overflow tables."""
 
     first: str
 

@@ -89,13 +89,13 @@ def drop_events(redis: Redis, book: Book, table: str, last_seq: int, mark_token:
 
 
 def drop_table(redis: Redis, book: Book, table: Table, head: bytes, mark_token: bytes = b"") -> bool:
-    """Only if it is as it was read, and its events, rounds and twins have gone."""
+    """Deletes the table if it is unchanged, and its events, rounds and overflow tables have gone."""
     names = [
         keys.table(table.id),
         keys.table_events(table.id),
         keys.table_rounds(table.id),
-        keys.twins(table.id),
-        keys.family(table.id),
+        keys.overflow_tables(table.id),
+        keys.table_group(table.id),
         *table_indexes(table),
     ]
     return _trim(redis, book, mark_token, _TABLE, names, [head, ids.member(table.id)])

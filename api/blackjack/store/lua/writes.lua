@@ -28,9 +28,9 @@ end
 -- Nil for a command that takes any, and false for one that is not known. Whoever plans a RENAME sees to its key.
 local function type_for(command)
   if command == 'SET' or command == 'PUBLISH' or command == 'DEL' or command == 'RENAME' then return nil end
-  local family = string.sub(command, 1, 1)
-  return family == 'Z' and 'zset' or family == 'H' and 'hash' or family == 'X' and 'stream'
-    or (family == 'L' or command == 'RPUSH') and 'list' or command == 'SADD' and 'set'
+  local initial = string.sub(command, 1, 1)
+  return initial == 'Z' and 'zset' or initial == 'H' and 'hash' or initial == 'X' and 'stream'
+    or (initial == 'L' or command == 'RPUSH') and 'list' or command == 'SADD' and 'set'
     or command == 'APPEND' and 'string'
 end
 

@@ -1,4 +1,7 @@
-"""A family: an overflow table and its twins, which are indexed fullest first and then oldest first."""
+"""Finds seats in a table group: a table created with `overflow`, and the overflow tables opened for it.
+
+The overflow tables are indexed fullest first, and then oldest first.
+"""
 
 from typing import NamedTuple
 
@@ -13,16 +16,16 @@ from blackjack.store.lua import script
 FULL = 1
 """The rank of a table that can seat nobody. Every other is lower."""
 
-_SURVEY = script("family")
+_SURVEY = script("table_group")
 
 
 class Survey(NamedTuple):
     seated_at: str | None
-    """The table of the family at which the player sits."""
+    """The table of the group at which the player sits."""
     with_room: list[str]
-    """The best few twins for a newcomer, best first."""
-    twins: int
-    """How many have not closed."""
+    """The best few overflow tables for a newcomer, best first."""
+    overflow_count: int
+    """How many overflow tables have not closed."""
 
 
 def rank(table: Table, round: Round | None) -> int:
@@ -31,14 +34,17 @@ def rank(table: Table, round: Round | None) -> int:
 
 
 def survey(redis: Redis, book: Book, first: str, player: str, count: int = 0) -> Survey:
-    """Taking a seat writes the player's account. So a commit that read that before this can rely on it."""
-    names = [book.key(keys.twins(first)), book.key(keys.player_tables(player))]
-    seat, with_room, twins = redis.run(_SURVEY, names, (ids.member(first), FULL, count))
-    return Survey(seat and _id(seat), [*map(_id, with_room)], twins)
+    """Where the player sits in the group, and up to `count` overflow tables with a free seat.
+
+    Taking a seat writes the player's account, so a commit that read the account first fails if they sit down.
+    """
+    names = [book.key(keys.overflow_tables(first)), book.key(keys.player_tables(player))]
+    seat, with_room, overflow_count = redis.run(_SURVEY, names, (ids.member(first), FULL, count))
+    return Survey(seat and _id(seat), [*map(_id, with_room)], overflow_count)
 
 
-def twins_of(redis: Redis, book: Book, first: str) -> list[str]:
-    return [*map(_id, redis.call("ZRANGE", book.key(keys.twins(first)), 0, -1))]
+def overflow_tables_of(redis: Redis, book: Book, first: str) -> list[str]:
+    return [*map(_id, redis.call("ZRANGE", book.key(keys.overflow_tables(first)), 0, -1))]
 
 
 def _id(member: bytes) -> str:

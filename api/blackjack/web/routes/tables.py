@@ -82,7 +82,7 @@ def join_table(call: Call, id: str) -> Reply:
     """Sit down.
 
     If you are seated already, you stay put and are no longer away or leaving. New values apply next round.
-    An overflow table may seat you at a twin: go on with the `id` of the answer.
+    A table with `overflow` may seat you at one of its overflow tables: go on with the `id` of the answer.
     """
     allowance = hourly.seat_changes(call.request.caller, call.runtime.settings.seat_changes_per_hour)
     return seats.join(call.request, id, Join(call.request.player, **call.body), allowance)
@@ -154,7 +154,7 @@ def kick_player(call: Call, id: str) -> Reply:
     """Kick a player, or ban them.
 
     It costs them no penalty. Undealt bets come back. In a dealt round their decisions are made as `finish`
-    would make them, and the seat goes when it ends. It reaches them at any twin of this table.
+    would make them, and the seat goes when it ends. It reaches them at any table of the same group.
     """
     return seats.kick(call.request, id, call.body["player"], call.body.get("ban"))
 
@@ -171,7 +171,7 @@ def close_table(call: Call, id: str) -> Reply:
     """Close a table.
 
     From now on nobody can join it or open a round. When any open round has ended, everyone is unseated and
-    `status` becomes `closed`. An overflow table's twins close with it.
+    `status` becomes `closed`. The table's overflow tables close with it.
     """
     return tables.command_table(call.request, id, Close())
 

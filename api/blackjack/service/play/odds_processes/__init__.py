@@ -14,7 +14,7 @@ HIDDEN_HINT_SLOT_SECONDS = 0.1
 
 
 class OddsProcesses:
-    """Hints have a desk of their own, so that a player on the clock never queues behind a rule set's odds."""
+    """Hints have their own process, so that a player on the clock never waits for a rule set's odds."""
 
     def __init__(self) -> None:
         self.charts = Charts()

@@ -1,4 +1,4 @@
-"""A desk's child process. It answers until its worker goes, and gives way to play for the processor."""
+"""The main loop of an odds process. It runs at low priority, and answers until its worker exits."""
 
 import os
 import pickle

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
--- Deletes a table whose events, rounds and twins have gone.
--- KEYS: its document, its events, its rounds, its twins, its family, then its indexes.
+-- Deletes a table whose events, rounds and overflow tables have gone.
+-- KEYS: its document, its events, its rounds, its overflow tables, its table group, then its indexes.
 -- ARGV: the document's head as it was read, its member.
 
 if redis.call('GETRANGE', KEYS[1], 0, 8) ~= ARGV[1] or redis.call('EXISTS', KEYS[2], KEYS[3], KEYS[4]) > 0 then return 0 end

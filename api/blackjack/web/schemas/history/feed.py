@@ -142,11 +142,16 @@ _event(
 _event("player.reinstated", "A suspension has been lifted before its time.", player=text())
 _event(
     "player.banned",
-    "A player is banned from a table and its twins.",
+    "A player is banned from a table, and from the rest of its table group.",
     player=text(),
-    table=text("The first of its family."),
+    table=text("For a table group, its first table."),
 )
-_event("player.unbanned", "A ban has been lifted.", player=text(), table=text("The first of its family."))
+_event(
+    "player.unbanned",
+    "A ban has been lifted.",
+    player=text(),
+    table=text("For a table group, its first table."),
+)
 _event("player.tokens_revoked", "All of a player's tokens have been revoked.", player=text())
 _event("player.erased", "An erasure is done.", player=text("The alias, which earlier events now show too."))
 _event("ruleset.created", "There is a new rule set.", Ruleset)

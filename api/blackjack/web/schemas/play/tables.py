@@ -35,7 +35,7 @@ class CreateTableRequest(Input):
     turn_seconds = Whole(1, DAY_SECONDS, "For each decision. 30 by default.")
     on_timeout = Choice(TIMEOUT_RULES, "What running out of time on a hand counts as. `stand` by default.")
     listed = Flag("Whether every player's list shows it. By default only those given its id can find it.")
-    overflow = Flag("Whether it makes twins of itself, so that it is never full. False by default.")
+    overflow = Flag("Whether, once full, it opens overflow tables with the same settings. False by default.")
     name = Text(100)
     metadata = Metadata()
 
@@ -71,7 +71,7 @@ class LeaveRequest(Input):
 class KickRequest(Input):
     player = Name(PLAYER_ID, required=True)
     ban = Flag(
-        "True also hides the table and its twins from them, and false lifts that. Neither needs a seat."
+        "True also hides the table and its group from them, and false lifts that. Neither needs a seat."
     )
 
 
@@ -79,7 +79,7 @@ class TableQuery(PageQuery):
     ruleset = Name(RULESET_ID, "Only tables under this rule set.")
     currency = Name(CURRENCY, "Only tables that play for this currency.")
     listed = QueryFlag("Only listed tables, or unlisted ones.")
-    has_seat = QueryFlag("Only tables with a free seat, or without one. An overflow table always has one.")
+    has_seat = QueryFlag("Only tables with a free seat, or without one. One with `overflow` always has.")
     mine = QueryFlag("Only tables that you sit at, or that you do not.")
 
 
@@ -102,8 +102,10 @@ class Table(Output):
     turn_seconds = whole()
     on_timeout = choice(TIMEOUT_RULES)
     listed = flag()
-    overflow = flag("Joining it seats you here or at a twin, so it is never full. False for a twin.")
-    overflow_of = text("For a twin, the table that it was made from.", null=True)
+    overflow = flag(
+        "Joining it seats you here or at an overflow table, so it is never full. False for an overflow table."
+    )
+    overflow_of = text("For an overflow table, the first table of its group.", null=True)
     banker = text("Now, or next between rounds. Null for the house, and at an empty table.", null=True)
     players = many(Seat, "By seat.")
     round = one(Round, "The open round, or the last.", null=True)

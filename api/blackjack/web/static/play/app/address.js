@@ -30,7 +30,7 @@ export function showPlace(place) {
 
 /** Where a player goes with a new token: nowhere, unless it comes with some other place. */
 export function placeKept(before, asked, game) {
-  // Of a table that overflows, the id that was given out is the first's.
+  // At an overflow table, the address may name the first table of its group.
   const playing = { table: game?.table?.overflow_of, ruleset: game?.ruleset.id, currency: game?.currency };
   const isHere = ([name, value]) => [before[name] ?? "", playing[name]].includes(value);
   return Object.entries(asked).every(isHere) ? before : { currency: before.currency ?? null, ...asked };

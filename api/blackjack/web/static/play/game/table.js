@@ -41,7 +41,7 @@ export class TableGame extends Game {
     return this.table.players.find(({ player }) => player === this.player);
   }
 
-  /** A table that overflows is never full, and a bot gives up its seat to a person. */
+  /** A table with `overflow` is never full, and a bot gives up its seat to a person. */
   get hasRoom() {
     const { players, seats, overflow } = this.table;
     return players.length < seats || overflow || players.some(({ bot }) => bot);
@@ -109,7 +109,7 @@ export class TableGame extends Game {
     return this.move(() => this.#takeSeat(terms));
   }
 
-  /** At a table that overflows, the seat may be at a twin. */
+  /** Joining a table with `overflow` may seat the player at one of its overflow tables. */
   async #takeSeat(terms) {
     const { id } = await this.client.post(`tables/${this.table.id}/join`, terms);
     if (id !== this.table.id) this.visit.goTo({ table: id });
