@@ -110,9 +110,10 @@ def _archive_of(settings: Settings) -> "Archive | None":
 def archiver_jobs(settings: Settings, redis: Redis, database: "Database") -> JobRunner:
     """All the work of the archiver's process."""
     from blackjack.archive.queries import Archive
-    from blackjack.service.archiver import archiver, key_events, reconciling
+    from blackjack.service.archiver import archiver, key_events
+    from blackjack.service.archiver.consistency import reconciling
+    from blackjack.service.archiver.retention.trimming import trim_archived
     from blackjack.service.archiver.stores import Stores
-    from blackjack.service.archiver.trimming_archived import trim_archived
     from blackjack.service.background.webhooks import dispatcher
 
     stores = Stores(redis, database)
@@ -125,7 +126,7 @@ def archiver_jobs(settings: Settings, redis: Redis, database: "Database") -> Job
             Job(archiver.LIST_BOOKS_SECONDS, books.find_books),
             Job(0, books.work),
             Job(reconciling.ANSWER_EVERY_SECONDS, books.watch_database),
-            Job(key_events.PAUSE_SECONDS, key_events.KeyEvents(stores).tell),
+            Job(key_events.PAUSE_SECONDS, key_events.KeyEvents(stores).publish),
             Job(archiver.MEASURE_SECONDS, books.measure_lag),
             Job(dispatcher.LIST_BOOKS_SECONDS, webhooks.find_books),
             Job(dispatcher.LOOK_SECONDS, webhooks.find_webhooks),

@@ -11,12 +11,13 @@ from blackjack.archive import schema
 from blackjack.archive.database import Database
 from blackjack.archive.migrations import migrate
 from blackjack.redis_client import Redis
-from blackjack.service.archiver import following, reconciling
 from blackjack.service.archiver.comparing import Halt
-from blackjack.service.archiver.following import BookFollower
+from blackjack.service.archiver.consistency import reconciling
+from blackjack.service.archiver.copying import following
+from blackjack.service.archiver.copying.following import BookFollower
+from blackjack.service.archiver.retention.trimming import trim_archived
 from blackjack.service.archiver.status import status_of
 from blackjack.service.archiver.stores import Stores
-from blackjack.service.archiver.trimming_archived import trim_archived
 from blackjack.settings import Settings, networks
 from blackjack.store import keys
 from blackjack.store.keys import Book

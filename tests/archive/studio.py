@@ -9,9 +9,9 @@ import sqlalchemy as sa
 from blackjack.archive.database import Database
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.redis_client import Redis
+from blackjack.service.archiver.retention.trimming import trim_archived
 from blackjack.service.archiver.status import status_of
 from blackjack.service.archiver.stores import Stores
-from blackjack.service.archiver.trimming_archived import trim_archived
 from blackjack.settings import Settings
 from blackjack.store.outbox import entries
 from blackjack.store.registry.api_keys import ApiKeys

@@ -6,7 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from blackjack.service.archiver import archiver, following
+from blackjack.service.archiver import archiver
+from blackjack.service.archiver.copying import following
 from blackjack.service.archiver.status import status_of
 from blackjack.store import keys
 from blackjack.telemetry import metrics

@@ -8,7 +8,7 @@ import pytest
 
 from blackjack.archive.queries import feed as queries
 from blackjack.archive.writing import feed, losses
-from blackjack.service.archiver import copying
+from blackjack.service.archiver.copying import batch
 from blackjack.service.archiver.key_events import KeyEvents
 from blackjack.service.history import feed as reading
 from blackjack.store import keys
@@ -69,7 +69,7 @@ def test_after_a_restore_events_come_again_with_their_ids_and_higher_numbers(sit
 
     site.restore_database(backup)
     assert follow_feed(site.operator, after) == ([], after)
-    monkeypatch.setattr(copying, "ENTRIES_AT_ONCE", 2)
+    monkeypatch.setattr(batch, "ENTRIES_AT_ONCE", 2)
     site.archive()
     again = feed_of(site.operator, after)
     assert (less_seq(again), feed_of(site.operator)) == (less_seq(lost), kept + again)
@@ -135,7 +135,7 @@ def test_history_from_before_the_archive_comes_once_and_by_nobody(site, monkeypa
     rounds = [a_visit(site.operator, f"order-{number}") for number in range(3)]
     rounds.append(play_at(site.operator, seat(site.operator, "ann", "bob"), "ann", "bob")["id"])
     seen = [site.operator.get(f"rounds/{id}").ok() for id in rounds]
-    monkeypatch.setattr(copying, "LEDGER_ENTRIES_AT_ONCE", 4)
+    monkeypatch.setattr(batch, "LEDGER_ENTRIES_AT_ONCE", 4)
     # Commits with an actor bring in some of the earlier rows.
     site.archive(between_turns=lambda: site.count("transfers") < 3 and site.operator.post("tables").ok())
     events = [each for each in feed_of(site.operator) if each["type"] != "table.created"]
@@ -160,13 +160,13 @@ def test_a_keys_events_need_no_notice_and_come_once_however_often_they_are_annou
     registry = ApiKeys(site.redis)
     registry.revoke(registry.create("acme", live=False))
     backup = site.back_up_redis()
-    KeyEvents(site.stores).tell()
+    KeyEvents(site.stores).publish()
     site.restore_redis(backup)
     for _ in range(2):
-        KeyEvents(site.stores).tell()
+        KeyEvents(site.stores).publish()
     site.archive()
     head = site.redis.call("HGET", BOOK.key(keys.ARCHIVE), "head")
-    KeyEvents(site.stores).tell()
+    KeyEvents(site.stores).publish()
     assert site.redis.call("HGET", BOOK.key(keys.ARCHIVE), "head") == head
     assert sorted(types_of(follow_feed(site.operator)[0])) == ["key.created", "key.created", "key.revoked"]
 
@@ -183,7 +183,7 @@ def test_a_key_that_redis_loses_just_after_it_was_read_is_not_told_of(site, monk
 
     monkeypatch.setattr(ApiKeys, "list", read_and_go_back)
     for _ in range(2):
-        KeyEvents(site.stores).tell()
+        KeyEvents(site.stores).publish()
         site.archive()
     assert [event["data"]["name"] for event in follow_feed(site.operator)[0]] == [None]
 

@@ -7,10 +7,11 @@ import pytest
 
 from blackjack.archive import schema
 from blackjack.archive.migrations import migrate
-from blackjack.service.archiver import copying, following, reconciling
 from blackjack.service.archiver.comparing import Halt
-from blackjack.service.archiver.following import BookFollower
-from blackjack.service.archiver.trimming_archived import trim_archived
+from blackjack.service.archiver.consistency import reconciling
+from blackjack.service.archiver.copying import batch, following
+from blackjack.service.archiver.copying.following import BookFollower
+from blackjack.service.archiver.retention.trimming import trim_archived
 from blackjack.settings import Settings
 from blackjack.store import keys
 from blackjack.store.format.records import Change
@@ -140,7 +141,7 @@ def test_an_erasure_is_not_done_to_whoever_has_their_number_in_another_database(
         rewind_numbers = "ALTER SEQUENCE players_number_seq RESTART"
     with site.database.writing() as connection:
         connection.exec_driver_sql(rewind_numbers)
-    monkeypatch.setattr(copying, "ENTRIES_AT_ONCE", 1)
+    monkeypatch.setattr(batch, "ENTRIES_AT_ONCE", 1)
     site.accept()
     site.trim()
     after = site.operator.get(f"rounds/{round['id']}").ok()
@@ -216,7 +217,7 @@ def test_a_staging_copy_changes_nothing(site, tmp_path, is_behind):
         staging.restore_redis(backup)
         play(staging.operator, "tester")
         with pytest.raises(Halt, match="not the one at" if is_behind else "is a copy"):
-            staging.archive(between_turns=lambda: reconciling.answer_challenges(site.stores, {BOOK}))
+            staging.archive(between_turns=lambda: reconciling.answer_probes(site.stores, {BOOK}))
         staging.halt()
     site.archive()
     assert site.rows(*KEPT) == whole
@@ -233,7 +234,7 @@ def test_a_deposed_primary_changes_nothing(site, tmp_path):
 
 
 def test_two_archivers_repeat_nothing_and_skip_nothing(site, monkeypatch):
-    monkeypatch.setattr(copying, "ENTRIES_AT_ONCE", 3)
+    monkeypatch.setattr(batch, "ENTRIES_AT_ONCE", 3)
     monkeypatch.setattr(following.leases, "take", lambda *_: 1)
     rounds = an_evening(site.operator, "first") + an_evening(site.operator, "second")
     rival = site.follower()
@@ -252,7 +253,7 @@ def test_earlier_history_is_found_through_crashes_while_redis_is_full(site, monk
     for number in range(3):
         an_evening(site.operator, f"order-{number}")
     history = history_of(site.operator)
-    monkeypatch.setattr(copying, "LEDGER_ENTRIES_AT_ONCE", 4)
+    monkeypatch.setattr(batch, "LEDGER_ENTRIES_AT_ONCE", 4)
     monkeypatch.setattr("blackjack.store.history.inspection.PAGE", 2)
     site.setup.primary().call("CONFIG", "SET", "maxmemory", 1)
     for turns in (1, 2, 3, 4):

@@ -2,8 +2,9 @@
 
 import pytest
 
-from blackjack.service.archiver import comparing, copying
-from blackjack.service.archiver.skipping import NotSkipped, skip_damage
+from blackjack.service.archiver import comparing
+from blackjack.service.archiver.copying import batch
+from blackjack.service.archiver.damage.skipping import NotSkipped, skip_damage
 from blackjack.service.archiver.status import status_of
 from blackjack.service.audit import audit
 from blackjack.store import keys
@@ -57,7 +58,7 @@ def test_what_a_lost_outbox_entry_named_is_found_again(site):
 
 
 def test_more_damaged_entries_than_a_batch_holds(site, monkeypatch):
-    monkeypatch.setattr(copying, "ENTRIES_AT_ONCE", 2)
+    monkeypatch.setattr(batch, "ENTRIES_AT_ONCE", 2)
     numbers = [deposit(site) and damage_last(site, keys.OUTBOX, "garbled") for _ in range(5)]
     assert skip(site) == [f"outbox entries {numbers[0]} to {numbers[-1]}"]
     assert site.count("transfers") == 5

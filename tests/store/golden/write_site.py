@@ -242,7 +242,7 @@ def files_of_a_site(folder):
         site.archive()
         attach_new_books(site.redis, read_link(site.redis, site.book).database)
         registry.revoke(registry.create("acme", live=True, name="support", scopes=["read"]))
-        KeyEvents(site.stores).tell()
+        KeyEvents(site.stores).publish()
         make_a_past(day)
         _lose_some_play(site)
         _erase_someone(site)

@@ -21,9 +21,9 @@ from blackjack.redis_client import ResponseError
 from blackjack.server.garbage import collect_less
 from blackjack.server.json_logging import log_as_json
 from blackjack.server.options import raise_open_files_limit
-from blackjack.service.archiver import reconciling
 from blackjack.service.archiver.comparing import Halt
-from blackjack.service.archiver.skipping import NotSkipped, skip_damage
+from blackjack.service.archiver.consistency import reconciling
+from blackjack.service.archiver.damage.skipping import NotSkipped, skip_damage
 from blackjack.service.archiver.status import Status, status_of
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.audit import lost_books

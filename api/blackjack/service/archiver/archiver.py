@@ -11,8 +11,8 @@ from blackjack.archive.writing import sources
 from blackjack.pacing import with_jitter
 from blackjack.redis_client import Node, ResponseError, Unavailable
 from blackjack.service.archiver.comparing import Halt
-from blackjack.service.archiver.following import BookFollower
-from blackjack.service.archiver.reconciling import answer_challenges
+from blackjack.service.archiver.consistency.reconciling import answer_probes
+from blackjack.service.archiver.copying.following import BookFollower
 from blackjack.service.archiver.status import lag_seconds
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
@@ -82,7 +82,7 @@ class Archiver:
                 self._due_at.update(dict.fromkeys(self._followers.copy(), 0))
                 self._woken.set()
             self._progress = progress
-            answer_challenges(self._stores, set(self._followers.copy()))
+            answer_probes(self._stores, set(self._followers.copy()))
 
     def measure_lag(self) -> None:
         """From Redis alone, since it matters most when the database is down."""

@@ -39,7 +39,7 @@ class KeyEvents:
         self._subscriber = stores.redis.subscriber(self._hear, self._hear)
         self._subscriber.subscribe(keys.API_KEYS)
 
-    def tell(self) -> None:
+    def publish(self) -> None:
         if self._changed.is_set() or time.monotonic() >= self._compare_at:
             self._changed.clear()
             self._compare_at = time.monotonic() + COMPARE_SECONDS

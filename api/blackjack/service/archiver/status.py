@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from blackjack.redis_client import Redis, ResponseError
-from blackjack.service.archiver import copying
 from blackjack.service.archiver.comparing import Halt, standing_of
+from blackjack.service.archiver.copying import batch
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable
@@ -51,7 +51,7 @@ def _status_of(stores: Stores, book: Book) -> Status:
     except Halt as halt:
         return Status(halt=str(halt))
     entry, _, ledger_seq = standing.common.position if standing.common else (0, b"", 0)
-    page = entries.read(redis, book, entry, copying.ENTRIES_AT_ONCE)
+    page = entries.read(redis, book, entry, batch.ENTRIES_AT_ONCE)
     # Otherwise the archiver has yet to say where it goes on from, or has gone on since.
     if standing.in_step and page.token:
         _try_next_batch(redis, book, page, entry, ledger_seq)
@@ -68,7 +68,7 @@ def _try_next_batch(redis: Redis, book: Book, page: Page, entry: int, ledger_seq
     for each in page.entries:
         each.news()
     try:
-        next(copying.ledger_commits(redis, book, ledger_seq, page.ledger_seq, most=1), None)
+        next(batch.ledger_commits(redis, book, ledger_seq, page.ledger_seq, most=1), None)
     except Unreadable:
         # It may have been copied and trimmed meanwhile.
         if ledger.trimmed(redis, book).last_seq <= ledger_seq:

@@ -12,7 +12,7 @@ from blackjack.archive.queries.trimmed import Expired
 from blackjack.archive.writing.rewinding import BEFORE_ALL
 from blackjack.archive.writing.sources import Position
 from blackjack.redis_client import Redis, ResponseError
-from blackjack.service.archiver import erasing
+from blackjack.service.archiver.retention import erasing
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.renaming import Names
 from blackjack.store.history import inspection, ledger

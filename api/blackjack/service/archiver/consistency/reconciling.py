@@ -9,7 +9,7 @@ from blackjack.archive.writing import rewinding, sources
 from blackjack.archive.writing.rewinding import Known
 from blackjack.archive.writing.sources import Position, Source
 from blackjack.service.archiver.comparing import epoch_of, last_in_common, standing_of
-from blackjack.service.archiver.recording_rewinds import rewinding_transaction
+from blackjack.service.archiver.consistency.recording_rewinds import rewinding_transaction
 from blackjack.service.archiver.stores import Stores
 from blackjack.store.history import ledger
 from blackjack.store.keys import Book
@@ -61,7 +61,7 @@ class Reconciler:
         return time.monotonic() - self._challenged_at > CHALLENGE_SECONDS
 
 
-def answer_challenges(stores: Stores, books: set[Book]) -> None:
+def answer_probes(stores: Stores, books: set[Book]) -> None:
     for source in stores.database.ask(sources.unanswered):
         if source.book in books and epoch_of(stores, source.book) == source.epoch:
             with stores.database.writing() as connection:

@@ -10,8 +10,8 @@ from blackjack.archive.writing import expiry, feed, sources
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
 from blackjack.service.archiver.comparing import Halt, standing_of
-from blackjack.service.archiver.erasing import erase_due
-from blackjack.service.archiver.ledger_damage import in_place_of_damage
+from blackjack.service.archiver.damage.ledger_damage import in_place_of_damage
+from blackjack.service.archiver.retention.erasing import erase_due
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.background.trimmer import Trimming
 from blackjack.settings import Settings

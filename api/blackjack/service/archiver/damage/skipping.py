@@ -7,9 +7,9 @@ from itertools import pairwise
 from blackjack.archive.errors import Overtaken
 from blackjack.archive.writing.sources import Source
 from blackjack.redis_client import Redis
-from blackjack.service.archiver import copying
 from blackjack.service.archiver.comparing import standing_of
-from blackjack.service.archiver.ledger_damage import end_of_ledger_damage
+from blackjack.service.archiver.copying import batch
+from blackjack.service.archiver.damage.ledger_damage import end_of_ledger_damage
 from blackjack.service.archiver.stores import Stores
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
@@ -42,7 +42,7 @@ def skip_damage(stores: Stores, book: Book, most_rows: int = 0) -> Iterator[str]
         if entry >= last_entry and ledger_seq >= goal.ledger_seq:
             entries.wake_archiver(redis, book)
             return
-        page = entries.salvage(redis, book, entry, copying.ENTRIES_AT_ONCE)
+        page = entries.salvage(redis, book, entry, batch.ENTRIES_AT_ONCE)
         if not page.entries:
             # A position is always a sound entry, since the two stores are compared by it.
             entries.announce(redis, book, page.now, [])
@@ -55,7 +55,7 @@ def skip_damage(stores: Stores, book: Book, most_rows: int = 0) -> Iterator[str]
             )
         with suppress(Overtaken):
             beyond = source.position._replace(ledger_seq=ledger_seq + len(rows))
-            copying.copy(stores, source._replace(position=beyond), page)
+            batch.copy(stores, source._replace(position=beyond), page)
             most_rows -= len(rows)
             yield from (_named(ENTRIES, numbers) for numbers in _holes(entry, page))
             if rows:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from blackjack.archive.errors import Overtaken
 from blackjack.archive.queries.trimmed import TrimmedHistory
 from blackjack.archive.writing.sources import Source
-from blackjack.service.archiver import copying
 from blackjack.service.archiver.comparing import epoch_of
-from blackjack.service.archiver.reconciling import Reconciler
-from blackjack.service.archiver.scanning import Finds, scan
+from blackjack.service.archiver.consistency.reconciling import Reconciler
+from blackjack.service.archiver.copying import batch
+from blackjack.service.archiver.copying.scanning import Finds, scan
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
 from blackjack.store.keys import Book
@@ -68,21 +68,21 @@ class BookFollower:
         source = self._source = self._source or self._reconciler.reconcile()
         if source is None:
             return BATCH_SECONDS
-        page = entries.read(stores.redis, book, source.position.entry, copying.ENTRIES_AT_ONCE)
+        page = entries.read(stores.redis, book, source.position.entry, batch.ENTRIES_AT_ONCE)
         link = page.link
         if link is None or page.token != source.position.token or epoch_of(stores, book) != source.epoch:
             raise Overtaken
         entries.require_unbroken(page, source.position.entry)
         if page.entries:
             self._copy(source, link, page)
-            if len(page.entries) == copying.ENTRIES_AT_ONCE:
+            if len(page.entries) == batch.ENTRIES_AT_ONCE:
                 return 0
         elif source.position.ledger_seq >= page.ledger_seq:
             self.ledger_damage = ""  # Another archiver may have met it mended.
         return self._once_caught_up(link, page)
 
     def _copy(self, source: Source, link: Link, page: Page) -> None:
-        self._source, self.ledger_damage = copying.copy(self._stores, source, page)
+        self._source, self.ledger_damage = batch.copy(self._stores, source, page)
         self._active_at = time.monotonic()
         self._ledger_stuck_until = self._active_at + LONGEST_SLEEP_SECONDS if self.ledger_damage else 0.0
         note(self._stores.redis, self._book, link, copied=self._source.position.entry)

@@ -1,0 +1,1 @@
+"""Checking that Redis and SQL hold the same history, and recovering after either was restored or replaced."""

@@ -1,0 +1,1 @@
+"""Getting past outbox and ledger entries in Redis that cannot be read."""
