@@ -48,7 +48,3 @@ class Movement(NamedTuple):
     """None for `house`."""
     amount: int
     """Positive, except for `house`: there it is what the house gains."""
-
-
-Transfer, Kind = Movement, MovementKind
-"""Their first released names. Everywhere else a transfer is money that an operator moves."""

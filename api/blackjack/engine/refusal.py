@@ -25,8 +25,6 @@ GameCode: TypeAlias = Literal[
     "bank_cannot_cover",
     "validation_failed",
 ]
-Code = GameCode
-"""Its first released name."""
 
 
 class Refusal(Exception):

@@ -30,15 +30,10 @@ class Step(Struct, Generic[HostState], frozen=True):
     round: Round | None
     """None if no round changed."""
     batch: Batch
-    transfers: list[Movement]
-    """The released name of `movements`."""
+    movements: list[Movement]
     best_wins: dict[str, int]
     deadline: int | None
     """When the clock next needs to look at this round or table."""
-
-    @property
-    def movements(self) -> list[Movement]:
-        return self.transfers
 
 
 def archived() -> Refusal:
