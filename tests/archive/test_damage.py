@@ -48,7 +48,7 @@ def work(site, monkeypatch):
         books.measure_lag()
         return gauge("archive_stopped_books"), gauge("archive_lag_seconds")
 
-    with closing(books._subscriber):
+    with closing(books._subscriptions):
         books.find_books()
         yield turns
 

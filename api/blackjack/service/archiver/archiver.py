@@ -1,7 +1,6 @@
 """Giving each book its turn. Every server runs an archiver, and a lease gives each book to one of them."""
 
 import logging
-import threading
 import time
 from contextlib import suppress
 
@@ -15,6 +14,8 @@ from blackjack.service.archiver.consistency.reconciling import answer_probes
 from blackjack.service.archiver.copying.following import BookFollower
 from blackjack.service.archiver.status import lag_seconds
 from blackjack.service.archiver.stores import Stores
+from blackjack.service.jobs.agenda import Agenda
+from blackjack.service.jobs.subscriptions import Subscriptions
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book
@@ -34,15 +35,15 @@ class Archiver:
         self._stores = stores
         self._hot_seconds = hot_seconds
         self._followers: dict[Book, BookFollower] = {}
-        self._due_at: dict[Book, float] = {}
+        self._agenda: Agenda[Book] = Agenda()
+        self._current_book: Book | None = None
         self._silent_until: dict[Node, float] = {}
         self._troubles: dict[Book | None, str] = {}
         self._stopped_at: dict[Book, float] = {}
         self._is_migrated = False
         self._identity_to_register = ""
         self._progress = 0
-        self._woken = threading.Event()
-        self._subscriber = stores.redis.subscriber(self._wake, self._wake)
+        self._subscriptions = Subscriptions(stores.redis, self._agenda.on_notice)
 
     def find_books(self) -> None:
         if identity := self._identity_to_register:
@@ -51,23 +52,18 @@ class Archiver:
         for book in all_books(self._stores.redis):
             if book not in self._followers:
                 self._followers[book] = BookFollower(self._stores, book, self._hot_seconds)
-                self._due_at[book] = 0
-                self._subscriber.subscribe(book.key(keys.OUTBOX))
-                self._woken.set()
+                self._agenda.add(book)
+                self._subscriptions.add(book.key(keys.OUTBOX), book)
 
     def work(self) -> bool:
         """One turn for each book that is due, after waiting until one is."""
-        self._woken.wait(
-            min([*self._due_at.copy().values(), time.monotonic() + RETRY_SECONDS]) - time.monotonic()
-        )
-        self._woken.clear()
+        self._agenda.wait(RETRY_SECONDS)
         try:
             if not self._is_migrated:
                 self._identity_to_register = migrate(self._stores.database)
                 self._is_migrated = True
-            for book, due_at in self._due_at.copy().items():
-                if due_at <= time.monotonic():
-                    self._turn(book)
+            for book in self._agenda.due():
+                self._turn(book)
         except ArchiveUnavailable as error:
             self._is_migrated = False
             self._report(None, f"Archiving waits, and nothing is trimmed. {error}")
@@ -79,8 +75,8 @@ class Archiver:
         with suppress(ArchiveUnavailable):
             progress = self._stores.database.ask(sources.progress)
             if progress < self._progress:
-                self._due_at.update(dict.fromkeys(self._followers.copy(), 0))
-                self._woken.set()
+                for book in self._followers.copy():
+                    self._agenda.due_within(book, 0)
             self._progress = progress
             answer_probes(self._stores, set(self._followers.copy()))
 
@@ -90,15 +86,17 @@ class Archiver:
         metrics.ARCHIVE_STOPPED.set(len(stopped_at))
         # What cannot be read has no age of its own.
         lags = [0.0, *(time.monotonic() - each for each in stopped_at)]
+        busy = {*self._agenda.due(), self._current_book}
         for book, follower in self._followers.copy().items():
-            if not follower.is_asleep or self._due_at[book] <= time.monotonic():
+            if not follower.is_asleep or book in busy:
                 with suppress(Unavailable, Unreadable, ResponseError):
                     lags.append(lag_seconds(self._stores.redis, book))
         metrics.ARCHIVE_LAG.set(max(lags))
 
     def _turn(self, book: Book) -> None:
-        # A notice that comes during the turn sets it to 0.
-        self._due_at[book], seconds = time.monotonic(), with_jitter(RETRY_SECONDS)
+        self._current_book = book
+        self._agenda.put_off(book)
+        started, seconds = time.monotonic(), with_jitter(RETRY_SECONDS)
         node = None
         try:
             node = self._stores.redis.primary_of(book.prefix)
@@ -109,24 +107,22 @@ class Archiver:
                 self._report(None, "")
         except Unavailable:
             # Requests report the outage. On a cluster, its books must not each wait out a timeout.
-            if node and time.monotonic() - self._due_at[book] > RETRY_SECONDS:
+            if node and time.monotonic() - started > RETRY_SECONDS:
                 self._silent_until[node] = time.monotonic() + SILENT_SHARD_SECONDS
         except (Halt, Unreadable, ResponseError) as error:
             self._report(book, f"Archiving and trimming have stopped for book {book.id}. {error}")
         except ArchiveUnavailable as error:
             # It may be this book's trouble alone, so the others go first next time.
-            self._due_at[book] = time.monotonic() + 2 * RETRY_SECONDS
+            seconds = 2 * RETRY_SECONDS
+            self._agenda.put_off(book, seconds)
             raise error
         except Exception:
             metrics.JOB_FAILURES.inc()
             log.exception("Archiving book %s failed", book.id)
             seconds = SILENT_SHARD_SECONDS
-        if self._due_at[book]:
-            self._due_at[book] = time.monotonic() + seconds
-
-    def _wake(self, channel: str, message: bytes | None = None) -> None:
-        self._due_at[keys.book_of(channel)] = 0
-        self._woken.set()
+        finally:
+            self._agenda.due_within(book, seconds)
+            self._current_book = None
 
     def _report(self, book: Book | None, trouble: str) -> None:
         """Once when it begins, and once when it ends."""

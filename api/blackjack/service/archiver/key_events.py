@@ -4,8 +4,6 @@ The registry is compared with the feed, and what the feed lacks is announced in 
 loses an event, and the feed drops one that is announced twice.
 """
 
-import threading
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -17,6 +15,8 @@ from blackjack.engine.views.times import rfc3339
 from blackjack.pacing import with_jitter
 from blackjack.redis_client import ResponseError, Unavailable
 from blackjack.service.archiver.stores import Stores
+from blackjack.service.jobs.agenda import Agenda
+from blackjack.service.jobs.subscriptions import Subscriptions
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import ApiKey, FeedNote, Scope
@@ -34,19 +34,18 @@ class KeyEvents:
     def __init__(self, stores: Stores) -> None:
         self._stores = stores
         self._untold: dict[Book, list[FeedNote]] = {}
-        self._compare_at = 0.0
-        self._changed = threading.Event()
-        self._subscriber = stores.redis.subscriber(self._hear, self._hear)
-        self._subscriber.subscribe(keys.API_KEYS)
+        self._agenda: Agenda[str] = Agenda()
+        self._agenda.add(keys.API_KEYS)
+        self._subscriptions = Subscriptions(stores.redis, self._agenda.on_notice)
+        self._subscriptions.add(keys.API_KEYS, keys.API_KEYS)
 
     def publish(self) -> None:
-        if self._changed.is_set() or time.monotonic() >= self._compare_at:
-            self._changed.clear()
-            self._compare_at = time.monotonic() + COMPARE_SECONDS
+        if self._agenda.due():
+            self._agenda.put_off(keys.API_KEYS, COMPARE_SECONDS)
             try:
                 self._untold = self._compare()
             except (ArchiveUnavailable, Unavailable):
-                self._compare_at = time.monotonic() + with_jitter(RETRY_SECONDS)
+                self._agenda.due_within(keys.API_KEYS, with_jitter(RETRY_SECONDS))
         for book in [*self._untold]:
             # The book's own turn reports its trouble.
             with suppress(Unavailable, Unreadable, ResponseError):
@@ -67,9 +66,6 @@ class KeyEvents:
         if untold:
             registry.require_safe(listed)
         return untold
-
-    def _hear(self, channel: str, message: bytes | None = None) -> None:
-        self._changed.set()
 
 
 def _notes(key: ApiKey) -> Iterator[FeedNote]:
