@@ -173,20 +173,32 @@ def host_of(snapshot: Snapshot, round: Round) -> Host:
     return SoloHost(snapshot.need(keys.account(round.parties[0].player), Account))
 
 
-HOSTED = (keys.round(""), keys.table(""), keys.account(""))
-"""How each kind of name below begins. A request catches up no other."""
+def _host_of_round(snapshot: Snapshot, id: str) -> tuple[Host | None, Round | None]:
+    round = snapshot.round(id)
+    return (host_of(snapshot, round), round) if round else (None, None)
+
+
+def _host_of_table(snapshot: Snapshot, id: str) -> tuple[Host | None, Round | None]:
+    table = snapshot.table(id)
+    return (TableHost(table), snapshot.round(table.round)) if table else (None, None)
+
+
+def _host_of_account(snapshot: Snapshot, player: str) -> tuple[Host | None, Round | None]:
+    account = snapshot.account(player)
+    return (SoloHost(account) if account else None), None
+
+
+HOST_FINDERS = {"round": _host_of_round, "table": _host_of_table, "player": _host_of_account}
+"""How to find the host of each kind of document. Requests and the sweeper catch up every kind listed here."""
+HOSTED = tuple(f"{kind}:" for kind in HOST_FINDERS)
+"""Key prefixes of the documents that can have overdue deadlines."""
 
 
 def host_named(snapshot: Snapshot, name: str) -> tuple[Host | None, Round | None]:
     """The host that a document is, or is played at, and the round: the named one, or a table's latest."""
     kind, id = keys.parse(name)
-    if kind == "round" and (round := snapshot.round(id)):
-        return host_of(snapshot, round), round
-    if kind == "table" and (table := snapshot.table(id)):
-        return TableHost(table), snapshot.round(table.round)
-    if kind == "player" and (account := snapshot.account(id)):
-        return SoloHost(account), None
-    return None, None
+    find = HOST_FINDERS.get(kind)
+    return find(snapshot, id) if find else (None, None)
 
 
 def new_seed(snapshot: Snapshot) -> Seed:
