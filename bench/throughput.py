@@ -61,7 +61,7 @@ def solo() -> Iterator[Figure]:
         run = drive(service.port, solo_players(service.key, connections=1), SECONDS)
         trips = (int(service.info("stats")["total_reads_processed"]) - before) / run.requests
         yield Figure(
-            "Redis round trips a move, background chores included", f"{trips:.2f}", "2", round(trips, 1) <= 2
+            "Redis round trips a move, background jobs included", f"{trips:.2f}", "2", round(trips, 1) <= 2
         )
 
 

@@ -37,8 +37,8 @@ if TYPE_CHECKING:
 def create_app(settings: Settings | None = None, *, chores: bool = True) -> Flask:
     """Settings come from the environment by default.
 
-    It connects, and starts its background work, at each process's first request. Without `chores` there is
-    no such work, and deadlines fire only when someone asks.
+    It connects, and starts its background jobs, at each process's first request. With `chores=False` it
+    starts no such jobs, and a deadline fires only when a request meets it.
     """
     settings = settings or Settings.from_environment(os.environ)
     if not settings.redis_url:
@@ -64,9 +64,9 @@ def _build_runtime(settings: Settings, redis: Redis, with_jobs: bool) -> Runtime
         metrics.REDIS_REPLICAS_LOST: lambda: memory.replicas_lost,
     }
     reporter = Reporter(settings.log_requests, bool(settings.metrics_token), gauges)
-    # For the requests that finish after the chores have stopped.
+    # For the requests that finish after the background jobs have stopped.
     atexit.register(reporter.report)
-    chores = [
+    jobs = [
         Job(sweeper.INTERVAL_SECONDS, clocks.sweep, clocks.stop),
         Job(MISSED_NOTICE_SECONDS, notices.look_for_missed_notices),
         Job(rate_limits.POOL_SECONDS, limits.pool),
@@ -79,7 +79,7 @@ def _build_runtime(settings: Settings, redis: Redis, with_jobs: bool) -> Runtime
         trimmer = Trimmer(
             redis, settings.test_retention_seconds, partial(by_age, redis, settings.test_retention_seconds)
         )
-        chores.append(Job(trimmer.pause_seconds, trimmer.step))
+        jobs.append(Job(trimmer.pause_seconds, trimmer.step))
     return Runtime(
         settings=settings,
         redis=redis,
@@ -92,7 +92,7 @@ def _build_runtime(settings: Settings, redis: Redis, with_jobs: bool) -> Runtime
         in_flight=InFlight(settings, limits),
         watermark=memory,
         reporter=reporter,
-        chores=JobRunner(chores if with_jobs else []),
+        jobs=JobRunner(jobs if with_jobs else []),
     )
 
 

@@ -26,7 +26,7 @@ class LocalClient(Client):
 
 @contextmanager
 def local_worker(redis_url, secret, **settings):
-    """It has no chores, so Redis changes only when the test asks."""
+    """It runs no background jobs, so Redis changes only when the test asks."""
     settings = Settings(redis_url=redis_url, log_requests=False, redis_timeout_ms=20_000, **settings)
     app = create_app(settings, chores=False)
     try:

@@ -97,7 +97,7 @@ class LeastAcl(Standalone):
 
     def __exit__(self, *exception: object) -> None:
         try:
-            # A chore that is refused fails no request.
+            # A background job that is refused fails no request.
             log = self.primary().call("ACL", "LOG", 128)
             assert log == []
         finally:

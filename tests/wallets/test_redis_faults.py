@@ -1,4 +1,4 @@
-"""The app in this process with no chores, so that only requests touch a Redis that tests may harm."""
+"""The app in this process, with no background jobs, so that only requests touch a Redis that tests harm."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing

@@ -1,1 +1,1 @@
-"""Logs and metrics. A request only leaves a note in its process; a chore does the writing and adding up."""
+"""Logs and metrics. A request only leaves a note, which a background job then writes out and adds up."""

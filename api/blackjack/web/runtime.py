@@ -34,13 +34,13 @@ class Runtime:
     in_flight: InFlight
     watermark: Watermark
     reporter: Reporter
-    chores: JobRunner
+    jobs: JobRunner
 
     def start(self) -> None:
-        self.chores.start()
+        self.jobs.start()
 
     def close(self) -> None:
-        self.chores.stop()
+        self.jobs.stop()
         self.notices.close()
         if self.feed_waiters:
             self.feed_waiters.close()

@@ -219,12 +219,12 @@ def run(data_dir: Path, parent: int | None) -> None:
             _refuse_if_unsuitable(database)
         log_as_json()
         raise_open_files_limit()  # Each webhook may hold a connection.
-        chores = archiver_jobs(read_settings(), redis, database)
+        jobs = archiver_jobs(read_settings(), redis, database)
         collect_less()
-        chores.start()
+        jobs.start()
         while not stopping.wait(POLL_SECONDS) and parent in (None, os.getppid()):
             pass
-        chores.stop()
+        jobs.stop()
 
 
 def _refuse_if_unsuitable(database: Database) -> None:

@@ -1,7 +1,7 @@
 """Rate limits for players who hold tokens.
 
 Each request puts its player in debt for a share of a minute, and time pays the debt off. A worker decides
-from memory, and a chore pools the debts in Redis, so a request waits for no round trip.
+from memory, and a background job pools the debts in Redis, so a request waits for no round trip.
 """
 
 import math

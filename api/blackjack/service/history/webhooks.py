@@ -1,4 +1,4 @@
-"""Making, reading and changing an operator's webhooks. `chores/webhooks` delivers to them."""
+"""Making, reading and changing an operator's webhooks. `background/webhooks` delivers to them."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence

@@ -27,7 +27,7 @@ class Funding(NamedTuple):
     new_round: str | None = None
     """The id that they give to a round that is to open."""
     lease_ms: int = 0
-    """How long the chore leaves the commit's debts to the request."""
+    """How long the credit sender leaves the commit's debts to the request."""
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""What the audit and the chores read. Nothing here writes, and no reply grows with a book."""
+"""What the audit and background jobs read. Nothing here writes, and no reply grows with a book."""
 
 import logging
 import re
@@ -85,7 +85,7 @@ def exists(redis: Redis, book: Book, name: str) -> bool:
 
 
 def readable(redis: Redis, book: Book, names: Sequence[str], type: type[T]) -> dict[str, tuple[T, bytes]]:
-    """For chores: each document that is there, unpacked and as it is stored. A damaged one is logged."""
+    """Each document that exists, both unpacked and as it is stored. A damaged one is logged and left out."""
     found = {}
     for name, data in documents(redis, book, names).items():
         try:
