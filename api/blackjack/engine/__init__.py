@@ -1,1 +1,1 @@
-"""The game itself. Pure: time, funds and seeds come in as arguments."""
+"""The rules of blackjack. Nothing here does I/O: time, funds and seeds come in as arguments."""

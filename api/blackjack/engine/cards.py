@@ -1,4 +1,4 @@
-"""Cards and what they count."""
+"""Playing cards, and the totals of hands."""
 
 from collections.abc import Iterable
 from typing import TypeAlias

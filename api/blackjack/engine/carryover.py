@@ -44,7 +44,7 @@ class Carryover(Fact, frozen=True):
     stack: Stack | None = None
     last_wagers: dict[str, Wager] = {}
     shoes: dict[str, KeptShoe] = {}
-    """The lasting ones, by `shoe_key`."""
+    """The lasting shoes, by `shoe_key`."""
 
     def last_wager(self, round: Round, player: str) -> Wager | None:
         return self.last_wagers.get(_wager_key(round, player))
@@ -67,7 +67,7 @@ class Carryover(Fact, frozen=True):
         return kept.shoe if kept else FIRST_SHOE
 
     def after_discarding(self, round: Round, cut_card: int, now: int) -> "Carryover":
-        """A round has ended, void or not, and its cards are gone from the shoe."""
+        """The carryover once a round has ended or been voided: its cards are gone from the lasting shoe."""
         if round.shoe is None or not round.cards_dealt:
             return self
         cards = round.dealer + [card for hand in round.hands for card in hand.cards]
@@ -80,7 +80,10 @@ def shoe_key(round: Round) -> str:
 
 
 def wager_of(round: Round, player: str) -> Wager:
-    """Holds only until play starts, since doubles, splits and insurance add to it."""
+    """What the player has bet.
+
+    Valid only until play starts, since doubles, splits and insurance add to it.
+    """
     return Wager(
         [Bet(hand.box, hand.bet) for hand in round.hands if hand.player == player],
         [side_bet for side_bet in round.side_bets if side_bet.player == player],

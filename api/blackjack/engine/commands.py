@@ -1,4 +1,4 @@
-"""What can be asked of the game."""
+"""The commands that players, the operator and the clock give to the engine."""
 
 from typing import Literal, TypeAlias
 
@@ -23,7 +23,7 @@ class Open(Command, frozen=True):
 
 
 class Move(Command, frozen=True):
-    """One of a player's four verbs."""
+    """A player's bet, request for the deal, answer to insurance, or action on a hand."""
 
     player: str
     turn: int | None = None
@@ -71,14 +71,14 @@ class Join(Command, frozen=True):
 
 class SeatBot(Join, frozen=True):
     amount: int | None = None
-    """What it bets. By default the least bet."""
+    """What the bot bets each round. By default, the minimum bet."""
 
 
 class Leave(Command, frozen=True):
     player: str
     now: bool = False
     round: str | None = None
-    """The round that they mean to quit. In any other, `now` is not heeded."""
+    """The round that the player means to quit. If another round is open, `now` is ignored."""
 
 
 class Kick(Command, frozen=True):
@@ -105,7 +105,7 @@ class Void(Command, frozen=True):
 
 
 class CatchUp(Command, frozen=True):
-    """Applies whatever fell due while nobody looked: deadlines, and seeds from another epoch."""
+    """Applies deadlines that have passed, and voids an undealt round whose seed is from an earlier epoch."""
 
     outages: list[tuple[int, int]] = []
     """When the service was recently down: from and until, oldest first."""

@@ -1,4 +1,4 @@
-"""A round's step in the making: the round being changed, what it may consult, and what it has done so far."""
+"""The working copy of a round that a step changes, with the events and movements of money made so far."""
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
@@ -74,7 +74,7 @@ class RoundDraft:
         return party
 
     def admit(self, player: str) -> Party:
-        """A seated player's party, made now if they sat down after the round opened."""
+        """A seated player's record in this round. It is created if they sat down after the round opened."""
         round = self.round
         party = round.party(player)
         if party is not None and not party.gone:
@@ -108,7 +108,7 @@ class RoundDraft:
 
 
 def sort_in_play_order(round: Round) -> None:
-    """Clockwise from the seat after the banker's."""
+    """Sorts the round's players clockwise, starting from the seat after the banker's."""
     banker = round.party(round.banker)
     first_seat = banker.seat + 1 if banker else 1
     round.parties.sort(key=lambda party: (party.seat - first_seat) % MOST_SEATS)

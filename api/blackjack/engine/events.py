@@ -1,4 +1,4 @@
-"""What happened, as facts. Only `event_view` shows them to anyone.
+"""The events that a round or a table records. Callers see them only through `views/event_view.py`.
 
 An event is stored as its tag and then its fields by position, so tags and order stay for good.
 """

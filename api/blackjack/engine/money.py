@@ -1,4 +1,4 @@
-"""Wallets as the game sees them, and the movements of money that it asks for."""
+"""A player's funds as the engine sees them, and the movements of money that it asks for."""
 
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -27,18 +27,18 @@ class Purse(Struct, frozen=True):
     in_play: int = 0
     suspended: bool = False
     remaining_limit: RemainingLimit | None = None
-    """None without a loss limit."""
+    """None if the player has no loss limit."""
     is_external: bool = False
     """Whether `available` is in the operator's own wallet."""
 
     @property
     def held_here(self) -> int:
-        """What counts towards `WALLET_LIMIT`."""
+        """The money that this service holds for the player, which counts towards `WALLET_LIMIT`."""
         return self.in_play if self.is_external else self.available + self.in_play
 
     @property
     def stakeable(self) -> int:
-        """The most that their funds and their limits let them add to what is in play."""
+        """The most that the player can add to their stakes, given their funds and their loss limits."""
         return min(self.available, self.remaining_limit.remaining) if self.remaining_limit else self.available
 
 

@@ -1,4 +1,4 @@
-"""The one way to say no. The service and the web layer add codes of their own."""
+"""The error raised when a request is refused. The service and the web layer add codes of their own."""
 
 import json
 from collections.abc import Iterable
@@ -44,7 +44,10 @@ class Flaw(NamedTuple):
 
 
 ROOM_FOR_FLAWS = 12 * 1024
-"""In bytes of JSON. It keeps a whole problem document, whose detail repeats the first, within 16 KiB."""
+"""The most bytes of JSON that a list of flaws may take.
+
+This keeps the whole error response, whose detail repeats the first flaw, within 16 KiB.
+"""
 
 
 def invalid(flaws: Iterable[Flaw]) -> Refusal:

@@ -1,4 +1,4 @@
-"""A round: boxes against a bank. This is the secret state; only `view` shows it to anyone.
+"""The state of a round, hidden cards included. Callers see it only through `views/view.py`.
 
 Every record here is stored by position. Add a field at the end, with a default, and never reorder.
 """
@@ -39,7 +39,10 @@ class Fact(Struct, array_like=True, forbid_unknown_fields=True, gc=False, frozen
 class Seed(Fact, frozen=True):
     secret: bytes
     epoch: str
-    """The storage epoch that it was drawn in. In any other, it may have been revealed already."""
+    """The storage epoch in which the seed was drawn.
+
+    In any other epoch, it may have been revealed already.
+    """
 
     @property
     def text(self) -> str:
@@ -50,7 +53,7 @@ class Seed(Fact, frozen=True):
         return self.text if self.epoch == SEALED else seed_hash(self.text)
 
     def sealed(self) -> "Seed":
-        """For one that will never be dealt or revealed: it keeps only its hash."""
+        """A copy that keeps only the hash, for a seed that will never be dealt or revealed."""
         return Seed(bytes.fromhex(self.hash), SEALED)
 
 
@@ -69,7 +72,7 @@ class Result(Fact, frozen=True):
 
 
 class SideBet(Fact, frozen=True):
-    """Insurance is one too."""
+    """A side bet on one box. Insurance is stored as a side bet too."""
 
     type: str
     player: str
@@ -88,39 +91,39 @@ class Hand(Record):
     status: HandStatus = "waiting"
     doubled: bool = False
     split: bool = False
-    """Whether it came out of a split, as either half."""
+    """Whether the hand is either half of a split."""
     split_from: str | None = None
     hidden: bool = False
-    """Whether only its owner sees its first card."""
+    """Whether only the hand's owner sees its first card."""
     result: Result | None = None
     doubled_short_by: int = 0
-    """How much less than its bet it was doubled for."""
+    """For a hand doubled for less than its bet, the difference."""
 
     @property
     def initial_bet(self) -> int:
-        """Its box's main bet as it was dealt. 0 for a hand that a split made."""
+        """The box's main bet when it was dealt. 0 for a hand that a split made."""
         if self.split_from:
             return 0
         return (self.bet + self.doubled_short_by) // 2 if self.doubled else self.bet
 
 
 class Party(Record):
-    """One player's part in a round, the banker's too."""
+    """One player's part in a round. The banker has one too."""
 
     player: str
     seat: int
     turn: int = 1
     awaited: bool = False
-    """Whether this phase, betting or insurance, waits for them."""
+    """Whether the betting or insurance phase is waiting for this player."""
     ready: bool = False
-    """Whether they have asked for the deal, or answered insurance."""
+    """Whether the player has asked for the deal, or answered insurance."""
     gone: bool = False
     client_seed: str | None = None
     held: int = 0
-    """What the round holds of their money: stakes, or the banker's cover."""
+    """How much of the player's money the round holds: their stakes, or the banker's cover."""
     net: int | None = None
     departures: int = 0
-    """How often they have left before the deal."""
+    """How many times the player has left the table before the deal."""
     bot: bool = False
 
 
@@ -135,7 +138,7 @@ class Round(Record):
     metadata: dict[str, str]
     created_at: int
     parties: list[Party]
-    """In play order, so the banker is last."""
+    """The players in play order, so the banker is last."""
     hands: list[Hand] = []
     side_bets: list[SideBet] = []
     dealer: list[Card] = []
@@ -143,7 +146,7 @@ class Round(Record):
     status: Status = "betting"
     version: int = 0
     seq: int = 0
-    """The number of its latest event."""
+    """The number of the round's latest event."""
     hands_made: int = 0
     stack: list[Card | None] | None = None
     """In test mode, the cards chosen for each place in the shoe."""
@@ -156,7 +159,7 @@ class Round(Record):
     end_reason: EndReason | None = None
     void_reason: str | None = None
     shoe: Shoe | None = None
-    """The lasting shoe that it is dealt from, as that stood before the deal."""
+    """The lasting shoe that the round is dealt from, as it was before the deal."""
 
     @property
     def is_open(self) -> bool:
@@ -168,7 +171,10 @@ class Round(Record):
 
     @property
     def withholds_seed(self) -> bool:
-        """True if a restart voided it. A replaced primary may still have the round open, and deal it."""
+        """True if a restart voided the round, whose seed must then stay secret.
+
+        A primary that was replaced may still have the round open, and deal it.
+        """
         return self.end_reason == "restarted"
 
     def party(self, player: str | None) -> Party | None:
@@ -181,7 +187,7 @@ class Round(Record):
         return [hand for hand in self.hands if hand.player == player]
 
     def results_of(self, player: str) -> list[Result]:
-        """Of their hands and their side bets, once the round has ended."""
+        """The results of a player's hands and side bets, once the round has ended."""
         stakes: list[Hand | SideBet] = [*self.hands, *self.side_bets]
         return [stake.result for stake in stakes if stake.player == player and stake.result]
 
@@ -189,11 +195,11 @@ class Round(Record):
         return player == self.banker or any(hand.player == player for hand in self.hands)
 
     def is_dealt_to(self, player: str) -> bool:
-        """Whether they have a stake in it, and the cards are out."""
+        """True if the player has a stake in the round, and the cards are out."""
         return self.in_play and self.has_stake(player)
 
     def takes_part(self, party: Party) -> bool:
-        """Whether this is one of their rounds: they have a stake in it, or may yet place one."""
+        """True if the round counts as one of the player's: they have a stake in it, or may yet place one."""
         if self.table is None or (self.status == "betting" and not party.gone):
             return True
         return self.has_stake(party.player)
@@ -215,7 +221,7 @@ class Round(Record):
         return [(party.player, None) for party in self.parties if party.awaited and not party.ready]
 
     def client_seeds(self) -> list[tuple[str, str]]:
-        """Player and seed, in seat order."""
+        """Each player's id and client seed, in seat order."""
         given = [(party.seat, party.player, party.client_seed) for party in self.parties if party.client_seed]
         return [(player, seed) for _, player, seed in sorted(given)]
 

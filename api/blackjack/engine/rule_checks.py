@@ -1,4 +1,4 @@
-"""Why a rule set cannot be played, when its options are each in range but do not fit together."""
+"""Finds options of a rule set that are each valid but contradict one another."""
 
 from collections.abc import Iterator
 

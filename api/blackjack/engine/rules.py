@@ -9,9 +9,10 @@ PayTable: TypeAlias = dict[str, int]
 
 
 class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The defaults are `classic`.
+    """Every option of a rule set.
 
-    Rule sets are stored by option name, so a new option's default must be how the game played without it.
+    The defaults are the rules of `classic`. Rule sets are stored by option name, so a new option's default
+    must be how the game played without it.
     """
 
     decks: int = 6
@@ -46,16 +47,19 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def offers_even_money(self) -> bool:
-        """Only at these odds does insuring a blackjack come to a sure win of one bet."""
+        """Whether even money is offered. Insuring a blackjack is a sure win of one bet only at these odds."""
         (won, staked), insurance = self.blackjack_pays, self.insurance_pays
         return 2 * won == 3 * staked and insurance is not None and insurance[0] == 2 * insurance[1]
 
     def doubles_on(self, total: int) -> bool:
-        """A soft hand's best total is at least 12, so the ranges leave soft hands out."""
+        """Whether a hand with this total may double.
+
+        A soft hand's best total is at least 12, so the restricted ranges leave soft hands out.
+        """
         return total in _DOUBLING_TOTALS[self.double_on]
 
     def dealer_draws(self, total: int, hard_total: int) -> bool:
-        """The fixed rule."""
+        """Whether a dealer who follows the fixed rule takes another card."""
         return total < 17 or (total == 17 and hard_total == 7 and self.dealer_hits_soft_17)
 
 
@@ -76,5 +80,8 @@ BUILT_IN = {"classic": CLASSIC, "friends": FRIENDS}
 
 
 def at_ratio(amount: int, ratio: Ratio) -> int:
-    """Rounded down. Without `rounding`, a rule set that would need that is refused."""
+    """An amount multiplied by a ratio, rounded down.
+
+    A rule set whose payouts would need rounding is refused unless it sets `rounding`.
+    """
     return amount * ratio[0] // ratio[1]

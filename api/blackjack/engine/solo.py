@@ -1,4 +1,4 @@
-"""One player against the house."""
+"""Plays solo rounds: one player against the house, with no table."""
 
 from collections.abc import Sequence
 
@@ -18,12 +18,15 @@ BET_MS = 15 * 60 * 1000
 TURN_MS = 24 * 60 * 60 * 1000
 MOST_SHOES = 64
 SHOE_KEPT_DAYS = 30
-"""Only a shoe that has lain so long makes way for another, or a player could shed a poor one at will."""
+"""How long a lasting shoe must go unused before another can replace it.
+
+Otherwise a player could get rid of an unfavourable shoe at will.
+"""
 
 
 class Solo(Fact, frozen=True):
     place: Carryover
-    """Callers pass it by this name."""
+    """What carries over to the player's next round. The field's name is public, so it stays."""
     open_rounds: int = 0
     shoes_in_use: tuple[str, ...] = ()
     """The lasting shoes that have an open round, by `shoe_key`."""

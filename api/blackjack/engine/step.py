@@ -1,4 +1,4 @@
-"""One command applied to one round, wherever it is played."""
+"""Applies one command to one round. Solo play and tables both use it."""
 
 from typing import Generic, TypeVar
 
@@ -23,7 +23,7 @@ HostState = TypeVar("HostState")
 
 
 class Step(Struct, Generic[HostState], frozen=True):
-    """All that a request did. Nothing that was passed in has been changed."""
+    """The result of applying a request's commands. The state that was passed in is left unchanged."""
 
     host: HostState
     """The new state of where the round is played: a `Solo` or a `Table`."""

@@ -1,4 +1,4 @@
-"""A rule set's exact odds."""
+"""Works out a rule set's exact house edge and strategy chart."""
 
 from typing import TypedDict
 

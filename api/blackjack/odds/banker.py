@@ -20,7 +20,7 @@ def banker_values(rules: Rules, situation: BankerSituation) -> dict[str, float]:
         hands = hands_from(hand, cards)
     chances = draw_chances(hands.left_in(cards))
 
-    # Drawing the hidden cards after the banker's changes no chance, and leaves a bust worth nothing.
+    # Drawing the hidden cards after the banker's cards changes no probability, and makes a bust worth 0.
     staked = sum(rival.stake for rival in rivals)
     takings = np.sum([rival.stake / staked * _takings(rival, chances[0]) for rival in rivals], axis=0)
     stand = (chances * takings[hands.totals]).sum(axis=1)
@@ -33,14 +33,17 @@ def banker_values(rules: Rules, situation: BankerSituation) -> dict[str, float]:
 
 
 def _takings(rival: Rival, unseen: Floats) -> Floats:
-    """By the banker's total and the rival's hidden card: 2 for a win and 1 for a push."""
+    """What the banker takes, by their total and the other hand's hidden card: 2 for a win, 1 for a push."""
     totals, possible = _rival_totals(rival)
     takings: Floats = (1 + np.sign(np.arange(22)[:, None] - totals)) * possible / unseen[possible].sum()
     return takings
 
 
 def _rival_totals(rival: Rival) -> tuple[Integers, Flags]:
-    """By hidden card: the total, and whether it is possible. A hand of 21 or more would have been shown."""
+    """For each card that could be hidden in a hand: the hand's total, and whether that card is possible.
+
+    A hand of 21 or more would have been shown.
+    """
     hidden = "A23456789T" if rival.has_hidden_card else [""] * 10
     totals = np.array([total(rank + SUITS[0] for rank in rival.shown + card) for card in hidden])
     return totals, totals < 21 if rival.has_hidden_card else totals <= 21

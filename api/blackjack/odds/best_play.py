@@ -19,7 +19,7 @@ class Opening(NamedTuple):
     second: str
     chance: float
     returns: dict[str, Floats]
-    """By legal action and up card, on the scale of an `Outlook`."""
+    """The returns by legal action and up card, on the scale of an `Outlook`."""
 
     @property
     def is_blackjack(self) -> bool:
@@ -71,7 +71,7 @@ class BestPlay:
         return returns
 
     def _split(self, rank: str) -> Floats:
-        # Ten-values that are equally plentiful split alike.
+        # Ten-value ranks with the same number of cards left have the same value when split.
         kind = COLUMN[rank], self._shoe[rank]
         if kind not in self._splits:
             self._splits[kind] = split_returns(self.rules, self._shoe, rank, self._outlook)

@@ -1,4 +1,4 @@
-"""Keys that are equal only when the results are, for caching analyses and hints."""
+"""Cache keys for analyses and hints. Two keys are equal only if the results are."""
 
 from collections.abc import Hashable
 
@@ -7,7 +7,7 @@ import msgspec
 from blackjack.engine.rules import Rules
 from blackjack.odds.situation import BankerSituation, Situation
 
-# Listing what to leave out means that a new option counts until someone decides otherwise.
+# These options are left out of a key. Any other counts, so a new option cannot share a wrong result.
 _NO_EFFECT_ON_ODDS = frozenset(
     {
         "banker_decides",
@@ -23,7 +23,7 @@ _NO_EFFECT_ON_ODDS = frozenset(
         "units_per_chip",
     }
 )
-# A hint learns of discards, and of what rounding takes, from its situation.
+# A hint gets the discards and the effect of rounding from its situation, so it needs neither option.
 _NO_EFFECT_ON_HINTS = _NO_EFFECT_ON_ODDS | {"blackjack_pays", "cut_card", "rounding", "side_bets"}
 
 

@@ -15,7 +15,7 @@ CHART_RANKS = "23456789TA"
 class Play(TypedDict):
     up: str
     actions: list[str]
-    """Best first: take the first that is legal. The last is always `hit` or `stand`."""
+    """The actions, best first: take the first that is legal. The last is always `hit` or `stand`."""
 
 
 class TotalRow(TypedDict):
@@ -52,7 +52,7 @@ def draw_chart(openings: Collection[Opening]) -> Chart:
 
 
 def _total_row(total: int, openings: list[Opening]) -> TotalRow:
-    # Pairs have their own rows, so they speak for a total only when nothing else makes it.
+    # Pairs have their own rows, so a pair decides a total's row only if no other hand makes that total.
     unpaired = [opening for opening in openings if opening.first != opening.second] or openings
     actions = [action for action in unpaired[0].returns if action != "split"]
     return {"total": total, "plays": _plays(unpaired, actions)}

@@ -16,16 +16,16 @@ from blackjack.engine.rules import Rules
 from blackjack.odds.hands import Hands
 from blackjack.odds.shoe import ACE, COLUMN_PIPS, Floats, Integers
 
-# Each group has about a hundred different holdings among all hands.
+# Across all hands, each group of columns has about a hundred different combinations of cards.
 _GROUPS = (slice(0, 2), slice(2, 5), slice(5, 10))
 
-# Few enough that a block stays in the processor's cache, and that OpenBLAS multiplies it on one thread.
+# A block of this many rows stays in the processor's cache, and OpenBLAS multiplies it on one thread.
 _ROWS_A_BLOCK = 14
 
 
 class _Finishes(NamedTuple):
     cards: Integers
-    """By finish and column, the up card included."""
+    """The dealer's cards, the up card included, by final hand and column."""
     returns: dict[int, Floats]
     """By the player's total, then finish and up card: the bets returned, times the orders of drawing it."""
 
@@ -94,7 +94,7 @@ def _finishes(drawing: frozenset[tuple[int, int]], ups: tuple[int, ...]) -> _Fin
     possible = orders[:, ups].any(axis=1)
     cards, totals, orders = cards[possible], totals[possible], orders[possible][:, ups]
 
-    # Every total below the dealer's lowest fares alike.
+    # All totals below the dealer's lowest final total have the same return.
     returns: dict[int, Floats] = {}
     for total in range(int(totals.min()) - 1, 22):
         bets: Integers = np.where(totals > 21, 2, 1 + np.sign(total - totals))
@@ -104,9 +104,9 @@ def _finishes(drawing: frozenset[tuple[int, int]], ups: tuple[int, ...]) -> _Fin
 
 @cache
 def _draw_out(drawing: frozenset[tuple[int, int]]) -> tuple[Integers, Integers, Floats]:
-    """Each finish's cards, its total, and in how many orders it comes from each up card.
+    """Each hand that the dealer can finish with: its cards, its total, and its orders from each up card.
 
-    A blackjack is left out: it returns nothing to a hand that is played.
+    A blackjack is left out, because it returns nothing to a hand that is played.
     """
     layer: dict[tuple[int, ...], Floats] = {tuple(map(int, card)): card for card in np.eye(10)}
     finishes = []

@@ -1,4 +1,4 @@
-"""Every hand that is not bust. The order of its cards does not matter, which leaves only 3,072."""
+"""Lists every hand that is not bust. The order of the cards does not matter, so there are only 3,072."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -67,7 +67,10 @@ class Hands:
         return reached[:-1]
 
     def left_in(self, shoe: Integers) -> Integers:
-        """What each hand leaves. A hand that the shoe cannot supply is never reached, so any row will do."""
+        """The cards that each hand leaves in the shoe.
+
+        A hand that the shoe cannot supply is never reached, so its row may hold anything.
+        """
         left: Integers = np.maximum(shoe - self.cards, 0)
         return left
 

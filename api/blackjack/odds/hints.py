@@ -1,4 +1,4 @@
-"""The value of each legal action, from the cards that the one deciding can see.
+"""Works out a hint: the value of each legal action, from the cards that the player can see.
 
 Where those that are left might not see the hand out, the fresh shoe that would follow is mixed in with them.
 """
@@ -35,7 +35,10 @@ def hint(rules: Rules, situation: Situation | BankerSituation) -> dict[str, floa
 
 
 def hand_values(rules: Rules, situation: Situation) -> dict[str, float]:
-    """In bets of the hand, given no dealer blackjack if the dealer has peeked."""
+    """The value of each action, as a multiple of the hand's bet.
+
+    If the dealer has peeked, it assumes no dealer blackjack.
+    """
     shoe = shoe_without(rules.decks * situation.shoes, situation.seen, held=situation.hand + situation.up)
     if _could_run_out(rules, situation, shoe):
         shoe += fresh_shoe(rules.decks)
@@ -60,7 +63,7 @@ def hand_values(rules: Rules, situation: Situation) -> dict[str, float]:
 
 
 def _hands_to_play(rules: Rules, situation: Situation, cards: Integers) -> tuple[Hands, Flags]:
-    """All that the hand can grow into, and what each may do. A split starts again from one card."""
+    """Every hand that this one can become, with its legal actions. A split starts again from one card."""
     start = situation.hand[0] if "split" in situation.actions else situation.hand
     hands = hands_under(rules, count(start), cards)
     split_card = None if situation.split_rank is None else COLUMN[situation.split_rank]
@@ -68,7 +71,7 @@ def _hands_to_play(rules: Rules, situation: Situation, cards: Integers) -> tuple
 
 
 def _could_run_out(rules: Rules, situation: Situation, shoe: Shoe) -> bool:
-    """Whether the hand could come to want a card that is not there, or leave the dealer wanting one."""
+    """True if the shoe could run out before the hand and the dealer have finished drawing."""
     rank, up = situation.hand[0], count(situation.up)
     cards = spare = count(shoe.elements()) - up
     if "split" in situation.actions:

@@ -21,7 +21,7 @@ class Outlook(NamedTuple):
     hands: Hands
     ups: tuple[int, ...]
     returns: Floats
-    """By action, hand and up card. A double's extra stake is already taken off."""
+    """The returns by action, hand and up card. A double's extra stake is already taken off."""
     in_play: Floats
     """By hand and up card: the chance of that up card with a doubled or split stake at risk."""
     up_chances: Floats
@@ -41,7 +41,7 @@ class Outlook(NamedTuple):
 
 
 def hands_under(rules: Rules, start: Integers, shoe: Integers) -> Hands:
-    """`start`, and all that the rules let it grow into."""
+    """The hand `start`, and every hand that the rules let it become."""
     hands = hands_from(start, shoe)
     return hands.where(hands.sizes <= rules.charlie) if rules.charlie else hands
 
@@ -51,7 +51,10 @@ def charlies(rules: Rules, hands: Hands) -> Flags:
 
 
 def allowed_actions(rules: Rules, hands: Hands, split_card: int | None = None) -> Flags:
-    """By action and hand. `split_card` is the column of the pair that the hands came from, if they did."""
+    """Whether each action is legal for each hand.
+
+    For hands from a split, `split_card` is the pair's column.
+    """
     hit = (hands.totals < 21) & ~charlies(rules, hands)
     double = hit & np.array([rules.doubles_on(total) for total in range(22)])[hands.totals]
     double &= hands.sizes >= 2 if rules.double_after_hit else hands.sizes == 2
@@ -69,14 +72,14 @@ def best_actions(returns: Floats, allowed: Flags) -> Integers:
 
 
 def best_outlook(rules: Rules, shoe: Integers, hands: Hands, ups: tuple[int, ...], allowed: Flags) -> Outlook:
-    """Each hit is followed by the best of the allowed actions."""
+    """The returns when each hit is followed by the best of the allowed actions."""
     return _work_back(rules, shoe, hands, ups, allowed[:, :, None])
 
 
 def planned_outlook(
     rules: Rules, shoe: Integers, hands: Hands, ups: tuple[int, ...], plan: Integers
 ) -> Outlook:
-    """Each hit is followed by the action that `plan` gives for that hand and up card."""
+    """The returns when each hit is followed by the action that `plan` gives for that hand and up card."""
     return _work_back(rules, shoe, hands, ups, np.arange(len(ACTIONS))[:, None, None] == plan)
 
 
@@ -92,7 +95,8 @@ def _work_back(rules: Rules, shoe: Integers, hands: Hands, ups: tuple[int, ...],
     left = hands.left_in(shoe)
     chances = draw_chances(left)
     up_chances, no_blackjack = chances[:, ups], (chances - blackjack_chances(left))[:, ups]
-    # A dealer's blackjack that takes only the first bet is as good as peeked at. Any other is met in play.
+    # If a dealer's blackjack takes only the original bet, the result is the same as if the dealer had peeked.
+    # Otherwise it also takes the stakes of doubles and splits.
     in_play = no_blackjack if rules.dealer_peeks or rules.original_bets_only else up_chances
 
     stood = np.vstack([stand_returns(rules, shoe, hands, ups), np.zeros(len(ups))])

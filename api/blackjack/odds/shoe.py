@@ -27,7 +27,10 @@ def fresh_shoe(decks: int) -> Shoe:
 
 
 def shoe_without(decks: int, gone: str, held: str) -> Shoe:
-    """It includes the ranks `held`, even where a stack has dealt more of one than the shoe has."""
+    """The shoe less the cards seen.
+
+    It always includes the ranks `held`, even if a stacked deal used more of one than the shoe has.
+    """
     return (fresh_shoe(decks) - Counter(gone)) | Counter(held)
 
 

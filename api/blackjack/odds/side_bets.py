@@ -1,4 +1,4 @@
-"""A side bet's house edge, by asking the engine about every three cards that can decide it."""
+"""Works out a side bet's house edge, by asking the engine about every three cards that can decide it."""
 
 from collections import Counter
 from functools import cache
@@ -23,7 +23,10 @@ def side_bet_edge(type: str, pays: PayTable, decks: int) -> float:
 
 @cache
 def _winning_deals(type: str, lines: tuple[str, ...]) -> list[tuple[str, int, int]]:
-    """How many deals each line wins, by how many of the three cards differ. No multiple changes that."""
+    """How many deals each line wins, by how many of the three cards differ.
+
+    The counts do not depend on what the lines pay.
+    """
     numbered = {line: number for number, line in enumerate(lines, 1)}
     deals: Counter[tuple[int, int]] = Counter()
     # No line cares which of a box's two cards came first.

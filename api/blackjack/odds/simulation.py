@@ -1,4 +1,4 @@
-"""Plays the real engine with the analysis' best play, as a check on both."""
+"""Simulates rounds on the real engine with the best play, to check the engine against the exact odds."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -53,7 +53,10 @@ def play_rounds(play: BestPlay, seed: str, stack: Stack | None = None) -> Iterat
 
 
 def rounds_played(play: BestPlay, seed: str, stack: Stack | None = None) -> Iterator[Round]:
-    """Each as it ended. A lasting shoe is dealt to its cut card, to a player who pays it no heed."""
+    """Yields each round once it has ended.
+
+    A lasting shoe is dealt to its cut card, and the player does not count cards.
+    """
     bet = _unrounded_bet(play.rules)
     rules = replace(play.rules, min_bet=bet, max_bet=bet, bet_step=bet)
     seeds = (sha256(b"%b:%d" % (seed.encode(errors="replace"), number)).digest() for number in count())
@@ -81,5 +84,5 @@ def rounds_played(play: BestPlay, seed: str, stack: Stack | None = None) -> Iter
 
 
 def _unrounded_bet(rules: Rules) -> int:
-    """The exact edge is for a bet that needs no rounding, which the least allowed may not be."""
+    """A bet whose payouts need no rounding, as the exact edge assumes. The minimum bet may not be one."""
     return 2 * rules.blackjack_pays[1]

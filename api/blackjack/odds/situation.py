@@ -1,4 +1,4 @@
-"""What a hint may depend on. It is read from a round as the caller sees it, so it holds no hidden card.
+"""The input to a hint. It is read from the caller's view of a round, so it holds no hidden card.
 
 Cards are kept as sorted ranks: neither suit nor order changes a value, and more hints share a cache entry.
 """
@@ -28,7 +28,7 @@ class Situation:
     surrender_share: float = 0.5
     """What a surrender would return, which rounding can make less than half."""
     shoes: int = 1
-    """One, and one more for each shoe that the round has run out."""
+    """How many shoes the cards come from: one, and one more for each that the round has run out."""
 
 
 @dataclass(frozen=True, order=True)
@@ -47,12 +47,12 @@ class BankerSituation:
     hand: str
     rivals: tuple[Rival, ...]
     seen: str = ""
-    """The cards that the banker can see in hands that await nothing, and the discards of a lasting shoe."""
+    """The cards that the banker can see in hands already decided, and the discards of a lasting shoe."""
     shoes: int = 1
 
 
 def situation_of(view: Mapping[str, Any]) -> Situation | BankerSituation | None:
-    """`None` unless the viewer has a hand to decide."""
+    """The viewer's situation, or None unless they have a hand to decide."""
     you = view["you"]
     if you is None or "stand" not in you["actions"]:
         return None

@@ -43,7 +43,7 @@ def split_returns(
 
     @cache
     def one_hand(matches: int) -> tuple[Floats, Floats]:
-        """One hand's net with any second card, and the part of that in which the second card matches."""
+        """One hand's net result with any second card, and the part of it that comes from a matching card."""
         outlook = planned_outlook(rules, cards - (1 + matches) * card, hands, unsplit.ups, plan)
         nets = outlook.returns[:, [single, pair]] - outlook.in_play[[single, pair]]
         as_pair = np.choose(plan[pair], nets[:, 1])
@@ -56,7 +56,7 @@ def split_returns(
         any_card, matching_card = one_hand(matches)
         if made >= most_hands:
             return waiting * any_card
-        # A card that does not match is any card, less one that does.
+        # The value with a card that does not match is the value with any card, less that with a match.
         this_hand = any_card - matching_card
         later_hands = net(waiting - 1, made, matches) - net(waiting - 1, made, matches + 1)
         return this_hand + later_hands + net(waiting + 1, made + 1, matches + 1)

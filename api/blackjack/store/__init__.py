@@ -1,1 +1,1 @@
-"""Redis, and nothing else: keys, the codec, scripts and notifications."""
+"""Everything that is kept in Redis: key names, the stored format, Lua scripts and notifications."""

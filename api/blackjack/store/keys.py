@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 BOOKS = "bj:{registry}:books"
 API_KEYS = "bj:{registry}:api-keys"
-"""A hash, and the channel that says when it has changed."""
+"""The hash of all API keys, and the channel that announces changes to it."""
 PROBE = "bj:{registry}:probe"
 DATABASE = "bj:{registry}:database"
 
@@ -99,11 +99,11 @@ def parse(name: str) -> tuple[str, str]:
     return kind, id
 
 
-# What a commit checks besides its documents. load.lua has these names too.
+# Keys that a commit checks besides its documents. load.lua has these names too.
 
 EPOCH = "epoch"
 TERMS = "terms"
-"""Changes whenever an account does, other than by its own solo play."""
+"""A random value that changes whenever any account does, except through the player's own solo play."""
 
 
 # Money.
@@ -142,7 +142,7 @@ def funded(currency: str) -> str:
 # External wallets.
 
 EXTERNAL_CURRENCIES = "outside-currencies"
-"""load.lua has this name too."""
+"""The document that lists the currencies held in external wallets. load.lua has this name too."""
 
 
 def external_wallet(currency: str) -> str:
@@ -226,16 +226,16 @@ OUTBOX = "outbox"
 
 
 FEED = "feed"
-"""A channel, on which the archiver says what it has added."""
+"""The channel on which the archiver announces new events in the feed."""
 
 
 def erasure(alias: str) -> str:
-    """In the outbox. No key has this name."""
+    """The name of an erasure in an outbox entry. No key has this name."""
     return "erasure:" + alias
 
 
 def named_after(player: str) -> list[str]:
-    """All that an erasure passes to the alias. The account comes first."""
+    """The keys named after a player, which an erasure renames to the alias. The account comes first."""
     money = (account, wallet, player_ledger, opening_balances, player_calls, sessions)
     indexes = (player_rounds, player_open_rounds, player_tables)
     counts = (guest_renewals, new_tables, seat_changes, undealt_rounds, request_debt)
@@ -243,7 +243,10 @@ def named_after(player: str) -> list[str]:
 
 
 def reference_digest(reference: str) -> tuple[int, list[str]]:
-    """What a trimmed transfer leaves, and the sets that it may be in: each level has 16 times as many."""
+    """The digest that is kept of a trimmed transfer's reference, and the sets that may hold it.
+
+    The sets form levels, each with 16 times as many sets as the one before.
+    """
     digest = hashlib.blake2b(reference.encode(), digest_size=12).digest()
     return int.from_bytes(digest[:8], signed=True), ["references:" + digest[8:].hex()[:n] for n in range(7)]
 
@@ -254,7 +257,7 @@ WEBHOOKS = "webhooks"
 
 
 def webhook(id: str) -> str:
-    """In a receipt. No key has this name."""
+    """The name of a webhook in a receipt. No key has this name."""
     return "webhook:" + id
 
 
@@ -287,20 +290,23 @@ def undealt_rounds(player: str) -> str:
     return "undealt-rounds:" + player
 
 
-# Time, and news.
+# Deadlines, outages and revocations.
 
 DEADLINES = "deadlines"
-"""A sorted set, and the channel on which near ones are announced."""
+"""The sorted set of deadlines, and the channel that announces those that are near."""
 PULSE = "pulse"
 OUTAGES = "outages"
 LAST_OUTAGE = "last-outage"
 REVOKED_KEYS = "revoked-keys"
 REVOCATIONS = "revocations"
-"""A channel. Each table's channel has the name of its document."""
+"""The channel that announces revoked keys, tokens and bans.
+
+A table's own channel has the name of its document.
+"""
 
 
 def primary_prefix(number: int) -> str:
-    """For a primary's own `PULSE` and `OUTAGES`."""
+    """The prefix of the keys that belong to a primary and not to a book, such as `OUTAGES`."""
     return f"bj:{{primary-{number}}}:"
 
 

@@ -1,4 +1,4 @@
-"""All that a request needs, read in one round trip and decoded on demand."""
+"""Reads all that a request needs from Redis in one round trip, and decodes it on demand."""
 
 import secrets
 from collections.abc import Sequence
@@ -23,14 +23,14 @@ T = TypeVar("T")
 _LOAD, _BEGIN_EPOCH = script("load", "epoch"), script("epoch_begin", "epoch")
 IN_PLAY = ":in_play"
 LOST = ":lost"
-"""Under loss limits, the net loss on the day that they are counting."""
+"""The suffix of the wallet field that holds the current day's net loss, for a player with loss limits."""
 WORD = ":word"
-"""The balance that an external wallet last gave."""
+"""The suffix of the wallet field that holds an external wallet's last known balance."""
 STEPS_A_PAGE = 200
 
 
 class Snapshot:
-    """A `Commit` writes through to it, so afterwards it shows the book as that commit left it."""
+    """Part of a book at one instant. A `Commit` updates it, so afterwards it shows what the commit wrote."""
 
     def __init__(self, redis: Redis, book: Book, reply: list[Any]) -> None:
         self.book = book
@@ -49,7 +49,7 @@ class Snapshot:
         listed = self.stored.get(keys.EXTERNAL_CURRENCIES)
         self.outside = _unpack_external(listed) if listed else None
         self.external_currencies: Sequence[str] = self.outside.currencies if self.outside else ()
-        """Those whose money is in the operator's own wallet."""
+        """The currencies whose money is in an external wallet."""
 
     def as_read(self) -> "Snapshot":
         """A copy of this snapshot as Redis returned it, without the changes that a commit has made to it."""
@@ -57,7 +57,10 @@ class Snapshot:
 
     @property
     def epoch(self) -> str:
-        """The first to ask after a restart or a change of primary begins a new one."""
+        """The book's epoch.
+
+        The first request to ask after a restart or a change of primary begins a new one.
+        """
         if self._epoch is None:
             self._epoch = begin_epoch(self._redis, self.book)
         return self._epoch
@@ -69,14 +72,14 @@ class Snapshot:
         return record
 
     def need(self, name: str, type: type[T]) -> T:
-        """For a document that another refers to."""
+        """A document that must exist, because another refers to it. Raises `Unreadable` if it is missing."""
         record = self.get(name, type)
         if record is None:
             raise codec.Unreadable(name, "is missing")
         return record
 
     def head(self, name: str) -> bytes:
-        """A mark that changes whenever the document does. Empty if Redis has none."""
+        """The document's first bytes, which change whenever it does. Empty if Redis does not have it."""
         return b"" if name in self.archived else (self.stored.get(name) or b"")[: codec.HEAD_BYTES]
 
     def relied_on(self) -> list[str]:
@@ -98,7 +101,10 @@ class Snapshot:
         return self.get(keys.account(player), Account)
 
     def rules(self, id: str) -> Rules | None:
-        """An operator's own comes first, so a rule set that is built in later cannot displace it."""
+        """A rule set's rules.
+
+        An operator's own comes first, so one that is built in later cannot displace it.
+        """
         own = self.get(keys.ruleset(id), Ruleset)
         return (own and own.rules) or BUILT_IN.get(id)
 
@@ -113,7 +119,11 @@ class Snapshot:
         return own is not None and own.archived
 
     def wallet(self, player: str) -> dict[str, int]:
-        """What is available, by currency, and all else by currency and a suffix, such as `IN_PLAY`."""
+        """A player's wallet.
+
+        The field named for a currency is the available balance, and the others add a suffix, such as
+        `IN_PLAY`.
+        """
         wallet = self._wallets.get(player)
         if wallet is None:
             flat = self.stored.get(keys.wallet(player), ())
@@ -157,20 +167,23 @@ class Snapshot:
         return batches[::-1]
 
     def table_log(self, id: str) -> list[TableLogEntry]:
-        """The page that `load_table_news` read."""
+        """The page of a table's steps that `load_table_events` read."""
         name = keys.table_events(id)
         return [codec.unpack_entry(name, fields[1], TableLogEntry) for _, fields in self._table_log]
 
 
 @lru_cache(maxsize=1024)
 def _unpack_external(data: bytes) -> ExternalCurrencies:
-    """Every read of the book brings it, and it hardly ever changes."""
+    """Decodes the list of external currencies.
+
+    It is cached, since every read brings it and it rarely changes.
+    """
     return codec.unpack_document(keys.EXTERNAL_CURRENCIES, data, ExternalCurrencies)
 
 
 def load(redis: Redis, book: Book, names: Sequence[str], *, durable: bool = False) -> Snapshot:
     prefix = book.prefix
-    # On a cluster it is a key that takes the script to the book's node, even to read only the time.
+    # On a cluster a script needs a key to reach the book's node, even if it only reads the time.
     whole_keys = [prefix + name for name in names or [keys.LAST_OUTAGE]]
     return Snapshot(redis, book, redis.run(_LOAD, whole_keys, (prefix,), durable=durable))
 
@@ -187,7 +200,7 @@ def load_table_events(redis: Redis, book: Book, table: str, after: int) -> Snaps
 
 
 def begin_epoch(redis: Redis, book: Book) -> str:
-    """Or returns the one that has begun. A full server does this too."""
+    """Begins the book's epoch, or returns the one that has already begun. It works on a full server too."""
     fifteen_digits = 10**14 + secrets.randbelow(9 * 10**14)
     epoch: bytes = redis.run(_BEGIN_EPOCH, [book.key(keys.EPOCH)], (fifteen_digits,))
     return epoch.decode()

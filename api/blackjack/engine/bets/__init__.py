@@ -1,1 +1,1 @@
-"""Placing bets: what they may be, and what must cover them."""
+"""Placing bets: table limits, side bets, loss limits, and the money that a banker must put up."""

@@ -1,4 +1,4 @@
-"""Whether a wager keeps to the rule set and fits the seats."""
+"""Checks a player's bets against the rule set's limits and the boxes available."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What a player has agreed to lose at most, in one currency. Stored by position: add a field at the end."""
+"""A player's loss limits in one currency. These records are stored by position: add fields at the end."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
@@ -22,7 +22,7 @@ class Span(NamedTuple):
 
 
 def span_of(period: Period, time: int) -> Span:
-    """By the UTC calendar, with weeks from Monday."""
+    """The period that contains a time, by the UTC calendar. Weeks begin on Monday."""
     midnight = time - time % DAY_MS
     date = datetime.fromtimestamp(midnight // 1000, UTC)
     if period == "day":
@@ -61,10 +61,11 @@ class Limit(Fact, frozen=True):
 
 
 class LossLimits(Fact, frozen=True):
-    """It outlasts its last limit, so that taking one off and putting it back forgets no loss.
+    """A player's limits, with the losses counted against them before today.
 
-    The net loss on the day that is being counted is the wallet's to keep, since every round changes it.
-    Below, that is `lost`.
+    The record stays when the last limit is removed, so that removing a limit and setting it again forgets no
+    loss. The current day's net loss is kept in the wallet, since every round changes it. The methods below
+    take it as `lost`.
     """
 
     since: int
@@ -82,7 +83,10 @@ class LossLimits(Fact, frozen=True):
         return {period: limit for period, each in self.limits.items() if (limit := each.at(now))}
 
     def changed(self, amounts: Mapping[Period, int | None], now: int) -> "LossLimits":
-        """None asks for no limit. A period that is left out stays as it is."""
+        """The limits after a request to change them.
+
+        None removes a limit, and a period that is left out stays as it is.
+        """
         limits = self.in_force(now)
         for period, amount in amounts.items():
             if period in limits:
@@ -92,14 +96,14 @@ class LossLimits(Fact, frozen=True):
         return replace(self, limits={period: limits[period] for period in PERIODS if period in limits})
 
     def net_loss(self, period: Period, lost: int, now: int) -> int:
-        """Negative for one who is ahead."""
+        """The player's net loss in the period. It is negative if they are ahead."""
         return self.earlier.get(period, 0) + lost if now < span_of(period, self.day).end else 0
 
     def is_stale(self, now: int) -> bool:
         return now >= self.day + DAY_MS
 
     def carried_to(self, now: int, lost: int) -> "LossLimits":
-        """To a later day, on which nothing has been lost yet."""
+        """These limits moved on to a later day, on which nothing has been lost yet."""
         earlier = {period: loss for period in PERIODS if (loss := self.net_loss(period, lost, now))}
         return replace(self, day=span_of("day", now).start, earlier=earlier)
 
@@ -114,7 +118,10 @@ class LossLimits(Fact, frozen=True):
         }
 
     def remaining_limit(self, lost: int, in_play: int, now: int) -> RemainingLimit | None:
-        """Under the tightest limit, and of two as tight, under the one that binds for longer."""
+        """What the tightest limit still lets the player stake.
+
+        If two limits leave the same amount, the one that resets later is used.
+        """
         remaining_limits = self.remaining_limits(lost, in_play, now).values()
         return min(
             remaining_limits,

@@ -20,7 +20,7 @@ class PayLine(NamedTuple):
 class SideBetType(NamedTuple):
     words: str
     lines: dict[str, PayLine]
-    """Best first."""
+    """The pay table's lines by name, best first."""
 
 
 def _pair(first: Card, second: Card, up: Card) -> bool:
@@ -119,7 +119,7 @@ def multiple_won(type: str, pays: PayTable, first: Card, second: Card, up: Card)
 
 
 def lines_within(type: str, pays: PayTable, decks: int | None) -> PayTable:
-    """Those that a shoe of this size can deal. With None, all."""
+    """The lines that a shoe of this many decks can deal. With None, all lines."""
     lines = SIDE_BET_TYPES[type].lines
     return {name: pays[name] for name in pays if decks is None or lines[name].least_decks <= decks}
 

@@ -1,4 +1,4 @@
-"""From the deal to the first decision: the cards, insurance and the peek."""
+"""Deals the opening cards, offers insurance, and has the dealer peek for blackjack."""
 
 from blackjack.engine.cards import PIPS, is_ace, is_blackjack
 from blackjack.engine.commands import Insure
@@ -18,7 +18,7 @@ def ask_for_deal(draft: RoundDraft, party: Party, by: By) -> None:
 
 
 def go_on_if_all_ready(draft: RoundDraft) -> None:
-    """Ends betting, or insurance, once it waits for nobody."""
+    """Ends the betting or insurance phase if every player has answered."""
     if draft.round.waiting_on():
         return
     if draft.round.status == "betting":
@@ -79,7 +79,10 @@ def _hands_named(draft: RoundDraft, party: Party, boxes: list[int] | None) -> li
 
 
 def _hands_to_insure(draft: RoundDraft, party: Party, boxes: list[int] | None) -> list[Hand]:
-    """A box with no premium is passed over, unless it is asked for by number."""
+    """The hands that an answer insures.
+
+    A box whose premium would be 0 is skipped, unless the player names it.
+    """
     named = _hands_named(draft, party, boxes)
     hands = [hand for hand in named if premium(hand)]
     if not hands:
@@ -114,7 +117,7 @@ def _take_even_money(draft: RoundDraft, party: Party, named: list[Hand]) -> None
 
 
 def _asked_about_insurance(draft: RoundDraft) -> set[str]:
-    """Whoever could do anything but decline."""
+    """The players who are asked about insurance: those who could do something other than decline."""
     round, rules = draft.round, draft.rules
     if not (is_ace(round.dealer[1]) and rules.insurance_pays):
         return set()

@@ -18,7 +18,10 @@ Obstacle: TypeAlias = Literal[
 MOST_TURNS_BETTING = 1000
 """Every change of bet is kept as an event, so a round's size needs this bound."""
 MOST_PARTIES = 50
-"""Those who leave a table stay on its round's record, so their number needs one too."""
+"""The most players on one round's record.
+
+Players who leave the table stay on the record, so the number of seats does not bound it.
+"""
 
 
 class Options(Struct, frozen=True):
@@ -27,14 +30,14 @@ class Options(Struct, frozen=True):
     costs: dict[str, int] = {}
     unavailable: dict[str, Obstacle] = {}
     even_money: list[int] = []
-    """The boxes that may take it."""
+    """The boxes that may take even money."""
 
 
 NO_OPTIONS = Options([])
 
 
 def legal_actions(round: Round, rules: Rules, player: str, purse: Purse) -> Options:
-    """For a player who is seated where the round is played."""
+    """What a player may do now. The player must be seated where the round is played."""
     if round.status == "playing":
         hand = round.active_hand()
         return _hand_options(round, rules, hand, purse) if hand and hand.player == player else NO_OPTIONS
@@ -50,7 +53,7 @@ def legal_actions(round: Round, rules: Rules, player: str, purse: Purse) -> Opti
 
 
 def premium(hand: Hand) -> int:
-    """What insuring it costs. At 0 it cannot be insured."""
+    """What it costs to insure the hand. A hand whose premium is 0 cannot be insured."""
     return hand.bet // 2
 
 
@@ -75,7 +78,7 @@ def require(action: str, round: Round, rules: Rules, player: str, purse: Purse) 
 
 
 def is_shut_out(round: Round, player: str) -> bool:
-    """Whether a round that is taking bets has no room for one who sat down after it opened."""
+    """True if a round that is taking bets has no room for a player who sat down after it opened."""
     party = round.party(player)
     if party is None:
         return len(round.parties) >= MOST_PARTIES
@@ -83,7 +86,10 @@ def is_shut_out(round: Round, player: str) -> bool:
 
 
 def _is_worn_out(party: Party) -> bool:
-    """Leaving counts too, or coming and going would add to the round's log without end."""
+    """True if the player has used up their changes of bet in this round.
+
+    Leaving counts as one, or a player who came and went would add to the round's log without end.
+    """
     return party.turn + party.departures > MOST_TURNS_BETTING
 
 
@@ -198,7 +204,7 @@ def suspended() -> Refusal:
 
 
 def require_within_limit(purse: Purse, stake: int, advice: str) -> None:
-    """For a stake that the player's funds cover."""
+    """Refuses a stake that would pass a loss limit. The player's funds must already have been checked."""
     if purse.remaining_limit and stake > purse.remaining_limit.remaining:
         raise _over_limit(purse.remaining_limit, advice)
 

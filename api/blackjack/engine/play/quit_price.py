@@ -1,4 +1,4 @@
-"""What quitting now could come to, by the cards that the one who quits can see."""
+"""Works out how much a player could win or lose by quitting now, from the cards that they can see."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -23,7 +23,10 @@ from blackjack.engine.shoe.unseen import (
 )
 
 _PLAIN_CARD = "2S"
-"""Stands in for a hole card that makes no blackjack. No other difference matters to one who quits."""
+"""Stands in for a hole card that makes no blackjack.
+
+Which such card it is makes no difference to a player who quits.
+"""
 _MAKING_BLACKJACK = {pips: [card for card in DECK if PIPS[card] == 11 - pips] for pips in (1, 10)}
 
 
@@ -33,7 +36,7 @@ class Bounds(NamedTuple):
 
 
 def net_if_quit(round: Round, rules: Rules, player: str) -> Bounds | None:
-    """For a seated player. None where leaving is free."""
+    """The bounds on a seated player's net result if they quit now. None if leaving costs nothing."""
     if round.table is None or not round.in_play or not round.has_stake(player):
         return None
     banks = player == round.banker
@@ -75,9 +78,10 @@ def net_if_quit(round: Round, rules: Rules, player: str) -> Bounds | None:
 
 
 def _endings(round: Round, rules: Rules, player: str, hole: Card) -> Iterator[tuple[Round, bool]]:
-    """The round as it could be settled, and whether by the banker's quitting.
+    """The ways that the round could be settled after a quit, each with whether the banker quit.
 
-    Whatever else follows a bettor's quit lies between these two: it is played out, or the banker quits next.
+    After a bettor quits, the round is either played out or the banker quits next. Every other ending has a
+    result between those two.
     """
     ending = copy(round)
     ending.dealer = [hole, *round.dealer[1:]]
@@ -106,7 +110,10 @@ def _given_up(hand: Hand) -> Hand:
 
 
 def _worth_of_first_card(round: Round, rules: Rules, hand: Hand, stakes: Counter[str]) -> Worth:
-    """`stakes` are the side bets on its box, by type, and negative for the banker who stands against them."""
+    """What each possible face-down first card would be worth.
+
+    `stakes` are the side bets on its box, by type. They are negative for the banker, who pays them.
+    """
     worth = dict.fromkeys(first_cards_possible(rules, hand), 0)
     for type, stake in stakes.items():
         pays = lines_paid(rules, round, type, abs(stake))

@@ -1,4 +1,4 @@
-"""Walking out of an open round: free before the deal, and the runaway penalty after it."""
+"""Quitting an open round. It is free before the deal, and costs the runaway penalty after it."""
 
 from blackjack.engine.bets.betting import take_back_bets
 from blackjack.engine.draft import RoundDraft

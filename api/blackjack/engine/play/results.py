@@ -1,4 +1,4 @@
-"""What each hand and side bet comes to."""
+"""Decides whether each hand and side bet has won, and how much it returns."""
 
 from blackjack.engine.bets.cover import lines_paid
 from blackjack.engine.bets.side_bets import multiple_won

@@ -1,4 +1,4 @@
-"""Putting cards on the felt and turning them over."""
+"""Deals single cards and turns hidden ones over, recording an event for each."""
 
 from blackjack.engine.cards import totals
 from blackjack.engine.draft import RoundDraft
@@ -7,7 +7,7 @@ from blackjack.engine.round import DEALER, Hand, HandStatus
 
 
 def deal_to(draft: RoundDraft, hand: Hand) -> int:
-    """Returns the hand's total."""
+    """Deals the next card to a hand, and returns the hand's total."""
     card = draft.draw()
     hand.cards.append(card)
     total, hard_total = totals(hand.cards)

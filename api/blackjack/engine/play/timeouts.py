@@ -1,4 +1,4 @@
-"""Deciding for those who did not."""
+"""Makes the decisions of players who ran out of time, and extends deadlines after an outage."""
 
 from collections.abc import Container
 
@@ -12,20 +12,20 @@ from blackjack.engine.round import Party
 
 
 def time_out(draft: RoundDraft) -> None:
-    """The deadline passes. At a table that costs one decision; a solo round is played to its end."""
+    """Applies a missed deadline. At a table it makes one decision; a solo round is played to its end."""
     _decide(draft, "timeout")
     while draft.round.table is None and draft.round.is_open:
         _decide(draft, "timeout")
 
 
 def play_out(draft: RoundDraft) -> None:
-    """The operator's finish. It is nobody's fault, so it makes no one quit or go away."""
+    """Finishes the round at the operator's request. No player is made to quit or marked as away."""
     while draft.round.is_open:
         _decide(draft, "operator")
 
 
 def decide_for(draft: RoundDraft, players: Container[str]) -> None:
-    """Makes the decisions of a dealt round as `play_out` would, for as long as it awaits one of these."""
+    """Makes decisions as `play_out` would, for as long as the dealt round waits for one of these players."""
     round = draft.round
     while round.in_play and (waiting := [each for each in round.waiting_on() if each[0] in players]):
         _decide(draft, "operator", waiting)

@@ -1,1 +1,1 @@
-"""Checking an ended round from its JSON alone, as a player can."""
+"""Checks that an ended round was dealt fairly, from its JSON alone, as a player can."""

@@ -1,4 +1,4 @@
-"""Whether a round's seed is the one that was promised, and gives exactly its cards."""
+"""Checks that a round's seed is the one that was promised, and that it gives exactly the round's cards."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -17,7 +17,10 @@ class Proof(NamedTuple):
 
 
 def prove(document: Any, noted_hash: str | None = None, own_seeds: Sequence[str] = ()) -> Proof:
-    """Raises `Unproven` unless all holds. The last two are what the player noted before the round."""
+    """Raises `Unproven` unless the round was fair.
+
+    The last two arguments are what the player noted before the round.
+    """
     claim = read_claim(document)
     _check_seeds(claim.fairness, noted_hash, own_seeds)
     dealt = dealing_order(claim)
@@ -73,7 +76,10 @@ def _check_shuffle(claim: Claim, dealt: list[Dealt]) -> None:
 
 
 def _check_totals(hands: dict[str, ShownCards]) -> None:
-    """The shuffle alone would not show a hand's last card dropped, or passed on to the next hand."""
+    """Checks each hand's total.
+
+    The shuffle alone would not show that a hand's last card was dropped, or passed on to the next hand.
+    """
     for id, hand in hands.items():
         if totals(hand.cards) != (hand.total, hand.hard_total):
             raise Unproven(f"The cards of {_named(id)} do not add up to its totals.")
@@ -82,7 +88,10 @@ def _check_totals(hands: dict[str, ShownCards]) -> None:
 
 
 def _check_events(claim: Claim, hands: dict[str, ShownCards], dealt: list[Dealt]) -> None:
-    """A round that came as the answer to a move has that move's events, which are the round's last."""
+    """Checks the round's events.
+
+    The answer to a move has only that move's events, which are the round's last.
+    """
     earlier = dealt[:]
     for event in reversed(claim.events):
         if event.type == "card.dealt":

@@ -1,4 +1,4 @@
-"""What a round's JSON says happened. Fields that the proof has no use for are passed over."""
+"""Reads the parts of a round's JSON that the fairness check needs, and ignores the rest."""
 
 from typing import Annotated, Any, TypeAlias
 
@@ -13,7 +13,7 @@ Digest: TypeAlias = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 
 
 class Unproven(Exception):
-    """Its message tells a player why."""
+    """The fairness check failed. The message tells a player why."""
 
 
 class ShownCards(Struct):

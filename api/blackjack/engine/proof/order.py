@@ -1,4 +1,4 @@
-"""The order in which a round's cards left the shoe, worked out from where they lie at its end."""
+"""Works out the order in which a round's cards were dealt, from where they lie when it ends."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,9 +11,9 @@ from blackjack.engine.round import DEALER
 class Dealt(NamedTuple):
     card: Card
     to: str
-    """The hand that it was dealt to."""
+    """The hand that the card was dealt to."""
     lies_in: str
-    """The hand that a split may have moved it to."""
+    """The hand that holds the card at the end. It differs from `to` if a split moved the card."""
     position: int
 
 
@@ -59,7 +59,10 @@ def _in_order(claim: Claim) -> Iterator[Dealt]:
 
 
 def _check_play_order(claim: Claim) -> None:
-    """Or else cards could change hands by the hands' changing names."""
+    """Checks that the hands are listed in play order.
+
+    Otherwise a server could move cards between hands by swapping the hands' ids.
+    """
     if len({DEALER, *(hand.id for hand in claim.hands)}) <= len(claim.hands):
         raise Unproven("Two hands have the same id.")
     turn_of = {result.player: turn for turn, result in enumerate(claim.results)}

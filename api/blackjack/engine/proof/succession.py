@@ -1,4 +1,4 @@
-"""Whether rounds that were dealt from a lasting shoe each took it up where the last left it."""
+"""Checks that each round dealt from a lasting shoe began where the previous round left the shoe."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -9,7 +9,7 @@ from blackjack.engine.shoe.lasting_shoe import cards_gone, shoe_after
 
 
 def prove_succession(proofs: Iterable[Proof]) -> dict[str, list[Proof]]:
-    """Raises `Unproven` unless all holds. Returns the rounds of each lasting shoe, oldest first."""
+    """Returns the rounds of each lasting shoe, oldest first. Raises `Unproven` if one does not follow on."""
     seen: set[str] = set()
     runs: dict[str, list[Proof]] = {}
     for proof in sorted(proofs, key=lambda proof: proof.claim.created_at):

@@ -1,4 +1,7 @@
-"""A lasting shoe. Only its discards are kept: each round shuffles what is left, with a seed of its own."""
+"""A shoe that is dealt from for several rounds, until the cut card.
+
+Only its discards are kept: each round shuffles what is left, with a seed of its own.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -12,7 +15,7 @@ LEAST_CARDS_BEHIND_THE_CUT = 26
 
 
 def deepest_cut(decks: int) -> int:
-    """It leaves a quarter of the shoe, and half a deck."""
+    """The deepest cut card allowed. It leaves at least a quarter of the shoe, and at least half a deck."""
     size = len(DECK) * decks
     return size - max(size // 4, LEAST_CARDS_BEHIND_THE_CUT)
 
@@ -26,7 +29,10 @@ def cards_left(shoe: Shoe, decks: int) -> int:
 
 
 def shoe_after(shoe: Shoe, dealt: Iterable[Card], cut_card: int) -> Shoe:
-    """What the next round starts with. A round that ran the shoe out has passed the cut card too."""
+    """The shoe that the next round starts with.
+
+    A round that ran the shoe out has also passed the cut card.
+    """
     copies = Counter(dealt)
     if cards_gone(shoe) + copies.total() >= cut_card:
         return Shoe(shoe.number + 1, NO_DISCARDS)

@@ -42,7 +42,7 @@ def cards_to_deal(
             if dealt == len(shoe):
                 shoe, dealt = _laid_out(decks, NO_DISCARDS), 0
             left = len(shoe) - dealt
-            # A word past the last whole multiple would favour the first places.
+            # Skip a random number above the last whole multiple, because it would favour the first positions.
             if word >= _WORD_RANGE - _WORD_RANGE % left:
                 continue
             place = dealt + word % left
@@ -59,7 +59,10 @@ def _laid_out(decks: int, discards: str) -> list[Card]:
 
 
 def stacked(chosen: Sequence[Card | None], shoe: Iterator[Card]) -> Iterator[Card]:
-    """The chosen cards in their places, taken out of the shoe, which fills every other place."""
+    """The shoe with a test's chosen cards at their positions.
+
+    The shuffled cards fill every other position.
+    """
     rest = _without(Counter(card for card in chosen if card), shoe)
     for card in chosen:
         yield card or next(rest)

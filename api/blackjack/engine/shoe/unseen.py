@@ -29,7 +29,7 @@ def first_cards_possible(rules: Rules, hand: Hand) -> list[Card]:
 
 
 def copies_unseen(round: Round, rules: Rules, viewer: str) -> dict[Card, int]:
-    """Of the round's shoe, and of any that followed when it ran out."""
+    """How many copies of each card are unseen, in the round's shoe and any that followed when it ran out."""
     discards = round.shoe.discards if round.shoe else NO_DISCARDS
     copies = [rules.decks - int(gone) for gone in discards]
     while sum(copies) < round.cards_dealt:
@@ -57,9 +57,10 @@ def greatest_worth(hidden: Sequence[Worth], copies: Mapping[Card, int]) -> int:
 def _best_way_in(
     place: int, hidden: Sequence[Worth], chosen: Mapping[int, Card], spare: Mapping[Card, int]
 ) -> list[tuple[int, Card]] | None:
-    """It takes a spare card, or one from a place that takes another in turn, and so on.
+    """The best way to give a card to one more hidden position.
 
-    This is the assignment problem's augmenting path: what was best for the earlier places stays best with it.
+    It takes a spare card, or takes one from a position that then takes another, and so on. This is the
+    augmenting path of the assignment problem, so the choice stays the best for the earlier positions too.
     """
     favourite = max(hidden[place], key=lambda card: (hidden[place][card], spare[card]))
     if spare[favourite]:

@@ -1,4 +1,4 @@
-"""Who holds the bank, and how it passes."""
+"""Chooses which player is the banker, and passes the bank on after each round."""
 
 from blackjack.engine.bets.cover import best_win_of_bet
 from blackjack.engine.draft import MOST_SEATS
@@ -10,7 +10,7 @@ from blackjack.engine.table.state import Seat
 
 
 def choose_banker(draft: TableDraft) -> Seat:
-    """For a round that is opening."""
+    """Chooses the banker of a round that is opening."""
     table = draft.table
     if len(draft.present()) < 2:
         raise Refusal("not_enough_players", "A round needs a banker and one more player. Wait for another.")
@@ -25,14 +25,17 @@ def choose_banker(draft: TableDraft) -> Seat:
 
 
 def pass_bank(draft: TableDraft, round: Round) -> None:
-    """After a played round. Counterclockwise is against play order, so the last to play is next."""
+    """Passes the bank counterclockwise after a played round, so the last player to act banks next."""
     party = round.party(round.hands[-1].player)
     assert party is not None
     draft.table.bank_due = (party.player, party.seat)
 
 
 def name_next_banker(draft: TableDraft) -> None:
-    """Between rounds. Wallets change with no event, so funds count only when the round opens."""
+    """Names the likely next banker, between rounds.
+
+    Funds are checked only when the round opens, because a wallet can change with no event at the table.
+    """
     line = _in_line(draft)
     likeliest = [seat for seat in line if _is_willing(draft, seat)] or line
     _name_banker(draft, likeliest[0].player if likeliest else None)
@@ -45,7 +48,7 @@ def _name_banker(draft: TableDraft, player: str | None) -> None:
 
 
 def _in_line(draft: TableDraft) -> list[Seat]:
-    """Everyone seated, counterclockwise from the one whose turn it is."""
+    """Everyone seated, counterclockwise from the player whose turn it is to bank."""
     table = draft.table
     if table.bank_due is None:
         return []

@@ -1,4 +1,4 @@
-"""What a bot does when it is awaited. It is given the round as it sees it, so no hidden card can sway it."""
+"""Makes a bot's move. A bot gets only its own view of the round, so no hidden card can affect its play."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -16,11 +16,11 @@ _CANNOT_PAY = ("insufficient_funds", "loss_limit", "wallet_refused", "balance_li
 
 class Make(Protocol):
     def __call__(self, *commands: Command) -> object:
-        """Carries them all out, or raises a `Refusal`."""
+        """Carries out all the commands, or raises a `Refusal`."""
 
 
 def take_turn(view: View, bet: int, strategy: Strategy, make: Make) -> None:
-    """Each move names its turn, so one that comes late or twice is refused."""
+    """Makes the bot's next move. A move names its turn, so one that comes late or twice is refused."""
     player, turn = view["you"]["player"], view["you"]["turn"]
     if view["status"] == "betting":
         _bet(player, turn, bet, make)
@@ -34,18 +34,18 @@ def _bet(player: str, turn: int, amount: int, make: Make) -> None:
     try:
         make(PlaceBets(player, turn, amount=amount), Deal(player))
     except Refusal as refusal:
-        # One that names what the bank covers is about the banker's money.
+        # A refusal with `max_amount` means that the banker is short of money, and not the bot.
         if refusal.code in _CANNOT_PAY and "max_amount" not in refusal.facts:
             make(Leave(player))
         elif 0 < (covered := refusal.facts.get("max_amount", 0)) < amount:
             _bet(player, turn, covered, make)
         else:
-            # It sits the round out, and keeps nobody waiting.
+            # The bot sits this round out. It asks for the deal so that nobody waits for it.
             make(Deal(player, turn))
 
 
 def _act(player: str, turn: int, actions: Sequence[Action], make: Make) -> None:
-    """A stake that was offered may yet be refused, and then the next best will do."""
+    """Tries the actions in order. A double or a split that was offered may still be refused."""
     for action in actions:
         try:
             make(Act(player, turn, action))

@@ -92,9 +92,10 @@ def _rank_of(card: Card) -> str:
 
 
 def _bankers_action(view: View) -> Action:
-    """No chart covers a banker who decides the dealer's hand, so it weighs the hands that stand against it.
+    """Chooses whether a bot that is the banker hits or stands, by comparing with the players' hands.
 
-    Every rank is taken to be equally likely. That is close to the hint, and quick enough to need no queue.
+    No chart covers this. Every rank is taken to be equally likely, which comes close to the exact hint and is
+    quick enough to need no odds process.
     """
     rivals = [
         (hand["bet"], _possible_totals(hand["cards"])) for hand in view["hands"] if hand["status"] == "stood"
@@ -127,7 +128,10 @@ def _bankers_action(view: View) -> Action:
 
 
 def _possible_totals(cards: list[Card | None]) -> list[int]:
-    """One for each rank that a face-down card can be. A hand of 21 or more would have been turned over."""
+    """The hand's total for each rank that its face-down card can be.
+
+    A hand of 21 or more would have been turned over, so those ranks are left out.
+    """
     shown = [card for card in cards if card]
     if len(shown) == len(cards):
         return [totals(shown)[0]]

@@ -1,4 +1,4 @@
-"""Seating bots, when their moves fall due, and sending them away. `bot_moves` has what they do."""
+"""Seats bots, times their moves, and removes them. `bot_moves.py` chooses the moves."""
 
 from blackjack.engine.bets.bet_limits import amount_flaws
 from blackjack.engine.commands import SeatBot
@@ -11,11 +11,11 @@ from blackjack.engine.table.draft import TableDraft
 from blackjack.engine.table.state import Seat, Table
 
 PAUSE_MS = 1000
-"""So that people can follow the game."""
+"""How long a bot waits before it moves, so that people can follow the game."""
 
 
 def seat_bot(draft: TableDraft, command: SeatBot) -> None:
-    """For one that is seated already, only what the command gives changes."""
+    """Seats a bot. If it is seated already, only the fields that the command gives are changed."""
     rules, seat = draft.context.rules, draft.table.seat(command.player)
     bet = command.amount or (seat and seat.bot_bet) or rules.min_bet
     if flaws := list(amount_flaws(rules, bet, "/amount")):
@@ -43,7 +43,10 @@ def next_move(table: Table, round: Round | None) -> tuple[Seat, int] | None:
 
 
 def send_away(draft: TableDraft, had_company: bool, ended: RoundDraft | None = None) -> None:
-    """Those who cannot play on, once no dealt round needs them. `ended` is a round that this step ended."""
+    """Removes bots that cannot play on, once no dealt round needs them.
+
+    `ended` is the round that this step ended, if any.
+    """
     for seat in draft.table.bots:
         if draft.round_draft and draft.round_draft.round.is_dealt_to(seat.player):
             continue
@@ -53,7 +56,10 @@ def send_away(draft: TableDraft, had_company: bool, ended: RoundDraft | None = N
 
 
 def _is_cleaned_out(ended: RoundDraft, seat: Seat) -> bool:
-    """Only of one that has just played, since only a stake brings an external wallet's balance up to date."""
+    """True if a bot that has just played cannot afford another bet.
+
+    Other bots are not judged, since only a stake brings an external wallet's balance up to date.
+    """
     if not ended.round.has_stake(seat.player):
         return False
     own = (movement for movement in ended.movements if movement.player == seat.player)

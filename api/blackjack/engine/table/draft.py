@@ -1,4 +1,4 @@
-"""A table's step in the making."""
+"""The working copy of a table that a step changes."""
 
 from typing import Literal
 
@@ -52,7 +52,7 @@ class TableDraft:
             raise suspended()
 
     def present(self) -> list[Seat]:
-        """Those whom a new round counts on."""
+        """The seats whose players take part in a new round."""
         return [seat for seat in self.table.seats if not seat.away and not self.is_suspended(seat.player)]
 
     def announce(

@@ -1,4 +1,4 @@
-"""Sitting down, going away and getting up."""
+"""Players joining a table, being marked as away, leaving and being kicked."""
 
 from msgspec.structs import astuple
 
@@ -38,7 +38,10 @@ def join(draft: TableDraft, command: Join, bot_bet: int | None = None) -> None:
 
 
 def leave(draft: TableDraft, seat: Seat, reason: LeaveReason, now: bool = False) -> None:
-    """With a stake in a dealt round they go after it, or if `now` quit it."""
+    """Takes a player from the table.
+
+    One who has a stake in a dealt round leaves when it ends, or quits it if `now` is set.
+    """
     round_draft = draft.open_round_draft
     party = round_draft.round.party(seat.player) if round_draft else None
     if not seat.is_bot and draft.table.headcount == 1:
@@ -56,7 +59,7 @@ def leave(draft: TableDraft, seat: Seat, reason: LeaveReason, now: bool = False)
 
 def kick(draft: TableDraft, seat: Seat) -> None:
     leave(draft, seat, "kicked")
-    # Also for one who was leaving already, since they could take that back.
+    # Set the reason even if the player was already leaving, so that they cannot cancel it by joining again.
     seat.leave_reason = "kicked"
 
 
@@ -93,14 +96,17 @@ def count_timeout(draft: TableDraft, seat: Seat) -> None:
 
 
 def count_missed_round(draft: TableDraft) -> None:
-    """No clock runs for the suspended, who would otherwise keep a seat at a busy table for ever."""
+    """Counts a round that a suspended player sat out.
+
+    They get no turns to time out on, and would otherwise keep a seat at a busy table for ever.
+    """
     for seat in draft.table.seats:
         if draft.is_suspended(seat.player):
             count_timeout(draft, seat)
 
 
 def between_rounds(draft: TableDraft) -> None:
-    """Carries out what was waiting for the round to end."""
+    """Makes the changes to seats that were waiting for the round to end."""
     for seat in draft.table.seats[:]:
         if seat.leaving:
             unseat(draft, seat, seat.leave_reason or "left")
@@ -110,7 +116,7 @@ def between_rounds(draft: TableDraft) -> None:
 
 
 def _take_back_bots_bets(draft: TableDraft) -> None:
-    """As the last person goes, so that no round is dealt to bots alone."""
+    """Takes back the bots' bets when the last person leaves, so that no round is dealt to bots alone."""
     if (round_draft := draft.open_round_draft) and round_draft.round.status == "betting":
         for party in round_draft.round.parties:
             if party.bot and party.player != round_draft.round.banker:

@@ -1,4 +1,7 @@
-"""A table and its seats. Stored by position: add a field at the end, with a default."""
+"""The state of a table and its seats.
+
+Records are stored by position: add fields at the end, with defaults.
+"""
 
 from typing import Literal
 
@@ -11,7 +14,7 @@ from blackjack.engine.round import Fact, Record, Round
 AWAY_MS = 10 * 60 * 1000
 IDLE_MS = 60 * 60 * 1000
 BOTS_WAIT_MS = 60 * 1000
-"""For the first person, at a table that was empty when they were seated."""
+"""How long bots seated at an empty table wait for the first person to join."""
 
 
 class TableSettings(Fact, frozen=True):
@@ -41,13 +44,13 @@ class Seat(Record):
     next_display_name: str | None = None
     """A new name waits here for the round to end."""
     timeouts: int = 0
-    """Since their last move."""
+    """How many times the player has timed out since their last move."""
     away_since: int | None = None
     leaving: bool = False
     leave_reason: LeaveReason | None = None
-    """Why they are `leaving`."""
+    """Why the player is `leaving`."""
     bot_bet: int | None = None
-    """What it bets each round. None for a person."""
+    """What a bot bets each round. None for a person."""
 
     @property
     def is_bot(self) -> bool:
@@ -62,7 +65,7 @@ class Seat(Record):
         return self.leave_reason == "kicked"
 
     def lost_at(self) -> int | None:
-        """When being away costs them the seat."""
+        """When a player who is away loses the seat."""
         return None if self.away_since is None or self.leaving else self.away_since + AWAY_MS
 
 
@@ -70,10 +73,10 @@ class Table(Record):
     id: str
     settings: TableSettings
     place: Carryover
-    """Callers pass it by this name."""
+    """What carries over to the table's next round. The field's name is public, so it stays."""
     created_at: int
     seats: list[Seat] = []
-    """The taken ones, by number."""
+    """The seats that are taken, in order of number."""
     status: Literal["open", "closing", "closed"] = "open"
     round: str | None = None
     """The open round, or the last."""
@@ -101,11 +104,11 @@ class Table(Record):
 
     @property
     def headcount(self) -> int:
-        """Of people. A bot only keeps a seat warm."""
+        """How many people are seated. Bots are not counted, because they give up their seats to people."""
         return len(self.seats) - len(self.bots)
 
     def has_room(self, round: Round | None) -> bool:
-        """For one more person. `round` is its open or last one."""
+        """Whether one more person can sit down. `round` is the table's open or last round."""
         is_full = len(self.seats) == self.settings.seats and not self.bot_to_replace(round)
         return self.status == "open" and not is_full
 
@@ -124,11 +127,14 @@ class Table(Record):
         return any(seat.bot_bet is None for seat in self.seats)
 
     def spare_bots(self, round: Round | None) -> list[Seat]:
-        """Those that no dealt round needs."""
+        """The bots that no dealt round needs."""
         return [seat for seat in self.bots if not (round and round.is_dealt_to(seat.player))]
 
     def bot_to_replace(self, round: Round | None) -> Seat | None:
-        """The one that gives way to a person. A banker comes last, since its leaving voids the round."""
+        """The bot that gives its seat to a person.
+
+        A banker is chosen last, since its leaving voids the round.
+        """
         spare = self.spare_bots(round)
         return max(spare, key=lambda seat: (seat.player != self.banker, seat.number), default=None)
 
@@ -137,7 +143,7 @@ class Table(Record):
         return self.idle_since + (IDLE_MS if self.has_person else BOTS_WAIT_MS)
 
     def deadline(self, round: Round | None) -> int | None:
-        """When its clock next has work. `round` is its open or last one."""
+        """When the table's clock next has work to do. `round` is the table's open or last round."""
         times = [seat.lost_at() for seat in self.seats]
         if round and round.is_open:
             times.append(round.deadline)

@@ -1,4 +1,4 @@
-"""Commands applied to a table. Its rounds are played by the same `apply` as solo ones."""
+"""Applies commands to a shared table. Its rounds are played by the same `apply` as solo rounds."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,10 @@ from blackjack.engine.table.suspension import sit_out_the_suspended
 
 
 def step(table: Table, round: Round | None, commands: Sequence[Command], context: Context) -> Step[Table]:
-    """Applies all the commands or raises a `Refusal`. `round` is the one they name, or else the table's."""
+    """Applies all the commands or raises a `Refusal`.
+
+    `round` is the round that the commands name, or else the table's open or last one.
+    """
     draft = TableDraft(table, round, context)
     was_open = bool(draft.open_round_draft)
     for command in commands:
@@ -81,7 +84,7 @@ def _play(draft: TableDraft, command: Command) -> None:
         draft.seat_of(command.player).timeouts = 0
     apply(draft.round_draft, command)
     if isinstance(command, PlaceBets):
-        # One id can come and go as both before a deal.
+        # Record this with each bet, because one player id can sit as a person and as a bot before a deal.
         draft.round_draft.party(command.player).bot = draft.seat_of(command.player).is_bot
     for player in draft.round_draft.timed_out:
         seat = draft.seat_of(player)

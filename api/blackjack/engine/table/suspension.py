@@ -1,4 +1,4 @@
-"""Keeping the suspended out of a round that has not been dealt. A dealt one they finish as usual."""
+"""Removes suspended players from a round that has not been dealt. They finish a dealt round as usual."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from blackjack.engine.round import Party, Round
 
 
 def suspended_parties(round: Round, purse: Callable[[str], Purse]) -> list[Party]:
-    """Those whom betting still counts on: for a stake, for the bank, or for an answer."""
+    """The suspended players who have a stake in an undealt round, bank it, or are awaited by it."""
     if round.status != "betting":
         return []
     return [

@@ -1,4 +1,4 @@
-"""Events as one viewer could see them when they happened."""
+"""Shows events to one viewer, with the cards that were hidden from them at the time left out."""
 
 from typing import assert_never
 

@@ -1,4 +1,4 @@
-"""A rule set in words, for a player."""
+"""Describes a rule set in sentences, for a player."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -16,7 +16,7 @@ def rules_text(rules: Rules) -> str:
 
 
 def dealer_rule(rules: Rules) -> str:
-    """As a casino prints it on the felt."""
+    """The dealer's rule, as a casino prints it on the felt."""
     if rules.dealer_hits_soft_17:
         return "Dealer must hit soft 17, and must draw to 16"
     return "Dealer must stand on 17, and must draw to 16"

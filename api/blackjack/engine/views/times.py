@@ -1,4 +1,4 @@
-"""Times as people read them."""
+"""Formats times for responses and messages."""
 
 from datetime import UTC, datetime
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""A round as one viewer may see it. Fields are picked to be shown, so a new one starts out hidden."""
+"""Shows a round or a table to one viewer. Only listed fields are shown, so a new one starts out hidden."""
 
 from typing import Any, TypeAlias
 
@@ -25,11 +25,11 @@ class Viewer(Struct, frozen=True):
     """None for the operator, who sees no more than any spectator."""
     purse: Purse = Purse(0)
     seated: bool = False
-    """At the round's table, or as the player of a solo round."""
+    """Whether the viewer sits at the round's table, or is the player of a solo round."""
     may_play: bool = True
-    """False when their token is not for this rule set or currency."""
+    """False if the viewer's token does not allow this rule set or currency."""
     kicked: bool = False
-    """Their round is played out for them, so they cannot quit it."""
+    """Whether the viewer was kicked. Their round is then played out for them, so they cannot quit it."""
 
 
 def round_view(round: Round, rules: Rules, next_seed: Seed, viewer: Viewer, events: list[View]) -> View:

@@ -1,1 +1,1 @@
-"""Who is asking, and how much they may ask."""
+"""Authentication and rate limits: who is calling, and how many requests they may make."""

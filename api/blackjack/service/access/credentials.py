@@ -1,4 +1,4 @@
-"""From a bearer secret to a caller, remembered just long enough to keep Redis off the hot path."""
+"""Finds the caller for an API key or a player's token. Answers are cached briefly, to spare Redis."""
 
 import threading
 import time
@@ -14,13 +14,13 @@ from blackjack.store.keys import Book
 from blackjack.store.registry.api_keys import ApiKeys
 
 TRUST_SECONDS = 4.0
-"""A revoked key or token must stop working within 5."""
+"""How long an answer is cached. A revoked key or token must stop working within 5 seconds."""
 MOST_REMEMBERED = 20_000
 REGISTRY_PATIENCE_SECONDS = 0.25
 
 
 class Pass(NamedTuple):
-    """Times are on this process's monotonic clock."""
+    """A key or token that has been checked. Times are on this process's monotonic clock."""
 
     caller: Caller
     trusted_until: float
@@ -59,7 +59,11 @@ class Credentials:
         raise ServiceRefusal("unauthorized", detail)
 
     def _holder_of(self, secret: str) -> Caller | None:
-        """On a cluster the registry can be away while a book is well, so books list revoked keys too."""
+        """The caller whose API key this is, or None.
+
+        On a cluster the registry's shard can be down while a book's is up. So each book also lists its
+        revoked keys, and that list decides if the registry is slow to answer.
+        """
         holder, primary_of = self._vouched_for.get(secret), self._redis.primary_of
         if holder is None or primary_of(holder.book.prefix) == primary_of(keys.API_KEYS):
             return self._ask_registry(secret)

@@ -1,4 +1,4 @@
-"""What a player who holds tokens may create in an hour without risking any money."""
+"""Hourly limits on what a player with a token can do for free: create tables, change seats, open rounds."""
 
 from math import ceil
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from blackjack.store.limits import allowances
 
 class Allowance(NamedTuple):
     names: list[str]
-    """What to read before spending it. Empty for a caller who is not limited."""
+    """The counters to read before calling `spend`. Empty for a caller who is not limited."""
     most: int
     words: str
 
@@ -34,7 +34,10 @@ def new_tables(caller: Caller, most: int) -> Allowance:
 
 
 def seat_changes(caller: Caller, most: int) -> Allowance:
-    """Each is an event that a table keeps. Leaving is never refused, and can come only once for each."""
+    """Limits joins and changes to a seat, because the table stores an event for each.
+
+    Leaving is never refused, since a player can leave only once for each join.
+    """
     if caller.token is None or not most:
         return UNLIMITED
     words = f"sit down or change their seat's details {most} times an hour. Try again"
@@ -42,7 +45,10 @@ def seat_changes(caller: Caller, most: int) -> Allowance:
 
 
 def undealt_rounds(caller: Caller, most: int) -> Allowance:
-    """A round is counted as it opens, when its opener is known. Being dealt in clears the count."""
+    """Limits rounds that are opened and never dealt.
+
+    A round is counted when it opens, and being dealt in clears the player's count.
+    """
     if caller.token is None or not most:
         return UNLIMITED
     words = (

@@ -1,6 +1,6 @@
-"""How much a player who holds tokens may have under way at once, on this worker.
+"""Limits how many requests and streams a player with a token may have open at once on this worker.
 
-Each lane is counted by itself, so that what waits for long takes no room from a move.
+Requests and streams are counted separately, in two lanes, so that open streams never block a move.
 """
 
 import threading
@@ -36,7 +36,7 @@ class InFlight:
         self._counting = threading.Lock()
 
     def admit(self, lane: Lane, caller: Caller) -> "Ticket":
-        """Enters a new request, and charges it to the rate limit. Keys are not limited."""
+        """Counts a new request in its lane, and against the rate limit. API keys are not limited."""
         ticket = Ticket(self, None)
         if caller.token:
             try:
@@ -50,7 +50,7 @@ class InFlight:
         return ticket
 
     def enter(self, lane: Lane, caller: Caller) -> "Ticket":
-        """Refuses if the caller's lane is full."""
+        """Takes a place in the caller's lane, or refuses if the lane is full."""
         most, words = self._lanes[lane]
         if caller.token is None or not most:
             return Ticket(self, None)
@@ -63,19 +63,22 @@ class InFlight:
         return Ticket(self, holder)
 
     def _queue_refusal(self, holder: _Holder) -> None:
-        """A refusal costs the worker too."""
+        """Delays a refusal as `_pace` delays a request, because refusals use the worker's time too."""
         with self._counting:
             self._counts[holder] = self._counts.get(holder, 0) + 1
         try:
-            # None goes unpaced: it would be over before the next came, and no queue would ever form.
+            # Every refusal is delayed. One that was not would end before the next came, so no queue would
+            # form.
             self._pace(holder, unpaced=0)
         finally:
             self._leave(holder)
 
     def _pace(self, holder: _Holder, unpaced: int) -> None:
-        """Connections take turns, so without this a player would get more of the worker by opening more.
+        """Delays a player's request briefly if they have more than `unpaced` under way.
 
-        One at a time: pauses taken side by side would all be over by a busy worker's next turn.
+        The worker serves connections in turn, so a player could otherwise get more of its time by opening
+        more. The delays run one after another: if they overlapped, all would be over by a busy worker's next
+        turn.
         """
         if self._counts.get(holder, 0) > unpaced:
             gate = self._gates.setdefault(holder, threading.Lock())
@@ -103,16 +106,17 @@ class Ticket:
         self._holder = holder
 
     def leave(self) -> None:
-        """Only the first call counts."""
+        """Gives up the place. Calling it again does nothing."""
         holder, self._holder = self._holder, None
         if holder:
             self._in_flight._leave(holder)
 
     def pass_to(self, stream: Generator[T, None, None]) -> Generator[T, None, None]:
-        """For a response that outlasts its request: the place is kept until the stream is over."""
+        """Keeps the place until the stream ends, for a response that outlasts its request."""
         holding = Ticket(self._in_flight, self._holder)._held_during(stream)
         self._holder = None
-        # A generator that never started would skip its `finally`, as when the headers cannot be sent.
+        # Start the generator now. One that never started, as when the headers cannot be sent, would skip its
+        # `finally`.
         next(holding)
         return cast(Generator[T, None, None], holding)
 

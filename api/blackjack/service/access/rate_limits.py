@@ -29,7 +29,10 @@ class RateLimits:
         self._unpooled: defaultdict[Book, Counter[str]] = defaultdict(Counter)
 
     def charge(self, book: Book, player: str) -> None:
-        """A request that is refused costs nothing, so Retry-After holds however often they knock."""
+        """Counts a request, or refuses it.
+
+        A refused request is not counted, so retrying early does not extend Retry-After.
+        """
         if not self._cost:
             return
         now = time.monotonic()
@@ -45,7 +48,8 @@ class RateLimits:
         """Tells Redis what was served here, and learns what was served elsewhere."""
         for book in list(self._unpooled):
             served = self._unpooled.pop(book).copy().items()
-            # Without Redis each worker goes by its own count. Other books' shards may be well.
+            # While Redis is unavailable, each worker uses its own count. Go on to the next book, whose shard
+            # may be up.
             with suppress(Unavailable):
                 for some in batches(served, POOLED_AT_ONCE):
                     self._pool(book, {player: math.ceil(n * self._cost * 1000) for player, n in some})

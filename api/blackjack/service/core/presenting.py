@@ -1,4 +1,4 @@
-"""Handing a snapshot's rounds and tables to the engine's views, for one caller."""
+"""Builds the view of a round or a table that one caller may see, from a snapshot."""
 
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table

@@ -1,4 +1,4 @@
-"""Saying no for a reason that is no rule of the game."""
+"""The error for a request that is refused for a reason other than the rules of the game."""
 
 from typing import Any, Literal, TypeAlias, cast
 

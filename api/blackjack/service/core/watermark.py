@@ -1,4 +1,4 @@
-"""Refusing most writes while Redis is nearly full, and most live ones while it could forget them.
+"""Refuses most writes while Redis is nearly full, and most live-mode writes while it could lose data.
 
 Either way, rounds can still be finished and money can leave.
 """
@@ -19,7 +19,10 @@ RETRY_SECONDS = 30
 _WELL = Health(0, None)
 
 PastWatermark: TypeAlias = Literal["refused", "allowed", "allowed unless it creates"]
-"""What becomes of a request's write. Allow only what finishes rounds, moves money or shuts someone out."""
+"""Whether a request may write while others are refused.
+
+Allow only what finishes rounds, moves money or shuts someone out.
+"""
 
 
 class Watermark:
@@ -66,7 +69,7 @@ class Watermark:
             raise ServiceRefusal("unavailable", detail, retry_after=RETRY_SECONDS)
 
     def read(self) -> None:
-        """A primary that does not answer stays as it was last seen."""
+        """Reads each primary's health. A primary that does not answer keeps its last known state."""
         primaries = self._redis.primaries()
         self._health = {node: health for node, health in self._health.items() if node in primaries}
         lost = {node: self._replicas_lost.get(node, 0) for node in primaries}

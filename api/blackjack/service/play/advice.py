@@ -1,4 +1,4 @@
-"""A rule set's odds, and a hint for the hand in turn."""
+"""Answers requests for a rule set's odds, and for a hint on the hand in turn."""
 
 from blackjack.engine.play.legal import not_seated, not_your_turn, wrong_phase
 from blackjack.odds.situation import situation_of
@@ -20,7 +20,7 @@ def get_hint(request: Request, odds_processes: OddsProcesses, id: str) -> Reply:
     caller.require_hints()
     snapshot = catch_up_and_load(request, [keys.round(id), *caller.own_account])
     round = readable_round(snapshot, caller, id)
-    # Only the caller's view goes on from here, so no hidden card can sway the answer.
+    # The hint is worked out from the caller's view alone, so no hidden card can affect it.
     view = show_round(snapshot, caller, round)
     situation = situation_of(view)
     if situation is None:

@@ -1,4 +1,4 @@
-"""Ending every open round of a book, for when its store has gone back in time."""
+"""Ends every open round of a book, after Redis has lost recent writes or been restored from a backup."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,7 +26,10 @@ class Ending(NamedTuple):
 
 
 def end_open_rounds(redis: Redis, book: Book) -> Iterator[Ending]:
-    """Their players may have seen how they ended, and with that the seed. So none may choose again."""
+    """Ends the open rounds with no further choices by their players.
+
+    A player may have seen how the round ended before the data was lost, and so know its seed.
+    """
     request, below = Request(redis, Caller(book)), None
     while members := indexes.members(redis, book, [keys.OPEN_ROUNDS], ROUNDS_A_READ, below):
         for member in members:
@@ -39,7 +42,7 @@ def end_open_rounds(redis: Redis, book: Book) -> Iterator[Ending]:
 
 
 def _end(request: Request, id: str) -> str:
-    # A void that is not forced is refused once the cards are out, and both are once the round has ended.
+    # An unforced void is refused once the cards are out. Both commands are refused once the round has ended.
     for command in (Void(VOID_REASON), Finish()):
         try:
             return str(command_round(request, id, command).body["status"])

@@ -21,7 +21,10 @@ from blackjack.store.snapshot import Snapshot
 
 
 def derive_rules(base: Rules, options: dict[str, Any], pointer: str = "/rules") -> Rules:
-    """`options` are each valid on their own. Refuses those that do not fit together."""
+    """The base rules with `options` applied.
+
+    Refuses options that are each valid but contradict one another.
+    """
     rules = replace(base, **options)
     if flaws := rule_flaws(rules):
         raise invalid([Flaw(f"{pointer}/{option}", reason) for option, reason in flaws])

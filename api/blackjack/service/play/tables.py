@@ -1,4 +1,4 @@
-"""Creating, leaving, closing and reading a table. `seats` has joining one."""
+"""Creates, reads, leaves and closes tables. Joining one is in `seats.py`."""
 
 from functools import partial
 
@@ -61,7 +61,8 @@ def command_table(request: Request, id: str, command: Command) -> Reply:
         table = readable_table(commit.snapshot, caller, id)
         TableHost(table).play(commit, None, [command])
         if isinstance(command, Close) and table.settings.overflow and table.status == "open":
-            # Each closes when it is next looked at. This is for those that no request comes to.
+            # An overflow table closes when it is next read. Have the sweeper read each, in case no request
+            # does.
             schedule_now(
                 commit, [*map(keys.table, table_groups.overflow_tables_of(request.redis, caller.book, id))]
             )

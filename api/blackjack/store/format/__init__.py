@@ -1,1 +1,1 @@
-"""What is stored, and how it is spelled in bytes."""
+"""The records that are stored, and how they are encoded as bytes."""

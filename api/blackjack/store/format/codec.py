@@ -1,4 +1,4 @@
-"""Records to bytes and back. `docs/contributing/storage.md` describes the format.
+"""Encodes records as bytes, and decodes them. `docs/contributing/storage.md` describes the format.
 
 A document is a header, its links, a MessagePack body, and then the stamps that the commit script adds.
 An entry in a stream is only the format byte and a body.
@@ -35,7 +35,7 @@ _decoders: dict[type, msgspec.msgpack.Decoder[Any]] = {}
 
 
 class Unreadable(Exception):
-    """Something stored is corrupt, or from a later release. It is to be reported and left as it is."""
+    """Stored data is corrupt, or from a later release. Report it, and leave it unchanged."""
 
     def __init__(self, name: str, reason: str) -> None:
         super().__init__(f"{name} {reason}")
@@ -44,17 +44,17 @@ class Unreadable(Exception):
 
 
 class Stamp(NamedTuple):
-    """Where a commit that wrote the document stands in the ledger."""
+    """The position in the ledger of a commit that wrote the document."""
 
     last_seq: int
     balance_after: int
-    """Of the last wallet that it moved money for."""
+    """The balance of the last wallet that the commit moved money for."""
 
 
 def pack_document(
     record: object, links: Sequence[str] = (), replacing: bytes | None = None, deflated: bool = False
 ) -> bytes:
-    """`links` name the documents that must be read with this one."""
+    """Encodes a document. `links` name the documents that must be read with it."""
     revision, stamps = 0, b""
     if replacing:
         _, _, revision, links_size, body_size = _HEADER.unpack_from(replacing)
@@ -88,26 +88,26 @@ def body_of(name: str, data: bytes) -> bytes:
 
 
 def stamps_of(data: bytes) -> list[Stamp]:
-    """For a document that has been unpacked, and so is known to be whole."""
+    """A document's stamps. The document must have been unpacked already, which checks that it is whole."""
     _, _, _, links_size, body_size = _HEADER.unpack_from(data)
     return [Stamp(*fields) for fields in _STAMP.iter_unpack(data[_HEADER.size + links_size + body_size :])]
 
 
 def links_of(data: bytes) -> list[str]:
-    """Nothing, for what is no document."""
+    """The names that a document links to. Empty if the data is not a document."""
     if len(data) < _HEADER.size:
         return []
     return data[_HEADER.size : _HEADER.size + _HEADER.unpack_from(data)[3]].decode().split()
 
 
 def with_stamps(data: bytes, stamps: Iterable[Stamp]) -> bytes:
-    """The document with these in place of its own."""
+    """The document with its stamps replaced by these."""
     _, _, _, links_size, body_size = _HEADER.unpack_from(data)
     return data[: _HEADER.size + links_size + body_size] + b"".join([_STAMP.pack(*each) for each in stamps])
 
 
 def pack_part(document: bytes) -> bytes:
-    """For a string that documents are appended to."""
+    """Encodes a document so that it can be appended to a Redis string that holds several."""
     return _PART.pack(len(document)) + document
 
 
@@ -138,7 +138,7 @@ def unpack_body(name: str, body: bytes | msgspec.Raw, type: type[T]) -> T:
     try:
         record: T = _decoders[type].decode(body)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        # The error's own text could quote a hidden card.
+        # The original error's text is dropped, because it could quote a hidden card.
         raise Unreadable(name, f"is no {type.__name__} that this release knows") from None
     return record
 

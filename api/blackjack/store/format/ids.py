@@ -1,4 +1,4 @@
-"""Ids that sort by time of creation, so that an index needs nothing but its members."""
+"""Makes ids for rounds and tables. They sort by time of creation, so an index needs no scores."""
 
 import os
 
@@ -15,7 +15,7 @@ def new_round_id(microseconds: int) -> str:
 
 
 def new_table_id(microseconds: int) -> str:
-    """The id is the invitation, so it has more randomness than uniqueness needs."""
+    """A new table's id. Anyone who knows it can join, so it has enough randomness to be unguessable."""
     return TABLE + time_prefix(microseconds) + os.urandom(16).hex()
 
 
@@ -25,5 +25,5 @@ def member(id: str) -> str:
 
 
 def milliseconds_of(member: str) -> int:
-    """When it was made."""
+    """When the round or table was created."""
     return int(member[: len(time_prefix(0))], 16) // 1000

@@ -1,4 +1,4 @@
-"""A round with very many steps keeps the earlier ones aside, so that a move does not write them all again."""
+"""Moves the early steps of a very long round to a second key, so that a move does not rewrite them all."""
 
 from msgspec import Raw
 
@@ -7,7 +7,7 @@ from blackjack.store.format.codec import Stamp
 from blackjack.store.format.records import RoundRecord
 
 MOST_LOG_BYTES = 4096
-"""In the round's own document. Most rounds never have so much."""
+"""The most bytes of steps kept in the round's own document. Most rounds never have so many."""
 
 
 def is_too_long(log: list[Raw]) -> bool:
@@ -28,7 +28,7 @@ def unpack_aside(name: str, aside: bytes) -> tuple[list[Raw], list[Stamp]]:
 
 
 def joined(name: str, data: bytes, aside: bytes) -> bytes:
-    """The document as it would be had nothing been set aside, but for its links."""
+    """The round's document with its early steps put back. Only its links differ from one never split."""
     record = codec.unpack_document(name, data, RoundRecord)
     log, stamps = unpack_aside(name, aside)
     whole = codec.pack_document(RoundRecord(record.round, log + record.log))

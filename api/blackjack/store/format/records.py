@@ -1,4 +1,7 @@
-"""What is stored beside the engine's own state. By position: add a field at the end, with a default."""
+"""The stored records other than the engine's state.
+
+They are stored by position: add fields at the end, with defaults.
+"""
 
 from typing import Any, Literal, TypeAlias
 
@@ -36,7 +39,7 @@ class Suspension(Fact, frozen=True):
     since: int
     until: int | None
     reason: str | None = None
-    """For the operator alone."""
+    """Why the player was suspended. Only the operator sees it."""
 
     def holds_at(self, now: int) -> bool:
         return self.until is None or self.until > now
@@ -59,18 +62,18 @@ class Account(Fact, frozen=True):
     solo: Solo
     suspension: Suspension | None = None
     token_generation: int = 0
-    """Raising it revokes every token made before."""
+    """Raising this number revokes all the player's existing tokens."""
 
     erasure: Erasure | None = None
-    """The alias's account keeps it, so that nothing is ever written for the alias."""
+    """Set on the account of an erased player's alias, so that nothing is ever written for the alias."""
     bot_seats: int = 0
-    """At how many tables they sit as a bot. While there is one, nobody else may act as them."""
+    """At how many tables the player sits as a bot. While it is above 0, nobody else may act as them."""
     banned_from: list[str] = []
     """Ids of tables. A ban from a table group is kept under the id of its first table."""
     exclusion: Suspension | None = None
     """A suspension that can only be lengthened."""
     limits: dict[str, LossLimits] = {}
-    """By currency."""
+    """The player's loss limits, by currency."""
 
     def suspension_at(self, now: int) -> Suspension | None:
         """Of their suspension and their exclusion, the one that ends later."""
@@ -93,7 +96,7 @@ class Token(Fact, frozen=True):
     banks: list[str] | None = None
     hints: bool = True
     session: str | None = None
-    """The operator's own, for its wallet."""
+    """The operator's own id for the player's session, which is sent to its external wallet."""
 
 
 class TableGroup(Fact, frozen=True):
@@ -112,15 +115,15 @@ class Webhook(Fact, frozen=True):
     id: str
     url: str
     types: list[str]
-    """With none, all of them."""
+    """The types of event to deliver. Empty means all types."""
     max_batch: int
     secrets: Secrets
     created_at: int
     after: int
-    """Where in the feed it began, or was last moved to."""
+    """The position in the feed at which the webhook began, or to which it was last moved."""
     moved_us: int = 0
     resumed_us: int = 0
-    """With `moved_us`, when it was last resumed, and last given an `after`."""
+    """When the webhook was last resumed. `moved_us` is when it was last given an `after`."""
     paused: bool = False
 
 
@@ -142,7 +145,7 @@ class OutsideTransfer(Fact, frozen=True):
 
 class ExternalCurrencies(Fact, frozen=True):
     salt: bytes
-    """For the ids of closing credits."""
+    """The key of the hash that makes the ids of closing credits."""
     currencies: list[str]
 
 
@@ -156,11 +159,11 @@ class ExternalWallet(Fact, frozen=True):
 
 
 class WalletCall(Fact, frozen=True):
-    """One that has not been accepted. A debit is an intent, and the others are debts."""
+    """A pending debit, credit or rollback: a call that an external wallet has not yet accepted."""
 
     kind: Literal["debit", "credit", "rollback"]
     token: str
-    """A rollback has its debit's."""
+    """The call's id, without its kind. A rollback has the same token as the debit that it undoes."""
     player: str
     currency: str
     session: str | None
@@ -187,7 +190,10 @@ class Payer(Fact, frozen=True):
 
 
 class Debited(Fact, frozen=True):
-    """Those whom an open round owes a closing credit. The engine moves nothing for a loss."""
+    """The players who were debited for an open round, and so get a closing credit when it ends.
+
+    The engine's movements do not give this list, because a loss moves no money to the player.
+    """
 
     payers: list[Payer]
 
@@ -201,7 +207,7 @@ class Receipt(Fact, frozen=True):
     resource: str
     first_seq: int
     player: str | None = None
-    """Whose Idempotency-Key it is, for an erasure to find it by."""
+    """The player whose Idempotency-Key this is, so that erasing the player can find the receipt."""
 
 
 Scope: TypeAlias = Literal["read", "play", "money", "manage"]
@@ -216,7 +222,7 @@ class ApiKey(Fact, frozen=True):
     revoked_at: int | None = None
     name: str | None = None
     scopes: tuple[Scope, ...] | None = None
-    """None for all of them, those of later releases too."""
+    """What the key may do. None means every scope, including those that later releases add."""
 
     def may(self, scope: Scope) -> bool:
         return self.scopes is None or scope in self.scopes
@@ -255,10 +261,10 @@ class TableLogEntry(Fact, frozen=True):
 
 
 class PackedQuarters(Fact, frozen=True):
-    """How a day's tallies by quarter are stored once it is over."""
+    """A finished day's totals for each quarter of an hour, packed to save memory."""
 
     starts: list[int]
-    """Of the quarters that have any, in milliseconds after midnight."""
+    """When each quarter of an hour that has totals began, in milliseconds after midnight."""
     amounts: dict[str, list[int]]
     """For each field of the day's tally, its amount in each of those quarters."""
 
@@ -269,7 +275,10 @@ class Change(Fact, frozen=True):
     name: str
     first_seq: int = 0
     last_seq: int = 0
-    """With `first_seq`, which of a table's events. In an erasure, a player's number and check digits."""
+    """For a table, `first_seq` and `last_seq` give the range of its events.
+
+    For an erasure, they hold the player's number and check digits.
+    """
     next_seed_hash: bytes | None = None
     """With the end of a round: the hash of the seed that its host would deal next."""
 
@@ -283,12 +292,12 @@ class FeedNote(Fact, frozen=True):
     personal: dict[str, Any] = {}
     subject: str | None = None
     at: int = 0
-    """With `subject`, for what happened outside the book: to what, and when."""
+    """When the event happened, for one from outside the book. `subject` names what it happened to."""
 
 
 class OutboxEntry(Fact, frozen=True):
     at: int
     changes: list[Change]
     actor: Actor | None = None
-    """None if no commit made it."""
+    """Who caused the commit. None if the entry was not written by a commit."""
     notes: list[FeedNote] = []

@@ -1,4 +1,4 @@
-"""Putting other names in place of the players' ids and display names, wherever a record has them.
+"""Replaces players' ids and display names throughout a record, as erasing a player requires.
 
 A field holds an id if it has one of the names below, so a new one that follows them needs nothing here.
 """
@@ -29,11 +29,14 @@ class _Fields(NamedTuple):
 
 
 class Names:
-    """Every place in some records that names a player, found once: that is most of the work."""
+    """Every field in some records that names a player.
+
+    Finding them is most of the work, so it is done once.
+    """
 
     def __init__(self, records: Iterable[Any]) -> None:
         self.ids: dict[str, str] = {}
-        """Each by itself, in the order that they come."""
+        """The player ids found, in order of first appearance. Each maps to itself."""
         self._ids: list[tuple[Any, str, str]] = []
         self._display_names: list[tuple[Any, str, str, str]] = []
         self._odd_ones: list[Any] = []
@@ -41,11 +44,14 @@ class Names:
 
     @property
     def display_names(self) -> set[tuple[str, str]]:
-        """Each after its player's id."""
+        """The display names found, each paired with its player's id."""
         return {(player, name) for _, _, player, name in self._display_names}
 
     def replace(self, new_id: NewId, new_name: NewName) -> None:
-        """In place, frozen or not. So it is only for what has just been unpacked, and is nobody else's."""
+        """Replaces the names in place, even in frozen records.
+
+        Use it only on records that have just been unpacked and are not shared.
+        """
         for record, field, player, name in self._display_names:
             force_setattr(record, field, new_name(player, name))
         for record, field, player in self._ids:
@@ -92,7 +98,7 @@ _ODD_ONES: dict[type, Callable[[Any, NewId], tuple[str, object]]] = {
 
 @cache
 def _fields_of(record: type) -> _Fields | None:
-    """None for a record that names nobody."""
+    """The fields of a record type that can name a player, or None if it has none."""
     hints = get_type_hints(record)
     fields = _Fields(
         tuple(field for field in hints if field in _IDS),

@@ -1,4 +1,4 @@
-"""What all workers count together: hourly allowances, and each player's rate limit."""
+"""Counters that all workers share: hourly limits, and each player's rate limit."""
 
 from collections.abc import Mapping
 from math import ceil
@@ -22,7 +22,7 @@ def admit(redis: Redis, book: Book, limits: Mapping[str, int]) -> int:
 
 
 def count_in(commit: Commit, name: str, most: int) -> int:
-    """As `admit`, for a counter that was read with the snapshot. It counts only if the commit lands."""
+    """Like `admit`, for a counter that was read with the snapshot. It counts only if the commit succeeds."""
     now, stored = commit.snapshot.now, commit.snapshot.stored[name]
     # The count comes first, since a commit compares only a value's first bytes.
     count, ends_at = map(int, stored.split()) if stored else (0, now + PERIOD_MS)
@@ -34,13 +34,13 @@ def count_in(commit: Commit, name: str, most: int) -> int:
 
 
 def clear_undealt_rounds(commit: Commit, round: Round) -> None:
-    """For those who have a stake in a round that is being dealt."""
+    """Resets the count of undealt rounds for each player with a stake in a round that is being dealt."""
     for party in round.parties:
         if round.has_stake(party.player):
             commit.write("DEL", keys.undealt_rounds(party.player))
 
 
 def spend(redis: Redis, book: Book, costs_ms: Mapping[str, int]) -> dict[str, int]:
-    """By player: the milliseconds until their whole allowance is back."""
+    """Adds to each player's rate limit bucket, and returns the milliseconds until each is empty."""
     names = [book.key(keys.request_debt(player)) for player in costs_ms]
     return dict(zip(costs_ms, redis.run(_SPEND, names, list(costs_ms.values())), strict=True))

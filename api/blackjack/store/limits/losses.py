@@ -1,7 +1,8 @@
-"""Holding a commit to its players' loss limits. It adds nothing for a player who has never had one.
+"""Makes a commit enforce its players' loss limits.
 
-The account has the limits, and changes for them at most once a day. That day's net loss is a counter in the
-wallet, beside what is in play, so that a player's rounds conflict only when a limit is really reached.
+It adds nothing for a player who has never had one. The limits are in the account, which counting losses
+rewrites at most once a day. The current day's net loss is a counter in the wallet, so a player's rounds
+conflict with each other only when a limit is really reached.
 """
 
 from collections.abc import Iterable
@@ -19,7 +20,7 @@ from blackjack.store.snapshot import LOST
 
 
 def hold_to_limits(commit: Commit, round: Round, movements: Iterable[Movement]) -> None:
-    """For a step of the round, before its movements are posted."""
+    """Adds the loss limit checks for one step of a round. Call it before the step's movements are posted."""
     snapshot, currency = commit.snapshot, round.currency
     staked: dict[str, int] = {}
     for kind, player, amount in movements:
@@ -42,7 +43,7 @@ def save_limits(commit: Commit, player: str, currency: str, limits: LossLimits) 
 
 
 def forget_limits(commit: Commit, player: str, currencies: Iterable[str]) -> None:
-    """With the losses that were counted for them."""
+    """Deletes the player's limits in these currencies, and the losses that were counted for them."""
     account = commit.snapshot.need(keys.account(player), Account)
     kept = dict(account.limits)
     for currency in currencies:
@@ -57,7 +58,8 @@ def _count_loss(commit: Commit, player: str, currency: str, limits: LossLimits, 
     lost = wallet.get(field, 0)
     if limits.is_stale(now):
         save_limits(commit, player, currency, limits.carried_to(now, lost))
-        # Taken off, not set to 0: a round that ends between the read and the commit must still count.
+        # Subtract the old day's loss instead of setting the counter to 0, so that a round that ends between
+        # the read and the commit still counts.
         loss -= lost
     commit.write("HINCRBY", keys.wallet(player), field, loss)
     wallet[field] = lost + loss

@@ -6,13 +6,16 @@ from importlib.resources import files
 from blackjack.redis_client import Script
 
 NOTHING = Script("#!lua flags=no-writes\nreturn 0")
-"""Run as a durable write, it only waits for the replicas."""
+"""A script that does nothing. Running it as a durable write just waits for the replicas."""
 
 _PLANS_WRITES = re.compile(r"\bwrite\(")
 
 
 def script(name: str, *libraries: str) -> Script:
-    """`libraries` are files of functions that it calls. One that calls `write` gets `writes.lua` too."""
+    """Loads a script, with the `libraries` whose functions it calls.
+
+    A script that calls `write` gets `writes.lua` too.
+    """
     flags, _, body = _source(name).partition("\n")
     body = "\n".join([*map(_source, libraries), body])
     if _PLANS_WRITES.search(body):

@@ -6,7 +6,7 @@ local epoch = current_epoch(KEYS[1])
 if epoch then return epoch end
 redis.call('SET', KEYS[1], ARGV[1])
 local is_number = not current_epoch(KEYS[1])
--- APPEND turns a number into text. Neither the replicas nor the append-only file hear of it.
+-- APPEND changes the number's encoding to `raw`. It is not sent to the replicas or the append-only file.
 redis.set_repl(redis.REPL_NONE)
 redis.call('APPEND', KEYS[1], '')
 redis.set_repl(redis.REPL_ALL)

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Takes a lease, or renews it for its holder. KEYS: the lease. ARGV: the holder, and for how many milliseconds.
--- Returns the time to whoever has it. 0 milliseconds gives it up.
+-- Returns the time if the caller holds the lease. Asking for 0 milliseconds releases it.
 
 local holder = redis.call('GET', KEYS[1])
 if holder and holder ~= ARGV[1] then return false end

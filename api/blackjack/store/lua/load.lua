@@ -1,7 +1,7 @@
 #!lua flags=no-writes
 -- Reads the documents in KEYS and all that they link to, as they stand at one instant.
 -- ARGV: the book's prefix; then, to read a table's events too, their stream, the first id and a count.
--- Returns the time, the epoch, the terms' mark, those events, and then each name with its value.
+-- Returns the time, the epoch, the value of the `terms` key, those events, and then each name with its value.
 
 local prefix = ARGV[1]
 local time = redis.call('TIME')

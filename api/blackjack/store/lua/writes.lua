@@ -17,7 +17,7 @@ local function is_above(id, other)
   return major - other_major > 0 or (major - other_major == 0 and minor - other_minor > 0)
 end
 
--- A stream remembers it even when every entry has been trimmed.
+-- A stream remembers its last id even when every entry has been trimmed.
 local function last_id(stream)
   local facts = redis.call('XINFO', 'STREAM', stream)
   for i = 1, #facts, 2 do
@@ -25,7 +25,8 @@ local function last_id(stream)
   end
 end
 
--- Nil for a command that takes any, and false for one that is not known. Whoever plans a RENAME sees to its key.
+-- The type of key that a command needs: nil if it takes any, and false if the command is unknown. A script that plans a
+-- RENAME must check the key itself.
 local function type_for(command)
   if command == 'SET' or command == 'PUBLISH' or command == 'DEL' or command == 'RENAME' then return nil end
   local initial = string.sub(command, 1, 1)
@@ -67,7 +68,7 @@ end
 
 local function write_planned()
   if #planned == 0 then return end
-  -- The first can fail harmlessly, so it is checked only to say why it did.
+  -- The first write can fail without harm, since nothing is written before it. It is checked only to explain a failure.
   for i = 2, #planned do check(i) end
   local reply = redis.pcall(unpack(planned[1]))
   if type(reply) == 'table' and reply.err then

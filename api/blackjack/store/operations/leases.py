@@ -1,4 +1,4 @@
-"""Giving a job to one process at a time. A lease only saves effort: every such job is safe to do twice."""
+"""Gives a job to one process at a time. A lease only saves effort: every such job is safe to do twice."""
 
 import secrets
 
@@ -14,11 +14,11 @@ def new_holder() -> str:
 
 
 def take(redis: Redis, book: Book, name: str, holder: str, duration_ms: int) -> int | None:
-    """The time, or None if another has it. Its holder renews it by taking it again."""
+    """Takes or renews the lease. Returns Redis's time, or None if another process holds the lease."""
     now: int | None = redis.run(_LEASE, [book.key(name)], (holder, duration_ms))
     return now
 
 
 def give_up(redis: Redis, book: Book, name: str, holder: str) -> None:
-    """Does nothing if another has it."""
+    """Releases the lease, unless another process holds it."""
     redis.run(_LEASE, [book.key(name)], (holder, 0))

@@ -1,4 +1,4 @@
-"""All that the service asks of Redis, which is the least that its user must be allowed."""
+"""Lists the Redis commands that the service needs, and checks that its Redis user may run them."""
 
 from blackjack.redis_client import Redis, Unavailable
 from blackjack.store import keys
@@ -6,9 +6,9 @@ from blackjack.store.keys import Book
 from blackjack.store.lua import script
 
 PATTERN = "bj:*"
-"""Of every key and channel."""
+"""The pattern that matches every key and channel of the service."""
 
-# Each with arguments that Redis can parse. KEY stands for a key or a channel.
+# Each command has sample arguments that Redis can parse. KEY stands for a key or a channel.
 _NEEDED = (
     *("PING", "TIME", "SCAN 0", "EVAL x 1 KEY", "EVALSHA x 1 KEY", "PUBLISH KEY x", "SUBSCRIBE KEY"),
     *("UNSUBSCRIBE KEY", "EXISTS KEY", "TYPE KEY", "OBJECT ENCODING KEY", "DEL KEY", "UNLINK KEY"),
@@ -39,12 +39,12 @@ _REFUSED = script("permissions")
 
 
 def least_rules() -> list[str]:
-    """For ACL SETUSER, on one server with the default settings."""
+    """The fewest ACL SETUSER rules that the service needs, on one server with the default settings."""
     return [f"~{PATTERN}", f"&{PATTERN}", *sorted(map(_rule, (*_NEEDED, _INFO, _WAIT)))]
 
 
 def require_permissions(redis: Redis, *, checks_safety: bool = True) -> None:
-    """Of every primary and sentinel. Raises Unavailable, naming the rules that are missing."""
+    """Checks the permissions on every primary and sentinel. Raises Unavailable, naming any missing rules."""
     counts_replicas = redis.fixed_replicas is None
     needed = [*_NEEDED]
     needed += [_INFO] if counts_replicas or checks_safety else []
@@ -65,7 +65,10 @@ def require_permissions(redis: Redis, *, checks_safety: bool = True) -> None:
 
 
 def _to_add(refused: set[str], needed: list[str]) -> list[str]:
-    """If every command that takes a key, or a channel, is refused, then it is the pattern that is missing."""
+    """The ACL rules to add.
+
+    If every command that takes a key or a channel is refused, the missing rule is the pattern.
+    """
     channels = {"+publish", "+subscribe"}
     keyed = {_rule(line) for line in needed if "KEY" in line} - channels - {"+unsubscribe"}
     patterns = []

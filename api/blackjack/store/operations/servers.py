@@ -1,4 +1,4 @@
-"""Reaching the Redis servers, and what they say of themselves."""
+"""Connects to the Redis servers, and reads their health: memory, persistence and replicas."""
 
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
@@ -14,11 +14,11 @@ from blackjack.store.snapshot import begin_epoch
 
 _PROBE = script("probe")
 MOST_PREFIXES = 200_000
-"""Enough to find one on a primary that has a single slot."""
+"""How many key prefixes to try. It is enough to find one on a primary that has a single slot."""
 
 
 def redis_of(settings: Settings) -> Redis:
-    """It connects at first use. Raises ValueError for a URL that is not valid."""
+    """A client for the settings' Redis, which connects at first use. Raises ValueError for an invalid URL."""
     return Redis(
         settings.redis_url,
         replicas=prefix_on if settings.wait_replicas is None else settings.wait_replicas,
@@ -32,11 +32,11 @@ def ping_primaries(redis: Redis) -> None:
 
 
 def try_a_write(redis: Redis) -> None:
-    """Raises Unavailable if no primary takes one. One that is merely full does take this."""
+    """Raises Unavailable if no primary accepts a test write. A primary that is only full does accept it."""
     if not redis.is_cluster:
         redis.run(_PROBE, [keys.PROBE], ())
         return
-    # A load balancer would otherwise drop every worker for the sake of one shard.
+    # One working primary is enough, or a load balancer would drop every worker because one shard is down.
     names = [prefix_on(redis, node) + "probe" for node in redis.primaries()]
     pool = ThreadPoolExecutor(len(names))
     tries = [pool.submit(redis.run, _PROBE, [name], ()) for name in names]
@@ -46,7 +46,10 @@ def try_a_write(redis: Redis) -> None:
 
 
 def prefix_on(redis: Redis, node: Node) -> str:
-    """The first that falls on this primary, so that all workers agree, and its replica inherits the keys."""
+    """The first key prefix that falls on this primary.
+
+    Every worker finds the same one, and so does a replica that takes over.
+    """
     for number in range(MOST_PREFIXES):
         prefix = keys.primary_prefix(number)
         if redis.primary_of(prefix) == node:
@@ -57,12 +60,18 @@ def prefix_on(redis: Redis, node: Node) -> str:
 
 
 def try_an_epoch(redis: Redis) -> None:
-    """Raises on a read-only replica, and on a server that is too unlike Redis to show its restarts."""
+    """Checks that an epoch can begin.
+
+    Raises on a read-only replica, and on a Redis-like server whose restarts cannot be detected.
+    """
     begin_epoch(redis, keys.book_of(keys.BOOKS))
 
 
 def describe_primaries(redis: Redis) -> list[dict[str, str]]:
-    """INFO and not CONFIG, which managed servers disable. Nothing, if they withhold INFO too."""
+    """What INFO says of each primary, or nothing if INFO is not allowed.
+
+    CONFIG is not used, because managed servers disable it.
+    """
     with suppress(ResponseError, Unavailable):
         return [parse_info(reply) for reply in redis.each_primary("INFO")]
     return []
@@ -70,9 +79,9 @@ def describe_primaries(redis: Redis) -> list[dict[str, str]]:
 
 class Health(NamedTuple):
     memory_share: float
-    """Of maxmemory, or else of the machine's memory."""
+    """The memory in use, as a share of maxmemory, or else of the machine's memory."""
     danger: str | None
-    """Why the primary could forget what it was told, and which setting mends that. None if it is safe."""
+    """Why the primary could lose data, and which setting fixes that. None if it is safe."""
 
 
 def health_of(redis: Redis, node: Node) -> Health:

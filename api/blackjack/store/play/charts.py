@@ -1,4 +1,4 @@
-"""The strategy chart of each rule set that a bot has sat down to. Every worker reads the same one."""
+"""Stores the strategy chart of each rule set that bots play, so that every worker reads the same one."""
 
 import logging
 

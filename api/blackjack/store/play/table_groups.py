@@ -29,7 +29,7 @@ class Survey(NamedTuple):
 
 
 def rank(table: Table, round: Round | None) -> int:
-    """A newcomer goes to the lowest. `round` is the table's open or last one."""
+    """How good a table is for a newcomer: the lowest is best. `round` is the table's open or last round."""
     return -table.headcount if table.has_room(round) else FULL
 
 

@@ -1,1 +1,1 @@
-"""What belongs to no one book: the list of books, and the keys that open them."""
+"""Data shared by all operators: the list of books, and the API keys."""

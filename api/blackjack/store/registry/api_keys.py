@@ -1,4 +1,4 @@
-"""Operators' secret keys. Only their hashes are stored."""
+"""Stores operators' API keys. Only the hashes of their secrets are kept."""
 
 import hashlib
 import re
@@ -28,7 +28,10 @@ class ApiKeys:
     def create(
         self, operator: str, live: bool, name: str | None = None, scopes: Collection[Scope] = ()
     ) -> str:
-        """Returns the secret, which cannot be read again. With no scopes, the key has them all."""
+        """Creates a key and returns its secret, which cannot be read again.
+
+        With no scopes, it has them all.
+        """
         if not _NAME.fullmatch(operator):
             raise ValueError(f"An operator's name is {_NAME_FORM}, such as acme.")
         if name is not None and not _NAME.fullmatch(name):
@@ -43,17 +46,17 @@ class ApiKeys:
         return secret
 
     def find(self, secret: str) -> ApiKey | None:
-        """None if it is unknown or revoked."""
+        """The key with this secret, or None if it is unknown or revoked."""
         data = self._redis.call("HGET", keys.API_KEYS, _digest(secret))
         key = codec.unpack_document("an API key", data, ApiKey) if data else None
         return key if key and key.revoked_at is None else None
 
     def is_revoked_in(self, book: Book, secret: str) -> bool:
-        """For a key that is known to be this book's. It needs only the book's own primary."""
+        """Whether a key known to be this book's has been revoked. It reads only the book's own primary."""
         return bool(self._redis.call("HEXISTS", book.key(keys.REVOKED_KEYS), _digest(secret)))
 
     def revoke(self, id_or_secret: str) -> bool:
-        """False if there is no such key."""
+        """Revokes a key. Returns False if there is no such key."""
         for digest, key in self._by_digest().items():
             if id_or_secret == key.id or _digest(id_or_secret) == digest:
                 self._save(digest, replace(key, revoked_at=key.revoked_at or self._now()))
@@ -73,7 +76,7 @@ class ApiKeys:
         return _unpack(self._redis.call("HGETALL", keys.API_KEYS))
 
     def _save(self, digest: str, key: ApiKey) -> None:
-        # A script, so that it can wait for replicas: a failover must not bring a revoked key back.
+        # This is a script so that it can wait for replicas: a failover must not bring a revoked key back.
         self._redis.run(_SAVE, [keys.API_KEYS], (digest, codec.pack_document(key)), durable=True)
         self._redis.call("PUBLISH", keys.API_KEYS, "")
 

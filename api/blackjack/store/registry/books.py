@@ -1,4 +1,4 @@
-"""The register of books: every operator, in each mode that it has had a key for."""
+"""The list of books. An operator has a book for each mode, test or live, that it has had a key for."""
 
 import os
 from contextlib import suppress
@@ -12,7 +12,7 @@ from blackjack.store.keys import Book
 from blackjack.store.outbox.link import attach, read_link
 
 LOCAL_OPERATOR = "local"
-"""Whose test key a local run prints."""
+"""The operator whose test key is printed when the service is run locally."""
 _NAME_DATABASE = Script("#!lua flags=allow-oom\nreturn redis.call('SET', KEYS[1], ARGV[1])")
 
 
@@ -27,10 +27,13 @@ def open_book(redis: Redis, operator: str, live: bool) -> Book:
 
 
 def attach_every_book(redis: Redis, database: str) -> None:
-    """Before any request: a commit with no outbox would leave the feed no actor and no notes."""
+    """Gives every book an outbox.
+
+    Call it before serving requests, or their events would reach the feed without their actors and notes.
+    """
     attach_new_books(redis, database)
     for book in all_books(redis):
-        # The archiver tries again, and says what is wrong.
+        # A failure is ignored here, because the archiver tries again and reports it.
         with suppress(Unreadable, Unavailable):
             if read_link(redis, book) is None:
                 attach(redis, book, database)

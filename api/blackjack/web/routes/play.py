@@ -74,5 +74,8 @@ def get_play_file(call: Call, folder: str, file: str) -> Response:
 
 @cache
 def _files() -> dict[tuple[str, str], Path]:
-    """A request only chooses among these, so no text of its own reaches the file system."""
+    """The files that may be served.
+
+    A request only chooses among these, so its text never reaches the file system.
+    """
     return {(path.parent.name, path.name): path for path in FOLDER.glob("*/*") if path.suffix in MEDIA_TYPES}

@@ -1,4 +1,4 @@
-"""What all schemas share."""
+"""The base classes of all request and response schemas."""
 
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
@@ -13,13 +13,19 @@ from blackjack.web.problems import LONGEST_KEY, MOST_FLAWS, pointer_to
 
 
 class _Unknown(NamedTuple):
-    """Not the bare name, which could be the one under which marshmallow files errors of the whole object."""
+    """The key under which an unknown field's error is filed.
+
+    The bare name could clash with the key that marshmallow uses for errors of the whole object.
+    """
 
     name: str
     known: tuple[str, ...]
 
     def __str__(self) -> str:
-        """The advice, which is costly, and so is worked out only for the flaws that are listed."""
+        """The advice for the caller.
+
+        It is slow to work out, so this is done only for the errors that are listed.
+        """
         if nearest := get_close_matches(self.name[:LONGEST_KEY].lower(), self.known, n=1):
             return f"There is no such field. Did you mean {nearest[0]}?"
         return f"There is no such field. This takes {', '.join(self.known) or 'no fields'}."
@@ -37,7 +43,10 @@ class Input(Schema):
 
     @pre_load
     def _drop_unlisted(self, data: Any, **_: Any) -> Any:
-        """marshmallow's work grows with the square of the unknown fields, and only the first are listed."""
+        """Drops unknown fields beyond those that an error will list.
+
+        The time that marshmallow takes grows with the square of their number.
+        """
         if isinstance(data, Mapping) and len(data) > len(self.fields) + MOST_FLAWS:
             return {name: data[name] for name in (*self.fields, *self._unknown_in(data)) if name in data}
         return data
@@ -54,7 +63,7 @@ class Input(Schema):
     def handle_error(self, error: ValidationError, data: Any, *, many: bool, **_: Any) -> None:
         if isinstance(data, Mapping) and isinstance(error.messages, dict):
             unknown = [_Unknown(name, tuple(self.fields)) for name in self._unknown_in(data)]
-            # First, since a misspelling is the likely cause of a missing field.
+            # Unknown fields are listed first, since a misspelling is the likely cause of a missing field.
             named = {each: [each] for each in unknown}
             known = {
                 name: why for name, why in error.messages.items() if name in self.fields or name not in data
@@ -66,7 +75,7 @@ class Input(Schema):
 
 
 class Query(Input):
-    """A query string has no null."""
+    """A schema for a query string, which cannot contain null."""
 
     def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
         pass

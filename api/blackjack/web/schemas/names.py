@@ -1,4 +1,4 @@
-"""The forms of the names that callers choose."""
+"""Validation of the ids and names that callers choose."""
 
 import re
 from typing import NamedTuple
@@ -14,7 +14,7 @@ class Form(NamedTuple):
 
 
 def _opaque_id(longest: int, example: str) -> Form:
-    # None can start a spreadsheet formula.
+    # No first character that is allowed here can start a spreadsheet formula.
     pattern = re.compile(f"[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{{0,{longest - 1}}}")
     advice = f"Use 1 to {longest} of A-Z a-z 0-9 _ $ . : @ | + = -, starting with a letter, a digit, _ or $."
     return Form(pattern, advice, example)

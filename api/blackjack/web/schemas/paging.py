@@ -1,4 +1,4 @@
-"""What all lists share."""
+"""The paging parameters and response fields that all lists share."""
 
 from blackjack.web.schemas.base import Output, Query
 from blackjack.web.schemas.fields import Moment, QueryWhole, Text

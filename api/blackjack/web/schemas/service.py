@@ -1,4 +1,4 @@
-"""The service's own answers: its health, and its problems."""
+"""Schemas of health checks and error responses."""
 
 from blackjack.web.problems import PROBLEM_TYPES
 from blackjack.web.schemas.base import Output

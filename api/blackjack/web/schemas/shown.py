@@ -1,4 +1,4 @@
-"""Short ways to describe the fields of a response."""
+"""Helpers that declare the fields of a response schema."""
 
 from collections.abc import Iterable
 from typing import Any

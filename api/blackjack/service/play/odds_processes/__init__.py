@@ -1,4 +1,4 @@
-"""Odds, hints and bots' charts, worked out in other processes, since they would stall a gevent worker."""
+"""Works out odds, hints and bots' charts in child processes, because they would stall a gevent worker."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -10,11 +10,17 @@ from blackjack.service.play.odds_processes.charts import Charts
 from blackjack.service.play.odds_processes.process import OddsProcess
 
 HIDDEN_HINT_SLOT_SECONDS = 0.1
-"""Longer than nearly any hint takes. A pair takes several times as long as another hand."""
+"""Hints on a hidden card take a multiple of this time, so that their timing reveals nothing.
+
+It is longer than nearly any hint takes, though a pair takes several times as long as another hand.
+"""
 
 
 class OddsProcesses:
-    """Hints have their own process, so that a player on the clock never waits for a rule set's odds."""
+    """A worker's odds processes.
+
+    Hints have their own, so that a player on the clock never waits for a rule set's odds.
+    """
 
     def __init__(self) -> None:
         self.charts = Charts()
@@ -30,9 +36,11 @@ class OddsProcesses:
     def hint(
         self, rules: Rules, situation: Situation | BankerSituation, seen_only_by: Hashable = None
     ) -> dict[str, float]:
-        """Where the situation has a hidden card, `seen_only_by` names who sees it, and in which round.
+        """Works out a hint.
 
-        A quick answer tells that someone has asked the same, and a wait tells how hard their question was.
+        If the situation has a hidden card, `seen_only_by` names who sees it, and in which round. Such hints
+        are cached and timed separately: a quick answer would reveal that someone had asked the same question,
+        and a wait would reveal how hard another player's question was.
         """
         key, question = hint_key(rules, situation), (rules, situation)
         if seen_only_by is None:

@@ -1,4 +1,4 @@
-"""One child process, the bounded queue in front of it, and its latest answers."""
+"""Runs one odds process: a child process, with a bounded queue of questions and a cache of answers."""
 
 import os
 import pickle
@@ -35,7 +35,7 @@ class OddsProcess:
         self._child: subprocess.Popen[bytes] | None = None
 
     def answer(self, key: Hashable, question: object) -> Answer:
-        """Everyone who asks under one key shares one computation."""
+        """Answers a question. Callers who ask with the same key share one computation."""
         if key in self._answers:
             self._answers.move_to_end(key)
             return self._answers[key]
@@ -44,7 +44,7 @@ class OddsProcess:
             if len(self._waiting) >= self._most_waiting:
                 raise _busy()
             future = self._waiting[key] = Future()
-            # On its own, so that the answer is kept even if the first to ask has given up.
+            # The work runs separately, so that its answer is cached even if the first caller has given up.
             threading.Thread(target=self._work_out, args=(key, question, future), daemon=True).start()
         try:
             return future.result(PATIENCE_SECONDS)
@@ -74,7 +74,8 @@ class OddsProcess:
         return answer
 
     def _ask(self, question: object) -> Answer:
-        # The child may have been killed since the last question. A second death is the question's fault.
+        # Try twice, since the child may have been killed while idle. If it dies again, the question is the
+        # cause.
         with suppress(*_CHILD_GONE):
             return self._exchange(question)
         return self._exchange(question)

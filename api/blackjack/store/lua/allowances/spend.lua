@@ -1,6 +1,7 @@
 #!lua
--- Adds what one worker served to each player's debt. A debt is its key's time to live, so it pays itself off.
--- KEYS: the debts. ARGV: what to add to each, in milliseconds. Returns each as it then stands.
+-- Adds the requests that one worker served to each player's rate limit bucket. A bucket's level is its key's time to
+-- live, so it drains by itself.
+-- KEYS: the buckets. ARGV: what to add to each, in milliseconds. Returns each bucket's new level.
 
 local debts = {}
 for i, key in ipairs(KEYS) do

@@ -1,4 +1,4 @@
-"""The feed. Each type of event that a commit tells it of is declared here."""
+"""Schemas of the feed, with one for each type of event."""
 
 from typing import Any, get_args
 
@@ -39,7 +39,7 @@ class FeedActor(Output):
 
 
 def _event(name: str, description: str, data: type[Schema] | None = None, /, **own: Field) -> None:
-    """Its `data` is a schema that exists, or else these fields."""
+    """Declares a type of feed event. Its `data` is the given schema, or else one made of the given fields."""
     title = "Feed" + name.replace("_", ".").title().replace(".", "")
     envelope = {
         "id": text("The same if the event ever comes again."),

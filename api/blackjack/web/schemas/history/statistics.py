@@ -1,4 +1,4 @@
-"""Statistics, and all that is held on a player."""
+"""Schemas of statistics, and of the export of a player's data."""
 
 from typing import get_args
 

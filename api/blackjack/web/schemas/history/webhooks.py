@@ -1,4 +1,4 @@
-"""What an operator sends about webhooks. The webhook itself is beside the feed, which tells of it."""
+"""Schemas of requests about webhooks. The webhook's own schema is in `feed.py`, whose events include it."""
 
 from blackjack.outbound.guard import LONGEST_URL
 from blackjack.service.history.webhooks import DEFAULT_BATCH, LARGEST_BATCH

@@ -1,1 +1,1 @@
-"""Players, their money and its books."""
+"""Schemas of players, their money and the ledger."""

@@ -1,4 +1,4 @@
-"""External wallets: how one is named, and the calls that it gets."""
+"""Schemas for setting up an external wallet, and of the calls that the service makes to it."""
 
 from blackjack.outbound.guard import LONGEST_URL
 from blackjack.web.schemas.base import Input, Output
@@ -32,7 +32,7 @@ class WalletList(Output):
     data = many(Wallet, "By currency.")
 
 
-# The calls.
+# The calls that the service makes to a wallet.
 
 
 class WalletBalanceCall(Output):

@@ -1,4 +1,4 @@
-"""The bodies of the five verbs, and of the operator's own commands on a round."""
+"""Request bodies of a player's moves, and of the operator's commands on a round."""
 
 from typing import Any, get_args
 

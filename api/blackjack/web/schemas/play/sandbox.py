@@ -1,4 +1,4 @@
-"""Test mode's stacked shoes."""
+"""Schemas for choosing the cards of the next deal, in test mode."""
 
 from typing import Any
 

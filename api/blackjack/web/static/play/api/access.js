@@ -1,4 +1,4 @@
-// What a token is for. A game's terms are {ruleset, currency, bank}, and a list that is absent allows all.
+// Checks whether a token allows a game's {ruleset, currency, bank}. A list that the token lacks allows everything.
 
 const LISTS = { ruleset: "rulesets", currency: "currencies", bank: "banks" };
 

@@ -1,4 +1,4 @@
-// Unlike crypto.randomUUID, this works on a page served over plain HTTP.
+// Makes random ids. Unlike crypto.randomUUID, this works on a page served over plain HTTP.
 
 export function randomHex(bytes) {
   return hex(crypto.getRandomValues(new Uint8Array(bytes)));

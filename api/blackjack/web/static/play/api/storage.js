@@ -1,4 +1,4 @@
-// What outlasts a reload. Where a browser withholds its storage, values last as long as the page.
+// Stores values across reloads. If the browser denies storage, they last as long as the page.
 
 // Two services under different path prefixes of one origin must not share a token or a guest's pass.
 const SERVICE = `blackjack${new URL("../..", import.meta.url).pathname.slice(0, -1)}`;

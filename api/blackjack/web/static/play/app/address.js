@@ -1,4 +1,4 @@
-// The page's settings are in the URL's fragment, which browsers never send to a server.
+// Reads and writes the page's settings. They are in the URL's fragment, which browsers never send to a server.
 // A place is those of them that say what to play: {table, ruleset, currency}.
 
 function fragment() {

@@ -1,4 +1,4 @@
-// Opens whatever the address names, and again whenever it changes.
+// The page's entry point. It opens the game that the URL names, and does so again whenever the URL changes.
 
 import { patch } from "../view/dom.js";
 import { fitScreen } from "../view/fit.js";

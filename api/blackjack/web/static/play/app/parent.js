@@ -1,4 +1,4 @@
-// What the page tells the operator's page, when it is shown in a frame there.
+// Sends messages to the operator's page, when this page is shown in a frame there.
 
 const ALLOWED = [location.origin, ...document.body.dataset.framers.split(" ").filter(Boolean)];
 const WARNING_SECONDS = 60;

@@ -1,4 +1,4 @@
-// One player at one place, from opening the address until it changes.
+// The page's state for one player in one game, from when the URL is opened until it changes.
 
 import { allows, NotAllowed } from "../api/access.js";
 import { Client, Refusal } from "../api/client.js";

@@ -1,4 +1,4 @@
-// Doubling for less than the bet.
+// The dialog for doubling for less than the bet.
 
 import { field, form } from "../view/controls.js";
 import { h } from "../view/dom.js";

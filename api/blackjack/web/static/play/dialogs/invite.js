@@ -1,4 +1,4 @@
-// A table's link, to share.
+// The dialog that shows a table's link, to share.
 
 import { invitationTo } from "../app/address.js";
 import { button, field } from "../view/controls.js";

@@ -1,4 +1,4 @@
-// Getting up, with the API's price for quitting when there is one.
+// The dialog for leaving a table. It shows what quitting the round would cost, if anything.
 
 import { choices } from "../view/controls.js";
 import { h } from "../view/dom.js";

@@ -1,4 +1,4 @@
-// Starting a table, or going to one that is open.
+// The dialog for starting a table, or going to one that is open.
 
 import { allows } from "../api/access.js";
 import { button, field, form, select } from "../view/controls.js";

@@ -1,4 +1,4 @@
-// The rule set in the API's own words, and a choice of the others.
+// The dialog that shows the API's description of the rule set, and offers the other rule sets.
 
 import { button } from "../view/controls.js";
 import { h } from "../view/dom.js";

@@ -1,4 +1,4 @@
-// Becoming a new guest, which leaves the old one's chips behind for good.
+// The dialog for becoming a new guest. The old guest's chips are lost for good.
 
 import { choices } from "../view/controls.js";
 import { h } from "../view/dom.js";

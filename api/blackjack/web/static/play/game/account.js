@@ -1,4 +1,4 @@
-// What the API says of a player, apart from any round: their wallet in one currency, and what holds them back.
+// A player's balance in one currency, with any suspension or loss limit, as the API reports them.
 
 export class Account {
   /** What other rounds hold of theirs, as {amount, round}. Null until it is looked up. */

@@ -1,4 +1,4 @@
-// What solo play and a shared table have in common: the slip, the moves, and showing what happened.
+// What solo play and a shared table have in common: preparing bets, making moves, and showing what happened.
 
 import { Refusal } from "../api/client.js";
 import { thisTab } from "../api/storage.js";

@@ -1,4 +1,4 @@
-// What a player noted before each round: the hash on show, and the seed chosen for it.
+// Remembers each round's server seed hash and client seed from before the deal, for the fairness check.
 // A choice is {seed, origin}: "drawn" by the page, "typed" for this hash, or "carried" from an earlier one.
 
 import { randomHex } from "../api/random.js";

@@ -1,4 +1,4 @@
-// How long the felt dwells on each event.
+// How long the page pauses on each event.
 
 const PAUSES_MS = {
   "card.dealt": 300,

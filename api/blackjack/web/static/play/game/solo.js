@@ -1,4 +1,4 @@
-// The casino game. Bets stay in the page until Deal, which opens, bets and deals in one request.
+// Solo play against the house. Bets stay in the page until Deal, which opens, bets and deals in one request.
 
 import { allows, requireAllowed } from "../api/access.js";
 import { Game } from "./game.js";

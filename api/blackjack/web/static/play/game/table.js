@@ -1,4 +1,4 @@
-// A shared table. Only its long poll moves the felt, so everyone's events are shown once and in order.
+// Play at a shared table. Only the long poll updates what is shown, so everyone's events appear once and in order.
 
 import { requireAllowed } from "../api/access.js";
 import { seatName } from "../words/names.js";

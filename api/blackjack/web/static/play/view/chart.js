@@ -1,4 +1,4 @@
-// A small line of the running result.
+// A small line chart of the player's running result.
 
 import { h } from "./dom.js";
 

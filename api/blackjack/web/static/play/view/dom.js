@@ -1,4 +1,4 @@
-// Describes elements with `h`, and brings the page into line with `patch`.
+// A small virtual DOM: `h` describes elements, and `patch` updates the page to match.
 // An element that stays keeps its focus and is not animated again. Text is only ever set as text.
 
 const SVG = "http://www.w3.org/2000/svg";

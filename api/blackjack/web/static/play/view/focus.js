@@ -1,4 +1,4 @@
-// Buttons come and go with the round. When the one in focus goes, the next decision's takes over.
+// Moves the keyboard focus to the next decision's button when the focused button disappears.
 // Never while the keyboard is another page's: what is typed there would be played here.
 
 let adrift = false;

@@ -1,4 +1,4 @@
-// In place of the table: why there is no game, and the ways on.
+// The screen shown when no game can be opened: the reason, and what the player can do next.
 
 import { allows } from "../api/access.js";
 import { TAKES_GUESTS } from "../api/identity.js";

@@ -1,4 +1,4 @@
-// A click with the space bar held lowers a bet. A plain press still works the control in focus.
+// Tracks the space bar: a click while it is held lowers a bet. A plain press still works the focused control.
 
 let held = false;
 let usedInClick = false;

@@ -1,4 +1,4 @@
-// What a player can do who has too little for the least bet.
+// The choices offered to a player who cannot afford the minimum bet.
 
 import { allows } from "../api/access.js";
 import { askToStartAgain } from "../dialogs/start-again.js";

@@ -1,4 +1,4 @@
-// What keeps a player from betting, said before they try.
+// Messages that say why a player cannot bet, shown before they try.
 
 import { moment } from "./names.js";
 

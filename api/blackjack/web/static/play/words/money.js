@@ -1,4 +1,4 @@
-// The API counts whole units. A player sees chips.
+// Formats amounts of money. The API counts whole units, and a player sees chips.
 
 const FIGURES = new Intl.NumberFormat("en", { maximumFractionDigits: 8 });
 const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });

@@ -1,4 +1,4 @@
-// The API's words as a player reads them. One that this page has not met is shown as it comes.
+// Labels for the API's identifiers. One that has no label here is shown as it comes.
 
 const RANKS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const SUITS = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
