@@ -225,7 +225,7 @@ def test_the_audit_holds_while_play_goes_on(operator, redis, book, monkeypatch, 
             trim(redis, book)
 
     with ThreadPoolExecutor(5) as pool:
-        trimmer = pool.submit(keep_trimming)
+        trims = pool.submit(keep_trimming)
         games = [
             *(pool.submit(solo, operator.acting_for(name)) for name in ("ann", "cat")),
             pool.submit(at_table),
@@ -235,7 +235,7 @@ def test_the_audit_holds_while_play_goes_on(operator, redis, book, monkeypatch, 
                 assert faults(redis, book) == []
         finally:
             done.set()
-    for job in (trimmer, *games):
+    for job in (trims, *games):
         job.result()
     assert faults(redis, book) == []
     assert (ledger.trimmed(redis, book).last_seq > 0) == trimming

@@ -50,7 +50,7 @@ class Carryover(Fact, frozen=True):
         return self.last_wagers.get(_wager_key(round, player))
 
     def after_deal(self, round: Round) -> "Carryover":
-        """The stack is used up, and the round's wagers are there to be repeated."""
+        """The carryover after a deal. The stack is used up, and the wagers are kept for repeating."""
         wagers = dict(self.last_wagers)
         for party in round.parties:
             wager = wager_of(round, party.player)

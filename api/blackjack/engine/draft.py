@@ -91,7 +91,7 @@ class RoundDraft:
         self.movements.append(Movement("stake", party.player, amount))
 
     def hold_exactly(self, party: Party, amount: int) -> None:
-        """Stakes or refunds the difference."""
+        """Stakes or refunds the difference, so that the round holds just this much of the player's money."""
         if amount > party.held:
             self.hold(party, amount - party.held)
         else:

@@ -50,7 +50,10 @@ def _rival_totals(rival: Rival) -> tuple[Integers, Flags]:
 
 
 def _could_run_out(rivals: tuple[Rival, ...], left: Integers) -> bool:
-    """Whether any hand leaves only the hidden cards, or a stack has left no card that one could be."""
+    """True if the shoe could run out.
+
+    Either a hand leaves only the hidden cards, or a stacked shoe has left no card that a hidden one could be.
+    """
     if left.sum(axis=1).min() <= sum(rival.has_hidden_card for rival in rivals):
         return True
     return not left[0].all() and not all(left[0, _rival_totals(rival)[1]].any() for rival in rivals)

@@ -189,7 +189,7 @@ def load(redis: Redis, book: Book, names: Sequence[str], *, durable: bool = Fals
 
 
 def load_safely(redis: Redis, book: Book, names: Sequence[str]) -> Snapshot:
-    """Returns only once the replicas, where they are waited for, have all that was read."""
+    """Like `load`. With the replica wait on, it returns only once the replicas have all that was read."""
     return load(redis, book, names, durable=True)
 
 

@@ -82,10 +82,10 @@ def is_shut_out(round: Round, player: str) -> bool:
     party = round.party(player)
     if party is None:
         return len(round.parties) >= MOST_PARTIES
-    return party.gone and _is_worn_out(party)
+    return party.gone and _has_no_bet_changes_left(party)
 
 
-def _is_worn_out(party: Party) -> bool:
+def _has_no_bet_changes_left(party: Party) -> bool:
     """True if the player has used up their changes of bet in this round.
 
     Leaving counts as one, or a player who came and went would add to the round's log without end.
@@ -97,12 +97,12 @@ def _betting_options(round: Round, player: str, purse: Purse) -> Options:
     if is_shut_out(round, player):
         return NO_OPTIONS
     party = round.party(player)
-    worn_out = party is not None and _is_worn_out(party)
+    no_changes_left = party is not None and _has_no_bet_changes_left(party)
     has_bets = bool(round.hands_of(player))
     # A suspended player may still take back what they have bet.
-    may_bet = player != round.banker and not worn_out and (has_bets or not purse.suspended)
+    may_bet = player != round.banker and not no_changes_left and (has_bets or not purse.suspended)
     may_deal = not (has_bets and purse.suspended) and (has_bets or round.table is not None)
-    if worn_out and party and party.ready:
+    if no_changes_left and party and party.ready:
         may_deal = False
     return Options(["bet"] * may_bet + ["deal"] * may_deal)
 

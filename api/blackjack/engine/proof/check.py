@@ -64,7 +64,7 @@ def _check_shoe(claim: Claim) -> None:
 def _check_shuffle(claim: Claim, dealt: list[Dealt]) -> None:
     fairness, discards = claim.fairness, claim.shoe.discards if claim.shoe else NO_DISCARDS
     if fairness.server_seed is None:
-        return  # `read_claim` allows that only for a round with no cards.
+        return  # `read_claim` allows a missing seed only for a round with no cards.
     client_seeds = [each.seed for each in fairness.client_seeds]
     shoe = cards_to_deal(fairness.server_seed, client_seeds, fairness.decks, discards)
     for number, (shown, card) in enumerate(zip(dealt, shoe, strict=False), start=1):

@@ -19,7 +19,7 @@ MOST_REMEMBERED = 20_000
 REGISTRY_PATIENCE_SECONDS = 0.25
 
 
-class Pass(NamedTuple):
+class Credential(NamedTuple):
     """A key or token that has been checked. Times are on this process's monotonic clock."""
 
     caller: Caller
@@ -31,30 +31,30 @@ class Credentials:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
         self._api_keys = ApiKeys(redis)
-        self._passes: dict[str, Pass] = {}
-        self._vouched_for: dict[str, Caller] = {}
-        """The keys that the registry has known."""
+        self._checked: dict[str, Credential] = {}
+        self._known_keys: dict[str, Caller] = {}
+        """The API keys found in the registry so far, for use while it is unreachable."""
 
-    def check(self, secret: str) -> Pass:
+    def check(self, secret: str) -> Credential:
         now = time.monotonic()
-        known = self._passes.get(secret)
+        known = self._checked.get(secret)
         if known is None or known.trusted_until <= now:
             self.forget(secret)
             known = self._look_up(secret, now)
-            if len(self._passes) >= MOST_REMEMBERED:
-                self._passes.clear()
-            self._passes[secret] = known
+            if len(self._checked) >= MOST_REMEMBERED:
+                self._checked.clear()
+            self._checked[secret] = known
         return known
 
     def forget(self, secret: str) -> None:
-        self._passes.pop(secret, None)
+        self._checked.pop(secret, None)
 
-    def _look_up(self, secret: str, now: float) -> Pass:
+    def _look_up(self, secret: str, now: float) -> Credential:
         if secret.startswith("sk_") and (holder := self._holder_of(secret)):
-            return Pass(holder, now + TRUST_SECONDS, float("inf"))
+            return Credential(holder, now + TRUST_SECONDS, float("inf"))
         if found := find_token(self._redis, secret):
             caller, seconds_left = found
-            return Pass(caller, now + min(seconds_left, TRUST_SECONDS), now + seconds_left)
+            return Credential(caller, now + min(seconds_left, TRUST_SECONDS), now + seconds_left)
         detail = "This key or token is unknown or revoked. Send a current one as Authorization: Bearer."
         raise ServiceRefusal("unauthorized", detail)
 
@@ -64,7 +64,7 @@ class Credentials:
         On a cluster the registry's shard can be down while a book's is up. So each book also lists its
         revoked keys, and that list decides if the registry is slow to answer.
         """
-        holder, primary_of = self._vouched_for.get(secret), self._redis.primary_of
+        holder, primary_of = self._known_keys.get(secret), self._redis.primary_of
         if holder is None or primary_of(holder.book.prefix) == primary_of(keys.API_KEYS):
             return self._ask_registry(secret)
         answer: Future[Caller | None] = Future()
@@ -83,7 +83,7 @@ class Credentials:
 
     def _ask_registry(self, secret: str) -> Caller | None:
         if key := self._api_keys.find(secret):
-            holder = self._vouched_for[secret] = Caller(Book.of(key.operator, key.live), key=key)
+            holder = self._known_keys[secret] = Caller(Book.of(key.operator, key.live), key=key)
             return holder
-        self._vouched_for.pop(secret, None)
+        self._known_keys.pop(secret, None)
         return None

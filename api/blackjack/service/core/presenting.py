@@ -52,7 +52,10 @@ def show_round(snapshot: Snapshot, caller: Caller, round: Round, events_after: i
 
 
 def show_round_events(snapshot: Snapshot, caller: Caller, id: str, after: int) -> list[View]:
-    """With any events of its table that the same steps caused."""
+    """A round's events as the caller may see them.
+
+    They include any events of its table that the same steps caused.
+    """
     round = readable_round(snapshot, caller, id)
     return _events(snapshot, round, viewing_player(host_of(snapshot, round), caller), after)
 

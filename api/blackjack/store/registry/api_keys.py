@@ -67,7 +67,7 @@ class ApiKeys:
         return False
 
     def require_safe(self, listed: Collection[ApiKey]) -> None:
-        """With the replica wait on, this returns once no failover can take those back."""
+        """With the replica wait on, returns only once no failover can lose the listed keys."""
         safe = _unpack(self._redis.run(_READ, [keys.API_KEYS], (), durable=True))
         if not set(listed) <= set(safe.values()):
             raise Unavailable("The keys changed while they were being read.")

@@ -3,9 +3,9 @@
 -- live, so it drains by itself.
 -- KEYS: the buckets. ARGV: what to add to each, in milliseconds. Returns each bucket's new level.
 
-local debts = {}
+local levels = {}
 for i, key in ipairs(KEYS) do
-  debts[i] = math.max(redis.call('PTTL', key), 0) + ARGV[i]
-  write('SET', key, '', 'PX', string.format('%d', debts[i]))
+  levels[i] = math.max(redis.call('PTTL', key), 0) + ARGV[i]
+  write('SET', key, '', 'PX', string.format('%d', levels[i]))
 end
-return debts
+return levels

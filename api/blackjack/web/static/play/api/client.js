@@ -6,7 +6,7 @@ const BASE = new URL("../../v1/", import.meta.url);
 const ANSWER_MS = 10_000;
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 8000;
-/** A stake that an external wallet cannot confirm must not keep a player from standing instead. */
+/** Few tries for a POST, so that a player whose stake an external wallet cannot confirm has time to stand. */
 const POST_PATIENCE = 3;
 
 /** A problem document from the API. */
@@ -104,7 +104,7 @@ export class Client {
       return null;
     }
     if (response.ok) return body;
-    // A gateway's own error says nothing of the outcome.
+    // An error from a gateway does not say whether the request was carried out.
     if (response.status > 501 && body?.code !== "unavailable") return null;
     return new Refusal(
       { ...body, status: response.status },

@@ -30,12 +30,12 @@ export class Identity {
     return Boolean(this.#held.guest_pass);
   }
 
-  /** Null for a token that the API has never accepted. */
+  /** The player's id, or null if the API has never accepted the token. */
   get player() {
     return this.#held.player ?? null;
   }
 
-  /** A newer token may have come in the meantime, and then that stays the one to be kept. */
+  /** Records whose token this is. If a newer token has come in the meantime, that one stays in storage. */
   confirm(player) {
     this.#held = { ...this.#held, player };
     if (thisFrame.get("identity")?.token === this.token) this.#hold(this.#held);
@@ -45,7 +45,7 @@ export class Identity {
   async establish({ token, guest }) {
     if (token !== undefined) {
       if (!/^pt_[\w-]+$/.test(token)) {
-        // Or a reload would sign in whoever played here before.
+        // Forget the last identity, or a reload would sign in whoever played here before.
         thisFrame.set("identity", null);
         throw new SignedOut(token.startsWith("sk_") ? "secret_key" : "unauthorized");
       }
@@ -87,7 +87,7 @@ export class Identity {
     }
   }
 
-  /** An operator's token may stand for real money, so it goes when the tab closes. */
+  /** Stores the identity. An operator's token may stand for real money, so it is kept only until the tab closes. */
   #hold(held) {
     this.#held = held;
     thisFrame.set("identity", held);

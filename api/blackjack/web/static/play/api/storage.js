@@ -25,7 +25,7 @@ function shelf(storageName) {
   };
 }
 
-/** A tab's frames share its storage, if they get any. Each has a history of its own, though. */
+/** Storage for this frame alone, in its history state. All the frames of a tab share sessionStorage. */
 function frameShelf() {
   const values = { ...history.state };
   const save = () => history.replaceState(values, "");

@@ -1,5 +1,5 @@
 // Reads and writes the page's settings. They are in the URL's fragment, which browsers never send to a server.
-// A place is those of them that say what to play: {table, ruleset, currency}.
+// A "place" is the settings that say what to play: {table, ruleset, currency}.
 
 function fragment() {
   return new URLSearchParams(location.hash.slice(1));
@@ -28,7 +28,7 @@ export function showPlace(place) {
   history.replaceState(history.state, "", addressWith(place));
 }
 
-/** Where a player goes with a new token: nowhere, unless it comes with some other place. */
+/** The place to open with a new token: the current one, unless the token comes with a different place. */
 export function placeKept(before, asked, game) {
   // At an overflow table, the address may name the first table of its group.
   const playing = { table: game?.table?.overflow_of, ruleset: game?.ruleset.id, currency: game?.currency };

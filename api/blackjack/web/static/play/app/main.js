@@ -32,7 +32,7 @@ async function open(credentials = {}) {
   if (!before) show(next);
   await next.signIn();
   if (latest !== next) return;
-  // A first token that was refused said nothing of its player, and its place is still wanted.
+  // If the first token was refused, its player is unknown, and the place that came with it is still wanted.
   if (before && (next.player === before.player || !before.player)) {
     next.place = placeKept(before.place, next.place, before.game);
     showPlace(next.place);

@@ -5,14 +5,14 @@ const WARNING_SECONDS = 60;
 
 export function tellParent(type, fields) {
   if (window === parent) return;
-  // Not every browser names the parent. Each drops a message that is for another origin.
+  // Not every browser gives the parent's origin. All of them drop a message that is meant for another origin.
   const named = location.ancestorOrigins?.[0];
   for (const origin of new Set(ALLOWED.includes(named) ? [named] : ALLOWED)) {
     parent.postMessage({ source: "blackjack", type, ...fields }, origin);
   }
 }
 
-/** A short token is given half its time, or each new one would be asked for at once. Returns the timer. */
+/** Warns before the token expires, and returns the timer. A short token gets half its life before the warning. */
 export function warnOfExpiry(player, { expires_at, expires_in }) {
   const seconds = Math.max(expires_in - WARNING_SECONDS, expires_in / 2);
   return setTimeout(() => tellParent("token.expiring", { player, expires_at }), seconds * 1000);

@@ -16,7 +16,7 @@ export class Visit {
   #ending = new AbortController();
   #expiryWarning = null;
 
-  /** Until a token has said whose it is, whoever played here last. */
+  /** The player's id. Until the token has been checked, it is whoever played here last. */
   player = thisFrame.get("player");
   me = null;
   /** What the token is for. */
@@ -60,7 +60,7 @@ export class Visit {
       this.game = await (this.place.table ? TableGame : SoloGame).open(this);
       // The operator may have moved money, or lifted a suspension, with no word to this page.
       addEventListener("focus", () => this.game.refresh(), { signal: this.signal });
-      const timer = setInterval(() => this.game.account.awaitsNews && this.game.refresh(), RECHECK_MS);
+      const timer = setInterval(() => this.game.account.expectsChange && this.game.refresh(), RECHECK_MS);
       this.signal.addEventListener("abort", () => clearInterval(timer));
     } catch (error) {
       const missing = this.place.table ? "no_table" : "no_ruleset";
@@ -69,7 +69,7 @@ export class Visit {
     this.draw();
   }
 
-  /** Plays on under the token of `next`, if that is for this very game. Says whether it did. */
+  /** Goes on playing with the token of `next`, if that visit is to the same game. Returns whether it did. */
   takeTokenOf(next) {
     const { game } = this;
     if (this.gate || next.gate || !game || next.place !== this.place) return false;
@@ -122,7 +122,7 @@ export class Visit {
     }
   }
 
-  /** Replaces the game with a sentence and a way on. */
+  /** Replaces the game with a message that says why it ended, and what the player can do next. */
   close(error, reason) {
     if (this.signal.aborted) return;
     const hasReason = error instanceof SignedOut || error instanceof NotAllowed;
@@ -147,7 +147,7 @@ export class Visit {
     await this.attempt(async () => Object.assign(dialog, await load()));
   }
 
-  /** A dialog's `parting` is what must still be said when it has gone. */
+  /** Closes the dialog, and shows its `parting` message if it has one. */
   closeDialog() {
     this.say(this.dialog?.parting ?? "");
     this.dialog = null;

@@ -24,7 +24,7 @@ async function readRounds({ client, game }, { rounds = [], cursor } = {}) {
   return { rounds: [...rounds, ...data], cursor: next_cursor };
 }
 
-/** They come from the archive, which a service may lack, and which play does not wait for. */
+/** Reads the player's statistics. They come from the archive, which may be absent or behind. */
 async function readStats({ client, game }) {
   try {
     const { data } = await client.get("me/stats", { patience: 1 });

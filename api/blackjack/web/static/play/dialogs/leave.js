@@ -3,16 +3,16 @@
 import { choices } from "../view/controls.js";
 import { h } from "../view/dom.js";
 
-/** Never "now" without the warning: the cards may be dealt while this request is on its way. */
+/** Never sends "now" without a warning first, since the cards may be dealt while the request is on its way. */
 export function askToLeave(game) {
   const { round, visit } = game;
   return round?.you?.net_if_quit ? visit.openDialog("leave", { round: round.id }) : game.leave("after_round");
 }
 
 export function leave({ game, dialog }) {
-  // A later round is not priced under a finger that is on its way to the button.
+  // Show no price for a later round, so that it cannot change just as the player presses the button.
   const bounds = game.round?.id === dialog.round && game.round.you?.net_if_quit;
-  // While cards are being shown, the price is that of a moment ago.
+  // The button is off while cards are being shown, because the price may be out of date.
   const quit = { class: { danger: true }, off: game.busy, onpress: () => game.leave("now", dialog.round) };
   return [
     "Leave the table?",

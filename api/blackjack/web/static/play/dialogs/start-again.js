@@ -3,7 +3,7 @@
 import { choices } from "../view/controls.js";
 import { h } from "../view/dom.js";
 
-/** Looks afresh, since another tab may have won something. */
+/** Reads the balance again before asking, since another tab may have won something. */
 export function askToStartAgain(game) {
   return game.visit.attempt(async () => {
     await game.readPlayer();

@@ -1,7 +1,7 @@
 // A player's balance in one currency, with any suspension or loss limit, as the API reports them.
 
 export class Account {
-  /** What other rounds hold of theirs, as {amount, round}. Null until it is looked up. */
+  /** The player's money that other rounds hold, as {amount, round}. Null until it is looked up. */
   elsewhere = null;
 
   constructor(visit, currency) {
@@ -23,13 +23,13 @@ export class Account {
     return limits.filter(([, limit]) => limit).map(([name, limit]) => ({ name, ...limit }));
   }
 
-  /** A round's end moves loss limits, and an external wallet may be slow to take its winnings. */
+  /** Whether to read the account again after a round, for its loss limits or an external wallet's late credit. */
   get trailsRounds() {
     return this.limits.length > 0 || "owed" in this.wallet;
   }
 
-  /** Whether something is due to change that no event will tell of. */
-  get awaitsNews() {
+  /** Whether the account is due to change with no event to announce it. */
+  get expectsChange() {
     return Boolean(this.suspension || this.wallet.owed || this.wallet.stale);
   }
 

@@ -11,7 +11,7 @@ import { pausesFor, sleep } from "./pace.js";
 import { hasEnded, replay } from "./replay.js";
 import { EMPTY, amountAt, limitsAt, sum, totalOf, withAmount } from "./slip.js";
 
-/** The buttons rest this long after a move, so that a double tap cannot reach the next decision. */
+/** The buttons are disabled this long after a move, so that a double tap cannot make the next decision. */
 const REST_MS = 350;
 const STORY_LINES = 40;
 
@@ -34,10 +34,10 @@ export class Game {
   /** What has happened, as {key, text}, for a screen reader. */
   story = [];
   moving = false;
-  /** While the slip is on its way to be dealt, it takes no more chips. */
+  /** True while the bets are being sent for the deal. No chips can be added meanwhile. */
   dealing = false;
   animating = false;
-  /** What the round holds of a banker's. No event tells of it, so it moves when the balance does. */
+  /** The banker's cover that the round holds. No event reports it, so it is updated with the balance. */
   #cover = 0;
 
   constructor(visit, ruleset, currency) {
@@ -52,7 +52,7 @@ export class Game {
     this.repeat = thisTab.get(`repeat ${this.player}`) ?? false;
   }
 
-  /** What a token must allow. */
+  /** The rule set, currency and bank that a token must allow for this game. */
   get terms() {
     return { ruleset: this.ruleset.id, currency: this.currency, bank: this.table?.bank ?? "house" };
   }
@@ -98,7 +98,7 @@ export class Game {
     return this.shown.hands.filter((hand) => hand.player === this.player && premiumOf(hand) > 0);
   }
 
-  /** Those that are ticked. */
+  /** The boxes that are ticked for insurance. */
   get #toInsure() {
     return this.insurable.filter((hand) => !this.uninsured.has(hand.box));
   }
@@ -206,7 +206,7 @@ export class Game {
     this.change({ awaitingHint: false });
   }
 
-  /** A round that was shown in the meantime has brought a later balance. */
+  /** Reads the player's account. If a round was shown in the meantime, its balance is newer and is kept. */
   async readPlayer() {
     const { shown } = this;
     await this.account.read();
@@ -222,14 +222,14 @@ export class Game {
     await this.readPlayer();
   }
 
-  /** Learns what a round does not show of itself, when its events were not seen. */
-  async recall(round) {
+  /** Reads a round's events that the page missed, for what the round itself does not show. */
+  async loadMissedEvents(round) {
     const { data } = await this.client.get(`rounds/${round.id}/events`);
     for (const event of data) this.#noteLapse(event, round);
     return data;
   }
 
-  /** One move at a time. */
+  /** Makes a move, unless another is under way. */
   async move(work) {
     if (this.busy) return;
     this.change({ moving: true, lapse: null, hint: null, awaitingHint: false });
@@ -253,7 +253,7 @@ export class Game {
     this.shown = structuredClone(this.shown);
     for (const [index, event] of events.entries()) {
       if (event.type === "round.opened") {
-        // The last result may stay on show for a while, and the balance beside it must have it.
+        // The last result may stay on the screen for a while, so the balance beside it must include it.
         if (round?.you && event.round === round.id) this.balance = round.you.balance + round.you.in_play;
         this.#cover = 0;
         await this.beforeNextRound();
@@ -265,7 +265,7 @@ export class Game {
         await sleep(pauses[index]);
       }
     }
-    // It may have ended while its events could not be followed.
+    // The round may have ended while its events could not be followed.
     const unseen = !this.between && (round?.id !== this.shown.id || hasEnded(round)) && this.shown.id;
     if (round?.you) this.balance = round.you.balance;
     this.#cover = round?.you?.in_play ?? 0;
@@ -276,7 +276,7 @@ export class Game {
     const { account } = this;
     if (!this.broke) account.elsewhere = null;
     const ended = unseen || events.some(({ type }) => type === "round.ended");
-    // A table tells of a lowered bet, too, before an external wallet has been given the difference.
+    // A table also reports a lowered bet before an external wallet has been credited with the difference.
     const returned = ended || this.staked < staked;
     if ((this.broke && !account.elsewhere) || (returned && account.trailsRounds)) this.refresh();
   }

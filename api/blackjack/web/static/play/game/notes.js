@@ -50,7 +50,7 @@ export class Notes {
     return this.#amend(hash, { choice: { seed: randomHex(16), origin: "drawn" } }).choice;
   }
 
-  /** `send` gets the seed for this hash, and answers with the round that has taken it. */
+  /** Calls `send` with the client seed for this hash. `send` returns the round that used the seed. */
   async sendSeed(hash, send) {
     const { choice } = this.#amend(hash, { choice: this.choiceFor(hash) });
     const round = await send(choice.seed);
@@ -59,14 +59,14 @@ export class Notes {
     return round;
   }
 
-  /** A hash that was first seen with its round's seed already out proves nothing. */
+  /** Notes the round's hash, unless its seed is already revealed: a hash first seen then proves nothing. */
   noteRound(round) {
     if (!hasEnded(round) && !this.#all.some((note) => note.round === round.id)) {
       this.#amend(round.fairness.server_seed_hash, { round: round.id });
     }
   }
 
-  /** By the round first, so that a hash that was swapped later fails, rather than going unrecognised. */
+  /** Finds a round's note, by the round's id first, so that a hash that was swapped later fails the check. */
   on(round) {
     const all = this.#all;
     return (

@@ -6,12 +6,12 @@ const PAUSES_MS = {
   "dealer.peeked": 400,
   "hand.settled": 140,
 };
-/** How long a result stays, and the most that this takes of the time to bet. */
+/** How long a result stays on the screen, and the most of the betting time that this may use. */
 const RESULT_MS = 3000;
 const RESULT_SHARE = 0.25;
-/** A turn's clock is already running while its cards are being shown. */
+/** The longest that a batch of events may take to show, since the next turn's clock is already running. */
 const LONGEST_MS = 4000;
-/** More than this is a backlog, and is skipped. */
+/** A batch with more events than this is a backlog, and is not animated. */
 const MOST_EVENTS = 100;
 
 export const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -28,7 +28,7 @@ export function sleep(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
-/** Time to read a result, whoever opens the next round. It is no animation, so it is given without motion too. */
+/** A pause to read a result before the next round is shown. It applies even when animation is turned off. */
 export class Reading {
   #until = 0;
   #wake = null;
@@ -37,7 +37,7 @@ export class Reading {
     this.#until = performance.now() + Math.min(RESULT_MS, betSeconds * 1000 * RESULT_SHARE);
   }
 
-  /** `onWait` is called if there is any time left. */
+  /** Waits for the pause to end. `onWait` is called if there is any time left. */
   async finish(onWait) {
     const left = this.#until - performance.now();
     if (left <= 0 || document.hidden) return;
@@ -49,7 +49,7 @@ export class Reading {
     this.#wake = null;
   }
 
-  /** Says whether anything was waiting for it. */
+  /** Ends the pause, and returns whether anything was waiting for it. */
   stop() {
     this.#until = 0;
     this.#wake?.();

@@ -13,7 +13,7 @@ export async function hashOf(seed) {
   return hex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes(seed))));
 }
 
-/** From the shoe less any discards, and then from whole fresh ones. */
+/** The first cards of a shuffle: from the shoe less any discards, and then from fresh shoes. */
 export async function firstCards(serverSeed, clientSeeds, decks, count, discards) {
   const stream = words(serverSeed, clientSeeds.join(","));
   const cards = [];

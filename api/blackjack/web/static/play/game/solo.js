@@ -35,7 +35,7 @@ export class SoloGame extends Game {
     return this.takesBets && this.slip.bets.length > 0;
   }
 
-  /** The hash that the player's next seed will go with. */
+  /** The hash of the server seed that the player's next client seed will be mixed with. */
   get comingHash() {
     return this.round?.status === "betting" ? this.round.fairness.server_seed_hash : this.nextHash;
   }
@@ -44,7 +44,7 @@ export class SoloGame extends Game {
     return "You";
   }
 
-  /** The first chip of a new bet sweeps the last round away. */
+  /** Sets the bets. The first chip of a new bet clears the last round from the screen. */
   setSlip(slip) {
     if (this.between) this.shown = null;
     super.setSlip(slip);
@@ -65,7 +65,7 @@ export class SoloGame extends Game {
     await this.accept(await this.notes.sendSeed(hash, open));
   }
 
-  /** No poll follows a solo round, which another tab or the clock may have played on. */
+  /** Reads the round again. Nothing polls a solo round, so another tab or a timeout may have changed it. */
   async catchUp(refusal) {
     const round = refusal.round ?? (await this.#roundInDoubt(refusal));
     if (round) await this.#resume(round);
@@ -73,7 +73,7 @@ export class SoloGame extends Game {
     this.nextHash = this.visit.me.next_server_seed_hash;
   }
 
-  /** After a 503 a deal may have been made all the same. */
+  /** Reads the open round, or after a 503 looks for one that was dealt all the same. */
   async #roundInDoubt({ status }) {
     if (!this.between) return this.client.get(`rounds/${this.round.id}`);
     if (status !== 503) return null;
@@ -83,7 +83,7 @@ export class SoloGame extends Game {
     return data.find(({ fairness }) => fairness.server_seed_hash === this.nextHash);
   }
 
-  /** With no currency named, the first deposit may be in any. */
+  /** Reads the balance again. If the URL names no currency, a first deposit may be in any. */
   async checkBalance() {
     await super.checkBalance();
     const { visit } = this;
@@ -91,7 +91,7 @@ export class SoloGame extends Game {
   }
 
   async #resume(round) {
-    if (hasEnded(round)) await this.recall(round);
+    if (hasEnded(round)) await this.loadMissedEvents(round);
     await this.accept(round);
   }
 

@@ -34,7 +34,7 @@ export class TableGame extends Game {
   #deadline = null;
   /** The slip on its way to the API, as a promise of whether it was accepted. */
   #placing = null;
-  /** Likewise, the last request to leave. */
+  /** The last request to leave, as a promise of whether it was accepted. */
   #leaving = null;
 
   get seat() {
@@ -69,7 +69,7 @@ export class TableGame extends Game {
     return this.#standing(this.lastSlip);
   }
 
-  /** Without side bets on anyone who has left, or now holds the bank. */
+  /** The bets, without any side bets on a player who has left or now holds the bank. */
   #standing({ bets, side_bets }) {
     const stands = ({ on }) => on !== this.banker && this.isSeated(on);
     return { bets, side_bets: side_bets.filter(stands) };
@@ -79,7 +79,7 @@ export class TableGame extends Game {
     return this.table.players.some((seat) => seat.player === player);
   }
 
-  /** Also while the felt has yet to show this player's last move. */
+  /** True during a move, and also until the screen has shown this player's last move. */
   get busy() {
     const behind =
       this.round && (this.round.id !== this.shown?.id || this.round.version > this.shown.version);
@@ -92,7 +92,7 @@ export class TableGame extends Game {
       : this.table.next_server_seed_hash;
   }
 
-  /** Null when no clock is running. */
+  /** The running clock, or null if there is none. */
   get clock() {
     if (this.#deadline === null || this.animating) return null;
     const seconds = Math.max(0, Math.ceil((this.#deadline - performance.now()) / 1000));
@@ -123,7 +123,7 @@ export class TableGame extends Game {
     return this.#leaving;
   }
 
-  /** It does not wait for the felt, which may not even show yet that the seat is being given up. */
+  /** Cancels leaving. It does not wait for the screen, which may not yet show that the player is leaving. */
   async stay() {
     this.visit.closeDialog();
     const asked = await this.#leaving;
@@ -135,7 +135,7 @@ export class TableGame extends Game {
     return this.move(() => this.client.post(`tables/${this.table.id}/bots`));
   }
 
-  /** Whoever asks for the next round has read the last. It may be open already. */
+  /** Opens the next round. If it is already open and waiting to be shown, this only ends the pause for reading. */
   openRound() {
     if (this.#reading.stop()) return;
     return this.move(async () => {
@@ -224,7 +224,7 @@ export class TableGame extends Game {
       for (let after = this.table.seq; ;) {
         const path = `tables/${this.table.id}/events?after=${after}`;
         const { data, table } = await this.client.get(path, { waitSeconds: POLL_SECONDS });
-        // After a long absence the events stop short of the table, and are not worth catching up on.
+        // After a long absence, one page of events does not reach the table's present state, so they are skipped.
         await this.#update(data.at(-1)?.seq === table.seq ? data : [], table);
         after = table.seq;
       }
@@ -241,7 +241,7 @@ export class TableGame extends Game {
     for (const seat of table.players) this.known.set(seat.player, seat);
     const missed = round && !events.length && (isNew || round.version !== this.table.round.version);
     if (isNew) this.previous = null;
-    this.#noteReadiness(missed ? await this.recall(round) : events);
+    this.#noteReadiness(missed ? await this.loadMissedEvents(round) : events);
     await this.show(events, round);
     this.table = table;
     this.#deadline = deadline;
@@ -253,7 +253,7 @@ export class TableGame extends Game {
     this.visit.draw();
   }
 
-  /** No event says so. These are the signs of a suspension, or of one that may have been lifted. */
+  /** Whether these events suggest that the player was suspended, or no longer is. No event says so directly. */
   #mayBeSuspended(events) {
     const isSign = ({ type, by, reason }) =>
       (type === "player.ready" && by === "operator") ||

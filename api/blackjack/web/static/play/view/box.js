@@ -76,7 +76,7 @@ function sideSpots(game, on, number, name) {
   return takesSideBets(game, on) && Object.keys(game.rules.side_bets).map(sideSpot);
 }
 
-/** Insurance too. While betting, the player's own are on their spots instead. */
+/** Draws a box's side bets and insurance. While betting, the player's own are drawn on their spots instead. */
 function sideBets(game, on, number) {
   const onSpot = (bet) => bet.player === game.player && takesSideBets(game, on) && !bet.result;
   const bets =

@@ -24,7 +24,7 @@ const PIPS = {
 };
 const UPSIDE_DOWN = "rotate(180 50 70)";
 
-/** It has both sides from the start, so that turning it over is a transition. */
+/** Draws a card with both its sides, so that turning it over is a CSS transition. */
 export function card(code, index) {
   return h(
     "span.card",

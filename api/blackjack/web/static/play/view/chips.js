@@ -10,7 +10,7 @@ export function chip(game, value, level = 0) {
   return h(`span.chip.${colour}`, { key: level, vars: { level } }, h("span", null, game.money.short(value)));
 }
 
-/** Only a picture of the amount: the figure is always written beside it. */
+/** Draws a stack of chips. It need not add up exactly, since the amount is always written beside it. */
 export function stack(game, amount) {
   const values = [];
   let left = amount;

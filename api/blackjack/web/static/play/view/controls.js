@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 
-/** One that is `off` keeps the focus, unlike a disabled one. A double click, or a held key, presses it once. */
+/** A button. One that is `off` keeps the focus, unlike a disabled one. A double click or held key presses it once. */
 export function button(selector, { onpress, off = false, ...props }, ...children) {
   const onclick = (event) => {
     if (!off && event.detail < 2) onpress();

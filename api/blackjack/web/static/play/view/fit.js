@@ -1,6 +1,6 @@
 // Keeps the dealer, every hand and the buttons on one screen, however much is on the cloth.
 
-/** Tried in turn. The print goes before anything shrinks. Past the last, the page scrolls. */
+/** The scales to try, in turn. The felt's text is hidden before anything shrinks. Past the last, the page scrolls. */
 const SCALES = [1, 0.92, 0.84, 0.76, 0.68, 0.6];
 
 export function fitScreen(page) {

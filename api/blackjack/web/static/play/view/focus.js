@@ -1,5 +1,5 @@
 // Moves the keyboard focus to the next decision's button when the focused button disappears.
-// Never while the keyboard is another page's: what is typed there would be played here.
+// It never takes the focus from another page, since keys typed for that page would then play here.
 
 let adrift = false;
 

@@ -9,7 +9,7 @@ import { h } from "./dom.js";
 
 const FROM_THE_APP = "Open the table again from the site or app that sent you here.";
 
-/** For each reason: a title, a sentence or what makes one, and the ways on. */
+/** For each reason: a title, a sentence or a function that makes one, and the player's choices. */
 const GATES = {
   no_demo: [
     "This table needs a player token",

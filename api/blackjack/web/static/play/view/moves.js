@@ -45,7 +45,7 @@ function editing(game) {
 function deal(game) {
   if (game.table && !game.actions.includes("deal")) return null;
   const betting = game.slip.bets.length > 0;
-  // All that a banker's asking for the deal does is to put their seed into the shuffle.
+  // When a banker asks for the deal, it only adds their seed to the shuffle.
   const text = betting || !game.table ? "Deal" : game.banker === game.player ? "Cut the cards" : "Sit out";
   const props = {
     key: "deal",
@@ -99,7 +99,7 @@ function playing(game) {
 }
 
 function moreChips(game) {
-  // None takes the focus: the key that played the last hand must not also start again.
+  // None of these buttons takes the focus, or the key that played the last hand could also start again.
   return waysOn(game).map(([text, onpress], index) => move(game, text, { primary: index === 0, onpress }));
 }
 

@@ -4,7 +4,7 @@ import { thisBrowser } from "../api/storage.js";
 import { field } from "./controls.js";
 import { h } from "./dom.js";
 
-/** A token that has a name of its own leaves none to choose. */
+/** The form's fields. There is none for a name if the token sets the name. */
 export function seatFields({ player, access }, needsBankLimit) {
   const value = thisBrowser.get(`name ${player}`);
   const name = { name: "name", maxlength: 40, autocomplete: "nickname", value };

@@ -30,7 +30,7 @@ export function columns(game) {
 
 const sameBox = (hand) => (other) => other.player === hand.player && other.box === hand.box;
 
-/** By seat. Someone who has left stays for as long as their cards do, or a side bet on them. */
+/** The players to draw, by seat. One who has left stays for as long as their cards do, or a side bet on them. */
 function occupants({ table, shown, known }) {
   const players = upTo(table.seats).map(
     (number) => table.players.find(({ seat }) => seat === number)?.player,

@@ -7,7 +7,7 @@ export function spaceBarHeld() {
   return held;
 }
 
-/** Whether it is held. If so, letting go will not also press whatever has the focus. */
+/** Whether the space bar is held. If so, releasing it will not also press the focused control. */
 export function useSpaceBar() {
   usedInClick ||= held;
   return held;

@@ -3,7 +3,7 @@
 import { allows } from "../api/access.js";
 import { askToStartAgain } from "../dialogs/start-again.js";
 
-/** Each is [text, onpress], and the first is the best. */
+/** The choices, each as [text, onpress], best first. */
 export function waysOn(game) {
   const { visit, currency } = game;
   const { elsewhere } = game.account;

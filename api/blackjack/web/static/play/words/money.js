@@ -16,7 +16,7 @@ export class Money {
     return (units > 0 ? "+" : units < 0 ? "−" : "") + this.plain(Math.abs(units));
   }
 
-  /** To fit on a chip. */
+  /** Formats an amount briefly enough to fit on a chip. */
   short(units) {
     return SHORT.format(units / this.unitsPerChip);
   }

@@ -12,7 +12,7 @@ export function label(word) {
   return LABELS[word] ?? word[0].toUpperCase() + word.slice(1).replaceAll("_", " ");
 }
 
-/** For the middle of a sentence. */
+/** An identifier's label, in the form for the middle of a sentence. */
 export function spoken(word) {
   return word.replaceAll("_", " ");
 }
@@ -26,7 +26,7 @@ export function totalText({ total, hard_total }, open) {
   return open && hard_total !== total ? `${hard_total}/${total}` : String(total);
 }
 
-/** A long name may be cut short on the screen, so those that start alike are led by their seats. */
+/** A player's name. Long names are cut short, so those that start alike get their seat number first. */
 export function seatName({ player, seat, display_name, bot }, seats = []) {
   const name = display_name?.trim();
   if (!name) return `${bot ? "Bot" : "Player"} ${seat}`;
@@ -39,7 +39,7 @@ export function listed(names) {
   return new Intl.ListFormat("en").format(names);
 }
 
-/** In the player's own time zone. */
+/** Formats a time in the player's own time zone. */
 export function moment(time) {
   return MOMENTS.format(new Date(time));
 }

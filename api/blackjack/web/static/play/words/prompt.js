@@ -56,7 +56,7 @@ function outcome({ shown, between, player, money }) {
   return sentences(ENDINGS[shown.end_reason] ?? blackjack, own);
 }
 
-/** For whoever looked away while someone else opened the next round. */
+/** The last round's result, for a player who looked away while someone else opened the next round. */
 function lastResult({ previous, player, money, slip }) {
   const net = previous && !slip.bets.length && netIn(previous, player);
   return net && `Last round you ${net > 0 ? "won" : "lost"} ${money.plain(Math.abs(net))}.`;

@@ -2,7 +2,7 @@
 
 import { cardName, label, spoken, totalText } from "./names.js";
 
-/** Nothing for an event that is not worth a sentence. */
+/** The sentence for an event, or nothing if the event needs none. */
 export function narrate(event, game) {
   const who = (player) => (player === game.player ? "You" : game.nameOf(player));
   const hand = game.shown?.hands.find(({ id }) => id === event.hand);
@@ -43,7 +43,7 @@ const LAPSES = {
 };
 const DECIDERS = { timeout: "Your time ran out", operator: "The operator stepped in" };
 
-/** For a decision that was made for the player. */
+/** The sentence for a decision that the service made for the player. */
 export function lapseWords(event, round, player) {
   const hand = event.hand === "dealer" ? round?.dealer : round?.hands.find(({ id }) => id === event.hand);
   if (!DECIDERS[event.by] || !LAPSES[event.type] || (event.player ?? hand?.player) !== player) return null;
