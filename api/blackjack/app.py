@@ -17,7 +17,7 @@ from blackjack.service.background.bot_turns import BotTurns
 from blackjack.service.background.trimmer import Trimmer, by_age
 from blackjack.service.core import watermark
 from blackjack.service.core.caller import Request
-from blackjack.service.funding.external.cashier import Cashier
+from blackjack.service.funding.external.connection import WalletConnection
 from blackjack.service.jobs.runner import Job, JobRunner
 from blackjack.service.live.feed_waiters import FeedWaiters
 from blackjack.service.live.notices import MISSED_NOTICE_SECONDS, Notices
@@ -49,9 +49,9 @@ def create_app(settings: Settings | None = None, *, chores: bool = True) -> Flas
 def _build_runtime(settings: Settings, redis: Redis, with_jobs: bool) -> Runtime:
     notices = Notices(redis)
     odds_processes = OddsProcesses()
-    cashier = Cashier(redis, Client(settings.outbound_allow), settings.wallet_timeout_ms)
-    bot_turns = BotTurns(partial(Request, redis, cashier=cashier), odds_processes)
-    clocks = sweeper.Sweeper(redis, bot_turns, cashier.credit_sender)
+    wallets = WalletConnection(redis, Client(settings.outbound_allow), settings.wallet_timeout_ms)
+    bot_turns = BotTurns(partial(Request, redis, wallets=wallets), odds_processes)
+    clocks = sweeper.Sweeper(redis, bot_turns, wallets.credit_sender)
     limits = rate_limits.RateLimits(redis, settings.rate_limit_per_minute)
     memory = watermark.Watermark(redis, settings.memory_watermark_percent, settings.allow_unsafe_redis)
     archive = _archive_of(settings)
@@ -88,7 +88,7 @@ def _build_runtime(settings: Settings, redis: Redis, with_jobs: bool) -> Runtime
         credentials=Credentials(redis),
         notices=notices,
         odds_processes=odds_processes,
-        cashier=cashier,
+        wallets=wallets,
         in_flight=InFlight(settings, limits),
         watermark=memory,
         reporter=reporter,

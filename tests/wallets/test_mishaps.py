@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from blackjack.service.funding.external.balances import MOST_DEBTS
+from blackjack.service.funding.external.balances import MOST_PENDING_CALLS
 from blackjack.store import keys
 from tests.archive.history import names_in_redis
 from tests.books import play as books
@@ -253,19 +253,23 @@ def test_a_dead_wallet_is_owed_only_so_many_rollbacks(operator, ann, wallet):
     gems_of(ann)
     wallet.always("debit", fail)
     wallet.always("rollback", fail)
-    for _ in range(MOST_DEBTS + 5):
+    for _ in range(MOST_PENDING_CALLS + 5):
         bet(ann).refused("unavailable")
-    assert len(wallet.bodies("debit")) == operator.get(f"wallets/{GEMS}").ok()["pending"] == MOST_DEBTS
+    assert (
+        len(wallet.bodies("debit")) == operator.get(f"wallets/{GEMS}").ok()["pending"] == MOST_PENDING_CALLS
+    )
     wallet.mend()
     until_answered(partial(bet, ann)).ok()
 
 
 def test_a_wallet_that_rejects_credits_of_0_is_owed_only_so_many(operator, ann, wallet):
     wallet.always("credit", fail, amount=0)
-    for _ in range(MOST_DEBTS):
+    for _ in range(MOST_PENDING_CALLS):
         play(operator, hand="TS 6H", dealer="AD KC", actions="", amount=100)
     bet(ann).refused("unavailable")
-    assert len(wallet.bodies("debit")) == operator.get(f"wallets/{GEMS}").ok()["pending"] == MOST_DEBTS
+    assert (
+        len(wallet.bodies("debit")) == operator.get(f"wallets/{GEMS}").ok()["pending"] == MOST_PENDING_CALLS
+    )
     wallet.mend()
     until_made(partial(bet, ann))
 

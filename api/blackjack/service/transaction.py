@@ -1,20 +1,20 @@
-"""The path of every request: one read, a decision, one commit, and again if someone else got there first."""
+"""The path of every request: read, decide, secure the funds and commit, trying again after a conflict."""
 
 import os
-import random
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
+from blackjack.engine.refusal import Refusal
 from blackjack.engine.views.view import View
-from blackjack.pacing import BackOff
-from blackjack.redis_client import ReplyLost, Unavailable
+from blackjack.redis_client import ReplyLost
+from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Game, Reply, Request
-from blackjack.service.core.catching_up import UNKEYED_RECEIPT_SECONDS, catch_up
+from blackjack.service.core.catching_up import UNKEYED_RECEIPT_SECONDS, overdue_commit, send_unasked
 from blackjack.service.core.hosts import HOSTED
 from blackjack.service.core.load_from_archive import load_from_either_store
 from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.service.funding.step import Funding, post_payouts
 from blackjack.store import keys
 from blackjack.store.commit import Commit, confirm
 from blackjack.store.format.records import Account, Receipt
@@ -22,9 +22,6 @@ from blackjack.store.snapshot import Snapshot
 
 RECEIPT_SECONDS = 24 * 60 * 60
 _ACCOUNTS = keys.account("")
-MOST_ATTEMPTS = 100
-BACK_OFF = BackOff(2, 100)
-PATIENCE_SECONDS = 1.0
 
 
 class Effect(Struct, frozen=True):
@@ -47,7 +44,7 @@ def catch_up_and_load(request: Request, names: Sequence[str]) -> Snapshot:
     for _ in attempts:
         try:
             snapshot = load_from_either_store(request, names)
-            if not any(catch_up(request.redis, snapshot, name) for name in names if name.startswith(HOSTED)):
+            if not any(_catch_up(request, snapshot, name) for name in names if name.startswith(HOSTED)):
                 break
         except ReplyLost as error:
             attempts.forgive(error)
@@ -55,6 +52,16 @@ def catch_up_and_load(request: Request, names: Sequence[str]) -> Snapshot:
     if (token := request.caller.token) and (account := snapshot.account(token.player)) and account.erasure:
         raise ServiceRefusal("unauthorized", "This token's player is being erased.")
     return snapshot
+
+
+def _catch_up(request: Request, snapshot: Snapshot, name: str) -> bool:
+    """True if the named document was behind. The snapshot is then out of date, whoever won the commit."""
+    commit = overdue_commit(request.redis, snapshot, name)
+    if commit is None:
+        return False
+    post_payouts(commit)
+    send_unasked(request.redis, commit, name)
+    return True
 
 
 def transact(
@@ -65,11 +72,11 @@ def transact(
     new_game: Game | None = None,
     even_if_erasing: bool = False,
 ) -> Reply:
-    """`decide` fills the commit or refuses. `present` answers, for a first try and a repeat alike.
+    """Makes one change. `decide` fills the commit or refuses, and calls nothing outside the service.
 
-    A token's lists are held against every round and table in `names`, and against `new_game`: the solo round
-    or the table that the request would start. Nothing is written if `names` has a player being erased.
-    In a book with external wallets, a passage sees to the stakes between one decision and the next.
+    `present` builds the answer, for a first try and a repeat alike. A token must be allowed every round and
+    table in `names`, and `new_game`: the solo round or the table that the request would start. Nothing is
+    written if `names` has a player who is being erased.
     """
     redis, caller, key = request.redis, request.caller, request.idempotency_key
     # With or without a client's key, a commit whose reply is lost must be found done, not played again.
@@ -77,10 +84,10 @@ def transact(
     receipt_name = keys.commit(commit_id) if key is None else keys.receipt(caller.player, key)
     names = [receipt_name, *names]
     attempts = Attempts()
-    passage = None
+    funding = Funding(request, receipt_name, commit_id, attempts)
     try:
         for _ in attempts:
-            snapshot = catch_up_and_load(request, [*names, *passage.names] if passage else names)
+            snapshot = catch_up_and_load(request, funding.names_to_read(names))
             if not even_if_erasing:
                 _refuse_if_erasing(snapshot, names)
             if receipt := snapshot.get(receipt_name, Receipt):
@@ -96,33 +103,34 @@ def transact(
             caller.require_say_over_player(snapshot)
             caller.require_use_of(snapshot, names, new_game)
             commit = Commit(snapshot, request.actor)
-            if passage is None and snapshot.outside and request.cashier:
-                passage = request.cashier.passage(request, receipt_name, commit_id, attempts)
+            funding.prepare(commit)
             try:
-                if (effect := passage.decide(commit, decide) if passage else decide(commit)) is None:
+                try:
+                    effect = decide(commit)
+                except Refusal as refusal:
+                    if funding.confirm_refusal(commit, refusal):
+                        raise
                     continue
                 request.require_room(creates=effect.status == 201)
-                receipt = Receipt(
-                    commit_id,
-                    request.fingerprint,
-                    effect.status,
-                    effect.resource,
-                    effect.first_seq,
-                    key and caller.player,
-                )
-                if commit.send(
-                    redis, receipt_name, receipt, UNKEYED_RECEIPT_SECONDS if key is None else RECEIPT_SECONDS
-                ):
+                if funding.secure(commit) and _send(request, commit, receipt_name, commit_id, effect):
                     break
             except ReplyLost as error:
                 attempts.forgive(error)
-        assert effect is not None
-        if passage:
-            passage.finish(commit)
+        funding.deliver(commit)
     finally:
-        if passage:
-            passage.close()
+        funding.release()
     return Reply(present(snapshot, effect), effect.status)
+
+
+def _send(request: Request, commit: Commit, receipt_name: str, commit_id: bytes, effect: Effect) -> bool:
+    """Sends the commit with its receipt. False if another commit got there first."""
+    key = request.idempotency_key
+    player = key and request.caller.player
+    receipt = Receipt(
+        commit_id, request.fingerprint, effect.status, effect.resource, effect.first_seq, player
+    )
+    seconds = UNKEYED_RECEIPT_SECONDS if key is None else RECEIPT_SECONDS
+    return commit.send(request.redis, receipt_name, receipt, seconds)
 
 
 def _refuse_if_reused(request: Request, receipt: Receipt) -> None:
@@ -141,29 +149,3 @@ def _refuse_if_erasing(snapshot: Snapshot, names: Sequence[str]) -> None:
 def _to_replay(receipt: Receipt) -> list[str]:
     kind, id = keys.parse(receipt.resource)
     return [receipt.resource, keys.round_log(id)] if kind == "round" else [receipt.resource]
-
-
-class Attempts:
-    """Each turn of the loop is one try at reading, deciding and committing."""
-
-    def __init__(self) -> None:
-        self.renew()
-
-    def renew(self) -> None:
-        """For a request that has waited on something else, and now has more to lose by giving up."""
-        self._started = time.monotonic()
-        self._made = 0
-
-    def __iter__(self) -> Iterator[int]:
-        while (attempt := self._made) < MOST_ATTEMPTS:
-            self._made += 1
-            if attempt > 1:
-                # Rivals that pause for different times stop colliding.
-                time.sleep(random.uniform(0, BACK_OFF.after(attempt) / 1000))
-            yield attempt
-        raise Unavailable("Too many requests are changing the same thing at once.")
-
-    def forgive(self, error: ReplyLost) -> None:
-        """A cut connection is worth another try. A Redis that hangs is not: the caller has waited enough."""
-        if time.monotonic() - self._started > PATIENCE_SECONDS:
-            raise error

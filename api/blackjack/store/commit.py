@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -22,11 +22,9 @@ from blackjack.store.format.records import (
     Receipt,
 )
 from blackjack.store.lua import script
+from blackjack.store.payment import Payment
 from blackjack.store.snapshot import IN_PLAY, Snapshot, load_safely
 from blackjack.telemetry import metrics
-
-if TYPE_CHECKING:
-    from blackjack.store.external_wallets.passing import Funding, Passing
 
 _COMMIT = script("commit", "epoch", "outbox/appending")
 _DAMAGE = re.compile(r"DAMAGED (\S+) (.*) script: ")
@@ -54,9 +52,8 @@ class WalletChange:
 
 
 class Commit:
-    funding: "Funding | None" = None
-    passing: "Passing | None" = None
-    """Only for play in a currency that an external wallet holds."""
+    new_round_id: str | None = None
+    """The id for a round that this commit opens, if its stakes have been taken under that id already."""
 
     def __init__(self, snapshot: Snapshot, actor: Actor = SYSTEM) -> None:
         self.snapshot = snapshot
@@ -64,9 +61,11 @@ class Commit:
         self.round: str | None = None
         self.reference: str | None = None
         self.end_reason: str | None = None
-        """Of the round, if this commit ends it."""
+        """Why the round ended, if this commit ends it."""
         self.same_epoch = False
-        """Whether it deals or shows an undealt seed, and so must land where it was read."""
+        """Whether the commit deals or shows an undealt seed, and so must land where it was read."""
+        self.payments: list[Payment] = []
+        """What the decision wants paid. The funding step takes each payment from here, and posts it."""
         self._documents: dict[str, tuple[bytes, int]] = {}
         self._changes: list[Change] = []
         self._notes: list[FeedNote] = []
@@ -74,7 +73,7 @@ class Commit:
         self._calls: list[str] = []
         self._wallets: dict[tuple[str, str], WalletChange] = {}
         self._posted: dict[tuple[str, str], WalletChange] = {}
-        """Those of the wallets that have a posting, in the order of their first."""
+        """The wallets that have a posting, in the order of their first postings."""
         self._writes: list[tuple[str, str, tuple[Argument, ...]]] = []
 
     def put(
@@ -103,7 +102,7 @@ class Commit:
         self._writes.append((command, name, args))
 
     def tell_archive(self, change: Change) -> None:
-        """Goes into the outbox, if the book has one."""
+        """Adds the change to the outbox, if the book has one."""
         self._changes.append(change)
 
     def tell_feed(
@@ -116,12 +115,16 @@ class Commit:
         """Adds an event, with this commit's time and actor. Declare it in `web/schemas/history/feed.py`.
 
         The event's `data` is all three together. So that an erasure reaches it, give the player's id only as
-        `player`, and words about them only in `personal`, whose fields then become null.
+        `player`, and text about them only in `personal`, whose fields then become null.
         """
         self._notes.append(FeedNote(type, data, player, personal or {}))
 
-    def post(self, posting: Posting, call: str | None = None) -> None:
-        """`call` is the id of an external wallet's debit or credit."""
+    def post(self, posting: Posting, call: str | None = None, spendable: bool = False) -> None:
+        """Adds a ledger entry, and a check that the player has whatever it takes from them.
+
+        Money that it gives them can pay for this same commit's postings only if it is `spendable`.
+        `call` is the id by which the source of the money knows the posting.
+        """
         self._postings.append(posting)
         if call:
             self._calls.append(call)
@@ -130,8 +133,7 @@ class Commit:
         change, amount = self._change(posting.player, posting.currency), posting.wallet_change
         self._posted[posting.player, posting.currency] = change
         change.available += amount
-        # A commit may spend in the same breath only a new player's grant, and money that passes through.
-        if amount < 0 or posting.kind == "grant" or posting.currency in self.snapshot.external_currencies:
+        if amount < 0 or spendable:
             change.needs -= amount
         wallet = self.snapshot.wallet(posting.player)
         wallet[posting.currency] = wallet.get(posting.currency, 0) + amount
@@ -148,17 +150,18 @@ class Commit:
         self._change(player, currency).most_at_risk = most
 
     def is_limited(self, player: str, currency: str) -> bool:
-        """Whether a loss limit bears on what they stake."""
+        """Whether a loss limit applies to what the player stakes in this commit."""
         return self._change(player, currency).most_at_risk is not None
 
     def send(self, redis: Redis, receipt_name: str, receipt: Receipt, receipt_seconds: int) -> bool:
         """False if something changed since the snapshot, or the receipt exists. Then nothing was written."""
+        assert not self.payments, "The commit has skipped the funding step."
         snapshot = self.snapshot
         # The ledger entry keeps the balances of the posted wallets, in the order of their first postings.
         posted = self._posted
         wallets = (posted | self._wallets).items()
         entry = LedgerEntry(self.round, self.reference, self._postings, self._calls)
-        # A transfer that has left for the archive since the read has left its digest.
+        # If the transfer was made and archived since the read, only the digest of its reference remains.
         digest, buckets = keys.reference_digest(self.reference) if self.reference else ("", [])
         documents = self._only_read(receipt_name) | self._documents
         names = [
@@ -222,7 +225,7 @@ class Commit:
         return True
 
     def _only_read(self, receipt_name: str) -> dict[str, tuple[bytes, int]]:
-        """An account changes with each of its solo rounds, which is nothing to one who only reads it."""
+        """The documents that must be unchanged. An account's solo rounds do not count as a change."""
         records = self.snapshot.records
         return {
             name: (b"", _IF_TERMS_CHANGED if isinstance(records.get(name), Account) else _PLAIN)
@@ -244,7 +247,7 @@ def _changes_terms(before: Account | None, after: Account) -> bool:
 def confirm(redis: Redis, snapshot: Snapshot, receipt_name: str) -> bool:
     """Waits for the replicas, where that is asked for, before an earlier commit is acknowledged.
 
-    False if Redis no longer has it. The wait alone could be answered by a new primary that never did.
+    False if Redis no longer has the receipt. A wait alone could be answered by a new primary that lacks it.
     """
     safe = load_safely(redis, snapshot.book, [receipt_name])
     return bool(safe.stored[receipt_name] == snapshot.stored[receipt_name])

@@ -78,7 +78,7 @@ def save_round(commit: Commit, round: Round, batch: Batch, next_seed: Seed) -> N
             log = []
         log = [*log, codec.pack_batch(batch)]
     links = round_links(round)
-    if commit.passing and round.is_open:
+    if round.currency in commit.snapshot.external_currencies and round.is_open:
         links.append(keys.debited(round.id))
     # An ended round is kept a day or more, and its events repeat each player's id many times.
     commit.put(name, RoundRecord(round, log), links, stamped=True, deflated=not round.is_open)

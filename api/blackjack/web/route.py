@@ -142,7 +142,7 @@ class Route(NamedTuple):
             runtime.archive,
             runtime.watermark,
             contract.past_watermark,
-            runtime.cashier,
+            runtime.wallets,
             environ[SERVED].request_id,
         )
         return Call(request, body, query, runtime, environ, ticket)

@@ -9,7 +9,7 @@ from blackjack.redis_client.per_process import PerProcess
 from blackjack.service.access.credentials import Credentials
 from blackjack.service.access.in_flight import InFlight
 from blackjack.service.core.watermark import Watermark
-from blackjack.service.funding.external.cashier import Cashier
+from blackjack.service.funding.external.connection import WalletConnection
 from blackjack.service.jobs.runner import JobRunner
 from blackjack.service.live.feed_waiters import FeedWaiters
 from blackjack.service.live.notices import Notices
@@ -30,7 +30,7 @@ class Runtime:
     credentials: Credentials
     notices: Notices
     odds_processes: OddsProcesses
-    cashier: Cashier
+    wallets: WalletConnection
     in_flight: InFlight
     watermark: Watermark
     reporter: Reporter

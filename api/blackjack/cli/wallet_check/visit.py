@@ -11,7 +11,7 @@ from blackjack.outbound.client import Client
 from blackjack.outbound.signing import Secrets
 from blackjack.service.funding.external import protocol
 from blackjack.service.funding.external.protocol import Declined, Message, NoAnswer
-from blackjack.store.external_wallets.passing import new_token
+from blackjack.store.external_wallets.postings import new_token
 from blackjack.store.format.ids import new_round_id
 from blackjack.store.format.records import WalletCall
 

@@ -14,10 +14,10 @@ from msgspec.structs import replace
 
 from blackjack.redis_client import Redis
 from blackjack.service.access.tokens import TokenTerms, create_token
+from blackjack.service.core.accounts import TEST_CURRENCY
 from blackjack.service.core.caller import Caller, Reply, Request
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.issuing import transact_with_secret
-from blackjack.service.money.players import TEST_CURRENCY
 from blackjack.service.transaction import Effect, catch_up_and_load
 from blackjack.settings import Settings
 from blackjack.store import keys

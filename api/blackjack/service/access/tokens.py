@@ -13,9 +13,10 @@ from msgspec.structs import replace
 from blackjack.engine.refusal import Flaw, invalid
 from blackjack.engine.views.times import rfc3339
 from blackjack.redis_client import Redis
+from blackjack.service.core.accounts import account_of
 from blackjack.service.core.caller import Caller, Reply, Request
 from blackjack.service.core.refusal import ServiceRefusal
-from blackjack.service.money.players import account_of, present_to_operator
+from blackjack.service.money.players import present_to_operator
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit

@@ -1,5 +1,6 @@
 """Who is asking, and how to recognise their request if it comes again."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -21,7 +22,6 @@ Game: TypeAlias = Round | Open | TableSettings
 
 if TYPE_CHECKING:
     from blackjack.archive.queries import Archive
-    from blackjack.service.funding.external.cashier import Cashier
 
 
 class Caller(Struct, frozen=True):
@@ -47,10 +47,10 @@ class Caller(Struct, frozen=True):
         return self.token is None or _allows(self.token.rulesets, ruleset)
 
     def may_play(self, game: Game) -> bool:
-        return self.token is None or _outside(self.token, game) is None
+        return self.token is None or _not_allowed(self.token, game) is None
 
     def may_read(self, snapshot: Snapshot, round: Round) -> bool:
-        """At a table the id is the invitation, and a ban spares their own rounds. A solo round is private."""
+        """A solo round is private. Anyone may read a table's, but a banned player only their own."""
         if round.table is None:
             return self.player in (None, round.parties[0].player)
         party = round.party(self.player)
@@ -67,18 +67,18 @@ class Caller(Struct, frozen=True):
         return account is not None and table.group_id in account.banned_from
 
     def require_say_over_player(self, snapshot: Snapshot) -> None:
-        """Only a bot acts as a bot, and it stops when it has left."""
+        """Only the service may act for a seated bot, and it may not once the bot has left."""
         account = snapshot.account(self.player) if self.player else None
         if account and bool(account.bot_seats) != self.is_bot:
             detail = "This player sits at a table as a bot, and moves by itself. Act as another, or kick it."
             raise ServiceRefusal("forbidden", detail)
 
     def require_use_of(self, snapshot: Snapshot, names: Sequence[str], new_game: Game | None) -> None:
-        """A token changes no round or table, and starts none, that is outside its lists."""
+        """A token changes no round or table, and starts none, that its lists leave out."""
         if self.token is None:
             return
         for game in (new_game, *(self._game_named(snapshot, name) for name in names)):
-            if game and (what := _outside(self.token, game)):
+            if game and (what := _not_allowed(self.token, game)):
                 raise _not_for(what)
 
     def require_hints(self) -> None:
@@ -94,8 +94,8 @@ class Caller(Struct, frozen=True):
         return None
 
 
-def _outside(token: Token, game: Game) -> str | None:
-    """What it is about the game that the token's lists leave out."""
+def _not_allowed(token: Token, game: Game) -> str | None:
+    """Names the part of the game that the token does not allow, if there is one."""
     if not (_allows(token.rulesets, game.ruleset) and _allows(token.currencies, game.currency)):
         return f"{game.ruleset} in {game.currency}"
     if token.banks is not None and (bank := _bank_of(game)) not in token.banks:
@@ -117,20 +117,28 @@ def _not_for(what: str) -> ServiceRefusal:
     return ServiceRefusal("forbidden", f"This token is not for {what}. Ask the operator for one that is.")
 
 
+class ExternalBalances(ABC):
+    """What code below `service/funding/` knows of a worker's connection to external wallets."""
+
+    @abstractmethod
+    def ask_balances(self, request: "Request", snapshot: Snapshot, player: str) -> dict[str, int]:
+        """The player's balance in each external currency whose wallet answers in time."""
+
+
 class Request(Struct, frozen=True):
     redis: Redis
     caller: Caller
     idempotency_key: str | None = None
     fingerprint: bytes = b""
-    """Of the route and the body, to tell a repeat from another request under the same key."""
+    """A hash of the route and the body, to tell a repeat from another request under the same key."""
     archive: "Archive | None" = None
     watermark: Watermark | None = None
-    """None outside a server, as for `blackjack recover`."""
+    """None where there is no server, as in `blackjack recover`."""
     past_watermark: PastWatermark = "refused"
-    cashier: "Cashier | None" = None
-    """Without one, nothing can be staked from an external wallet, and credits are left to the sweepers."""
+    wallets: ExternalBalances | None = None
+    """If None, nothing can be staked from an external wallet, and background jobs send any credits."""
     id: str | None = None
-    """Its `Request-Id`."""
+    """The `Request-Id` header of the response."""
 
     @property
     def player(self) -> str:
@@ -149,7 +157,7 @@ class Request(Struct, frozen=True):
             self.watermark.require_room(self.caller.book, self.past_watermark, creates)
 
     def require_safe_store(self) -> None:
-        """For a deposit, which a nearly full Redis still takes, but one that could forget it does not."""
+        """Refuses if Redis is set up so that it could lose a deposit. A nearly full Redis is no bar."""
         if self.watermark:
             self.watermark.require_safety(self.caller.book)
 

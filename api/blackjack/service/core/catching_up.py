@@ -27,10 +27,10 @@ def is_behind(snapshot: Snapshot, name: str) -> bool:
     return _has_stale_seed(snapshot, host) or host.is_due(snapshot, round) or _is_owed_time(snapshot, round)
 
 
-def catch_up(redis: Redis, snapshot: Snapshot, name: str) -> bool:
-    """True if the named document was behind. The snapshot is then spent, whoever won the commit."""
+def overdue_commit(redis: Redis, snapshot: Snapshot, name: str) -> Commit | None:
+    """The commit that brings the named document up to date, if it is behind. It changes the snapshot."""
     if not is_behind(snapshot, name):
-        return False
+        return None
     host, round = host_named(snapshot, name)
     assert host is not None
     commit = Commit(snapshot, CLOCK)
@@ -41,8 +41,7 @@ def catch_up(redis: Redis, snapshot: Snapshot, name: str) -> bool:
         if last := deadlines.last_outage(snapshot):
             outages.append(last)  # A book that has lost its list must still get past this one.
         host.play(commit, round, [CatchUp(outages)])
-    send_unasked(redis, commit, name)
-    return True
+    return commit
 
 
 def _has_stale_seed(snapshot: Snapshot, host: Host) -> bool:

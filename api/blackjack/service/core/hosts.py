@@ -20,12 +20,12 @@ from blackjack.engine.table.state import Table
 from blackjack.engine.table.suspension import suspended_parties
 from blackjack.store import keys
 from blackjack.store.commit import Commit
-from blackjack.store.external_wallets.passing import begin_passing_at, begin_passing_solo, pay_out, take_in
 from blackjack.store.format import ids
-from blackjack.store.format.records import Account, Posting, TableGroup, TableLogEntry
+from blackjack.store.format.records import Account, TableGroup, TableLogEntry
 from blackjack.store.keys import Book
 from blackjack.store.limits.allowances import clear_undealt_rounds
 from blackjack.store.limits.losses import hold_to_limits
+from blackjack.store.payment import Payment, Play
 from blackjack.store.saving import save_account, save_round, save_table, schedule
 from blackjack.store.snapshot import Snapshot
 
@@ -35,14 +35,14 @@ _draw_seed = partial(os.urandom, 32)
 class Host(ABC):
     carryover: Carryover
     is_closed = False
-    """It will never deal again, so it never changes."""
+    """True if the host will never deal again, and so never changes."""
 
     @abstractmethod
     def has_player(self, player: str) -> bool:
         """Whether a player who may read its round is one of those who play here."""
 
     def has_kicked(self, player: str) -> bool:
-        """Whether they stay only until the round ends, by the operator's word."""
+        """Whether the operator has kicked this player, who stays only until the round ends."""
         return False
 
     def has_bot(self, player: str | None) -> bool:
@@ -51,7 +51,7 @@ class Host(ABC):
 
     @abstractmethod
     def deadline(self, round: Round | None) -> int | None:
-        """When a sweeper next has work here: the clock's, or a bot's."""
+        """When a sweeper next has work here: a timeout, or a bot's move."""
 
     @abstractmethod
     def is_due(self, snapshot: Snapshot, round: Round | None) -> bool:
@@ -59,7 +59,10 @@ class Host(ABC):
 
     @abstractmethod
     def play(self, commit: Commit, round: Round | None, commands: Sequence[Command]) -> Step[Any]:
-        """`round` is the one that the commands name. Without it they go to the host itself."""
+        """Runs the commands on `round`, or without one on the host itself.
+
+        The step's stakes and payouts go into `commit.payments`, for the funding step to post.
+        """
 
     @abstractmethod
     def save_carryover(self, commit: Commit, carryover: Carryover) -> None: ...
@@ -85,13 +88,18 @@ class SoloHost(Host):
     def play(self, commit: Commit, round: Round | None, commands: Sequence[Command]) -> Step[Any]:
         account, game = self._account, round or commands[0]
         assert isinstance(game, Round | Open)
-        if game.currency in commit.snapshot.external_currencies:
-            begin_passing_solo(commit, account.solo, game)
+        payment = Payment(game.currency, Play(commands[0], None, round))
+        commit.payments.append(payment)
+        # A lasting shoe's rounds must be in the order of their ids, so an id that is too old is not used.
+        if (id := commit.new_round_id) and any(
+            kept.dealt_at >= ids.milliseconds_of(ids.member(id)) for kept in self.carryover.shoes.values()
+        ):
+            commit.new_round_id = None
         step = solo.step(account.solo, round, commands, _context(commit, game.ruleset, game.currency))
         assert step.round is not None
         if step.host != account.solo:
             save_account(commit, replace(account, solo=step.host))
-        _save_round(commit, step.round, step)
+        _save_round(commit, step.round, step, payment)
         schedule(commit, keys.round(step.round.id), step.deadline)
         return step
 
@@ -122,7 +130,7 @@ class TableHost(Host):
 
     def is_due(self, snapshot: Snapshot, round: Round | None) -> bool:
         if round and round.id != self._table.round:
-            # An earlier round owes nothing to the present one, and can be read even if that is damaged.
+            # Nothing falls due on an earlier round, so it can be read even if the present one is damaged.
             return False
         if self._must_close(snapshot):
             return True
@@ -139,14 +147,17 @@ class TableHost(Host):
     def play(self, commit: Commit, round: Round | None, commands: Sequence[Command]) -> Step[Any]:
         table, snapshot = self._table, commit.snapshot
         round = round or snapshot.round(table.round)
-        if table.settings.currency in snapshot.external_currencies:
-            begin_passing_at(commit, table, round, commands[0])
+        payment = Payment(table.settings.currency, Play(commands[0], table, round))
+        commit.payments.append(payment)
+        # A table's rounds must be in the order of their ids, so an id that is too old is not used.
+        if commit.new_round_id and commit.new_round_id <= (table.round or ""):
+            commit.new_round_id = None
         context = _context(commit, table.settings.ruleset, table.settings.currency)
         if isinstance(commands[0], CatchUp) and self._must_close(snapshot):
             commands = [Close(), *commands]
         step = table_game.step(with_bots_bets_capped(snapshot, table), round, commands, context)
         if step.round:
-            _save_round(commit, step.round, step)
+            _save_round(commit, step.round, step, payment)
         if step.round or step.host != table:
             save_table(commit, step.host, TableLogEntry(step.round.id if step.round else None, step.batch))
             deadline = _with_bots(step.deadline, step.host, step.round or round)
@@ -223,32 +234,32 @@ def _with_bots(deadline: int | None, table: Table, round: Round | None) -> int |
 
 
 def _context(commit: Commit, ruleset: str, currency: str) -> Context:
-    snapshot, promised = commit.snapshot, commit.passing and commit.passing.funding.new_round
+    snapshot = commit.snapshot
     return Context(
         now=snapshot.now,
         rules=snapshot.rules_in_use(ruleset),
         purse=lambda player: snapshot.purse(player, currency),
         epoch=snapshot.epoch,
         draw_seed=_draw_seed,
-        new_round_id=lambda: promised or ids.new_round_id(snapshot.now_us),
+        new_round_id=lambda: commit.new_round_id or ids.new_round_id(snapshot.now_us),
         archived=snapshot.is_archived(ruleset),
     )
 
 
-def _save_round(commit: Commit, round: Round, step: Step[Any]) -> None:
+def _save_round(commit: Commit, round: Round, step: Step[Any], payment: Payment) -> None:
     before = commit.snapshot.round(round.id)
+    if round.id == commit.new_round_id:
+        # Lists find a round by the time in its id, so the two must agree.
+        round.created_at = ids.milliseconds_of(ids.member(round.id))
     # Betting ends with a deal, which uses the seed, or with a void, which shows it. Neither may commit on
     # another primary than the one that was read, because that one could still deal the same seed.
     commit.same_epoch = round.status != "betting" and (before is None or before.status == "betting")
     if round.cards_dealt and not (before and before.cards_dealt):
         clear_undealt_rounds(commit, round)
     hold_to_limits(commit, round, step.movements)
-    if commit.passing:
-        take_in(commit, commit.passing)
-    for kind, player, amount in step.movements:
-        commit.post(Posting(kind, player, amount, round.currency))
-    if commit.passing:
-        pay_out(commit, commit.passing, round, step.movements)
+    assert payment.play is not None
+    payment.play.after, payment.movements = round, step.movements
+    payment.round_id, payment.table_id, payment.is_last = round.id, round.table, not round.is_open
     for party in round.parties:
         earlier = before.party(party.player) if before else None
         if change := party.held - (earlier.held if earlier else 0):

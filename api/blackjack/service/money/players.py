@@ -1,48 +1,22 @@
-"""Players: they exist from first use, and can be read."""
+"""Reading a player: their balances, suspensions and limits."""
 
 from collections.abc import Callable
 
 from blackjack.engine.bets.loss_limits import PERIODS, LossLimits
-from blackjack.engine.carryover import Carryover
 from blackjack.engine.shoe.shuffle import seed_hash
-from blackjack.engine.solo import Solo
 from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
+from blackjack.service.core.accounts import TEST_CURRENCY, account_of
 from blackjack.service.core.caller import Reply, Request
-from blackjack.service.core.hosts import new_seed
 from blackjack.service.core.refusal import not_found
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.external_wallets.calls import standing_of
-from blackjack.store.format.records import Account, Posting, Suspension
-from blackjack.store.history import erasures
-from blackjack.store.saving import save_account, tally
+from blackjack.store.format.records import Account, Suspension
 from blackjack.store.snapshot import IN_PLAY, LOST, Snapshot
 
-TEST_CURRENCY = "PLAY"
-TEST_GRANT = 100_000
 LIMIT_NAMES = {period: f"loss_per_{period}" for period in PERIODS}
-
-
-def account_of(commit: Commit, player: str) -> Account:
-    """Opens it in this commit if the player is new."""
-    snapshot = commit.snapshot
-    account = snapshot.account(player)
-    if account is None:
-        # An alias gets its account when its erasure is done. One opened earlier would be in the way.
-        if erasures.is_alias(player):
-            raise not_found("player")
-        account = Account(player, Solo(Carryover(new_seed(snapshot))))
-        save_account(commit, account)
-        if not snapshot.book.live:
-            grant(commit, player, TEST_GRANT)
-    return account
-
-
-def grant(commit: Commit, player: str, amount: int) -> None:
-    commit.post(Posting("grant", player, amount, TEST_CURRENCY))
-    tally(commit, {f"{TEST_CURRENCY} grants": amount})
 
 
 def get_player(request: Request, player: str) -> Reply:
@@ -51,19 +25,19 @@ def get_player(request: Request, player: str) -> Reply:
     snapshot = catch_up_and_load(request, [name])
     if snapshot.account(player) is None:
         opened = _open_account(request, player, present)
-        if not snapshot.outside:
+        if not snapshot.external_currencies:
             return opened
-    heard: dict[str, int] = {}
+    fresh: dict[str, int] = {}
     before = snapshot
-    if snapshot.outside and request.cashier:
-        heard = request.cashier.ask_afresh(request, snapshot, player)
+    if snapshot.external_currencies and request.wallets:
+        fresh = request.wallets.ask_balances(request, snapshot, player)
         snapshot = catch_up_and_load(request, [name])
     # An erasure may have ended meanwhile.
     if snapshot.account(player) is None:
         raise not_found("player")
     view = present(snapshot, Effect(name))
-    for currency, balance in heard.items():
-        # A credit that was accepted meanwhile is no longer owed, and only its own answer is sure to count it.
+    for currency, balance in fresh.items():
+        # If a credit was accepted meanwhile, this answer may be older than the one that the credit got.
         if standing_of(snapshot, player, currency).repaid == standing_of(before, player, currency).repaid:
             view["balances"][currency]["available"] = balance
         view["balances"][currency]["stale"] = False
@@ -71,7 +45,7 @@ def get_player(request: Request, player: str) -> Reply:
 
 
 def _open_account(request: Request, player: str, present: Callable[[Snapshot, Effect], View]) -> Reply:
-    """A first look is a first use: the seed whose hash it shows must be on record."""
+    """Reading a new player opens their account, because the seed whose hash is shown must be stored."""
     if not request.caller.has_scope("play"):
         raise not_found("player")
 
@@ -101,7 +75,7 @@ def present_player(snapshot: Snapshot, effect: Effect, to_operator: bool = False
             for currency, limits in sorted(account.limits.items())
             if limits.in_force(snapshot.now)
         },
-        # A table's id is its invitation, and they may have been banned before they ever had it.
+        # A table's id is its invitation, so a player who was banned before they had it must not see it.
         **({"banned_from": account.banned_from} if to_operator else {}),
     }
 

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from blackjack.engine.bets.loss_limits import LossLimits, Period
 from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.engine.views.times import rfc3339
+from blackjack.service.core.accounts import account_of
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.refusal import ServiceRefusal
-from blackjack.service.money.players import account_of, limits_view, present_to_operator
+from blackjack.service.money.players import limits_view, present_to_operator
 from blackjack.service.transaction import Effect, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit

@@ -8,9 +8,9 @@ from blackjack.engine.money import WALLET_LIMIT
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
+from blackjack.service.core.accounts import account_of
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.refusal import ServiceRefusal, not_found
-from blackjack.service.money.players import account_of
 from blackjack.service.money.protection import require_not_excluded
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys

@@ -11,12 +11,13 @@ from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
 from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis, ResponseError, Unavailable
+from blackjack.service.core.accounts import TEST_CURRENCY
+from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.issuing import forget_issued_secrets, transact_with_secret
-from blackjack.service.money.players import TEST_CURRENCY
-from blackjack.service.transaction import Attempts, Effect, catch_up_and_load
+from blackjack.service.transaction import Effect, catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.external_wallets import wallets

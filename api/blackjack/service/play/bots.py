@@ -14,11 +14,11 @@ from blackjack.engine.table.bot_moves import STAKING_ACTIONS, take_turn
 from blackjack.engine.table.bot_strategy import BASIC_STRATEGY, best_actions
 from blackjack.engine.table.state import Table
 from blackjack.service.access.hourly import UNLIMITED, Allowance
+from blackjack.service.core.accounts import TEST_CURRENCY, TEST_GRANT, account_of, grant
 from blackjack.service.core.caller import Caller, Reply, Request
 from blackjack.service.core.hosts import TableHost, bots_bet_the_minimum, with_bots_bets_capped
 from blackjack.service.core.presenting import readable_table, show_round
 from blackjack.service.core.refusal import ServiceRefusal
-from blackjack.service.money.players import TEST_CURRENCY, TEST_GRANT, account_of, grant
 from blackjack.service.play.odds_processes.charts import Charts
 from blackjack.service.play.rounds import command_round
 from blackjack.service.play.tables import check_join, command_table, present_table

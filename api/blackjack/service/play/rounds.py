@@ -10,11 +10,11 @@ from blackjack.engine.refusal import Refusal
 from blackjack.engine.round import Round
 from blackjack.engine.views.view import View
 from blackjack.service.access.hourly import UNLIMITED, Allowance
+from blackjack.service.core.accounts import account_of
 from blackjack.service.core.caller import Caller, Reply, Request
 from blackjack.service.core.hosts import Host, SoloHost, TableHost, host_of
 from blackjack.service.core.presenting import readable_round, readable_table, show_round, show_round_events
 from blackjack.service.core.refusal import not_found
-from blackjack.service.money.players import account_of
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit

@@ -3,10 +3,10 @@
 from msgspec.structs import asdict, replace
 
 from blackjack.engine.carryover import Stack
+from blackjack.service.core.accounts import account_of
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.hosts import Host, SoloHost, TableHost
 from blackjack.service.core.presenting import readable_table
-from blackjack.service.money.players import account_of
 from blackjack.service.transaction import Effect, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit

@@ -10,13 +10,14 @@ from blackjack.engine.refusal import Refusal
 from blackjack.engine.step import archived
 from blackjack.engine.table.state import Table
 from blackjack.service.access.hourly import UNLIMITED, Allowance
+from blackjack.service.core.accounts import account_of
+from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.hosts import TableHost
 from blackjack.service.core.presenting import readable_table
 from blackjack.service.core.refusal import ServiceRefusal
-from blackjack.service.money.players import account_of
 from blackjack.service.play.tables import check_join, new_table, present_table
-from blackjack.service.transaction import Attempts, Effect, transact
+from blackjack.service.transaction import Effect, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.history import inspection

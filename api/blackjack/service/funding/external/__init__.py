@@ -1,1 +1,1 @@
-"""Playing from the operator's own wallet. `docs/contributing/architecture.md` follows a stake through it."""
+"""Stakes from the operator's own wallet. `docs/contributing/architecture.md` follows one from end to end."""

@@ -1,6 +1,7 @@
-"""What one request knows of its players' funds in an external wallet, and making sure of it.
+"""What one request knows of its players' balances in an external wallet, and how it checks them.
 
-The wallet's word is less than a player has while money of theirs is on its way there or back.
+The wallet's balance is too low while a player has a pending debit or a pending credit. `confirm` and `ask`
+return False when they have called the wallet or must wait: the request then has to read again.
 """
 
 import logging
@@ -25,38 +26,34 @@ from blackjack.store.snapshot import WORD, Snapshot
 
 log = logging.getLogger(__name__)
 
-MOST_DEBTS = 100
-"""To one player in one currency. Or a dead wallet would gain rollbacks and credits of 0 without end."""
-
-
-class ReadAgain(Exception):
-    """Something was done or awaited that the snapshot does not show."""
+MOST_PENDING_CALLS = 100
+"""For one player in one currency. Without a limit, a dead wallet would gather rollbacks without end."""
 
 
 class Shortfall(NamedTuple):
-    """A debit that was refused for funds."""
+    """A player whose debit was declined for lack of funds, and the stakes that were being debited."""
 
     player: str
     stakes: dict[str, int]
 
 
-class Funds:
+class Balances:
     def __init__(self, wallet_client: WalletClient, credit_sender: CreditSender, request: Request) -> None:
         self._wallet_client = wallet_client
         self._credit_sender = credit_sender
         self._redis, self._caller, self._book = request.redis, request.caller, request.caller.book
         self.currency = ""
-        """Empty until a decision has named it."""
-        self.words: dict[str, int] = {}
-        """What the wallet has said in this request, by player."""
+        """Empty until a decision has named the currency."""
+        self.known: dict[str, int] = {}
+        """The balances that the wallet has given during this request, by player."""
         self.shortfall: Shortfall | None = None
-        self.passed_over: set[str] = set()
-        """Those who might have banked, had the wallet given their balance."""
+        self.unanswered: set[str] = set()
+        """The possible bankers whose balance the wallet did not give. They count as having nothing."""
         self._wallet: ExternalWallet | None = None
         self._asked: set[str] = set()
-        self._collected: set[str] = set()
-        self._repaid: dict[str, int] = {}
-        """Each player's `Standing.repaid` from before the wallet spoke of their funds."""
+        self._credits_tried: set[str] = set()
+        self._accepted_before: dict[str, int] = {}
+        """How many of each player's credits had been accepted before the wallet gave their balance."""
         self._wait_until: float | None = None
 
     @property
@@ -71,79 +68,84 @@ class Funds:
         return wallets.session_of(self._redis, self._book, player, self.currency)
 
     def show_in(self, snapshot: Snapshot, debits: Sequence[WalletCall] = ()) -> None:
-        """What has been debited for this very move is still the player's to stake."""
-        for player, word in self.words.items():
-            held = sum(debit.amount for debit in debits if debit.player == player)
-            snapshot.wallet(player)[self.currency + WORD] = word + held
-        for player in self.passed_over:
+        """Puts the known balances in the snapshot. This move's own `debits` still count as the player's."""
+        for player, balance in self.known.items():
+            debited = sum(debit.amount for debit in debits if debit.player == player)
+            snapshot.wallet(player)[self.currency + WORD] = balance + debited
+        for player in self.unanswered:
             snapshot.wallet(player)[self.currency + WORD] = 0
 
-    def make_sure_of(self, snapshot: Snapshot, players: Sequence[str]) -> None:
-        """Returns if the wallet has just spoken, and nothing of theirs was on its way there or back."""
-        self.ask(snapshot, players)
+    def confirm(self, snapshot: Snapshot, players: Sequence[str]) -> bool:
+        """True if the wallet has just given these players' balances, and none of their money was pending."""
+        if not self.ask(snapshot, players):
+            return False
         for player in players:
-            standing = calls.standing_of(snapshot, player, self.currency)
-            if standing.intended:
-                raise self.wait()
-            if standing.owed:
+            pending = calls.standing_of(snapshot, player, self.currency)
+            if pending.intended:
+                self.refuse_if_waited_too_long()
+                return False
+            if pending.owed:
                 why = "The wallet has yet to accept earlier calls, which may change its balance."
                 raise refusals.unavailable(why)
-            if standing.repaid != self._repaid[player]:
+            if pending.repaid != self._accepted_before[player]:
                 self.forget(player)
                 self.shortfall = None
-                raise self.wait()
+                self.refuse_if_waited_too_long()
+                return False
+        return True
 
-    def ask(self, snapshot: Snapshot, players: Sequence[str]) -> None:
-        """Returns if all of them have been asked about already."""
-        if self.passed_over.intersection(players):
+    def ask(self, snapshot: Snapshot, players: Sequence[str]) -> bool:
+        """Asks the wallet for these players' balances. True if this request has done so already."""
+        if self.unanswered.intersection(players):
             raise refusals.no_answer()
-        self._ask(snapshot, players, may_pass_over=False)
+        return self._ask(snapshot, players, may_skip=False)
 
-    def ask_who_may_bank(self, snapshot: Snapshot, players: Sequence[str]) -> None:
-        """Likewise, but an account that the wallet cannot read must not stop the others' table."""
-        self._ask(snapshot, players, may_pass_over=True)
+    def ask_possible_bankers(self, snapshot: Snapshot, players: Sequence[str]) -> bool:
+        """As `ask`, but skips a player whom the wallet cannot read, so that the others can still play."""
+        return self._ask(snapshot, players, may_skip=True)
 
-    def _ask(self, snapshot: Snapshot, players: Sequence[str], may_pass_over: bool) -> None:
+    def _ask(self, snapshot: Snapshot, players: Sequence[str], may_skip: bool) -> bool:
         if not (unasked := [player for player in players if player not in self._asked]):
-            return
+            return True
         self._require_not_paused()
-        self.collect(snapshot, unasked)
+        if self.send_pending_credits(snapshot, unasked):
+            return False
         for player in unasked:
-            self._note_standing(snapshot, player)
-        heard = answers_within({player: self._asking(snapshot, player) for player in unasked}, None)
-        # A debit that was refused for funds is answer enough.
-        silent = set(unasked) - heard.keys() - {self.shortfall.player if self.shortfall else None}
-        if silent and not (may_pass_over and heard and self._caller.player not in silent):
+            self._note_accepted_credits(snapshot, player)
+        answers = answers_within({player: self._start_asking(snapshot, player) for player in unasked}, None)
+        # A player whose debit was declined for lack of funds needs no other answer.
+        silent = set(unasked) - answers.keys() - {self.shortfall.player if self.shortfall else None}
+        if silent and not (may_skip and answers and self._caller.player not in silent):
             raise refusals.no_answer()
-        self.passed_over |= silent
-        self.words |= heard
+        self.unanswered |= silent
+        self.known |= answers
         self._asked.update(unasked)
-        raise ReadAgain
+        return False
 
-    def hear_first_word(self, snapshot: Snapshot) -> None:
-        """So that one who has staked nothing yet is not shown a balance of 0."""
+    def ask_if_never_known(self, snapshot: Snapshot) -> None:
+        """Asks for the caller's first balance, so that a player who has yet to stake is not shown 0."""
         player = self._caller.player
-        if player and player not in self.words and self.currency + WORD not in snapshot.wallet(player):
-            asked = {player: self._asking(snapshot, player)}
-            self.words |= answers_within(asked, self._wallet_client.patience_seconds)
+        if player and player not in self.known and self.currency + WORD not in snapshot.wallet(player):
+            asked = {player: self._start_asking(snapshot, player)}
+            self.known |= answers_within(asked, self._wallet_client.patience_seconds)
 
-    def collect(self, snapshot: Snapshot, players: Sequence[str]) -> None:
-        """Returns if all that they are owed has been tried already."""
+    def send_pending_credits(self, snapshot: Snapshot, players: Sequence[str]) -> bool:
+        """Tries each player's pending credits, once in a request. True if there were any to try."""
         owed = [
             player
             for player in players
-            if player not in self._collected and calls.standing_of(snapshot, player, self.currency).owed
+            if player not in self._credits_tried and calls.standing_of(snapshot, player, self.currency).owed
         ]
         if owed:
-            self._collected.update(owed)
-            names = [name for player in owed for name in self._debts_to(player)]
+            self._credits_tried.update(owed)
+            names = [name for player in owed for name in self._pending_credits_of(player)]
             self._credit_sender.collect(self._book, self.wallet, names)
-            raise ReadAgain
+        return bool(owed)
 
-    def require_few_debts(self, players: Sequence[str]) -> None:
-        """The wallet is read in the same round trip, since their debits come next."""
+    def require_few_pending_calls(self, players: Sequence[str]) -> None:
+        """Also reads the wallet's address in the same round trip, since the debits come next."""
         self._wallet, has_many = calls.read_before_debits(
-            self._redis, self._book, self.currency, players, MOST_DEBTS
+            self._redis, self._book, self.currency, players, MOST_PENDING_CALLS
         )
         self._require_not_paused()
         if has_many:
@@ -151,31 +153,30 @@ class Funds:
 
     def note_shortfall(self, snapshot: Snapshot, player: str, stakes: dict[str, int]) -> None:
         self.shortfall = Shortfall(player, stakes)
-        self._note_standing(snapshot, player)
+        self._note_accepted_credits(snapshot, player)
 
     def forget(self, player: str) -> None:
         self._asked.discard(player)
-        self.words.pop(player, None)
-        self._repaid.pop(player, None)
+        self.known.pop(player, None)
+        self._accepted_before.pop(player, None)
 
-    def wait(self) -> Exception:
-        """For another request of the same player's. The pauses are those between any two attempts."""
+    def refuse_if_waited_too_long(self) -> None:
+        """Limits the wait for another request of the same player. The pauses are those between attempts."""
         self._wait_until = self._wait_until or time.monotonic() + self._wallet_client.timeout_seconds
-        if time.monotonic() < self._wait_until:
-            return ReadAgain()
-        return refusals.unavailable("Another stake from the same wallet is still under way.")
+        if time.monotonic() >= self._wait_until:
+            raise refusals.unavailable("Another stake from the same wallet is still under way.")
 
     def _require_not_paused(self) -> None:
         if self.wallet.detached:
             log.warning("No stake can be taken in %s in book %s. %s", self.currency, self._book.id, PAUSED)
             raise refusals.paused()
 
-    def _asking(self, snapshot: Snapshot, player: str) -> Future[int | None]:
+    def _start_asking(self, snapshot: Snapshot, player: str) -> Future[int | None]:
         session = self.session_of(player)
         return in_background(partial(self._wallet_client.ask_balance, snapshot, self.wallet, player, session))
 
-    def _debts_to(self, player: str) -> list[str]:
-        return calls.owed_to(self._redis, self._book, player, self.currency, MOST_DEBTS)
+    def _pending_credits_of(self, player: str) -> list[str]:
+        return calls.owed_to(self._redis, self._book, player, self.currency, MOST_PENDING_CALLS)
 
-    def _note_standing(self, snapshot: Snapshot, player: str) -> None:
-        self._repaid.setdefault(player, calls.standing_of(snapshot, player, self.currency).repaid)
+    def _note_accepted_credits(self, snapshot: Snapshot, player: str) -> None:
+        self._accepted_before.setdefault(player, calls.standing_of(snapshot, player, self.currency).repaid)

@@ -1,13 +1,13 @@
-"""A request's intents: from the moment that one is committed, any crash leads to its rollback."""
+"""Recording a request's debits before they are sent, so that any crash leads to their rollback."""
 
 from blackjack.redis_client import ReplyLost
+from blackjack.service.core.accounts import account_of
+from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Request
 from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.funding.external.credit_sender import SLACK_MS, CreditSender, note_rollback
 from blackjack.service.funding.external.protocol import Declined
 from blackjack.service.funding.external.wallet_client import NotSent, WalletClient
-from blackjack.service.money.players import account_of
-from blackjack.service.transaction import Attempts
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.external_wallets import calls
@@ -18,7 +18,7 @@ from blackjack.store.snapshot import Snapshot, load
 
 
 class PendingDebits:
-    """Those of one try at a move."""
+    """The debits for one try at a move: the bettor's, and perhaps the banker's."""
 
     def __init__(
         self, request: Request, receipt_name: str, wallet: ExternalWallet, debits: list[WalletCall]
@@ -34,10 +34,10 @@ class PendingDebits:
         self._confirmed: set[WalletCall] = set()
         self._deadline = 0
         self.had_expired = False
-        """Whether any was no longer standing when they were given up."""
+        """Whether any of the debits was no longer pending when `roll_back` looked."""
 
     def record(self, trial: Commit, wallet_client: WalletClient) -> bool:
-        """False if anything has changed that the trial went by, or a copy of the request has got in first."""
+        """False if a document that `trial` relied on has changed, or a copy of the request got in first."""
         snapshot = trial.snapshot.as_read()
         commit = Commit(snapshot, self._actor)
         for name in trial.snapshot.relied_on():
@@ -47,7 +47,7 @@ class PendingDebits:
         lifetime_ms = len(self.debits) * wallet_client.longest_call_ms + 2 * SLACK_MS
         self._deadline = snapshot.now + lifetime_ms
         for debit in self.debits:
-            # Writing the account is what an erasure notices, and a stake that must wait its turn.
+            # Writing the account makes this commit conflict with an erasure, and with another limited stake.
             if snapshot.round(debit.round) is None or trial.is_limited(debit.player, debit.currency):
                 save_account(commit, account_of(commit, debit.player))
             calls.add(commit, debit, lifetime_ms)
@@ -56,7 +56,7 @@ class PendingDebits:
             commit.write("SET", self._claim, self.debits[0].token, "PXAT", self._deadline)
         return send_unasked(self._redis, commit, self.names[0])
 
-    def debit(self, wallet_client: WalletClient, debit: WalletCall) -> int:
+    def send(self, wallet_client: WalletClient, debit: WalletCall) -> int:
         self._may_have_taken.add(debit)
         try:
             balance = wallet_client.send(self._book, self._wallet, debit)
@@ -66,16 +66,17 @@ class PendingDebits:
         self._confirmed.add(debit)
         return balance
 
-    def are_standing(self, snapshot: Snapshot) -> bool:
+    def are_still_pending(self, snapshot: Snapshot) -> bool:
         return all(calls.is_standing(snapshot, debit) for debit in self.debits)
 
     def drop_claim(self, commit: Commit) -> None:
+        """Lets copies of the request, which wait while its Idempotency-Key is claimed, go ahead."""
         if self._claim and commit.snapshot.stored[self._claim] == self.debits[0].token.encode():
             commit.expect(self._claim)
             commit.write("DEL", self._claim)
 
-    def give_up(self, credit_sender: CreditSender, commit_id: bytes, reason: RollbackReason) -> None:
-        """Safe even if the request's commit may have landed, or may yet: only one can find them standing."""
+    def roll_back(self, credit_sender: CreditSender, commit_id: bytes, reason: RollbackReason) -> None:
+        """Safe even if the move's commit may have landed, or may yet: only one finds the debits pending."""
         names = [self._receipt_name, *self.names, *(keys.account(debit.player) for debit in self.debits)]
         attempts = Attempts()
         for _ in attempts:
@@ -89,7 +90,7 @@ class PendingDebits:
                     break
             except ReplyLost as error:
                 attempts.forgive(error)
-                # That commit may have landed, and its rollbacks may have been accepted since.
+                # The rollbacks may have landed and been accepted, so a missing debit is no longer a lost one.
                 self._deadline = 0
         for rollback in rollbacks:
             note_rollback(self._book, rollback, reason)
@@ -98,15 +99,15 @@ class PendingDebits:
     def _undo(self, commit: Commit, lease_ms: int, reason: RollbackReason) -> list[WalletCall]:
         snapshot, rollbacks = commit.snapshot, []
         for debit in self.debits:
-            stands = calls.is_standing(snapshot, debit)
-            self.had_expired |= not stands
-            # Before its deadline nobody else ends one, so it was Redis that lost it.
+            is_pending = calls.is_standing(snapshot, debit)
+            self.had_expired |= not is_pending
+            # Nobody else ends a pending debit before its deadline, so one that is missing was lost by Redis.
             is_lost = snapshot.stored[calls.name_of(debit)] is None and snapshot.now < self._deadline
-            if debit in self._may_have_taken and (stands or is_lost):
+            if debit in self._may_have_taken and (is_pending or is_lost):
                 account_of(commit, debit.player)
                 confirmed = debit in self._confirmed
                 rollbacks.append(calls.roll_back(commit, debit, lease_ms, reason, was_confirmed=confirmed))
-            elif stands:
+            elif is_pending:
                 calls.remove(commit, debit)
         self.drop_claim(commit)
         return rollbacks

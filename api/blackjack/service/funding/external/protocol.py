@@ -8,7 +8,7 @@ import msgspec
 from blackjack.outbound.client import CallFailed, Client, Reply
 from blackjack.outbound.signing import Secrets
 from blackjack.service.core.plain_text import plain_text
-from blackjack.store.external_wallets.passing import new_token
+from blackjack.store.external_wallets.postings import new_token
 from blackjack.store.format.records import WalletCall
 
 T = TypeVar("T")
@@ -18,7 +18,7 @@ LARGEST_BALANCE = 2**53 - 1
 
 
 class NoAnswer(Exception):
-    """The call may have taken effect, now or later."""
+    """The wallet gave no clear answer. The call may have taken effect, or may do so later."""
 
     def __init__(self, reason: str, retry_after_ms: int = 0) -> None:
         super().__init__(reason)
@@ -85,7 +85,7 @@ def post(client: Client, url: str, secrets: Secrets, message: Message, timeout_s
 
 
 def balance_in(reply: Reply, name: str) -> int:
-    """No failure quotes the reply, which may be anybody's."""
+    """The balance in a wallet's reply. No error quotes the reply, since the URL may lead to any server."""
     if reply.status == 402 and name == "debit":
         refusal = _decoded(reply, _Refusal, '{"code","detail"}')
         raise Declined(refusal.code, _plain(refusal.detail))
@@ -107,5 +107,5 @@ def _decoded(reply: Reply, type: type[T], form: str) -> T:
 
 def _plain(detail: object) -> str:
     text = detail[: 10 * LONGEST_DETAIL] if isinstance(detail, str) else ""
-    # Cleaned again after the cut, which can leave a joiner or a space at the end.
+    # The text is cleaned again after the cut, which can leave a joiner or a space at the end.
     return plain_text(plain_text(text)[:LONGEST_DETAIL])

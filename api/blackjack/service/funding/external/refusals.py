@@ -5,7 +5,7 @@ from blackjack.service.core.caller import Caller
 from blackjack.service.core.presenting import show_round
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.funding.external.protocol import Declined
-from blackjack.store.external_wallets.passing import Passing
+from blackjack.store.payment import Payment
 from blackjack.store.snapshot import Snapshot
 
 
@@ -22,11 +22,12 @@ def paused() -> Refusal:
 
 
 def not_debited(
-    caller: Caller, trial: Snapshot, passing: Passing, player: str, declined: Declined | None = None
+    caller: Caller, trial: Snapshot, payment: Payment, player: str, declined: Declined | None = None
 ) -> Refusal:
-    """Without `declined`, for funds. Why a banker's wallet refused is not for the bettor to know."""
+    """Without `declined`, the reason is a lack of funds. A banker's reason is kept from the bettor."""
     snapshot = trial.as_read()
-    is_bankers = passing.after is not None and player == passing.after.banker
+    before, after = (payment.play.before, payment.play.after) if payment.play else (None, None)
+    is_bankers = after is not None and player == after.banker
     refusal: Refusal
     if declined:
         detail = (
@@ -39,6 +40,6 @@ def not_debited(
         refusal = Refusal("insufficient_funds", "Your wallet cannot pay this stake. Stake less.")
     if is_bankers:
         refusal.facts["max_amount"] = 0
-    if (before := passing.before) and before.is_open and (round := snapshot.round(before.id)):
+    if before and before.is_open and (round := snapshot.round(before.id)):
         refusal.facts["round"] = show_round(snapshot, caller, round)
     return refusal

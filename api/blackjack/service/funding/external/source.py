@@ -1,33 +1,37 @@
-"""One request's way to a commit whose stakes an external wallet has confirmed.
+"""The external wallet as a source of funds: stakes are debited before the commit, and payouts sent after it.
 
-A decision may be made a hundred times, so it never calls out. The passage looks at what it came to, does the
-next thing that it needs, and has the request read and decide again.
+A decision may be made a hundred times, so it never calls the wallet. This source looks at what a decision
+needs, takes the next step towards that, and has the request read and decide again.
 """
 
-from collections.abc import Callable
+from collections import Counter
 from contextlib import suppress
 
+from blackjack.engine.commands import Open
 from blackjack.engine.refusal import Refusal
 from blackjack.redis_client import ReplyLost, Unavailable
+from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Request
 from blackjack.service.funding.external import refusals
-from blackjack.service.funding.external.balances import Funds, ReadAgain
-from blackjack.service.funding.external.credit_sender import CreditSender
+from blackjack.service.funding.external.balances import Balances
+from blackjack.service.funding.external.connection import WalletConnection
 from blackjack.service.funding.external.pending_debits import PendingDebits
 from blackjack.service.funding.external.protocol import Declined, NoAnswer
-from blackjack.service.funding.external.wallet_client import WalletClient, in_background
-from blackjack.service.transaction import Attempts, Effect
+from blackjack.service.funding.external.wallet_client import in_background
+from blackjack.service.funding.source import Source
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.external_wallets import calls, wallets
 from blackjack.store.external_wallets.calls import RollbackReason
-from blackjack.store.external_wallets.passing import Funding, Passing, new_token
+from blackjack.store.external_wallets.postings import new_token, post_payment, stakes_of
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import WalletCall
+from blackjack.store.payment import Payment
 from blackjack.store.snapshot import WORD, Snapshot
 
 MOST_TRIES = 3
-_WHOEVER_BANKS = (
+"""How many times one request may debit its stakes, if the game keeps changing meanwhile."""
+_REFUSED_WHOEVER_BANKS = (
     "not_seated",
     "table_closed",
     "player_suspended",
@@ -37,223 +41,290 @@ _WHOEVER_BANKS = (
 )
 
 
-class Passage:
+def external_source(request: Request, receipt_name: str, commit_id: bytes, attempts: Attempts) -> Source:
+    if isinstance(request.wallets, WalletConnection):
+        return ExternalSource(request.wallets, request, receipt_name, commit_id, attempts)
+    return ExternalPayouts()
+
+
+class ExternalPayouts(Source):
+    """For work that cannot call the wallet. It records pending credits, which the credit sender delivers.
+
+    It debits nothing, so a commit with a stake fails its check of funds.
+    """
+
+    def secure(self, commit: Commit) -> bool:
+        if payment := _take_payment(commit):
+            post_payment(commit, payment, debits=(), lease_ms=0)
+        return True
+
+
+class ExternalSource(Source):
     def __init__(
         self,
-        wallet_client: WalletClient,
-        credit_sender: CreditSender,
+        connection: WalletConnection,
         request: Request,
         receipt_name: str,
         commit_id: bytes,
         attempts: Attempts,
     ) -> None:
-        self._wallet_client = wallet_client
-        self._credit_sender = credit_sender
+        self._wallet_client = connection.wallet_client
+        self._credit_sender = connection.credit_sender
         self._request = request
         self._book = request.caller.book
         self._receipt_name = receipt_name
         self._commit_id = commit_id
         self._attempts = attempts
-        self._funds = Funds(wallet_client, credit_sender, request)
-        self._intents: PendingDebits | None = None
-        self._new_round: str | None = None
+        self._balances = Balances(connection.wallet_client, connection.credit_sender, request)
+        self._pending: PendingDebits | None = None
+        self._new_round_id: str | None = None
+        """The id that the pending debits gave to a round that has yet to open."""
         self._tries = 0
-        self._maybe_owed: list[str] = []
-        """The names of the debts of commits that were sent, and are not known to have landed."""
+        self._credits: list[WalletCall] | None = None
+        """The credits of the latest commit. None if it has no payment in an external currency."""
+        self._unsure_credits: list[str] = []
+        """The names of the credits in commits that were sent, and are not known to have landed."""
 
     @property
-    def names(self) -> list[str]:
-        """What to read beside the request's own documents."""
-        if self._intents:
-            return self._intents.names
-        may_be_claimed = self._funds.currency and self._request.idempotency_key
+    def _debits(self) -> list[WalletCall]:
+        return self._pending.debits if self._pending else []
+
+    def names_to_read(self) -> list[str]:
+        if self._pending:
+            return self._pending.names
+        may_be_claimed = self._balances.currency and self._request.idempotency_key
         return [keys.claim(self._receipt_name)] if may_be_claimed else []
 
-    def decide(self, commit: Commit, decide: Callable[[Commit], Effect]) -> Effect | None:
-        """None if the commit must not be sent, and the request is to read and decide again."""
-        try:
-            return self._decide(commit, decide)
-        except ReadAgain:
-            return None
+    def prepare(self, commit: Commit) -> None:
+        self._credits = None
+        commit.new_round_id = self._new_round_id
+        self._balances.show_in(commit.snapshot, self._debits)
 
-    def finish(self, commit: Commit) -> None:
-        """After it has landed. The snapshot then shows the balances that the wallet gives in time."""
-        self._intents, self._maybe_owed = None, []
-        if passing := commit.passing:
-            # The move is made, and nothing may fail it now.
-            with suppress(Unavailable, Unreadable):
-                if passing.debts:
-                    self._funds.words |= self._credit_sender.deliver(
-                        self._book, self._funds.wallet, passing.debts
-                    )
-                self._funds.hear_first_word(commit.snapshot)
-            self._funds.show_in(commit.snapshot)
+    def secure(self, commit: Commit) -> bool:
+        snapshot = commit.snapshot
+        if self._abandon_if_expired(snapshot):
+            return False
+        payment = _take_payment(commit)
+        stakes = stakes_of(payment) if payment else Counter()
+        needed = [(player, amount, payment and payment.round_id) for player, amount in stakes.items()]
+        if self._pending and needed != [(debit.player, debit.amount, debit.round) for debit in self._debits]:
+            self._abandon("move_failed")
+            return False
+        if payment is None:
+            return True
+        self._balances.currency = payment.currency
+        # This comes before any debit, so that pending debits also depend on the documents that it reads.
+        credits = post_payment(commit, payment, self._debits, self._credit_sender.lease_ms)
+        if not self._pending:
+            if not self._balances.ask_possible_bankers(snapshot, _possible_bankers(payment)):
+                return False
+            if not self._balances.confirm(snapshot, _doubling_for_less(snapshot, payment, stakes)):
+                return False
+            if stakes:
+                self._debit_stakes(commit, payment, stakes)
+                return False
+        self._complete(commit, payment, credits)
+        return True
 
-    def close(self) -> None:
-        """Whatever became of the request."""
-        self._abandon("move_failed")
-        if self._maybe_owed:
-            in_background(
-                lambda: self._credit_sender.collect(self._book, self._funds.wallet, self._maybe_owed)
-            )
-
-    def _decide(self, commit: Commit, decide: Callable[[Commit], Effect]) -> Effect:
-        snapshot, intents = commit.snapshot, self._intents
-        if intents and not intents.are_standing(snapshot):
-            raise self._start_again("expired")
-        debits = intents.debits if intents else []
-        commit.funding = Funding(debits, self._new_round, self._credit_sender.lease_ms)
-        self._funds.show_in(snapshot, debits)
-        try:
-            effect = decide(commit)
-        except Refusal as refusal:
-            if commit.passing:
-                self._funds.currency = commit.passing.currency
-                self._check_refusal(refusal, snapshot, commit.passing)
-            raise
-        if (passing := commit.passing) is None:
-            return effect
-        self._funds.currency = passing.currency
-        self._request.require_room(creates=effect.status == 201)
-        needed = [
-            (player, amount, passing.after and passing.after.id) for player, amount in passing.stakes.items()
-        ]
-        if intents and needed != [(debit.player, debit.amount, debit.round) for debit in debits]:
-            raise self._start_again("move_failed")
-        if not intents:
-            self._funds.ask_who_may_bank(snapshot, passing.may_bank)
-            self._funds.make_sure_of(snapshot, _doubling_for_less(snapshot, passing))
-            if needed:
-                self._take_stakes(commit, passing)
-                raise ReadAgain
-        self._complete(commit, passing)
-        return effect
-
-    def _complete(self, commit: Commit, passing: Passing) -> None:
-        self._maybe_owed += map(calls.name_of, passing.debts)
-        if self._intents:
-            self._intents.drop_claim(commit)
-            for debit in self._intents.debits:
-                word = self._funds.words[debit.player]
-                commit.write("HSET", keys.wallet(debit.player), passing.currency + WORD, word)
-        if passing.players_bank and (player := self._request.caller.player):
-            wallets.remember_session(commit, player, passing.currency, self._funds.session_of(player))
-
-    def _check_refusal(self, refusal: Refusal, snapshot: Snapshot, passing: Passing) -> None:
-        """Returns if the refusal is to stand."""
-        payers: list[str | None] = []
-        if refusal.code == "insufficient_funds":
-            payers = [self._request.caller.player]
-        elif refusal.code == "bank_cannot_cover":
-            payers = [player for player in passing.may_bank if player not in self._funds.passed_over]
-            payers = payers or [passing.before.banker if passing.before else None]
-        elif refusal.code == "not_enough_players":
-            payers = [*passing.may_bank]
-            if not payers:
-                return
-        if self._intents:
-            if payers:
-                raise self._start_again("move_failed")
-            return
-        if refusal.code not in _WHOEVER_BANKS:
-            self._funds.ask_who_may_bank(snapshot, passing.may_bank)
+    def confirm_refusal(self, commit: Commit, refusal: Refusal) -> bool:
+        snapshot, balances = commit.snapshot, self._balances
+        if self._abandon_if_expired(snapshot):
+            return False
+        if (payment := _take_payment(commit)) is None:
+            return True
+        balances.currency = payment.currency
+        bankers = _possible_bankers(payment)
+        if refusal.code == "not_enough_players" and not bankers:
+            return True
+        short = self._short_of_funds(refusal, payment, bankers)
+        if self._pending:
+            if short:
+                self._abandon("move_failed")
+            return not short
+        if refusal.code not in _REFUSED_WHOEVER_BANKS and not balances.ask_possible_bankers(
+            snapshot, bankers
+        ):
+            return False
         if refusal.code == "loss_limit":
-            # A want of funds is named first. With no answer, the limit is reason enough.
+            # A lack of funds is reported before a limit. If the wallet is silent, the limit is reason enough.
             with suppress(Refusal):
-                self._funds.ask(snapshot, [self._request.player])
-        self._funds.make_sure_of(snapshot, [player for player in payers if player])
+                if not balances.ask(snapshot, [self._request.player]):
+                    return False
+        return balances.confirm(snapshot, [player for player in short if player])
 
-    def _take_stakes(self, trial: Commit, passing: Passing) -> None:
-        """Returns once the wallet has confirmed them all, or if the intents met a conflict."""
-        snapshot, round = trial.snapshot, passing.after
-        assert round is not None
-        if (shortfall := self._funds.shortfall) and shortfall.stakes == passing.stakes:
-            self._funds.make_sure_of(snapshot, [shortfall.player])
-            raise refusals.not_debited(self._request.caller, snapshot, passing, shortfall.player)
-        self._require_a_clear_way(trial, list(passing.stakes))
+    def deliver(self, commit: Commit) -> None:
+        """Afterwards the snapshot shows the balances that the wallet gave in time."""
+        self._pending, self._unsure_credits = None, []
+        if self._credits is None:
+            return
+        balances = self._balances
+        with suppress(Unavailable, Unreadable):
+            if self._credits:
+                balances.known |= self._credit_sender.deliver(self._book, balances.wallet, self._credits)
+            balances.ask_if_never_known(commit.snapshot)
+        balances.show_in(commit.snapshot)
+
+    def release(self) -> None:
+        self._abandon("move_failed")
+        if names := self._unsure_credits:
+            in_background(lambda: self._credit_sender.collect(self._book, self._balances.wallet, names))
+
+    def _complete(self, commit: Commit, payment: Payment, credits: list[WalletCall]) -> None:
+        """Adds the last writes to a commit that is about to be sent."""
+        self._credits = credits
+        self._unsure_credits += map(calls.name_of, credits)
+        if self._pending:
+            self._pending.drop_claim(commit)
+            for debit in self._debits:
+                balance = self._balances.known[debit.player]
+                commit.write("HSET", keys.wallet(debit.player), payment.currency + WORD, balance)
+        if _do_players_bank(payment) and (player := self._request.caller.player):
+            wallets.remember_session(commit, player, payment.currency, self._balances.session_of(player))
+
+    def _short_of_funds(self, refusal: Refusal, payment: Payment, bankers: list[str]) -> list[str | None]:
+        """The players whose balances caused the refusal. None stands for the house or the operator."""
+        if refusal.code == "insufficient_funds":
+            return [self._request.caller.player]
+        if refusal.code == "bank_cannot_cover":
+            before = payment.play.before if payment.play else None
+            answered = [player for player in bankers if player not in self._balances.unanswered]
+            return [*answered] or [before.banker if before else None]
+        return [*bankers] if refusal.code == "not_enough_players" else []
+
+    def _debit_stakes(self, trial: Commit, payment: Payment, stakes: Counter[str]) -> None:
+        """Records pending debits and sends them, unless something else must happen first.
+
+        `trial` is the commit that showed what the stakes are. It is never sent.
+        """
+        snapshot, round_id = trial.snapshot, payment.round_id
+        assert round_id is not None
+        if (shortfall := self._balances.shortfall) and shortfall.stakes == stakes:
+            if self._balances.confirm(snapshot, [shortfall.player]):
+                raise refusals.not_debited(self._request.caller, snapshot, payment, shortfall.player)
+            return
+        if not self._may_debit_now(trial, list(stakes)):
+            return
         debits = [
             WalletCall(
                 "debit",
                 new_token(),
                 player,
-                passing.currency,
-                self._funds.session_of(player),
+                payment.currency,
+                self._balances.session_of(player),
                 amount,
-                round.id,
-                round.table,
+                round_id,
+                payment.table_id,
                 snapshot.now,
             )
-            for player, amount in passing.stakes.items()
+            for player, amount in stakes.items()
         ]
-        # Held from before it is sent, since a commit whose reply is lost may have landed.
-        intents = self._intents = PendingDebits(self._request, self._receipt_name, self._funds.wallet, debits)
+        # The debits count as pending before they are recorded: a commit whose reply is lost may have landed.
+        pending = PendingDebits(self._request, self._receipt_name, self._balances.wallet, debits)
+        self._pending = pending
         try:
-            is_recorded = intents.record(trial, self._wallet_client)
+            is_recorded = pending.record(trial, self._wallet_client)
         except ReplyLost:
             self._abandon("move_failed")
             raise
         if not is_recorded:
-            self._intents = None
+            self._pending = None
             return
         self._tries += 1
-        self._new_round = None if passing.before and passing.before.id == round.id else round.id
-        for debit in debits:
-            self._debit(intents, debit, snapshot, passing)
-        self._attempts.renew()
+        before = payment.play.before if payment.play else None
+        self._new_round_id = None if before and before.id == round_id else round_id
+        if all(self._send_debit(pending, debit, snapshot, payment) for debit in debits):
+            self._attempts.renew()
 
-    def _require_a_clear_way(self, trial: Commit, payers: list[str]) -> None:
-        snapshot, currency = trial.snapshot, self._funds.currency
+    def _may_debit_now(self, trial: Commit, payers: list[str]) -> bool:
+        """False if the request must wait for another, or has just sent the payers' pending credits."""
+        snapshot, balances = trial.snapshot, self._balances
         if self._tries >= MOST_TRIES:
             raise refusals.unavailable("The game kept changing while the wallet was asked.")
         if snapshot.stored.get(keys.claim(self._receipt_name)):
-            raise self._funds.wait()
-        self._funds.collect(snapshot, payers)
+            balances.refuse_if_waited_too_long()
+            return False
+        if balances.send_pending_credits(snapshot, payers):
+            return False
         for player in payers:
-            standing = calls.standing_of(snapshot, player, currency)
-            # One at a time under a loss limit, so that a stake that it will refuse is never debited.
-            if standing.intended and trial.is_limited(player, currency):
-                raise self._funds.wait()
-        self._funds.require_few_debts(payers)
+            pending = calls.standing_of(snapshot, player, balances.currency)
+            # Under a loss limit debits go one at a time, so that a stake over the limit is never debited.
+            if pending.intended and trial.is_limited(player, balances.currency):
+                balances.refuse_if_waited_too_long()
+                return False
+        balances.require_few_pending_calls(payers)
+        return True
 
-    def _debit(self, intents: PendingDebits, debit: WalletCall, snapshot: Snapshot, passing: Passing) -> None:
+    def _send_debit(
+        self, pending: PendingDebits, debit: WalletCall, snapshot: Snapshot, payment: Payment
+    ) -> bool:
+        """False if the wallet declined it, and the request is to decide again without these debits."""
         player = debit.player
         try:
-            self._funds.words[player] = intents.debit(self._wallet_client, debit)
+            self._balances.known[player] = pending.send(self._wallet_client, debit)
         except NoAnswer:
             self._abandon("no_answer")
             raise refusals.no_answer() from None
         except Declined as declined:
-            # Only a bettor's debit can have gone before.
+            # The bettor is debited first, so there is a debit to roll back only if the banker's was declined.
             self._abandon("cover_refused")
-            if intents.had_expired:
-                # Its rollback may have got there first, and a wallet must then refuse it.
-                raise ReadAgain from None
+            if pending.had_expired:
+                # The debit's rollback may have reached the wallet first, which must then decline the debit.
+                return False
             if declined.code != "insufficient_funds":
                 raise refusals.not_debited(
-                    self._request.caller, snapshot, passing, player, declined
+                    self._request.caller, snapshot, payment, player, declined
                 ) from None
-            self._funds.note_shortfall(snapshot, player, passing.stakes)
-            raise ReadAgain from None
+            self._balances.note_shortfall(snapshot, player, stakes_of(payment))
+            return False
+        return True
 
-    def _start_again(self, reason: RollbackReason) -> ReadAgain:
-        self._abandon(reason)
-        return ReadAgain()
+    def _abandon_if_expired(self, snapshot: Snapshot) -> bool:
+        if self._pending is None or self._pending.are_still_pending(snapshot):
+            return False
+        self._abandon("expired")
+        return True
 
     def _abandon(self, reason: RollbackReason) -> None:
-        """If Redis fails at this, the intents run out by themselves."""
-        intents, self._intents, self._new_round = self._intents, None, None
-        if intents:
-            for debit in intents.debits:
-                self._funds.forget(debit.player)
+        """Rolls back the pending debits. If Redis fails at that, they are rolled back when they expire."""
+        pending, self._pending, self._new_round_id = self._pending, None, None
+        if pending:
+            for debit in pending.debits:
+                self._balances.forget(debit.player)
             with suppress(Unavailable, Unreadable):
-                intents.give_up(self._credit_sender, self._commit_id, reason)
+                pending.roll_back(self._credit_sender, self._commit_id, reason)
 
 
-def _doubling_for_less(snapshot: Snapshot, passing: Passing) -> list[str]:
-    """An old word, or one that lacks money on its way, would decide how much."""
+def _take_payment(commit: Commit) -> Payment | None:
+    """Takes the commit's payment in an external currency. A second one would stay, and stop the commit."""
+    for index, payment in enumerate(commit.payments):
+        if payment.currency in commit.snapshot.external_currencies:
+            return commit.payments.pop(index)
+    return None
+
+
+def _do_players_bank(payment: Payment) -> bool:
+    table = payment.play.table if payment.play else None
+    return table is not None and table.settings.bank == "players"
+
+
+def _possible_bankers(payment: Payment) -> list[str]:
+    """The players among whom this step chooses a banker, if it opens a round at a table where they bank."""
+    play = payment.play
+    if not (play and play.table and _do_players_bank(payment) and isinstance(play.command, Open)):
+        return []
+    if play.before and play.before.is_open:
+        return []
+    # A player who was away comes back by opening a round.
+    present = [seat for seat in play.table.seats if not seat.away or seat.player == play.command.player]
+    return [seat.player for seat in present if seat.bank_limit != 0] if len(present) > 1 else []
+
+
+def _doubling_for_less(snapshot: Snapshot, payment: Payment, stakes: Counter[str]) -> list[str]:
+    """The players who double with all that they have. Their balance sets the stake, so it must be exact."""
+    round = payment.play.after if payment.play else None
     return [
         hand.player
-        for hand in (passing.after.hands if passing.after else ())
+        for hand in (round.hands if round else ())
         if hand.doubled_short_by
-        and passing.stakes[hand.player] == snapshot.purse(hand.player, passing.currency).available > 0
+        and stakes[hand.player] == snapshot.purse(hand.player, payment.currency).available > 0
     ]

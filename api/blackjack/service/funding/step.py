@@ -1,0 +1,69 @@
+"""The funding step of a request, which hands each payment of a decision to its source of funds."""
+
+from collections.abc import Sequence
+
+from blackjack.engine.refusal import Refusal
+from blackjack.service.core.attempts import Attempts
+from blackjack.service.core.caller import Request
+from blackjack.service.funding.external.source import ExternalPayouts, external_source
+from blackjack.service.funding.own_balance import OwnBalance
+from blackjack.service.funding.source import Source
+from blackjack.store.commit import Commit
+
+_OWN_BALANCE = OwnBalance()
+_PAYOUT_SOURCES = (ExternalPayouts(), _OWN_BALANCE)
+
+
+class Funding:
+    """All the sources of one request. Each method does what its namesake in `Source` does, for all of them.
+
+    The own balance takes whatever payments the other sources leave. It is always last and needs only
+    `secure`, so a request that has no other source pays for nothing else.
+    """
+
+    __slots__ = ("_attempts", "_commit_id", "_receipt_name", "_request", "_sources")
+
+    def __init__(self, request: Request, receipt_name: str, commit_id: bytes, attempts: Attempts) -> None:
+        self._request = request
+        self._receipt_name = receipt_name
+        self._commit_id = commit_id
+        self._attempts = attempts
+        self._sources: Sequence[Source] = ()
+        """The sources other than the own balance, in the order in which they choose their payments."""
+
+    def names_to_read(self, names: list[str]) -> list[str]:
+        """The request's own `names`, followed by those that its sources need."""
+        for source in self._sources:
+            names = [*names, *source.names_to_read()]
+        return names
+
+    def prepare(self, commit: Commit) -> None:
+        if not self._sources and commit.snapshot.external_currencies:
+            self._sources = [
+                external_source(self._request, self._receipt_name, self._commit_id, self._attempts)
+            ]
+        for source in self._sources:
+            source.prepare(commit)
+
+    def secure(self, commit: Commit) -> bool:
+        for source in self._sources:
+            if not source.secure(commit):
+                return False
+        return _OWN_BALANCE.secure(commit)
+
+    def confirm_refusal(self, commit: Commit, refusal: Refusal) -> bool:
+        return all(source.confirm_refusal(commit, refusal) for source in self._sources)
+
+    def deliver(self, commit: Commit) -> None:
+        for source in self._sources:
+            source.deliver(commit)
+
+    def release(self) -> None:
+        for source in self._sources:
+            source.release()
+
+
+def post_payouts(commit: Commit) -> None:
+    """Funds a commit that takes no stake, such as a timeout's. Background jobs deliver what it pays."""
+    for source in _PAYOUT_SOURCES:
+        source.secure(commit)

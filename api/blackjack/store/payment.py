@@ -1,0 +1,41 @@
+"""The money that a decision wants moved, before any source of funds has been asked for it."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from blackjack.engine.commands import Command
+from blackjack.engine.money import Movement
+from blackjack.engine.round import Round
+from blackjack.engine.table.state import Table
+
+
+class Play(Struct):
+    """The step of the engine that caused a payment."""
+
+    command: Command
+    """The first of the step's commands."""
+    table: Table | None
+    """The table as it was read, or None in a solo game."""
+    before: Round | None
+    """The round as it was read."""
+    after: Round | None = None
+    """The round as the step left it. None if the step was refused, or changed no round."""
+
+
+class Payment(Struct):
+    """Stakes and payouts in one currency, which one source of funds will post to the commit.
+
+    A decision adds its payment to the commit before it checks any funds, and fills in the movements
+    afterwards. If the decision is refused, the source can then tell whose balance it relied on.
+    """
+
+    currency: str
+    play: Play | None = None
+    """None for money that moves with no step of the engine."""
+    movements: Sequence[Movement] = ()
+    round_id: str | None = None
+    """What the money is for: a round, or an id that stands in for one. None if nothing is to be posted."""
+    table_id: str | None = None
+    is_last: bool = False
+    """Whether no more money will move under `round_id`."""
