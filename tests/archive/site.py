@@ -36,7 +36,7 @@ class Site(ExitStack):
     def __init__(self, folder, database_url, live=False, **settings):
         super().__init__()
         # Turns are counted here, so none may wait on the clock.
-        self.enter_context(patch.object(reconciling, "CHALLENGE_SECONDS", 0))
+        self.enter_context(patch.object(reconciling, "PROBE_SECONDS", 0))
         self.enter_context(patch.object(following, "QUIET_SECONDS", 0))
         self.book = Book.of("acme", live)
         self.setup = self.enter_context(Standalone(folder, appendfsync="always"))
@@ -67,7 +67,7 @@ class Site(ExitStack):
 
     def follower(self):
         self.redis.call("DEL", self.book.key(keys.ARCHIVE_LEASE))
-        return BookFollower(self.stores, self.book, hot_seconds=86_400)
+        return BookFollower(self.stores, self.book)
 
     def archive(self, between_turns=lambda: None):
         follower = self.follower()
@@ -82,7 +82,7 @@ class Site(ExitStack):
         then = int((time.time() + after_days * 86_400 + 1) * 1000)
         list(trim_archived(self.stores, Settings(), self.book, then))
 
-    def halt(self):
+    def expect_disagreement(self):
         with pytest.raises(Halt, match="blackjack archive accept") as stopped:
             self.archive()
         hot = names_in_redis(self.redis, self.book, "round")

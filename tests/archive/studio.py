@@ -79,7 +79,7 @@ class Studio(ExitStack):
             except ArchiveUnavailable:
                 return False
             entries.wake_archiver(self.redis, book)
-            return not (status.halt or status.damage or status.left(status))
+            return not (status.disagreement or status.damage or status.left(status))
 
         wait_until(has_all, f"the archive of {book.id} to catch up", PATIENCE_SECONDS)
 

@@ -256,7 +256,7 @@ def test_damage_to_the_database_is_found(studio, past, statement):
 
 
 @pytest.mark.parametrize(
-    ("table", "rows", "told"),
+    ("table", "rows", "finding"),
     [
         (schema.rounds, "id = :cold_round", "its document does not give: {}"),
         (schema.round_players, "round_id = :cold_round", "its document does not give: a player's {}"),
@@ -267,14 +267,14 @@ def test_damage_to_the_database_is_found(studio, past, statement):
     ],
     ids=lambda each: getattr(each, "name", ""),
 )
-def test_every_plain_column_and_total_is_checked(studio, past, table, rows, told):
+def test_every_plain_column_and_total_is_checked(studio, past, table, rows, finding):
     others = ("book", "source", "entry", "metadata", "document")
     for column in (each for each in table.c if not each.primary_key and each.name not in others):
         name = column.name
         wrong = {str: "'x'", bool: f"NOT {name}"}.get(column.type.python_type, f"COALESCE({name}, 0) + 1")
         with damaged(studio, past, f"UPDATE {table.name} SET {name} = {wrong} WHERE {rows}"):
             found = faults(studio, past.book)
-        assert any(told.format(name) in line for line in found), (name, found)
+        assert any(finding.format(name) in line for line in found), (name, found)
     assert faults(studio, past.book) == []
 
 
@@ -307,11 +307,11 @@ def test_a_halted_archive_is_one_finding_and_redis_is_still_checked(studio, redi
     note(redis, past.book, link, rival=True)
     redis.call("HINCRBY", wallet, "PLAY", 1)
     try:
-        halt, balance = faults(studio, past.book)
+        stopped, balance = faults(studio, past.book)
     finally:
         note(redis, past.book, link, rival=False)
         redis.call("HINCRBY", wallet, "PLAY", -1)
-    assert halt.startswith("archive has stopped. Another Redis is feeding the same history")
+    assert stopped.startswith("archive has stopped. Another Redis is feeding the same history")
     assert balance.startswith("wallet:ann has")
 
 

@@ -39,7 +39,7 @@ def work(site, monkeypatch):
     """A few turns of an archiver, and then its gauges."""
     monkeypatch.setattr(following, "LONGEST_SLEEP_SECONDS", 0)
     site.redis.call("DEL", BOOK.key(keys.ARCHIVE_LEASE))
-    books = archiver.Archiver(site.stores, hot_seconds=86_400)
+    books = archiver.Archiver(site.stores)
 
     def turns():
         for _ in range(3):
@@ -55,11 +55,11 @@ def work(site, monkeypatch):
 
 @pytest.mark.parametrize("stream", [keys.OUTBOX, keys.LEDGER])
 def test_it_shows_in_the_status_and_the_metrics_until_it_is_mended(site, work, stream, caplog):
-    key, told = BOOK.key(stream), []
+    key, transfers = BOOK.key(stream), []
     for kind, damage in DAMAGE.items():
         for later in (0, 1):
             for _ in range(1 + later):
-                told.append(site.operator.transfer("ann", "in", 5).ok())
+                transfers.append(site.operator.transfer("ann", "in", 5).ok())
             whole = site.redis.call("XRANGE", key, "-", "+")
             at = len(whole) - 1 - later
             rewrite(site.redis, key, [*whole[:at], *damage(*whole[at]), *whole[at + 1 :]])
@@ -75,7 +75,7 @@ def test_it_shows_in_the_status_and_the_metrics_until_it_is_mended(site, work, s
             assert work() == (0, 0)
             status = status_of(site.stores, BOOK)
             assert (status.damage, status.left(status)) == ("", 0)
-    assert [each["data"] for each in feed_of(site.operator)] == told
+    assert [each["data"] for each in feed_of(site.operator)] == transfers
 
 
 def test_the_commands_say_so_and_do_not_wait_for_it(site, tmp_path):

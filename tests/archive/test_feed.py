@@ -23,7 +23,7 @@ PAGE = "docs/integrating/events.md"
 
 
 @pytest.fixture
-def told(studio, book, operator):
+def read_feed(studio, book, operator):
     def events(**query):
         studio.caught_up(book)
         return feed_of(operator, **query)
@@ -31,7 +31,7 @@ def told(studio, book, operator):
     return events
 
 
-def test_a_round_reads_as_it_did_to_a_spectator_at_its_end(studio, book, operator, ann, told):
+def test_a_round_reads_as_it_did_to_a_spectator_at_its_end(studio, book, operator, ann, read_feed):
     operator.post("rulesets", id="lasting", rules={"decks": 2, "cut_card": 52}).ok()
     table, seen = seat(operator, "ann", "bob"), []
     for end in (
@@ -41,20 +41,20 @@ def test_a_round_reads_as_it_did_to_a_spectator_at_its_end(studio, book, operato
         lambda: play_at(operator, table, "ann", "bob"),
     ):
         seen.append(operator.get(f"rounds/{end()['id']}").ok())
-    events = told(types="round.ended")
+    events = read_feed(types="round.ended")
     assert [(each["at"], each["data"]) for each in events] == [(round["ended_at"], round) for round in seen]
     studio.trim(book)
-    assert told(types="round.ended") == events
+    assert read_feed(types="round.ended") == events
 
 
-def test_a_bot_is_marked_as_one_and_its_moves_are_the_systems(operator, ann, told):
+def test_a_bot_is_marked_as_one_and_its_moves_are_the_systems(operator, ann, read_feed):
     table = seat(operator, "ann")
     add_bot(operator, table, player="rob").ok()
     operator.stack("AS KH", dealer="TD 7C", table=table["id"])
     bet(ann, table).ok()
     round_when(ann, table, "settled")
     leave(ann, table).ok()
-    events = told(player="rob")
+    events = read_feed(player="rob")
     assert [(each["type"], each["data"].get("bot"), each["actor"]["type"]) for each in events] == [
         ("table.joined", True, "key"),
         ("turn.awaited", True, "key"),
@@ -63,7 +63,7 @@ def test_a_bot_is_marked_as_one_and_its_moves_are_the_systems(operator, ann, tol
     ]
 
 
-def test_each_event_says_who_caused_it(redis, operator, operator_name, ann, told):
+def test_each_event_says_who_caused_it(redis, operator, operator_name, ann, read_feed):
     [key] = [each.id for each in ApiKeys(redis).list() if each.operator == operator_name]
     deposit, app = operator.transfer("ann", "in", 500), operator.token_for("bob")
     operator.stack("AS KH", dealer="TD 7C", player="ann")
@@ -73,7 +73,7 @@ def test_each_event_says_who_caused_it(redis, operator, operator_name, ann, told
     table = seat(operator, "cat", "dan", bank="house", bet_seconds=1)
     operator.acting_for("cat").post("rounds", table=table["id"]).ok()
     await_events(operator, "round.ended", 3)
-    assert [tuple(each["actor"].values()) for each in told(types="transfer.created,round.ended")] == [
+    assert [tuple(each["actor"].values()) for each in read_feed(types="transfer.created,round.ended")] == [
         ("key", key, None, deposit.headers["Request-Id"]),
         ("key", key, "ann", by_key.headers["Request-Id"]),
         ("token", None, "bob", by_token.headers["Request-Id"]),
@@ -81,7 +81,7 @@ def test_each_event_says_who_caused_it(redis, operator, operator_name, ann, told
     ]
 
 
-def test_a_tables_evening(operator, ann, bob, told):
+def test_a_tables_evening(operator, ann, bob, read_feed):
     table = seat(operator, "ann", "bob", name="Friday")
     round = deal_at(operator, table, "bob", hand="2S 3H", draws="4C")
     bob.act(round, "hit").ok()
@@ -89,7 +89,7 @@ def test_a_tables_evening(operator, ann, bob, told):
     ann.act(round, "stand").ok()
     bob.post(f"tables/{table['id']}/leave").ok()
     operator.post(f"tables/{table['id']}/close").ok()
-    events = told()
+    events = read_feed()
     assert [
         (each["type"], *(each["data"].get(field) for field in ("player", "status", "reason")))
         for each in events
@@ -110,18 +110,18 @@ def test_a_tables_evening(operator, ann, bob, told):
     assert turn | {"deadline": round["deadline"]["at"]} in [each["data"] for each in events]
 
 
-def test_everyone_who_may_bet_or_insure_is_awaited_once(operator, ann, bob, told):
+def test_everyone_who_may_bet_or_insure_is_awaited_once(operator, ann, bob, read_feed):
     table = seat(operator, "ann", "bob", bank="house", ruleset="classic")
     operator.stack("TS 9H", "TC 9D", dealer="9S AC", table=table["id"])
     round = ann.post("rounds", table=table["id"], amount=1000, deal=True).ok()
     bob.move(round, "bet", amount=500).ok()
     bob.move(round, "deal").ok()
     ann.move(round, "insure", accept=False).ok()
-    turns = [(each["data"]["player"], each["data"]["status"]) for each in told(types="turn.awaited")]
+    turns = [(each["data"]["player"], each["data"]["status"]) for each in read_feed(types="turn.awaited")]
     assert turns == [("bob", "betting"), ("ann", "insurance"), ("bob", "insurance")]
 
 
-def test_what_the_operator_changes_is_told_once(operator, told):
+def test_what_the_operator_changes_is_in_the_feed_once(operator, read_feed):
     order = {"reference": "order-1", "player": "ann", "direction": "in", "amount": 500, "metadata": NOTES}
     for _ in range(2):
         transfer = operator.post("transfers", **order).ok()
@@ -137,7 +137,7 @@ def test_what_the_operator_changes_is_told_once(operator, told):
         operator.delete("players/ann/suspend").ok()
     operator.delete("players/ann/tokens").ok()
     operator.transfer("ann", "out", 10**9).refused("insufficient_funds")
-    assert [(each["type"], each["data"]) for each in told()] == [
+    assert [(each["type"], each["data"]) for each in read_feed()] == [
         ("transfer.created", transfer),
         ("ruleset.created", ruleset),
         ("ruleset.archived", archived),
@@ -160,27 +160,33 @@ def test_keys_are_told_of_without_their_secrets(studio, operator, operator_name)
     assert "sk_" not in json.dumps(events)
 
 
-def test_filters_and_pages_give_the_same_events(studio, book, operator, live_operator, told, monkeypatch):
+def test_filters_and_pages_give_the_same_events(
+    studio, book, operator, live_operator, read_feed, monkeypatch
+):
     table = seat(operator, "ann", "bob")
     play(operator, "ann")
     operator.transfer("bob", "in", 500).ok()
     play_at(operator, table, "ann", "bob")
     lose(operator, "cat")
     await_events(operator, "key.created")
-    events = told()
+    events = read_feed()
     assert [each["seq"] for each in events] == sorted({each["seq"] for each in events})
     assert len({each["id"] for each in events}) == len(events)
-    assert (told(limit=2), feed_of(live_operator)) == (events, [])
+    assert (read_feed(limit=2), feed_of(live_operator)) == (events, [])
 
     def is_about(player, data):
         return player in (data.get("player"), *(result["player"] for result in data.get("results", ())))
 
     types = "round.ended,table.joined"
     chosen = [each for each in events if each["type"] in types]
-    assert told(types=types, limit=1) == chosen
+    assert read_feed(types=types, limit=1) == chosen
     for player in ("ann", "bob", "nobody"):
-        assert told(player=player, limit=2) == [each for each in events if is_about(player, each["data"])]
-        assert told(player=player, types=types) == [each for each in chosen if is_about(player, each["data"])]
+        assert read_feed(player=player, limit=2) == [
+            each for each in events if is_about(player, each["data"])
+        ]
+        assert read_feed(player=player, types=types) == [
+            each for each in chosen if is_about(player, each["data"])
+        ]
 
     end = follow_feed(operator)[1]
     for nothing in ({"types": "book.rewound"}, {"player": "nobody"}, {"after": "now"}):
@@ -194,11 +200,11 @@ def test_filters_and_pages_give_the_same_events(studio, book, operator, live_ope
     assert (first.events, first.is_at_end, types_of(second.events)) == ([], False, ["transfer.created"])
 
 
-def test_a_long_page_is_read_in_parts(studio, book, operator, told, monkeypatch):
+def test_a_long_page_is_read_in_parts(studio, book, operator, read_feed, monkeypatch):
     for amount in range(1, 8):
         operator.transfer("ann", "in", amount).ok()
     await_events(operator, "key.created")
-    events, counts, read = told(types="transfer.created"), [], queries.read
+    events, counts, read = read_feed(types="transfer.created"), [], queries.read
     monkeypatch.setattr("blackjack.service.history.feed.AT_ONCE", 2)
     monkeypatch.setattr(
         queries, "read", lambda at, **terms: counts.append(terms["count"]) or read(at, **terms)
@@ -245,16 +251,16 @@ def test_turns_and_seats_are_kept_for_a_week(studio, operator_name, live_operato
     assert studio.sql(orphans) == []
 
 
-def test_in_test_mode_events_go_with_the_rest_of_history(studio, book, operator, told):
+def test_in_test_mode_events_go_with_the_rest_of_history(studio, book, operator, read_feed):
     play(operator, "ann")
     operator.post("players/ann/suspend").ok()
     await_events(operator, "key.created")
-    assert len(told()) == 2
+    assert len(read_feed()) == 2
     studio.trim(book, after_seconds=7 * DAY_SECONDS + 1)
     assert studio.sql("SELECT type FROM feed WHERE book = :book", book=book.id) == [("key.created",)]
 
 
-def test_after_an_erasure_every_event_has_the_alias(studio, book, operator, bob, told):
+def test_after_an_erasure_every_event_has_the_alias(studio, book, operator, bob, read_feed):
     id, words = "zelda-3318", "Princess Zelda"
     operator.post("transfers", reference="a", player=id, direction="in", amount=5, metadata={"a": words}).ok()
     play(operator, id, metadata={"a": words})
@@ -265,18 +271,18 @@ def test_after_an_erasure_every_event_has_the_alias(studio, book, operator, bob,
     app.post(f"tables/{table['id']}/leave").ok()
     operator.post(f"players/{id}/suspend", reason=words).ok()
     operator.delete(f"players/{id}/suspend").ok()
-    before = told(player=id)
+    before = read_feed(player=id)
     asked = operator.delete(f"players/{id}")
     studio.trim(book)
 
-    after = told(player=asked.ok(202)["alias"])
+    after = read_feed(player=asked.ok(202)["alias"])
     assert [each["id"] for each in after[:-1]] == [each["id"] for each in before]
     assert (after[-1]["type"], after[-1]["data"]) == ("player.erased", {"player": asked.body["alias"]})
     assert after[-1]["actor"]["request_id"] == asked.headers["Request-Id"]
-    assert ("zelda" in json.dumps(told()).lower(), told(player=id)) == (False, [])
+    assert ("zelda" in json.dumps(read_feed()).lower(), read_feed(player=id)) == (False, [])
 
 
-def test_no_event_holds_a_hidden_card_a_live_seed_or_a_secret(redis, book, operator, ann, bob, told):
+def test_no_event_holds_a_hidden_card_a_live_seed_or_a_secret(redis, book, operator, ann, bob, read_feed):
     table, app = seat(operator, "ann", "bob"), operator.token_for("bob")
     play(operator, "ann")
     play_at(operator, table, "ann", "bob")
@@ -286,7 +292,7 @@ def test_no_event_holds_a_hidden_card_a_live_seed_or_a_secret(redis, book, opera
     operator.stack("2D 3D", dealer="4D 5D", player="bob")
     solo = app.post("rounds", amount=100, deal=True).ok()
     await_events(operator, "key.created")
-    told()
+    read_feed()
     shown = json.dumps(follow_feed(operator)[0])
     assert round["id"] in shown
     assert not re.search(r'"[2-8]D"|sk_|pt_|whsec_', shown)

@@ -84,7 +84,7 @@ def test_a_rewind_says_what_was_lost_and_a_later_backup_brings_it_back(site, mon
     operator.acting_for("bob").act(reopened, "stand").ok()
     lost = a_visit(operator, "second", amount=9000)
     site.archive()
-    late, (told, after) = site.back_up_redis(), follow_feed(operator, types=MONEY)
+    late, (first_read, after) = site.back_up_redis(), follow_feed(operator, types=MONEY)
 
     site.restore_redis(early)
     site.archive()
@@ -101,7 +101,7 @@ def test_a_rewind_says_what_was_lost_and_a_later_backup_brings_it_back(site, mon
     operator.post("transfers", reference="second", player="ann", direction="in", amount=7).ok(201)
     site.archive()
     *earlier, ended, made = feed_of(operator, types=MONEY)
-    assert (earlier, ended["data"]["status"], made["data"]["amount"]) == ([*told, rewound], "voided", 7)
+    assert (earlier, ended["data"]["status"], made["data"]["amount"]) == ([*first_read, rewound], "voided", 7)
 
     monkeypatch.setattr(losses, "MOST_IDS_AN_EVENT", 1)
     site.restore_redis(late)
@@ -111,7 +111,9 @@ def test_a_rewind_says_what_was_lost_and_a_later_backup_brings_it_back(site, mon
         ([reopened["id"]], []),
         ([], ["second"]),
     ]
-    assert sorted(repr(each["data"]) for each in back) == sorted(repr(each["data"]) for each in told[2:])
+    assert sorted(repr(each["data"]) for each in back) == sorted(
+        repr(each["data"]) for each in first_read[2:]
+    )
     everything = feed_of(operator)
     assert len({each["id"] for each in everything}) == len(everything)
 
@@ -147,12 +149,12 @@ def test_history_from_before_the_archive_comes_once_and_by_nobody(site, monkeypa
 def test_what_is_set_aside_but_still_in_redis_is_neither_lost_nor_repeated(site):
     round = a_visit(site.operator, "first")
     site.archive()
-    told = feed_of(site.operator, types=MONEY)
+    first_read = feed_of(site.operator, types=MONEY)
     detach(site.redis, BOOK)
     site.accept()
     *earlier, rewound = feed_of(site.operator, types=MONEY)
     last_row = follow(site.operator)[-1]["seq"]
-    assert (earlier, rewound["data"]) == (told, {"ledger_seq": last_row, "rounds": [], "transfers": []})
+    assert (earlier, rewound["data"]) == (first_read, {"ledger_seq": last_row, "rounds": [], "transfers": []})
     assert [row[1] for row in site.rows("rounds")["rounds"]] == [round]
 
 

@@ -76,7 +76,7 @@ def test_news_for_others_moves_a_waiter_on_without_a_query(site, crowd):
         *others, FeedFilter(types=frozenset(["table.created"])), FeedFilter(player="bob")
     )
     # At first they read, when they arrive and when the subscription begins.
-    wait_until(passes_unread, "news to pass them by", 60)
+    wait_until(passes_unread, "the long polls to pass over other events", 60)
     end = follow_feed(site.operator)[1]
     play(site.operator, "bob")
     site.archive()

@@ -156,7 +156,7 @@ def test_a_database_older_than_the_hot_window_is_reported(site):
     later = site.back_up_database()
     kept = play(operator, "ann")
     site.restore_database(backup)
-    assert "older than the hot window" in site.halt()
+    assert "older than the hot window" in site.expect_disagreement()
     for path in (f"rounds/{gone[0]}", "rounds", "ledger", "transfers/first"):
         operator.get(path).refused("unavailable")
 
@@ -179,7 +179,7 @@ def test_an_emptied_redis_is_no_rewind(site):
     whole, backup = site.rows(*KEPT), site.back_up_redis()
     site.restore_redis([])
     new = play(site.operator, "ann")
-    assert "Redis was emptied" in site.halt()
+    assert "Redis was emptied" in site.expect_disagreement()
     assert site.rows(*KEPT) == whole
 
     site.accept()
@@ -188,7 +188,7 @@ def test_an_emptied_redis_is_no_rewind(site):
     assert (site.count("rounds"), site.count("set_aside_rounds")) == (1, 3)
 
     site.restore_redis(backup)
-    site.halt()
+    site.expect_disagreement()
     site.accept()
     assert site.rows(*KEPT) == whole
 
@@ -198,7 +198,7 @@ def test_an_emptied_database_is_another(site):
     site.archive()
     site.restore_database(dict.fromkeys(schema.metadata.tables, ()))
     migrate(site.database)
-    assert "another database" in site.halt()
+    assert "another database" in site.expect_disagreement()
     site.accept()
     site.trim()
     assert (history_of(site.operator)[0], names_in_redis(site.redis, BOOK, "round")) == (rounds, [])
@@ -218,18 +218,18 @@ def test_a_staging_copy_changes_nothing(site, tmp_path, is_behind):
         play(staging.operator, "tester")
         with pytest.raises(Halt, match="not the one at" if is_behind else "is a copy"):
             staging.archive(between_turns=lambda: reconciling.answer_probes(site.stores, {BOOK}))
-        staging.halt()
+        staging.expect_disagreement()
     site.archive()
     assert site.rows(*KEPT) == whole
 
 
-def test_a_deposed_primary_changes_nothing(site, tmp_path):
+def test_a_former_primary_changes_nothing(site, tmp_path):
     with Site(tmp_path / "promoted", site.database_url) as promoted:
         promoted.restore_redis(site.back_up_redis())
         play(promoted.operator, "ann")
         promoted.archive()
     play(site.operator, "bob")
-    assert "deposed" in site.halt()
+    assert "former primary" in site.expect_disagreement()
     assert (site.count("rounds"), site.count("rewinds")) == (1, 0)
 
 
@@ -237,8 +237,8 @@ def test_two_archivers_repeat_nothing_and_skip_nothing(site, monkeypatch):
     monkeypatch.setattr(batch, "ENTRIES_AT_ONCE", 3)
     monkeypatch.setattr(following.leases, "take", lambda *_: 1)
     rounds = an_evening(site.operator, "first") + an_evening(site.operator, "second")
-    rival = site.follower()
-    site.archive(between_turns=rival.turn)
+    second_archiver = site.follower()
+    site.archive(between_turns=second_archiver.turn)
     assert sorted(row[1] for row in site.rows("rounds")["rounds"]) == sorted(rounds)
     rounds_at = schema.player_days.c.keys().index("rounds")
     assert sum(row[rounds_at] for row in site.rows("player_days")["player_days"]) == 8
@@ -268,25 +268,63 @@ def test_earlier_history_is_found_through_crashes_while_redis_is_full(site, monk
     assert history_of(site.operator) == history
 
 
-def test_what_an_earlier_release_commits_without_an_entry_is_found(site):
+def an_evening_with_no_outbox_entries(site):
+    """As a server of release 1.0 would have played it."""
     link = BOOK.key(keys.ARCHIVE)
     site.redis.call("RENAME", link, f"{link}-unseen")
     rounds = an_evening(site.operator, "first")
     site.redis.call("RENAME", f"{link}-unseen", link)
+    return rounds
+
+
+def test_what_release_1_1_had_yet_to_scan_is_found_after_the_upgrade(site, monkeypatch):
     site.archive()
-    assert (site.count("rounds"), site.count("transfers"), site.count("closed_tables")) == (3, 1, 0)
-    site.redis.call("HSET", link, "scanned_at", 1)
+    rounds = an_evening_with_no_outbox_entries(site)
+    assert site.redis.call("HDEL", BOOK.key(keys.ARCHIVE), "upgrade_scanned") == 1
     site.archive()
+    assert (site.count("rounds"), site.count("transfers"), site.count("closed_tables")) == (3, 1, 1)
     site.trim()
     assert names_in_redis(site.redis, BOOK, "round", "table", "transfer", "table-events") == []
     assert history_of(site.operator)[0] == rounds
+
+    monkeypatch.setattr(following, "scan", lambda *_: pytest.fail("The book was scanned again."))
+    site.redis.call("HSET", BOOK.key(keys.ARCHIVE), "scanned_at", 1)
+    site.archive()
+
+
+def test_trimming_keeps_what_the_database_lacks_and_has_it_copied(site):
+    site.archive()
+    rounds = an_evening_with_no_outbox_entries(site)
+    history = history_of(site.operator)
+    site.archive()
+    site.trim()
+    assert (site.count("rounds"), len(names_in_redis(site.redis, BOOK, "round"))) == (0, 3)
+    # A closed table is looked at only once its steps have gone.
+    for _ in range(2):
+        site.archive()
+        site.trim()
+    assert names_in_redis(site.redis, BOOK, "round", "table", "transfer", "table-events") == []
+    assert (history_of(site.operator), history[0], site.count("closed_tables")) == (history, rounds, 1)
+
+
+def test_a_round_that_was_unreadable_is_archived_once_it_is_mended(site):
+    site.archive()
+    key = BOOK.key(keys.round(play(site.operator, "ann")["id"]))
+    document = site.redis.call("GET", key)
+    site.redis.call("SET", key, b"damaged")
+    site.archive()
+    assert site.count("rounds") == 0
+    site.redis.call("SET", key, document)
+    site.trim()
+    site.archive()
+    assert site.count("rounds") == 1
 
 
 def test_an_erasure_with_no_entry_is_done_though_nothing_else_happens(site):
     live = Book.of("acme", live=True)
     operator = replace(site.operator, secret=ApiKeys(site.redis).create("acme", live=True))
     alias = operator.delete("players/ann").ok(202)["alias"]
-    follower = BookFollower(site.stores, live, hot_seconds=86_400)
+    follower = BookFollower(site.stores, live)
     wait_until(lambda: follower.turn() and follower.is_asleep, "the archiver to catch up", 60)
     list(trim_archived(site.stores, Settings(), live, int(time.time() * 1000) + 86_401_000))
     assert names_in_redis(site.redis, live, "player") == [keys.account(alias)]
@@ -301,10 +339,10 @@ def test_what_the_database_has_mislaid_is_not_trimmed(site):
     assert names_in_redis(site.redis, BOOK, "round") == [keys.round(rounds[1])]
 
 
-def test_a_round_announced_while_open_is_set_aside_if_its_end_is_lost(site):
+def test_a_round_enqueued_while_open_is_set_aside_if_its_end_is_lost(site):
     round = leave_open(site.operator, "ann")
     now = entries.read(site.redis, BOOK, 0).now
-    entries.announce(site.redis, BOOK, now, [Change(keys.round(round["id"]))])
+    entries.enqueue(site.redis, BOOK, now, [Change(keys.round(round["id"]))])
     backup = site.back_up_redis()
     site.operator.acting_for("ann").act(round, "stand").ok()
     site.archive()

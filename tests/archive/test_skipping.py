@@ -32,7 +32,7 @@ def skip(site, most_rows=0):
     given_up = list(skip_damage(site.stores, BOOK, most_rows))
     site.archive()
     status = status_of(site.stores, BOOK)
-    assert (status.damage, status.halt, status.left(status), status.rewinds) == ("", "", 0, 0)
+    assert (status.damage, status.disagreement, status.left(status), status.rewinds) == ("", "", 0, 0)
     return given_up
 
 

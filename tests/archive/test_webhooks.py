@@ -47,7 +47,7 @@ class Receiver(Endpoint):
         return eventually(lambda: (read := self.read())["status"] == status and read, status)
 
     def await_end(self):
-        """Until it has been told that all so far was taken."""
+        """Waits until the service knows that every event so far was accepted."""
         last = self.events()[-1]["seq"]
         eventually(lambda: self.read()["after"] >= last, "its position to move")
 

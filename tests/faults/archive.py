@@ -57,8 +57,8 @@ class Archive:
             nonlocal goal
             with suppress(ArchiveUnavailable, Unavailable):
                 status = status_of(self._stores, book)
-                if status.halt or status.damage:
-                    raise TimeoutError(f"The archive has stopped. {status.halt or status.damage}")
+                if status.disagreement or status.damage:
+                    raise TimeoutError(f"The archive has stopped. {status.disagreement or status.damage}")
                 goal = goal or status
                 return not status.left(goal)
             return False

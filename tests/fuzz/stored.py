@@ -52,7 +52,7 @@ def ledger_entry(data):
 
 def outbox_entry(data):
     """Its notes go to the feed as JSON."""
-    for note in entries._entry(b"1-0", _pairs(data)).news().notes:
+    for note in entries._entry(b"1-0", _pairs(data)).unpack().notes:
         text = as_json([note.data, note.personal]).encode()
         assert b"\0" not in text
         msgspec.json.decode(text)

@@ -28,7 +28,7 @@ def test_an_outbox_entry_whose_note_could_not_be_in_the_feed_is_unreadable(field
     note = FeedNote(**{"type": "player.suspended", "data": {}, field: {"reason": value}})
     entry = Entry(7, b"", b"", 0, codec.pack_entry(OutboxEntry(0, [], None, [note])))
     with pytest.raises(codec.Unreadable, match="outbox entry 7 holds a note that is not JSON"):
-        entry.news()
+        entry.unpack()
 
 
 @pytest.mark.parametrize("field", ["source", "head", "mark", "copied", "scanned_at", "to_scan", "rewinds"])

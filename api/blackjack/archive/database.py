@@ -21,7 +21,7 @@ LOOKUPS_AT_ONCE = 6
 REPORTS_AT_ONCE = 2
 REPORT_SECONDS = 20
 _IDLE_TRANSACTION_MS = 30_000
-"""A frozen archiver must not keep its source locked against the next."""
+"""Ends a frozen archiver's transaction, so that its locks do not block the archiver that takes over."""
 
 
 class Database:
@@ -51,7 +51,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
-        """One transaction."""
+        """A write transaction, which commits when the block ends."""
         with self._connected() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -61,7 +61,7 @@ class Database:
             connection.commit()
 
     def ask(self, query: Callable[[sa.Connection], T], *, report: bool = False) -> T:
-        """A `report` may take long. Reports queue apart, so that they hold up no lookup."""
+        """Runs a read query. Reports may take long, so they have their own queue and delay no lookup."""
         if self._timeout_seconds is None:
             with self._connected() as connection:
                 self._begin(connection)
@@ -87,7 +87,7 @@ class Database:
                 self._unanswered.discard(connected)
                 queue.release()
 
-        # On its own, so that the request can give up on a server that has frozen.
+        # The query runs in its own thread, so that the request can give up on a server that has frozen.
         threading.Thread(target=run, daemon=True).start()
         if not connected.wait(self._timeout_seconds):
             self._unanswered.add(connected)
@@ -103,7 +103,7 @@ class Database:
         self, seconds: float, connection: sa.Connection, query: Callable[[sa.Connection], T], report: bool
     ) -> T:
         if not self.is_sqlite:
-            # Taking a busy player for an average one, it would fetch and sort all their rows for one page.
+            # With bitmap scans, the planner would fetch and sort all of a busy player's rows for one page.
             in_index_order = {} if report else {"enable_bitmapscan": "off"}
             self._begin(connection, statement_timeout=int(seconds * 1000), **in_index_order)
             return query(connection)
@@ -133,7 +133,7 @@ class Database:
             with self._engine.connect() as connection:
                 yield connection
         except sa.exc.DBAPIError as error:
-            # Later lines may quote a row.
+            # Only the error's first line is kept, since later lines may quote a row.
             reason = str(error.orig).strip().partition("\n")[0].rstrip(".")
             for password in self._passwords:
                 reason = reason.replace(password, "***")
@@ -170,7 +170,7 @@ def _set_up_sqlite(connection: Any, _record: object) -> None:
 
 
 def _in_a_real_thread(work: Callable[[], T]) -> T:
-    """sqlite3 would block every greenlet."""
+    """Runs work outside gevent's loop, since a call to sqlite3 would block every greenlet."""
     if not is_module_patched("threading"):
         return work()
 

@@ -1,4 +1,4 @@
-"""Rows as the documents that Redis had, so that nothing above can tell where one came from."""
+"""Turning archived rows back into Redis documents, so that callers need not know where one came from."""
 
 import json
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from blackjack.store.format.records import OutsideTransfer, TableLogEntry
 from blackjack.store.saving import round_links, table_links
 
 DAMAGED = b""
-"""Stands for a document that cannot be read, and so troubles only whoever unpacks it."""
+"""Stands in for a document that cannot be read, so that only the caller who unpacks it gets an error."""
 
 
 class WholeRound(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
@@ -29,7 +29,7 @@ class WholeRound(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
 
 
 def round_documents(connection: sa.Connection, rows: Sequence[sa.Row[Any]]) -> dict[str, bytes]:
-    """By name. Each row has `id`, `metadata` and `document`."""
+    """The rounds' documents by name. Each row has `id`, `metadata` and `document`."""
     documents = {keys.round(row.id): DAMAGED for row in rows}
     for row, whole in _unpacked(connection, rows, WholeRound):
         whole.round.metadata = json.loads(row.metadata or "{}")

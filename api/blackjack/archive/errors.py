@@ -2,7 +2,7 @@
 
 
 class ArchiveUnavailable(Exception):
-    """The database cannot answer now, or lacks what Redis has handed to it."""
+    """The database cannot answer now, or lacks history that was copied to it."""
 
 
 class UnsuitableDatabase(ArchiveUnavailable):
@@ -13,5 +13,5 @@ class LaterSchema(UnsuitableDatabase):
     """A later release has migrated the database."""
 
 
-class Overtaken(Exception):
+class PositionMoved(Exception):
     """Another archiver has moved a source's position, so nothing was written."""

@@ -1,4 +1,4 @@
-"""Players as numbers, so that an id or a name stands in one row, and erasing it is small."""
+"""Replacing players' ids and names with numbers, so that each is stored in one row and is easy to erase."""
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -22,7 +22,7 @@ _IDS = sa.select(players.c.number, players.c.id).where(
 
 
 def as_json(value: object) -> str | None:
-    """None for what is empty."""
+    """Returns None for an empty dictionary, which is stored as NULL."""
     return None if value == {} else json.dumps(value, ensure_ascii=False)
 
 
@@ -37,10 +37,13 @@ def to_numbers(
     more: Iterable[str],
     aliases_of: AliasesOf | None = None,
 ) -> dict[str, int]:
-    """Changes the records in place, enrolling whoever is new. Returns the numbers, `more` players' too."""
+    """Replaces ids and names in the records, in place, and adds new players to the database.
+
+    Returns each player's number, including those of the players in `more`.
+    """
     names = Names(records)
-    numbers = _enrol(connection, book, dict.fromkeys([*more, *names.ids]), aliases_of)
-    name_numbers = _enrol_names(
+    numbers = _add_players(connection, book, dict.fromkeys([*more, *names.ids]), aliases_of)
+    name_numbers = _add_names(
         connection, {(numbers[player], as_json(name)) for player, name in names.display_names}
     )
     names.replace(
@@ -64,12 +67,12 @@ def from_numbers(connection: sa.Connection, records: Sequence[Any]) -> None:
 
 
 def ids_of(connection: sa.Connection, numbers: Collection[int]) -> dict[str, str]:
-    """By number, written out as in a record."""
+    """Players' ids, keyed by their numbers as strings, which is how archived records hold them."""
     found = (connection.execute(_IDS, {"numbers": some}) for some in in_slices(numbers))
     return {str(number): id for rows in found for number, id in rows}
 
 
-def _enrol(
+def _add_players(
     connection: sa.Connection, book: str, ids: Collection[str], aliases_of: AliasesOf | None
 ) -> dict[str, int]:
     def known(wanted: Collection[str]) -> dict[str, int]:
@@ -88,7 +91,7 @@ def _enrol(
     return numbers | known(new)
 
 
-def _enrol_names(
+def _add_names(
     connection: sa.Connection, names: set[tuple[int, str | None]]
 ) -> dict[tuple[int, str | None], int]:
     insert_rows(connection, display_names, list(names), ("player", "name"), skip_repeats=True)

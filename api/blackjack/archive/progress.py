@@ -1,4 +1,4 @@
-"""How far a webhook has come. What it is, with its secrets, stays in Redis and out of an analyst's reach."""
+"""A webhook's delivery progress, as stored in SQL. Its settings and secrets stay in Redis."""
 
 from typing import NamedTuple
 
@@ -8,9 +8,9 @@ from blackjack.store.format.records import Webhook
 class Progress(NamedTuple):
     after: int
     resumed_us: int
-    """The webhook's, as it was when this began."""
+    """The webhook's `resumed_us` when this progress began, which shows whether it was resumed since."""
     batch: int = 0
-    """How many events the page had that failed, so that the same one is tried again."""
+    """The number of events in the page that failed, so that the retry sends the same page."""
     failures: int = 0
     failing_since: int | None = None
     next_try_at: int | None = None

@@ -1,4 +1,4 @@
-"""Every table. A change here takes a migration.
+"""The archive's SQL tables. A change here needs a migration.
 
 Times are milliseconds since 1970, and a player is a number: only `players` and `display_names` say who.
 """
@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 metadata = sa.MetaData(naming_convention={"pk": "%(table_name)s_key"})
 
-# In the order of their bytes, as Redis sorts them, whatever the locale.
+# Ids sort by their bytes, as in Redis, whatever the locale.
 Id = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 Whole = sa.BigInteger()
 # SQLite numbers rows only in a column of this very type.
@@ -45,14 +45,14 @@ sources = sa.Table(
     metadata,
     _column("id", Whole, key=True),
     _column("book", Id),
-    # The last outbox entry that is in, and the last ledger row.
+    # The last outbox entry and the last ledger row that have been copied.
     _column("position", Whole),
     _column("token", sa.LargeBinary),
     _column("ledger_seq", Whole),
-    # The Redis that it was last followed on.
+    # The Redis that this source was last copied from.
     _column("epoch", sa.Text),
     _column("address", sa.Text),
-    # Another Redis asks whether that one is still there, and its archiver answers.
+    # A probe that asks whether that Redis is still running, and the answer from an archiver that sees it.
     _column("challenge", Whole, null=True),
     _column("answer", Whole, null=True),
     # In test mode, the last ledger row to have expired.
@@ -81,14 +81,14 @@ rewinds = sa.Table(
     sa.Column("number", Serial, primary_key=True),
     _column("book", Id),
     *_wholes("source", "at"),
-    # What was set aside goes on from this entry.
+    # The last entry before the rows that were set aside.
     _column("entry", Whole),
     _column("token", sa.LargeBinary),
     _column("ledger_seq", Whole),
     sqlite_autoincrement=True,
 )
 
-# Who.
+# Players and their names.
 
 players = sa.Table(
     "players",
@@ -276,7 +276,7 @@ feed = sa.Table(
     _column("at", Whole),
     # A round's id, a transfer's reference or a key's id.
     _column("subject", Id, null=True),
-    # The numbers of those whom it is about, with spaces between.
+    # The numbers of the players whom the event is about, with spaces between.
     _column("players", sa.Text, null=True),
     _column("actor", sa.Text),
     _column("actor_key", Id, null=True),
@@ -284,7 +284,7 @@ feed = sa.Table(
     _column("request_id", sa.LargeBinary, null=True),
     # All that a round's event has beyond the round itself.
     _column("next_seed_hash", sa.LargeBinary, null=True),
-    # Both are JSON. An erasure takes the second.
+    # Both are JSON. An erasure clears `personal`.
     _column("data", sa.Text, null=True),
     _column("personal", sa.Text, null=True),
     sa.Index("feed_by_type", "book", "type", "seq"),
@@ -301,7 +301,7 @@ feed_players = sa.Table(
 
 feed_heads = sa.Table("feed_heads", metadata, _column("book", Id, key=True), _column("seq", Whole))
 
-# The rounds and transfers that the feed has called lost, and that have not come back.
+# The rounds and transfers that a `book.rewound` event reported as lost, and that have not come back.
 feed_losses = sa.Table(
     "feed_losses",
     metadata,

@@ -1,4 +1,4 @@
-"""Statements that both databases take, though not in the same words or sizes."""
+"""SQL statements that must be written differently for PostgreSQL and SQLite, or split to fit their limits."""
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
@@ -15,7 +15,7 @@ _MOST_VALUES = 2000
 
 
 def in_slices(values: Collection[T]) -> Iterator[list[T]]:
-    """Each is few enough for one IN."""
+    """Splits values into lists that are short enough for one IN clause."""
     return batches(list(values), _MOST_VALUES)
 
 

@@ -1,4 +1,4 @@
-"""Seeing that a database can hold the archive, before a migration changes anything in it."""
+"""Checking that a database can hold the archive, before a migration changes anything in it."""
 
 import sqlalchemy as sa
 

@@ -1,1 +1,1 @@
-"""What the archiver does to the database. Each change to a source's history is one transaction."""
+"""The archiver's writes to the database. Each change to a source's history is one transaction."""

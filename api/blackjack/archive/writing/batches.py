@@ -1,4 +1,4 @@
-"""A stretch of an outbox, with all that it names, written together with the source's new position."""
+"""Writing one batch of history to SQL, in the same transaction as the source's new position."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -59,83 +59,83 @@ class ClosedTable(NamedTuple):
 
 @dataclass
 class ArchiveBatch:
-    """Each thing comes with the number of the outbox entry that brought it. Writing uses them up."""
+    """The records to write, each with the number of its outbox entry. Writing alters them, so write once."""
 
     positions: list[Position]
     now: int
     players: list[str] = field(default_factory=list)
     erasures: list[tuple[str, int, int]] = field(default_factory=list)
-    """Alias, number and check digits."""
+    """Each erased player's alias, number and check digits."""
     rounds: list[EndedRound] = field(default_factory=list)
     ledger: list[list[Row]] = field(default_factory=list)
     """The rows of each commit."""
     transfers: list[MadeTransfer] = field(default_factory=list)
     steps: list[TableStep] = field(default_factory=list)
     closed_tables: list[ClosedTable] = field(default_factory=list)
-    news: dict[int, OutboxEntry] = field(default_factory=dict)
-    """By entry, for its actor and its notes."""
+    entries: dict[int, OutboxEntry] = field(default_factory=dict)
+    """The outbox entries by number, for their actors and feed events."""
     aliases_of: people.AliasesOf | None = None
     added: Stretch | None = None
-    """Once it is written, what the feed gained."""
+    """The events that the feed gained. `write` sets it."""
 
 
-def write(connection: sa.Connection, source: Source, haul: ArchiveBatch) -> Source:
-    """Whatever is here already, because a scan found it too, stays as it is."""
-    source, book = sources.move(connection, source, haul.positions[-1]), source.book.id
-    # First, since their id may stand for a new player further on.
-    for alias, number, check in haul.erasures:
-        erasing.erase_by_number(connection, book, number, check, alias, haul.now)
-    rounds = _new_rounds(connection, book, haul.rounds)
-    transfers = _new_transfers(connection, book, haul.transfers)
-    tables = [ClosedTable(entry, sealed(table)) for entry, table in haul.closed_tables]
+def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Source:
+    """Returns the source at its new position. Records that the database already has are left as they are."""
+    source, book = sources.move(connection, source, batch.positions[-1]), source.book.id
+    # Erasures come first, since a new player may use the same id later in the batch.
+    for alias, number, check in batch.erasures:
+        erasing.erase_by_number(connection, book, number, check, alias, batch.now)
+    rounds = _new_rounds(connection, book, batch.rounds)
+    transfers = _new_transfers(connection, book, batch.transfers)
+    tables = [ClosedTable(entry, sealed(table)) for entry, table in batch.closed_tables]
     numbers = people.to_numbers(
         connection,
         book,
         [
             *(each.whole for each in rounds),
-            *(each.step for each in haul.steps),
+            *(each.step for each in batch.steps),
             *(each.table for each in tables),
         ],
         [
-            *haul.players,
-            *(row.posting.player for rows in haul.ledger for row in rows if row.posting.player),
+            *batch.players,
+            *(row.posting.player for rows in batch.ledger for row in rows if row.posting.player),
             *(each.transfer.player for each in transfers),
-            *(each.actor.player for each in haul.news.values() if each.actor and each.actor.player),
-            *(note.player for each in haul.news.values() for note in each.notes if note.player),
+            *(each.actor.player for each in batch.entries.values() if each.actor and each.actor.player),
+            *(note.player for each in batch.entries.values() for note in each.notes if note.player),
         ],
-        haul.aliases_of,
+        batch.aliases_of,
     )
-    insert_rows(connection, schema.entries, [(source.id, *each, haul.now) for each in haul.positions])
+    insert_rows(connection, schema.entries, [(source.id, *each, batch.now) for each in batch.positions])
     insert_rows(connection, schema.rounds, [_round_row(source, each) for each in rounds])
     insert_rows(
         connection, schema.round_players, [row for each in rounds for row in parts_of(book, each.whole.round)]
     )
     void_reasons.add(connection, book, (each.whole for each in rounds))
-    insert_rows(connection, schema.ledger_rows, list(_ledger_rows(source, haul.ledger, numbers)))
+    insert_rows(connection, schema.ledger_rows, list(_ledger_rows(source, batch.ledger, numbers)))
     for table, rows in (
         (schema.transfers, [_transfer_row(source, each, numbers) for each in transfers]),
-        (schema.table_steps, [_step_row(source, each) for each in haul.steps]),
+        (schema.table_steps, [_step_row(source, each) for each in batch.steps]),
         (schema.closed_tables, [_table_row(source, each) for each in tables]),
     ):
         insert_rows(connection, table, rows, skip_repeats=True)
     if rounds:
-        totals.add(connection, source.id, haul.positions[0].entry, haul.positions[-1].entry)
-    events = losses.less_repeats(connection, book, _events(book, haul, rounds, transfers, numbers))
+        totals.add(connection, source.id, batch.positions[0].entry, batch.positions[-1].entry)
+    events = losses.without_duplicates(connection, book, _events(book, batch, rounds, transfers, numbers))
     if events:
-        after, last = feed.append(connection, book, events, haul.now)
-        haul.added = Stretch(after, last, frozenset({event.type for event in events}), frozenset(numbers))
+        after, last = feed.append(connection, book, events, batch.now)
+        batch.added = Stretch(after, last, frozenset({event.type for event in events}), frozenset(numbers))
     return source
 
 
 def _events(
     book: str,
-    haul: ArchiveBatch,
+    batch: ArchiveBatch,
     rounds: list[EndedRound],
     transfers: list[MadeTransfer],
     numbers: dict[str, int],
 ) -> list[feed.Event]:
-    """In the outbox's order. The rounds name their players by number already."""
-    actors = {entry: feed.actor_columns(news.actor, numbers) for entry, news in haul.news.items()}
+    """The batch's feed events, in the outbox's order. The rounds must already name players by number."""
+    actors = {entry: feed.actor_columns(content.actor, numbers) for entry, content in batch.entries.items()}
     unknown, events = feed.actor_columns(None, numbers), []
     for entry, whole, _, next_seed_hash in rounds:
         round, actor = whole.round, actors.get(entry, unknown)
@@ -147,15 +147,15 @@ def _events(
         events.append((entry, event))
     for entry, transfer, _ in transfers:
         subject, at, owner = transfer.reference, transfer.created_at, numbers[transfer.player]
-        # One that was found in the ledger comes in with the entry of some other commit.
-        is_named = entry in haul.news and Change(keys.transfer(subject)) in haul.news[entry].changes
+        # A transfer that was found through the ledger has another commit's entry, whose actor is not its own.
+        is_named = entry in batch.entries and Change(keys.transfer(subject)) in batch.entries[entry].changes
         actor = actors[entry] if is_named else unknown
         events.append((entry, feed.event_about(book, feed.TRANSFER_CREATED, subject, at, [owner], actor)))
-    for entry, token, _ in haul.positions:
-        if news := haul.news.get(entry):
-            for index, note in enumerate(news.notes):
+    for entry, token, _ in batch.positions:
+        if content := batch.entries.get(entry):
+            for index, note in enumerate(content.notes):
                 events.append(
-                    (entry, feed.event_of(book, note, news.at, (token, index), actors[entry], numbers))
+                    (entry, feed.event_of(book, note, content.at, (token, index), actors[entry], numbers))
                 )
     return [event for _, event in sorted(events, key=lambda each: (each[0], each[1].at))]
 
@@ -178,13 +178,13 @@ def _new_transfers(connection: sa.Connection, book: str, made: list[MadeTransfer
 
 
 def sealed(table: Table) -> Table:
-    """Its next seed was never revealed, and never will be. Only the hash is shown."""
+    """A closed table with only the hash of its next seed, since that seed is never revealed."""
     return replace(table, place=Carryover(table.place.next_seed.sealed()), bank_due=None)
 
 
 def _round_row(source: Source, ended: EndedRound) -> tuple[Any, ...]:
     round = ended.whole.round
-    # In a column of its own, where an erasure can reach it.
+    # Metadata goes in a column of its own, where an erasure can clear it.
     metadata, round.metadata = people.as_json(round.metadata), {}
     document = codec.with_stamps(codec.pack_document(ended.whole), ended.stamps)
     return source.book.id, round.id, source.id, ended.entry, *round_facts(round), metadata, document
@@ -264,14 +264,14 @@ def _transfer_row(source: Source, made: MadeTransfer, numbers: dict[str, int]) -
 
 
 def _step_row(source: Source, taken: TableStep) -> tuple[Any, ...]:
-    batch = taken.step.batch
+    events = taken.step.batch
     return (
         source.book.id,
         taken.table,
-        batch.last_seq,
+        events.last_seq,
         source.id,
         taken.entry,
-        batch.at,
+        events.at,
         codec.pack_entry(taken.step),
     )
 

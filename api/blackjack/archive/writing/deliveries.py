@@ -1,4 +1,4 @@
-"""Each webhook's progress. It goes back with the feed when the database is restored."""
+"""Storing each webhook's delivery progress. It is in SQL so that a restore takes it back with the feed."""
 
 import sqlalchemy as sa
 

@@ -9,7 +9,7 @@ from blackjack.store.history.erasures import check_digits, new_alias
 
 
 def erase_by_id(connection: sa.Connection, book: str, player: str, alias: str, now: int) -> int:
-    """Returns their number. It is safe to do again."""
+    """Erases a player, and returns their number. It is safe to repeat."""
     erased = (players.c.book == book, players.c.id == alias, players.c.erased_at.is_not(None))
     number: int | None = connection.scalar(sa.select(players.c.number).where(*erased))
     if number is None:
@@ -25,9 +25,10 @@ def is_known(connection: sa.Connection, book: str, player: str) -> bool:
 def erase_by_number(
     connection: sa.Connection, book: str, number: int, check: int, alias: str, now: int
 ) -> None:
-    """So that the outbox can ask for it again after a restore, and yet hold no id.
+    """Repeats an erasure from its outbox entry, after a restore. The entry holds a number, and never the id.
 
-    A database that was accepted without the player may have given their number to someone else.
+    `check` guards against a database that was accepted without the player, and gave the number to someone
+    else.
     """
     player = connection.scalar(sa.select(players.c.id).where(players.c.number == number))
     if player is not None and (player == alias or check_digits(player, alias) == check):
@@ -53,7 +54,7 @@ def _erase(connection: sa.Connection, book: str, number: int, alias: str, now: i
 
 
 def _forget_metadata(connection: sa.Connection, book: str, number: int) -> int:
-    """Of their solo rounds and their transfers. Returns how many rows had any."""
+    """Clears the metadata of a player's solo rounds and transfers. Returns how many rows had any."""
     changed = 0
     for its_rounds, parts, its_transfers in (
         (rounds, round_players, transfers),

@@ -1,4 +1,4 @@
-"""Letting test-mode history go once it is old. Transfers stay, as they do without an archive."""
+"""Deleting old test-mode history from SQL. Transfers stay, as they do without an archive."""
 
 import sqlalchemy as sa
 
@@ -29,7 +29,7 @@ AT_ONCE = 500
 def expire(
     connection: sa.Connection, book: Book, source: int, entry: int, ledger_seq: int, before: int
 ) -> bool:
-    """Of what Redis has let go, up to that entry and that ledger row. True if there may be more."""
+    """Deletes some history that Redis has trimmed, up to that entry and row. True if there may be more."""
     assert not book.live
     if _expire_ledger(connection, source, ledger_seq, before):
         return True
@@ -55,7 +55,7 @@ def expire(
 
 
 def _expire_ledger(connection: sa.Connection, source: int, ledger_seq: int, before: int) -> bool:
-    """Only from the front, and in whole commits."""
+    """Deletes only the oldest rows, and whole commits, so that the ledger has no gap."""
     row, ours = ledger_rows.c, ledger_rows.c.source == source
     front = sa.select(row.commit_seq, row.at).where(ours).order_by(row.seq).limit(AT_ONCE)
     old = [each for each in connection.execute(front) if each.at < before and each.commit_seq <= ledger_seq]
@@ -77,7 +77,7 @@ def _expire_rounds(connection: sa.Connection, book: Book, entry: int, before: in
         rounds.c.ended_at < before,
         rounds.c.entry <= entry,
         ~has_rows,
-        # Or its rows may be yet to come.
+        # A settled round that ended later may have ledger rows that are not copied yet.
         (rounds.c.status != "settled") | (rounds.c.ended_at <= expired_at),
     )
     old = connection.scalars(query.limit(AT_ONCE)).all()

@@ -1,4 +1,4 @@
-"""Adding to a book's feed, and letting its old events go."""
+"""Appending events to a book's feed, and deleting those that have expired."""
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -21,7 +21,7 @@ _MOVE_HEAD = feed_heads.update().where(feed_heads.c.book == sa.bindparam("of_boo
 
 
 class Event(NamedTuple):
-    """A row of the feed, less its book and its seq."""
+    """A row of the feed, without its book and its seq."""
 
     id: bytes
     type: str
@@ -38,7 +38,7 @@ class Event(NamedTuple):
 
 
 def event_id(*what: object) -> bytes:
-    """From what happened, so that a restored database gives it again."""
+    """A hash of what happened, so that an event gets the same id again after the database is restored."""
     return hashlib.blake2b(repr(what).encode(), digest_size=12).digest()
 
 
@@ -51,7 +51,7 @@ def event_about(
     actor: tuple[Any, ...],
     next_seed_hash: bytes | None = None,
 ) -> Event:
-    """For a round or a transfer, which is shown from its own row."""
+    """The event of a round or a transfer. It has no data, since that is read from the record's own row."""
     numbers = " ".join(map(str, players)) or None
     return Event._make(
         (event_id(book, type, subject, at), type, at, subject, numbers, *actor, next_seed_hash, None, None)
@@ -61,7 +61,7 @@ def event_about(
 def event_of(
     book: str, note: FeedNote, at: int, place: object, actor: tuple[Any, ...], numbers: Mapping[str, int]
 ) -> Event:
-    """`place` tells it from every other note in the book's outbox."""
+    """The event for a note in an outbox entry. `place` is unique among the notes in the book's outbox."""
     at = note.at or at
     id = event_id(book, note.type, note.subject, at) if note.subject else event_id(book, place)
     player = str(numbers[note.player]) if note.player else None
@@ -82,9 +82,9 @@ def append(connection: sa.Connection, book: str, events: Sequence[Event], now: i
     no other lock after it.
     """
     head = connection.execute(_lock_head(connection.dialect.name), {"book": book, "seq": 0}).scalar_one()
-    # By the clock, it is above all that a restored database has forgotten giving out.
+    # Starting from the clock keeps a seq above those that were given out before a restore of the database.
     first = max(head + 1, now * 1000)
-    numbered = list(enumerate(_not_yet_told(connection, book, events), first))
+    numbered = list(enumerate(_without_known_key_events(connection, book, events), first))
     if not numbered:
         return head, head
     insert_rows(connection, feed, [(book, seq, *event) for seq, event in numbered])
@@ -103,12 +103,14 @@ def _lock_head(dialect: str) -> sa.Insert:
     return lock.returning(feed_heads.c.seq)
 
 
-def _not_yet_told(connection: sa.Connection, book: str, events: Sequence[Event]) -> Sequence[Event]:
-    """A key's event may be announced by several archivers, and again after a crash."""
+def _without_known_key_events(
+    connection: sa.Connection, book: str, events: Sequence[Event]
+) -> Sequence[Event]:
+    """A key's event may be added to the outbox by several archivers, and again after a crash."""
     if not any(event.type in KEY_TYPES for event in events):
         return events
-    told = key_events(connection, [book])
-    return [*{event.id: event for event in events if event.id not in told}.values()]
+    in_feed = key_events(connection, [book])
+    return [*{event.id: event for event in events if event.id not in in_feed}.values()]
 
 
 def _pairs(seq: int, players: str | None) -> list[tuple[int, int]]:
@@ -138,7 +140,7 @@ def first_of(book: str, types: Collection[str], after: int, last: int, count: in
 
 
 def key_events(connection: sa.Connection, books: Collection[str]) -> set[bytes]:
-    """The ids of all that these books have."""
+    """The ids of all the `key.created` and `key.revoked` events of these books."""
     # From the index alone, or SQLite walks each whole feed.
     indexed = feed.alias().c
     places = sa.select(indexed.book, indexed.seq).where(indexed.type.in_(KEY_TYPES))
@@ -150,12 +152,12 @@ def key_events(connection: sa.Connection, books: Collection[str]) -> set[bytes]:
 
 
 def expire(connection: sa.Connection, book: str, before: int, types: Collection[str] | None = None) -> bool:
-    """Of those that came in before that time. True if there may be more."""
+    """Deletes some of the events that were added before that time. True if there may be more."""
     query = sa.select(feed.c.seq, feed.c.players).where(feed.c.book == book)
     if types:
         query = query.where(feed.c.seq.in_(first_of(book, types, 0, before * 1000, EXPIRED_AT_ONCE)))
     else:
-        # A key's would be found missing, and told again.
+        # Key events never expire, since the archiver would find them missing and add them again.
         query = query.where(feed.c.seq <= before * 1000, feed.c.type.not_in(KEY_TYPES))
     old = connection.execute(query.order_by(feed.c.seq).limit(EXPIRED_AT_ONCE)).all()
     if pairs := [{"number": player, "old": seq} for row in old for player, seq in _pairs(*row)]:

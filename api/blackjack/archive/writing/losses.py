@@ -1,6 +1,7 @@
-"""Keeping the feed true through a rewind. It tells once of a loss, and once more if that comes back.
+"""The feed events of a rewind: `book.rewound` for what was lost, and a new event for whatever comes back.
 
-Not all that is set aside is lost: a scan may have found it with a later entry, though Redis still has it.
+A row that is set aside is not always lost. A scan may have attached it to a lost outbox entry, though Redis
+still has the record itself.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,11 +17,11 @@ from blackjack.archive.writing import feed
 from blackjack.archive.writing.feed import ROUND_ENDED, TRANSFER_CREATED, Event
 
 MOST_IDS_AN_EVENT = 1000
-_HOMES = {ROUND_ENDED: (rounds, "id", "ended_at"), TRANSFER_CREATED: (transfers, "reference", "created_at")}
+_TABLES = {ROUND_ENDED: (rounds, "id", "ended_at"), TRANSFER_CREATED: (transfers, "reference", "created_at")}
 
 
-class Told(NamedTuple):
-    """A round's end or a transfer. After a rewind only its time tells it from another of that id."""
+class EventKey(NamedTuple):
+    """Identifies a round's end or a transfer. It includes the time, as an id can be reused after a rewind."""
 
     type: str
     subject: str
@@ -32,7 +33,7 @@ class Rewind(NamedTuple):
     source: int
     token: bytes
     ledger_seq: int
-    """With `token`, the last entry before what was set aside."""
+    """`token` and `ledger_seq` are those of the last entry before the rows that were set aside."""
 
 
 def rewinds_of(connection: sa.Connection, book: str) -> list[Rewind]:
@@ -40,13 +41,13 @@ def rewinds_of(connection: sa.Connection, book: str) -> list[Rewind]:
     return [Rewind(*row) for row in connection.execute(query.order_by(rewinds.c.number))]
 
 
-def set_aside_by(connection: sa.Connection, rewind: Rewind) -> Iterator[list[Told]]:
-    """A page at a time."""
-    for type, (table, id, at) in _HOMES.items():
+def set_aside_by(connection: sa.Connection, rewind: Rewind) -> Iterator[list[EventKey]]:
+    """The rounds and transfers that a rewind set aside, a page at a time."""
+    for type, (table, id, at) in _TABLES.items():
         aside = SET_ASIDE[table].c
         query = sa.select(aside[id], aside[at]).where(aside.rewind == rewind.number).order_by(aside[at])
         for rows in in_slices(connection.execute(query).all()):
-            yield [Told(type, *row) for row in rows]
+            yield [EventKey(type, *row) for row in rows]
 
 
 def ledger_set_aside(
@@ -60,10 +61,10 @@ def ledger_set_aside(
     return connection.execute(later.order_by(row.seq).limit(count)).all()
 
 
-def losing(
-    connection: sa.Connection, book: str, rewind: object, ledger_seq: int, lost: Sequence[Told], now: int
+def record_rewind(
+    connection: sa.Connection, book: str, rewind: object, ledger_seq: int, lost: Sequence[EventKey], now: int
 ) -> list[Event]:
-    """The events that say so. `rewind` tells this one from the book's others."""
+    """Stores what was lost, and returns the `book.rewound` events. `rewind` makes their ids unique."""
     events = []
     for start in range(0, len(lost) or 1, MOST_IDS_AN_EVENT):
         part, id = lost[start : start + MOST_IDS_AN_EVENT], feed.event_id(book, rewind, start)
@@ -77,37 +78,37 @@ def losing(
     return events
 
 
-def regaining(connection: sa.Connection, book: str) -> list[Event]:
-    """Whatever was called lost and is history again, each as a new event: a follower will have undone it."""
+def record_recoveries(connection: sa.Connection, book: str) -> list[Event]:
+    """New events for records that were reported lost and are back, since consumers will have undone them."""
     loss, events = feed_losses.c, []
-    for type, (table, id, at) in _HOMES.items():
+    for type, (table, id, at) in _TABLES.items():
         is_back = sa.exists().where(table.c.book == book, table.c[id] == loss.subject, table.c[at] == loss.at)
         back = (loss.book == book, loss.type == type, is_back)
         query = feed_losses.select().where(*back)
-        told_in = {(row.subject, row.at): row.told_in for row in connection.execute(query)}
-        if told_in:
+        reported_in = {(row.subject, row.at): row.told_in for row in connection.execute(query)}
+        if reported_in:
             connection.execute(feed_losses.delete().where(*back))
-            since = min(at for _, at in told_in) * 1000
+            since = min(at for _, at in reported_in) * 1000
             earlier = sa.select(*(feed_rows.c[name] for name in Event._fields)).where(
                 feed_rows.c.book == book, feed_rows.c.type == type, feed_rows.c.seq >= since
             )
             for row in connection.execute(earlier.order_by(feed_rows.c.seq)):
-                if salt := told_in.pop((row.subject, row.at), None):
+                if salt := reported_in.pop((row.subject, row.at), None):
                     events.append(Event._make(row)._replace(id=feed.event_id(row.id, salt)))
     return sorted(events, key=lambda event: event.at)
 
 
-def less_repeats(connection: sa.Connection, book: str, events: list[Event]) -> list[Event]:
-    """A scan may find again what was once set aside, and so has been told."""
+def without_duplicates(connection: sa.Connection, book: str, events: list[Event]) -> list[Event]:
+    """Drops the events of records that were set aside and that a scan found again: the feed has them."""
     found = [event for event in events if event.actor == "system"]
     of_this_book = [rewind.number for rewind in rewinds_of(connection, book)] if found else []
-    told: set[Told] = set()
-    for type, (table, id, at) in _HOMES.items() if of_this_book else ():
+    in_feed: set[EventKey] = set()
+    for type, (table, id, at) in _TABLES.items() if of_this_book else ():
         aside = SET_ASIDE[table].c
         for some in in_slices([event.subject for event in found if event.type == type]):
             query = sa.select(aside[id], aside[at]).where(
                 aside.rewind.in_(of_this_book), aside.book == book, aside[id].in_(some)
             )
-            told.update(Told(type, *row) for row in connection.execute(query))
-    new = [event for event in events if (event.type, event.subject, event.at) not in told]
-    return events if len(new) == len(events) else regaining(connection, book) + new
+            in_feed.update(EventKey(type, *row) for row in connection.execute(query))
+    new = [event for event in events if (event.type, event.subject, event.at) not in in_feed]
+    return events if len(new) == len(events) else record_recoveries(connection, book) + new

@@ -1,6 +1,7 @@
-"""Setting aside what Redis has lost, and bringing it back if Redis turns out to have it after all.
+"""Rewinding the archive: setting aside what Redis has lost, and bringing it back if Redis regains it.
 
-A source's entries form a tree: its history is one line of it, and each rewind keeps a branch.
+A source's outbox entries form a tree. The current history is one path through it, and each rewind keeps a
+branch in the `set_aside_` tables.
 """
 
 from typing import NamedTuple
@@ -14,16 +15,18 @@ from blackjack.archive.writing.sources import Position, Source
 BEFORE_ALL = Position(-1, b"", 0)
 
 
-class Known(NamedTuple):
+class StoredEntry(NamedTuple):
+    """An outbox entry that the database has."""
+
     position: Position
     rewind: int | None
-    """None if it is part of the history, and not set aside."""
+    """The rewind that set the entry aside, or None if it is part of the current history."""
 
 
-def find(connection: sa.Connection, source: Source, entry: int, token: bytes) -> Known | None:
+def find(connection: sa.Connection, source: Source, entry: int, token: bytes) -> StoredEntry | None:
     position = sources.position_at(connection, source.id, entry)
     if position and position.token == token:
-        return Known(position, None)
+        return StoredEntry(position, None)
     aside = SET_ASIDE[entries]
     query = aside.select().where(
         aside.c.rewind.in_(sa.select(rewinds.c.number).where(rewinds.c.source == source.id)),
@@ -32,17 +35,17 @@ def find(connection: sa.Connection, source: Source, entry: int, token: bytes) ->
         aside.c.token == token,
     )
     row = connection.execute(query.order_by(aside.c.rewind.desc()).limit(1)).first()
-    return Known(Position(entry, token, row.ledger_seq), row.rewind) if row else None
+    return StoredEntry(Position(entry, token, row.ledger_seq), row.rewind) if row else None
 
 
-def go_to(connection: sa.Connection, source: Source, target: Known, now: int) -> Source:
+def go_to(connection: sa.Connection, source: Source, target: StoredEntry, now: int) -> Source:
     """Makes the history end at an entry, whichever branch it is on."""
     moved = sources.move(connection, source, target.position)
     branches, fork = [], target
     while fork.rewind is not None:
         branches.append(fork)
         start = connection.execute(rewinds.select().where(rewinds.c.number == fork.rewind)).one()
-        fork = find(connection, source, start.entry, start.token) or Known(BEFORE_ALL, None)
+        fork = find(connection, source, start.entry, start.token) or StoredEntry(BEFORE_ALL, None)
     if source.position.entry > fork.position.entry:
         _set_aside(connection, source, fork.position, now)
     for branch in reversed(branches):
@@ -51,13 +54,13 @@ def go_to(connection: sa.Connection, source: Source, target: Known, now: int) ->
 
 
 def retire(connection: sa.Connection, source: Source, now: int) -> Source:
-    """Sets all of it aside."""
-    gone = go_to(connection, source, Known(BEFORE_ALL, None), now)
+    """Sets aside all of a source's history."""
+    gone = go_to(connection, source, StoredEntry(BEFORE_ALL, None), now)
     return sources.move(connection, gone, BEFORE_ALL, retired=True)
 
 
 def start_again(connection: sa.Connection, source: Source, at: Position, now: int) -> Source:
-    """Goes on from an entry that it never had. What came between is missing for good."""
+    """Continues from an entry that the database never had. The entries before it stay missing."""
     if source.position.entry >= at.entry:
         source = retire(connection, source, now)
     connection.execute(entries.insert().values((source.id, *at, now)))
@@ -82,7 +85,7 @@ def _set_aside(connection: sa.Connection, source: Source, after: Position, now: 
     totals.take_away(connection, rewind)
 
 
-def _bring_back(connection: sa.Connection, source: Source, branch: Known) -> None:
+def _bring_back(connection: sa.Connection, source: Source, branch: StoredEntry) -> None:
     (last_entry, _, ledger_seq), rewind = branch
     earlier: sa.ColumnElement[bool]
     kept_rounds, kept_entries = SET_ASIDE[rounds].c, SET_ASIDE[entries].c

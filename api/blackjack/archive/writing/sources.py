@@ -1,11 +1,11 @@
-"""A source is one book's outbox, and how far the archive has followed it."""
+"""The `sources` table. A source is one book's outbox, with the position up to which it has been copied."""
 
 import secrets
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from blackjack.archive.errors import Overtaken
+from blackjack.archive.errors import PositionMoved
 from blackjack.archive.schema import books, entries, past_epochs, rewinds, sources
 from blackjack.archive.statements import upsert
 from blackjack.store.history.ledger import Trimmed
@@ -13,12 +13,12 @@ from blackjack.store.keys import Book
 
 
 class Position(NamedTuple):
-    """An outbox entry. Its token tells it from one that took its number after Redis went back."""
+    """A place in an outbox. The token is needed because entry numbers are reused after Redis goes back."""
 
     entry: int
     token: bytes
     ledger_seq: int
-    """The last ledger row that came in with it."""
+    """The last ledger row that was copied with this entry."""
 
 
 class Source(NamedTuple):
@@ -27,8 +27,8 @@ class Source(NamedTuple):
     position: Position
     epoch: str
     address: str
-    challenge: int | None = None
-    answer: int | None = None
+    probe: int | None = None
+    answered_probe: int | None = None
     retired: bool = False
 
 
@@ -37,7 +37,7 @@ def sources_of(connection: sa.Connection, book: Book) -> list[Source]:
 
 
 def add_source(connection: sa.Connection, source: Source, operator: str, expired: Trimmed, now: int) -> None:
-    """Does nothing if it is there."""
+    """Does nothing if the source exists."""
     id, book, start = source.id, source.book, source.position
     for table, values in (
         (books, (book.id, operator, book.live)),
@@ -48,7 +48,10 @@ def add_source(connection: sa.Connection, source: Source, operator: str, expired
 
 
 def move(connection: sa.Connection, source: Source, to: Position, **changes: Any) -> Source:
-    """Only from where it was read. As a transaction's first write, this also keeps other archivers out."""
+    """Sets the source's position. Raises `PositionMoved` if it has changed since `source` was read.
+
+    As a transaction's first write, this also locks other archivers out.
+    """
     was = source.position
     moved = connection.execute(
         sources.update()
@@ -57,28 +60,27 @@ def move(connection: sa.Connection, source: Source, to: Position, **changes: Any
         .values(position=to.entry, token=to.token, ledger_seq=to.ledger_seq, **changes)
     )
     if moved.rowcount != 1:
-        raise Overtaken
+        raise PositionMoved
     return source._replace(position=to, **changes)
 
 
-def follow_on(connection: sa.Connection, source: Source, epoch: str, address: str) -> Source:
-    """From now on the source is followed on this Redis."""
-    moved = move(
-        connection, source, source.position, epoch=epoch, address=address, challenge=None, retired=False
-    )
+def switch_redis(connection: sa.Connection, source: Source, epoch: str, address: str) -> Source:
+    """Records that the source is now copied from the Redis with this epoch and address."""
+    moved = move(connection, source, source.position, epoch=epoch, address=address, retired=False)
+    connection.execute(sources.update().where(sources.c.id == source.id).values(challenge=None))
     past = upsert(connection.dialect.name, past_epochs).values(source=source.id, epoch=source.epoch)
     connection.execute(past.on_conflict_do_nothing())
-    return moved
+    return moved._replace(probe=None)
 
 
 def has_left(connection: sa.Connection, source: Source, epoch: str) -> bool:
-    """Whether it was once followed in that epoch, and has moved on."""
+    """Whether the source was once copied from that epoch, and has since switched to another."""
     query = past_epochs.select().where(past_epochs.c.source == source.id, past_epochs.c.epoch == epoch)
     return epoch != source.epoch and connection.execute(query).first() is not None
 
 
-def challenge(connection: sa.Connection, source: Source) -> int:
-    """Asks whether the Redis that it is followed on is still there. The answer repeats the number."""
+def send_probe(connection: sa.Connection, source: Source) -> int:
+    """Asks whether the source's Redis is still running. An archiver that sees it writes the number back."""
     number = secrets.randbits(62)
     connection.execute(
         sources.update().where(sources.c.id == source.id).values(challenge=number, answer=None)
@@ -86,18 +88,18 @@ def challenge(connection: sa.Connection, source: Source) -> int:
     return number
 
 
-def unanswered(connection: sa.Connection) -> list[Source]:
+def with_unanswered_probes(connection: sa.Connection) -> list[Source]:
     query = sources.select().where(sources.c.challenge.is_not(None), sources.c.answer.is_(None))
     return [_source(row) for row in connection.execute(query)]
 
 
-def answer(connection: sa.Connection, source: Source) -> None:
-    asked = sa.and_(sources.c.id == source.id, sources.c.challenge == source.challenge)
-    connection.execute(sources.update().where(asked).values(answer=source.challenge))
+def answer_probe(connection: sa.Connection, source: Source) -> None:
+    asked = sa.and_(sources.c.id == source.id, sources.c.challenge == source.probe)
+    connection.execute(sources.update().where(asked).values(answer=source.probe))
 
 
 def progress(connection: sa.Connection) -> int:
-    """Of all sources together. It falls when the database is restored."""
+    """The sum of all sources' positions. It falls when the database is restored."""
     return int(connection.scalar(sa.select(sa.func.sum(sources.c.position))) or 0)
 
 
@@ -113,7 +115,7 @@ def position_at(connection: sa.Connection, source: int, entry: int) -> Position 
 
 
 def last_archived_by(connection: sa.Connection, source: int, above: int, time: int) -> Position | None:
-    """The last of the entries above that one which were all archived by that time."""
+    """The last entry after `above` such that it and all before it were archived by that time."""
     later = sa.and_(entries.c.source == source, entries.c.entry > above)
     too_new = sa.select(entries.c.entry).where(later, entries.c.archived_at > time)
     first_too_new = connection.scalar(too_new.order_by(entries.c.entry).limit(1))

@@ -23,7 +23,7 @@ def add(connection: sa.Connection, source: int, first_entry: int, last_entry: in
 
 
 def take_away(connection: sa.Connection, rewind: int) -> None:
-    """For the rounds that have just been set aside."""
+    """Subtracts the rounds that a rewind has just set aside."""
     dialect, lost, lost_parts = connection.dialect.name, SET_ASIDE[rounds], SET_ASIDE[round_players]
     of_rewind = lost.c.rewind == rewind
     for totals in HOUSE_TOTALS:

@@ -1,4 +1,4 @@
-"""The operator's reason for voiding a round may name anyone in that round, so it goes when any is erased."""
+"""Erasing void reasons. An operator's reason may name anyone in the round, so it goes when any is erased."""
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -16,7 +16,7 @@ _INDEX = void_reason_players.c
 
 
 def add(connection: sa.Connection, book: str, archived: Iterable[WholeRound]) -> None:
-    """The rounds name their players by number already."""
+    """Indexes the players of rounds that have a void reason. The rounds must already name them by number."""
     rows = [
         (book, whole.round.id, int(number))
         for whole in archived

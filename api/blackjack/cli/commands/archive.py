@@ -69,7 +69,7 @@ def status(operator: str | None, wait: bool, data_dir: Path) -> None:
             statuses = _wait(stores, statuses)
         for book, found in statuses.items():
             click.echo(printable(f"{title_of(redis, book)}: {_in_words(found, waited=wait)}"))
-    sys.exit(1 if lost or any(found.halt or found.damage for found in statuses.values()) else 0)
+    sys.exit(1 if lost or any(found.disagreement or found.damage for found in statuses.values()) else 0)
 
 
 def _lost_books(stores: Stores, operator: str | None) -> dict[Book, str]:
@@ -103,8 +103,8 @@ def _wait(stores: Stores, goals: dict[Book, Status]) -> dict[Book, Status]:
 
 
 def _in_words(found: Status, waited: bool) -> str:
-    if found.halt:
-        return f"stopped. {found.halt}"
+    if found.disagreement:
+        return f"stopped. {found.disagreement}"
     if found.damage:
         return f"stopped at damage in Redis: {found.damage} {SKIP}"
     rewinds = f" Times that Redis has gone back: {found.rewinds}." if found.rewinds else ""
@@ -134,7 +134,7 @@ def accept(operator: str | None, data_dir: Path) -> None:
         # Once it is listed again, a lost book is compared with the database like any other.
         reopened = [open_book(redis, name, book.live) for book, name in _lost_books(stores, operator).items()]
         statuses = {book: status_of(stores, book) for book in books_of(redis, operator)}
-        stopped = [book for book, found in statuses.items() if found.halt or book in reopened]
+        stopped = [book for book, found in statuses.items() if found.disagreement or book in reopened]
         for book in stopped:
             reconciling.accept(stores, book)
             click.echo(printable(f"{title_of(redis, book)}: goes on from what Redis has."))

@@ -1,4 +1,4 @@
-"""Giving each book its turn. Every server runs an archiver, and a lease gives each book to one of them."""
+"""The archiver's main loop. Every server runs one, and a lease gives each book to one archiver at a time."""
 
 import logging
 import time
@@ -26,19 +26,18 @@ log = logging.getLogger(__name__)
 
 LIST_BOOKS_SECONDS = 0.5
 RETRY_SECONDS = 1.0
-SILENT_SHARD_SECONDS = 5.0
+UNREACHABLE_SHARD_SECONDS = 5.0
 MEASURE_SECONDS = 1.0
 
 
 class Archiver:
-    def __init__(self, stores: Stores, hot_seconds: int) -> None:
+    def __init__(self, stores: Stores, _hot_seconds: int = 0) -> None:
         self._stores = stores
-        self._hot_seconds = hot_seconds
         self._followers: dict[Book, BookFollower] = {}
         self._agenda: Agenda[Book] = Agenda()
         self._current_book: Book | None = None
-        self._silent_until: dict[Node, float] = {}
-        self._troubles: dict[Book | None, str] = {}
+        self._unreachable_until: dict[Node, float] = {}
+        self._problems: dict[Book | None, str] = {}
         self._stopped_at: dict[Book, float] = {}
         self._is_migrated = False
         self._identity_to_register = ""
@@ -51,12 +50,12 @@ class Archiver:
             self._identity_to_register = ""
         for book in all_books(self._stores.redis):
             if book not in self._followers:
-                self._followers[book] = BookFollower(self._stores, book, self._hot_seconds)
+                self._followers[book] = BookFollower(self._stores, book)
                 self._agenda.add(book)
                 self._subscriptions.add(book.key(keys.OUTBOX), book)
 
     def work(self) -> bool:
-        """One turn for each book that is due, after waiting until one is."""
+        """Waits until a book is due, then gives each due book one turn."""
         self._agenda.wait(RETRY_SECONDS)
         try:
             if not self._is_migrated:
@@ -71,7 +70,7 @@ class Archiver:
         return True
 
     def watch_database(self) -> None:
-        """For what no commit will announce: another Redis's challenge, and a restore."""
+        """Polls the database for what publishes no notice: a restore, or another archiver's probe."""
         with suppress(ArchiveUnavailable):
             progress = self._stores.database.ask(sources.progress)
             if progress < self._progress:
@@ -81,10 +80,10 @@ class Archiver:
             answer_probes(self._stores, set(self._followers.copy()))
 
     def measure_lag(self) -> None:
-        """From Redis alone, since it matters most when the database is down."""
+        """Sets the lag metrics from Redis alone, since they matter most when the database is down."""
         stopped_at = self._stopped_at.copy().values()
         metrics.ARCHIVE_STOPPED.set(len(stopped_at))
-        # What cannot be read has no age of its own.
+        # An unreadable entry has no time, so a stopped book's lag counts from when it stopped.
         lags = [0.0, *(time.monotonic() - each for each in stopped_at)]
         busy = {*self._agenda.due(), self._current_book}
         for book, follower in self._followers.copy().items():
@@ -100,39 +99,40 @@ class Archiver:
         node = None
         try:
             node = self._stores.redis.primary_of(book.prefix)
-            if self._silent_until.get(node, 0) <= time.monotonic():
+            if self._unreachable_until.get(node, 0) <= time.monotonic():
                 seconds = self._followers[book].turn()
                 damage = self._followers[book].ledger_damage
                 self._report(book, damage and f"The ledger of book {book.id} cannot be archived: {damage}")
                 self._report(None, "")
         except Unavailable:
-            # Requests report the outage. On a cluster, its books must not each wait out a timeout.
+            # Requests already log the outage. Skip the shard for a while, or each of its books would wait for
+            # a timeout.
             if node and time.monotonic() - started > RETRY_SECONDS:
-                self._silent_until[node] = time.monotonic() + SILENT_SHARD_SECONDS
+                self._unreachable_until[node] = time.monotonic() + UNREACHABLE_SHARD_SECONDS
         except (Halt, Unreadable, ResponseError) as error:
             self._report(book, f"Archiving and trimming have stopped for book {book.id}. {error}")
         except ArchiveUnavailable as error:
-            # It may be this book's trouble alone, so the others go first next time.
+            # The error may concern only this book, so the other books go first next time.
             seconds = 2 * RETRY_SECONDS
             self._agenda.put_off(book, seconds)
             raise error
         except Exception:
             metrics.JOB_FAILURES.inc()
             log.exception("Archiving book %s failed", book.id)
-            seconds = SILENT_SHARD_SECONDS
+            seconds = UNREACHABLE_SHARD_SECONDS
         finally:
             self._agenda.due_within(book, seconds)
             self._current_book = None
 
-    def _report(self, book: Book | None, trouble: str) -> None:
-        """Once when it begins, and once when it ends."""
-        if trouble != self._troubles.get(book, ""):
-            self._troubles[book] = trouble
-            if book and trouble:
+    def _report(self, book: Book | None, problem: str) -> None:
+        """Logs a problem once when it begins and once when it ends. A database problem has no book."""
+        if problem != self._problems.get(book, ""):
+            self._problems[book] = problem
+            if book and problem:
                 self._stopped_at.setdefault(book, time.monotonic())
             elif book:
                 del self._stopped_at[book]
-            if trouble:
-                log.error("%s", trouble)
+            if problem:
+                log.error("%s", problem)
             else:
                 log.warning("Archiving goes on%s", f" for book {book.id}" if book else "")

@@ -1,11 +1,11 @@
-"""How a book in Redis stands to the history that the database has of it. This only reads."""
+"""Comparing a book in Redis with its history in the database, to see whether they agree. It only reads."""
 
 from functools import partial
 from typing import NamedTuple
 
 from blackjack.archive.migrations import identity_of
 from blackjack.archive.writing import rewinding, sources
-from blackjack.archive.writing.rewinding import Known
+from blackjack.archive.writing.rewinding import StoredEntry
 from blackjack.archive.writing.sources import Source
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
@@ -28,13 +28,14 @@ class Standing(NamedTuple):
     epoch: str
     link: Link | None
     source: Source | None
-    """None if the database has yet to hear of the book."""
-    common: Known | None = None
-    """The last outbox entry that both have."""
+    """None if the database has nothing of the book yet."""
+    common: StoredEntry | None = None
+    """The last outbox entry that both stores have."""
 
     @property
     def went_back(self) -> bool:
-        return self.source is not None and self.common != Known(self.source.position, None)
+        """Whether Redis lacks entries that the database has, or has some that were set aside."""
+        return self.source is not None and self.common != StoredEntry(self.source.position, None)
 
     @property
     def in_step(self) -> bool:
@@ -44,7 +45,7 @@ class Standing(NamedTuple):
 def standing_of(stores: Stores, book: Book) -> Standing:
     """Raises `Halt` unless the archiver may go on by itself."""
     while True:
-        # Trimming that moves the mark meanwhile takes away the very entries that are being compared.
+        # If trimming moves the mark meanwhile, it deletes the entries being compared, so compare again.
         mark = _mark_of(stores, book)
         try:
             standing = _compare(stores, book)
@@ -63,7 +64,7 @@ def _mark_of(stores: Stores, book: Book) -> int:
 
 def _compare(stores: Stores, book: Book) -> Standing:
     redis, database = stores
-    # The database first: it hears of a link, or of an entry, only after Redis has it.
+    # Read the database first: it gets a link or an entry only after Redis has it.
     known = database.ask(partial(sources.sources_of, book=book))
     link, epoch = read_link(redis, book), epoch_of(stores, book)
     source = next((each for each in known if link and each.id == link.source), None)
@@ -74,7 +75,7 @@ def _compare(stores: Stores, book: Book) -> Standing:
     if link is None or (source is None and link.mark == 0):
         return Standing(epoch, link, None)
     if link.rival:
-        raise Halt("Another Redis is feeding the same history, so this one is a copy or a deposed primary.")
+        raise Halt("Another Redis is feeding the same history, so this one is a copy or a former primary.")
     common = source and last_in_common(stores, source, link)
     if source is None or (common is None and source.position.entry < link.mark):
         raise Halt("The database is older than the hot window: it lacks history that Redis has trimmed.")
@@ -83,7 +84,7 @@ def _compare(stores: Stores, book: Book) -> Standing:
     standing = Standing(epoch, link, source, common)
     if standing.went_back and epoch != source.epoch:
         if database.ask(partial(sources.has_left, source=source, epoch=epoch)):
-            raise Halt("This Redis lacks some of the history, and is a primary that was deposed.")
+            raise Halt("This Redis lacks some of the history, and is a former primary.")
         if redis.address != source.address:
             raise Halt(f"This Redis lacks some of the history, and is not the one at {source.address}.")
     return standing
@@ -93,26 +94,29 @@ def epoch_of(stores: Stores, book: Book) -> str:
     return load(stores.redis, book, [keys.LEDGER_HEAD]).epoch
 
 
-def last_in_common(stores: Stores, source: Source, link: Link) -> Known | None:
-    """Each entry names the one before, so two stores that have one in common have all the earlier ones."""
+def last_in_common(stores: Stores, source: Source, link: Link) -> StoredEntry | None:
+    """Finds the last outbox entry that both stores have, by binary search.
 
-    def shared(entry: int) -> Known | None:
+    Each entry names the one before, so stores that share an entry share all the earlier ones.
+    """
+
+    def shared(entry: int) -> StoredEntry | None:
         token = entries.read(stores.redis, source.book, entry).token
         return stores.database.ask(partial(rewinding.find, source=source, entry=entry, token=token or b""))
 
     low, high = link.mark, link.head
     # Usually the answer is the position itself.
-    probes = [source.position.entry, source.position.entry + 1]
+    guesses = [source.position.entry, source.position.entry + 1]
     best = shared(low)
     while best and low < high:
-        middle = probes.pop(0) if probes else (low + high + 1) // 2
+        middle = guesses.pop(0) if guesses else (low + high + 1) // 2
         if not low < middle <= high:
             continue
         if found := shared(middle):
             low, best = middle, found
         else:
             high = middle - 1
-    # Another archiver may have gone on since the source was read.
+    # Another archiver may have copied more since the source was read.
     if best and best.rewind is None and best.position.entry > source.position.entry:
-        return Known(source.position, None)
+        return StoredEntry(source.position, None)
     return best

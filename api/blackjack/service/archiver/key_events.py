@@ -1,7 +1,8 @@
-"""Bringing keys into the feed. They live in another slot, so no commit can tell of them.
+"""Adding `key.created` and `key.revoked` events to the feed.
 
-The registry is compared with the feed, and what the feed lacks is announced in the book's outbox. So no crash
-loses an event, and the feed drops one that is announced twice.
+API keys are stored in another cluster slot than their book, so no commit can write these events to the
+outbox. Instead the key registry is compared with the feed, and missing events are added to the outbox. A
+crash therefore loses none, and the feed drops duplicates.
 """
 
 from collections.abc import Iterator
@@ -27,13 +28,13 @@ from blackjack.store.registry.api_keys import ApiKeys
 PAUSE_SECONDS = 0.25
 RETRY_SECONDS = 1
 COMPARE_SECONDS = 60
-"""A change is announced. This is for a notice that was lost, and for keys made by release 1.0."""
+"""A change to a key publishes a notice. Comparing this often as well makes up for a lost notice."""
 
 
 class KeyEvents:
     def __init__(self, stores: Stores) -> None:
         self._stores = stores
-        self._untold: dict[Book, list[FeedNote]] = {}
+        self._missing: dict[Book, list[FeedNote]] = {}
         self._agenda: Agenda[str] = Agenda()
         self._agenda.add(keys.API_KEYS)
         self._subscriptions = Subscriptions(stores.redis, self._agenda.on_notice)
@@ -43,29 +44,29 @@ class KeyEvents:
         if self._agenda.due():
             self._agenda.put_off(keys.API_KEYS, COMPARE_SECONDS)
             try:
-                self._untold = self._compare()
+                self._missing = self._compare()
             except (ArchiveUnavailable, Unavailable):
                 self._agenda.due_within(keys.API_KEYS, with_jitter(RETRY_SECONDS))
-        for book in [*self._untold]:
-            # The book's own turn reports its trouble.
+        for book in [*self._missing]:
+            # The archiver's main loop already logs a book's errors.
             with suppress(Unavailable, Unreadable, ResponseError):
                 page = entries.read(self._stores.redis, book, 0)
                 if page.link:
-                    entries.announce(self._stores.redis, book, page.now, [], self._untold[book])
-                    del self._untold[book]
+                    entries.enqueue(self._stores.redis, book, page.now, [], self._missing[book])
+                    del self._missing[book]
 
     def _compare(self) -> dict[Book, list[FeedNote]]:
         registry = ApiKeys(self._stores.redis)
         listed = registry.list()
         notes = [(Book.of(key.operator, key.live), note) for key in listed for note in _notes(key)]
-        told = self._stores.database.ask(partial(key_events, books={book.id for book, _ in notes}))
-        untold: dict[Book, list[FeedNote]] = {}
+        in_feed = self._stores.database.ask(partial(key_events, books={book.id for book, _ in notes}))
+        missing: dict[Book, list[FeedNote]] = {}
         for book, note in notes:
-            if event_id(book.id, note.type, note.subject, note.at) not in told:
-                untold.setdefault(book, []).append(note)
-        if untold:
+            if event_id(book.id, note.type, note.subject, note.at) not in in_feed:
+                missing.setdefault(book, []).append(note)
+        if missing:
             registry.require_safe(listed)
-        return untold
+        return missing
 
 
 def _notes(key: ApiKey) -> Iterator[FeedNote]:

@@ -1,4 +1,4 @@
-"""How far behind the archive is."""
+"""How far behind a book's archive is, for `blackjack archive status` and the lag metric."""
 
 from typing import NamedTuple
 
@@ -18,19 +18,20 @@ from blackjack.store.outbox.link import read_link
 class Status(NamedTuple):
     lag_seconds: float = 0
     entries: int = 0
-    """The outbox's last, and the one that the database has reached."""
+    """The number of the outbox's last entry."""
     entries_copied: int = 0
     ledger_rows: int = 0
     ledger_rows_copied: int = 0
     to_scan: int = 0
-    """Above 0 until earlier history has all been found."""
+    """Roughly how many records a scan has yet to look at."""
     rewinds: int = 0
-    halt: str = ""
+    disagreement: str = ""
+    """Why a person must decide between the two stores, if so."""
     damage: str = ""
-    """What the archiver cannot read, and so cannot get past."""
+    """The unreadable entry that has stopped the archiver, if any."""
 
     def left(self, goal: "Status") -> int:
-        """Of what there was at the time of `goal`, so that a busy book can catch up too."""
+        """The work left of what existed when `goal` was taken, so that waiting ends on a busy book too."""
         entries = max(min(goal.entries, self.entries) - self.entries_copied, 0)
         return (
             entries + max(min(goal.ledger_rows, self.ledger_rows) - self.ledger_rows_copied, 0) + self.to_scan
@@ -48,11 +49,11 @@ def _status_of(stores: Stores, book: Book) -> Status:
     redis = stores.redis
     try:
         standing = standing_of(stores, book)
-    except Halt as halt:
-        return Status(halt=str(halt))
+    except Halt as error:
+        return Status(disagreement=str(error))
     entry, _, ledger_seq = standing.common.position if standing.common else (0, b"", 0)
     page = entries.read(redis, book, entry, batch.ENTRIES_AT_ONCE)
-    # Otherwise the archiver has yet to say where it goes on from, or has gone on since.
+    # Out of sync, the archiver has yet to choose its position. With no token, it has moved on since.
     if standing.in_step and page.token:
         _try_next_batch(redis, book, page, entry, ledger_seq)
     link, to_scan = page.link, 0
@@ -63,14 +64,14 @@ def _status_of(stores: Stores, book: Book) -> Status:
 
 
 def _try_next_batch(redis: Redis, book: Book, page: Page, entry: int, ledger_seq: int) -> None:
-    """Raises what the archiver would meet."""
+    """Raises `Unreadable` if the archiver's next batch would."""
     entries.require_unbroken(page, entry)
     for each in page.entries:
-        each.news()
+        each.unpack()
     try:
         next(batch.ledger_commits(redis, book, ledger_seq, page.ledger_seq, most=1), None)
     except Unreadable:
-        # It may have been copied and trimmed meanwhile.
+        # The ledger entry is not damaged if it was copied and trimmed in the meantime.
         if ledger.trimmed(redis, book).last_seq <= ledger_seq:
             raise
 

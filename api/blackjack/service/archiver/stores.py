@@ -1,4 +1,4 @@
-"""The two stores, as the archiver and its commands hold them."""
+"""Redis and the database as a pair, which the archiver and its commands pass around."""
 
 from typing import NamedTuple
 
@@ -16,6 +16,6 @@ class Stores(NamedTuple):
     database: Database
 
     def copied(self, source: Source, link: Link) -> TrimmedHistory:
-        """All that the database has of a source, whether or not Redis has let it go."""
+        """Queries over all that the database has of a source, including what is still in Redis too."""
         entry, token, _ = source.position
         return TrimmedHistory(self.database, source.book, replace(link, mark=entry, mark_token=token))

@@ -1,1 +1,1 @@
-"""Redis's side of the archive: what a book remembers of it, and the stream that commits leave for it."""
+"""The archive's data in Redis: each book's link to its database, and the outbox that commits append to."""

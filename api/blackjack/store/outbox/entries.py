@@ -1,4 +1,4 @@
-"""Reading the outbox, and adding to it what no commit has told of."""
+"""Reading and trimming a book's outbox, the stream that lists what the archiver has to copy."""
 
 import json
 import secrets
@@ -15,28 +15,28 @@ from blackjack.store.lua import script
 from blackjack.store.outbox.link import Link, link_in
 
 _READ, _SLEEP, _MARK = (script(f"outbox/{job}") for job in ("read", "sleep", "mark"))
-_ANNOUNCE = script("outbox/announce", "outbox/appending")
+_ENQUEUE = script("outbox/enqueue", "outbox/appending")
 
 
 class Entry(NamedTuple):
     number: int
     token: bytes
     previous: bytes
-    """The token of the one before."""
+    """The previous entry's token."""
     ledger_seq: int
-    """The ledger's last row, after its commit."""
+    """The ledger's last row at the time of this entry."""
     packed: bytes
 
-    def news(self) -> OutboxEntry:
+    def unpack(self) -> OutboxEntry:
         name = f"outbox entry {self.number}"
-        news = codec.unpack_entry(name, self.packed, OutboxEntry)
+        content = codec.unpack_entry(name, self.packed, OutboxEntry)
         try:
-            # An entry has no checksum, and a note's fields no types that the codec could hold them to.
-            for note in news.notes:
+            # An entry has no checksum and a note's data is untyped, so the codec cannot notice damage there.
+            for note in content.notes:
                 json.dumps([note.data, note.personal], allow_nan=False)
         except (TypeError, ValueError, RecursionError):
             raise codec.Unreadable(name, "holds a note that is not JSON") from None
-        return news
+        return content
 
 
 class Page(NamedTuple):
@@ -44,13 +44,13 @@ class Page(NamedTuple):
     link: Link | None
     ledger_seq: int
     token: bytes | None
-    """Of the entry that it follows. None if Redis has none of that number."""
+    """The token of the entry before this page. None if Redis has no entry with that number."""
     entries: list[Entry]
 
     @property
     def lag_seconds(self) -> float:
-        """The age of its first entry."""
-        return max(self.now - self.entries[0].news().at, 0) / 1000 if self.entries else 0
+        """The age of the page's first entry."""
+        return max(self.now - self.entries[0].unpack().at, 0) / 1000 if self.entries else 0
 
 
 def read(redis: Redis, book: Book, after: int, count: int = 0, *, durable: bool = False) -> Page:
@@ -58,15 +58,15 @@ def read(redis: Redis, book: Book, after: int, count: int = 0, *, durable: bool 
     return Page(now, link_in(link), int(ledger_seq), token, [_entry(*each) for each in found])
 
 
-def salvage(redis: Redis, book: Book, after: int, count: int) -> Page:
-    """Like `read`, less the entries that cannot be read. It is empty only if no later one can be."""
+def read_undamaged(redis: Redis, book: Book, after: int, count: int) -> Page:
+    """Like `read`, but leaves out damaged entries. The page is empty only if no later entry can be read."""
     while True:
         now, link, ledger_seq, _, found = redis.run(_READ, _keys(book), (after, count))
         sound = []
         for each in found:
             with suppress(codec.Unreadable):
                 entry = _entry(*each)
-                entry.news()
+                entry.unpack()
                 sound.append(entry)
         if sound or not found:
             return Page(now, link_in(link), int(ledger_seq), None, sound)
@@ -86,7 +86,7 @@ def _entry(id: bytes, fields: list[bytes]) -> Entry:
 
 
 def require_unbroken(page: Page, after: int) -> None:
-    """For a page that asked for entries after that number. Each names the one before."""
+    """Raises `Unreadable` if an entry is missing from a page that was read after entry number `after`."""
     token = page.token
     for entry in page.entries:
         if entry.previous != token:
@@ -96,18 +96,18 @@ def require_unbroken(page: Page, after: int) -> None:
         raise codec.Unreadable(f"outbox entry {after + 1}", "is missing")
 
 
-def require_safe(redis: Redis, book: Book, entry: Entry) -> None:
+def require_replicated(redis: Redis, book: Book, entry: Entry) -> None:
     """With the replica wait on, this returns once no failover can take the entry back."""
     if read(redis, book, entry.number, durable=True).token != entry.token:
         raise Unavailable("Redis went back while its outbox was being read.")
 
 
-def announce(
+def enqueue(
     redis: Redis, book: Book, now: int, changes: Sequence[Change], notes: Sequence[FeedNote] = ()
 ) -> None:
-    """With nothing to tell, it gives the latest ledger rows an entry to come in with."""
-    news = codec.pack_entry(OutboxEntry(now, list(changes), None, list(notes)))
-    redis.run(_ANNOUNCE, _keys(book), (secrets.token_bytes(8), news))
+    """Adds an entry outside a commit. Even an empty one makes the archiver copy the latest ledger rows."""
+    content = codec.pack_entry(OutboxEntry(now, list(changes), None, list(notes)))
+    redis.run(_ENQUEUE, _keys(book), (secrets.token_bytes(8), content))
 
 
 def fall_asleep(redis: Redis, book: Book, seen: Page) -> bool:
@@ -120,7 +120,7 @@ def wake_archiver(redis: Redis, book: Book) -> None:
 
 
 def move_mark(redis: Redis, book: Book, entry: int, token: bytes) -> bool:
-    """Lets go of the outbox up to that entry, if it is the very one that the database has."""
+    """Trims the outbox up to that entry. False, with nothing trimmed, if the entry has another token."""
     return bool(redis.run(_MARK, _keys(book), (entry, token)))
 
 

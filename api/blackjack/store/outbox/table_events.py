@@ -1,4 +1,4 @@
-"""What a commit at a table tells the feed."""
+"""The feed events that a commit at a table adds to the outbox."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from blackjack.engine.views.view import table_view
 from blackjack.store.commit import Commit
 
 LASTING_FIELDS = ("id", *TableSettings.__struct_fields__, "overflow_of", "created_at")
-"""Of a table's view: those that say what it is, and not how it stands."""
+"""The fields of a table's view that describe its setup, and not the state of play."""
 
 
 def tell_of_creation(commit: Commit, table: Table) -> None:
@@ -29,7 +29,7 @@ def tell_of_step(commit: Commit, table: Table, batch: Batch) -> None:
 
 
 def tell_of_turns(commit: Commit, before: Round | None, round: Round) -> None:
-    """Once for each phase and hand, however many cards the hand then takes."""
+    """Adds `turn.awaited` once for each phase and hand, however many cards the hand then takes."""
     already = before.waiting_on() if before and before.status == round.status else []
     for player, hand in round.waiting_on():
         if (player, hand) not in already:

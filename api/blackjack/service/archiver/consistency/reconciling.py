@@ -1,4 +1,4 @@
-"""Bringing the database into step with a book: at first, after Redis has changed, or as a person decides."""
+"""Bringing the database in line with Redis: for a new book, after a restore or failover, or on `accept`."""
 
 import logging
 import time
@@ -6,7 +6,7 @@ from functools import partial
 
 from blackjack.archive.migrations import identity_of
 from blackjack.archive.writing import rewinding, sources
-from blackjack.archive.writing.rewinding import Known
+from blackjack.archive.writing.rewinding import StoredEntry
 from blackjack.archive.writing.sources import Position, Source
 from blackjack.service.archiver.comparing import epoch_of, last_in_common, standing_of
 from blackjack.service.archiver.consistency.recording_rewinds import rewinding_transaction
@@ -20,56 +20,59 @@ from blackjack.store.registry.books import book_record
 log = logging.getLogger(__name__)
 
 ANSWER_EVERY_SECONDS = 0.4
-CHALLENGE_SECONDS = 2.0
+PROBE_SECONDS = 2.0
 
 
 class Reconciler:
-    """A restarted or promoted Redis looks just like a copy, but a copy has the original beside it.
+    """Finds the position from which a book can be copied, and rewinds the database to it if need be.
 
-    So before the source is followed in another epoch, archivers are asked whether they still see the last.
+    A restarted or promoted Redis has a new epoch, and so does a copy made for staging. The difference is that
+    a copy's original is still running. So before it follows a new epoch, the reconciler writes a probe to the
+    database, which any archiver that still sees the old epoch answers.
     """
 
     def __init__(self, stores: Stores, book: Book) -> None:
         self._stores = stores
         self._book = book
-        self._challenge: int | None = None
-        self._challenged_at = 0.0
+        self._probe: int | None = None
+        self._probed_at = 0.0
 
     def reconcile(self) -> Source | None:
-        """None while a challenge is out. Raises `Halt` if a person must decide."""
+        """Returns None while a probe awaits its answer. Raises `Halt` if a person must decide."""
         stores, book = self._stores, self._book
         epoch, link, source, common = standing = standing_of(stores, book)
         link = link or attach(stores.redis, book, stores.database.ask(identity_of))
         if source is None or common is None:
-            return _begin(stores, book, link, epoch)
-        if source.epoch != epoch and not self._is_unopposed(source, link):
+            return _add_source(stores, book, link, epoch)
+        if source.epoch != epoch and not self._old_redis_is_gone(source, link):
             return None
         if not standing.in_step:
-            source = _go_on_from(stores, source, link, common, epoch)
-        _tell_redis(stores, source, link, look_again=standing.went_back)
+            source = _resume_from(stores, source, link, common, epoch)
+        _update_link(stores, source, link, scan_again=standing.went_back)
         return source
 
-    def _is_unopposed(self, source: Source, link: Link) -> bool:
-        if self._challenge is None or source.challenge != self._challenge:
+    def _old_redis_is_gone(self, source: Source, link: Link) -> bool:
+        if self._probe is None or source.probe != self._probe:
             with self._stores.database.writing() as connection:
-                self._challenge, self._challenged_at = sources.challenge(connection, source), time.monotonic()
+                self._probe, self._probed_at = sources.send_probe(connection, source), time.monotonic()
             return False
-        if source.answer == self._challenge:
-            self._challenge = None
+        if source.answered_probe == self._probe:
+            self._probe = None
             note(self._stores.redis, self._book, link, rival=True)
             return False
-        return time.monotonic() - self._challenged_at > CHALLENGE_SECONDS
+        return time.monotonic() - self._probed_at > PROBE_SECONDS
 
 
 def answer_probes(stores: Stores, books: set[Book]) -> None:
-    for source in stores.database.ask(sources.unanswered):
+    """Tells other archivers that the Redis which a source is copied from is still running."""
+    for source in stores.database.ask(sources.with_unanswered_probes):
         if source.book in books and epoch_of(stores, source.book) == source.epoch:
             with stores.database.writing() as connection:
-                sources.answer(connection, source)
+                sources.answer_probe(connection, source)
 
 
 def accept(stores: Stores, book: Book) -> None:
-    """Takes Redis's word. All else that the database has of the book is set aside, and none of it deleted."""
+    """Takes Redis as correct. Whatever else the database has of the book is set aside, but not deleted."""
     redis, database = stores
     identity, epoch = database.ask(identity_of), epoch_of(stores, book)
     link, now = attach(redis, book, identity), _now(stores, book)
@@ -81,15 +84,15 @@ def accept(stores: Stores, book: Book) -> None:
             with rewinding_transaction(stores, book, now) as connection:
                 rewinding.retire(connection, source, now)
     if ours is None:
-        ours = _begin(stores, book, link, epoch)
+        ours = _add_source(stores, book, link, epoch)
     else:
-        ours = _go_on_from(stores, ours, link, last_in_common(stores, ours, link), epoch)
+        ours = _resume_from(stores, ours, link, last_in_common(stores, ours, link), epoch)
     note(redis, book, link, database=identity, rival=False)
-    _tell_redis(stores, ours, link, look_again=True)
+    _update_link(stores, ours, link, scan_again=True)
     entries.wake_archiver(redis, book)
 
 
-def _begin(stores: Stores, book: Book, link: Link, epoch: str) -> Source:
+def _add_source(stores: Stores, book: Book, link: Link, epoch: str) -> Source:
     redis, database = stores
     trimmed = ledger.trimmed(redis, book)
     source = Source(
@@ -98,13 +101,15 @@ def _begin(stores: Stores, book: Book, link: Link, epoch: str) -> Source:
     operator, now = book_record(redis, book).operator, _now(stores, book)
     with database.writing() as connection:
         sources.add_source(connection, source, operator, trimmed, now)
-    _tell_redis(stores, source, link, look_again=True)
+    _update_link(stores, source, link, scan_again=True)
     return source
 
 
-def _go_on_from(stores: Stores, source: Source, link: Link, common: Known | None, epoch: str) -> Source:
+def _resume_from(
+    stores: Stores, source: Source, link: Link, common: StoredEntry | None, epoch: str
+) -> Source:
     book, was = source.book, source.position
-    # With the replica wait, so that nothing is set aside on the word of a primary that is cut off.
+    # This read waits for the replicas, so that a primary that is cut off cannot cause a rewind.
     now = entries.read(stores.redis, book, 0, durable=True).now
     trimmed = ledger.trimmed(stores.redis, book)
     with rewinding_transaction(stores, book, now) as connection:
@@ -114,7 +119,7 @@ def _go_on_from(stores: Stores, source: Source, link: Link, common: Known | None
             source = rewinding.start_again(
                 connection, source, Position(link.mark, link.mark_token, trimmed.last_seq), now
             )
-        source = sources.follow_on(connection, source, epoch, stores.redis.address)
+        source = sources.switch_redis(connection, source, epoch, stores.redis.address)
     if source.position != was:
         log.error(
             "Redis does not have book %s as the archive had it. The archive goes on after ledger row %d, "
@@ -126,10 +131,11 @@ def _go_on_from(stores: Stores, source: Source, link: Link, common: Known | None
     return source
 
 
-def _tell_redis(stores: Stores, source: Source, link: Link, look_again: bool) -> None:
+def _update_link(stores: Stores, source: Source, link: Link, scan_again: bool) -> None:
     rewinds = stores.database.ask(partial(sources.count_rewinds, book=source.book))
-    # A scan may have found what was set aside with a later entry, though Redis still has it.
-    again = {"scanned_at": 0} if look_again or rewinds != link.rewinds else {}
+    # A rewind also sets aside older records that an earlier scan had attached to a lost entry. Redis still
+    # has those, so a new scan must find them again.
+    again = {"scanned_at": 0} if scan_again or rewinds != link.rewinds else {}
     if again or link.copied != source.position.entry:
         note(stores.redis, source.book, link, rewinds=rewinds, copied=source.position.entry, **again)
 

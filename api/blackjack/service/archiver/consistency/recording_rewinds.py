@@ -1,4 +1,4 @@
-"""Telling the feed what Redis lost when it went back."""
+"""Recording a rewind in the feed: which rounds and transfers Redis lost when it went back in time."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from blackjack.archive.queries.trimmed import row_of
 from blackjack.archive.writing import feed, losses
-from blackjack.archive.writing.losses import Rewind, Told
+from blackjack.archive.writing.losses import EventKey, Rewind
 from blackjack.redis_client import Redis
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
@@ -24,7 +24,7 @@ ROWS_AT_ONCE = 500
 
 @contextmanager
 def rewinding_transaction(stores: Stores, book: Book, now: int) -> Iterator["Connection"]:
-    """The feed hears, in the same transaction, of whatever it sets aside or brings back."""
+    """A transaction that, as it ends, adds feed events for whatever it set aside or brought back."""
     redis, events = stores.redis, []
     with stores.database.writing() as connection:
         earlier = {rewind.number for rewind in losses.rewinds_of(connection, book.id)}
@@ -38,30 +38,30 @@ def rewinding_transaction(stores: Stores, book: Book, now: int) -> Iterator["Con
                     for each in _lost(redis, book, page)
                 ]
                 kept = _last_row_kept(redis, book, connection, rewind)
-                events += losses.losing(connection, book.id, (count, rewind.token), kept, lost, now)
+                events += losses.record_rewind(connection, book.id, (count, rewind.token), kept, lost, now)
         if rewinds:
-            events += losses.regaining(connection, book.id)
+            events += losses.record_recoveries(connection, book.id)
         if events:
             feed.append(connection, book.id, events, now)
     if events:
         feed_notices.publish(redis, book, None)
 
 
-def _lost(redis: Redis, book: Book, told: list[Told]) -> list[Told]:
-    """Of these, all of one type, those that Redis does not have."""
+def _lost(redis: Redis, book: Book, events: list[EventKey]) -> list[EventKey]:
+    """The events whose round or transfer Redis does not have. The events must all be of one type."""
     kept: set[tuple[str, int | None]]
-    if told[0].type == feed.ROUND_ENDED:
-        rounds = inspection.readable(redis, book, [keys.round(each.subject) for each in told], RoundRecord)
+    if events[0].type == feed.ROUND_ENDED:
+        rounds = inspection.readable(redis, book, [keys.round(each.subject) for each in events], RoundRecord)
         kept = {(record.round.id, record.round.ended_at) for record, _ in rounds.values()}
     else:
-        names = [keys.transfer(each.subject) for each in told]
+        names = [keys.transfer(each.subject) for each in events]
         transfers = inspection.readable(redis, book, names, OutsideTransfer)
         kept = {(transfer.reference, transfer.created_at) for transfer, _ in transfers.values()}
-    return [each for each in told if (each.subject, each.at) not in kept]
+    return [each for each in events if (each.subject, each.at) not in kept]
 
 
 def _last_row_kept(redis: Redis, book: Book, connection: "Connection", rewind: Rewind) -> int:
-    """A bet has no outbox entry, so Redis may have kept rows beyond the last entry that it kept."""
+    """The last ledger row that Redis kept. It may follow the last kept outbox entry, as a bet has none."""
     kept = rewind.ledger_seq
     with suppress(Unreadable):
         while aside := losses.ledger_set_aside(connection, rewind, kept, ROWS_AT_ONCE):

@@ -1,4 +1,6 @@
-"""One batch: outbox entries, and all that they name, from Redis into the database."""
+"""Copying one batch: reading from Redis the records that some outbox entries point to, and writing them to
+SQL.
+"""
 
 import logging
 from bisect import bisect_left
@@ -33,43 +35,47 @@ LEDGER_ENTRIES_AT_ONCE = 1500
 
 
 def copy(stores: Stores, source: Source, page: Page) -> tuple[Source, str]:
-    """What cannot be read is left in Redis, where nothing will trim it. Also returns any ledger damage."""
+    """Returns the source at its new position, and a description of any damage to the ledger.
+
+    A record that cannot be read is logged and left in Redis, where trimming will not remove it.
+    """
     redis, book = stores.redis, source.book
-    haul = ArchiveBatch([], page.now, aliases_of=partial(erasures.aliases_of, redis, book))
-    untold, damage = _take_ledger(stores, source, page.entries[-1].ledger_seq, haul)
-    reached = haul.ledger[-1][-1].seq if haul.ledger else source.position.ledger_seq
+    batch = ArchiveBatch([], page.now, aliases_of=partial(erasures.aliases_of, redis, book))
+    damage = _read_ledger(stores, source, page.entries[-1].ledger_seq, batch)
+    reached = batch.ledger[-1][-1].seq if batch.ledger else source.position.ledger_seq
     floor = source.position.ledger_seq
-    haul.positions = [
+    batch.positions = [
         Position(each.number, each.token, max(min(each.ledger_seq, reached), floor)) for each in page.entries
     ]
 
-    haul.news = {entry.number: entry.news() for entry in page.entries}
-    changes = [(entry, change) for entry, news in haul.news.items() for change in news.changes]
-    changes += _transfers_in_ledger(haul, {change.name for _, change in changes})
-    _take_changes(stores, source, changes, haul)
-    # One that was announced while it was open must not be vouched for by an entry from before its end.
-    haul.rounds = [
-        each for each in haul.rounds if (each.whole.round.ended_at or 0) <= haul.news[each.entry].at
+    batch.entries = {entry.number: entry.unpack() for entry in page.entries}
+    changes = [(entry, change) for entry, content in batch.entries.items() for change in content.changes]
+    changes += _transfers_in_ledger(batch, {change.name for _, change in changes})
+    _read_changes(stores, source, changes, batch)
+    # An entry that no commit wrote may name a round that ended only later. Such a round is left for the entry
+    # of its end, so that a rewind which loses the end also takes the round out of the archive.
+    batch.rounds = [
+        each for each in batch.rounds if (each.whole.round.ended_at or 0) <= batch.entries[each.entry].at
     ]
-    _ask_hosts_for_next_seeds(stores, source, haul)
-    if page.link and page.link.scanned_at and untold:
-        # They may have ended since this page's last entry, so they need one of their own.
-        entries.announce(redis, book, page.now, [Change(keys.round(id)) for id in sorted(untold)])
+    _fill_in_next_seed_hashes(stores, source, batch)
 
-    entries.require_safe(redis, book, page.entries[-1])
+    entries.require_replicated(redis, book, page.entries[-1])
     with stores.database.writing() as connection:
-        source = batches.write(connection, source, haul)
-    if haul.added:
-        feed_notices.publish(redis, book, haul.added)
-    if haul.erasures:
+        source = batches.write(connection, source, batch)
+    if batch.added:
+        feed_notices.publish(redis, book, batch.added)
+    if batch.erasures:
         vacuuming.remove_old_values(stores.database)
     return source, damage
 
 
-def _ask_hosts_for_next_seeds(stores: Stores, source: Source, haul: ArchiveBatch) -> None:
-    """For rounds whose end did not record it. A host that has gone is known by the round's own."""
+def _fill_in_next_seed_hashes(stores: Stores, source: Source, batch: ArchiveBatch) -> None:
+    """Finds the hash of the next seed for rounds whose outbox entry lacks it, such as those a scan found.
+
+    It comes from the round's table or solo player. If that is gone, the round's own seed is used.
+    """
     unrecorded = {
-        index: each.whole.round for index, each in enumerate(haul.rounds) if not each.next_seed_hash
+        index: each.whole.round for index, each in enumerate(batch.rounds) if not each.next_seed_hash
     }
     if not unrecorded:
         return
@@ -83,52 +89,50 @@ def _ask_hosts_for_next_seeds(stores: Stores, source: Source, haul: ArchiveBatch
     for index, round in unrecorded.items():
         place = places.get(_host_of(round))
         seed = place.next_seed if place else round.seed
-        haul.rounds[index] = haul.rounds[index]._replace(next_seed_hash=bytes.fromhex(seed.hash))
+        batch.rounds[index] = batch.rounds[index]._replace(next_seed_hash=bytes.fromhex(seed.hash))
 
 
 def _host_of(round: Round) -> str:
     return keys.table(round.table) if round.table else keys.account(round.parties[0].player)
 
 
-def _transfers_in_ledger(haul: ArchiveBatch, named: set[str]) -> Iterator[tuple[int, Change]]:
-    """Those that this outbox has not named, each with the entry that brings its row."""
-    for row in (row for rows in haul.ledger for row in rows):
+def _transfers_in_ledger(batch: ArchiveBatch, named: set[str]) -> Iterator[tuple[int, Change]]:
+    """Transfers that have a ledger row in this batch but no outbox entry, each with its row's entry number."""
+    for row in (row for rows in batch.ledger for row in rows):
         if row.transfer and (name := keys.transfer(row.transfer)) not in named:
-            index = bisect_left(haul.positions, row.seq, key=lambda each: each.ledger_seq)
-            yield haul.positions[index].entry, Change(name)
+            index = bisect_left(batch.positions, row.seq, key=lambda each: each.ledger_seq)
+            yield batch.positions[index].entry, Change(name)
 
 
-def _take_ledger(stores: Stores, source: Source, last_seq: int, haul: ArchiveBatch) -> tuple[set[str], str]:
-    """Returns the rounds of commits that told the outbox nothing, and any damage that it stopped at."""
-    untold: set[str] = set()
+def _read_ledger(stores: Stores, source: Source, last_seq: int, batch: ArchiveBatch) -> str:
+    """Adds ledger rows up to `last_seq` to the batch. Returns the damage that stopped it, if any."""
     try:
-        for entry, rows in ledger_commits(stores.redis, source.book, source.position.ledger_seq, last_seq):
-            haul.ledger.append(rows)
-            if not entry.is_in_outbox:
-                untold.update(row.round for row in rows if row.round)
+        for rows in ledger_commits(stores.redis, source.book, source.position.ledger_seq, last_seq):
+            batch.ledger.append(rows)
     except Unreadable as error:
-        return untold, str(error)
-    return untold, ""
+        return str(error)
+    return ""
 
 
 def ledger_commits(
     redis: Redis, book: Book, after: int, last_seq: int, most: int | None = None
-) -> Iterator[tuple[ledger.Entry, list[ledger.Row]]]:
-    """One batch of those in that range, with no gap."""
+) -> Iterator[list[ledger.Row]]:
+    """The rows of each commit in that range, up to one batch of them. Raises `Unreadable` at a gap."""
     count = min(last_seq - after, most or LEDGER_ENTRIES_AT_ONCE)
     found = ledger.page(redis, book, after, count) if count > 0 else []
     for entry in found:
         if entry.last_seq > last_seq or (rows := entry.rows())[0].seq != after + 1:
             break
-        yield entry, rows
+        yield rows
         after, count = entry.last_seq, count - 1
     if count > 0 and after < last_seq:
         raise Unreadable(f"ledger row {after + 1}", "is missing")
 
 
-def _take_changes(
-    stores: Stores, source: Source, changes: list[tuple[int, Change]], haul: ArchiveBatch
+def _read_changes(
+    stores: Stores, source: Source, changes: list[tuple[int, Change]], batch: ArchiveBatch
 ) -> None:
+    """Adds to the batch the players, erasures, rounds, transfers and table steps that the changes name."""
     redis, book = stores.redis, source.book
     names = dict.fromkeys(
         change.name for _, change in changes if not change.name.startswith(("player:", "erasure:"))
@@ -147,17 +151,17 @@ def _take_changes(
     for entry, change in changes:
         kind, id = keys.parse(change.name)
         if kind == "player":
-            haul.players.append(id)
+            batch.players.append(id)
         elif kind == "erasure":
-            haul.erasures.append((id, change.first_seq, change.last_seq))
+            batch.erasures.append((id, change.first_seq, change.last_seq))
         elif kind == "round":
             for whole, data in unpacked(change.name, WholeRound):
                 if not whole.round.is_open:
                     stamps = codec.stamps_of(data)
-                    haul.rounds.append(EndedRound(entry, whole, stamps, change.next_seed_hash or b""))
+                    batch.rounds.append(EndedRound(entry, whole, stamps, change.next_seed_hash or b""))
         elif kind == "transfer":
             for transfer, data in unpacked(change.name, OutsideTransfer):
-                haul.transfers += [
+                batch.transfers += [
                     MadeTransfer(entry, transfer, stamp) for stamp in codec.stamps_of(data)[:1]
                 ]
         elif kind == "table":
@@ -165,7 +169,7 @@ def _take_changes(
             if id not in tables:
                 tables[id] = next((table for table, _ in unpacked(change.name, Table)), None)
             if (table := tables[id]) and table.status == "closed" and table.seq == change.last_seq:
-                haul.closed_tables.append(ClosedTable(entry, table))
+                batch.closed_tables.append(ClosedTable(entry, table))
                 tables[id] = None
 
     found = table_steps.packed_within(redis, book, [span for _, span in spans])
@@ -173,6 +177,6 @@ def _take_changes(
         for packed in steps:
             try:
                 step = codec.unpack_entry(keys.table_events(span.table), packed, TableLogEntry)
-                haul.steps.append(TableStep(entry, span.table, step))
+                batch.steps.append(TableStep(entry, span.table, step))
             except Unreadable as error:
                 log.error("Left out of the archive of book %s: %s", book.id, error)

@@ -1,7 +1,9 @@
-"""Finding history that has no outbox entry: from before the archive, or committed by an earlier release.
+"""Finding history in Redis that the database lacks and that no outbox entry points to.
 
-What is found is announced in the outbox, and so reaches the database as everything else does. A scan keeps
-no position. One that is cut short starts again, and passes quickly over what has been copied.
+A scan runs when a book is first attached to an archive, after a rewind, after `archive accept` or `archive
+skip`, and once after an upgrade from release 1.1. What it finds is added to the outbox, and copied like
+everything else. A scan saves no position: an interrupted one starts again, and quickly passes over what has
+been copied.
 """
 
 import logging
@@ -21,24 +23,24 @@ from blackjack.store.keys import Book
 log = logging.getLogger(__name__)
 
 Copied = Callable[[], TrimmedHistory]
-"""All that the database has by now."""
+"""Returns queries over all that the database has at the time of the call."""
 
 
-class Finds(NamedTuple):
+class ScanPage(NamedTuple):
     changes: list[Change]
     left: int
     """About how many players, rounds and tables are still to be looked at."""
 
 
-def scan(redis: Redis, book: Book, copied: Copied) -> Iterator[Finds]:
-    """Yields after each page."""
+def scan(redis: Redis, book: Book, copied: Copied) -> Iterator[ScanPage]:
+    """Yields what is missing from the database, for one page of players, rounds or tables at a time."""
     parts = {keys.PLAYERS: _players, keys.ROUNDS: _rounds, keys.TABLES: _tables}
     left = sum(inspection.size(redis, book, index) for index in parts)
     for index, missing in parts.items():
-        # What comes from now on has an entry, or is left for the next scan.
+        # The scan stops at the index's present end. Anything newer gets an outbox entry from its own commit.
         for members in inspection.index_pages(redis, book, index, inspection.beyond(redis, book, index)):
             left = max(left - len(members), 0)
-            yield from (Finds(changes, left) for changes in missing(redis, book, copied, members))
+            yield from (ScanPage(changes, left) for changes in missing(redis, book, copied, members))
 
 
 def _players(redis: Redis, book: Book, copied: Copied, players: list[str]) -> Iterator[list[Change]]:
@@ -62,8 +64,10 @@ def _tables(redis: Redis, book: Book, copied: Copied, members: list[str]) -> Ite
         except Unreadable as error:
             log.error("Left out of the archive of book %s: %s", book.id, error)
     names = [keys.table(table) for table in tables]
-    unheld = inspection.readable(redis, book, [*set(names) - copied().holds(names)], Table)
-    yield [Change(name, each.seq, each.seq) for name, (each, _) in unheld.items() if each.status == "closed"]
+    not_copied = inspection.readable(redis, book, [*set(names) - copied().holds(names)], Table)
+    yield [
+        Change(name, each.seq, each.seq) for name, (each, _) in not_copied.items() if each.status == "closed"
+    ]
 
 
 def _steps(redis: Redis, book: Book, copied: Copied, table: str, count: int) -> Iterator[list[Change]]:

@@ -1,4 +1,4 @@
-"""How far damage in Redis's ledger reaches, and what trimming takes in its place."""
+"""Finding where damage to the ledger in Redis ends, so that trimming and `archive skip` can get past it."""
 
 import logging
 from contextlib import suppress
@@ -17,7 +17,7 @@ ROWS_AT_ONCE = 200
 
 
 def end_of_ledger_damage(redis: Redis, book: Book, after: int, last_seq: int) -> int:
-    """The row before the next sound entry, as far as `last_seq`. With no damage there, that is `after`."""
+    """The last damaged row after `after`, at most `last_seq`. Returns `after` if the next entry is sound."""
     seen = after
     while seen < last_seq and (found := ledger.page(redis, book, seen, inspection.PAGE)):
         for entry in found:
@@ -31,9 +31,12 @@ def end_of_ledger_damage(redis: Redis, book: Book, after: int, last_seq: int) ->
 def in_place_of_damage(
     redis: Redis, book: Book, history: InspectedHistory, mark: int, last_seq: int, mark_token: bytes
 ) -> list[list[Row]]:
-    """The archive's next commit, which stands in for a damaged entry or follows one that was given up."""
+    """The archive's copy of the commit after `mark`, for trimming to use where Redis's is damaged.
+
+    If `archive skip` gave up the damaged rows, this is the commit that follows them.
+    """
     damaged_to = end_of_ledger_damage(redis, book, mark, last_seq)
-    # Rows that another worker has just trimmed are missing too.
+    # Rows that another worker has just trimmed look missing too, but are not damage.
     if damaged_to == mark or ledger.trimmed(redis, book).last_seq != mark:
         return []
     copies = [each.rows() for each in history.entries(mark, last_seq, ROWS_AT_ONCE)[:1]]
@@ -46,5 +49,5 @@ def in_place_of_damage(
             return []
         log.error("Neither store has ledger rows %d to %d of book %s", mark + 1, lost_to, book.id)
     elif copies:
-        log.warning("Book %s is trimmed past ledger row %d on the archive's word", book.id, mark + 1)
+        log.warning("Book %s is trimmed past ledger row %d using the archive's copy", book.id, mark + 1)
     return copies

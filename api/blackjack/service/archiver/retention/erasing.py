@@ -1,4 +1,4 @@
-"""Carrying out the erasures that are due. Every step is safe to do again, until the last has been done."""
+"""Erasing the players whose erasure is due, from Redis and SQL. An interrupted erasure is safe to repeat."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -38,7 +38,7 @@ class Mention(NamedTuple):
 
 
 def erase_due(stores: Stores, book: Book, link: Link, now: int) -> Iterator[bool]:
-    """Call it after a pass of trimming. It yields after each step."""
+    """Yields after each step. Call it after trimming: a player's history must leave Redis first."""
     if due := due_by(stores.redis, book, now):
         yield from Erasing(stores, book, link, due, now).steps()
     yield from _forget_void_reasons_left(stores, book)
@@ -46,7 +46,7 @@ def erase_due(stores: Stores, book: Book, link: Link, now: int) -> Iterator[bool
 
 
 def _forget_void_reasons_left(stores: Stores, book: Book) -> Iterator[bool]:
-    """Release 1.1 erased players without them. Redis too has such a round, if it is an open table's last."""
+    """Clears void reasons that release 1.1's erasures left, in SQL and in an open table's last round."""
     redis, database = stores
     if left := database.ask(partial(void_reasons.rounds_of_the_erased, book=book.id, count=AT_ONCE)):
         hot = inspection.readable(redis, book, [*map(keys.round, left)], WholeRound)
@@ -61,7 +61,7 @@ def _forget_void_reasons_left(stores: Stores, book: Book) -> Iterator[bool]:
 
 
 def due_by(redis: Redis, book: Book, time: int) -> dict[str, Erasure]:
-    """As many as one pass takes on, by player."""
+    """The erasures that are due by that time, by player, up to the most that one pass handles."""
     names = [keys.account(player) for player in erasures.due(redis, book, time, AT_ONCE)]
     accounts = inspection.readable(redis, book, names, Account).values()
     return {account.player: account.erasure for account, _ in accounts if account.erasure}
@@ -75,7 +75,7 @@ class Erasing:
         self._link = link
         self._now = now
         self._ready = due
-        """Whoever still has history in Redis is dropped, and waits for the next pass."""
+        """Who can be erased in this pass. A player who still has history in Redis waits for the next."""
         self._mentions: list[Mention] = []
 
     def steps(self) -> Iterator[bool]:
@@ -114,13 +114,13 @@ class Erasing:
 
     def _check_outbox_and_ledger(self) -> Iterator[bool]:
         for entry in entries.read(self._redis, self._book, self._link.mark, 1).entries:
-            self._wait_if_asked_since(entry.news().at)
+            self._wait_if_asked_since(entry.unpack().at)
         for entry_in_ledger in ledger.page(self._redis, self._book, 0, 1):
             self._wait_if_asked_since(entry_in_ledger.at)
         yield True
 
     def _check_rounds(self) -> Iterator[bool]:
-        """Only an open table's last round is rewritten. Any other will leave by itself."""
+        """An open table's last round stays in Redis, so it is rewritten. Any other must be trimmed first."""
         redis, book = self._redis, self._book
         history = TrimmedHistory(self._stores.database, book, self._link)
         for found in self._documents(keys.ROUNDS, keys.round(ids.ROUND), WholeRound):
@@ -156,7 +156,7 @@ class Erasing:
             yield True
 
     def _forget_leftovers(self) -> Iterator[bool]:
-        """Receipts and tokens last a day, which a short hot window does not wait for."""
+        """Deletes receipts and tokens. They last a day, so they can outlive a short hot window."""
         redis, book, ready = self._redis, self._book, self._ready
         if book.live and all(self._now > each.asked_at + RECEIPT_SECONDS * 1000 for each in ready.values()):
             return
@@ -180,7 +180,7 @@ class Erasing:
             yield True
 
     def _documents(self, index: str, stem: str, type: type[Any]) -> Iterator[list[tuple[Mention, Any]]]:
-        """A page at a time, those that name anyone who is ready."""
+        """The documents in an index that name a player in `_ready`, a page at a time."""
         redis, book = self._redis, self._book
         for members in inspection.index_pages(redis, book, index, self._made_in_time()):
             names = [stem + member for member in members]
@@ -199,7 +199,7 @@ class Erasing:
             self._wait(mention.players)
 
     def _made_in_time(self) -> str:
-        """Nothing that was made after the request can name them."""
+        """An upper bound for ids: a record made after the erasure was requested cannot name the player."""
         return ids.time_prefix((max((each.asked_at for each in self._ready.values()), default=0) + 1) * 1000)
 
     def _wait_if_asked_since(self, oldest_left: int) -> None:
@@ -211,9 +211,9 @@ class Erasing:
 
 
 def _try_rewrite(redis: Redis, book: Book, name: str, aliases: dict[str, str]) -> bool:
-    """It is read afresh, since a busy table has changed by the time that all has been checked."""
+    """Replaces players with their aliases in a document. False if the document changed in the meantime."""
     kind = keys.parse(name)[0]
-    # First, so that a change in between fails the rewrite.
+    # The header is read before the document, so that a change in between fails the rewrite.
     [head] = heads(redis, [book.key(name)])
     data = inspection.documents(redis, book, [name])[name]
     if data is None:

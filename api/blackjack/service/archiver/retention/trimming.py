@@ -1,11 +1,12 @@
-"""Trimming a book that has an archive: only what the database has just been seen to hold."""
+"""Trimming a book that has an archive. A record leaves Redis only once the database is seen to hold it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from itertools import takewhile
 
 from blackjack.archive.queries.inspection import InspectedHistory
+from blackjack.archive.queries.trimmed import TrimmedHistory
 from blackjack.archive.writing import expiry, feed, sources
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
@@ -28,6 +29,7 @@ from blackjack.store.outbox.link import Link, read_link
 
 
 def trim_archived(stores: Stores, settings: Settings, book: Book, now: int) -> Iterator[bool]:
+    """Trims Redis, erases the players who are due, and expires test history. Yields after each step."""
     redis, database = stores
     try:
         standing = standing_of(stores, book)
@@ -40,16 +42,17 @@ def trim_archived(stores: Stores, settings: Settings, book: Book, now: int) -> I
     before = max(now - settings.hot_seconds * 1000, expired_before, 0)
     yield from _expire_events(stores, book, now - feed.SHORT_LIFE_MS, feed.SHORT_LIVED)
     source, mark = standing.link.source, standing.link.mark
-    if ripe := database.ask(partial(sources.last_archived_by, source=source, above=mark, time=before)):
-        entries.move_mark(redis, book, ripe.entry, ripe.token)
+    if old_enough := database.ask(partial(sources.last_archived_by, source=source, above=mark, time=before)):
+        entries.move_mark(redis, book, old_enough.entry, old_enough.token)
     link = read_link(redis, book)
-    # An erasure that was asked for before the book had its outbox left no entry for the mark to reach.
+    # With the mark at 0 there is nothing to trim. But an erasure that was requested before the book had an
+    # outbox has no entry to move the mark, and must still be carried out.
     if link is None or not (link.mark or erasures.due(redis, book, now, 1)):
         return
     position = database.ask(partial(sources.position_at, source=source, entry=link.mark))
     if position is None:
         return
-    yield from OnceArchived(stores, book, link, position.ledger_seq, before, expired_before).steps()
+    yield from ArchivedTrimPass(stores, book, link, position.ledger_seq, before, expired_before).steps()
     yield from erase_due(stores, book, link, now)
 
     # An open round keeps its ledger rows, so that the audit can still follow it.
@@ -72,11 +75,11 @@ def _expire_events(stores: Stores, book: Book, before: int, types: tuple[str, ..
         yield True
 
 
-class OnceArchived(Trimming):
+class ArchivedTrimPass(Trimming):
     def __init__(
         self, stores: Stores, book: Book, link: Link, ledger_seq: int, before: int, expired_before: int
     ):
-        """`ledger_seq` is the last row that had come in by the link's mark."""
+        """`ledger_seq` is the last ledger row that was copied with the entries up to the link's mark."""
         super().__init__(stores.redis, book, before, link.mark_token)
         self._stores = stores
         self._link = link
@@ -95,7 +98,7 @@ class OnceArchived(Trimming):
         )
 
     def release_entries(self, old: list[list[Row]]) -> list[list[Row]]:
-        """Their transfers go first, since nothing else leads to those."""
+        """Also deletes the entries' transfers, since only the ledger lists those."""
         old = [rows for rows in old if rows[-1].seq <= self._ledger_seq]
         if not old:
             return []
@@ -105,19 +108,10 @@ class OnceArchived(Trimming):
         names = {row.transfer: keys.transfer(row.transfer) for rows in old for row in rows if row.transfer}
         held = self._history.holds(names.values()) if names else set()
         absent = {reference for reference, name in names.items() if name not in held}
-        self._ask_again_for([names[reference] for reference in absent])
+        self._copy_again([Change(names[reference]) for reference in absent])
         going = list(takewhile(lambda rows: absent.isdisjoint(row.transfer for row in rows), old))
         references = [row.transfer for rows in going for row in rows if row.transfer]
         return going if trimming.drop_transfers(self.redis, self.book, references, self.mark_token) else []
-
-    def _ask_again_for(self, transfers: list[str]) -> None:
-        """A scan does not look for transfers."""
-        source = self._stores.database.ask(partial(sources.sources_of, book=self.book)) if transfers else []
-        for each in source:
-            if each.id == self._link.source:
-                on_their_way = self._stores.copied(each, self._link).holds(transfers)
-                if lost := [Change(name) for name in transfers if name not in on_their_way]:
-                    entries.announce(self.redis, self.book, entries.read(self.redis, self.book, 0).now, lost)
 
     def release_rounds(self, ended: list[Round]) -> list[Round]:
         """An open table keeps its last round, so that playing on needs no database."""
@@ -126,23 +120,49 @@ class OnceArchived(Trimming):
         free = [
             round for round in ended if round.id not in kept or (round.ended_at or 0) < self._expired_before
         ]
-        held = self._history.holds([keys.round(round.id) for round in free])
+        names = [keys.round(round.id) for round in ended]
+        held = self._history.holds(names)
+        self._copy_again([Change(name) for name in names if name not in held])
         return [round for round in free if keys.round(round.id) in held]
 
     def release_steps(self, table: str, old: list[TableLogEntry]) -> list[TableLogEntry]:
-        held = self._history.steps_held(table, old[0].batch.last_seq, old[-1].batch.last_seq)
+        first, last = old[0].batch.last_seq, old[-1].batch.last_seq
+        held = self._history.steps_held(table, first, last)
+        if len(held) < len(old) and len(self._copied.steps_held(table, first, last)) < len(old):
+            self._enqueue([Change(keys.table(table), first, last)])
         return list(takewhile(lambda step: step.batch.last_seq in held, old))
 
     def release_tables(self, empty: list[Table]) -> list[Table]:
-        closed = [keys.table(table.id) for table in empty if table.status == "closed"]
+        closed = {keys.table(table.id): table.seq for table in empty if table.status == "closed"}
         held = self._history.holds(closed) if closed else set()
+        self._copy_again([Change(name, seq, seq) for name, seq in closed.items() if name not in held])
         return [table for table in empty if keys.table(table.id) in held or self._has_expired(table)]
 
     def _has_expired(self, table: Table) -> bool:
-        """In test mode, once nothing is left of its past."""
+        """Whether a test-mode table is old, and none of its rounds or steps are left in the archive."""
         if max(table.created_at, table.idle_since) >= self._expired_before:
             return False
         history = self._history
         return not history.count_steps(table.id, 0) and not history.round_members(
             RoundSearch(table=table.id), 1, None, None
         )
+
+    def _copy_again(self, changes: list[Change]) -> None:
+        """Asks the archiver for those of these records that the database lacks.
+
+        Such a record was unreadable when it was first copied, or has been deleted from the database.
+        """
+        copied = self._copied.holds([change.name for change in changes]) if changes else set()
+        if missing := [change for change in changes if change.name not in copied]:
+            self._enqueue(missing)
+
+    def _enqueue(self, changes: list[Change]) -> None:
+        entries.enqueue(self.redis, self.book, entries.read(self.redis, self.book, 0).now, changes)
+
+    @cached_property
+    def _copied(self) -> TrimmedHistory:
+        """All that the database has, including what was copied too recently to be trimmed."""
+        for source in self._stores.database.ask(partial(sources.sources_of, book=self.book)):
+            if source.id == self._link.source:
+                return self._stores.copied(source, self._link)
+        return self._history

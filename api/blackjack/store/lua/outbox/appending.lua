@@ -1,11 +1,11 @@
--- Adds an entry to a book's outbox, naming the one before. `head` and `previous` are as the link has them.
-local function append_to_outbox(link, outbox, head, previous, token, ledger_seq, news)
+-- Adds an entry to a book's outbox. `head` and `previous` are the last entry's number and token.
+local function append_to_outbox(link, outbox, head, previous, token, ledger_seq, content)
   local number = string.format('%d', head + 1)
-  write('XADD', outbox, number .. '-0', 't', token, 'p', previous, 'l', ledger_seq, 'e', news)
+  write('XADD', outbox, number .. '-0', 't', token, 'p', previous, 'l', ledger_seq, 'e', content)
   write('HSET', link, 'head', number, 'token', token)
 end
 
--- An archiver stops asking a quiet book for news, and says so in its link.
+-- The archiver stops polling a quiet book, and sets `asleep` in its link to ask for this notice.
 local function wake_archiver(link, outbox)
   write('HDEL', link, 'asleep')
   write('PUBLISH', outbox, '')

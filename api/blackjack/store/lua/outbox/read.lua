@@ -1,4 +1,5 @@
 #!lua flags=no-writes
+-- Reads a page of the outbox.
 -- KEYS: the link, the outbox, the ledger's head. ARGV: the number of the entry to follow, and how many.
 -- Returns the time, the link, the ledger's last seq, that entry's token, and the entries after it.
 

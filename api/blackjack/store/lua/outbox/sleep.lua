@@ -1,4 +1,5 @@
 #!lua flags=allow-oom
+-- Asks the next commit to wake the archiver.
 -- KEYS: the link, the outbox, the ledger's head. ARGV: the last token and the ledger's last seq, as they were seen.
 -- Returns 0, having done nothing, if either has changed.
 

@@ -1,5 +1,6 @@
 #!lua flags=allow-oom
--- An outbox entry that no commit made. KEYS: the link, the outbox, the ledger's head. ARGV: its token and its news.
+-- Adds an outbox entry outside a commit. KEYS: the link, the outbox, the ledger's head. ARGV: the entry's
+-- token and its packed content.
 
 local head, previous, asleep = unpack(redis.call('HMGET', KEYS[1], 'head', 'token', 'asleep'))
 if not head then return end
