@@ -10,7 +10,7 @@ from blackjack.archive.queries import Archive
 from blackjack.redis_client import Redis
 from blackjack.service.core.caller import Caller, Request
 from blackjack.service.history import current_archive
-from blackjack.service.history.current_archive import vouch
+from blackjack.service.history.current_archive import require_current_archive
 from blackjack.store import keys
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.link import detach, note, read_link
@@ -30,25 +30,25 @@ def studio(workshop):
 @pytest.fixture
 def asking(studio, redis, book, operator, monkeypatch):
     """A request about a book with some trimmed history, whose archiver has been held off."""
-    monkeypatch.setattr(current_archive, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(current_archive, "WAIT_SECONDS", 0)
     play(operator, "ann")
     studio.trim(book)
     wait_until(lambda: read_link(redis, book).asleep, "the archiver to rest", 60)
     redis.call("SET", book.key(keys.ARCHIVE_LEASE), "the test")
     request = Request(redis, Caller(book), archive=Archive(studio.database))
-    assert vouch(request, up_to_now=True).mark == read_link(redis, book).head
+    assert require_current_archive(request, up_to_now=True).link.mark == read_link(redis, book).head
     return request
 
 
 def refuses(request, reason="does not have all", **how):
     with pytest.raises(ArchiveUnavailable, match=reason):
-        vouch(request, **how)
+        require_current_archive(request, **how)
 
 
 def test_a_database_that_lacks_what_was_trimmed(studio, book, asking):
-    link = vouch(asking)
+    link = require_current_archive(asking).link
     with pytest.raises(ArchiveUnavailable, match="lacks"):
-        asking.archive.registers(book, replace(link, mark=link.mark + 1)).players(1, None)
+        asking.archive.of_book(book, replace(link, mark=link.mark + 1)).lists.players(1, None)
     [(token,)] = studio.sql("SELECT token FROM entries WHERE source = :id AND entry = 0", id=link.source)
     studio.sql("UPDATE sources SET position = 0, token = :token WHERE id = :id", token=token, id=link.source)
     refuses(asking)
@@ -78,7 +78,7 @@ def test_it_may_trail_play_a_little_but_not_far_nor_lack_earlier_history(book, o
     note(redis, book, read_link(redis, book), scanned_at=1)
 
     operator.transfer("ann", "in", 1).ok()
-    vouch(asking)
+    require_current_archive(asking)
     refuses(asking, up_to_now=True)
     now = entries.read(redis, book, 0).now
     monkeypatch.setattr(current_archive, "MOST_LAG_SECONDS", 0)

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from blackjack.service.audit import losses
+from blackjack.service.audit.money import losses
 from blackjack.service.background.trimmer import trim
 from tests.books.play import faults, leave_open, lose, play
 from tests.support.calendar import keep_off_midnight, rewrite_account

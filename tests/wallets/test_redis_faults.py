@@ -157,7 +157,7 @@ def test_the_audit_finds_whatever_could_make_a_wallet_miss_money(quiet, book):
     sound = raw_book.dump(redis, book)
     for words, (command, name, *args) in {
         f"lists {debt}, which is missing": ("DEL", debt),
-        "counts 2000 GEMS in debts, but they come to 9000": (
+        "counts 2000 GEMS in pending credits, but they come to 9000": (
             "SET",
             debt,
             codec.pack_document(replace(call, amount=9000)),

@@ -1,9 +1,11 @@
-"""What requests and the audit ask of the database."""
+"""The SQL queries that requests and the audit make. Requests reach them through `Archive`."""
+
+from typing import NamedTuple
 
 from blackjack.archive.database import Database
 from blackjack.archive.progress import Progress
 from blackjack.archive.queries import feed
-from blackjack.archive.queries.player_and_transfer_lists import Registers
+from blackjack.archive.queries.player_and_transfer_lists import PlayerAndTransferLists
 from blackjack.archive.queries.statistics import Statistics
 from blackjack.archive.queries.summary import Summary
 from blackjack.archive.queries.trimmed import TrimmedHistory
@@ -13,31 +15,46 @@ from blackjack.store.keys import Book
 from blackjack.store.outbox.link import Link
 
 
+class BookQueries(NamedTuple):
+    """The queries about one book. Each fails unless the database has all history up to the link's mark."""
+
+    database: Database
+    book: Book
+    link: Link
+
+    @property
+    def trimmed(self) -> TrimmedHistory:
+        return TrimmedHistory(*self)
+
+    @property
+    def statistics(self) -> Statistics:
+        return Statistics(*self)
+
+    @property
+    def summary(self) -> Summary:
+        return Summary(*self)
+
+    @property
+    def lists(self) -> PlayerAndTransferLists:
+        return PlayerAndTransferLists(*self)
+
+
 class Archive:
     def __init__(self, database: Database) -> None:
         self.database = database
 
-    def trimmed(self, book: Book, link: Link) -> TrimmedHistory:
-        return TrimmedHistory(self.database, book, link)
-
-    def statistics(self, book: Book, link: Link) -> Statistics:
-        return Statistics(self.database, book, link)
-
-    def summary(self, book: Book, link: Link) -> Summary:
-        return Summary(self.database, book, link)
-
-    def registers(self, book: Book, link: Link) -> Registers:
-        return Registers(self.database, book, link)
+    def of_book(self, book: Book, link: Link) -> BookQueries:
+        return BookQueries(self.database, book, link)
 
     def last_seq(self, book: Book) -> int:
-        """Of its feed."""
+        """The seq of the last event in the book's feed, or 0."""
         return self.database.ask(lambda connection: feed.heads(connection, [book.id])).get(book.id, 0)
 
     def deliveries(self, book: Book) -> dict[str, Progress]:
-        """By webhook."""
+        """How far delivery to each of the book's webhooks has come, by webhook id."""
         return self.database.ask(lambda connection: deliveries.read(connection, book))
 
     def positions(self, book: Book) -> dict[int, Position]:
-        """How far it has followed each source whose history counts."""
+        """The last outbox entry that has been copied from each of the book's sources, except retired ones."""
         sources = self.database.ask(lambda connection: sources_of(connection, book))
         return {source.id: source.position for source in sources if not source.retired}

@@ -1,4 +1,4 @@
-"""What all questions about one book have in common."""
+"""The base class of the queries about one book, which checks that the database has not lost history."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -19,18 +19,18 @@ _TOKEN = sa.select(entries.c.token).where(
 
 
 class History:
-    """It answers only while the database has the entry at the link's mark, and so all the earlier ones."""
+    """Runs a query only if the database has the outbox entry at the link's mark, and so all earlier ones."""
 
     def __init__(self, database: Database, book: Book, link: Link) -> None:
         self._database = database
         self._book = book.id
-        self._link = link
+        self.link = link
 
     def _ask(self, query: Callable[[sa.Connection], T], *, report: bool = False) -> T:
-        link = self._link
+        link = self.link
 
         def checked(connection: sa.Connection) -> T:
-            # Otherwise what a restored database has lost would seem never to have been.
+            # Without this check, history that a restored database has lost would be left out silently.
             if connection.scalar(_TOKEN, {"source": link.source, "entry": link.mark}) != link.mark_token:
                 raise ArchiveUnavailable(f"The database lacks what book {self._book} has trimmed.")
             return query(connection)

@@ -1,7 +1,7 @@
-"""What the audit reads, a page at a time. Nothing here takes a row for sound."""
+"""The SQL queries of the audit. They read a page at a time, and assume that any row may be damaged."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from blackjack.archive import documents, people
 from blackjack.archive.database import Database
 from blackjack.archive.documents import WholeRound
+from blackjack.archive.ledger_entries import ArchivedEntry
 from blackjack.archive.queries.trimmed import LEDGER, TRANSFERS, TrimmedHistory, row_of
 from blackjack.archive.schema import (
     books,
@@ -24,120 +25,82 @@ from blackjack.archive.schema import (
     table_steps,
     transfers,
 )
-from blackjack.archive.statements import in_slices
 from blackjack.archive.writing import batches
 from blackjack.engine.table.state import Table
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import TableLogEntry
-from blackjack.store.history.ledger import Row, is_sound
+from blackjack.store.history.ledger import is_sound
 from blackjack.store.keys import Book
-
-IN_THE_ARCHIVE = "in the archive"
 
 _Reader = Callable[[sa.Connection, Sequence[sa.Row[Any]]], dict[str, bytes]]
 _DAMAGE = (LookupError, TypeError, ValueError)
-"""What comes of a player's number that is nobody's, or of text where SQLite should have a number."""
-
-
-class ArchivedEntry(NamedTuple):
-    """The rows of one commit. It reads as an entry of the ledger in Redis does."""
-
-    found: list[Row]
-    is_whole: bool = True
-
-    @property
-    def last_seq(self) -> int:
-        return self.found[-1].seq
-
-    @property
-    def at(self) -> int:
-        return self.found[-1].at
-
-    @property
-    def name(self) -> str:
-        return f"ledger entry {self.last_seq} {IN_THE_ARCHIVE}"
-
-    def rows(self) -> list[Row]:
-        if not self.is_whole:
-            raise Unreadable(self.name, "is not what a commit writes")
-        return self.found
+"""The errors raised by a row with an unknown player number, or with text in a numeric column of SQLite."""
 
 
 class Copy(NamedTuple):
-    """A round or a closed table."""
+    """The archive's copy of a round or a closed table."""
 
     entry: int
+    """The outbox entry that it was copied from."""
     document: bytes
-    """As Redis would have it."""
+    """The document in the form that Redis stores. Empty if it cannot be read."""
     wrong_columns: list[str]
-    """The plain ones that the document does not bear out."""
+    """The columns of the row that disagree with the document."""
 
 
 class StepCopy(NamedTuple):
     last_seq: int
     step: TableLogEntry | None
-    """None if it cannot be read, or is not what its plain columns say."""
+    """None if the step cannot be read, or disagrees with the other columns of its row."""
 
 
 def is_set_up(database: Database) -> bool:
-    """Whether it has ever been migrated. Connecting to an SQLite file that is not there would make one."""
+    """Whether the database has a schema. A missing SQLite file is not opened, since that would create it."""
     if database.file and not Path(database.file).exists():
         return False
     return database.ask(lambda connection: sa.inspect(connection).has_table(identity.name))
 
 
 def has_earlier_schema(database: Database) -> bool:
-    """True until a server of this release has migrated it. The audit only reads, and so cannot."""
+    """True until a server of this release has migrated the database. The audit is read-only, so cannot."""
     return not database.ask(lambda connection: sa.inspect(connection).has_table(house_quarters.name))
 
 
 def followed_books(connection: sa.Connection) -> dict[Book, str]:
-    """Each with its operator."""
+    """The books that are being archived, each with the name of its operator."""
     query = sa.select(books.c.id, books.c.operator).join_from(books, sources, sources.c.book == books.c.id)
     return {Book(id): operator for id, operator in connection.execute(query.where(~sources.c.retired))}
 
 
 class InspectedHistory(TrimmedHistory):
-    """`last_entry` is the last outbox entry whose rows are wanted. It may be beyond the mark."""
+    """Reads damaged rows without failing, and can also read rows that Redis still has.
 
-    @property
-    def mark(self) -> int:
-        return self._link.mark
+    `last_entry` is the last outbox entry whose rows are wanted, and may be later than the link's mark.
+    """
 
     def entries(self, after: int, last_seq: int, most_rows: int) -> list[ArchivedEntry]:
-        """The first commits above `after`, as far as `last_seq`."""
+        """The ledger rows above `after` and up to `last_seq`, grouped by commit."""
         row = ledger_rows.c
-        query = LEDGER.where(row.source == self._link.source, row.seq.between(after + 1, last_seq))
+        query = LEDGER.where(row.source == self.link.source, row.seq.between(after + 1, last_seq))
         found = self._ask(
             lambda connection: connection.execute(query.order_by(row.seq).limit(most_rows)).all()
         )
         commits = [self._entry(list(rows)) for _, rows in groupby(found, lambda each: each.commit_seq)]
-        # The limit may have cut the last one short.
+        # The limit may have cut the last commit short.
         return commits[:-1] if len(found) == most_rows and len(commits) > 1 else commits
 
     def _entry(self, found: Sequence[sa.Row[Any]]) -> ArchivedEntry:
         rows, last = [row_of(each) for each in found], found[-1]
         is_whole = last.commit_seq - rows[0].seq + 1 == len(rows) and all(
             (each.book, each.at) == (self._book, last.at)
-            and _has_its_cause(each, last)
+            and _matches_its_commit(each, last)
             and (each.player is None) == (each.player_id is None) == (each.balance_after is None)
             and is_sound(row.posting)
             for each, row in zip(found, rows, strict=True)
         )
         return ArchivedEntry(rows, is_whole)
-
-    def lone_grants(self, last_seqs: Collection[int]) -> dict[int, ArchivedEntry]:
-        """Those of these commits that hold only grants. A commit's grants come before its other rows."""
-        row = ledger_rows.c
-        query = LEDGER.where(row.source == self._link.source, row.kind == "grant", row.seq == row.commit_seq)
-
-        def ask(connection: sa.Connection) -> dict[int, ArchivedEntry]:
-            found = (connection.execute(query.where(row.seq.in_(some))) for some in in_slices(last_seqs))
-            return {each.seq: ArchivedEntry([row_of(each)]) for rows in found for each in rows}
-
-        return self._ask(ask) if last_seqs else {}
 
     def round_ids(self, last_entry: int, at_once: int) -> Iterator[str]:
         return self._values(rounds.c.id, last_entry, at_once)
@@ -152,29 +115,17 @@ class InspectedHistory(TrimmedHistory):
         return self._values(transfers.c.reference, last_entry, at_once)
 
     def _values(self, column: sa.Column[str], last_entry: int, at_once: int) -> Iterator[str]:
-        """All of them, lowest first."""
+        """Every distinct value of the column, lowest first."""
         query = sa.select(column).distinct().order_by(column).limit(at_once)
         rest = query
         while page := self._read(column.table, rest, last_entry):
             yield from (row[0] for row in page)
             rest = query.where(column > page[-1][0])
 
-    def has(self, round_ids: Collection[str], references: Collection[str], last_entry: int) -> set[str]:
-        """The names of those that are here."""
-        return {
-            name(row[0])
-            for name, id, wanted in (
-                (keys.round, rounds.c.id, round_ids),
-                (keys.transfer, transfers.c.reference, references),
-            )
-            if wanted
-            for row in self._read(id.table, sa.select(id).where(id.in_(wanted)), last_entry)
-        }
-
     def rounds(self, ids: Sequence[str], last_entry: int) -> dict[str, Copy]:
-        """By name."""
+        """The copies of these rounds, by document name."""
         part = round_players.c
-        # Before their rounds, which may expire meanwhile.
+        # The players are read first, or a round that expired in between would seem to have lost them.
         query = round_players.select().where(part.book == self._book, part.round_id.in_(ids))
         parts = defaultdict(list)
         for row in self._ask(lambda connection: connection.execute(query.order_by(part.player)).all()):
@@ -202,7 +153,7 @@ class InspectedHistory(TrimmedHistory):
         return copies
 
     def _documents(self, read: _Reader, rows: Sequence[sa.Row[Any]]) -> dict[str, bytes]:
-        """Leaves out any that is too damaged to be given a player's name."""
+        """The documents of these rows, except any too damaged to have its player numbers turned into ids."""
         try:
             return self._ask(lambda connection: read(connection, rows))
         except _DAMAGE:
@@ -210,13 +161,13 @@ class InspectedHistory(TrimmedHistory):
             return {name: data for each in singly for name, data in each.items()}
 
     def trimmed_documents(self, names: Sequence[str]) -> dict[str, bytes]:
-        """Of rounds and transfers."""
+        """The named rounds and transfers. Unlike `documents`, one damaged row does not fail the query."""
         named = [keys.parse(name) for name in names]
         wanted = sa.select(rounds).where(rounds.c.id.in_([id for kind, id in named if kind == "round"]))
-        found = self._read(rounds, wanted, self.mark) if named else []
+        found = self._read(rounds, wanted, self.link.mark) if named else []
         damaged = {keys.round(row.id): documents.DAMAGED for row in found}
         references = [id for kind, id in named if kind == "transfer"]
-        made = self.transfers(references, self.mark) if references else {}
+        made = self.transfers(references, self.link.mark) if references else {}
         return damaged | self._documents(documents.round_documents, found) | made
 
     def transfers(self, references: Sequence[str], last_entry: int) -> dict[str, bytes]:
@@ -232,8 +183,7 @@ class InspectedHistory(TrimmedHistory):
         return copies
 
     def _read(self, table: Any, query: sa.Select[Any], last_entry: int) -> Sequence[sa.Row[Any]]:
-        query = query.where(table.c.entry + 0 <= last_entry)
-        return self._ask(lambda connection: self._rows(connection, table, query, hot_too=True))
+        return self._ask(lambda connection: self._rows(connection, table, query, last_entry))
 
 
 def _wrong_in_round(row: sa.Row[Any], parts: list[sa.Row[Any]]) -> list[str]:
@@ -264,8 +214,8 @@ def _step_in(row: sa.Row[Any]) -> TableLogEntry | None:
     return step if (row.last_seq, row.at) == (step.batch.last_seq, step.batch.at) else None
 
 
-def _has_its_cause(row: sa.Row[Any], last: sa.Row[Any]) -> bool:
-    """A commit's rows share a round or a transfer. In a round, only a wallet's call has a reference."""
+def _matches_its_commit(row: sa.Row[Any], last: sa.Row[Any]) -> bool:
+    """Whether a row has its commit's round or transfer. In a round, only wallet calls have a reference."""
     if row.kind == "grant":
         return (row.round_id, row.reference) == (None, None)
     if last.round_id is None:

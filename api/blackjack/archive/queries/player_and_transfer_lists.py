@@ -1,4 +1,4 @@
-"""The lists that Redis has no index for. Each item comes with its position, for the next page."""
+"""SQL queries for the lists that Redis has no index for: players, transfers and display names."""
 
 import json
 
@@ -9,9 +9,11 @@ from blackjack.archive.queries.history import History
 from blackjack.archive.schema import display_names, players, transfers
 
 
-class Registers(History):
+class PlayerAndTransferLists(History):
+    """Each query returns its items by position. The last position is where the next page starts."""
+
     def players(self, count: int, below: str | None) -> dict[str, str]:
-        """Their ids, newest first."""
+        """The players' ids, newest first."""
         player = players.c
         query = sa.select(player.number, player.id).where(player.book == self._book)
         if below:
@@ -20,7 +22,7 @@ class Registers(History):
         return self._ask(lambda connection: {str(number): id for number, id in connection.execute(query)})
 
     def transfers(self, player: str | None, count: int, below: str | None) -> dict[str, str]:
-        """Their references, newest first."""
+        """The transfers' references, newest first."""
         made = transfers.c
         order = (made.created_at, made.ledger_seq)
         whose = made.player == people.number_of(self._book, player) if player else made.book == self._book
@@ -33,7 +35,7 @@ class Registers(History):
         )
 
     def display_names(self, player: str, count: int, above: str) -> dict[str, str]:
-        """In the order of their positions."""
+        """The names that the player has used at tables, in the order of their positions."""
         name = display_names.c
         query = (
             sa.select(name.name)

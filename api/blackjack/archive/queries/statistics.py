@@ -122,7 +122,7 @@ class Statistics(History):
             count = sa.func.coalesce(sa.func.sum(totals.c.rounds), 0)
             return sa.select(count).where(totals.c.book == self._book, when).scalar_subquery()
 
-        expired_at = sa.select(sources.c.expired_at).where(sources.c.id == self._link.source)
+        expired_at = sa.select(sources.c.expired_at).where(sources.c.id == self.link.source)
         if self._ask(lambda connection: connection.scalar(expired_at) or -1) < day.since:
             return True
         by_day = rounds_in(player_days, player_days.c.day == utc_day(day.since))

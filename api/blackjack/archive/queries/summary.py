@@ -61,5 +61,5 @@ class Summary(History):
     def _of_grants(self, day: Period) -> sa.Executable:
         row = ledger_rows.c
         key = (quarter_of(row.at), row.currency)
-        ours = (row.source == self._link.source, row.at.between(*day), row.kind == "grant")
+        ours = (row.source == self.link.source, row.at.between(*day), row.kind == "grant")
         return sa.select(*key, sa.func.sum(row.amount)).where(*ours).group_by(*key)

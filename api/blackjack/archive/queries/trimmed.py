@@ -1,12 +1,17 @@
-"""The history that a book has handed over, as far as its mark. What is later may yet be set aside."""
+"""SQL queries for the history that has been trimmed from Redis: rounds, tables, transfers and the ledger.
+
+They stop at the link's mark, the last outbox entry whose history Redis may have trimmed. Later rows are
+still in Redis, and would be set aside if Redis went back to an earlier state.
+"""
 
 from collections.abc import Collection, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import sqlalchemy as sa
 
 from blackjack.archive import documents, people
+from blackjack.archive.ledger_entries import ArchivedEntry, Expired
 from blackjack.archive.queries.history import History
 from blackjack.archive.schema import (
     LONG_ROUND_MS,
@@ -32,18 +37,13 @@ LEDGER = sa.select(ledger_rows, players.c.id.label("player_id")).outerjoin_from(
 TRANSFERS = sa.select(transfers, players.c.id.label("player_id")).join_from(
     transfers, players, players.c.number == transfers.c.player
 )
-
-
-class Expired(NamedTuple):
-    """In test mode, the last ledger row that the archive has let go too."""
-
-    last_seq: int
-    at: int
+_ANY_ENTRY = 2**53
+"""Above the number of every outbox entry."""
 
 
 class TrimmedHistory(History):
     def documents(self, names: Collection[str]) -> dict[str, bytes]:
-        """Those of the named rounds, tables and transfers that it has."""
+        """The named rounds, tables and transfers that the archive has, in the form that Redis stores."""
 
         def query(connection: sa.Connection) -> dict[str, bytes]:
             found: dict[str, bytes] = {}
@@ -62,8 +62,8 @@ class TrimmedHistory(History):
 
         return self._ask(query)
 
-    def holds(self, names: Collection[str]) -> set[str]:
-        """Which of the named rounds, tables and transfers it has."""
+    def holds(self, names: Collection[str], last_entry: int | None = None) -> set[str]:
+        """Which of the named rounds, tables and transfers the archive has."""
 
         def query(connection: sa.Connection) -> set[str]:
             held = set()
@@ -73,7 +73,7 @@ class TrimmedHistory(History):
                 ("transfer", transfers.c.reference),
             ):
                 for some in in_slices(_ids_of(kind, names)):
-                    rows = self._rows(connection, id.table, sa.select(id).where(id.in_(some)))
+                    rows = self._rows(connection, id.table, sa.select(id).where(id.in_(some)), last_entry)
                     held |= {f"{kind}:{row[0]}" for row in rows}
             return held
 
@@ -82,7 +82,7 @@ class TrimmedHistory(History):
     def round_members(
         self, search: RoundSearch, count: int, below: str | None, least: str | None
     ) -> list[str]:
-        """Like an index in Redis: the highest `count`, from `least` up to but excluding `below`."""
+        """Like `indexes.members`: the highest `count` matches, from `least` up to but excluding `below`."""
         id, query = rounds.c.id, sa.select(rounds.c.id)
         if search.player:
             id = round_players.c.round_id
@@ -96,22 +96,22 @@ class TrimmedHistory(History):
         if search.ended_until is not None:
             query = query.where(rounds.c.ended_at <= search.ended_until)
 
-        ceiling = _just_above(self._link.newest_round, below)
+        ceiling = _just_above(self.link.newest_round, below)
 
         def ask(connection: sa.Connection) -> list[str]:
             if search.ended_since is None:
                 return self._members(connection, rounds, query, id, ids.ROUND, count, ceiling, least)
-            # Of the rounds opened long before that time, only the long ones can have ended since.
+            # A round that opened well before `ended_since` matches only if it was long. Those are indexed.
             lately = self.opened_lately(search.ended_since)
             found = self._members(
                 connection, rounds, query, id, ids.ROUND, count, ceiling, max(lately, least or "")
             )
             if len(found) < count:
-                # Joined to nothing, the id keeps the planner from walking the rounds in its order.
+                # Sorting by `id + ""` keeps the planner from walking all the rounds in the order of ids.
                 long = query.where(sa.text(f"ended_at - created_at > {LONG_ROUND_MS}"))
                 top = min(lately, below or lately)
                 found += self._members(
-                    connection, rounds, long, id + "", ids.ROUND, count, top, least, hot_too=True
+                    connection, rounds, long, id + "", ids.ROUND, count, top, least, last_entry=_ANY_ENTRY
                 )
             return found[:count]
 
@@ -119,7 +119,7 @@ class TrimmedHistory(History):
 
     @staticmethod
     def opened_lately(ended_since: int) -> str:
-        """Below this position `round_members` finds all that has ended since, whether trimmed or not."""
+        """Below this position, `round_members` finds every round that has ended since, trimmed or not."""
         return ids.time_prefix(max(ended_since - LONG_ROUND_MS, 0) * 1000)
 
     def table_members(self, ruleset: str | None, count: int, below: str | None) -> list[str]:
@@ -133,12 +133,12 @@ class TrimmedHistory(History):
                 id,
                 ids.TABLE,
                 count,
-                _just_above(self._link.newest_table, below),
+                _just_above(self.link.newest_table, below),
             )
         )
 
     def table_steps(self, table: str, after: int, count: int) -> list[TableLogEntry]:
-        """The first that have events numbered above `after`."""
+        """The table's first `count` steps that have events numbered above `after`."""
         step = table_steps.c
         query = (
             sa.select(step.step).where(step.table_id == table, step.last_seq > after).order_by(step.last_seq)
@@ -163,7 +163,7 @@ class TrimmedHistory(History):
     ) -> list[Row]:
         """The first `count` rows above `after`, as far as `last_seq`."""
         row = ledger_rows.c
-        ours = row.source == self._link.source
+        ours = row.source == self.link.source
 
         def query(connection: sa.Connection) -> list[Row]:
             start = after + 1
@@ -172,7 +172,7 @@ class TrimmedHistory(History):
                 start = max(start, connection.scalar(in_time) or last_seq + 1)
             in_range = row.seq.between(start, last_seq)
             if player:
-                # From the index alone, or SQLite walks everyone's rows in order.
+                # The subquery needs only the index by player. Without it SQLite walks everyone's rows.
                 theirs = sa.select(row.seq).where(
                     ours, in_range, row.player == people.number_of(self._book, player)
                 )
@@ -183,25 +183,36 @@ class TrimmedHistory(History):
         return self._ask(query)
 
     def ledger_of_rounds(self, round_ids: Sequence[str], last_seq: int) -> dict[int, list[Row]]:
-        """By the seq of each commit's last row."""
+        """The ledger rows of these rounds up to `last_seq`, by the seq of each commit's last row."""
         row = ledger_rows.c
-        # Sorted and picked here, or the planner may walk the source's whole ledger for its order.
+        # The rows are filtered and sorted in Python, or the planner may walk the whole ledger in order.
         query = LEDGER.where(row.round_id.in_(round_ids))
         found = self._ask(lambda connection: connection.execute(query).all())
         ours = sorted(
-            (each for each in found if each.source == self._link.source and each.seq <= last_seq), key=_seq
+            (each for each in found if each.source == self.link.source and each.seq <= last_seq), key=_seq
         )
         return {seq: [*map(row_of, rows)] for seq, rows in groupby(ours, lambda each: each.commit_seq)}
+
+    def lone_grants(self, last_seqs: Collection[int]) -> dict[int, ArchivedEntry]:
+        """The commits among these that hold only grants. Grants come first, so such a commit ends in one."""
+        row = ledger_rows.c
+        query = LEDGER.where(row.source == self.link.source, row.kind == "grant", row.seq == row.commit_seq)
+
+        def ask(connection: sa.Connection) -> dict[int, ArchivedEntry]:
+            found = (connection.execute(query.where(row.seq.in_(some))) for some in in_slices(last_seqs))
+            return {each.seq: ArchivedEntry([row_of(each)]) for rows in found for each in rows}
+
+        return self._ask(ask) if last_seqs else {}
 
     def count_ledger(self, after: int, last_seq: int) -> int:
         row = ledger_rows.c
         query = sa.select(sa.func.count()).where(
-            row.source == self._link.source, row.seq.between(after + 1, last_seq)
+            row.source == self.link.source, row.seq.between(after + 1, last_seq)
         )
         return self._ask(lambda connection: connection.scalar(query) or 0)
 
     def transfers_in_ledger(self, after: int, last_seq: int) -> list[str]:
-        """The references of those whose rows are in that range."""
+        """The references of the transfers whose ledger rows are in that range."""
         query = sa.select(transfers.c.reference).where(transfers.c.ledger_seq.between(after + 1, last_seq))
         return self._ask(lambda connection: [row[0] for row in self._rows(connection, transfers, query)])
 
@@ -216,19 +227,17 @@ class TrimmedHistory(History):
         return self._ask(lambda connection: set(connection.scalars(query)))
 
     def expired(self) -> Expired:
-        query = sa.select(sources.c.expired_seq, sources.c.expired_at).where(
-            sources.c.id == self._link.source
-        )
+        query = sa.select(sources.c.expired_seq, sources.c.expired_at).where(sources.c.id == self.link.source)
         return self._ask(lambda connection: Expired(*connection.execute(query).one()))
 
     def _rows(
-        self, connection: sa.Connection, table: sa.Table, query: sa.Select[Any], hot_too: bool = False
+        self, connection: sa.Connection, table: sa.Table, query: sa.Select[Any], last_entry: int | None = None
     ) -> Sequence[sa.Row[Any]]:
-        ours = sa.and_(
-            table.c.source == self._link.source, sa.true() if hot_too else table.c.entry <= self._link.mark
-        )
-        # Written so, it leads no planner to the index by entry, and PostgreSQL expects nearly all rows
-        # to pass. Otherwise either would sort the whole source for one page.
+        """Runs the query on this book's rows up to outbox entry `last_entry`, by default the link's mark."""
+        up_to = self.link.mark if last_entry is None else last_entry
+        ours = sa.and_(table.c.source == self.link.source, table.c.entry <= up_to)
+        # The CASE keeps both planners from using the index by entry, and makes PostgreSQL expect nearly
+        # all rows to pass. With a plain condition they would sort the whole source for one page.
         passes = sa.case((ours, 1)).is_not(None)
         return connection.execute(query.where(table.c.book == self._book, passes)).all()
 
@@ -242,18 +251,18 @@ class TrimmedHistory(History):
         count: int,
         below: str | None,
         least: str | None = None,
-        hot_too: bool = False,
+        last_entry: int | None = None,
     ) -> list[str]:
         if below:
             query = query.where(id < stem + below)
         if least:
             query = query.where(id >= stem + least)
-        rows = self._rows(connection, table, query.order_by(id.desc()).limit(count), hot_too)
+        rows = self._rows(connection, table, query.order_by(id.desc()).limit(count), last_entry)
         return [ids.member(row[0]) for row in rows]
 
 
 def _just_above(newest: str, below: str | None) -> str:
-    """So that a search does not begin by walking through all that is still in Redis."""
+    """The upper bound of a search, which skips the archived rows that are still in Redis too."""
     return min(newest + "!", below or "~")
 
 

@@ -1,9 +1,9 @@
-"""Checking the books while play and trimming go on, a page at a time.
+"""The audit: checking that a book's money and history add up, while play and trimming go on.
 
-Ledger entries and ended rounds never change, and whatever does change is read in one script with the
-place in the ledger that it should agree with. What has gone missing is a fault only if it is beyond
-the trimmed mark as read afterwards. With an archive each check reads on into it, and holds what both
-stores have against each other.
+Each check reads a page at a time. Ledger entries and ended rounds never change, and anything that does
+change is read in one script with the ledger position that it should agree with. A missing record is a
+fault only if a later read shows that it has not been trimmed. If the book has an archive, each check also
+reads the archive, and compares the records that both stores have.
 """
 
 from collections import Counter
@@ -13,11 +13,11 @@ from blackjack.archive.database import Database
 from blackjack.redis_client import Redis
 from blackjack.service.audit.archive import check_database, check_transfers, lost_books, scope_of
 from blackjack.service.audit.documents import check_documents
-from blackjack.service.audit.ledger import check_ledger
-from blackjack.service.audit.rounds import check_rounds
+from blackjack.service.audit.money.ledger import check_ledger
+from blackjack.service.audit.money.wallets import check_wallets
+from blackjack.service.audit.play.rounds import check_rounds
+from blackjack.service.audit.play.tables import check_tables
 from blackjack.service.audit.scope import Finding
-from blackjack.service.audit.tables import check_tables
-from blackjack.service.audit.wallets import check_wallets
 from blackjack.store.external_wallets.wallets import currencies_of
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book
@@ -28,9 +28,9 @@ __all__ = ["Finding", "audit", "lost_books"]
 def audit(
     redis: Redis, books: Sequence[Book], checked: Counter[str] | None = None, database: Database | None = None
 ) -> Iterator[Finding]:
-    """Yields each fault as it is found, and counts in `checked` what it has been through.
+    """Yields each fault as it is found, and counts in `checked` the records of each kind that it has read.
 
-    Raises `ArchiveUnavailable` if the database stops answering, or goes back, meanwhile.
+    Raises `ArchiveUnavailable` if the database stops answering or loses history during the audit.
     """
     checked = Counter() if checked is None else checked
     for book in books:

@@ -1,23 +1,24 @@
-"""Whether the archive is this book's and whole, and what in it neither the ledger nor the rounds lead to."""
+"""Audits the archive itself: that it belongs with this Redis, and its transfers, totals and stray rows."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from blackjack.archive.database import Database
 from blackjack.archive.errors import ArchiveUnavailable
+from blackjack.archive.ledger_entries import IN_THE_ARCHIVE
 from blackjack.archive.queries import recounting
 from blackjack.archive.queries.inspection import (
-    IN_THE_ARCHIVE,
     Copy,
     followed_books,
     has_earlier_schema,
     is_set_up,
 )
 from blackjack.engine.views.times import utc_day
+from blackjack.pacing import batches
 from blackjack.redis_client import Redis
 from blackjack.service.archiver.comparing import Halt, standing_of
 from blackjack.service.archiver.stores import Stores
-from blackjack.service.audit.scope import Finding, Scope, in_pages
+from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
@@ -27,11 +28,11 @@ from blackjack.store.keys import Book
 from blackjack.store.outbox.link import read_link
 from blackjack.store.registry.books import all_books
 
-UNLIKE = "is not the same in the archive as in Redis"
+DIFFERS = "is not the same in the archive as in Redis"
 
 
 def lost_books(redis: Redis, database: Database) -> dict[Book, str]:
-    """Those that the database has a history of and Redis has never heard of, each with its operator."""
+    """The books that are in the database and not in Redis, each with the name of its operator."""
     followed = database.ask(followed_books) if is_set_up(database) else {}
     known = set(all_books(redis))
     return {book: operator for book, operator in followed.items() if book not in known}
@@ -40,7 +41,7 @@ def lost_books(redis: Redis, database: Database) -> dict[Book, str]:
 def scope_of(
     redis: Redis, database: Database | None, book: Book, checked: Counter[str]
 ) -> tuple[Scope, Finding | None]:
-    """With the reason why the book's archive cannot be gone by, if there is one."""
+    """The scope for auditing a book, and a finding if its archive cannot be used."""
     scope = Scope(redis, book, checked)
     try:
         link = read_link(redis, book)
@@ -63,15 +64,15 @@ def scope_of(
     return scope._replace(is_partial=True), finding
 
 
-def is_alike(scope: Scope, name: str, ours: bytes, theirs: bytes, type: type) -> bool:
-    """Raises `Unreadable` for the archive's. If Redis's cannot be read, another check says so."""
-    copy: object = codec.unpack_document(f"{name} {IN_THE_ARCHIVE}", theirs, type)
+def is_same_document(scope: Scope, name: str, in_redis: bytes, archived: bytes, type: type) -> bool:
+    """Raises `Unreadable` if the archive's copy is damaged. Another check reports damage in Redis."""
+    copy: object = codec.unpack_document(f"{name} {IN_THE_ARCHIVE}", archived, type)
     try:
-        original: object = codec.unpack_document(name, ours, type)
+        original: object = codec.unpack_document(name, in_redis, type)
     except Unreadable:
         return True
-    is_same = original == copy or scope.is_changing(original)
-    return is_same and codec.stamps_of(ours) == codec.stamps_of(theirs)
+    is_same = original == copy or scope.is_being_erased(original)
+    return is_same and codec.stamps_of(in_redis) == codec.stamps_of(archived)
 
 
 def copy_flaws(copy: Copy, is_in_redis: bool, mark: int) -> Iterator[str]:
@@ -84,12 +85,12 @@ def copy_flaws(copy: Copy, is_in_redis: bool, mark: int) -> Iterator[str]:
 
 
 def check_transfers(scope: Scope) -> Iterator[Finding]:
-    """That each reference in the archive is still spent in Redis. The ledger's check covers the money."""
+    """Checks that Redis would refuse each archived reference again. `check_ledger` covers the amounts."""
     redis, book, history = scope.redis, scope.book, scope.history()
     if history is None:
         return
-    for references in in_pages(history.references(scope.copied.entry, inspection.PAGE)):
-        scope = scope.for_a_page()
+    for references in batches(history.references(scope.copied.entry, inspection.PAGE), inspection.PAGE):
+        scope = scope.for_next_page()
         stored = inspection.documents(redis, book, [*map(keys.transfer, references)])
         has_digests = trimming.was_dropped(redis, book, references)
         copies = history.transfers(references, scope.copied.entry)
@@ -97,8 +98,8 @@ def check_transfers(scope: Scope) -> Iterator[Finding]:
             if data is None and not has_digest:
                 yield scope.fault(name, "has left Redis without a digest, so its reference would work again")
             try:
-                if not is_alike(scope, name, data or b"", copies.get(name, b""), OutsideTransfer):
-                    yield scope.fault(name, UNLIKE)
+                if not is_same_document(scope, name, data or b"", copies.get(name, b""), OutsideTransfer):
+                    yield scope.fault(name, DIFFERS)
             except Unreadable:
                 yield scope.fault(name, f"cannot be read {IN_THE_ARCHIVE}")
 
@@ -110,8 +111,8 @@ def check_database(scope: Scope) -> Iterator[Finding]:
     for table, count in recounting.strays(database, book, link.source):
         yield scope.fault(f"{table} {IN_THE_ARCHIVE}", f"has rows that nothing accounts for: {count}")
     for table, when, whose, column, kept, counted in recounting.wrong_totals(database, book, inspection.PAGE):
-        # A day's rounds expire one by one, and its totals at the end.
-        if when.partition("T")[0] > utc_day(scope.let_go().at):
+        # A day's rounds expire one by one and its totals last, so a day that is expiring is skipped.
+        if when.partition("T")[0] > utc_day(scope.last_expired().at):
             where = f"{table} {IN_THE_ARCHIVE}"
             yield scope.fault(
                 where, f"has {column} {kept} for {whose} on {when}, but the rounds come to {counted}"

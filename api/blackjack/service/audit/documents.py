@@ -1,14 +1,14 @@
-"""What no index leads to: documents that cannot be read, and wallets that belong to nobody."""
+"""Audits every key of a book by a scan, to find the damaged or stray documents that no index leads to."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
-from blackjack.service.audit.bots import check_bots
-from blackjack.service.audit.external_wallets import check_call, check_queue
+from blackjack.service.audit.money.external_wallets import check_call, check_queue
+from blackjack.service.audit.play.bots import check_bots
+from blackjack.service.audit.play.table_groups import check_group, check_member, check_overflow_tables
 from blackjack.service.audit.scope import Finding, Scope
-from blackjack.service.audit.table_groups import check_group, check_member, check_overflow_tables
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
@@ -55,7 +55,7 @@ def _check(scope: Scope, names: list[str]) -> Iterator[Finding]:
     wanted = [name for name in names if keys.parse(name)[0] in _KINDS]
     for name, data in inspection.documents(redis, book, wanted).items():
         if data is None and not inspection.exists(redis, book, name):
-            continue  # It has been trimmed since the scan.
+            continue  # The document has been trimmed since the scan.
         try:
             record: object = codec.unpack_document(name, data or b"", _KINDS[keys.parse(name)[0]])
         except Unreadable as error:
@@ -82,7 +82,7 @@ def _check(scope: Scope, names: list[str]) -> Iterator[Finding]:
 
 
 def _check_transfers(scope: Scope, seqs: dict[str, int]) -> Iterator[Finding]:
-    """That each has an entry. The ledger's own check compares the two."""
+    """Checks that each transfer has a ledger entry. `check_ledger` compares their contents."""
     entries = ledger.entries_at(scope.redis, scope.book, list(seqs.values()))
     trimmed = ledger.trimmed(scope.redis, scope.book).last_seq if seqs else 0
     for name, entry in zip(seqs, entries, strict=True):

@@ -1,6 +1,10 @@
-"""Fetching from the archive what has left Redis. Redis is asked first, so nothing slips between the two."""
+"""Loading rounds, tables and transfers from Redis, or from the SQL archive once Redis has trimmed them.
 
-from collections.abc import Collection, Sequence
+Redis is always read first. History is archived before it is trimmed, so whatever that read misses is
+already in the archive. In the other order, a record could move between the two reads and be missed by both.
+"""
+
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 from blackjack.archive.errors import ArchiveUnavailable
@@ -18,24 +22,33 @@ from blackjack.store.snapshot import Snapshot, load
 if TYPE_CHECKING:
     from blackjack.archive.queries.trimmed import TrimmedHistory
 
-_ARCHIVED = ("round:", "table:", "transfer:")
+_ARCHIVED_PREFIXES = ("round:", "table:", "transfer:")
 
 
-def trimmed_history(request: Request, link: Link) -> "TrimmedHistory":
-    """`link` must have been read after whatever was not found in Redis."""
+def trimmed_history(
+    request: Request, is_needed: Callable[[Link], object] = lambda _: True
+) -> "TrimmedHistory | None":
+    """The queries for all that Redis has trimmed by now. Call this after reading Redis, never before.
+
+    None if the book has no archive, or if `is_needed` finds from the book's link that the archive has
+    nothing to add. Such a request makes no query, and so works while the database is down.
+    """
+    link = read_link(request.redis, request.caller.book)
+    if link is None or not is_needed(link):
+        return None
     if request.archive is None:
         raise ArchiveUnavailable("This book has an archive, and this server has no BLACKJACK_DATABASE_URL.")
-    return request.archive.trimmed(request.caller.book, link)
+    return request.archive.of_book(request.caller.book, link).trimmed
 
 
 def load_from_either_store(request: Request, names: Sequence[str]) -> Snapshot:
-    """The named documents and all that they link to, from whichever store has each."""
+    """A snapshot of the named documents and all that they link to, from whichever store has each."""
     redis, book = request.redis, request.caller.book
     snapshot = load(redis, book, names)
     asked: set[str] = set()
     from_archive: dict[str, bytes | None] = {}
     while missing := {
-        name for name, data in snapshot.stored.items() if data is None and name.startswith(_ARCHIVED)
+        name for name, data in snapshot.stored.items() if data is None and name.startswith(_ARCHIVED_PREFIXES)
     }.difference(asked):
         asked |= missing
         from_archive |= load_from_archive(request, missing)
@@ -49,26 +62,34 @@ def load_from_either_store(request: Request, names: Sequence[str]) -> Snapshot:
     for name in (link for data in from_archive.values() for link in codec.links_of(data or b"")):
         kind, player = keys.parse(name)
         if kind == "player" and snapshot.stored.get(name) is None and name not in names:
-            snapshot.records[name] = _stand_in(player)
+            snapshot.records[name] = _placeholder_account(player)
     return snapshot
 
 
-def _stand_in(player: str) -> Account:
-    """For a moment during an erasure, and after a restore, the two stores know a player by different ids."""
+def _placeholder_account(player: str) -> Account:
+    """An account for a player whom an archived document names, and Redis does not have.
+
+    For a moment during an erasure, and after a restore, the two stores know a player by different ids.
+    """
     return Account(player, Solo(Carryover(Seed(bytes(32), SEALED))), erasure=Erasure(player, 0, 0))
 
 
 def load_from_archive(request: Request, missing: Collection[str]) -> dict[str, bytes | None]:
-    """Those of these documents that were trimmed. None for a transfer of which only the digest is left."""
+    """The trimmed documents among `missing`. A transfer of which only a digest is left maps to None."""
     redis, book = request.redis, request.caller.book
     references = [id for kind, id in map(keys.parse, missing) if kind == "transfer"]
     dropped = trimming.was_dropped(redis, book, references) if references else []
     found: dict[str, bytes | None] = {
         keys.transfer(reference): None for reference, was in zip(references, dropped, strict=True) if was
     }
-    link = read_link(redis, book) if found or len(missing) > len(references) else None
-    if link and (wanted := [*found, *(name for name in missing if _may_be_trimmed(link, name))]):
-        found |= trimmed_history(request, link).documents(wanted)
+    if not found and len(missing) == len(references):
+        return found
+
+    def wanted(link: Link) -> list[str]:
+        return [*found, *(name for name in missing if _may_be_trimmed(link, name))]
+
+    if history := trimmed_history(request, wanted):
+        found |= history.documents(wanted(history.link))
     return found
 
 

@@ -1,4 +1,4 @@
-"""All that is held on a player, a page at a time. Between pages it holds no connection."""
+"""Exporting everything that is stored about a player. No connection is held between pages."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -7,11 +7,12 @@ from blackjack.engine.views.view import View
 from blackjack.redis_client import Unavailable
 from blackjack.service.core.caller import Request
 from blackjack.service.core.refusal import not_found
+from blackjack.service.history.current_archive import require_current_archive
 from blackjack.service.history.cursors import walk
 from blackjack.service.history.feed import FeedFilter, read_page
 from blackjack.service.history.ledger import LedgerFilter, read_ledger
 from blackjack.service.history.lists import RoundFilter, round_listing
-from blackjack.service.history.player_and_transfer_lists import registers_of, transfer_listing
+from blackjack.service.history.player_and_transfer_lists import transfer_listing
 from blackjack.service.history.redaction import Redaction
 from blackjack.service.money.players import present_to_operator, suspension_view
 from blackjack.service.transaction import Effect, catch_up_and_load
@@ -22,7 +23,7 @@ from blackjack.store.outbox.link import read_link
 from blackjack.store.snapshot import load
 
 if TYPE_CHECKING:
-    from blackjack.archive.queries.player_and_transfer_lists import Registers
+    from blackjack.archive.queries.player_and_transfer_lists import PlayerAndTransferLists
 
 AT_ONCE = 50
 
@@ -30,29 +31,29 @@ AT_ONCE = 50
 class Export(NamedTuple):
     player: View
     lists: dict[str, Iterator[Sequence[Any]]]
-    """The pages of each, which are read only as they are taken. One that cannot be had whole raises."""
+    """The pages of each list, read lazily. A list that cannot be read in full raises an error."""
 
 
 def export_player(request: Request, player: str, event_types: frozenset[str], full: bool = False) -> Export:
-    """Unless it is `full`, it is safe to hand to the player."""
+    """Unless `full` is set, the export is redacted so that it is safe to hand to the player."""
     request.require_archive()
     name = keys.account(player)
     snapshot = catch_up_and_load(request, [name])
     account = snapshot.account(player)
     if account is None:
         raise not_found("player")
-    registers = registers_of(request, up_to_now=True)
+    archived = require_current_archive(request, up_to_now=True).lists
     held = filter(None, (account.suspension, account.exclusion))
     lists: dict[str, Iterator[Sequence[Any]]] = {
         "rounds": walk(request, round_listing(request, RoundFilter(player=player)), AT_ONCE),
         "ledger": _ledger(request, player),
-        "transfers": walk(request, transfer_listing(registers, player), AT_ONCE),
-        "display_names": _display_names(request, registers, player),
+        "transfers": walk(request, transfer_listing(archived, player), AT_ONCE),
+        "display_names": _display_names(request, archived, player),
         "suspensions": iter([[suspension_view(account, each, with_reason=True) for each in held]]),
         "events": _events(request, FeedFilter(0, event_types, player, AT_ONCE)),
     }
-    past = _past(request, player)
-    checked = {name: _of_one_past(request, player, past, pages) for name, pages in lists.items()}
+    version = _history_version(request, player)
+    checked = {name: _failing_if_changed(request, player, version, pages) for name, pages in lists.items()}
     export = Export(present_to_operator(snapshot, Effect(name)), checked)
     return export if full else _redacted(export, Redaction(player))
 
@@ -88,16 +89,16 @@ def _events(request: Request, wanted: FeedFilter) -> Iterator[list[View]]:
         wanted = wanted._replace(after=page.next_after)
 
 
-def _display_names(request: Request, registers: "Registers", player: str) -> Iterator[list[str]]:
+def _display_names(request: Request, archived: "PlayerAndTransferLists", player: str) -> Iterator[list[str]]:
     unseen, position = _names_at_seats(request, player), ""
-    while names := registers.display_names(player, AT_ONCE, position):
+    while names := archived.display_names(player, AT_ONCE, position):
         yield list(names.values())
         unseen, position = unseen.difference(names.values()), [*names][-1]
     yield sorted(unseen)
 
 
 def _names_at_seats(request: Request, player: str) -> set[str]:
-    """A name that waits for the round to end is in no event yet."""
+    """The names at the player's seats. One that takes effect after this round is not yet in the archive."""
     redis, book = request.redis, request.caller.book
     names: set[str] = set()
     for members in inspection.index_pages(redis, book, keys.player_tables(player)):
@@ -109,16 +110,16 @@ def _names_at_seats(request: Request, player: str) -> set[str]:
     return names
 
 
-def _past(request: Request, player: str) -> tuple[object, ...]:
-    """It changes if Redis goes back, or the player is erased."""
+def _history_version(request: Request, player: str) -> tuple[object, ...]:
+    """A value that changes if Redis loses commits or the player is erased, which would spoil an export."""
     redis, book = request.redis, request.caller.book
     link, snapshot = read_link(redis, book), load(redis, book, [keys.account(player)])
     return link and (link.source, link.rewinds), snapshot.account(player) is None
 
 
-def _of_one_past(
-    request: Request, player: str, past: tuple[object, ...], pages: Iterator[Sequence[Any]]
+def _failing_if_changed(
+    request: Request, player: str, version: tuple[object, ...], pages: Iterator[Sequence[Any]]
 ) -> Iterator[Sequence[Any]]:
     yield from pages
-    if _past(request, player) != past:
+    if _history_version(request, player) != version:
         raise Unavailable("A player's history changed while it was being exported.")

@@ -1,7 +1,8 @@
-"""The lists of rounds, tables and rule sets."""
+"""Listing rounds, tables and rule sets, from the indexes in Redis and then from the archive."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from blackjack.engine.round import Round
 from blackjack.engine.rules import BUILT_IN
@@ -18,8 +19,11 @@ from blackjack.store.format import ids
 from blackjack.store.format.records import Ruleset
 from blackjack.store.history import indexes
 from blackjack.store.history.indexes import RoundSearch
-from blackjack.store.outbox.link import read_link
+from blackjack.store.outbox.link import Link
 from blackjack.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from blackjack.archive.queries.trimmed import TrimmedHistory
 
 DEFAULT_LIMIT = 50
 
@@ -117,7 +121,7 @@ def round_listing(request: Request, wanted: RoundFilter) -> Listing:
 def _round_members(request: Request, wanted: RoundFilter, count: int, below: str | None) -> list[str]:
     redis, book = request.redis, request.caller.book
     least = None if wanted.since is None else ids.time_prefix(max(wanted.since, 0) * 1000)
-    # A round opens before it ends.
+    # The index is in order of opening. A round opens before it ends, so `ended_until` bounds it too.
     tops = [
         ids.time_prefix(max(time + 1, 0) * 1000)
         for time in (wanted.until, wanted.ended_until)
@@ -131,32 +135,43 @@ def _round_members(request: Request, wanted: RoundFilter, count: int, below: str
             redis, book, index, 1 if wanted.table and not wanted.player else count, below, least
         )
 
-    # The archive finds the few rounds that opened long before they ended, and spares Redis a long walk.
-    hot_least = least
-    if (
-        wanted.ended_since is not None
-        and request.archive
-        and (link := read_link(redis, book))
-        and link.scanned_at
-    ):
-        hot_least = max(least or "", trimmed_history(request, link).opened_lately(wanted.ended_since))
-    hot = indexes.members(redis, book, index, count, below, hot_least)
-    link = read_link(redis, book)
-    if link and (
-        _may_reach(link.newest_round, hot, count, least) or (hot_least != least and len(hot) < count)
-    ):
-        search = RoundSearch(*(getattr(wanted, name) for name in RoundSearch._fields))
-        return _highest(count, hot, trimmed_history(request, link).round_members(search, count, below, least))
-    return hot
+    # The archive finds the few rounds that opened long before they ended, which spares Redis a long walk.
+    least_in_redis = least
+    if wanted.ended_since is not None and request.archive:
+        history = trimmed_history(request, lambda link: link.scanned_at > 0)
+        if history:
+            least_in_redis = max(least or "", history.opened_lately(wanted.ended_since))
+    in_redis = indexes.members(redis, book, index, count, below, least_in_redis)
+    stopped_early = least_in_redis != least and len(in_redis) < count
+    search = RoundSearch(*(getattr(wanted, name) for name in RoundSearch._fields))
+    return _merged_with_archive(
+        request,
+        in_redis,
+        count,
+        lambda link: stopped_early or _may_include_trimmed(link.newest_round, in_redis, count, least),
+        lambda history: history.round_members(search, count, below, least),
+    )
 
 
-def _may_reach(newest_trimmed: str, hot: list[str], count: int, least: str | None = None) -> bool:
+def _merged_with_archive(
+    request: Request,
+    in_redis: list[str],
+    count: int,
+    is_needed: Callable[[Link], bool],
+    search: Callable[["TrimmedHistory"], list[str]],
+) -> list[str]:
+    """The highest `count` members of an index, from those read in Redis and those that `search` finds."""
+    history = trimmed_history(request, is_needed)
+    return sorted({*in_redis, *search(history)}, reverse=True)[:count] if history else in_redis
+
+
+def _may_include_trimmed(
+    newest_trimmed: str, in_redis: list[str], count: int, least: str | None = None
+) -> bool:
     """Whether anything trimmed could belong among the highest `count` members."""
-    return bool(newest_trimmed) and newest_trimmed >= (hot[-1] if len(hot) == count else least or "")
-
-
-def _highest(count: int, hot: list[str], trimmed: list[str]) -> list[str]:
-    return sorted({*hot, *trimmed}, reverse=True)[:count]
+    return bool(newest_trimmed) and newest_trimmed >= (
+        in_redis[-1] if len(in_redis) == count else least or ""
+    )
 
 
 def list_tables(request: Request, wanted: TableFilter) -> Reply:
@@ -172,14 +187,17 @@ def list_tables(request: Request, wanted: TableFilter) -> Reply:
         names = [keys.TABLES]
 
     def members(count: int, below: str | None) -> list[str]:
-        hot = indexes.members(request.redis, caller.book, names, count, below)
-        # Only the operator lists closed tables.
-        link = None if caller.player or wanted.has_seat else read_link(request.redis, caller.book)
-        if link and _may_reach(link.newest_table, hot, count):
-            return _highest(
-                count, hot, trimmed_history(request, link).table_members(wanted.ruleset, count, below)
-            )
-        return hot
+        in_redis = indexes.members(request.redis, caller.book, names, count, below)
+        # The archive has only closed tables, which have no seat to offer and which players cannot list.
+        if caller.player or wanted.has_seat:
+            return in_redis
+        return _merged_with_archive(
+            request,
+            in_redis,
+            count,
+            lambda link: _may_include_trimmed(link.newest_table, in_redis, count),
+            lambda history: history.table_members(wanted.ruleset, count, below),
+        )
 
     def show(snapshot: Snapshot, member: str) -> View | None:
         table = snapshot.table(ids.TABLE + member)

@@ -1,4 +1,4 @@
-"""The lists of players and of transfers. The database puts them in order, and each reads as it does alone."""
+"""Listing players and transfers. The archive gives their order, and each is then loaded by its id."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
-from blackjack.service.history.current_archive import vouch
+from blackjack.service.history.current_archive import require_current_archive
 from blackjack.service.history.cursors import Listing, page
 from blackjack.service.history.lists import DEFAULT_LIMIT
 from blackjack.service.money.players import present_to_operator
@@ -16,28 +16,25 @@ from blackjack.store import keys
 from blackjack.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from blackjack.archive.queries.player_and_transfer_lists import Registers
+    from blackjack.archive.queries.player_and_transfer_lists import PlayerAndTransferLists
 
 
 def list_players(request: Request, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Reply:
-    listing = _listing("players", registers_of(request).players, keys.account, present_to_operator)
+    lists = require_current_archive(request).lists
+    listing = _listing("players", lists.players, keys.account, present_to_operator)
     return page(request, listing, limit, cursor)
 
 
 def list_transfers(
     request: Request, player: str | None = None, limit: int = DEFAULT_LIMIT, cursor: str | None = None
 ) -> Reply:
-    # Whoever reconciles money must find a transfer that has just been answered.
-    registers = registers_of(request, up_to_now=cursor is None)
-    return page(request, transfer_listing(registers, player), limit, cursor)
+    # The first page waits for the archiver, so that an operator finds a transfer that they have just made.
+    lists = require_current_archive(request, up_to_now=cursor is None).lists
+    return page(request, transfer_listing(lists, player), limit, cursor)
 
 
-def registers_of(request: Request, *, up_to_now: bool = False) -> "Registers":
-    return request.require_archive().registers(request.caller.book, vouch(request, up_to_now=up_to_now))
-
-
-def transfer_listing(registers: "Registers", player: str | None) -> Listing:
-    return _listing("transfers", partial(registers.transfers, player), keys.transfer, present_transfer)
+def transfer_listing(lists: "PlayerAndTransferLists", player: str | None) -> Listing:
+    return _listing("transfers", partial(lists.transfers, player), keys.transfer, present_transfer)
 
 
 def _listing(
@@ -46,7 +43,7 @@ def _listing(
     name_of: Callable[[str], str],
     present: Callable[[Snapshot, Effect], View],
 ) -> Listing:
-    """`find` gives ids by their positions."""
+    """A listing whose order comes from the query `find`, which returns ids by their positions."""
     names: dict[str, str] = {}
 
     def members(count: int, below: str | None) -> list[str]:
@@ -55,7 +52,7 @@ def _listing(
         return list(names)
 
     def show(snapshot: Snapshot, position: str) -> View | None:
-        # The database keeps the id of a player whom Redis has lost.
+        # The database still lists a player whom Redis has lost. Such a player is left out.
         return (
             None
             if snapshot.stored.get(names[position]) is None

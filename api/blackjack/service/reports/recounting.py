@@ -1,4 +1,4 @@
-"""Counting a day's quarters from its history, for a day that a release before 1.2 tallied only as a whole."""
+"""Counting a day's totals by quarter of an hour from its history. Releases before 1.2 did not keep them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -8,22 +8,20 @@ from blackjack.engine.views.times import utc_day
 from blackjack.pacing import batches
 from blackjack.redis_client import Redis
 from blackjack.service.core.caller import Request
-from blackjack.service.history.current_archive import vouch
+from blackjack.service.history.current_archive import require_current_archive
 from blackjack.store import keys
 from blackjack.store.format.records import OutsideTransfer, RoundRecord
 from blackjack.store.history import inspection, ledger, summaries
 from blackjack.store.history.ledger import Entry
-from blackjack.store.history.periods import Period, quarter_of
+from blackjack.store.history.periods import LONGEST_COMMIT_MS, Period, quarter_of
 from blackjack.store.history.quarters import Quarters, added
 from blackjack.store.keys import Book
 from blackjack.store.saving import figures_of
 
 MOST_ARCHIVED_ROUNDS = 1_000_000
-"""Of one day. The database adds them up, within the time that any report has."""
+"""The most rounds in a day that the database can add up within a report's time limit."""
 MOST_LEDGER_ENTRIES = 30_000
-"""Of one day, with no archive. The worker then reads each of them, and each round."""
-_LONGEST_COMMIT_MS = 60_000
-"""A commit is tallied by the time of its read, which is a little before its time in the ledger."""
+"""The most entries in a day to recount without an archive, when the worker reads every entry and round."""
 
 
 def recount(request: Request, day: Period, tally: Counter[str]) -> Quarters | None:
@@ -33,7 +31,7 @@ def recount(request: Request, day: Period, tally: Counter[str]) -> Quarters | No
     if rounds > (MOST_ARCHIVED_ROUNDS if request.archive else MOST_LEDGER_ENTRIES):
         return None
     if request.archive:
-        counted: Quarters | None = request.archive.summary(book, vouch(request, up_to_now=True)).quarters(day)
+        counted: Quarters | None = require_current_archive(request, up_to_now=True).summary.quarters(day)
     else:
         counted = _from_redis(redis, book, day)
     [later] = summaries.tallies(redis, book, [utc_day(day.since)])
@@ -41,7 +39,7 @@ def recount(request: Request, day: Period, tally: Counter[str]) -> Quarters | No
 
 
 def _is_between(earlier: Counter[str], counted: Counter[str], later: Counter[str]) -> bool:
-    """Play may go on during a recount. Every figure only grows with it, apart from the house's net."""
+    """Whether a recount fits the tallies before and after. Play raises every figure but the house's net."""
     if earlier == later:
         return counted == later
     growing = (field for field in {*counted, *later} if not field.endswith(" house_net"))
@@ -81,7 +79,7 @@ def _entries_of(redis: Redis, book: Book, day: Period) -> Iterator[Entry]:
     after = 0
     while True:
         page = ledger.page(redis, book, after, inspection.PAGE, since=day.since)
-        wanted = [entry for entry in page if entry.at <= day.until + _LONGEST_COMMIT_MS]
+        wanted = [entry for entry in page if entry.at <= day.until + LONGEST_COMMIT_MS]
         yield from wanted
         if len(wanted) < inspection.PAGE:
             return

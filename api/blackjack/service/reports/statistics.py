@@ -1,4 +1,4 @@
-"""A player's statistics, the leaderboard, and the house's edge as it turned out."""
+"""Reports from the archive's totals: a player's statistics, the leaderboard and the observed house edge."""
 
 from math import sqrt
 from statistics import NormalDist
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.refusal import not_found
-from blackjack.service.history.current_archive import vouch
+from blackjack.service.history.current_archive import require_current_archive
 from blackjack.service.history.lists import DEFAULT_LIMIT
 from blackjack.service.play.odds_processes import OddsProcesses
 from blackjack.service.reports.periods import only_whole_day, period_asked
@@ -69,7 +69,7 @@ def _is_known(request: Request, player: str) -> bool:
 
 def _statistics(request: Request, search: Search) -> "Statistics":
     book = request.caller.book
-    statistics = request.require_archive().statistics(book, vouch(request))
+    statistics = require_current_archive(request).statistics
     for part in search.period.partial_days():
         if not (book.live or statistics.has_quarters(Period.day_of(part.since))):
             raise only_whole_day(part, "some of its rounds have expired")
@@ -104,7 +104,7 @@ def _edge_view(game: "HouseTotals", house_edge: float) -> View:
 
 
 def _interval(game: "HouseTotals", edge: float) -> list[float]:
-    """That of a ratio estimator. A round is one draw, since its hands meet the same dealer."""
+    """The 95% confidence interval of a ratio estimator. A round is one sample: its hands share a dealer."""
     # The sum of (net - edge * bets) squared, which rounding can take below 0.
     squares = max(game.net_squared - 2 * edge * game.bets_by_net + edge**2 * game.bets_squared, 0)
     margin = _ERRORS_IN_95_PERCENT * sqrt(squares * game.rounds / (game.rounds - 1)) / game.initial_bets

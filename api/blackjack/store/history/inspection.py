@@ -1,4 +1,4 @@
-"""What the audit and background jobs read. Nothing here writes, and no reply grows with a book."""
+"""Reading a book's Redis keys for the audit and background jobs, in pages whose size is bounded."""
 
 import logging
 import re
@@ -14,7 +14,7 @@ from blackjack.store.history.quarters import DayTallies, unpack_day
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
 
-_HOLDINGS, _CLOSING, _SCAN = (script(f"history/{job}") for job in ("holdings", "closing", "scan"))
+_HOLDINGS, _LEDGER_END, _SCAN = (script(f"history/{job}") for job in ("holdings", "ledger_end", "scan"))
 _WHOLE_KEY = re.compile(r"bj:\{(\w+)\}:(.*)", re.DOTALL)
 
 log = logging.getLogger(__name__)
@@ -25,20 +25,24 @@ PAGE = 200
 
 
 class Holdings(NamedTuple):
+    """A player's wallet and open rounds, read at one instant."""
+
     wallet: dict[str, int]
     last_seq: int
-    """Of their last ledger entry. 0 if none is left."""
+    """The seq of the player's last ledger entry, or 0 if Redis has none left."""
     open_rounds: dict[str, bytes | None]
-    """Documents by name."""
+    """The stored documents, by name."""
 
 
-class Closing(NamedTuple):
+class LedgerEnd(NamedTuple):
+    """The end of the ledger and the daily tallies, read at one instant so that they must agree."""
+
     head: bytes
     """The id of the last entry that a commit wrote."""
     last_entry: bytes | None
     days: list[str]
     latest_tallies: dict[str, DayTallies]
-    """The earlier days' no longer change."""
+    """The tallies of the last two days. Earlier ones no longer change, and can be read at any time."""
 
 
 def holdings(redis: Redis, book: Book, player: str) -> Holdings:
@@ -56,16 +60,16 @@ def opening_balances(redis: Redis, book: Book, player: str) -> tuple[int, dict[s
     return balances.pop("seq", 0), balances
 
 
-def closing(redis: Redis, book: Book) -> Closing:
+def ledger_end(redis: Redis, book: Book) -> LedgerEnd:
     names = [book.key(name) for name in (keys.LEDGER_HEAD, keys.LEDGER, keys.SUMMARY_DAYS)]
     stems = (book.key(keys.summary("")), book.key(keys.quarters("")))
-    head, last_entry, days, latest = redis.run(_CLOSING, names, stems)
+    head, last_entry, days, latest = redis.run(_LEDGER_END, names, stems)
     tallies = {_text(day): unpack_day(_text(day), *hashes) for day, *hashes in latest}
-    return Closing(head or b"0-0", last_entry, [_text(day) for day in days], tallies)
+    return LedgerEnd(head or b"0-0", last_entry, [_text(day) for day in days], tallies)
 
 
 def documents(redis: Redis, book: Book, names: Sequence[str]) -> dict[str, bytes | None]:
-    """A round comes whole, with any steps that it has set aside."""
+    """The stored documents, by name. A long round is joined with the steps that are stored beside it."""
     asides = {
         name: keys.round_log(id) for name in names for kind, id in [keys.parse(name)] if kind == "round"
     }
@@ -76,7 +80,7 @@ def documents(redis: Redis, book: Book, names: Sequence[str]) -> dict[str, bytes
             try:
                 found[name] = long_rounds.joined(name, found[name], found[aside])
             except Unreadable:
-                found[name] = b""  # Whoever unpacks it reports it.
+                found[name] = b""  # The caller reports the damage when it unpacks the document.
     return {name: found[name] for name in names}
 
 
@@ -85,7 +89,7 @@ def exists(redis: Redis, book: Book, name: str) -> bool:
 
 
 def readable(redis: Redis, book: Book, names: Sequence[str], type: type[T]) -> dict[str, tuple[T, bytes]]:
-    """Each document that exists, both unpacked and as it is stored. A damaged one is logged and left out."""
+    """Each document that exists, both unpacked and as stored. A damaged one is logged and left out."""
     found = {}
     for name, data in documents(redis, book, names).items():
         try:
@@ -102,7 +106,7 @@ def absent_from(redis: Redis, book: Book, index: str, members: Sequence[str]) ->
 
 
 def index_pages(redis: Redis, book: Book, index: str, below: str | None = None) -> Iterator[list[str]]:
-    """All the members, lowest first."""
+    """Pages of the index's members, lowest first."""
     low, high = b"-", f"({below}" if below else "+"
     while page := redis.call("ZRANGE", book.key(index), low, high, "BYLEX", "LIMIT", 0, PAGE):
         yield [_text(member) for member in page]
@@ -122,10 +126,10 @@ def stored_names(redis: Redis, books: Sequence[Book]) -> Iterator[tuple[Book, li
     """Every key of these books, some at a time. Each server is scanned once, however many books it has."""
     wanted = {book.id for book in books}
     pattern = books[0].key("*") if len(books) == 1 else "bj:*"
-    for guide in {redis.primary_of(book.prefix): book for book in books}.values():
+    for any_book in {redis.primary_of(book.prefix): book for book in books}.values():
         cursor = b"0"
         while True:
-            cursor, found = redis.run(_SCAN, [guide.key(keys.PULSE)], (cursor, pattern))
+            cursor, found = redis.run(_SCAN, [any_book.key(keys.PULSE)], (cursor, pattern))
             by_book: dict[str, list[str]] = {}
             for key in found:
                 if (parts := _WHOLE_KEY.fullmatch(_text(key))) and parts[1] in wanted:

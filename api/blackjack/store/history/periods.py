@@ -13,6 +13,8 @@ from blackjack.engine.views.times import utc_day
 QUARTER_MS = 15 * 60 * 1000
 LATEST = 253_402_300_799_999
 """The last millisecond of the year 9999."""
+LONGEST_COMMIT_MS = 60_000
+"""A commit is tallied at the time of its read, which may be this long before its time in the ledger."""
 
 
 def quarter_of(at: int) -> int:
@@ -36,19 +38,19 @@ class Period(NamedTuple):
         return cls(start, start + DAY_MS - 1)
 
     def whole_days(self) -> tuple[str, str] | None:
-        """The first and the last of the UTC days that it covers from start to end."""
+        """The first and the last of the UTC days that the period covers from start to end."""
         start, end = self.since + -self.since % DAY_MS, self.until + 1 - (self.until + 1) % DAY_MS
         return (utc_day(start), utc_day(end - 1)) if start < end else None
 
     def partial_days(self) -> list["Period"]:
-        """What it covers of its first and last UTC days, unless it covers them whole."""
+        """The parts of the period that lie in a UTC day which it does not cover in full. At most two."""
         days = sorted({Period.day_of(self.since), Period.day_of(self.until)})
         parts = [Period(max(day.since, self.since), min(day.until, self.until)) for day in days]
         return [part for part in parts if part not in days and part.since <= part.until]
 
 
 class Search(NamedTuple):
-    """Which rounds to count. None leaves nothing out."""
+    """Which rounds to count. None means every currency, or every rule set."""
 
     period: Period
     currencies: Sequence[str] | None = None

@@ -1,4 +1,4 @@
-"""That each account counts the tables at which it sits as a bot. That keeps others from acting as it."""
+"""Audits each account's count of its seats as a bot, which is what stops others from acting as that bot."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,12 +12,12 @@ from blackjack.store.format.records import Account
 from blackjack.store.history import inspection
 
 READINGS = 3
-"""An account and its tables are not read at one instant, so a fault must be seen alike so many times."""
+"""An account and its tables are not read at one instant, so a fault counts only if this many reads agree."""
 
 
 def check_bots(scope: Scope, record: Table | Account) -> Iterator[Finding]:
-    """An account that counts any is checked for itself. One that counts none is found by its tables."""
-    with suppress(Unreadable):  # It is reported with the other documents.
+    """Checks an account whose count is above 0, or those of a table's bots whose count is 0."""
+    with suppress(Unreadable):  # `check_documents` reports a damaged document.
         if isinstance(record, Table):
             players = [seat.player for seat in record.bots if not _counted(scope, seat.player)]
         else:

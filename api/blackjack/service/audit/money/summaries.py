@@ -1,45 +1,42 @@
-"""The daily summary, counted again from the ledger and from what its entries refer to."""
+"""Audits the daily summary, by counting it again from the ledger and its rounds and transfers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from blackjack.engine.round import Round
 from blackjack.engine.views.times import rfc3339, utc_day
-from blackjack.service.audit.rounds import results_of
+from blackjack.service.audit.play.rounds import results_of
 from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
 from blackjack.store.format.records import OutsideTransfer
-from blackjack.store.history.inspection import Closing
+from blackjack.store.history.inspection import LedgerEnd
 from blackjack.store.history.ledger import Row, Trimmed
-from blackjack.store.history.periods import quarter_of
+from blackjack.store.history.periods import LONGEST_COMMIT_MS, quarter_of
 from blackjack.store.history.quarters import DayTallies, Quarters, added, read_day
-
-_LONGEST_COMMIT_MS = 60_000
-"""A commit is tallied by the time of its read, which is a little before the time in the ledger."""
 
 
 class Recount:
     def __init__(self) -> None:
         self._days: defaultdict[str, Quarters] = defaultdict(lambda: defaultdict(Counter))
         self._grants: Counter[str] | None = Counter()
-        """Over all time, since only the ledger dates a grant, and at midnight may differ by a day."""
+        """Grants are summed over all time: near midnight, the ledger and the tally may differ on the day."""
         self._grants_after = 0
         self._trimmed_until = ""
-        self._doubtful_days: set[str] = set()
+        self._skipped_days: set[str] = set()
         self._whole = True
 
     def start_after(self, at: int, trimmed: Trimmed, end: int) -> None:
-        """The rows up to that time have gone. `end` is the end of the ledger as the audit first saw it."""
+        """Skips the rows up to time `at`, which have expired. `end` is the last row that the audit checks."""
         self._trimmed_until = utc_day(at)
         self._grants = None if trimmed.last_seq > end else Counter(trimmed.grants)
         self._grants_after = trimmed.last_seq
 
-    def doubt(self, at: int) -> None:
-        """For a document that cannot be read. That is the fault, and the day's totals would only echo it."""
-        self._doubtful_days |= {utc_day(at), utc_day(at - _LONGEST_COMMIT_MS)}
+    def skip_day_of(self, at: int) -> None:
+        """Skips the day of a damaged document. The damage is reported, and wrong totals would repeat it."""
+        self._skipped_days |= {utc_day(at), utc_day(at - LONGEST_COMMIT_MS)}
 
     def give_up(self) -> None:
-        """For rows that are lost, and may be of any day."""
+        """Skips the whole comparison, because rows have been lost and they may be of any day."""
         self._whole = False
 
     def add_grant(self, row: Row) -> None:
@@ -59,16 +56,16 @@ class Recount:
             if round.banker is None:
                 tally[f"{game} house_net"] += result.staked - result.returned
 
-    def compare(self, scope: Scope, closing: Closing) -> Iterator[Finding]:
+    def compare(self, scope: Scope, ledger_end: LedgerEnd) -> Iterator[Finding]:
         if not self._whole:
             return
         grants: Counter[str] = Counter()
-        for day in sorted({*closing.days, *self._days}):
-            kept, counted = self._kept(scope, closing, day), self._days[day]
+        for day in sorted({*ledger_end.days, *self._days}):
+            kept, counted = self._kept(scope, ledger_end, day), self._days[day]
             for field, amount in kept.whole.items():
                 if field.endswith(" grants"):
                     grants[field.removesuffix(" grants")] += amount
-            if day > self._trimmed_until and day not in self._doubtful_days:
+            if day > self._trimmed_until and day not in self._skipped_days:
                 wrong = [
                     *_differences(scope, keys.summary(day), _less_grants(kept.whole), added(counted.values()))
                 ]
@@ -80,10 +77,10 @@ class Recount:
         return self._days[utc_day(at)][quarter_of(at)]
 
     @staticmethod
-    def _kept(scope: Scope, closing: Closing, day: str) -> DayTallies:
-        if day in closing.latest_tallies:
-            return closing.latest_tallies[day]
-        if day in closing.days:
+    def _kept(scope: Scope, ledger_end: LedgerEnd, day: str) -> DayTallies:
+        if day in ledger_end.latest_tallies:
+            return ledger_end.latest_tallies[day]
+        if day in ledger_end.days:
             return read_day(scope.redis, scope.book, day)
         return DayTallies(Counter(), defaultdict(Counter))
 

@@ -1,4 +1,4 @@
-"""External wallets: no money stays in the passage, and no intent, debt or closing credit can be forgotten."""
+"""Audits external wallets: none of their money stays here, and no pending debit or credit is lost."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,11 +15,15 @@ from blackjack.store.format.records import Debited, WalletCall
 from blackjack.store.history import inspection
 from blackjack.store.history.ledger import Row
 
-_SUMS = {calls.INTENDED: "intents", calls.OWED: "debts", calls.UNCONFIRMED: "rollbacks of unconfirmed debits"}
+_SUMS = {
+    calls.INTENDED: "pending debits",
+    calls.OWED: "pending credits",
+    calls.UNCONFIRMED: "rollbacks of unconfirmed debits",
+}
 
 
-def passage_flaws(scope: Scope, rows: Sequence[Row]) -> Iterator[str]:
-    """For a round's entry: its debits are its stakes, and its credits all that it returns."""
+def call_flaws(scope: Scope, rows: Sequence[Row]) -> Iterator[str]:
+    """Checks that in a round's ledger entry, debits equal the stakes and credits equal what was returned."""
     taken: Counter[str | None] = Counter()
     given: Counter[str | None] = Counter()
     for row in rows:
@@ -35,7 +39,7 @@ def passage_flaws(scope: Scope, rows: Sequence[Row]) -> Iterator[str]:
 
 
 def pending_flaws(scope: Scope, player: str) -> Iterator[str]:
-    """Of the player's wallet."""
+    """Checks that the player's pending calls exist, are queued, and match the totals in their wallet."""
     wallet, listed = calls_of(scope.redis, scope.book, player)
     counted: Counter[str] = Counter()
     for each in listed:
@@ -45,7 +49,7 @@ def pending_flaws(scope: Scope, player: str) -> Iterator[str]:
             try:
                 call = codec.unpack_document(each.name, each.document, WalletCall)
             except Unreadable:
-                return  # It is reported with the other documents.
+                return  # `check_documents` reports a damaged call.
             counted.update(dict.fromkeys(calls.sums_of(call), call.amount))
             if not each.is_queued:
                 yield f"waits for {call.id}, which no sweeper will come to"
@@ -58,7 +62,7 @@ def pending_flaws(scope: Scope, player: str) -> Iterator[str]:
 
 
 def closing_flaws(scope: Scope, round: Round) -> Iterator[str]:
-    """Of an open round in an external currency."""
+    """Checks that each player with a stake in this open round will get a closing credit when it ends."""
     name = keys.debited(round.id)
     kept = inspection.readable(scope.redis, scope.book, [name], Debited)
     payers = [payer.player for debited, _ in kept.values() for payer in debited.payers]
@@ -73,7 +77,7 @@ def closing_flaws(scope: Scope, round: Round) -> Iterator[str]:
 
 
 def check_call(scope: Scope, call: WalletCall, data: bytes) -> Iterator[Finding]:
-    """The player's own check goes by their index, so one that is left out of it would escape."""
+    """Checks that a call is in its player's index, without which `pending_flaws` would not see it."""
     redis, book, name = scope.redis, scope.book, calls.name_of(call)
     scope.checked["pending wallet calls"] += 1
     is_unlisted = inspection.absent_from(redis, book, keys.player_calls(call.player), [calls.member_of(call)])
@@ -85,6 +89,6 @@ def check_queue(scope: Scope, queue: str) -> Iterator[Finding]:
     redis, book = scope.redis, scope.book
     for names in queued_names(redis, book, queue):
         gone = [name for name, data in inspection.documents(redis, book, names).items() if data is None]
-        # A call and its place in the queue go at once.
+        # A call and its place in the queue are deleted together, so one that is still queued has been lost.
         for name in sorted({*gone}.difference(inspection.absent_from(redis, book, queue, gone))):
             yield scope.fault(queue, f"lists {name}, which is missing")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from blackjack.engine.table.state import Table
-from blackjack.service.audit.scope import Finding, Scope, in_pages
+from blackjack.pacing import batches
+from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
 from blackjack.store.format import ids
 from blackjack.store.history import inspection
@@ -11,7 +12,7 @@ from blackjack.store.play import table_groups
 
 
 def check_member(scope: Scope, table: Table) -> Iterator[Finding]:
-    """A table never opens again, so what is missing is a fault if the table is still as it was afterwards."""
+    """The table may close meanwhile, so a missing record is a fault only if its status has not changed."""
     redis, book = scope.redis, scope.book
     if table.overflow_of and table.status != "closed":
         index = keys.overflow_tables(table.overflow_of)
@@ -31,7 +32,7 @@ def check_group(scope: Scope, first: str) -> Iterator[Finding]:
 
 def check_overflow_tables(scope: Scope, first: str) -> Iterator[Finding]:
     redis, book, index = scope.redis, scope.book, keys.overflow_tables(first)
-    for page in in_pages(iter(table_groups.overflow_tables_of(redis, book, first))):
+    for page in batches(table_groups.overflow_tables_of(redis, book, first), inspection.PAGE):
         sound = {
             each.id for each in _tables(scope, page) if each.overflow_of == first and each.status != "closed"
         }

@@ -1,12 +1,13 @@
-"""The ledger from end to end: no gap, a cause for every row, and summaries that agree."""
+"""Audits the ledger: it has no gap, each row matches its round or transfer, and the summaries agree."""
 
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from blackjack.service.audit.archive import UNLIKE
-from blackjack.service.audit.external_wallets import passage_flaws
-from blackjack.service.audit.scope import AnyEntry, Finding, Scope
-from blackjack.service.audit.summaries import Recount
+from blackjack.service.audit.archive import DIFFERS
+from blackjack.service.audit.money.external_wallets import call_flaws
+from blackjack.service.audit.money.summaries import Recount
+from blackjack.service.audit.scope import Finding, Scope
+from blackjack.service.history.ledger_reader import AnyEntry
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Stamp, Unreadable
@@ -17,16 +18,16 @@ from blackjack.store.history.ledger import Entry, Row
 
 def check_ledger(scope: Scope) -> Iterator[Finding]:
     redis, book = scope.redis, scope.book
-    closing = inspection.closing(redis, book)
-    if closing.last_entry not in (None, closing.head):
-        found, head = (id.decode(errors="replace") for id in (closing.last_entry or b"", closing.head))
+    ledger_end = inspection.ledger_end(redis, book)
+    if ledger_end.last_entry not in (None, ledger_end.head):
+        found, head = (id.decode(errors="replace") for id in (ledger_end.last_entry or b"", ledger_end.head))
         yield scope.fault("ledger", f"ends with entry {found}, but the last commit wrote {head}")
-    end, reached, time = int(closing.head.partition(b"-")[0]), 0, 0
+    end, reached, time = int(ledger_end.head.partition(b"-")[0]), 0, 0
     recount = Recount()
     while reached < end:
-        scope = scope.for_a_page()
+        scope = scope.for_next_page()
         page = _Page(scope, [entry for entry in scope.ledger_page(reached) if entry.last_seq <= end], recount)
-        gone = scope.let_go()
+        gone = scope.last_expired()
         if gone.last_seq > reached:
             recount.start_after(gone.at, ledger.trimmed(redis, book), end)
             reached = gone.last_seq
@@ -39,11 +40,11 @@ def check_ledger(scope: Scope) -> Iterator[Finding]:
                 yield scope.fault(entry.name, "is dated before the one before it")
             yield from page.check(entry, reached)
             reached, time = entry.last_seq, entry.at
-    yield from recount.compare(scope, closing)
+    yield from recount.compare(scope, ledger_end)
 
 
 class _Page:
-    """Some entries, with the documents that they refer to."""
+    """A page of ledger entries, with the rounds and transfers that they refer to."""
 
     def __init__(self, scope: Scope, entries: Sequence[AnyEntry], recount: Recount) -> None:
         self.entries = entries
@@ -61,21 +62,21 @@ class _Page:
         transfers = {row.transfer for row in rows if row.transfer}
         players = {row.posting.player for row in rows if row.posting.player}
         names = [*map(keys.round, rounds), *map(keys.transfer, transfers)]
-        # The other checks go by these indexes, so whatever is left out of one would escape them.
+        # The other checks walk these indexes, so a round or a player missing from one would go unchecked.
         unlisted = inspection.absent_from(redis, book, keys.ROUNDS, [*map(ids.member, rounds)])
         self._unlisted_players = inspection.absent_from(
-            redis, book, keys.PLAYERS, [*players - scope.changing]
+            redis, book, keys.PLAYERS, [*players - scope.being_erased]
         )
         self._documents = inspection.documents(redis, book, names)
-        # Trimming takes a round and its place in the index at once.
+        # Trimming deletes a round and its index member together, so only a round still in Redis counts.
         self._unlisted_rounds = [
             each for each in unlisted if self._documents.get(keys.round(ids.ROUND + each))
         ]
         self._copies: dict[int, list[Row] | None] = {}
         self._left_out: set[str] = set()
-        self._read_archive(rounds, transfers)
+        self._read_archive(transfers)
 
-    def _read_archive(self, rounds: set[str], transfers: set[str]) -> None:
+    def _read_archive(self, transfers: set[str]) -> None:
         scope, documents = self._scope, self._documents
         history = scope.history()
         if history is None:
@@ -84,18 +85,18 @@ class _Page:
                 documents |= {keys.transfer(each): b"" for each in compress(transfers, dropped)}
             return
         copied = scope.copied
-        if hot := [
+        if in_both := [
             each for each in self.entries if type(each) is Entry and each.last_seq <= copied.ledger_seq
         ]:
-            first = self._rows[hot[0].last_seq]
+            first = self._rows[in_both[0].last_seq]
             after, last_seq = (
-                hot[0].last_seq if isinstance(first, Unreadable) else first[0].seq - 1,
-                hot[-1].last_seq,
+                in_both[0].last_seq if isinstance(first, Unreadable) else first[0].seq - 1,
+                in_both[-1].last_seq,
             )
-            self._copies = dict.fromkeys(each.last_seq for each in hot)
+            self._copies = dict.fromkeys(each.last_seq for each in in_both)
             for copy in history.entries(after, last_seq, last_seq - after + 1):
                 self._copies[copy.last_seq] = copy.found if copy.is_whole else []
-            self._left_out = documents.keys() - history.has(rounds, transfers, copied.entry)
+            self._left_out = documents.keys() - history.holds(documents.keys(), copied.entry)
         documents |= history.trimmed_documents([name for name, data in documents.items() if data is None])
 
     def check(self, entry: AnyEntry, reached: int) -> Iterator[Finding]:
@@ -112,8 +113,8 @@ class _Page:
             else:
                 yield scope.fault(entry.name, f"repeats rows {rows[0].seq} to {reached}")
         copy = self._copies.get(entry.last_seq, rows)
-        if copy != rows and not scope.is_changing(*(row.posting for row in rows)):
-            yield scope.fault(entry.name, "is missing from the archive" if copy is None else UNLIKE)
+        if copy != rows and not scope.is_being_erased(*(row.posting for row in rows)):
+            yield scope.fault(entry.name, "is missing from the archive" if copy is None else DIFFERS)
         for flaw in self._flaws(entry, rows):
             yield scope.fault(entry.name, flaw)
 
@@ -132,7 +133,7 @@ class _Page:
             else:
                 in_round.append(row)
         if in_round:
-            yield from passage_flaws(self._scope, in_round)
+            yield from call_flaws(self._scope, in_round)
             yield from self._round_flaws(entry, in_round[0].round or "")
 
     def _transfer_flaws(self, entry: AnyEntry, row: Row) -> Iterator[str]:
@@ -141,8 +142,8 @@ class _Page:
         try:
             transfer = codec.unpack_document(name, data or b"", OutsideTransfer)
         except Unreadable:
-            self._recount.doubt(entry.at)
-            # One that is there is reported with the other documents.
+            self._recount.skip_day_of(entry.at)
+            # `check_documents` reports a transfer that is there but damaged.
             if data is None:
                 yield f"belongs to {name}, which is missing"
             return
@@ -152,8 +153,8 @@ class _Page:
         asked = Posting(
             "deposit" if incoming else "withdrawal", transfer.player, transfer.amount, transfer.currency
         )
-        if row.posting != asked and not self._scope.is_changing(asked):
-            yield f"has {_told(row.posting)}, but {name} is {_told(asked)}"
+        if row.posting != asked and not self._scope.is_being_erased(asked):
+            yield f"has {_described(row.posting)}, but {name} is {_described(asked)}"
         elif codec.stamps_of(data or b"") != [Stamp(entry.last_seq, row.balance_after or 0)]:
             yield f"is not the entry, or not the balance, that {name} records"
 
@@ -163,7 +164,7 @@ class _Page:
         try:
             round = codec.unpack_document(name, data or b"", RoundRecord).round
         except Unreadable:
-            self._recount.doubt(entry.at)
+            self._recount.skip_day_of(entry.at)
             if data is None:
                 yield f"belongs to {name}, which is missing"
             return
@@ -177,11 +178,11 @@ class _Page:
             yield f"belongs to {name}, which is not among the rounds"
 
     def _if_left_out(self, entry: AnyEntry, name: str) -> Iterator[str]:
-        """For the entry that completed a round or a transfer. The archive takes the two together."""
+        """An entry that completes a round or a transfer is archived with it, so both must be there."""
         is_copied = isinstance(entry, Entry) and entry.is_in_outbox and entry.last_seq in self._copies
         if is_copied and name in self._left_out:
             yield f"belongs to {name}, which is missing from the archive"
 
 
-def _told(posting: Posting) -> str:
+def _described(posting: Posting) -> str:
     return f"a {posting.kind} of {posting.amount} {posting.currency} for {posting.player}"

@@ -1,35 +1,35 @@
-"""Each round's account against its own record, and that no open round can be forgotten."""
+"""Audits rounds: each one's ledger rows match its results, and each open one has a deadline."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from blackjack.archive.documents import WholeRound
-from blackjack.archive.queries.inspection import ArchivedEntry
 from blackjack.engine.events import Batch
 from blackjack.engine.round import Result, Round
-from blackjack.service.audit.archive import UNLIKE, copy_flaws, is_alike
-from blackjack.service.audit.external_wallets import closing_flaws
-from blackjack.service.audit.scope import AnyEntry, Finding, Scope
+from blackjack.service.audit.archive import DIFFERS, copy_flaws, is_same_document
+from blackjack.service.audit.money.external_wallets import closing_flaws
+from blackjack.service.audit.scope import Finding, Scope
+from blackjack.service.history.ledger_reader import AnyEntry
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import RoundRecord
-from blackjack.store.history import inspection, ledger
+from blackjack.store.history import inspection
 from blackjack.store.history.ledger import Row
 
 _OF_NO_ROUND = ("grant", "deposit", "withdrawal")
-"""These may share an entry with a round's rows, and do not touch its account."""
+"""Kinds of ledger row that may share an entry with a round's rows, but move none of its money."""
 
 
 def check_rounds(scope: Scope) -> Iterator[Finding]:
     history = scope.history()
     archived = history.round_ids(scope.copied.entry, inspection.PAGE) if history else ()
     for page in scope.pages(keys.ROUNDS, ids.ROUND, archived):
-        yield from _check_page(scope.for_a_page(), page)
+        yield from _check_page(scope.for_next_page(), page)
 
 
 def results_of(round: Round) -> list[tuple[str, Result]]:
-    """Of each hand and side bet, with its player."""
+    """The result of each hand and side bet, with its player."""
     hands = [(hand.player, hand.result) for hand in round.hands if hand.result]
     return hands + [(bet.player, bet.result) for bet in round.side_bets if bet.result]
 
@@ -37,7 +37,7 @@ def results_of(round: Round) -> list[tuple[str, Result]]:
 def _check_page(scope: Scope, page: Sequence[str]) -> Iterator[Finding]:
     redis, book = scope.redis, scope.book
     stored = inspection.documents(redis, book, [*map(keys.round, page)])
-    # Trimming takes a round and its place in the index at once.
+    # Trimming deletes a round and its index member together, so one that is still indexed has been lost.
     absent = [ids.member(id) for id in page if stored[keys.round(id)] is None]
     lost = set(absent).difference(inspection.absent_from(redis, book, keys.ROUNDS, absent))
     history = scope.history()
@@ -48,11 +48,13 @@ def _check_page(scope: Scope, page: Sequence[str]) -> Iterator[Finding]:
             yield scope.fault(name, "is missing")
             continue
         if history and (copy := copies.get(name)):
-            yield from (scope.fault(name, flaw) for flaw in copy_flaws(copy, data is not None, history.mark))
+            yield from (
+                scope.fault(name, flaw) for flaw in copy_flaws(copy, data is not None, history.link.mark)
+            )
             if data is None:
                 data = copy.document or None
-            elif copy.document and not is_alike(scope, name, data, copy.document, WholeRound):
-                yield scope.fault(name, UNLIKE)
+            elif copy.document and not is_same_document(scope, name, data, copy.document, WholeRound):
+                yield scope.fault(name, DIFFERS)
         if data is None:
             continue
         try:
@@ -62,8 +64,8 @@ def _check_page(scope: Scope, page: Sequence[str]) -> Iterator[Finding]:
             rounds.append((name, record.round, [stamp.last_seq for stamp in codec.stamps_of(data)]))
         except Unreadable as error:
             yield scope.unreadable(error)
-    entries = _entries_of(scope, rounds)
-    gone = scope.let_go().last_seq
+    entries = scope.ledger_reader().entries_of_rounds({round.id: seqs for _, round, seqs in rounds})
+    gone = scope.last_expired().last_seq
 
     for name, round, seqs in rounds:
         scope.checked["rounds"] += 1
@@ -71,27 +73,11 @@ def _check_page(scope: Scope, page: Sequence[str]) -> Iterator[Finding]:
         # Even an open round can have lost its first entry, if that held only a grant, or if the book was
         # detached from the archive that has it.
         has_rows = not seqs or seqs[0] > gone
-        if has_rows and not scope.is_changing(round):
+        if has_rows and not scope.is_being_erased(round):
             flaws += _account_flaws(round, [entries[seq] for seq in seqs])
         # An open round may have moved on, or even been trimmed, since it was read.
         if flaws and (not round.is_open or inspection.documents(redis, book, [name])[name] == stored[name]):
             yield from (scope.fault(name, flaw) for flaw in flaws)
-
-
-def _entries_of(scope: Scope, rounds: list[tuple[str, Round, list[int]]]) -> dict[int, AnyEntry]:
-    wanted = [seq for _, _, seqs in rounds for seq in seqs]
-    hot = dict(zip(wanted, ledger.entries_at(scope.redis, scope.book, wanted), strict=True))
-    entries: dict[int, AnyEntry] = dict(hot)
-    moved = [round.id for _, round, seqs in rounds if not all(hot[seq].fields for seq in seqs)]
-    if moved:
-        trimmed = ledger.trimmed(scope.redis, scope.book).last_seq
-        if history := scope.history():
-            archived = history.ledger_of_rounds(moved, trimmed)
-            entries |= {seq: ArchivedEntry(rows) for seq, rows in archived.items()}
-            # A commit that changed the round may have moved nothing but a grant, whose row names no round.
-            others = [seq for seq in hot if seq <= trimmed and seq not in archived]
-            entries |= history.lone_grants(others)
-    return entries
 
 
 def _open_round_flaws(scope: Scope, round: Round) -> Iterator[str]:

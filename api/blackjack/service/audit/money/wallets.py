@@ -1,11 +1,11 @@
-"""Each wallet against its ledger rows, and what it has in play against the player's open rounds."""
+"""Audits wallets: each balance matches its ledger rows, and the money in play matches the open rounds."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from blackjack.service.audit.external_wallets import pending_flaws
-from blackjack.service.audit.losses import loss_flaws
+from blackjack.service.audit.money.external_wallets import pending_flaws
+from blackjack.service.audit.money.losses import loss_flaws
 from blackjack.service.audit.scope import ARCHIVED_ROWS_AT_ONCE, Finding, Scope
 from blackjack.store import keys
 from blackjack.store.format import codec
@@ -19,10 +19,10 @@ from blackjack.store.snapshot import IN_PLAY
 
 def check_wallets(scope: Scope) -> Iterator[Finding]:
     for page in inspection.index_pages(scope.redis, scope.book, keys.PLAYERS):
-        changing = scope.for_a_page().changing
+        being_erased = scope.for_next_page().being_erased
         # An erasure may have ended since the page was read.
         erased = inspection.absent_from(scope.redis, scope.book, keys.PLAYERS, page)
-        players = [player for player in page if player not in changing and player not in erased]
+        players = [player for player in page if player not in being_erased and player not in erased]
         accounts = inspection.documents(scope.redis, scope.book, [*map(keys.account, players)])
         yield from (scope.fault(name, "is missing") for name, data in accounts.items() if data is None)
         for player in players:
@@ -42,13 +42,13 @@ class _Statement:
         self.open_at(0, {})
 
     def open_at(self, seq: int, balances: dict[str, int] | None) -> None:
-        """With None, each balance is taken from its next row."""
+        """Starts again after row `seq`. If `balances` is None, each one is taken from its next row."""
         self.seq = seq
         self._balances = dict(balances or {})
         self._whole = balances is not None
 
     def expected(self, currency: str) -> int | None:
-        """None if an entry that cannot be read may have moved it."""
+        """The balance by the rows so far. None if it is unknown, as after an entry that cannot be read."""
         return self._balances.get(currency, 0 if self._whole else None)
 
     def add(self, entry: Entry) -> Iterator[str]:
@@ -90,7 +90,7 @@ def _flaws(scope: Scope, player: str, stored_account: bytes | None) -> Iterator[
         entries = ledger.page(redis, book, statement.seq, inspection.PAGE, player)
         opened, balances = inspection.opening_balances(redis, book, player)
         if opened > statement.seq:
-            # Trimming has overtaken this reading, and perhaps the wallet's too.
+            # Rows that are not yet added up have been trimmed, perhaps beyond where the wallet was read.
             yield from _carry_forward(scope, statement, player, opened, balances)
             holdings = inspection.holdings(redis, book, player)
             continue
@@ -107,11 +107,11 @@ def _flaws(scope: Scope, player: str, stored_account: bytes | None) -> Iterator[
 def _carry_forward(
     scope: Scope, statement: _Statement, player: str, opened: int, balances: dict[str, int]
 ) -> Iterator[str]:
-    """Takes the statement through the rows that have left Redis, which must come to the opening balances."""
+    """Adds the player's trimmed rows from the archive. They must come to the opening balances in Redis."""
     history = scope.history() if opened > statement.seq else None
     while history and statement.seq < opened:
         rows = history.ledger(statement.seq, opened, ARCHIVED_ROWS_AT_ONCE, player)
-        gone = scope.let_go().last_seq
+        gone = scope.last_expired().last_seq
         if gone > statement.seq:
             statement.open_at(gone, None)
             continue

@@ -1,4 +1,4 @@
-"""The losses that a player's limits have counted, against their rounds."""
+"""Audits loss limits: the losses counted towards a player's limits match their rounds."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from blackjack.store.history.inspection import Holdings
 from blackjack.store.snapshot import LOST
 
 RACE_MS = UNKEYED_RECEIPT_SECONDS * 1000
-"""A round is dated by its read and counted by its commit, so one this near a start may be on either side."""
+"""A round is dated before its commit, so one this near a period's start may count on either side."""
 
 
 class _Loss(NamedTuple):
@@ -24,12 +24,12 @@ class _Loss(NamedTuple):
 
 
 def loss_flaws(scope: Scope, player: str, stored_account: bytes | None, holdings: Holdings) -> Iterator[str]:
-    """Nothing is said of one who plays meanwhile, nor of a period whose rounds have begun to leave Redis."""
+    """Skips a player who plays during the check, and any period with rounds that have been trimmed."""
     redis, book, name = scope.redis, scope.book, keys.account(player)
     try:
         all_limits = codec.unpack_document(name, stored_account or b"", Account).limits
     except Unreadable:
-        return  # Another check reports it.
+        return  # `check_documents` reports a damaged account.
     counted = {field.removesuffix(LOST): lost for field, lost in holdings.wallet.items() if LOST in field}
     if not (all_limits or counted):
         return
@@ -52,7 +52,7 @@ def loss_flaws(scope: Scope, player: str, stored_account: bytes | None, holdings
 
 
 def _recount(losses: list[_Loss], start: int, since: int) -> tuple[int, int, int]:
-    """The least that can have been counted, the likeliest, and the most."""
+    """The least, the likeliest and the greatest loss that can have been counted since `start`."""
     maybe_from, surely_from = max(start - RACE_MS, since), max(start, since + RACE_MS)
     sure = sum(amount for ended_at, amount in losses if ended_at >= surely_from)
     unsure = [amount for ended_at, amount in losses if maybe_from <= ended_at < surely_from]
@@ -64,7 +64,7 @@ def _recount(losses: list[_Loss], start: int, since: int) -> tuple[int, int, int
 
 
 def _losses(scope: Scope, player: str, all_limits: dict[str, LossLimits]) -> dict[str, list[_Loss]]:
-    """By currency, those of their rounds in Redis that are late enough to be counted."""
+    """The player's loss in each round in Redis that is recent enough to count, by currency."""
     losses: dict[str, list[_Loss]] = {currency: [] for currency in all_limits}
     earliest = {
         currency: min(span_of(period, limits.day).start for period in PERIODS) - RACE_MS

@@ -1,0 +1,1 @@
+"""Audits of money: the ledger, wallets, external wallets, loss limits and the daily summary."""

@@ -1,0 +1,1 @@
+"""Audits of play: rounds, tables, table groups and bots."""
