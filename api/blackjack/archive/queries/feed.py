@@ -1,4 +1,4 @@
-"""Reading a book's feed. A round or a transfer comes from its own row, even one that has been set aside."""
+"""SQL queries for a book's feed. An event's round or transfer is read from that record's own row."""
 
 import json
 import logging
@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MOST_LOOKED_AT = 5000
-"""Of one player's events, for those of some types."""
+"""The most events of one player that a query looks through when it also filters by type."""
 
 
 class Ended(NamedTuple):
@@ -54,7 +54,7 @@ class Damaged(NamedTuple):
     """The round's id, or the transfer's reference."""
 
 
-class Told(NamedTuple):
+class StoredEvent(NamedTuple):
     id: bytes
     seq: int
     type: str
@@ -63,15 +63,15 @@ class Told(NamedTuple):
     data: Ended | Transferred | Damaged | dict[str, Any]
 
 
-class Reading(NamedTuple):
-    events: list[Told]
+class EventPage(NamedTuple):
+    events: list[StoredEvent]
     reached: int
-    """Nothing else that was asked for is at or below it, or ever will be."""
+    """The seq to go on from. No other matching event is at or below it, or ever will be."""
     is_at_end: bool
 
 
 def heads(connection: sa.Connection, books: Collection[str]) -> dict[str, int]:
-    """The last seq of each of these that has any."""
+    """The seq of the last event of each of these books that has any."""
     queries = (feed_heads.select().where(feed_heads.c.book.in_(some)) for some in in_slices(books))
     return {row.book: row.seq for query in queries for row in connection.execute(query)}
 
@@ -83,7 +83,7 @@ def last_by(connection: sa.Connection, book: str, time: int) -> int:
 
 
 def options_as_created(connection: sa.Connection, book: str, ruleset: str) -> dict[str, Any] | None:
-    """Of the latest rule set that was made under this id, if the feed has its event."""
+    """The options of the latest rule set that was created with this id, if the feed has that event."""
     query = sa.select(feed.c.data).where(
         feed.c.book == book,
         feed.c.type == "ruleset.created",
@@ -96,12 +96,12 @@ def options_as_created(connection: sa.Connection, book: str, ruleset: str) -> di
 
 def read(
     connection: sa.Connection, book: str, after: int, count: int, types: Collection[str], player: str | None
-) -> Reading:
-    """With no types, all of them."""
-    # The head first: all that it covers was written in the same transactions.
+) -> EventPage:
+    """Up to `count` events above `after`. Empty `types` means every type."""
+    # The head is read first. It is written with the events, so every event up to it is visible.
     head = reached = heads(connection, [book]).get(book, 0)
     if head <= after:
-        return Reading([], after, True)
+        return EventPage([], after, True)
     query = feed.select().where(feed.c.book == book)
     if player:
         their = feed_players.c
@@ -119,11 +119,11 @@ def read(
     rows = connection.execute(query.order_by(feed.c.seq).limit(count)).all()
     if len(rows) == count:
         reached = rows[-1].seq
-    return Reading(list(_told(connection, book, rows)), reached, reached == head)
+    return EventPage(list(_events(connection, book, rows)), reached, reached == head)
 
 
-def _told(connection: sa.Connection, book: str, rows: Sequence[sa.Row[Any]]) -> Iterator[Told]:
-    """It leaves out only the events of test history that has expired."""
+def _events(connection: sa.Connection, book: str, rows: Sequence[sa.Row[Any]]) -> Iterator[StoredEvent]:
+    """The events of these rows, except those whose round or transfer has expired from a test book."""
     pointers = (ROUND_ENDED, TRANSFER_CREATED)
     ended = _rounds(connection, book, [row for row in rows if row.type == ROUND_ENDED])
     made = _transfers(connection, book, [row for row in rows if row.type == TRANSFER_CREATED])
@@ -144,11 +144,11 @@ def _told(connection: sa.Connection, book: str, rows: Sequence[sa.Row[Any]]) -> 
             data = _damaged(book, row.subject, Unreadable(f"the row of {row.subject}", "is missing"))
         if data is not None:
             actor = Actor(row.actor, row.actor_key, ids.get(str(row.actor_player)), row.request_id)
-            yield Told(row.id, row.seq, row.type, row.at, actor, data)
+            yield StoredEvent(row.id, row.seq, row.type, row.at, actor, data)
 
 
 def _own_data(event: sa.Row[Any], ids: dict[str, str]) -> dict[str, Any]:
-    """Raises `Unreadable` if the event's own row is damaged, so that no reader is led past it."""
+    """Raises `Unreadable` if the event's own row is damaged, so that no reader skips it unawares."""
     name = f"feed event {event.seq}"
     if event.players and event.players not in ids:
         raise Unreadable(name, "names a player who is missing")
@@ -171,7 +171,7 @@ def _rounds(
             whole[key] = round
         except Unreadable as error:
             damaged[key] = _damaged(book, row.id, error)
-    # A round has ids, but no display names.
+    # An archived round holds player numbers in place of ids, and no display names.
     numbers = Names(whole.values())
     ids = people.ids_of(connection, [int(number) for number in numbers.ids])
     if missing := numbers.ids.keys() - ids.keys():
@@ -214,11 +214,11 @@ def _damaged(book: str, subject: str, error: Unreadable) -> Damaged:
 def _rows_of(
     connection: sa.Connection, book: str, events: Sequence[sa.Row[Any]], table: sa.Table, id: str, at: str
 ) -> dict[tuple[str, int], sa.Row[Any]]:
-    """By id and time, since after a rewind the same id may stand for another."""
+    """The rows that these events point at, by id and time, since an id may be used again after a rewind."""
     missing, found = {(event.subject, event.at) for event in events}, {}
     aside = SET_ASIDE[table]
     of_this_book = aside.c.rewind.in_(sa.select(rewinds.c.number).where(rewinds.c.book == book))
-    # A row may be on its way back while the first two are read.
+    # A rewind may have set a row aside. The main table is read again in case the row moved back.
     for place, near in ((table, sa.true()), (aside, of_this_book), (table, sa.true())):
         if not missing:
             break

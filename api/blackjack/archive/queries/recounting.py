@@ -1,4 +1,4 @@
-"""The database against itself, for the audit. Each answer is one statement's, and so of one instant."""
+"""SQL queries that audit the archive's totals and find stray rows. Each compares in a single statement."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -23,9 +23,9 @@ from blackjack.engine.views.times import rfc3339
 from blackjack.store.keys import Book
 
 MOST_WRONG_ROWS = 1000
-"""Of one statement."""
+"""The most wrong rows that one statement reports."""
 _ROUNDING = 1e-9
-"""Of a sum of products, which is kept in floating point."""
+"""The relative error allowed in a sum of products, which is kept in floating point."""
 
 
 class WrongTotal(NamedTuple):
@@ -56,7 +56,7 @@ def wrong_totals(database: Database, book: Book, at_once: int) -> Iterator[Wrong
 def _differing(
     database: Database, table: sa.Table, wanted: sa.ColumnElement[bool], counts: sa.Select[Any]
 ) -> list[Any]:
-    """Each row has the key, and each figure as it is kept and as it is counted. No row counts as 0."""
+    """The totals that differ from a recount, with both values of each figure. A missing row counts as 0."""
     names = [column.name for column in table.c]
     both = sa.union_all(
         sa.select(sa.literal(1).label("is_kept"), *table.c).where(wanted),
@@ -90,7 +90,7 @@ def _figures(table: sa.Table) -> list[str]:
 
 
 def _wrong_in(table: sa.Table, row: Any, whose: str) -> Iterator[WrongTotal]:
-    """The first, since a round too many or too few shows in them all."""
+    """Only the first wrong figure of a row, since a round too many or too few shows in all of them."""
     for name in _figures(table):
         kept, counted = getattr(row, f"kept_{name}"), getattr(row, f"counted_{name}")
         is_rounded = isinstance(table.c[name].type, sa.Double)
@@ -102,7 +102,7 @@ def _wrong_in(table: sa.Table, row: Any, whose: str) -> Iterator[WrongTotal]:
 
 
 def strays(database: Database, book: Book, source: int) -> Iterator[tuple[str, int]]:
-    """How many rows of each table nothing accounts for. No walk through the history would meet them."""
+    """Counts each table's rows that belong to nothing, and that the other checks would never reach."""
 
     def of_source(column: sa.ColumnElement[int]) -> sa.ScalarSelect[int]:
         return sa.select(column).where(sources.c.id == source).scalar_subquery()

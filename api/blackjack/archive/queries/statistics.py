@@ -1,4 +1,4 @@
-"""Statistics, from the totals of all that has been copied."""
+"""SQL queries for a player's statistics, the leaderboard and the house's edge, from the archive's totals."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -44,7 +44,7 @@ class HouseTotals(NamedTuple):
 
 class Statistics(History):
     def of_player(self, player: str, search: Search) -> list[dict[str, Any]]:
-        """A row a currency."""
+        """The player's totals, one row for each currency."""
 
         def query(sums: Sums) -> sa.Select[Any]:
             row = sums.row
@@ -65,12 +65,12 @@ class Statistics(History):
                 for row in rows
             ]
 
-        # Their number implies the book, whose index leads through everyone's totals.
+        # A player's number implies the book. Naming the book could make the query walk everyone's totals.
         wanted = _matching(search, player=people.number_of(self._book, player))
         return self._ask(exactly(PLAYER_TOTALS, search.period, wanted, query, read))
 
     def leaders(self, by: str, search: Search, count: int, player: str | None) -> list[Ranked]:
-        """In order: at least the first `count`, and `player` wherever they stand."""
+        """The top `count` players or more, in order, and `player` whatever their rank."""
 
         def query(sums: Sums) -> sa.Select[Any]:
             row = sums.row
@@ -94,7 +94,7 @@ class Statistics(History):
         return self._ask(exactly(PLAYER_TOTALS, search.period, wanted, query, read), report=True)
 
     def of_the_house(self, search: Search) -> list[HouseTotals]:
-        """Of the rounds that it banked."""
+        """The totals of the rounds that the house banked, by currency and rule set."""
 
         def query(sums: Sums) -> sa.Select[Any]:
             row, game = sums.row, (sums.row.currency, sums.row.ruleset)

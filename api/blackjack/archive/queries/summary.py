@@ -1,4 +1,4 @@
-"""The summary's figures, counted again from one day's rounds, transfers and grants."""
+"""SQL queries that count the daily summary again from one day's rounds, transfers and grants."""
 
 from collections import Counter, defaultdict
 
@@ -16,7 +16,7 @@ _OF_ROUNDS = ("rounds", "staked", "returned", "house_net")
 
 class Summary(History):
     def quarters(self, day: Period) -> Quarters:
-        """With the fields of the tallies in Redis."""
+        """The day's totals by quarter of an hour, with the same fields as the tallies in Redis."""
 
         def ask(connection: sa.Connection) -> Quarters:
             counted: Quarters = defaultdict(Counter)
@@ -46,7 +46,7 @@ class Summary(History):
             .where(round.book == self._book, round.status == "settled", round.ended_at.between(*day))
             .group_by(*key)
         )
-        # With a margin, since a round on an external wallet gets its id a little before it opens.
+        # The range has a margin, since a round on an external wallet gets its id a little before it opens.
         earliest = max(day.since - 2 * LONG_ROUND_MS, 0)
         low, high = (ids.ROUND + ids.time_prefix(at * 1000) for at in (earliest, day.until + 1))
         is_long = round.ended_at - round.created_at > sa.literal_column(str(LONG_ROUND_MS))

@@ -1,4 +1,4 @@
-"""Exact totals over a period. PostgreSQL's numbers grow as they need to, and SQLite's have 64 bits."""
+"""Adding up the archive's totals over a period exactly, even beyond the 64 bits of an SQLite integer."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
@@ -16,7 +16,7 @@ _LOW = 2**_LOW_BITS - 1
 
 
 class Sums:
-    """Totals over `rows`. Each is selected in two parts, which sort as the whole does."""
+    """Totals over `rows`. Each is selected as a high and a low part, which sort as the whole does."""
 
     def __init__(self, connection: sa.Connection, rows: sa.FromClause) -> None:
         self.row = rows.c
@@ -57,7 +57,7 @@ def exactly(
     query: Callable[[Sums], sa.Select[Any]],
     read: Callable[[Sequence[sa.Row[Any]]], T],
 ) -> Callable[[sa.Connection], T]:
-    """Asks the totals, or the rounds themselves if `read` meets a total that has lost digits."""
+    """A query on the stored totals, which falls back on the rounds if one of those totals has overflowed."""
 
     def ask(connection: sa.Connection) -> T:
         try:
@@ -86,7 +86,7 @@ def _covering(totals: tuple[sa.Table, sa.Table], period: Period, wanted: Conditi
 
 
 def _recount(totals: tuple[sa.Table, sa.Table], period: Period) -> sa.Subquery:
-    """The same columns, with a row for each round."""
+    """The columns of the totals, with one row for each round of the period."""
     round, part = rounds.c, round_players.c
     settled = sa.select(round.book, round.currency, round.ruleset, sa.literal(1).label("rounds")).where(
         round.status == "settled", round.ended_at.between(*period)

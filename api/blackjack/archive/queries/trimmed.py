@@ -151,7 +151,7 @@ class TrimmedHistory(History):
         return self._ask(ask)
 
     def steps_held(self, table: str, first_seq: int, last_seq: int) -> set[int]:
-        """The last seq of each step in that range."""
+        """The last seq of each of the table's archived steps that ends in that range."""
         step = table_steps.c
         query = sa.select(step.last_seq).where(
             step.table_id == table, step.last_seq.between(first_seq, last_seq)

@@ -1,1 +1,1 @@
-"""Looking back: the lists, and paging through them."""
+"""Reading what has happened: the lists, the ledger, the feed and its webhooks, exports and erasure."""

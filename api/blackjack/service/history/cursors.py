@@ -1,4 +1,4 @@
-"""Walking an index a page at a time. A cursor works only for the caller and the list that it was given to."""
+"""Paging through a list. A cursor is signed, so it works only for the caller and the list it came from."""
 
 import hmac
 import logging
@@ -24,13 +24,15 @@ log = logging.getLogger(__name__)
 _SIGNATURE_LENGTH = 24
 LEAST_SCAN = 50
 MOST_SCANS = 20
-"""A filter that matches little gives a short page and a cursor, rather than a long wait."""
+"""The most reads of the index for one page. A filter that matches little gives a short page and a cursor."""
 
 
 class Listing(NamedTuple):
+    """How to read one list. A member is an item's sort key in an index, and its position in a cursor."""
+
     name: str
     members: Callable[[int, str | None], list[str]]
-    """So many members of the index, newest first, from below a position."""
+    """Given a count and a position, returns that many members below the position, newest first."""
     document: Callable[[str], str]
     """The name of a member's document."""
     show: Callable[[Snapshot, str], View | None]
@@ -55,7 +57,7 @@ def page(request: Request, listing: Listing, limit: int, cursor: str | None) -> 
 
 
 def walk(request: Request, listing: Listing, at_once: int) -> Iterator[list[View]]:
-    """The whole list, some at a time. Unlike a page, it fails rather than leave out what cannot be read."""
+    """The whole list in batches. Unlike `page`, this fails on a damaged document and never omits it."""
     members = listing.members(at_once, None)
     while members:
         yield [view for _, view in _views(request, listing, members, strict=True) if view]
@@ -93,7 +95,7 @@ def _views(
 
 @contextmanager
 def _leaving_out(request: Request, name: str, strict: bool) -> Iterator[None]:
-    """One damaged document must not spoil a list, unless that has to be whole."""
+    """Logs a damaged document and lets the list go on without it. With `strict`, the error is raised."""
     try:
         yield
     except Unreadable as error:
@@ -103,7 +105,7 @@ def _leaving_out(request: Request, name: str, strict: bool) -> Iterator[None]:
     except (LookupError, ValueError, AssertionError):
         if strict:
             raise
-        # It passed its checksum, and yet holds something that makes no sense.
+        # The document passed its checksum, but holds values that make no sense.
         log.exception("Left out of a list in book %s: %s", request.caller.book.id, name)
 
 

@@ -20,11 +20,11 @@ from blackjack.store.saving import announce_revocation
 from blackjack.store.snapshot import Snapshot
 
 LEAST_WAIT_SECONDS = 5
-"""By then no worker remembers one of their tokens."""
+"""After this long, no worker has one of the player's tokens in its cache."""
 
 
 def erase_player(request: Request, player: str, hot_seconds: int) -> Reply:
-    """An id that Redis does not know is taken too, since a restored database may."""
+    """An id that Redis does not know is accepted too, since a restored database may still have it."""
     request.require_archive()
     name = keys.account(player)
 
@@ -54,13 +54,13 @@ def _require_not_suspended(account: Account, now: int) -> None:
 
 
 def _require_nothing_at_stake(request: Request, snapshot: Snapshot, player: str) -> None:
-    """Whatever could make this untrue writes the account, and so gets in before this commit or after it."""
+    """Anything that gives the player a stake also writes their account, so it cannot race this commit."""
     if erasures.is_in_play(request.redis, snapshot.book, player):
         detail = (
             "This player has a seat or an open round. End their rounds and have them leave, then ask again."
         )
         raise ServiceRefusal("player_in_play", detail)
-    # Second, since a round that ends in between leaves its credit here.
+    # Wallet calls are checked after rounds, since a round that ends in between leaves a pending credit.
     if snapshot.outside and calls.has_any(request.redis, snapshot.book, player):
         detail = "Your wallet is still due a call for this player. Ask again once it has accepted that."
         raise ServiceRefusal("player_in_play", detail)

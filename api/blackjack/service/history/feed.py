@@ -1,4 +1,4 @@
-"""The feed: all that has happened in a book, in one order, with who did it."""
+"""Reading the feed, which lists every event of a book in one order, with who caused it."""
 
 import hashlib
 import logging
@@ -24,22 +24,22 @@ from blackjack.store.snapshot import Snapshot, load
 
 if TYPE_CHECKING:
     from blackjack.archive.queries import Archive
-    from blackjack.archive.queries.feed import Told
+    from blackjack.archive.queries.feed import StoredEvent
 
 log = logging.getLogger(__name__)
 
 AT_ONCE = 100
-"""A longer page is read in parts, and a worker serves others while it waits for each."""
+"""The most events in one query. A longer page is read in parts, so that other requests run in between."""
 CATCH_UP_SECONDS = 2.0
 PAUSE_SECONDS = 0.05
 DAMAGED_TYPES = {"round.ended": "round.damaged", "transfer.created": "transfer.damaged"}
-"""The type that comes in an event's place if its record cannot be read. The feed stores no such event."""
+"""The type that an event is given when its round or transfer cannot be read. These types are never stored."""
 
 
 class FeedFilter(NamedTuple):
     after: int = 0
     types: frozenset[str] = frozenset()
-    """With none, all of them."""
+    """Empty means every type."""
     player: str | None = None
     limit: int = 100
 
@@ -48,7 +48,7 @@ class FeedPage(NamedTuple):
     events: list[View]
     next_after: int
     is_at_end: bool
-    """Whether it has looked at all that there was."""
+    """Whether the read reached the end of the feed."""
 
     @property
     def view(self) -> View:
@@ -56,7 +56,7 @@ class FeedPage(NamedTuple):
 
 
 def read_page(redis: Redis, archive: "Archive", book: Book, wanted: FeedFilter) -> FeedPage:
-    from blackjack.archive.queries import feed  # It is slow to load.
+    from blackjack.archive.queries import feed  # SQLAlchemy is slow to load.
 
     after, types, player, limit = wanted
     replaced = {type for type, damaged in DAMAGED_TYPES.items() if damaged in types}
@@ -66,15 +66,17 @@ def read_page(redis: Redis, archive: "Archive", book: Book, wanted: FeedFilter) 
     while True:
         count = min(limit - len(events), AT_ONCE)
         query = partial(feed.read, book=book.id, after=after, count=count, types=stored, player=player)
-        told, after, is_at_end = archive.database.ask(query)
-        shown = [each for each in _shown(redis, archive, book, told) if each["type"] not in unwanted_if_whole]
+        found, after, is_at_end = archive.database.ask(query)
+        shown = [
+            each for each in _shown(redis, archive, book, found) if each["type"] not in unwanted_if_whole
+        ]
         events += shown
         if is_at_end or len(shown) < count or len(events) == limit:
             return FeedPage(events, after, is_at_end)
 
 
 def present_end(redis: Redis, archive: "Archive", book: Book) -> int:
-    """The `after` that gives what happens from now on. It lets the archiver bring in what went before."""
+    """The `after` that gives only events from now on. It waits briefly for earlier ones to be archived."""
     from blackjack.archive.queries import feed
 
     page, give_up_at = entries.read(redis, book, 0), time.monotonic() + CATCH_UP_SECONDS
@@ -85,7 +87,7 @@ def present_end(redis: Redis, archive: "Archive", book: Book) -> int:
     return archive.database.ask(partial(feed.last_by, book=book.id, time=page.now))
 
 
-def _shown(redis: Redis, archive: "Archive", book: Book, events: list["Told"]) -> Iterator[View]:
+def _shown(redis: Redis, archive: "Archive", book: Book, events: list["StoredEvent"]) -> Iterator[View]:
     from blackjack.archive.queries.feed import Damaged, Ended, Transferred
 
     played = {each.data.round.ruleset for each in events if isinstance(each.data, Ended)}
@@ -114,7 +116,7 @@ def _shown(redis: Redis, archive: "Archive", book: Book, events: list["Told"]) -
 
 
 def _rules(redis: Redis, archive: "Archive", book: Book, ids: Collection[str]) -> dict[str, Rules]:
-    """It leaves out a rule set that neither Redis nor the feed can give."""
+    """The rules of these rule sets, by id, without any that neither Redis nor the feed has."""
     if not (custom := [id for id in ids if id not in NEVER_CUSTOM]):
         return dict(BUILT_IN)
     snapshot = load(redis, book, [*map(keys.ruleset, custom)])
@@ -134,7 +136,7 @@ def _rules_of(archive: "Archive", snapshot: Snapshot, id: str) -> Rules | None:
         log.error("The feed of book %s goes on without a rule set: %s", book.id, error)
     with suppress(Unreadable):
         if options := archive.database.ask(partial(feed.options_as_created, book=book.id, ruleset=id)):
-            # They are all that a spectator's view takes from the rules.
+            # These two options are all that a spectator's view of a round needs.
             return Rules(decks=options["decks"], cut_card=options["cut_card"])
     log.error("The feed of book %s reports the rounds of rule set %s as damaged: it is lost", book.id, id)
     return None

@@ -8,7 +8,7 @@ _ID_FIELDS = ("player", "on")
 
 
 class Redaction:
-    """Serves one export, so that another player has the same label wherever they appear in it."""
+    """Redacts one export. Each other player gets one label, such as `player 2`, wherever they appear."""
 
     def __init__(self, player: str) -> None:
         self._player = player
@@ -29,7 +29,7 @@ class Redaction:
         ]
         hidden = {"void_reason": None, "fairness": view["fairness"] | {"client_seeds": seeds}}
         if view["table"]:
-            # It came with the request that opened the round, which may have been another player's.
+            # The metadata came with the request that opened the round, which may have been another player's.
             hidden["metadata"] = {}
         return self._with_labels(view | hidden)
 
@@ -44,7 +44,7 @@ class Redaction:
 
     def _labelled(self, name: str, value: Any) -> Any:
         if name == "metadata":
-            return value  # Its keys are the operator's, so one that is called `player` need not hold an id.
+            return value  # The operator chooses metadata's keys, so a `player` there need not be an id.
         if isinstance(value, dict):
             return self._with_labels(value)
         if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""Making, reading and changing an operator's webhooks. `background/webhooks` delivers to them."""
+"""Creating, reading and changing an operator's webhooks. `background/webhooks` delivers to them."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -70,12 +70,12 @@ def resume_webhook(request: Request, id: str, after: int | None = None) -> Reply
 
     def resume(snapshot: Snapshot) -> Webhook:
         webhook = _known(snapshot, id)
-        # It must rise even if the clock has gone back.
+        # A sender notices a resume by a higher `resumed_us`, even if the clock has gone back.
         stamp = max(snapshot.now_us, webhook.resumed_us + 1)
         webhook = replace(webhook, paused=False, resumed_us=stamp)
         if after is None:
             return webhook
-        # A seq is never below the clock, so this would skip events that have yet to happen.
+        # A seq is at least the time in microseconds, so a higher `after` would skip future events.
         if after > max(last_seq, snapshot.now_us):
             raise invalid(
                 [Flaw("/after", "The feed has not come so far. Give a seq or a next_after of its.")]
@@ -100,7 +100,7 @@ def list_webhooks(request: Request) -> Reply:
 
 
 def pause(redis: Redis, book: Book, as_read: Webhook, stored: Mapping[str, Progress]) -> bool:
-    """False if it has been resumed, paused or deleted since it was read."""
+    """Pauses a webhook. Returns False if it has been resumed, paused or deleted since it was read."""
     for _ in Attempts():
         snapshot = load(redis, book, [keys.WEBHOOKS])
         webhook = webhooks_in(snapshot).get(as_read.id)
@@ -114,14 +114,14 @@ def pause(redis: Redis, book: Book, as_read: Webhook, stored: Mapping[str, Progr
 
 
 def pause_all(redis: Redis, book: Book) -> int:
-    """Returns how many were not paused before."""
+    """Pauses all the book's webhooks, and returns how many were not paused before."""
     return sum(
         pause(redis, book, each, {}) for each in webhooks_in(load(redis, book, [keys.WEBHOOKS])).values()
     )
 
 
 def webhooks_in(snapshot: Snapshot) -> dict[str, Webhook]:
-    """By id, oldest first."""
+    """The book's webhooks by id, oldest first."""
     record = snapshot.get(keys.WEBHOOKS, Webhooks)
     return {each.id: each for each in record.all} if record else {}
 
@@ -131,7 +131,7 @@ def status_of(webhook: Webhook, progress: Progress) -> Status:
 
 
 def _read(request: Request) -> tuple[dict[str, Progress], Snapshot]:
-    """Redis first, since a pause is written there only after its reason is in SQL."""
+    """Reads Redis before SQL. A pause is written in the other order, so it always comes with its reason."""
     archive, book = request.require_archive(), request.caller.book
     snapshot = load(request.redis, book, [keys.WEBHOOKS])
     return archive.deliveries(book), snapshot

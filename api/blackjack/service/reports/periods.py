@@ -23,7 +23,7 @@ def period_asked(since: int | None, until: int | None) -> Period:
 
 
 def only_whole_day(part: Period, reason: str) -> Refusal:
-    """For a part of a day that has only a daily total. `reason` completes "..., because"."""
+    """The refusal for a part of a day that has only a daily total. `reason` follows the word "because"."""
     whole, day = Period.day_of(part.since), utc_day(part.since)
     return invalid(
         Flaw(

@@ -1,4 +1,4 @@
-"""The daily summary, from tallies that each commit keeps, so that it costs the same for a busy day."""
+"""The daily summary of money and rounds. It reads running totals, so a busy day costs no more to report."""
 
 from itertools import groupby
 
@@ -31,7 +31,7 @@ def summary(request: Request, since: int | None = None, until: int | None = None
 
 
 def _tally_of(request: Request, part: Period) -> dict[str, int]:
-    """For a part of one day."""
+    """The totals for a part of one UTC day."""
     kept = quarters.read_day(request.redis, request.caller.book, utc_day(part.since))
     if kept.has_all_quarters:
         return quarters.within(kept.quarters, part)

@@ -1,1 +1,1 @@
-"""Reading and trimming what commits have left behind."""
+"""History in Redis: reading and trimming the ledger, indexes, table events and daily totals."""

@@ -39,7 +39,7 @@ def begin(commit: Commit, account: Account) -> None:
     save_account(commit, account)
     commit.write("DEL", keys.sessions(account.player))
     commit.write("ZADD", keys.ERASURES, account.erasure.after, account.player)
-    # So that the mark has an entry to reach, in a book where nothing else happens.
+    # An erasure waits for trimming to pass this outbox entry. A quiet book might have no other.
     commit.tell_archive(Change(keys.account(account.player)))
 
 
@@ -49,21 +49,22 @@ def due(redis: Redis, book: Book, now: int, count: int) -> list[str]:
 
 
 def aliases_of(redis: Redis, book: Book, players: Sequence[str]) -> dict[str, str]:
-    """By player, for those of them who are being erased."""
+    """The alias of each of these players who is being erased."""
     leaving = set(players).difference(inspection.absent_from(redis, book, keys.ERASURES, players))
     accounts = inspection.readable(redis, book, [*map(keys.account, leaving)], Account) if leaving else {}
     return {account.player: account.erasure.alias for account, _ in accounts.values() if account.erasure}
 
 
 def not_being_erased(redis: Redis, book: Book, players: Sequence[str]) -> list[str]:
-    """Nor erased already. In this order, since an erasure that ends in between leaves both indexes."""
+    """Those players who are neither being erased nor erased already."""
+    # An erasure that ends between the two reads leaves both indexes, so this order still catches it.
     staying = inspection.absent_from(redis, book, keys.ERASURES, players)
     gone = set(inspection.absent_from(redis, book, keys.PLAYERS, staying))
     return [player for player in staying if player not in gone]
 
 
 def rewrite(redis: Redis, book: Book, name: str, head: bytes, data: bytes) -> bool:
-    """Replaces a document that is as it was read. A round's must be whole, with all that was set aside."""
+    """Replaces a document if it is unchanged. For a long round, `data` must include all its steps."""
     kind, id = keys.parse(name)
     names = [name, keys.round_log(id)] if kind == "round" else [name]
     return bool(redis.run(_REWRITE, [book.key(each) for each in names], (head, data)))
@@ -75,16 +76,16 @@ def forget(redis: Redis, book: Book, names: Sequence[str]) -> None:
 
 
 def check_digits(player: str, alias: str) -> int:
-    """Enough to tell them from whoever has their number in another database, and too few to name them."""
+    """A hash that tells a player from one with their number in another database. Too short to name them."""
     return int.from_bytes(hashlib.blake2b(f"{alias} {player}".encode(), digest_size=2).digest())
 
 
 def finish(redis: Redis, book: Book, account: Account, head: bytes, number: int, now: int) -> bool:
-    """Their account and their wallet pass to the alias. `number` is theirs in the archive."""
+    """Moves the player's account and wallet to their alias. `number` is the player's in the archive."""
     assert account.erasure is not None
     player, alias = account.player, account.erasure.alias
     solo = replace(account.solo, place=replace(account.solo.place, last_wagers={}, stack=None))
-    heir = codec.pack_document(Account(alias, solo, erasure=account.erasure), [keys.wallet(alias)])
+    alias_account = codec.pack_document(Account(alias, solo, erasure=account.erasure), [keys.wallet(alias)])
     names = [keys.ARCHIVE, keys.OUTBOX, keys.LEDGER_HEAD, keys.PLAYERS, keys.ERASURES]
     for pair in zip(keys.named_after(player), keys.named_after(alias), strict=True):
         names += pair
@@ -92,6 +93,6 @@ def finish(redis: Redis, book: Book, account: Account, head: bytes, number: int,
         Change(keys.erasure(alias), number, check_digits(player, alias)),
         FeedNote("player.erased", {}, alias),
     )
-    news = codec.pack_entry(OutboxEntry(now, [change], account.erasure.asked_by, [note]))
-    args = (head, player, alias, heir, secrets.token_bytes(8), news)
+    outbox_entry = codec.pack_entry(OutboxEntry(now, [change], account.erasure.asked_by, [note]))
+    args = (head, player, alias, alias_account, secrets.token_bytes(8), outbox_entry)
     return bool(redis.run(_FINISH, [book.key(name) for name in names], args, durable=True))

@@ -1,4 +1,4 @@
-"""Reading the indexes, newest first."""
+"""Reading the sorted sets that list rounds, tables and rule sets, newest first."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -65,7 +65,7 @@ def read_day(redis: Redis, book: Book, day: str) -> DayTallies:
 
 
 def unpack_day(day: str, whole: Sequence[bytes], quarters: Sequence[bytes]) -> DayTallies:
-    """From the replies for its two hashes."""
+    """A day's tallies, from the HGETALL replies for its two hashes."""
     return DayTallies(Counter(amounts(keys.summary(day), whole)), _unpack(day, quarters))
 
 
@@ -93,7 +93,7 @@ def _midnight(day: str) -> int:
 
 
 def pack_past_days(redis: Redis, book: Book, now: int) -> Iterator[bool]:
-    """Yields after each day. The oldest goes first, so the search can stop at the latest that is packed."""
+    """Packs each past day, and yields after it. Oldest first, so a search can stop at a packed day."""
     unpacked = []
     for day in reversed(days_between(redis, book, None, utc_day(now - DAY_MS - _PACK_AFTER_MS))):
         key = book.key(keys.quarters(day))

@@ -1,4 +1,4 @@
-"""Reading the daily tallies that commits keep."""
+"""Reading the running totals, or tallies, that commits keep for each day's summary."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from blackjack.store.keys import Book
 class Figure(NamedTuple):
     currency: str
     ruleset: str | None
-    """None for money that came from outside or went there."""
+    """None for deposits, withdrawals and grants."""
     name: str
     amount: int
 

@@ -1,7 +1,8 @@
-"""Deleting history. Each write is one short script, which a full server still runs.
+"""Deleting old history from Redis. Each write is one short script, which runs even when Redis is full.
 
-`mark_token` is that of the book's mark, as the archive was just seen to have it. Each write does nothing, and
-returns False, if the book has another; or, without one, if it has an archive at all.
+`mark_token` proves that the archive has the history: it is the token of the outbox entry at the book's mark,
+as just read from the archive. A write does nothing and returns False if the book's own token differs. Without
+a token, it does nothing if the book has an archive at all.
 """
 
 from collections import Counter, defaultdict
@@ -27,7 +28,7 @@ _LEDGER, _TRANSFERS, _ROUNDS, _EVENTS, _TABLE = (
 def drop_entries(
     redis: Redis, book: Book, mark: int, entries: Sequence[Sequence[Row]], mark_token: bytes = b""
 ) -> bool:
-    """`entries` are the ones that follow the row `mark`. False if another worker has trimmed them first."""
+    """Trims `entries`, which follow ledger row `mark`. False if another worker has trimmed them first."""
     grants: Counter[str] = Counter()
     changes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     last_seqs: dict[str, int] = {}
@@ -36,7 +37,7 @@ def drop_entries(
             if posting.kind == "grant":
                 grants[posting.currency] += posting.amount
             if posting.player is not None:
-                # Sums, and not the recorded balances, so that trimming cannot hide a fault from the audit.
+                # Sums are carried forward, since a recorded balance could hide a fault from the audit.
                 changes[posting.player][posting.currency] += posting.wallet_change
                 last_seqs[posting.player] = rows[-1].seq
 
@@ -67,7 +68,7 @@ def drop_transfers(redis: Redis, book: Book, references: Sequence[str], mark_tok
 
 
 def was_dropped(redis: Redis, book: Book, references: Sequence[str]) -> list[bool]:
-    """Whether each transfer has left its digest."""
+    """Whether each transfer was trimmed. It then leaves a digest, so its reference cannot be used again."""
     digests = [keys.reference_digest(reference) for reference in references]
     asked = [("SISMEMBER", book.key(bucket), digest) for digest, buckets in digests for bucket in buckets]
     hits = iter(redis.gather(asked))

@@ -1,8 +1,8 @@
 #!lua flags=allow-oom
--- Passes what is left of a player to their alias.
+-- Ends an erasure, by moving the player's remaining keys to their alias.
 -- KEYS: the link, the outbox, the ledger's head, the players, the erasures; then pairs of the player's key and the
 -- alias's, the accounts first. ARGV: the account's head as read, the player, the alias, the alias's account, and
--- the token and the news of an outbox entry. Returns 0, having done nothing, if the account has changed.
+-- the token and the data of an outbox entry. Returns 0, having done nothing, if the account has changed.
 
 local head, previous, asleep = unpack(redis.call('HMGET', KEYS[1], 'head', 'token', 'asleep'))
 if not head or redis.call('GETRANGE', KEYS[6], 0, 8) ~= ARGV[1] then return 0 end

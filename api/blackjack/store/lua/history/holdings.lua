@@ -1,6 +1,6 @@
 #!lua flags=no-writes
--- All that a player has at one instant.
--- KEYS: their wallet, their ledger index, their open rounds. ARGV: what turns a member into its round's key.
+-- Reads a player's wallet and open rounds at one instant, for the audit.
+-- KEYS: their wallet, their ledger index, their open rounds. ARGV: the key prefix of rounds.
 -- Returns the wallet, the seq of their last ledger entry, and each open round's member and document.
 
 local rounds = {}

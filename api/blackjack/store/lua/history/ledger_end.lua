@@ -1,6 +1,6 @@
 #!lua flags=no-writes
--- The ledger's end and the tallies that agree with it, at one instant.
--- KEYS: the ledger's head, the ledger, the summary's days. ARGV: what turns a day into the key of its tally,
+-- Reads the ledger's end and the daily tallies at one instant, for the audit.
+-- KEYS: the ledger's head, the ledger, the summary's days. ARGV: the key prefixes of a day's tally
 -- and of its tallies by quarter.
 -- Returns the head, the last entry's id, every day, and the tallies of the days that commits can still reach.
 

@@ -1,10 +1,10 @@
 -- Every trimming script has the book's link as its first key, and as its first argument the token at the mark that
--- the archive was seen to have, or '' for a book with no archive. This takes both off, and says whether they agree.
+-- the archive was seen to have, or '' for a book with no archive. This removes both, and says whether they agree.
 local link = table.remove(KEYS, 1)
 local mark_token = table.remove(ARGV, 1)
 if (redis.call('HGET', link, 'mark_token') or '') ~= mark_token then return 0 end
 
--- Whoever finds nothing in Redis goes by this to tell whether to ask the archive.
+-- Records the newest trimmed member, by which a reader that misses in Redis knows whether to ask the archive.
 local function note_newest(field, member)
   if mark_token ~= '' and member > (redis.call('HGET', link, field) or '') then write('HSET', link, field, member) end
 end

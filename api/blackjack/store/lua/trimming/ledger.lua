@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Takes entries off the front of the ledger, and carries forward what they came to.
+-- Deletes the oldest entries of the ledger, and adds their amounts to the players' opening balances.
 -- KEYS: the ledger, the trimmed mark; then for each player their ledger index and their opening balances.
 -- ARGV: the mark's seq as it was read; then for the mark, and for each player, the seq to trim up to,
 -- how many amounts to add, and each amount's field and value. The mark's time comes last.

@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Deletes transfers, each for a digest of its reference.
+-- Deletes transfers, and keeps a digest of each reference so that it cannot be used again.
 -- KEYS: for each, its document and then its sets, level by level. ARGV: how many levels, then each digest.
 
 local levels = tonumber(ARGV[1])
@@ -11,7 +11,7 @@ for i = 2, #ARGV do
     while level < levels and redis.call('SCARD', KEYS[document + level]) >= 512 do level = level + 1 end
     write('SADD', KEYS[document + level], ARGV[i])
     write('DEL', KEYS[document])
-    -- Each is whole by itself, and the next must count this one.
+    -- Each transfer is written at once, because the next one's choice of set must count this digest.
     write_planned()
   end
 end
