@@ -2955,8 +2955,8 @@ webhooks:
             application/json:
               schema: {$ref: '#/components/schemas/WalletAcceptance'}
         default:
-          description: Any other answer, or none in time. A move that needed it gets a 503, and a read shows your
-            last word as `stale`.
+          description: Any other answer, or none in time. A move that needed it gets a 503, and a read shows the
+            last known balance as `stale`.
   wallet_debit:
     post:
       operationId: receive_debit
@@ -3162,8 +3162,8 @@ components:
           format: int64
         stale:
           type: boolean
-          description: 'Only with an external wallet: it was not asked, or gave no answer, so `available` is its
-            last word.'
+          description: 'Only with an external wallet: it was not asked or did not answer, so `available` is the
+            last known balance.'
       required: [available, in_play]
     Bank: {type: string, enum: [players, house]}
     BankPassedEvent:

@@ -34,11 +34,11 @@ def wallet() -> Iterator[Figure]:
         # A player's first round also asks for their balance.
         drive(port, [solo_player(key, "ann", range(1), CURRENCY)], seconds=60)
         before = count_calls()
-        outside = _latencies(port, solo_player(key, "ann", range(TIMED_ROUNDS), CURRENCY))
+        external = _latencies(port, solo_player(key, "ann", range(TIMED_ROUNDS), CURRENCY))
         calls = (count_calls() - before) / TIMED_ROUNDS
         yield Figure("Calls a plain round", f"{calls:.2f}", "2", calls == 2)
         inside = _latencies(port, solo_player(key, "ann", range(TIMED_ROUNDS)))
-        for kind, seconds in outside.items():
+        for kind, seconds in external.items():
             added = f"{(seconds - inside[kind]) * 1000:+.1f} ms, to {seconds * 1000:.1f}"
             yield Figure(f"Median latency of {kind}", added)
 

@@ -23,7 +23,7 @@ _WALLET_CALLS = {
         wallets.WalletBalanceCall,
         "Tell a player's balance",
         "Change nothing.",
-        "A move that needed it gets a 503, and a read shows your last word as `stale`.",
+        "A move that needed it gets a 503, and a read shows the last known balance as `stale`.",
     ),
     "debit": (
         wallets.WalletDebitCall,
