@@ -15,7 +15,7 @@ from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.archive.migrations import migrate
 from blackjack.service.archiver import comparing
 from blackjack.service.audit import audit, scope
-from blackjack.service.background import trimmer
+from blackjack.service.history import trim_pass
 from blackjack.store import keys
 from blackjack.store.history import erasures, inspection
 from blackjack.store.keys import Book
@@ -48,7 +48,7 @@ def audit_between(studio, book, steps, reads):
 
 @pytest.fixture
 def small_pages(monkeypatch):
-    monkeypatch.setattr(trimmer, "AT_ONCE", 4)
+    monkeypatch.setattr(trim_pass, "AT_ONCE", 4)
     monkeypatch.setattr(inspection, "PAGE", 3)
     monkeypatch.setattr(scope, "ARCHIVED_ROWS_AT_ONCE", 5)
 

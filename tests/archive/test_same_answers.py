@@ -4,7 +4,7 @@ from itertools import cycle, islice
 
 import pytest
 
-from blackjack.service.background import trimmer
+from blackjack.service.history import trim_pass
 from blackjack.store import keys
 from blackjack.store.history import inspection
 from blackjack.store.keys import Book
@@ -21,7 +21,7 @@ def test_from_redis_while_it_moves_and_from_sql(studio, redis, book, operator, m
     studio.caught_up(book)
 
     # In small steps, with a share of the questions after each.
-    monkeypatch.setattr(trimmer, "AT_ONCE", 4)
+    monkeypatch.setattr(trim_pass, "AT_ONCE", 4)
     monkeypatch.setattr(inspection, "PAGE", 3)
     names, steps = cycle(asks), 0
     for _ in studio.trimming(book):

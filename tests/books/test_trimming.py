@@ -7,6 +7,7 @@ import pytest
 
 from blackjack.redis_client import Redis
 from blackjack.service.background import trimmer
+from blackjack.service.history import trim_pass
 from blackjack.store import keys
 from blackjack.store.history import inspection, ledger
 from blackjack.store.history.trimming import drop_entries
@@ -54,7 +55,7 @@ def test_old_history_goes_and_the_rest_is_as_it_was(operator, ann, redis, book):
 
 
 def test_nothing_of_a_round_is_left_behind_and_numbering_goes_on(operator, redis, book, monkeypatch):
-    monkeypatch.setattr(trimmer, "AT_ONCE", 2)
+    monkeypatch.setattr(trim_pass, "AT_ONCE", 2)
     monkeypatch.setattr(inspection, "PAGE", 2)
     play(operator, "ann")
     play_at(operator, seat(operator, "ann", "bob"), banker="ann", bettor="bob")
@@ -184,7 +185,7 @@ def test_a_damaged_round_is_left_untouched_and_holds_up_no_other(operator, redis
 
 
 def test_workers_that_trim_together_carry_each_entry_forward_once(operator, redis, book, monkeypatch):
-    monkeypatch.setattr(trimmer, "AT_ONCE", 2)
+    monkeypatch.setattr(trim_pass, "AT_ONCE", 2)
     for player in ("ann", "bob", "ann"):
         play(operator, player)
     stale = [entry.rows() for entry in ledger.page(redis, book, 0, 2)]
@@ -205,7 +206,7 @@ def test_a_live_book_cannot_be_trimmed(live_operator, redis, operator_name):
 @pytest.mark.parametrize("trimming", [False, True])
 def test_the_audit_holds_while_play_goes_on(operator, redis, book, monkeypatch, trimming):
     monkeypatch.setattr(inspection, "PAGE", 3)
-    monkeypatch.setattr(trimmer, "AT_ONCE", 3)
+    monkeypatch.setattr(trim_pass, "AT_ONCE", 3)
     # Before the trimming starts, which would take a table that nobody has joined yet.
     table, done = seat(operator, "ann", "bob"), Event()
 

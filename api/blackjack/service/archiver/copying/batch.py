@@ -97,7 +97,7 @@ def _host_of(round: Round) -> str:
 
 
 def _transfers_in_ledger(batch: ArchiveBatch, named: set[str]) -> Iterator[tuple[int, Change]]:
-    """Transfers that have a ledger row in this batch but no outbox entry, each with its row's entry number."""
+    """Transfers that have a ledger row here but no outbox entry, each with its row's entry number."""
     for row in (row for rows in batch.ledger for row in rows):
         if row.transfer and (name := keys.transfer(row.transfer)) not in named:
             index = bisect_left(batch.positions, row.seq, key=lambda each: each.ledger_seq)

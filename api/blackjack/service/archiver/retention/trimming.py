@@ -14,7 +14,7 @@ from blackjack.service.archiver.comparing import Halt, standing_of
 from blackjack.service.archiver.damage.ledger_damage import in_place_of_damage
 from blackjack.service.archiver.retention.erasing import erase_due
 from blackjack.service.archiver.stores import Stores
-from blackjack.service.background.trimmer import Trimming
+from blackjack.service.history.trim_pass import TrimPass
 from blackjack.settings import Settings
 from blackjack.store import keys
 from blackjack.store.format import ids
@@ -75,7 +75,7 @@ def _expire_events(stores: Stores, book: Book, before: int, types: tuple[str, ..
         yield True
 
 
-class ArchivedTrimPass(Trimming):
+class ArchivedTrimPass(TrimPass):
     def __init__(
         self, stores: Stores, book: Book, link: Link, ledger_seq: int, before: int, expired_before: int
     ):
@@ -97,7 +97,7 @@ class ArchivedTrimPass(Trimming):
             self.redis, self.book, self._history, mark, self._ledger_seq, self.mark_token
         )
 
-    def release_entries(self, old: list[list[Row]]) -> list[list[Row]]:
+    def trimmable_entries(self, old: list[list[Row]]) -> list[list[Row]]:
         """Also deletes the entries' transfers, since only the ledger lists those."""
         old = [rows for rows in old if rows[-1].seq <= self._ledger_seq]
         if not old:
@@ -113,7 +113,7 @@ class ArchivedTrimPass(Trimming):
         references = [row.transfer for rows in going for row in rows if row.transfer]
         return going if trimming.drop_transfers(self.redis, self.book, references, self.mark_token) else []
 
-    def release_rounds(self, ended: list[Round]) -> list[Round]:
+    def trimmable_rounds(self, ended: list[Round]) -> list[Round]:
         """An open table keeps its last round, so that playing on needs no database."""
         tables = self.readable([*{keys.table(round.table) for round in ended if round.table}], Table)
         kept = {table.round for table, _ in tables if table.status != "closed"}
@@ -125,14 +125,14 @@ class ArchivedTrimPass(Trimming):
         self._copy_again([Change(name) for name in names if name not in held])
         return [round for round in free if keys.round(round.id) in held]
 
-    def release_steps(self, table: str, old: list[TableLogEntry]) -> list[TableLogEntry]:
+    def trimmable_steps(self, table: str, old: list[TableLogEntry]) -> list[TableLogEntry]:
         first, last = old[0].batch.last_seq, old[-1].batch.last_seq
         held = self._history.steps_held(table, first, last)
         if len(held) < len(old) and len(self._copied.steps_held(table, first, last)) < len(old):
             self._enqueue([Change(keys.table(table), first, last)])
         return list(takewhile(lambda step: step.batch.last_seq in held, old))
 
-    def release_tables(self, empty: list[Table]) -> list[Table]:
+    def trimmable_tables(self, empty: list[Table]) -> list[Table]:
         closed = {keys.table(table.id): table.seq for table in empty if table.status == "closed"}
         held = self._history.holds(closed) if closed else set()
         self._copy_again([Change(name, seq, seq) for name, seq in closed.items() if name not in held])
