@@ -111,8 +111,10 @@ def test_a_webhook_is_sent_the_report_and_the_example_receiver_skips_it(site, tm
         damaged, _ = (play(site.operator, "ann")["id"] for _ in range(2))
         site.archive()
         change(site, rounds.update().where(rounds.c.id == damaged).values(document=b"junk"))
-        depot = sender.Depot(site.redis, Archive(site.database), client, threading.Lock(), threading.Lock())
-        sender.Sender(depot, BOOK, hook["id"]).turn()
+        resources = sender.SenderResources(
+            site.redis, Archive(site.database), client, threading.Lock(), threading.Lock()
+        )
+        sender.Sender(resources, BOOK, hook["id"]).turn()
     [call] = endpoint.calls
     assert types_of(call.json["data"]) == ["round.damaged", "round.ended"]
 

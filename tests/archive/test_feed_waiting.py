@@ -37,7 +37,7 @@ class Crowd:
         return pages
 
     def positions(self):
-        return [each.after for each in tuple(self.waiters._waiters.get(BOOK, ()))]
+        return [each.after for channel in self.waiters._subscriptions.channels for each in channel.listeners]
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from blackjack.archive.writing import deliveries
 from blackjack.outbound.client import Client
 from blackjack.service.background.webhooks import sender
 from blackjack.service.background.webhooks.dispatcher import Dispatcher
-from blackjack.service.background.webhooks.sender import Depot, Sender
+from blackjack.service.background.webhooks.sender import Sender, SenderResources
 from blackjack.settings import networks
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.feed_notices import Stretch
@@ -31,7 +31,7 @@ DAY_MS = 24 * 60 * 60 * 1000
 class Rig:
     def __init__(self, site, endpoint, client):
         self.site, self.endpoint, self.operator = site, endpoint, site.operator
-        self.depot = Depot(
+        self.resources = SenderResources(
             site.redis, Archive(site.database), client, *(threading.Semaphore(2) for _ in range(2))
         )
 
@@ -46,7 +46,7 @@ class Rig:
 
     def turn(self):
         """By a new sender each time, as after a restart."""
-        return Sender(self.depot, BOOK, self.id).turn()
+        return Sender(self.resources, BOOK, self.id).turn()
 
     def drain(self):
         while self.turn() == 0:
@@ -63,7 +63,7 @@ class Rig:
 
     @property
     def progress(self):
-        return self.depot.archive.deliveries(BOOK)[self.id]
+        return self.resources.archive.deliveries(BOOK)[self.id]
 
     def alter(self, **changes):
         progress = self.progress._replace(**changes)
@@ -129,7 +129,7 @@ def test_a_sender_that_stalled_past_its_lease_does_not_send_its_stale_page(rig, 
     rig.register()
     rig.deposit(1)
     monkeypatch.setattr(sender, "LEASE_MS", 5)
-    rig.depot = rig.depot._replace(reading=stalling())
+    rig.resources = rig.resources._replace(reading=stalling())
     assert (rig.turn(), rig.pages()) == (sender.RIVAL_SECONDS, [])
 
 
@@ -175,7 +175,7 @@ def test_one_that_was_deleted_while_no_archiver_ran_leaves_no_row(rig):
     rig.deposit(1)
     rig.drain()
     rig.operator.delete(f"webhooks/{rig.id}").ok()
-    redis, archive, client, *_ = rig.depot
+    redis, archive, client, *_ = rig.resources
     assert [*archive.deliveries(BOOK)] == [rig.id]
     dispatcher = Dispatcher(redis, archive, client)
     dispatcher.find_books()
@@ -223,7 +223,7 @@ def test_one_books_backlogs_take_one_place_at_the_database(rig, monkeypatch, mod
         return real(*args)
 
     monkeypatch.setattr(module, slow, held_up)
-    busy, other = rig.depot.for_one_book(), rig.depot.for_one_book()
+    busy, other = rig.resources.for_one_book(), rig.resources.for_one_book()
     with ThreadPoolExecutor() as pool:
         turns = [pool.submit(Sender(busy, BOOK, id).turn) for id in ids]
         wait_until(lambda: inside, "one to be held up", 60)
@@ -240,7 +240,7 @@ def test_news_of_other_types_does_not_wake_it(rig):
         return sending.wants(Stretch(0, 1, frozenset(types), frozenset()))
 
     rig.register()
-    sending = Sender(rig.depot, BOOK, rig.id)
+    sending = Sender(rig.resources, BOOK, rig.id)
     assert is_woken_by("round.ended")
     sending.turn()
     assert (is_woken_by("round.ended"), is_woken_by("round.ended", "transfer.created")) == (False, True)
@@ -249,7 +249,7 @@ def test_news_of_other_types_does_not_wake_it(rig):
 def test_an_address_that_is_no_longer_allowed_is_not_called(rig):
     rig.register()
     rig.deposit(1)
-    rig.depot = rig.depot._replace(client=Client(()))
+    rig.resources = rig.resources._replace(client=Client(()))
     rig.turn()
     assert "BLACKJACK_OUTBOUND_ALLOW" in rig.read()["last_error"]
     assert rig.endpoint.connections == []

@@ -81,7 +81,7 @@ def test_later_pages_stay_small_for_a_while(rig, monkeypatch, seconds, is_refuse
     rig.register()
     rig.deposit(*range(10, 50))
     rig.endpoint.answer = lambda call: 413 if len(call.json["data"]) > 5 else 204
-    drain(Sender(rig.depot, BOOK, rig.id))
+    drain(Sender(rig.resources, BOOK, rig.id))
     sizes = [len(page) for page in rig.pages()]
     assert (sizes[:4], max(sizes[4:]) > 5) == ([40, 20, 10, 5], is_refused_again)
     assert [amount for page in rig.pages() if len(page) <= 5 for amount in page] == [*range(10, 50)]

@@ -10,6 +10,7 @@ import pytest
 from blackjack.redis_client import Redis
 from blackjack.service.background import bot_turns
 from blackjack.service.background.bot_turns import BotTurns
+from blackjack.service.background.deadline_handlers import deadline_handlers
 from blackjack.service.background.firing import Firing
 from blackjack.service.core.caller import Request
 from blackjack.service.play.bots import move_bot
@@ -47,7 +48,8 @@ class Studio:
         self.redis, self.operator, self.book = redis, operator, book
 
     def worker(self, odds_processes):
-        return Firing(self.redis, BotTurns(partial(Request, self.redis), odds_processes))
+        turns = BotTurns(partial(Request, self.redis), odds_processes)
+        return Firing(self.redis, deadline_handlers(self.redis, turns))
 
     def sweep_until(self, worker, check, what):
         def sweep():

@@ -14,6 +14,7 @@ from blackjack.redis_client import Redis
 from blackjack.service.background import sweeper
 from blackjack.service.background.bot_turns import BotTurns
 from blackjack.service.core.caller import Request
+from blackjack.service.jobs import agenda
 from blackjack.service.jobs.runner import Job, JobRunner
 from blackjack.service.play.odds_processes import OddsProcesses
 from blackjack.settings import Settings
@@ -109,11 +110,11 @@ def test_idle_books_cost_nothing_between_looks(studio, start_sweeper):
 
 def test_a_quiet_book_is_looked_at_ever_more_rarely_but_in_time_for_any_deadline_not_announced(monkeypatch):
     now, looks = 0.0, []
-    monkeypatch.setattr(sweeper, "time", type("Clock", (), {"monotonic": lambda: now}))
-    agenda = sweeper.Agenda()
-    agenda.keep({Book("quiet")})
+    monkeypatch.setattr(agenda, "time", type("Clock", (), {"monotonic": lambda: now}))
+    books = sweeper.BookAgenda()
+    books.add(Book("quiet"))
     while now < 3600:
-        looks += [now] * len(agenda.take_due(1))
+        looks += [now] * len(books.take_due(1))
         now += 0.25
     assert len(looks) < 70
     assert looks[-1] - looks[-2] < deadlines.NEAR_MS / 1000 / 2
@@ -165,7 +166,7 @@ def test_after_a_short_outage_every_clock_shows_the_time_that_is_really_left(stu
     assert outage[1] - outage[0] >= 2000
 
 
-def test_the_time_that_an_upgrade_took_is_given_back(studio, start_sweeper):
+def test_the_time_that_an_upgrade_from_1_0_took_is_given_back(studio, start_sweeper):
     id = studio.open_at_table(seconds=120)
     (before,) = pretend_outage(studio, [id], seconds=2)
     studio.redis.call("RENAME", PULSE, studio.book.key(keys.PULSE))

@@ -11,7 +11,7 @@ from blackjack.engine.rules import BUILT_IN
 from blackjack.engine.shoe.shuffle import cards_to_deal
 from blackjack.outbound.client import Client
 from blackjack.service.archiver.key_events import KeyEvents
-from blackjack.service.background.webhooks.sender import Depot, Sender
+from blackjack.service.background.webhooks.sender import Sender, SenderResources
 from blackjack.settings import networks
 from blackjack.store import keys
 from blackjack.store.outbox.link import read_link
@@ -190,7 +190,7 @@ def _fail_a_webhook(site):
         site.operator.post("players/gus/suspend", reason="Chargeback").ok()
         site.archive()
         limits = (threading.Semaphore() for _ in range(2))
-        Sender(Depot(site.redis, Archive(site.database), client, *limits), site.book, id).turn()
+        Sender(SenderResources(site.redis, Archive(site.database), client, *limits), site.book, id).turn()
 
 
 def _owe_a_wallet(site, wallet):

@@ -1,1 +1,1 @@
-"""Work that no request asks for."""
+"""Background jobs: firing deadlines, moving bots, trimming history and delivering webhooks."""

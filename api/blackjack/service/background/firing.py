@@ -1,72 +1,50 @@
-"""Applying the deadlines that a sweeper has leased."""
+"""Running the handler of each deadline that a sweeper has leased, and backing off from those that fail."""
 
 import logging
-import threading
-import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from concurrent.futures import wait
+from functools import partial
 
-from blackjack.engine.round import Round
-from blackjack.engine.table.bots import next_move
-from blackjack.engine.table.state import Table
 from blackjack.pacing import BackOff
 from blackjack.redis_client import Redis, Unavailable
-from blackjack.service.background.bot_turns import BotTurns
-from blackjack.service.core.caller import Caller, Request
-from blackjack.service.core.catching_up import send_unasked
-from blackjack.service.core.hosts import host_named
-from blackjack.service.funding.external.credit_sender import CreditSender
-from blackjack.service.transaction import catch_up_and_load
+from blackjack.service.background.deadline_handlers import Handler
+from blackjack.service.jobs.pool import JobPool
 from blackjack.store import keys
-from blackjack.store.commit import Commit
 from blackjack.store.keys import Book
 from blackjack.store.play import deadlines
-from blackjack.store.saving import schedule
-from blackjack.store.snapshot import Snapshot
 from blackjack.telemetry import metrics
 
 log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 0.5
-"""Well short of the silence that counts as an outage."""
+"""How long the sweeper waits for handlers. It is well under `deadlines.OUTAGE_MS`, so the pulse goes on."""
 BACK_OFF = BackOff(2 * deadlines.LEASE_MS, 10 * 60 * 1000)
 MOST_FAILURES_REMEMBERED = 10_000
-WAIT_FOR_ROOM_MS = 500
 
 
 class Firing:
-    def __init__(self, redis: Redis, bot_turns: BotTurns, credit_sender: CreditSender | None = None) -> None:
+    def __init__(self, redis: Redis, handlers: Mapping[str, Handler]) -> None:
         self._redis = redis
-        self._credit_sender = credit_sender
-        self._bot_turns = bot_turns
+        self._handlers = handlers
         self._failures: dict[tuple[Book, str], int] = {}
-        self._firing: set[tuple[Book, str]] = set()
+        # The pool needs no limit of its own, because the sweeper leases only so many deadlines at a time.
+        self._pool = JobPool()
 
     def fire(self, due: Iterable[tuple[Book, str]]) -> None:
-        """Each fires in a thread of its own, and one that is stuck is left behind."""
-        shots = [self._start(book, name) for book, name in due if (book, name) not in self._firing]
-        give_up_at = time.monotonic() + PATIENCE_SECONDS
-        for shot in shots:
-            shot.join(max(give_up_at - time.monotonic(), 0))
-
-    def _start(self, book: Book, name: str) -> threading.Thread:
-        def run() -> None:
-            try:
-                self._fire_or_back_off(book, name)
-            except Unavailable:
-                pass  # It is due again when its lease runs out.
-            finally:
-                self._firing.discard((book, name))
-
-        self._firing.add((book, name))
-        thread = threading.Thread(target=run, daemon=True)
-        thread.start()
-        return thread
+        """Runs the handlers side by side. One that is stuck is not started again, nor waited for again."""
+        started = [
+            self._pool.start(partial(self._fire_or_back_off, *each), "Firing a deadline", key=each)
+            for each in due
+            if not self._pool.is_running(each)
+        ]
+        wait([job for job in started if job], PATIENCE_SECONDS)
 
     def _fire_or_back_off(self, book: Book, name: str) -> None:
+        kind, _ = keys.parse(name)
         try:
-            self._fire(book, name)
+            self._handlers[kind](book, name)
         except Unavailable:
-            raise
+            pass  # The deadline falls due again when its lease runs out.
         except Exception:
             if len(self._failures) >= MOST_FAILURES_REMEMBERED:
                 self._failures.clear()
@@ -77,31 +55,3 @@ class Firing:
             deadlines.postpone(self._redis, book, name, delay_ms)
         else:
             self._failures.pop((book, name), None)
-
-    def _fire(self, book: Book, name: str) -> None:
-        """Once what is due has been applied, the lease gives way to the true deadline, if there is one."""
-        kind, currency = keys.parse(name)
-        if kind == "outside-wallet":
-            if self._credit_sender:
-                self._credit_sender.wake(book, currency)
-            return
-        snapshot = catch_up_and_load(Request(self._redis, Caller(book)), [name])
-        host, round = host_named(snapshot, name)
-        deadline = host.deadline(round) if host else None
-        if round and round.table:
-            deadline = (
-                self._wake_bot(snapshot, round, snapshot.need(keys.table(round.table), Table)) or deadline
-            )
-        commit = Commit(snapshot)
-        commit.expect(name)
-        schedule(commit, name, deadline)
-        send_unasked(self._redis, commit, name)
-
-    def _wake_bot(self, snapshot: Snapshot, round: Round, table: Table) -> int | None:
-        """If one is due, when to look again. That is in case its move fails: one that is made resets it."""
-        move = next_move(table, round)
-        if move is None or move[1] > snapshot.now:
-            return None
-        is_moving = self._bot_turns.start(snapshot, round, move[0])
-        again_at = snapshot.now + (deadlines.LEASE_MS if is_moving else WAIT_FOR_ROOM_MS)
-        return min(again_at, table.deadline(round) or again_at)

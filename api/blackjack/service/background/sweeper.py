@@ -1,17 +1,19 @@
-"""Firing deadlines when no request comes. Every worker sweeps, so there is no other process to run."""
+"""Finding the deadlines that are due when no request comes. Every worker does so: there is no scheduler."""
 
 import logging
-import math
-import threading
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 
 from blackjack.pacing import BackOff
 from blackjack.redis_client import Node, Redis, Unavailable
 from blackjack.service.background.bot_turns import BotTurns
+from blackjack.service.background.deadline_handlers import Handler, deadline_handlers
 from blackjack.service.background.firing import Firing
 from blackjack.service.funding.external.credit_sender import CreditSender
+from blackjack.service.jobs.agenda import Agenda
 from blackjack.service.jobs.runner import Job, JobRunner
+from blackjack.service.jobs.subscriptions import Channel, Subscriptions
 from blackjack.store import keys
 from blackjack.store.keys import Book
 from blackjack.store.play import deadlines
@@ -21,7 +23,7 @@ log = logging.getLogger(__name__)
 
 INTERVAL_SECONDS = 0.2
 SHARE_OUT_SECONDS = 10.0
-"""For books that have moved. Until then, their old primary redirects."""
+"""How often books are shared out among the primaries. If one moves in between, its old primary redirects."""
 PAUSE_SECONDS = 0.05
 BOOKS_AT_ONCE = 250
 LEASED_AT_ONCE = 100
@@ -37,8 +39,7 @@ class Sweeper:
 
     def __init__(self, redis: Redis, bot_turns: BotTurns, credit_sender: CreditSender | None = None) -> None:
         self._redis = redis
-        self._credit_sender = credit_sender
-        self._bot_turns = bot_turns
+        self._handlers = deadline_handlers(redis, bot_turns, credit_sender)
         self._books: list[Book] = []
         self._primaries: dict[Node, PrimarySweeper] = {}
         self._share_out_at = 0.0
@@ -48,7 +49,7 @@ class Sweeper:
         is_time = time.monotonic() >= self._share_out_at
         if is_time or nodes != self._primaries.keys():
             self._share_out(nodes)
-        # While the registry is away, the books that are known are swept as ever.
+        # While the list of books cannot be read, the books already known are still swept.
         with suppress(Unavailable):
             if is_time or count_books(self._redis) != len(self._books):
                 self._books = all_books(self._redis)
@@ -62,75 +63,51 @@ class Sweeper:
         for node in self._primaries.keys() - nodes:
             self._primaries.pop(node).stop()
         for node in nodes - self._primaries.keys():
-            self._primaries[node] = PrimarySweeper(self._redis, node, self._bot_turns, self._credit_sender)
+            self._primaries[node] = PrimarySweeper(self._redis, node, self._handlers)
             self._primaries[node].start()
         for node, sweeper in self._primaries.items():
-            sweeper.take({book for book in self._books if self._redis.primary_of(book.prefix) == node})
+            sweeper.set_books({book for book in self._books if self._redis.primary_of(book.prefix) == node})
 
 
-class Agenda:
+class BookAgenda(Agenda[Book]):
     """When to look at each book: at its next deadline, and otherwise more rarely the longer it is quiet."""
 
     def __init__(self) -> None:
-        self._look_at: dict[Book, float] = {}
+        super().__init__()
         self._looks: dict[Book, int] = {}
-        """At each book, since it was last stirred."""
-        self._lock = threading.Lock()
-        self._changed = threading.Event()
+        """How often each book has been looked at since it may last have missed an announcement."""
 
-    def keep(self, books: set[Book]) -> None:
-        with self._lock:
-            self._look_at = {book: self._look_at.get(book, 0) for book in books}
-            self._looks = {book: self._looks.get(book, 0) for book in books}
-        self._changed.set()
+    def remove(self, item: Book) -> None:
+        super().remove(item)
+        self._looks.pop(item, None)
 
-    def look_within(self, book: Book, seconds: float) -> None:
-        at = time.monotonic() + seconds
-        with self._lock:
-            if at < self._look_at.get(book, 0):
-                self._look_at[book] = at
-                self._changed.set()
-
-    def stir(self, book: Book) -> None:
-        """Looks now, and often for a while."""
-        with self._lock:
-            if book in self._looks:
-                self._looks[book] = 0
-        self.look_within(book, 0)
-
-    def wait(self, until: float) -> None:
-        """Until then at the latest, or until a look is due."""
-        self._changed.clear()
-        with self._lock:
-            until = min(until, min(self._look_at.values(), default=math.inf))
-        self._changed.wait(max(until - time.monotonic(), 0))
+    def look_often(self, book: Book) -> None:
+        """Looks at the book now, and starts its back-off again."""
+        self._looks.pop(book, None)
+        self.due_within(book, 0)
 
     def take_due(self, most: int) -> list[Book]:
-        """Each is put down for its next look at once, so news that comes meanwhile can only hasten that."""
-        now = time.monotonic()
-        with self._lock:
-            due = [book for book, at in self._look_at.items() if at <= now]
-            due = sorted(due, key=self._look_at.__getitem__)[:most]
-            for book in due:
-                self._looks[book] += 1
-                self._look_at[book] = now + REST.after(self._looks[book]) / 1000
+        """Sets each book's next look before this one is made, so no announcement is overwritten."""
+        due = self.due()[:most]
+        for book in due:
+            looks = self._looks[book] = self._looks.get(book, 0) + 1
+            self.put_off(book, REST.after(looks) / 1000)
         return due
 
 
 class PrimarySweeper:
-    def __init__(
-        self, redis: Redis, node: Node, bot_turns: BotTurns, credit_sender: CreditSender | None
-    ) -> None:
+    """Sweeps the books of one primary, and keeps that primary's pulse."""
+
+    def __init__(self, redis: Redis, node: Node, handlers: Mapping[str, Handler]) -> None:
         self._redis = redis
         self._node = node
-        self._books: dict[str, Book] = {}
-        """By the channel on which their near deadlines are announced."""
+        self._books: set[Book] = set()
         self._broken_books: set[Book] = set()
-        self._agenda = Agenda()
-        self._firing = Firing(redis, bot_turns, credit_sender)
+        self._agenda = BookAgenda()
+        self._firing = Firing(redis, handlers)
         self._outages: list[bytes] = []
         self._beat_at = 0.0
-        self._subscriber = redis.subscriber(self._on_deadline, self._on_subscribed, node)
+        self._subscriptions = Subscriptions(redis, self._on_notice, node)
         self._runner = JobRunner([Job(PAUSE_SECONDS, self._turn)])
 
     def start(self) -> None:
@@ -138,28 +115,28 @@ class PrimarySweeper:
 
     def stop(self) -> None:
         self._runner.stop()
-        self._subscriber.close()
+        self._subscriptions.close()
 
-    def take(self, books: set[Book]) -> None:
-        before, self._books = self._books, {book.key(keys.DEADLINES): book for book in books}
-        self._agenda.keep(books)
-        for channel in self._books.keys() - before.keys():
-            self._subscriber.subscribe(channel)
-        for channel in before.keys() - self._books.keys():
-            self._subscriber.unsubscribe(channel)
+    def set_books(self, books: set[Book]) -> None:
+        before, self._books = self._books, books
+        for book in books - before:
+            self._agenda.add(book)
+            self._subscriptions.add(book.key(keys.DEADLINES), book)
+        for book in before - books:
+            self._subscriptions.remove(book.key(keys.DEADLINES), book)
+            self._agenda.remove(book)
 
-    def _on_deadline(self, channel: str, in_ms: bytes) -> None:
-        if book := self._books.get(channel):
-            self._agenda.look_within(book, int(in_ms) / 1000)
-
-    def _on_subscribed(self, channel: str) -> None:
-        """Announcements may have been missed until now."""
-        if book := self._books.get(channel):
-            self._agenda.stir(book)
+    def _on_notice(self, channel: Channel[Book], due_in_ms: bytes | None) -> None:
+        """A commit announces each near deadline. None means that announcements may have been missed."""
+        for book in channel.listeners:
+            if due_in_ms is None:
+                self._agenda.look_often(book)
+            else:
+                self._agenda.due_within(book, int(due_in_ms) / 1000)
 
     def _turn(self) -> bool:
-        """True if more is due than one turn takes."""
-        self._agenda.wait(until=self._beat_at)
+        """Returns True if more is due than one turn takes."""
+        self._agenda.wait(self._beat_at - time.monotonic())
         if time.monotonic() >= self._beat_at:
             self._beat()
         books = self._agenda.take_due(BOOKS_AT_ONCE)
@@ -172,25 +149,25 @@ class PrimarySweeper:
                 continue
             self._broken_books.discard(book)
             if sweep.next_in_ms is not None:
-                self._agenda.look_within(book, sweep.next_in_ms / 1000)
+                self._agenda.due_within(book, sweep.next_in_ms / 1000)
             more_due = more_due or len(sweep.due) == LEASED_AT_ONCE
             due += [(book, name) for name in sweep.due]
         self._firing.fire(due)
         return more_due
 
     def _beat(self) -> None:
-        """While it fails, nothing is swept."""
+        """Records the pulse. If that fails the turn ends, so nothing times out during an outage."""
         started = time.monotonic()
         before, self._outages = self._outages, deadlines.beat(self._redis, self._node)
         self._beat_at = started + deadlines.PULSE_MS / 1000
         if self._outages != before:
-            for book in self._books.values():
-                self._agenda.look_within(book, 0)
+            for book in self._books:
+                self._agenda.due_within(book, 0)
 
     def _note_failure(self, book: Book, error: Exception) -> None:
-        """An outage is for requests to report, and damage is reported once."""
+        """Logs a damaged book once. An outage is only retried, because requests report it."""
         if isinstance(error, Unavailable):
-            self._agenda.look_within(book, INTERVAL_SECONDS)
+            self._agenda.due_within(book, INTERVAL_SECONDS)
         elif book not in self._broken_books:
             self._broken_books.add(book)
             log.error("The deadlines of book %s cannot be read: %s", book.id, error)

@@ -1,1 +1,1 @@
-"""Following a table as it is played."""
+"""Live updates: the streams and long polls that follow a table or wait on the feed."""

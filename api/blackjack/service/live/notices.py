@@ -1,32 +1,31 @@
-"""Waking everyone who follows a table, through one pub/sub connection for the whole worker.
+"""Waking the streams and long polls that follow a table, when the table changes.
 
-A notification carries nothing: it only says to read again. So a lost one loses no event, and there is no
-queue to grow behind a slow reader. `flask run` has real threads, so whatever others change is copied
-before it is gone through.
+A notice carries no event: it only says to read again. So a lost notice loses nothing, and no queue grows
+behind a slow reader.
 """
 
 import threading
+from weakref import WeakValueDictionary
 
 from gevent.event import Event
 from gevent.monkey import is_module_patched
 
 from blackjack.redis_client import Redis, Unavailable
 from blackjack.service.core.caller import Caller
+from blackjack.service.jobs.subscriptions import Channel, Subscriptions
 from blackjack.store import keys
 from blackjack.store.snapshot import Snapshot, heads, load_table_events
 
 MISSED_NOTICE_SECONDS = 5.0
 
 
-class Channel:
-    __slots__ = ("failures", "followers", "name", "notices", "reading")
+class TableReads:
+    """What a table's followers share, so that only one of them reads it at a time."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.followers: set[Follower] = set()
-        self.notices = 0
-        """How many have come. A read that began at this count is up to date."""
-        self.reading = threading.Lock()
+    __slots__ = ("__weakref__", "failures", "lock")
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
         self.failures = 0
 
 
@@ -34,11 +33,12 @@ class Follower:
     """One stream or long poll."""
 
     __slots__ = (
-        "_mail",
+        "_reads",
         "_redis",
+        "_shared_read",
         "_woken",
         "caller",
-        "channels",
+        "channel",
         "head",
         "recheck",
         "seq",
@@ -46,25 +46,26 @@ class Follower:
         "terms",
     )
 
-    def __init__(
-        self, redis: Redis, caller: Caller, table: str, seq: int, channels: tuple[Channel, Channel]
-    ) -> None:
+    channel: "Channel[Follower]"
+    """The table's channel, which `Notices.follow` sets."""
+
+    def __init__(self, redis: Redis, caller: Caller, table: str, seq: int, reads: TableReads) -> None:
         self.caller = caller
         self.table = table
-        self.channels = channels
-        """The table's, and its book's for revocations."""
         self.head = b""
-        """Of the table's document, when they last read it."""
+        """The head of the table's document when last read. It changes whenever the table does."""
         self.seq = seq
-        """The last event that they have had."""
+        """The number of the last event that the follower was sent."""
         self.recheck = False
-        """Whether their credentials may have just been revoked."""
+        """True if the follower's credentials may have just been revoked."""
         self.terms: bytes | None = None
-        """The book's mark when they were last seen not to be banned."""
+        """The book's `terms` value when the follower was last found not to be banned."""
         self._redis = redis
         # A patched threading.Event would do, but takes more memory for each idle stream.
         self._woken = Event() if is_module_patched("threading") else threading.Event()
-        self._mail: tuple[int, int, Snapshot] | None = None
+        self._reads = reads
+        self._shared_read: tuple[int, int, Snapshot] | None = None
+        """A read that another follower made, with the count of notices and the `seq` that it is good for."""
 
     def wake(self) -> None:
         self._woken.set()
@@ -73,104 +74,94 @@ class Follower:
         self._woken.clear()
 
     def wait(self, seconds: float) -> bool:
-        """False if nothing happened in that time."""
+        """Returns False if the follower was not woken in that time."""
         return self._woken.wait(max(seconds, 0))
 
     def read(self) -> Snapshot:
-        """The table and its events after `seq`. One read serves all who are level with this follower."""
-        channel = self.channels[0]
-        failures = channel.failures
-        with channel.reading:
+        """The table and its events after `seq`. One read serves all woken followers at the same `seq`."""
+        failures = self._reads.failures
+        with self._reads.lock:
             self._woken.clear()
-            mail, self._mail = self._mail, None
-            if mail and mail[:2] == (channel.notices, self.seq):
-                snapshot = mail[2]
-            elif channel.failures != failures:
-                # Or each in the queue would wait out a timeout of their own, one after another.
+            shared, self._shared_read = self._shared_read, None
+            if shared and shared[:2] == (self.channel.notices, self.seq):
+                snapshot = shared[2]
+            elif self._reads.failures != failures:
+                # Fail at once, or the followers queued on the lock would each wait out a timeout in turn.
                 raise Unavailable("The table could not be read a moment ago.")
             else:
-                snapshot = self._read_for_all(channel)
+                snapshot = self._read_for_all()
         self.head = snapshot.head(keys.table(self.table))
         return snapshot
 
-    def _read_for_all(self, channel: Channel) -> Snapshot:
-        notices = channel.notices
+    def _read_for_all(self) -> Snapshot:
+        notices = self.channel.notices
         try:
             snapshot = load_table_events(self._redis, self.caller.book, self.table, self.seq)
         except Unavailable:
-            channel.failures += 1
+            self._reads.failures += 1
             raise
-        mail = (notices, self.seq, snapshot)
-        for other in tuple(channel.followers):
+        shared = (notices, self.seq, snapshot)
+        for other in self.channel.listeners:
             if other.seq == self.seq and other._woken.is_set() and other is not self:
-                other._mail = mail
+                other._shared_read = shared
         return snapshot
 
 
 class Notices:
+    """A worker's followers. Each listens to its table's channel, and to its book's for revocations."""
+
     def __init__(self, redis: Redis) -> None:
-        self.closed = False
-        self.follower_count = 0
         self._redis = redis
-        self._channels: dict[str, Channel] = {}
-        self._changing = threading.Lock()
-        self._subscriber = redis.subscriber(self._notify, self._notify)
+        self._reads: WeakValueDictionary[str, TableReads] = WeakValueDictionary()
+        """By channel. An entry goes when its table's last follower does."""
+        self._subscriptions = Subscriptions(redis, _wake_followers)
+
+    @property
+    def closed(self) -> bool:
+        return self._subscriptions.closed
+
+    @property
+    def follower_count(self) -> int:
+        return sum(len(channel.listeners) for channel in self._table_channels())
 
     def follow(self, caller: Caller, table: str, after: int) -> Follower:
-        news, revocations = caller.book.key(keys.table(table)), caller.book.key(keys.REVOCATIONS)
-        with self._changing:
-            channels = (self._channel(news), self._channel(revocations))
-            follower = Follower(self._redis, caller, table, after, channels)
-            for channel in channels:
-                channel.followers.add(follower)
-            self.follower_count += 1
+        name = caller.book.key(keys.table(table))
+        follower = Follower(self._redis, caller, table, after, self._reads.setdefault(name, TableReads()))
+        follower.channel = self._subscriptions.add(name, follower)
+        self._subscriptions.add(caller.book.key(keys.REVOCATIONS), follower)
         return follower
 
     def unfollow(self, follower: Follower) -> None:
-        with self._changing:
-            self.follower_count -= 1
-            for channel in follower.channels:
-                channel.followers.remove(follower)
-                if not channel.followers:
-                    del self._channels[channel.name]
-                    self._subscriber.unsubscribe(channel.name)
+        self._subscriptions.remove(follower.channel.name, follower)
+        self._subscriptions.remove(follower.caller.book.key(keys.REVOCATIONS), follower)
 
     def look_for_missed_notices(self) -> None:
-        """A cluster can drop a message between its nodes, and say nothing."""
-        tables = {
-            name: channel for name, channel in self._channels.copy().items() if not keys.is_revocations(name)
-        }
-        for channel, head in zip(tables.values(), heads(self._redis, list(tables)), strict=True):
-            if any(follower.head != head for follower in tuple(channel.followers)):
-                self._notify(channel.name)
+        """Wakes the followers of tables that changed with no notice. A cluster can drop one silently."""
+        channels = self._table_channels()
+        for channel, head in zip(channels, heads(self._redis, [each.name for each in channels]), strict=True):
+            if any(follower.head != head for follower in channel.listeners):
+                self._subscriptions.notify(channel.name)
 
     def close(self) -> None:
         """Ends every stream and long poll, so that none holds up a graceful stop."""
-        self.closed = True
-        for channel in self._channels.copy().values():
-            for follower in tuple(channel.followers):
+        self._subscriptions.close()
+        for channel in self._table_channels():
+            for follower in channel.listeners:
                 follower.wake()
 
-    def _channel(self, name: str) -> Channel:
-        if name not in self._channels:
-            self._channels[name] = Channel(name)
-            self._subscriber.subscribe(name)
-        return self._channels[name]
+    def _table_channels(self) -> list[Channel[Follower]]:
+        return [channel for channel in self._subscriptions.channels if not keys.is_revocations(channel.name)]
 
-    def _notify(self, name: str, message: bytes | None = None) -> None:
-        """With no message, the subscription is new, and whatever was said before it has been missed."""
-        channel = self._channels.get(name)
-        if channel is None:
-            return
-        channel.notices += 1
-        if not keys.is_revocations(name):
-            for follower in tuple(channel.followers):
-                follower.wake()
-            return
-        # The message is the player who has lost their tokens or been banned, or empty for a key.
-        revoked = None if message is None else message.decode()
-        for follower in tuple(channel.followers):
-            caller = follower.caller
-            if revoked in (None, caller.player) or (revoked == "" and caller.token is None):
-                follower.recheck = True
-                follower.wake()
+
+def _wake_followers(channel: Channel[Follower], message: bytes | None) -> None:
+    if not keys.is_revocations(channel.name):
+        for follower in channel.listeners:
+            follower.wake()
+        return
+    # The message is the player who has lost their tokens or been banned. It is empty for a revoked API key.
+    revoked = None if message is None else message.decode()
+    for follower in channel.listeners:
+        caller = follower.caller
+        if revoked in (None, caller.player) or (revoked == "" and caller.token is None):
+            follower.recheck = True
+            follower.wake()

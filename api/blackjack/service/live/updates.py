@@ -23,19 +23,19 @@ from blackjack.store.outbox.link import read_link
 from blackjack.store.snapshot import STEPS_A_PAGE, Snapshot, load
 
 RETRY_SECONDS = (0.5, 3.0)
-"""After a failed read. Spread out, so that a Redis that has just come back is not rushed."""
+"""The range of waits after a failed read, so that streams do not all rush a Redis that has just come back."""
 IDLE_CHECK_SECONDS = 60.0
-"""A revocation is announced. This is for an announcement that was lost."""
+"""How often an idle stream checks its credentials, in case the notice of a revocation was lost."""
 
 
 class Bearer(NamedTuple):
-    """A wait can outlast a token, so the secret is checked again before any news is sent."""
+    """A wait can outlast a token, so the secret is checked again before any event is sent."""
 
     credentials: Credentials
     secret: str
 
     def expiry(self, follower: Follower) -> float:
-        """On the monotonic clock. Refuses a secret that has expired or been revoked."""
+        """When the secret expires, on the monotonic clock. Refuses one that has expired or been revoked."""
         if follower.recheck:
             follower.recheck = False
             self.credentials.forget(self.secret)
@@ -69,7 +69,7 @@ def stream(
     """Yields None for a heartbeat. Ends when the credentials do, at a ban, or when the worker stops."""
     follower = notices.follow(request.caller, table, after)
     now, expires_at = time.monotonic(), float("inf")
-    # The secret may have been revoked just before, and let in from the worker's memory of it.
+    # Check again soon: the worker's cache may have let in a secret that had just been revoked.
     check_at, heartbeat_at = now + TRUST_SECONDS, now + heartbeat_seconds
     behind = True
     try:
@@ -111,7 +111,7 @@ def _read(request: Request, follower: Follower) -> tuple[list[View], View]:
     log = snapshot.table_log(follower.table)
     table = snapshot.table(follower.table)
     if table is None or table.status == "closed":
-        # It will not change again, and it or its last round may be in the archive.
+        # A closed table never changes again, and it or its last round may be in the archive.
         snapshot = load_from_either_store(request, [keys.table(follower.table), *caller.own_account])
         table = readable_table(snapshot, caller, follower.table)
     _refuse_if_banned(request, follower, snapshot, table)
@@ -126,7 +126,7 @@ def _read(request: Request, follower: Follower) -> tuple[list[View], View]:
 
 
 def _refuse_if_banned(request: Request, follower: Follower, snapshot: Snapshot, table: Table) -> None:
-    """A read that followers share lacks a spectator's account. Any ban changes the mark that it does have."""
+    """A shared read lacks a spectator's account, so load that when `terms` changes, as it does at a ban."""
     caller, terms = follower.caller, snapshot.terms
     if terms == follower.terms:
         return

@@ -1,1 +1,1 @@
-"""Currencies whose money is in the operator's own wallet. The wallet in Redis is then only a passage."""
+"""What Redis keeps for currencies whose money is in the operator's own wallet, and only passes through."""

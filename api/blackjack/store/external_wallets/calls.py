@@ -1,6 +1,7 @@
-"""The calls that a wallet has yet to accept: intents, which are debits under way, and debts.
+"""The calls that an external wallet has yet to accept: pending debits, and pending credits.
 
-Each is a document. An intent ends in a commit that finds it unchanged, so only one thing can become of it.
+A rollback counts as a credit here. Each call is a document. A pending debit ends in a commit that must find
+it unchanged, so it is either consumed or rolled back, and never both.
 """
 
 from collections.abc import Sequence
@@ -17,30 +18,29 @@ from blackjack.store.keys import Book
 from blackjack.store.lua import script
 from blackjack.store.snapshot import WORD, Snapshot
 
-_FOR_QUEUES = ("clock", "deadlines/queue", "external_wallets/alarm")
-_LEASE, _PUT_OFF = (
-    script("external_wallets/lease_due", *_FOR_QUEUES),
-    script("external_wallets/put_off", *_FOR_QUEUES),
-)
-_ACCEPTED, _NOTE_WORD = script("external_wallets/note_accepted"), script("external_wallets/note_word")
+_FOR_QUEUES = ("clock", "due_queue", "external_wallets/wallet_deadline")
+_LEASE = script("external_wallets/lease_calls", *_FOR_QUEUES)
+_PUT_OFF = script("external_wallets/put_off", *_FOR_QUEUES)
+_ACCEPTED = script("external_wallets/note_accepted")
+_SAVE_LAST_BALANCE = script("external_wallets/save_last_balance")
 
-# Beside a currency, in a player's wallet.
+# The fields of `PendingTotals` in a player's wallet hash. Each follows the name of a currency.
 INTENDED, OWED, UNCONFIRMED, REPAID = ":intended", ":owed", ":unconfirmed", ":repaid"
 
 RollbackReason: TypeAlias = Literal["no_answer", "cover_refused", "move_failed", "expired"]
 
 
 class Standing(NamedTuple):
-    """Whatever may make a wallet's word less than the player has."""
+    """A player's pending calls in one currency. Until they end, the wallet's balance may be too low."""
 
     intended: int
-    """What their intents come to."""
+    """The sum of the pending debits."""
     owed: int
-    """What their debts come to. A rollback counts, though its debit may never have happened."""
+    """The sum of the pending credits. A rollback counts, though its debit may never have happened."""
     unconfirmed: int
     """The part of `owed` that is rollbacks of debits which the wallet did not confirm."""
     repaid: int
-    """How many debts above 0 have been accepted. Only a change in it means anything."""
+    """How many credits above 0 have been accepted. Only a change in it means anything."""
 
     @property
     def surely_owed(self) -> int:
@@ -58,13 +58,13 @@ def name_of(call: WalletCall) -> str:
 
 
 def member_of(call: WalletCall) -> str:
-    """In its player's index, where the debts that are worth anything lie together."""
+    """The call's member in its player's index, which sorts a currency's credits above 0 together."""
     is_owed = call.kind != "debit" and call.amount > 0
     return f"{call.currency} {'owed' if is_owed else 'open'} {name_of(call)}"
 
 
 def add(commit: Commit, call: WalletCall, due_in_ms: int) -> None:
-    """When it is due a chore sends it, or rolls it back if it is an intent."""
+    """Records a pending call. When it falls due, the credit sender sends a credit or rolls back a debit."""
     name, due_at = name_of(call), commit.snapshot.now + due_in_ms
     commit.put(name, call)
     commit.write("ZADD", keys.due_calls(call.currency), due_at, name)
@@ -75,36 +75,36 @@ def add(commit: Commit, call: WalletCall, due_in_ms: int) -> None:
     commit.write("PUBLISH", keys.DEADLINES, due_in_ms)
 
 
-def is_standing(snapshot: Snapshot, intent: WalletCall) -> bool:
-    return snapshot.get(name_of(intent), WalletCall) == intent
+def is_standing(snapshot: Snapshot, debit: WalletCall) -> bool:
+    return snapshot.get(name_of(debit), WalletCall) == debit
 
 
-def remove(commit: Commit, intent: WalletCall) -> None:
-    """For one that stands, and that this commit consumes or that cannot have taken anything."""
-    name = name_of(intent)
-    _unlist(commit, intent)
+def remove(commit: Commit, debit: WalletCall) -> None:
+    """Deletes a pending debit that this commit consumes, or that cannot have taken any money."""
+    name = name_of(debit)
+    _unlist(commit, debit)
     commit.write("DEL", name)
-    commit.write("ZREM", keys.due_calls(intent.currency), name)
-    commit.write("ZREM", keys.pending_calls(intent.currency), name)
+    commit.write("ZREM", keys.due_calls(debit.currency), name)
+    commit.write("ZREM", keys.pending_calls(debit.currency), name)
 
 
 def roll_back(
-    commit: Commit, intent: WalletCall, due_in_ms: int, reason: RollbackReason, *, was_confirmed: bool
+    commit: Commit, debit: WalletCall, due_in_ms: int, reason: RollbackReason, *, was_confirmed: bool
 ) -> WalletCall:
-    if is_standing(commit.snapshot, intent):
-        _unlist(commit, intent)
-    rollback = replace(intent, kind="rollback", unconfirmed=not was_confirmed)
+    if is_standing(commit.snapshot, debit):
+        _unlist(commit, debit)
+    rollback = replace(debit, kind="rollback", unconfirmed=not was_confirmed)
     add(commit, rollback, due_in_ms)
     fields = ("id", "amount", "currency", "round", "table")
-    data = {field: getattr(rollback, field) for field in fields} | {"debit": intent.id, "reason": reason}
-    commit.tell_feed("wallet.rolled_back", data, intent.player)
+    data = {field: getattr(rollback, field) for field in fields} | {"debit": debit.id, "reason": reason}
+    commit.tell_feed("wallet.rolled_back", data, debit.player)
     return rollback
 
 
-def _unlist(commit: Commit, intent: WalletCall) -> None:
-    commit.expect(name_of(intent))
-    commit.write("ZREM", keys.player_calls(intent.player), member_of(intent))
-    _count(commit, intent, -intent.amount)
+def _unlist(commit: Commit, debit: WalletCall) -> None:
+    commit.expect(name_of(debit))
+    commit.write("ZREM", keys.player_calls(debit.player), member_of(debit))
+    _count(commit, debit, -debit.amount)
 
 
 def sums_of(call: WalletCall) -> list[str]:
@@ -121,14 +121,14 @@ def _count(commit: Commit, call: WalletCall, amount: int) -> None:
 
 
 def has_any(redis: Redis, book: Book, player: str) -> bool:
-    """Or is yet to get a closing credit."""
+    """True if the player has a pending wallet call, or an open round that will send one."""
     return bool(redis.call("EXISTS", book.key(keys.player_calls(player))))
 
 
 def read_before_debits(
     redis: Redis, book: Book, currency: str, players: Sequence[str], count: int
 ) -> tuple[ExternalWallet, bool]:
-    """The wallet, and whether any of them has so many calls, counting open rounds' closing credits."""
+    """The wallet, and whether any player has `count` pending calls, counting one for each open round."""
     name, span = keys.external_wallet(currency), (f"[{currency} ", f"({currency}!")
     indexes = [book.key(keys.player_calls(player)) for player in players]
     nths = [("ZRANGE", index, *span, "BYLEX", "LIMIT", count - 1, 1) for index in indexes]
@@ -137,43 +137,43 @@ def read_before_debits(
 
 
 def owed_to(redis: Redis, book: Book, player: str, currency: str, most: int) -> list[str]:
-    """The names of their debts above 0."""
+    """The names of the player's pending credits above 0."""
     span = (f"[{currency} owed ", f"({currency} owed!")
     members = redis.call("ZRANGE", book.key(keys.player_calls(player)), *span, "BYLEX", "LIMIT", 0, most)
     return [member.decode().rpartition(" ")[2] for member in members]
 
 
 def lease_due(redis: Redis, book: Book, currency: str, most: int, lease_ms: int) -> dict[str, int]:
-    """By name, how often each has failed."""
+    """Leases the wallet's due calls. Returns how often each has failed, by name."""
     flat = redis.run(_LEASE, _queue(book, currency), (keys.external_wallet(currency), most, lease_ms))
     return dict(zip(map(bytes.decode, flat[::2]), map(int, flat[1::2]), strict=True))
 
 
-def put_off(redis: Redis, book: Book, debt: WalletCall, delay_ms: int) -> None:
-    args = (keys.external_wallet(debt.currency), name_of(debt), delay_ms)
-    redis.run(_PUT_OFF, _queue(book, debt.currency), args)
+def put_off(redis: Redis, book: Book, credit: WalletCall, delay_ms: int) -> None:
+    args = (keys.external_wallet(credit.currency), name_of(credit), delay_ms)
+    redis.run(_PUT_OFF, _queue(book, credit.currency), args)
 
 
-def note_accepted(redis: Redis, book: Book, debt: WalletCall, balance: int) -> None:
-    """If this is lost, the debt is sent again, which does no harm."""
-    currency, player = debt.currency, debt.player
+def note_accepted(redis: Redis, book: Book, credit: WalletCall, balance: int) -> None:
+    """Deletes an accepted credit. If this write is lost the credit is sent again, which does no harm."""
+    currency, player = credit.currency, credit.player
     names = [
-        name_of(debt),
+        name_of(credit),
         keys.due_calls(currency),
         keys.pending_calls(currency),
         keys.call_failures(currency),
         keys.player_calls(player),
         keys.wallet(player),
     ]
-    args = (name_of(debt), member_of(debt), currency + WORD, balance, currency + REPAID, -debt.amount)
-    redis.run(_ACCEPTED, [book.key(name) for name in names], (*args, *sums_of(debt)))
+    args = (name_of(credit), member_of(credit), currency + WORD, balance, currency + REPAID, -credit.amount)
+    redis.run(_ACCEPTED, [book.key(name) for name in names], (*args, *sums_of(credit)))
 
 
-def note_word(redis: Redis, before: Snapshot, player: str, currency: str, balance: int) -> None:
-    """`before` was read before the wallet was asked."""
+def save_last_balance(redis: Redis, before: Snapshot, player: str, currency: str, balance: int) -> None:
+    """Saves the player's last known balance. `before` must have been read before the wallet was asked."""
     book, repaid = before.book, standing_of(before, player, currency).repaid
     names = [book.key(keys.account(player)), book.key(keys.wallet(player))]
-    redis.run(_NOTE_WORD, names, (currency + WORD, balance, currency + REPAID, repaid))
+    redis.run(_SAVE_LAST_BALANCE, names, (currency + WORD, balance, currency + REPAID, repaid))
 
 
 def _queue(book: Book, currency: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the audit reads of intents and debts."""
+"""What the audit reads of pending debits and credits."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,12 +14,12 @@ _CALLS_OF = script("external_wallets/calls_of")
 
 
 class Listed(NamedTuple):
-    """A member of a player's calls."""
+    """One entry in a player's index of pending calls."""
 
     member: str
     document: bytes | None
     is_queued: bool
-    """Whether it is among its wallet's calls, and a sweeper will come to it."""
+    """True if the call is in its wallet's queue, and the sweeper will come to that wallet."""
 
     @property
     def name(self) -> str:
@@ -27,7 +27,7 @@ class Listed(NamedTuple):
 
 
 def calls_of(redis: Redis, book: Book, player: str) -> tuple[dict[str, int], list[Listed]]:
-    """With their wallet as it was at that instant."""
+    """The player's wallet hash and pending calls, both read at one instant."""
     names = (keys.wallet(player), keys.player_calls(player), keys.DEADLINES)
     wallet, calls = redis.run(_CALLS_OF, [book.key(name) for name in names], (book.prefix,))
     listed = [Listed(member.decode(errors="replace"), data, all(scores)) for member, data, *scores in calls]
@@ -35,7 +35,7 @@ def calls_of(redis: Redis, book: Book, player: str) -> tuple[dict[str, int], lis
 
 
 def queued_names(redis: Redis, book: Book, queue: str) -> Iterator[list[str]]:
-    """Some at a time. One that moves meanwhile may be missed."""
+    """The names in a queue, a page at a time. One whose time changes meanwhile may be missed."""
     for start in range(0, redis.call("ZCARD", book.key(queue)), PAGE):
         page = redis.call("ZRANGE", book.key(queue), start, start + PAGE - 1)
         yield [name.decode(errors="replace") for name in page]

@@ -1,4 +1,4 @@
-"""Where each external wallet is, and how it is doing."""
+"""Each external wallet's settings, backlog and last error, and the sessions that its calls carry."""
 
 import os
 from collections.abc import Sequence
@@ -16,14 +16,14 @@ from blackjack.store.registry.books import all_books
 
 _DAYS_AT_ONCE = 100
 _SESSION_KEPT_MS = 24 * 60 * 60 * 1000
-"""No token lasts longer."""
+"""A session is kept for as long as the longest token lasts."""
 
 
 class Backlog(NamedTuple):
     pending: int
     oldest_at: int | None
     last_error: tuple[int, str] | None
-    """When, and what."""
+    """The error's time and its text."""
 
 
 def save_wallet(commit: Commit, wallet: ExternalWallet) -> None:
@@ -50,7 +50,7 @@ def currencies_of(redis: Redis, book: Book) -> list[str]:
 
 
 def all_wallets(redis: Redis) -> list[tuple[Book, str]]:
-    """Of every book, each as its currency."""
+    """The book and the currency of every external wallet."""
     books = all_books(redis)
     lists = redis.gather([("GET", book.key(keys.EXTERNAL_CURRENCIES)) for book in books])
     return [(book, each) for book, data in zip(books, lists, strict=True) for each in _currencies_in(data)]
@@ -63,13 +63,13 @@ def _currencies_in(data: bytes | None) -> list[str]:
 
 
 def note_deposit(commit: Commit, currency: str) -> None:
-    """A deposit and the naming of a wallet for its currency each fail if the other got in first."""
+    """Marks a currency as funded. If this races with setting a wallet for it, only one of them commits."""
     commit.expect(keys.EXTERNAL_CURRENCIES)
     commit.write("SET", keys.funded(currency), 1)
 
 
 def was_tallied(redis: Redis, book: Book, currency: str) -> bool:
-    """Whether money ever came in, by the summary. Release 1.0 did not note its deposits."""
+    """True if the daily summaries show a deposit. Release 1.0 did not mark currencies as funded."""
     days = summaries.days_between(redis, book, None, None)
     return any(
         f"{currency} deposits" in tally
@@ -101,7 +101,7 @@ def _error_of(stored: bytes) -> tuple[int, str]:
 
 
 def remember_session(commit: Commit, player: str, currency: str, session: str | None) -> None:
-    """For the debits of a banker's cover, which other players' requests cause."""
+    """Keeps a banker's session, because other players' requests cause the debits of the banker's cover."""
     if session is None:
         commit.write("HDEL", keys.sessions(player), currency)
     else:

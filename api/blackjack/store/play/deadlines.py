@@ -1,4 +1,4 @@
-"""The deadlines that every worker sweeps, and the record of when nobody was sweeping."""
+"""The queue of deadlines that every worker sweeps, and the record of outages, during which clocks stop."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,23 +12,25 @@ from blackjack.store.operations.servers import prefix_on
 from blackjack.store.snapshot import Snapshot
 
 _PULSE = script("deadlines/pulse", "clock")
-_SWEEP = script("deadlines/sweep", "clock", "deadlines/queue")
+_SWEEP = script("deadlines/sweep", "clock", "due_queue")
 
 LEASE_MS = 3000
 """How long a deadline waits for another worker, if the one that took it dies."""
 NEAR_MS = 5 * 60 * 1000
 """A deadline that is nearer than this is announced. Sweepers find the others by looking."""
 PULSE_MS = 500
+"""How often a sweeper records its primary's pulse: the time at which that primary was last served."""
 OUTAGE_MS = 1500
+"""A longer gap between pulses is an outage, and players get that time back."""
 
 Outage = tuple[int, int]
 
 
 class Sweep(NamedTuple):
     due: list[str]
-    """Names of solo rounds and tables, now leased to the caller."""
+    """The names of the deadlines that are now leased to the caller."""
     outages: list[Outage]
-    """Only for a caller who asked to lease none."""
+    """The book's latest outages. They are returned only to a caller who leases nothing."""
     next_in_ms: int | None = None
 
 
@@ -43,7 +45,7 @@ def beat(redis: Redis, node: Node) -> list[bytes]:
 
 
 def sweep(redis: Redis, book: Book, most: int) -> Sweep:
-    """For a request, which may be the first to come after an outage."""
+    """Sweeps one book for a request. It checks the pulse too, as it may be the first after an outage."""
     node = redis.primary_of(book.prefix)
     can_move = not redis.may_have_replicas(node)
     outages, going_on = redis.run(_PULSE, _pulse_keys(redis, node), (OUTAGE_MS, int(can_move)))
@@ -57,7 +59,7 @@ def sweep(redis: Redis, book: Book, most: int) -> Sweep:
 def lease_due(
     redis: Redis, books: Sequence[Book], most: int, outages: Sequence[bytes]
 ) -> list[Sweep | Exception]:
-    """Sweeps many books of one primary, given what `beat` returned. A failure stands in for a sweep."""
+    """Sweeps many books of one primary, given what `beat` returned. A book that fails gives its error."""
     replies = redis.run_each(_SWEEP, [_keys(book) for book in books], _args(most, outages))
     return [reply if isinstance(reply, Exception) else _sweep_of(reply) for reply in replies]
 

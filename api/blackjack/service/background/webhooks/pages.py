@@ -30,7 +30,7 @@ class Page(NamedTuple):
 
     @property
     def body(self) -> bytes:
-        """It depends only on the events, so a retry has the same bytes however far the feed has moved on."""
+        """The body depends only on the events, so a retry has the same bytes however the feed has grown."""
         return _body(b",".join(entry.json for entry in self.entries), self.entries[-1].seq)
 
 
@@ -38,7 +38,7 @@ def next_page(
     read: Callable[[FeedFilter], FeedPage], webhook: Webhook, after: int, most_events: int, most_bytes: int
 ) -> Page:
     """The events that follow `after`, within both limits. An event that is too large by itself goes alone."""
-    # Earlier history may reach the feed late. It is sent only once the operator has chosen a place.
+    # Events older than the webhook can reach the feed late. Skip them, unless its position has been set.
     since = "" if webhook.moved_us else rfc3339(webhook.created_at)
     entries: list[Entry] = []
     count = size = 0

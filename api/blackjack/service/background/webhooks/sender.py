@@ -34,15 +34,16 @@ TIMEOUT_SECONDS = 10
 BACK_OFF = BackOff(1000, 5 * 60 * 1000, longest_asked_ms=60 * 60 * 1000)
 GIVE_UP_MS = 3 * 24 * 60 * 60 * 1000
 LEASE_MS = 12_000
-"""Longer than a delivery, so that no other archiver begins one meanwhile."""
+"""A webhook's lease outlasts a delivery, so that no other archiver begins one meanwhile."""
 RIVAL_SECONDS = 1.0
+"""How long to wait when another archiver holds the lease."""
 IDLE_SECONDS = 30.0
-"""A notice wakes it sooner, unless that was lost."""
+"""How long an idle sender sleeps. A notice wakes it sooner, unless the notice is lost."""
 SMALL_PAGES_SECONDS = 60 * 60
 """How long pages stay small after a 413. Then full ones are tried, since the receiver may have changed."""
 
 
-class Depot(NamedTuple):
+class SenderResources(NamedTuple):
     """What all the senders of a process share."""
 
     redis: Redis
@@ -53,13 +54,15 @@ class Depot(NamedTuple):
     saving: AbstractContextManager[object]
     """Held while progress is written, which takes a connection, and with SQLite the only lock."""
 
-    def for_one_book(self) -> "Depot":
-        """Its senders queue among themselves first, so that ten with a backlog weigh no more than one."""
+    def for_one_book(self) -> "SenderResources":
+        """A book's senders first queue among themselves, so a book with ten webhooks gets no larger share."""
         own = threading.Lock()
-        return self._replace(reading=_InTurn(own, self.reading), saving=_InTurn(own, self.saving))
+        return self._replace(reading=_BothLocks(own, self.reading), saving=_BothLocks(own, self.saving))
 
 
-class _InTurn(NamedTuple):
+class _BothLocks(NamedTuple):
+    """Takes a book's own lock, and then the limit that all books share."""
+
     own: AbstractContextManager[object]
     shared: AbstractContextManager[object]
 
@@ -80,15 +83,15 @@ class Failure(NamedTuple):
 
 
 class Sender:
-    def __init__(self, depot: Depot, book: Book, id: str) -> None:
+    def __init__(self, resources: SenderResources, book: Book, id: str) -> None:
         self.status: Status = "active"
-        """As it was last seen."""
+        """The webhook's status at the latest turn."""
         self._is_waiting = False
         """True while no new event could be delivered any sooner."""
         self._types: frozenset[str] = frozenset()
         self._small_page_bytes = MOST_BYTES
         self._small_pages_until = 0.0
-        self._depot = depot
+        self._resources = resources
         self._book = book
         self._id = id
         self._holder = leases.new_holder()
@@ -105,10 +108,10 @@ class Sender:
         try:
             return self._turn(leased_at)
         finally:
-            leases.give_up(self._depot.redis, self._book, keys.webhook_lease(self._id), self._holder)
+            leases.give_up(self._resources.redis, self._book, keys.webhook_lease(self._id), self._holder)
 
     def _turn(self, leased_at: float) -> float | None:
-        redis, archive, _, reading, _ = self._depot
+        redis, archive, _, reading, _ = self._resources
         snapshot = load(redis, self._book, [keys.WEBHOOKS])
         webhook = webhooks_in(snapshot).get(self._id)
         if webhook is None:
@@ -123,7 +126,7 @@ class Sender:
                 return IDLE_SECONDS if webhook.paused else ((progress.next_try_at or 0) - snapshot.now) / 1000
             page = self._read(webhook, progress)
         if page.entries:
-            # If the lease has lapsed, another may have delivered this page, and later ones.
+            # If the lease has lapsed, another archiver may have delivered this page and later ones.
             if not (now := self._take_lease()) or time.monotonic() - leased_at > LEASE_MS / 1000:
                 return RIVAL_SECONDS
             started = time.monotonic()
@@ -137,7 +140,7 @@ class Sender:
         return IDLE_SECONDS if page.is_at_end else 0
 
     def _read(self, webhook: Webhook, progress: Progress) -> Page:
-        read = partial(read_page, self._depot.redis, self._depot.archive, self._book)
+        read = partial(read_page, self._resources.redis, self._resources.archive, self._book)
         # A page that failed is sent again as it was, whichever archiver sent it first.
         is_small = not progress.batch and time.monotonic() < self._small_pages_until
         most_bytes = self._small_page_bytes if is_small else MOST_BYTES
@@ -149,7 +152,7 @@ class Sender:
         id = "msg_" + hashlib.blake2b(webhook.id.encode() + body, digest_size=16).hexdigest()
         try:
             with metrics.WEBHOOK_SECONDS.time():
-                status, _, retry_after_ms = self._depot.client.post(
+                status, _, retry_after_ms = self._resources.client.post(
                     webhook.url, body, id=id, secrets=webhook.secrets, timeout_seconds=TIMEOUT_SECONDS
                 )
         except CallFailed as error:
@@ -188,23 +191,26 @@ class Sender:
         )
         self._save(progress)
         gives_up = failure.status == HTTPStatus.GONE or now - since >= GIVE_UP_MS
-        if gives_up and pause(self._depot.redis, self._book, webhook, {self._id: progress}):
+        if gives_up and pause(self._resources.redis, self._book, webhook, {self._id: progress}):
             log.warning("Webhook %s of book %s is paused. %s", self._id, self._book.id, failure.reason)
         elif failures == 1:
             log.warning("Webhook %s of book %s is failing. %s", self._id, self._book.id, failure.reason)
 
     def _save(self, progress: Progress) -> None:
-        with self._depot.saving, self._depot.archive.database.writing() as connection:
+        with self._resources.saving, self._resources.archive.database.writing() as connection:
             deliveries.save(connection, self._book, self._id, progress)
 
     def _forget(self) -> None:
-        """A copy of Redis, or one that is behind, also lacks webhooks that were never deleted."""
-        database = self._depot.archive.database
-        with self._depot.saving, suppress(Halt):
-            if standing_of(Stores(self._depot.redis, database), self._book).in_step:
+        """Deletes the progress of a webhook that is gone, but only if Redis and the archive agree.
+
+        A copy of Redis, or one that is behind, also lacks webhooks that were never deleted.
+        """
+        database = self._resources.archive.database
+        with self._resources.saving, suppress(Halt):
+            if standing_of(Stores(self._resources.redis, database), self._book).in_step:
                 with database.writing() as connection:
                     deliveries.forget(connection, self._book, self._id)
 
     def _take_lease(self) -> int | None:
         name = keys.webhook_lease(self._id)
-        return leases.take(self._depot.redis, self._book, name, self._holder, LEASE_MS)
+        return leases.take(self._resources.redis, self._book, name, self._holder, LEASE_MS)

@@ -1,12 +1,11 @@
-"""Sending debts until they are accepted, and rolling back the intents that nobody finished.
+"""Sending pending credits until the wallet accepts them, and rolling back debits that no request finished.
 
-A debt is sent only after its commit, or a read of it, has passed the replica wait.
+A rollback is sent in the same way as a credit. Either is sent only after the replicas have it, so that a
+failover cannot undo a payment that the wallet has already made.
 """
 
 import logging
-import threading
 import time
-from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import wait
 from functools import partial
@@ -16,6 +15,7 @@ from blackjack.redis_client import Redis
 from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.funding.external.protocol import NoAnswer
 from blackjack.service.funding.external.wallet_client import WalletClient, answers_within, in_background
+from blackjack.service.jobs.pool import JobPool
 from blackjack.store.commit import CLOCK, Commit
 from blackjack.store.external_wallets import calls
 from blackjack.store.external_wallets.calls import RollbackReason
@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 BACK_OFF = BackOff(1000, 60_000, longest_asked_ms=5 * 60_000)
 LEASED_AT_ONCE = 8
 MOST_DRAINS_AT_ONCE = 3
+"""How many jobs of one worker may work through one wallet's queue."""
 COLLECTED_AT_ONCE = 8
 SLACK_MS = 1000
 
@@ -38,46 +39,42 @@ class CreditSender:
         self._redis = redis
         self._wallet_client = wallet_client
         self.lease_ms = wallet_client.longest_call_ms + SLACK_MS
-        """How long a debt waits for another worker, if the one that took it dies."""
-        self._draining: Counter[tuple[Book, str]] = Counter()
-        self._counting = threading.Lock()
+        """How long a pending credit waits for another worker, if the one that took it dies."""
+        self._drains = JobPool(most_in_a_group=MOST_DRAINS_AT_ONCE)
 
-    def deliver(self, book: Book, wallet: ExternalWallet, debts: Sequence[WalletCall]) -> dict[str, int]:
-        """For debts that were just committed. Returns, by player, the balances that come soon."""
-        sent = {debt.player: in_background(partial(self._try, book, wallet, debt, 0)) for debt in debts}
+    def deliver(self, book: Book, wallet: ExternalWallet, credits: Sequence[WalletCall]) -> dict[str, int]:
+        """Sends credits that were just committed. Returns, by player, the balances that come back soon."""
+        sent = {
+            credit.player: in_background(partial(self._send_or_put_off, book, wallet, credit, 0))
+            for credit in credits
+        }
         return answers_within(sent, self._wallet_client.patience_seconds)
 
     def collect(self, book: Book, wallet: ExternalWallet, names: Sequence[str]) -> None:
-        """Tries debts ahead of their time: one, and then a few at once while the wallet takes them."""
+        """Sends pending credits early: first one, then a few at once while the wallet accepts them."""
         give_up_at = time.monotonic() + self._wallet_client.timeout_seconds
         for some in (names[:1], *batches(names[1:], COLLECTED_AT_ONCE)) if names else ():
             snapshot = load_safely(self._redis, book, some)
-            debts = filter(None, (snapshot.get(name, WalletCall) for name in some))
-            sent = {debt.id: in_background(partial(self._send, book, wallet, debt)) for debt in debts}
+            credits = filter(None, (snapshot.get(name, WalletCall) for name in some))
+            sent = {credit.id: in_background(partial(self._send, book, wallet, credit)) for credit in credits}
             if len(answers_within(sent, give_up_at - time.monotonic())) < len(sent):
                 return
 
     def wake(self, book: Book, currency: str) -> None:
-        """For a sweeper that finds the wallet due. It does not wait, and comes back if nothing is done."""
-        with self._counting:
-            if self._draining[book, currency] >= MOST_DRAINS_AT_ONCE:
-                return
-            self._draining[book, currency] += 1
-        in_background(partial(self._drain, book, currency))
+        """Starts sending a wallet's due calls. If there is no room, the sweeper finds them due again."""
+        work = partial(self._drain, book, currency)
+        self._drains.start(work, "Sending an external wallet's due calls", group=(book, currency))
 
     def _drain(self, book: Book, currency: str) -> None:
-        try:
-            # A paused wallet's calls stay due, so they go as soon as it is set again.
-            if read_wallet(self._redis, book, currency).detached:
-                return
-            while due := calls.lease_due(self._redis, book, currency, LEASED_AT_ONCE, self.lease_ms):
-                wallet = read_wallet(self._redis, book, currency)
-                wait([in_background(partial(self._see_to, book, wallet, *each)) for each in due.items()])
-        finally:
-            with self._counting:
-                self._draining[book, currency] -= 1
+        # A paused wallet's calls stay due, so they go as soon as it is set again.
+        if read_wallet(self._redis, book, currency).detached:
+            return
+        while due := calls.lease_due(self._redis, book, currency, LEASED_AT_ONCE, self.lease_ms):
+            wallet = read_wallet(self._redis, book, currency)
+            wait([in_background(partial(self._handle_due, book, wallet, *each)) for each in due.items()])
 
-    def _see_to(self, book: Book, wallet: ExternalWallet, name: str, failures: int) -> None:
+    def _handle_due(self, book: Book, wallet: ExternalWallet, name: str, failures: int) -> None:
+        """A debit that is still pending when it falls due was abandoned, and becomes a rollback."""
         snapshot = load_safely(self._redis, book, [name])
         call = snapshot.get(name, WalletCall)
         if call and call.kind == "debit":
@@ -87,18 +84,18 @@ class CreditSender:
                 return
             note_rollback(book, call, "expired")
         if call:
-            self._try(book, wallet, call, failures)
+            self._send_or_put_off(book, wallet, call, failures)
 
-    def _try(self, book: Book, wallet: ExternalWallet, debt: WalletCall, failures: int) -> int:
+    def _send_or_put_off(self, book: Book, wallet: ExternalWallet, credit: WalletCall, failures: int) -> int:
         try:
-            return self._send(book, wallet, debt)
+            return self._send(book, wallet, credit)
         except NoAnswer as failure:
-            calls.put_off(self._redis, book, debt, BACK_OFF.after(failures + 1, failure.retry_after_ms))
+            calls.put_off(self._redis, book, credit, BACK_OFF.after(failures + 1, failure.retry_after_ms))
             raise
 
-    def _send(self, book: Book, wallet: ExternalWallet, debt: WalletCall) -> int:
-        balance = self._wallet_client.send(book, wallet, debt)
-        calls.note_accepted(self._redis, book, debt, balance)
+    def _send(self, book: Book, wallet: ExternalWallet, credit: WalletCall) -> int:
+        balance = self._wallet_client.send(book, wallet, credit)
+        calls.note_accepted(self._redis, book, credit, balance)
         return balance
 
 

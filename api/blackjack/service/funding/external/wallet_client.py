@@ -1,4 +1,4 @@
-"""A worker's calls to external wallets: bounded in number, counted and logged."""
+"""Calling external wallets. Every call goes through here, to be limited in number, counted and logged."""
 
 import logging
 import threading
@@ -12,6 +12,7 @@ from blackjack.outbound.client import Client, Reply
 from blackjack.redis_client import Redis, Unavailable
 from blackjack.service.funding.external import protocol
 from blackjack.service.funding.external.protocol import Declined, Message, NoAnswer
+from blackjack.service.jobs.pool import start_job
 from blackjack.store.external_wallets import calls, wallets
 from blackjack.store.format.records import ExternalWallet, WalletCall
 from blackjack.store.keys import Book
@@ -22,15 +23,15 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+# These limits are for one worker. Credits and rollbacks are counted apart from other calls, so that a flood
+# of debits cannot hold them back.
 MOST_AT_ONCE_TO_A_WALLET = 32
 MOST_AT_ONCE_TO_THOSE_THAT_HANG = 64
-"""Of one book."""
-OWN_PLACES = 2
+"""The limit for all of one book's wallets that have stopped answering."""
 SHARED_PLACES = 256
-"""With these all taken, each wallet has its own: slow ones neither use up the sockets nor shut another out.
-
-All four are for one worker, and count debts apart, so that debits cannot keep those back.
-"""
+"""The connections that all wallets share, so that slow ones cannot use up the worker's sockets."""
+OWN_PLACES = 2
+"""Each wallet also keeps two connections for itself, so slow wallets cannot block a healthy one."""
 
 PAUSED = "The wallet is paused, since this Redis was detached. Set the wallet again."
 
@@ -52,19 +53,19 @@ class WalletClient:
         self._hanging: set[tuple[Book, str]] = set()
 
     def is_hanging(self, book: Book, currency: str) -> bool:
-        """Whether this worker's latest call to it went unanswered for long."""
+        """True if this worker's latest call to the wallet waited long and got no answer."""
         return (book, currency) in self._hanging
 
     def ask_balance(
         self, snapshot: Snapshot, wallet: ExternalWallet, player: str, session: str | None
     ) -> int:
-        """The answer is kept as the wallet's last word."""
+        """Asks the wallet, and saves the answer as the player's last known balance."""
         balance = self._call(snapshot.book, wallet, protocol.enquiry(player, wallet.currency, session))
-        calls.note_word(self._redis, snapshot, player, wallet.currency, balance)
+        calls.save_last_balance(self._redis, snapshot, player, wallet.currency, balance)
         return balance
 
     def send(self, book: Book, wallet: ExternalWallet, call: WalletCall) -> int:
-        """Returns the balance after it. Only a debit can be `Declined`."""
+        """Returns the balance after the call. Only a debit can be `Declined`."""
         return self._call(book, wallet, protocol.message_of(call))
 
     def _call(self, book: Book, wallet: ExternalWallet, message: Message) -> int:
@@ -73,9 +74,9 @@ class WalletClient:
         try:
             if wallet.detached:
                 raise NotSent(PAUSED)
-            with self._place(book, wallet.currency, is_debt=name in ("credit", "rollback")):
+            with self._place(book, wallet.currency, is_credit=name in ("credit", "rollback")):
                 reply = self._post(book, wallet, message)
-            # One that the operator has overdrawn must not keep a credit pending for ever.
+            # A negative balance counts as 0, so an overdrawn player's credit does not stay pending for ever.
             return max(protocol.balance_in(reply, name), 0)
         except Declined:
             outcome = "refused"
@@ -106,9 +107,11 @@ class WalletClient:
         return reply
 
     @contextmanager
-    def _place(self, book: Book, currency: str, is_debt: bool) -> Iterator[None]:
-        def take(most: int, *whose: object, waits: bool = True) -> bool:
-            key = (*whose, is_debt)
+    def _place(self, book: Book, currency: str, is_credit: bool) -> Iterator[None]:
+        """Waits a short while for room under each limit, and raises `NotSent` if there is none."""
+
+        def take(most: int, *scope: object, waits: bool = True) -> bool:
+            key = (*scope, is_credit)
             places = self._places.get(key) or self._places.setdefault(key, threading.Semaphore(most))
             if is_taken := places.acquire(timeout=max(give_up_at - time.monotonic(), 0) if waits else 0):
                 taken.callback(places.release)
@@ -130,27 +133,18 @@ class WalletClient:
 
 
 def in_background(work: Callable[[], T]) -> Future[T | None]:
-    """It comes to None if the wallet or Redis gave no answer. Whatever was owed is then still on record."""
-    future: Future[T | None] = Future()
+    """The result is None if the wallet or Redis did not answer. A pending credit then stays pending."""
 
-    def run() -> None:
-        result = None
-        try:
-            result = work()
-        except (NoAnswer, Unavailable):
-            pass
-        except Exception:
-            metrics.JOB_FAILURES.inc()
-            log.exception("Work for an external wallet failed")
-        finally:
-            future.set_result(result)
+    def run() -> T | None:
+        with suppress(NoAnswer):
+            return work()
+        return None
 
-    threading.Thread(target=run, daemon=True).start()
-    return future
+    return start_job(run, "Work for an external wallet")
 
 
 def answers_within(asked: dict[str, Future[int | None]], seconds: float | None) -> dict[str, int]:
-    """The others go on in the background."""
+    """The answers that come in time. The other calls go on in the background."""
     wait(asked.values(), seconds)
     return {
         key: answer for key, each in asked.items() if each.done() and (answer := each.result()) is not None

@@ -1,21 +1,20 @@
 """Keeping charts ready for bots. Each is worked out once, in the background, and then stays in Redis."""
 
-import logging
-import threading
 import time
+from concurrent.futures import Future, wait
 from contextlib import suppress
+from functools import partial
 
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.table.bot_strategy import BotChart, bot_chart
 from blackjack.odds.cache_keys import analysis_key
 from blackjack.redis_client import Redis, Unavailable
+from blackjack.service.jobs.pool import JobPool
 from blackjack.service.play.odds_processes.process import OddsProcess
 from blackjack.store import keys
 from blackjack.store.keys import Book
 from blackjack.store.play.charts import read_chart, save_chart
 from blackjack.store.snapshot import load
-
-log = logging.getLogger(__name__)
 
 SEATING_PATIENCE_SECONDS = 5
 """How long seating a bot waits for its chart. An analysis usually takes under a second."""
@@ -30,8 +29,7 @@ class Charts:
 
     def __init__(self) -> None:
         self._desk = OddsProcess(most_waiting=256, most_remembered=64)
-        self._under_way: dict[Book, threading.Thread] = {}
-        self._lock = threading.Lock()
+        self._pool = JobPool()
 
     def find(self, redis: Redis, book: Book, ruleset: str) -> BotChart | None:
         """Never waits for an analysis. If the chart is missing, this starts one and returns None."""
@@ -46,16 +44,13 @@ class Charts:
         with suppress(Unavailable):
             # Twice, because the book's analysis under way may be that of another rule set.
             for _ in range(2):
-                if read_chart(redis, book, ruleset) is None:
-                    self._start(redis, book, ruleset).join(max(give_up_at - time.monotonic(), 0))
+                if read_chart(redis, book, ruleset) is None and (job := self._start(redis, book, ruleset)):
+                    wait([job], max(give_up_at - time.monotonic(), 0))
 
-    def _start(self, redis: Redis, book: Book, ruleset: str) -> threading.Thread:
-        with self._lock:
-            if book not in self._under_way:
-                thread = threading.Thread(target=self._work_out, args=(redis, book, ruleset), daemon=True)
-                thread.start()
-                self._under_way[book] = thread
-            return self._under_way[book]
+    def _start(self, redis: Redis, book: Book, ruleset: str) -> Future[None] | None:
+        """Returns the book's analysis under way, which may have begun earlier and for another rule set."""
+        description = f"Working out the chart of rule set {ruleset} in book {book.id}"
+        return self._pool.start(partial(self._work_out, redis, book, ruleset), description, key=book)
 
     def _work_out(self, redis: Redis, book: Book, ruleset: str) -> None:
         try:
@@ -64,8 +59,3 @@ class Charts:
             save_chart(redis, book, ruleset, bot_chart(odds["strategy"]))
         except (Refusal, Unavailable):
             pass  # The bot's next turn asks again.
-        except Exception:
-            log.exception("The chart of rule set %s in book %s could not be worked out", ruleset, book.id)
-        finally:
-            with self._lock:
-                del self._under_way[book]

@@ -1,6 +1,6 @@
 #!lua
--- Notes that a primary is being served, and records a long silence as an outage.
--- KEYS: its pulse and its outages. ARGV: the silence that counts as an outage, in milliseconds, and '1' if
+-- Records a primary's pulse, which is the time at which a worker last served it. A long silence is saved as an outage.
+-- KEYS: the pulse and the outages. ARGV: the silence that counts as an outage, in milliseconds, and '1' if
 -- moves can be made now. If not, it writes nothing.
 -- Returns the latest outages, and any that is still going on. The time before the first pulse starts at 0.
 
@@ -14,7 +14,7 @@ if ARGV[2] == '1' then
     write('LTRIM', KEYS[2], -32, -1)
     silence = false
   end
-  -- However many workers there are, it is written a few times a second.
+  -- However many workers there are, the pulse is written only a few times a second.
   if math.abs(now - last) >= 200 then write('SET', KEYS[1], now) end
 end
 write_planned()

@@ -1,6 +1,6 @@
 #!lua flags=no-writes
--- All that is pending between a player and external wallets, at one instant.
--- KEYS: their wallet, their calls, the deadlines. ARGV: the book's prefix.
+-- Reads all of a player's pending wallet calls at one instant, for the audit.
+-- KEYS: the player's wallet hash and calls, and the deadlines. ARGV: the book's prefix.
 -- Returns the wallet, and for each of their calls its member, its document, when it is due, when it was made, and
 -- when a sweeper will look at its wallet. keys.py has these names too.
 

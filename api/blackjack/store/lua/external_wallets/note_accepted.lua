@@ -1,8 +1,8 @@
 #!lua flags=allow-oom
--- Strikes off a debt that its wallet has accepted, once.
--- KEYS: the debt; the due calls, the pending ones and their failures; the player's calls and their wallet.
--- ARGV: the debt's name, and its member among the player's; the field for the last word, and the balance; the field
--- for the count of debts repaid; the change in what is owed, and then each field that it applies to.
+-- Deletes a pending credit that its wallet has accepted. A repeat changes nothing.
+-- KEYS: the credit; the wallet's due calls, pending calls and failure counts; the player's calls and wallet hash.
+-- ARGV: the credit's name, and its member among the player's calls; the field for the last known balance, and the
+-- balance; the field that counts accepted credits; the change in what is owed, and then each field that it applies to.
 
 if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
 write('DEL', KEYS[1])

@@ -1,5 +1,5 @@
--- An external wallet has one place among the book's deadlines, which is never later than its next call.
-local function set_alarm(deadlines, queue, wallet, now)
+-- Sets an external wallet's one entry among the book's deadlines to the time of its next call, and announces it.
+local function schedule_wallet(deadlines, queue, wallet, now)
   local due_at = soonest(queue)
   if not due_at then return write('ZREM', deadlines, wallet) end
   write('ZADD', deadlines, due_at, wallet)

@@ -7,5 +7,5 @@ local now, leased = now_ms(), {}
 for i, name in ipairs(lease_due(KEYS[2], now, ARGV[2], ARGV[3])) do
   leased[2 * i - 1], leased[2 * i] = name, redis.call('HGET', KEYS[3], name) or 0
 end
-set_alarm(KEYS[1], KEYS[2], ARGV[1], now)
+schedule_wallet(KEYS[1], KEYS[2], ARGV[1], now)
 return leased
