@@ -3162,7 +3162,7 @@ components:
           format: int64
         stale:
           type: boolean
-          description: 'Only with an external wallet: it was not asked or did not answer, so `available` is the
+          description: 'Only with an external wallet: it was not asked, or gave no answer, so `available` is the
             last known balance.'
       required: [available, in_play]
     Bank: {type: string, enum: [players, house]}

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
+from blackjack.service.core.accounts import account_of
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.refusal import ServiceRefusal
-from blackjack.service.money.players import account_of
 from blackjack.service.money.protection import require_not_excluded
 from blackjack.service.transaction import Effect, transact
 from blackjack.store import keys
@@ -61,7 +61,7 @@ def _require_nothing_at_stake(request: Request, snapshot: Snapshot, player: str)
         )
         raise ServiceRefusal("player_in_play", detail)
     # Wallet calls are checked after rounds, since a round that ends in between leaves a pending credit.
-    if snapshot.outside and calls.has_any(request.redis, snapshot.book, player):
+    if snapshot.external_currencies and calls.has_any(request.redis, snapshot.book, player):
         detail = "Your wallet is still due a call for this player. Ask again once it has accepted that."
         raise ServiceRefusal("player_in_play", detail)
     amounts = [amount for field, amount in snapshot.wallet(player).items() if ":" not in field]

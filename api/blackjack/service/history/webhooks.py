@@ -14,12 +14,13 @@ from blackjack.engine.views.view import View
 from blackjack.outbound.guard import check_url
 from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis
+from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.history.feed import present_end
 from blackjack.service.issuing import transact_with_secret
-from blackjack.service.transaction import Attempts, Effect
+from blackjack.service.transaction import Effect
 from blackjack.settings import Network
 from blackjack.store import keys
 from blackjack.store.commit import Commit

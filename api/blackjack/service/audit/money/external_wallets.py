@@ -8,7 +8,7 @@ from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
 from blackjack.store.external_wallets import calls
 from blackjack.store.external_wallets.inspection import calls_of, queued_names
-from blackjack.store.external_wallets.passing import member_of_round
+from blackjack.store.external_wallets.postings import member_of_round
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Debited, WalletCall
@@ -71,7 +71,7 @@ def closing_flaws(scope: Scope, round: Round) -> Iterator[str]:
             yield f"holds money of {party.player}, and would send them no closing credit"
     for player in payers:
         if inspection.absent_from(
-            scope.redis, scope.book, keys.player_calls(player), [member_of_round(round)]
+            scope.redis, scope.book, keys.player_calls(player), [member_of_round(round.currency, round.id)]
         ):
             yield f"owes {player} a closing credit, and is not among their calls"
 

@@ -32,7 +32,8 @@ class Balance(Output):
         sometimes=True,
     )
     stale = flag(
-        "Only with an external wallet: it was not asked or did not answer, so `available` is the last known balance.",
+        "Only with an external wallet: it was not asked, or gave no answer, "
+        "so `available` is the last known balance.",
         sometimes=True,
     )
 
