@@ -24,7 +24,7 @@ _LOAD, _BEGIN_EPOCH = script("load", "epoch"), script("epoch_begin", "epoch")
 IN_PLAY = ":in_play"
 LOST = ":lost"
 """The suffix of the wallet field that holds the current day's net loss, for a player with loss limits."""
-WORD = ":word"
+LAST_BALANCE = ":word"
 """The suffix of the wallet field that holds an external wallet's last known balance."""
 STEPS_A_PAGE = 200
 
@@ -142,7 +142,7 @@ class Snapshot:
             limits.remaining_limit(wallet.get(currency + LOST, 0), in_play, self.now) if limits else None
         )
         is_external = currency in self.external_currencies
-        available = wallet.get(currency + WORD if is_external else currency, 0)
+        available = wallet.get(currency + LAST_BALANCE if is_external else currency, 0)
         return Purse(available, in_play, suspended, remaining_limit, is_external)
 
     def loss_limits(self, player: str, currency: str) -> LossLimits | None:

@@ -12,7 +12,7 @@ from blackjack.service.core.refusal import not_found
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
-from blackjack.store.external_wallets.calls import standing_of
+from blackjack.store.external_wallets.calls import pending_totals
 from blackjack.store.format.records import Account, Suspension
 from blackjack.store.snapshot import IN_PLAY, LOST, Snapshot
 
@@ -38,7 +38,10 @@ def get_player(request: Request, player: str) -> Reply:
     view = present(snapshot, Effect(name))
     for currency, balance in fresh.items():
         # If a credit was accepted meanwhile, this answer may be older than the one that the credit got.
-        if standing_of(snapshot, player, currency).repaid == standing_of(before, player, currency).repaid:
+        if (
+            pending_totals(snapshot, player, currency).repaid
+            == pending_totals(before, player, currency).repaid
+        ):
             view["balances"][currency]["available"] = balance
         view["balances"][currency]["stale"] = False
     return Reply(view)
@@ -84,7 +87,7 @@ def _balance_view(snapshot: Snapshot, player: str, currency: str) -> View:
     purse = snapshot.purse(player, currency)
     view: View = {"available": purse.available, "in_play": purse.in_play}
     if currency in snapshot.external_currencies:
-        view |= {"owed": standing_of(snapshot, player, currency).surely_owed, "stale": True}
+        view |= {"owed": pending_totals(snapshot, player, currency).surely_owed, "stale": True}
     return view
 
 

@@ -16,7 +16,7 @@ from blackjack.store.external_wallets.wallets import unpack_wallet
 from blackjack.store.format.records import ExternalWallet, WalletCall
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
-from blackjack.store.snapshot import WORD, Snapshot
+from blackjack.store.snapshot import LAST_BALANCE, Snapshot
 
 _FOR_QUEUES = ("clock", "due_queue", "external_wallets/wallet_deadline")
 _LEASE = script("external_wallets/lease_calls", *_FOR_QUEUES)
@@ -30,7 +30,7 @@ INTENDED, OWED, UNCONFIRMED, REPAID = ":intended", ":owed", ":unconfirmed", ":re
 RollbackReason: TypeAlias = Literal["no_answer", "cover_refused", "move_failed", "expired"]
 
 
-class Standing(NamedTuple):
+class PendingTotals(NamedTuple):
     """A player's pending calls in one currency. Until they end, the wallet's balance may be too low."""
 
     intended: int
@@ -48,9 +48,11 @@ class Standing(NamedTuple):
         return self.owed - self.unconfirmed
 
 
-def standing_of(snapshot: Snapshot, player: str, currency: str) -> Standing:
+def pending_totals(snapshot: Snapshot, player: str, currency: str) -> PendingTotals:
     wallet = snapshot.wallet(player)
-    return Standing(*(wallet.get(currency + field, 0) for field in (INTENDED, OWED, UNCONFIRMED, REPAID)))
+    return PendingTotals(
+        *(wallet.get(currency + field, 0) for field in (INTENDED, OWED, UNCONFIRMED, REPAID))
+    )
 
 
 def name_of(call: WalletCall) -> str:
@@ -75,7 +77,7 @@ def add(commit: Commit, call: WalletCall, due_in_ms: int) -> None:
     commit.write("PUBLISH", keys.DEADLINES, due_in_ms)
 
 
-def is_standing(snapshot: Snapshot, debit: WalletCall) -> bool:
+def is_pending(snapshot: Snapshot, debit: WalletCall) -> bool:
     return snapshot.get(name_of(debit), WalletCall) == debit
 
 
@@ -91,7 +93,7 @@ def remove(commit: Commit, debit: WalletCall) -> None:
 def roll_back(
     commit: Commit, debit: WalletCall, due_in_ms: int, reason: RollbackReason, *, was_confirmed: bool
 ) -> WalletCall:
-    if is_standing(commit.snapshot, debit):
+    if is_pending(commit.snapshot, debit):
         _unlist(commit, debit)
     rollback = replace(debit, kind="rollback", unconfirmed=not was_confirmed)
     add(commit, rollback, due_in_ms)
@@ -165,15 +167,22 @@ def note_accepted(redis: Redis, book: Book, credit: WalletCall, balance: int) ->
         keys.player_calls(player),
         keys.wallet(player),
     ]
-    args = (name_of(credit), member_of(credit), currency + WORD, balance, currency + REPAID, -credit.amount)
+    args = (
+        name_of(credit),
+        member_of(credit),
+        currency + LAST_BALANCE,
+        balance,
+        currency + REPAID,
+        -credit.amount,
+    )
     redis.run(_ACCEPTED, [book.key(name) for name in names], (*args, *sums_of(credit)))
 
 
 def save_last_balance(redis: Redis, before: Snapshot, player: str, currency: str, balance: int) -> None:
     """Saves the player's last known balance. `before` must have been read before the wallet was asked."""
-    book, repaid = before.book, standing_of(before, player, currency).repaid
+    book, repaid = before.book, pending_totals(before, player, currency).repaid
     names = [book.key(keys.account(player)), book.key(keys.wallet(player))]
-    redis.run(_SAVE_LAST_BALANCE, names, (currency + WORD, balance, currency + REPAID, repaid))
+    redis.run(_SAVE_LAST_BALANCE, names, (currency + LAST_BALANCE, balance, currency + REPAID, repaid))
 
 
 def _queue(book: Book, currency: str) -> list[str]:

@@ -22,7 +22,7 @@ from blackjack.service.funding.external.wallet_client import (
 )
 from blackjack.store.external_wallets import calls, wallets
 from blackjack.store.format.records import ExternalWallet, WalletCall
-from blackjack.store.snapshot import WORD, Snapshot
+from blackjack.store.snapshot import LAST_BALANCE, Snapshot
 
 log = logging.getLogger(__name__)
 
@@ -71,16 +71,16 @@ class Balances:
         """Puts the known balances in the snapshot. This move's own `debits` still count as the player's."""
         for player, balance in self.known.items():
             debited = sum(debit.amount for debit in debits if debit.player == player)
-            snapshot.wallet(player)[self.currency + WORD] = balance + debited
+            snapshot.wallet(player)[self.currency + LAST_BALANCE] = balance + debited
         for player in self.unanswered:
-            snapshot.wallet(player)[self.currency + WORD] = 0
+            snapshot.wallet(player)[self.currency + LAST_BALANCE] = 0
 
     def confirm(self, snapshot: Snapshot, players: Sequence[str]) -> bool:
         """True if the wallet has just given these players' balances, and none of their money was pending."""
         if not self.ask(snapshot, players):
             return False
         for player in players:
-            pending = calls.standing_of(snapshot, player, self.currency)
+            pending = calls.pending_totals(snapshot, player, self.currency)
             if pending.intended:
                 self.refuse_if_waited_too_long()
                 return False
@@ -125,7 +125,11 @@ class Balances:
     def ask_if_never_known(self, snapshot: Snapshot) -> None:
         """Asks for the caller's first balance, so that a player who has yet to stake is not shown 0."""
         player = self._caller.player
-        if player and player not in self.known and self.currency + WORD not in snapshot.wallet(player):
+        if (
+            player
+            and player not in self.known
+            and self.currency + LAST_BALANCE not in snapshot.wallet(player)
+        ):
             asked = {player: self._start_asking(snapshot, player)}
             self.known |= answers_within(asked, self._wallet_client.patience_seconds)
 
@@ -134,7 +138,8 @@ class Balances:
         owed = [
             player
             for player in players
-            if player not in self._credits_tried and calls.standing_of(snapshot, player, self.currency).owed
+            if player not in self._credits_tried
+            and calls.pending_totals(snapshot, player, self.currency).owed
         ]
         if owed:
             self._credits_tried.update(owed)
@@ -179,4 +184,4 @@ class Balances:
         return calls.owed_to(self._redis, self._book, player, self.currency, MOST_PENDING_CALLS)
 
     def _note_accepted_credits(self, snapshot: Snapshot, player: str) -> None:
-        self._accepted_before.setdefault(player, calls.standing_of(snapshot, player, self.currency).repaid)
+        self._accepted_before.setdefault(player, calls.pending_totals(snapshot, player, self.currency).repaid)

@@ -67,7 +67,7 @@ class PendingDebits:
         return balance
 
     def are_still_pending(self, snapshot: Snapshot) -> bool:
-        return all(calls.is_standing(snapshot, debit) for debit in self.debits)
+        return all(calls.is_pending(snapshot, debit) for debit in self.debits)
 
     def drop_claim(self, commit: Commit) -> None:
         """Lets copies of the request, which wait while its Idempotency-Key is claimed, go ahead."""
@@ -99,7 +99,7 @@ class PendingDebits:
     def _undo(self, commit: Commit, lease_ms: int, reason: RollbackReason) -> list[WalletCall]:
         snapshot, rollbacks = commit.snapshot, []
         for debit in self.debits:
-            is_pending = calls.is_standing(snapshot, debit)
+            is_pending = calls.is_pending(snapshot, debit)
             self.had_expired |= not is_pending
             # Nobody else ends a pending debit before its deadline, so one that is missing was lost by Redis.
             is_lost = snapshot.stored[calls.name_of(debit)] is None and snapshot.now < self._deadline

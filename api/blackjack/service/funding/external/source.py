@@ -27,7 +27,7 @@ from blackjack.store.external_wallets.postings import new_token, post_payment, s
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import WalletCall
 from blackjack.store.payment import Payment
-from blackjack.store.snapshot import WORD, Snapshot
+from blackjack.store.snapshot import LAST_BALANCE, Snapshot
 
 MOST_TRIES = 3
 """How many times one request may debit its stakes, if the game keeps changing meanwhile."""
@@ -177,7 +177,7 @@ class ExternalSource(Source):
             self._pending.drop_claim(commit)
             for debit in self._debits:
                 balance = self._balances.known[debit.player]
-                commit.write("HSET", keys.wallet(debit.player), payment.currency + WORD, balance)
+                commit.write("HSET", keys.wallet(debit.player), payment.currency + LAST_BALANCE, balance)
         if _do_players_bank(payment) and (player := self._request.caller.player):
             wallets.remember_session(commit, player, payment.currency, self._balances.session_of(player))
 
@@ -246,7 +246,7 @@ class ExternalSource(Source):
         if balances.send_pending_credits(snapshot, payers):
             return False
         for player in payers:
-            pending = calls.standing_of(snapshot, player, balances.currency)
+            pending = calls.pending_totals(snapshot, player, balances.currency)
             # Under a loss limit debits go one at a time, so that a stake over the limit is never debited.
             if pending.intended and trial.is_limited(player, balances.currency):
                 balances.refuse_if_waited_too_long()
