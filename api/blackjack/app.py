@@ -117,7 +117,7 @@ def archiver_jobs(settings: Settings, redis: Redis, database: "Database") -> Job
     from blackjack.service.background.webhooks import dispatcher
 
     stores = Stores(redis, database)
-    books = archiver.Archiver(stores, settings.hot_seconds)
+    books = archiver.Archiver(stores)
     webhooks = dispatcher.Dispatcher(redis, Archive(database), Client(settings.outbound_allow))
     keep_seconds = min(settings.hot_seconds, settings.test_retention_seconds)
     trimmer = Trimmer(redis, keep_seconds, partial(trim_archived, stores, settings))

@@ -19,7 +19,7 @@ from blackjack.service.history import trim_pass
 from blackjack.store import keys
 from blackjack.store.history import erasures, inspection
 from blackjack.store.keys import Book
-from blackjack.store.outbox.link import note, read_link
+from blackjack.store.outbox.link import read_link, update_link
 from tests.archive.history import make_a_past
 from tests.books.play import follow, leave_open, lose, play, play_at, seat
 
@@ -304,12 +304,12 @@ def test_a_trimmed_transfer_must_have_its_digest(studio, redis, book, operator):
 
 def test_a_halted_archive_is_one_finding_and_redis_is_still_checked(studio, redis, past):
     link, wallet = read_link(redis, past.book), past.book.key(keys.wallet("ann"))
-    note(redis, past.book, link, rival=True)
+    update_link(redis, past.book, link, rival=True)
     redis.call("HINCRBY", wallet, "PLAY", 1)
     try:
         stopped, balance = faults(studio, past.book)
     finally:
-        note(redis, past.book, link, rival=False)
+        update_link(redis, past.book, link, rival=False)
         redis.call("HINCRBY", wallet, "PLAY", -1)
     assert stopped.startswith("archive has stopped. Another Redis is feeding the same history")
     assert balance.startswith("wallet:ann has")

@@ -13,7 +13,7 @@ from blackjack.service.history import current_archive
 from blackjack.service.history.current_archive import require_current_archive
 from blackjack.store import keys
 from blackjack.store.outbox import entries
-from blackjack.store.outbox.link import detach, note, read_link
+from blackjack.store.outbox.link import detach, read_link, update_link
 from blackjack.store.registry.api_keys import ApiKeys
 from tests.books.play import play
 from tests.support.client import Client
@@ -64,7 +64,7 @@ def test_a_database_with_commits_that_redis_has_lost(studio, book, asking):
 
 
 def test_a_redis_that_is_a_copy_or_was_begun_again_gets_none_of_the_past(book, operator, asking):
-    note(asking.redis, book, read_link(asking.redis, book), rival=True)
+    update_link(asking.redis, book, read_link(asking.redis, book), rival=True)
     refuses(asking, "another past")
     detach(asking.redis, book)
     for path in QUESTIONS:
@@ -73,9 +73,9 @@ def test_a_redis_that_is_a_copy_or_was_begun_again_gets_none_of_the_past(book, o
 
 def test_it_may_trail_play_a_little_but_not_far_nor_lack_earlier_history(book, operator, asking, monkeypatch):
     redis = asking.redis
-    note(redis, book, read_link(redis, book), scanned_at=0)
+    update_link(redis, book, read_link(redis, book), scanned_at=0)
     refuses(asking)
-    note(redis, book, read_link(redis, book), scanned_at=1)
+    update_link(redis, book, read_link(redis, book), scanned_at=1)
 
     operator.transfer("ann", "in", 1).ok()
     require_current_archive(asking)

@@ -13,7 +13,7 @@ from blackjack.redis_client import Unavailable
 from blackjack.service.history import export
 from blackjack.settings import Settings
 from blackjack.store import keys
-from blackjack.store.outbox.link import note, read_link
+from blackjack.store.outbox.link import read_link, update_link
 from tests.archive.feed import feed_of
 from tests.archive.history import make_a_past, names_in_redis, pages, steady
 from tests.books.play import deal_at, follow, play, seat
@@ -175,7 +175,7 @@ def test_it_does_not_end_as_json_if_the_past_changes_under_it(
     if mishap == "the database is restored":
         studio.sql("DELETE FROM entries WHERE source = :source", source=link.source)
     elif mishap == "Redis begins again":
-        note(redis, book, link, source=link.source + 1)
+        update_link(redis, book, link, source=link.source + 1)
     else:
         redis.call("DEL", book.key(keys.account("ann")))
     with pytest.raises((ArchiveUnavailable, Unavailable)):

@@ -14,7 +14,7 @@ from blackjack.redis_client import Redis
 from blackjack.service.core.caller import Caller, Request
 from blackjack.service.money.players import get_player
 from blackjack.settings import Settings
-from blackjack.store.outbox.link import note, read_link
+from blackjack.store.outbox.link import read_link, update_link
 from blackjack.store.registry.api_keys import ApiKeys
 from tests.support.redis_servers import Standalone
 
@@ -32,7 +32,7 @@ def asking(new_database, tmp_path, monkeypatch):
     with Standalone(tmp_path) as setup, closing(Redis(setup.url, timeout_seconds=20)) as redis:
         past = filling.Past(url, ROUNDS)
         past.write(redis)
-        note(redis, BOOK, read_link(redis, BOOK), scanned_at=1, upgrade_scanned=True)
+        update_link(redis, BOOK, read_link(redis, BOOK), scanned_at=1, upgrade_scanned=True)
         for player in (BUSY, *others):
             get_player(Request(redis, Caller(BOOK)), player)
         patient = {"redis_timeout_ms": 20_000, "database_timeout_ms": 20_000}

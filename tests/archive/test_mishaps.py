@@ -12,6 +12,7 @@ from blackjack.service.archiver.consistency import reconciling
 from blackjack.service.archiver.copying import batch, following
 from blackjack.service.archiver.copying.following import BookFollower
 from blackjack.service.archiver.retention.trimming import trim_archived
+from blackjack.service.audit import audit
 from blackjack.settings import Settings
 from blackjack.store import keys
 from blackjack.store.format.records import Change
@@ -281,7 +282,9 @@ def test_what_release_1_1_had_yet_to_scan_is_found_after_the_upgrade(site, monke
     site.archive()
     rounds = an_evening_with_no_outbox_entries(site)
     assert site.redis.call("HDEL", BOOK.key(keys.ARCHIVE), "upgrade_scanned") == 1
-    site.archive()
+    findings = []
+    site.archive(between_turns=lambda: findings.extend(audit(site.redis, [BOOK], database=site.database)))
+    assert findings == []
     assert (site.count("rounds"), site.count("transfers"), site.count("closed_tables")) == (3, 1, 1)
     site.trim()
     assert names_in_redis(site.redis, BOOK, "round", "table", "transfer", "table-events") == []

@@ -85,7 +85,7 @@ def save_round(commit: Commit, round: Round, batch: Batch, next_seed: Seed) -> N
     if not round.is_open and (before is None or before.round.is_open):
         commit.tell_archive(Change(name, next_seed_hash=bytes.fromhex(next_seed.hash)))
     if round.table:
-        table_events.tell_of_turns(commit, before.round if before else None, round)
+        table_events.add_turn_events(commit, before.round if before else None, round)
     commit.round, commit.end_reason = round.id, round.end_reason
     _reindex(commit, round.id, round_indexes(before.round) if before else set(), round_indexes(round))
     if round.status == "settled":
@@ -132,7 +132,7 @@ def save_table(commit: Commit, table: Table, news: TableLogEntry | None = None) 
     before = commit.snapshot.table(table.id)
     commit.put(name, table, table_links(table))
     if before is None:
-        table_events.tell_of_creation(commit, table)
+        table_events.add_creation_event(commit, table)
     for seat in table.seats:
         if before is None or before.seat(seat.player) is None:
             _outrun_erasure(commit, seat.player)
@@ -143,7 +143,7 @@ def save_table(commit: Commit, table: Table, news: TableLogEntry | None = None) 
     if news and news.batch.events:
         commit.write("XADD", keys.table_events(table.id), f"{table.seq}-0", "e", codec.pack_entry(news))
         commit.tell_archive(Change(name, news.batch.seq, table.seq))
-        table_events.tell_of_step(commit, table, news.batch)
+        table_events.add_step_events(commit, table, news.batch)
     commit.write("PUBLISH", name, "")
 
 

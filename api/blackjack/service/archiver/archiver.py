@@ -31,7 +31,7 @@ MEASURE_SECONDS = 1.0
 
 
 class Archiver:
-    def __init__(self, stores: Stores, _hot_seconds: int = 0) -> None:
+    def __init__(self, stores: Stores) -> None:
         self._stores = stores
         self._followers: dict[Book, BookFollower] = {}
         self._agenda: Agenda[Book] = Agenda()

@@ -52,7 +52,10 @@ def scope_of(
                     "Start this release's server, or run `blackjack archive status`, to migrate it."
                 )
             common = standing_of(Stores(redis, database), book).common
-            return scope._replace(database=database, copied=common.position if common else scope.copied), None
+            copied = common.position if common else scope.copied
+            # The link was read first, so whatever a finished scan found is within `copied`.
+            is_scanned = link is not None and link.is_scanned
+            return scope._replace(database=database, copied=copied, is_scanned=is_scanned), None
         if link is None:
             return scope, None
         lack = f"the database at {database.address} is empty" if database else "no database was named"

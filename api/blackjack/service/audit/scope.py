@@ -49,6 +49,8 @@ class Scope(NamedTuple):
     being_erased: frozenset[str] = frozenset()
     """The ids and aliases of players who are being erased. One store may have the id, and one the alias."""
     external_currencies: Sequence[str] = ()
+    is_scanned: bool = False
+    """False while the archiver is scanning, when a ledger row may be in the archive before its round."""
 
     def fault(self, where: str, what: str) -> Finding:
         return Finding(self.book, where, what)

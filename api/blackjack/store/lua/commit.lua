@@ -62,10 +62,7 @@ end
 
 local stamp = ''
 if seq then
-  local fields = { 'e', entry, 'b', cmsgpack.pack(balances) }
-  -- An entry without this mark sends the archiver looking for what the commit did.
-  if outbox_head then fields[5], fields[6] = 'o', '' end
-  write('XADD', KEYS[2], ledger_id, unpack(fields))
+  write('XADD', KEYS[2], ledger_id, 'e', entry, 'b', cmsgpack.pack(balances))
   write('SET', KEYS[3], ledger_id)
   local indexed = {}
   for i = 0, posted - 1 do

@@ -85,7 +85,7 @@ def detach(redis: Redis, book: Book) -> None:
     redis.call("UNLINK", book.key(keys.ARCHIVE), book.key(keys.OUTBOX))
 
 
-def note(redis: Redis, book: Book, link: Link, **fields: str | int) -> None:
+def update_link(redis: Redis, book: Book, link: Link, **fields: str | int) -> None:
     """Sets fields of the link, unless the book has been given another link since this one was read."""
     args = [
         each for name, value in fields.items() for each in (name, value if type(value) is str else int(value))

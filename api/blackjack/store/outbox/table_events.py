@@ -13,11 +13,11 @@ LASTING_FIELDS = ("id", *TableSettings.__struct_fields__, "overflow_of", "create
 """The fields of a table's view that describe its setup, and not the state of play."""
 
 
-def tell_of_creation(commit: Commit, table: Table) -> None:
+def add_creation_event(commit: Commit, table: Table) -> None:
     commit.tell_feed("table.created", _settings(commit, table))
 
 
-def tell_of_step(commit: Commit, table: Table, batch: Batch) -> None:
+def add_step_events(commit: Commit, table: Table, batch: Batch) -> None:
     for event in batch.events:
         if type(event) is SeatChanged and event.change == "joined":
             commit.tell_feed("table.joined", {"table": table.id, "bot": event.bot}, event.player)
@@ -28,7 +28,7 @@ def tell_of_step(commit: Commit, table: Table, batch: Batch) -> None:
             commit.tell_feed("table.closed", _settings(commit, table))
 
 
-def tell_of_turns(commit: Commit, before: Round | None, round: Round) -> None:
+def add_turn_events(commit: Commit, before: Round | None, round: Round) -> None:
     """Adds `turn.awaited` once for each phase and hand, however many cards the hand then takes."""
     already = before.waiting_on() if before and before.status == round.status else []
     for player, hand in round.waiting_on():

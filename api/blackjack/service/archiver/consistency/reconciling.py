@@ -14,7 +14,7 @@ from blackjack.service.archiver.stores import Stores
 from blackjack.store.history import ledger
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
-from blackjack.store.outbox.link import Link, attach, note
+from blackjack.store.outbox.link import Link, attach, update_link
 from blackjack.store.registry.books import book_record
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ class Reconciler:
             return None
         if not standing.in_step:
             source = _resume_from(stores, source, link, common, epoch)
-        _update_link(stores, source, link, scan_again=standing.went_back)
+        _save_position_in_link(stores, source, link, scan_again=standing.went_back)
         return source
 
     def _old_redis_is_gone(self, source: Source, link: Link) -> bool:
@@ -58,7 +58,7 @@ class Reconciler:
             return False
         if source.answered_probe == self._probe:
             self._probe = None
-            note(self._stores.redis, self._book, link, rival=True)
+            update_link(self._stores.redis, self._book, link, rival=True)
             return False
         return time.monotonic() - self._probed_at > PROBE_SECONDS
 
@@ -87,8 +87,8 @@ def accept(stores: Stores, book: Book) -> None:
         ours = _add_source(stores, book, link, epoch)
     else:
         ours = _resume_from(stores, ours, link, last_in_common(stores, ours, link), epoch)
-    note(redis, book, link, database=identity, rival=False)
-    _update_link(stores, ours, link, scan_again=True)
+    update_link(redis, book, link, database=identity, rival=False)
+    _save_position_in_link(stores, ours, link, scan_again=True)
     entries.wake_archiver(redis, book)
 
 
@@ -101,7 +101,7 @@ def _add_source(stores: Stores, book: Book, link: Link, epoch: str) -> Source:
     operator, now = book_record(redis, book).operator, _now(stores, book)
     with database.writing() as connection:
         sources.add_source(connection, source, operator, trimmed, now)
-    _update_link(stores, source, link, scan_again=True)
+    _save_position_in_link(stores, source, link, scan_again=True)
     return source
 
 
@@ -131,13 +131,13 @@ def _resume_from(
     return source
 
 
-def _update_link(stores: Stores, source: Source, link: Link, scan_again: bool) -> None:
+def _save_position_in_link(stores: Stores, source: Source, link: Link, scan_again: bool) -> None:
     rewinds = stores.database.ask(partial(sources.count_rewinds, book=source.book))
     # A rewind also sets aside older records that an earlier scan had attached to a lost entry. Redis still
     # has those, so a new scan must find them again.
     again = {"scanned_at": 0} if scan_again or rewinds != link.rewinds else {}
     if again or link.copied != source.position.entry:
-        note(stores.redis, source.book, link, rewinds=rewinds, copied=source.position.entry, **again)
+        update_link(stores.redis, source.book, link, rewinds=rewinds, copied=source.position.entry, **again)
 
 
 def _now(stores: Stores, book: Book) -> int:

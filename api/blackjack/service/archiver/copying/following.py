@@ -16,7 +16,7 @@ from blackjack.store.keys import Book
 from blackjack.store.operations import leases
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.entries import Page
-from blackjack.store.outbox.link import Link, note, read_link
+from blackjack.store.outbox.link import Link, read_link, update_link
 
 BATCH_SECONDS = 0.25
 """The pause between batches. A longer one costs less per round, but leaves the archive further behind."""
@@ -83,7 +83,7 @@ class BookFollower:
         self._source, self.ledger_damage = batch.copy(self._stores, source, page)
         self._active_at = time.monotonic()
         self._retry_ledger_at = self._active_at + LONGEST_SLEEP_SECONDS if self.ledger_damage else 0.0
-        note(self._stores.redis, self._book, link, copied=self._source.position.entry)
+        update_link(self._stores.redis, self._book, link, copied=self._source.position.entry)
 
     def _once_caught_up(self, link: Link, page: Page) -> float:
         """Does the less urgent work, and returns the seconds until the next turn."""
@@ -117,12 +117,12 @@ class BookFollower:
         found = next(self._scan, None)
         if found is None:
             self._scan = None
-            note(redis, book, link, scanned_at=now, upgrade_scanned=True, to_scan=0)
+            update_link(redis, book, link, scanned_at=now, upgrade_scanned=True, to_scan=0)
             return False
         if found.changes:
             entries.enqueue(redis, book, now, found.changes)
         if not link.scanned_at:
-            note(redis, book, link, to_scan=found.left)
+            update_link(redis, book, link, to_scan=found.left)
         return True
 
     def _copied(self, link: Link) -> TrimmedHistory:

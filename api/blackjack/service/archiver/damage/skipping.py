@@ -16,7 +16,7 @@ from blackjack.service.archiver.stores import Stores
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.entries import Page
-from blackjack.store.outbox.link import note
+from blackjack.store.outbox.link import update_link
 
 ENTRIES = ("outbox entry", "outbox entries")
 ROWS = ("ledger row", "ledger rows")
@@ -42,7 +42,7 @@ def skip_damage(stores: Stores, book: Book, most_rows: int = 0) -> Iterator[str]
         entry, _, ledger_seq = source.position
         # Ask for a scan, to find the records that a lost entry pointed to. Asking first makes statistics wait
         # for that scan even if this command is interrupted.
-        note(redis, book, link, copied=entry, scanned_at=0)
+        update_link(redis, book, link, copied=entry, scanned_at=0)
         if entry >= last_entry and ledger_seq >= goal.ledger_seq:
             entries.wake_archiver(redis, book)
             return

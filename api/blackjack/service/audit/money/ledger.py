@@ -179,8 +179,8 @@ class _Page:
 
     def _if_left_out(self, entry: AnyEntry, name: str) -> Iterator[str]:
         """An entry that completes a round or a transfer is archived with it, so both must be there."""
-        is_copied = isinstance(entry, Entry) and entry.is_in_outbox and entry.last_seq in self._copies
-        if is_copied and name in self._left_out:
+        is_copied = isinstance(entry, Entry) and entry.last_seq in self._copies
+        if is_copied and self._scope.is_scanned and name in self._left_out:
             yield f"belongs to {name}, which is missing from the archive"
 
 
