@@ -84,3 +84,16 @@ def test_a_grant_that_the_archive_has_lost_is_still_a_fault(site):
     with site.database.writing() as connection:
         connection.exec_driver_sql("DELETE FROM ledger_rows WHERE kind = 'grant'")
     assert f"round:{round['id']} cannot be checked: ledger entry 1 is missing" in faults(site, site.database)
+
+
+def test_the_ledger_route_reads_a_trimmed_round_as_the_audit_does(site):
+    round = create_then_bet(site.operator)
+    rows = site.operator.get("ledger", round=round["id"]).ok()["data"]
+    assert [row["kind"] for row in rows] == ["stake"]
+    site.archive()
+    site.trim()
+    assert ledger.trimmed(site.redis, site.book).last_seq == rows[-1]["seq"]
+    assert site.operator.get("ledger", round=round["id"]).ok()["data"] == rows
+    with site.database.writing() as connection:
+        connection.exec_driver_sql("DELETE FROM ledger_rows WHERE kind = 'stake'")
+    site.operator.get("ledger", round=round["id"]).refused("unavailable")

@@ -19,7 +19,7 @@ def test_a_new_book_has_no_rows_under_any_filter(operator):
         assert follow(operator, **filters) == []
 
 
-def test_a_win_and_a_loss_are_told_as_double_entries(operator):
+def test_a_win_and_a_loss_are_listed_as_double_entries(operator):
     won, lost = (f"round:{round['id']}" for round in (play(operator, "ann"), lose(operator, "ann")))
     rows = follow(operator)
     assert [row["seq"] for row in rows] == [1, 2, 3, 4, 5, 6]

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _ARCHIVED_PREFIXES = ("round:", "table:", "transfer:")
 
 
-def trimmed_history_if(
+def trimmed_history(
     request: Request, is_needed: Callable[[Link], object] = lambda _: True
 ) -> "TrimmedHistory | None":
     """The queries for all that Redis has trimmed by now. Call this after reading Redis, never before.
@@ -36,11 +36,6 @@ def trimmed_history_if(
     link = read_link(request.redis, request.caller.book)
     if link is None or not is_needed(link):
         return None
-    return trimmed_history(request, link)
-
-
-def trimmed_history(request: Request, link: Link) -> "TrimmedHistory":
-    """`link` must have been read after whatever was not found in Redis."""
     if request.archive is None:
         raise ArchiveUnavailable("This book has an archive, and this server has no BLACKJACK_DATABASE_URL.")
     return request.archive.of_book(request.caller.book, link).trimmed
@@ -93,7 +88,7 @@ def load_from_archive(request: Request, missing: Collection[str]) -> dict[str, b
     def wanted(link: Link) -> list[str]:
         return [*found, *(name for name in missing if _may_be_trimmed(link, name))]
 
-    if history := trimmed_history_if(request, wanted):
+    if history := trimmed_history(request, wanted):
         found |= history.documents(wanted(history.link))
     return found
 

@@ -8,7 +8,7 @@ from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
 from blackjack.pacing import batches
 from blackjack.service.core.caller import Request
-from blackjack.service.core.load_from_archive import load_from_archive, trimmed_history_if
+from blackjack.service.core.load_from_archive import load_from_archive, trimmed_history
 from blackjack.service.history.ledger_reader import AnyEntry, LedgerReader
 from blackjack.service.history.lists import DEFAULT_LIMIT
 from blackjack.store import keys
@@ -48,7 +48,7 @@ def read_ledger(request: Request, wanted: LedgerFilter) -> View:
     """One page. A missing or damaged entry fails it, so that a client never skips a row unawares."""
     # The count of rewinds is read before the rows, so that it includes no rewind that came after them.
     link = read_link(request.redis, request.caller.book)
-    reader = LedgerReader(request.redis, request.caller.book, lambda: trimmed_history_if(request))
+    reader = LedgerReader(request.redis, request.caller.book, lambda: trimmed_history(request))
     rows = (
         _rows(reader, wanted)
         if wanted.round is None

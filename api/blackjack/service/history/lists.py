@@ -9,7 +9,7 @@ from blackjack.engine.rules import BUILT_IN
 from blackjack.engine.table.state import Table
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
-from blackjack.service.core.load_from_archive import load_from_either_store, trimmed_history_if
+from blackjack.service.core.load_from_archive import load_from_either_store, trimmed_history
 from blackjack.service.core.presenting import readable_table, show_round, show_table
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.history.cursors import Listing, page
@@ -138,7 +138,7 @@ def _round_members(request: Request, wanted: RoundFilter, count: int, below: str
     # The archive finds the few rounds that opened long before they ended, which spares Redis a long walk.
     least_in_redis = least
     if wanted.ended_since is not None and request.archive:
-        history = trimmed_history_if(request, lambda link: link.scanned_at > 0)
+        history = trimmed_history(request, lambda link: link.scanned_at > 0)
         if history:
             least_in_redis = max(least or "", history.opened_lately(wanted.ended_since))
     in_redis = indexes.members(redis, book, index, count, below, least_in_redis)
@@ -161,7 +161,7 @@ def _merged_with_archive(
     search: Callable[["TrimmedHistory"], list[str]],
 ) -> list[str]:
     """The highest `count` members of an index, from those read in Redis and those that `search` finds."""
-    history = trimmed_history_if(request, is_needed)
+    history = trimmed_history(request, is_needed)
     return sorted({*in_redis, *search(history)}, reverse=True)[:count] if history else in_redis
 
 

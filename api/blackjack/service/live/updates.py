@@ -19,7 +19,6 @@ from blackjack.service.core.presenting import readable_table, show_table, viewin
 from blackjack.service.core.refusal import not_found
 from blackjack.service.live.notices import Follower, Notices
 from blackjack.store import keys
-from blackjack.store.outbox.link import read_link
 from blackjack.store.snapshot import STEPS_A_PAGE, Snapshot, load
 
 RETRY_SECONDS = (0.5, 3.0)
@@ -116,8 +115,8 @@ def _read(request: Request, follower: Follower) -> tuple[list[View], View]:
         table = readable_table(snapshot, caller, follower.table)
     _refuse_if_banned(request, follower, snapshot, table)
     hot_from = log[0].batch.seq if log else table.seq + 1
-    if hot_from > follower.seq + 1 and (link := read_link(request.redis, caller.book)) and link.mark:
-        trimmed = trimmed_history(request, link).table_steps(table.id, follower.seq, STEPS_A_PAGE)
+    if hot_from > follower.seq + 1 and (history := trimmed_history(request, lambda link: link.mark > 0)):
+        trimmed = history.table_steps(table.id, follower.seq, STEPS_A_PAGE)
         log = [*(entry for entry in trimmed if entry.batch.seq < hot_from), *log][:STEPS_A_PAGE]
     viewer = viewing_player(TableHost(table), caller)
     events = [event for entry in log for event in batch_view(entry.batch, entry.round, viewer, follower.seq)]
