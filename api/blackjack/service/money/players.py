@@ -39,8 +39,8 @@ def get_player(request: Request, player: str) -> Reply:
     for currency, balance in fresh.items():
         # If a credit was accepted meanwhile, this answer may be older than the one that the credit got.
         if (
-            pending_totals(snapshot, player, currency).repaid
-            == pending_totals(before, player, currency).repaid
+            pending_totals(snapshot, player, currency).accepted
+            == pending_totals(before, player, currency).accepted
         ):
             view["balances"][currency]["available"] = balance
         view["balances"][currency]["stale"] = False

@@ -21,11 +21,11 @@ from blackjack.store.snapshot import LAST_BALANCE, Snapshot
 _FOR_QUEUES = ("clock", "due_queue", "external_wallets/wallet_deadline")
 _LEASE = script("external_wallets/lease_calls", *_FOR_QUEUES)
 _PUT_OFF = script("external_wallets/put_off", *_FOR_QUEUES)
-_ACCEPTED = script("external_wallets/note_accepted")
+_NOTE_ACCEPTED = script("external_wallets/note_accepted")
 _SAVE_LAST_BALANCE = script("external_wallets/save_last_balance")
 
 # The fields of `PendingTotals` in a player's wallet hash. Each follows the name of a currency.
-INTENDED, OWED, UNCONFIRMED, REPAID = ":intended", ":owed", ":unconfirmed", ":repaid"
+DEBITS, OWED, UNCONFIRMED, ACCEPTED = ":intended", ":owed", ":unconfirmed", ":repaid"
 
 RollbackReason: TypeAlias = Literal["no_answer", "cover_refused", "move_failed", "expired"]
 
@@ -33,13 +33,13 @@ RollbackReason: TypeAlias = Literal["no_answer", "cover_refused", "move_failed",
 class PendingTotals(NamedTuple):
     """A player's pending calls in one currency. Until they end, the wallet's balance may be too low."""
 
-    intended: int
+    debits: int
     """The sum of the pending debits."""
     owed: int
     """The sum of the pending credits. A rollback counts, though its debit may never have happened."""
     unconfirmed: int
     """The part of `owed` that is rollbacks of debits which the wallet did not confirm."""
-    repaid: int
+    accepted: int
     """How many credits above 0 have been accepted. Only a change in it means anything."""
 
     @property
@@ -51,7 +51,7 @@ class PendingTotals(NamedTuple):
 def pending_totals(snapshot: Snapshot, player: str, currency: str) -> PendingTotals:
     wallet = snapshot.wallet(player)
     return PendingTotals(
-        *(wallet.get(currency + field, 0) for field in (INTENDED, OWED, UNCONFIRMED, REPAID))
+        *(wallet.get(currency + field, 0) for field in (DEBITS, OWED, UNCONFIRMED, ACCEPTED))
     )
 
 
@@ -112,7 +112,7 @@ def _unlist(commit: Commit, debit: WalletCall) -> None:
 def sums_of(call: WalletCall) -> list[str]:
     """The fields of its player's wallet that count its amount."""
     if call.kind == "debit":
-        return [call.currency + INTENDED]
+        return [call.currency + DEBITS]
     return [call.currency + OWED, call.currency + UNCONFIRMED] if call.unconfirmed else [call.currency + OWED]
 
 
@@ -167,22 +167,16 @@ def note_accepted(redis: Redis, book: Book, credit: WalletCall, balance: int) ->
         keys.player_calls(player),
         keys.wallet(player),
     ]
-    args = (
-        name_of(credit),
-        member_of(credit),
-        currency + LAST_BALANCE,
-        balance,
-        currency + REPAID,
-        -credit.amount,
-    )
-    redis.run(_ACCEPTED, [book.key(name) for name in names], (*args, *sums_of(credit)))
+    last_balance = (currency + LAST_BALANCE, balance)
+    args = (name_of(credit), member_of(credit), *last_balance, currency + ACCEPTED, -credit.amount)
+    redis.run(_NOTE_ACCEPTED, [book.key(name) for name in names], (*args, *sums_of(credit)))
 
 
 def save_last_balance(redis: Redis, before: Snapshot, player: str, currency: str, balance: int) -> None:
     """Saves the player's last known balance. `before` must have been read before the wallet was asked."""
-    book, repaid = before.book, pending_totals(before, player, currency).repaid
+    book, accepted = before.book, pending_totals(before, player, currency).accepted
     names = [book.key(keys.account(player)), book.key(keys.wallet(player))]
-    redis.run(_SAVE_LAST_BALANCE, names, (currency + LAST_BALANCE, balance, currency + REPAID, repaid))
+    redis.run(_SAVE_LAST_BALANCE, names, (currency + LAST_BALANCE, balance, currency + ACCEPTED, accepted))
 
 
 def _queue(book: Book, currency: str) -> list[str]:

@@ -16,7 +16,7 @@ from blackjack.store.history import inspection
 from blackjack.store.history.ledger import Row
 
 _SUMS = {
-    calls.INTENDED: "pending debits",
+    calls.DEBITS: "pending debits",
     calls.OWED: "pending credits",
     calls.UNCONFIRMED: "rollbacks of unconfirmed debits",
 }

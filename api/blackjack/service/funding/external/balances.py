@@ -81,13 +81,13 @@ class Balances:
             return False
         for player in players:
             pending = calls.pending_totals(snapshot, player, self.currency)
-            if pending.intended:
+            if pending.debits:
                 self.refuse_if_waited_too_long()
                 return False
             if pending.owed:
                 why = "The wallet has yet to accept earlier calls, which may change its balance."
                 raise refusals.unavailable(why)
-            if pending.repaid != self._accepted_before[player]:
+            if pending.accepted != self._accepted_before[player]:
                 self.forget(player)
                 self.shortfall = None
                 self.refuse_if_waited_too_long()
@@ -184,4 +184,6 @@ class Balances:
         return calls.owed_to(self._redis, self._book, player, self.currency, MOST_PENDING_CALLS)
 
     def _note_accepted_credits(self, snapshot: Snapshot, player: str) -> None:
-        self._accepted_before.setdefault(player, calls.pending_totals(snapshot, player, self.currency).repaid)
+        self._accepted_before.setdefault(
+            player, calls.pending_totals(snapshot, player, self.currency).accepted
+        )

@@ -248,7 +248,7 @@ class ExternalSource(Source):
         for player in payers:
             pending = calls.pending_totals(snapshot, player, balances.currency)
             # Under a loss limit debits go one at a time, so that a stake over the limit is never debited.
-            if pending.intended and trial.is_limited(player, balances.currency):
+            if pending.debits and trial.is_limited(player, balances.currency):
                 balances.refuse_if_waited_too_long()
                 return False
         balances.require_few_pending_calls(payers)
