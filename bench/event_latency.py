@@ -25,13 +25,13 @@ def events() -> Iterator[Figure]:
             stream = stack.enter_context(socket.create_connection(("127.0.0.1", service.port)))
             stream.sendall(request("GET", f"/v1/tables/{table.id}/stream", caller.headers))
             selector.register(stream, selectors.EVENT_READ)
-        _await_news(selector, None, Run())
+        _await_event(selector, None, Run())
 
         mover, answered, told = Connection(service.port, table.play()), Run(), []
         selector.register(stack.enter_context(mover.socket), selectors.EVENT_READ)
         for _ in range(WARM_UP + MOVES):
             mover.send()
-            told.append([at - mover.sent_at for at in _await_news(selector, mover, answered)])
+            told.append([at - mover.sent_at for at in _await_event(selector, mover, answered)])
 
     own = answered.latencies[WARM_UP:]
     each, last = (
@@ -45,7 +45,7 @@ def events() -> Iterator[Figure]:
     yield latency_figure("On the last of the seven", last)
 
 
-def _await_news(selector: selectors.BaseSelector, mover: Connection | None, answered: Run) -> list[float]:
+def _await_event(selector: selectors.BaseSelector, mover: Connection | None, answered: Run) -> list[float]:
     """Until the mover has its answer and each stream its batch. Returns when each stream's came."""
     waiting = {key.fileobj: b"" for key in selector.get_map().values()}
     arrivals = []

@@ -74,18 +74,20 @@ class Past:
         with closing(Database(self._url)) as database:
             source = _new_source(redis, database, now)
             for first in range(0, self.rounds, _AT_ONCE):
-                haul = ArchiveBatch([], now, closed_tables=[] if first else [ClosedTable(1, _closed_table())])
+                batch = ArchiveBatch(
+                    [], now, closed_tables=[] if first else [ClosedTable(1, _closed_table())]
+                )
                 for number in range(first, min(first + _AT_ONCE, self.rounds)):
-                    self._add(haul, number, models[number % len(models)])
+                    self._add(batch, number, models[number % len(models)])
                 with database.writing() as connection:
-                    source = batches.write(connection, source, haul)
+                    source = batches.write(connection, source, batch)
             if not database.is_sqlite:
                 # As autovacuum would have done by now.
                 with database.writing() as connection:
                     connection.exec_driver_sql("ANALYZE")
         self._as_if_trimmed(redis, source.position)
 
-    def _add(self, haul: ArchiveBatch, number: int, model: _Model) -> None:
+    def _add(self, batch: ArchiveBatch, number: int, model: _Model) -> None:
         whole, at = codec.unpack_document("", model.document, WholeRound), self.time_of(number)
         round, player, oddity = whole.round, self._chance.choice(PLAYERS), number % ONE_IN
         Names([whole]).replace(lambda _: player, lambda *_: None)
@@ -95,14 +97,14 @@ class Past:
         round.table = TABLE if oddity == 4 else None
         stamps = []
         for rows in model.commits:
-            haul.ledger.append([])
+            batch.ledger.append([])
             for _, _, posting, balance, _, _ in rows:
                 self.ledger_rows += 1
                 posting = replace(posting, player=posting.player and player, currency=round.currency)
-                haul.ledger[-1].append(Row(self.ledger_rows, at, posting, balance, round.id, None))
+                batch.ledger[-1].append(Row(self.ledger_rows, at, posting, balance, round.id, None))
             stamps.append(Stamp(self.ledger_rows, 0))
-        haul.positions.append(Position(number + 1, os.urandom(8), self.ledger_rows))
-        haul.rounds.append(EndedRound(number + 1, whole, stamps))
+        batch.positions.append(Position(number + 1, os.urandom(8), self.ledger_rows))
+        batch.rounds.append(EndedRound(number + 1, whole, stamps))
 
     def _as_if_trimmed(self, redis: Redis, last: Position) -> None:
         at, newest = self.time_of(self.rounds - 1), ids.member(self.id_of(self.rounds - 1))

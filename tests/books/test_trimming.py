@@ -116,9 +116,9 @@ def test_a_table_whose_last_round_is_gone_plays_on(operator, ann, bob, redis, bo
     operator.acting_for("cat").post(f"{path}/join").ok()
     operator.acting_for("cat").post(f"{path}/leave").ok()
     assert play_at(operator, table, banker="bob", bettor="ann")["status"] == "settled"
-    news = ann.get(f"{path}/events").ok()
-    assert [event["seq"] for event in news["data"]] == [
-        *range(quiet["table"]["seq"] + 1, news["table"]["seq"] + 1)
+    later = ann.get(f"{path}/events").ok()
+    assert [event["seq"] for event in later["data"]] == [
+        *range(quiet["table"]["seq"] + 1, later["table"]["seq"] + 1)
     ]
 
 

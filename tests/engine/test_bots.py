@@ -47,7 +47,7 @@ def left(table):
 
 
 def refusing(table, code, unwanted):
-    """As an external wallet may refuse a stake that its last word covered."""
+    """As an external wallet may refuse a stake that its last known balance covered."""
 
     def make(*commands):
         if unwanted(commands[0]):

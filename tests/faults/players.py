@@ -1,4 +1,4 @@
-"""One operator's customers: solo players, tables and a cashier, who share their wallets."""
+"""One operator's customers: solo players, tables and a shop, who share their wallets."""
 
 import asyncio
 import random
@@ -76,7 +76,7 @@ class Crowd:
     async def play(self):
         """Until `playing` is false. Rounds at tables are then left as they are, for the sweeper."""
         await asyncio.gather(
-            self._run_cashier(),
+            self._run_shop(),
             self._play_up_to_loss_limits(),
             self._play_by_token(),
             *(self._play_solo(self.connect(player), ruleset) for player, ruleset in SOLO_GAMES.items()),
@@ -93,7 +93,7 @@ class Crowd:
         for player in PLAYERS + BOTS:
             await self._transfer(operator, player, OPENING_BALANCE)
 
-    async def _run_cashier(self):
+    async def _run_shop(self):
         operator = self.connect()
         while self.playing:
             change = self._random.choice((-1, 1)) * self._random.randint(1, 5000)

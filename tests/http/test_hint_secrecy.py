@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from blackjack.service.play.odds_processes import process as desk_module
+from blackjack.service.play.odds_processes import process as process_module
 from blackjack.service.play.odds_processes.process import OddsProcess
 from tests.support.server import Server, children_of
 from tests.tables.evening import deal, set_table
@@ -75,7 +75,7 @@ def test_a_question_keeps_the_next_waiting_for_whole_slots_however_easy_it_is(mo
 
     process = OddsProcess(most_waiting=4, most_remembered=4, slot_seconds=8)
     monkeypatch.setattr(process, "_ask", work)
-    monkeypatch.setattr(desk_module, "time", SimpleNamespace(monotonic=lambda: now[0], sleep=sleep))
+    monkeypatch.setattr(process_module, "time", SimpleNamespace(monotonic=lambda: now[0], sleep=sleep))
     for seconds in (1, 7, 9, 2):
         process.answer(seconds, seconds)
     assert [later - earlier for earlier, later in pairwise(starts)] == [8, 8, 16]

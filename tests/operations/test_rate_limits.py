@@ -50,10 +50,10 @@ def test_another_server_learns_what_was_spent_here(rig):
     with rig.new_server() as other:
         eve = rig.operator.token_for("eve")
         spend_all(eve)
-        debt = rig.book.key(keys.request_debt("eve"))
-        eventually(lambda: rig.redis.call("PTTL", debt) > 40_000, "the first server to tell Redis")
+        bucket = rig.book.key(keys.rate_limit_bucket("eve"))
+        eventually(lambda: rig.redis.call("PTTL", bucket) > 40_000, "the first server to tell Redis")
         eve.at(other.port).get("me").ok()
-        eventually(lambda: rig.redis.call("PTTL", debt) > 60_000, "the second server to ask Redis")
+        eventually(lambda: rig.redis.call("PTTL", bucket) > 60_000, "the second server to ask Redis")
         other_answers = [eve.at(other.port).get("/readyz").status, eve.at(other.port).get("me").status]
         assert other_answers == [200, 429]
 
@@ -73,4 +73,4 @@ def test_zero_turns_the_limit_off(tmp_path):
     with Rig(Standalone(tmp_path), rate_limit_per_minute=0) as rig:
         ann = rig.operator.token_for("ann")
         assert {ann.get("me").status for _ in range(100)} == {200}
-        assert rig.redis.call("EXISTS", rig.book.key(keys.request_debt("ann"))) == 0
+        assert rig.redis.call("EXISTS", rig.book.key(keys.rate_limit_bucket("ann"))) == 0

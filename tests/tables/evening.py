@@ -81,6 +81,6 @@ def without_clock(table):
 
 
 def wait_for_listeners(node, book, table, count):
-    """Until so many workers listen for the table's news on that Redis."""
+    """Until so many workers listen for the table's events on that Redis."""
     channel = book.key(keys.table(table["id"]))
     wait_until(lambda: node.call("PUBSUB", "NUMSUB", channel)[1] == count, f"{count} listeners")

@@ -25,7 +25,7 @@ def test_one_whose_name_is_fixed_cannot_name_a_bot(operator):
     assert names(add_bot(bob, table, display_name="Robin").ok()) == ["Ann", None, "Bot 1", "Robin"]
 
 
-def test_joining_again_mid_round_under_the_same_name_is_no_news(operator, ann):
+def test_joining_again_mid_round_under_the_same_name_makes_no_event(operator, ann):
     bob = operator.token_for("bob", display_name="Bob")
     table = set_table(operator, ann, bob)
     seq = deal(operator, table, [(bob, "TS 9H")], dealer="TD 7C")["events"][-1]["seq"]

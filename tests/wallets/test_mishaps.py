@@ -133,8 +133,8 @@ def test_a_debit_that_is_refused_for_coming_after_its_rollback_is_no_refusal_of_
     ann, wallet, redis, book
 ):
     with held(wallet, "debit", partial(bet, ann)) as late:
-        [intent] = names_in_redis(redis, book, "wallet-call")
-        redis.call("ZADD", book.key(keys.due_calls(GEMS)), 0, intent)
+        [debit] = names_in_redis(redis, book, "wallet-call")
+        redis.call("ZADD", book.key(keys.due_calls(GEMS)), 0, debit)
         redis.call("ZADD", book.key(keys.DEADLINES), 0, keys.external_wallet(GEMS))
         wallet.await_accepted("rollback")
     late.result().ok(201)

@@ -55,7 +55,9 @@ def test_a_debit_that_is_never_answered_is_rolled_back_and_logged(rig, operator,
     assert rig.metric("wallet_call_duration_seconds_sum", call="debit") >= 3
 
 
-def test_an_intent_that_has_run_out_is_rolled_back_and_never_consumed(operator, ann, redis, book, wallet):
+def test_a_pending_debit_that_has_run_out_is_rolled_back_and_never_consumed(
+    operator, ann, redis, book, wallet
+):
     hang = Hang(applied=True)
     with held(wallet, "debit", partial(until_made, partial(bet, ann.with_key("k"))), hang) as late:
         name = keys.wallet_call(hang.calls[0].body["id"].removeprefix("debit_"))

@@ -67,7 +67,7 @@ def quiet(pair, operator_name):
         runtime.redis.close()
 
 
-@pytest.mark.parametrize("needle", [b":intended", b":word"], ids=["the intent", "the move"])
+@pytest.mark.parametrize("needle", [b":intended", b":word"], ids=["the pending debit", "the move"])
 def test_a_commit_whose_reply_is_lost_costs_and_pays_once(pair, quiet, needle):
     (operator, wallet, _), proxy = quiet(), pair[1]
     ann, dropped = operator.acting_for("ann").with_key("k"), proxy.dropped_replies
@@ -80,7 +80,7 @@ def test_a_commit_whose_reply_is_lost_costs_and_pays_once(pair, quiet, needle):
     assert [name for name in names(wallet) if name != "balance"] == ["debit", "credit"]
 
 
-def test_a_debit_whose_intent_redis_has_lost_is_still_rolled_back(quiet, book):
+def test_a_debit_whose_record_redis_has_lost_is_still_rolled_back(quiet, book):
     operator, wallet, redis = quiet()
     ann = operator.acting_for("ann")
     gems_of(ann)
@@ -140,7 +140,7 @@ def test_calls_in_flight_are_bounded(quiet):
     assert {each.result()["stale"] for each in answers} == {True, False}
 
 
-def test_the_audit_is_content_with_an_intent(quiet, book):
+def test_the_audit_is_content_with_a_pending_debit(quiet, book):
     operator, wallet, redis = quiet()
     with held(wallet, "debit", partial(bet, operator.acting_for("ann"))):
         assert faults(redis, book) == []
@@ -152,17 +152,17 @@ def test_the_audit_finds_whatever_could_make_a_wallet_miss_money(quiet, book):
     wallet.always("credit", fail)
     play(operator)
     eventually(lambda: redis.call("HLEN", book.key(keys.call_failures(GEMS))), "the credit to be put off")
-    [debt] = names_in_redis(redis, book, "wallet-call")
-    call = codec.unpack_document(debt, redis.call("GET", book.key(debt)), WalletCall)
+    [credit] = names_in_redis(redis, book, "wallet-call")
+    call = codec.unpack_document(credit, redis.call("GET", book.key(credit)), WalletCall)
     sound = raw_book.dump(redis, book)
     for words, (command, name, *args) in {
-        f"lists {debt}, which is missing": ("DEL", debt),
+        f"lists {credit}, which is missing": ("DEL", credit),
         "counts 2000 GEMS in pending credits, but they come to 9000": (
             "SET",
-            debt,
+            credit,
             codec.pack_document(replace(call, amount=9000)),
         ),
-        "fails its checksum": ("APPEND", debt, "x"),
+        "fails its checksum": ("APPEND", credit, "x"),
         "no sweeper will come to": ("ZREM", keys.DEADLINES, keys.external_wallet(GEMS)),
         "is not among the calls of ann": ("DEL", keys.player_calls("ann")),
         "would send them no closing credit": ("DEL", keys.debited(round)),

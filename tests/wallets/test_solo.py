@@ -88,7 +88,7 @@ def test_a_session_goes_with_the_stake_and_comes_back_with_the_credit(operator, 
     )
 
 
-def test_actions_go_by_the_last_word_but_no_stake_is_refused_without_asking(operator, ann, wallet):
+def test_actions_go_by_the_last_known_balance_but_no_stake_is_refused_without_asking(operator, ann, wallet):
     wallet.balances["ann"] = 1500
     round = play(operator, hand="6S 5H", draws="KS", actions="")
     assert (round["you"]["balance"], round["you"]["unavailable"]["double"]) == (500, "insufficient_funds")

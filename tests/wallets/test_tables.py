@@ -67,7 +67,7 @@ def test_it_is_not_said_that_nobody_can_bank_while_the_wallet_is_silent_on_one(o
     bob.post("rounds", table=table["id"]).refused("not_enough_players")
 
 
-def test_one_whose_last_word_was_nothing_may_bank(operator, bob, wallet):
+def test_one_whose_last_known_balance_was_nothing_may_bank(operator, bob, wallet):
     wallet.balances["ann"] = 0
     table = seat(operator, "ann", "bob")
     wallet.balances["ann"] = START

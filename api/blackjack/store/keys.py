@@ -238,7 +238,7 @@ def named_after(player: str) -> list[str]:
     """The keys named after a player, which an erasure renames to the alias. The account comes first."""
     money = (account, wallet, player_ledger, opening_balances, player_calls, sessions)
     indexes = (player_rounds, player_open_rounds, player_tables)
-    counts = (guest_renewals, new_tables, seat_changes, undealt_rounds, request_debt)
+    counts = (guest_renewals, new_tables, seat_changes, undealt_rounds, rate_limit_bucket)
     return [name_of(player) for name_of in (*money, *indexes, *counts)]
 
 
@@ -314,7 +314,7 @@ def is_revocations(channel: str) -> bool:
     return channel.partition("}:")[2] == REVOCATIONS
 
 
-def request_debt(player: str) -> str:
+def rate_limit_bucket(player: str) -> str:
     return "request-debt:" + player
 
 

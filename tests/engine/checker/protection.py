@@ -43,7 +43,7 @@ class WatchedProtection:
 
 
 def _in_force(asked, now):
-    """A tighter limit holds at once, and a looser one when it has been the last word for a day."""
+    """A tighter limit holds at once, and a looser one a day after it was last asked for."""
     limit, wanted, since = float("inf"), float("inf"), 0
     for at, amount in [*asked, (now, None)]:
         if at - since >= DAY_MS:

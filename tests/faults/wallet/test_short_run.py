@@ -37,7 +37,7 @@ def leave_a_call_pending(dealings):
     dealings.pending = 1
 
 
-def show_a_debt(dealings):
+def show_a_pending_credit(dealings):
     dealings.shown["ann"]["owed"] = 100
 
 
@@ -73,7 +73,7 @@ def use_an_id_for_two_amounts(dealings):
         (keep_a_unit, "out of pocket"),
         (pay_the_wrong_round, "out of pocket"),
         (leave_a_call_pending, "pending"),
-        (show_a_debt, "pending"),
+        (show_a_pending_credit, "pending"),
         (forget_a_rollback, "unreconciled"),
         (roll_back_a_stake_that_was_played, "unreconciled"),
         (play_on_an_unconfirmed_debit, "unreconciled"),

@@ -1,4 +1,4 @@
-"""The demo's guests: players of a test book who need no operator to vouch for them.
+"""Admits the demo's guests: test-mode players who get a token without an operator asking for one.
 
 A guest's id is a hash of their pass. So others at a table can see the id, and the pass need not be stored.
 It is kept only for the day in which the request that made it can be repeated.
@@ -33,12 +33,16 @@ RENEWALS_AN_HOUR = 30
 
 
 def admit_guest(request: Request, settings: Settings, address: str, guest_pass: str | None) -> Reply:
-    """A pass that is not known here, as after the data was wiped, gets a new guest with a new pass."""
+    """Gives a guest a token.
+
+    A pass that is unknown, as after the data was wiped, gets a new guest with a new pass.
+    """
     if not settings.demo:
         raise ServiceRefusal("not_found", "The demo is off. Get a player token from the operator's backend.")
     redis, network, key = request.redis, network_of(address), request.idempotency_key
     book = _guest_book(redis)
-    # Guests have no credentials, so a key belongs to their network. No operator's key has a line break.
+    # Guests have no credentials, so an Idempotency-Key is scoped to the guest's network. The line break keeps
+    # it apart from operators' keys, which cannot contain one.
     request = replace(request, caller=Caller(book), idempotency_key=key and f"{network}\n{key}")
     if guest_pass and _is_known(redis, book, _player_of(guest_pass)):
         status, limits = 200, _renewal_limit(guest_pass)
@@ -51,14 +55,17 @@ def admit_guest(request: Request, settings: Settings, address: str, guest_pass: 
     chosen = _choose_guest(request, guest_pass, status, limits)
     guest_pass = chosen.body.get("secret", guest_pass)
     if chosen.replayed:
-        # A repeat makes a token too, so it counts as a renewal.
+        # A repeated request makes a token too, so it counts as a renewal.
         _count(request, _renewal_limit(guest_pass), creates=False)
     token = create_token(Request(redis, Caller(book)), _player_of(guest_pass), TERMS)
     return Reply({**token.body, "guest_pass": guest_pass}, chosen.status, chosen.replayed)
 
 
 def _choose_guest(request: Request, guest_pass: str, status: int, limits: Mapping[str, int]) -> Reply:
-    """For a new guest the answer has their pass as `secret`. A repeat has the first try's."""
+    """Finds or creates the guest.
+
+    The answer for a new guest has their pass as `secret`, and a repeated request gets the same pass.
+    """
     is_counted = False
 
     def decide(_: Commit) -> Effect:
@@ -86,7 +93,7 @@ def _count(request: Request, limits: Mapping[str, int], creates: bool) -> None:
 
 
 def network_of(address: str) -> str:
-    """One IPv6 subscriber has a whole /64 to choose addresses from."""
+    """The network that an address is counted under. For IPv6 it is the /64, which one subscriber can hold."""
     try:
         parsed = ip_address(address)
     except ValueError:
@@ -97,7 +104,11 @@ def network_of(address: str) -> str:
 
 
 def _guest_book(redis: Redis) -> Book:
-    """The printed key's, if there is one: then that key can stack a guest's shoe, or sit at their table."""
+    """The book that guests play in.
+
+    It is that of the test key printed at start, if there is one, so that the key can stack a guest's shoe or
+    sit at their table.
+    """
     local = Book.of(LOCAL_OPERATOR, live=False)
     return local if local in all_books(redis) else open_book(redis, DEMO_OPERATOR, live=False)
 

@@ -1,7 +1,8 @@
-"""Rate limits for players who hold tokens.
+"""Limits how many requests a minute a player with a token may make.
 
-Each request puts its player in debt for a share of a minute, and time pays the debt off. A worker decides
-from memory, and a background job pools the debts in Redis, so a request waits for no round trip.
+Each player has a leaky bucket, measured in seconds: a request adds its share of a minute, and the bucket
+drains as time passes. A worker decides from memory, so a request waits for no round trip. A background job
+adds up the workers' counts in Redis.
 """
 
 import math
@@ -25,7 +26,7 @@ class RateLimits:
         self._redis = redis
         self._per_minute = per_minute
         self._cost = MOST_DEBT_SECONDS / per_minute if per_minute else 0
-        self._paid_off_at: dict[tuple[Book, str], float] = {}
+        self._empty_at: dict[tuple[Book, str], float] = {}
         self._unpooled: defaultdict[Book, Counter[str]] = defaultdict(Counter)
 
     def charge(self, book: Book, player: str) -> None:
@@ -36,12 +37,12 @@ class RateLimits:
         if not self._cost:
             return
         now = time.monotonic()
-        debt = max(self._paid_off_at.get((book, player), 0) - now, 0) + self._cost
-        if debt > MOST_DEBT_SECONDS:
-            seconds = math.ceil(debt - MOST_DEBT_SECONDS)
+        level = max(self._empty_at.get((book, player), 0) - now, 0) + self._cost
+        if level > MOST_DEBT_SECONDS:
+            seconds = math.ceil(level - MOST_DEBT_SECONDS)
             detail = f"A player may make {self._per_minute} requests a minute. Try again in {seconds} s."
             raise ServiceRefusal("rate_limited", detail, retry_after=seconds)
-        self._paid_off_at[book, player] = now + debt
+        self._empty_at[book, player] = now + level
         self._unpooled[book][player] += 1
 
     def pool(self) -> None:
@@ -56,10 +57,10 @@ class RateLimits:
 
     def forget_paid(self) -> None:
         now = time.monotonic()
-        self._paid_off_at = {debtor: at for debtor, at in self._paid_off_at.copy().items() if at > now}
+        self._empty_at = {owner: at for owner, at in self._empty_at.copy().items() if at > now}
 
     def _pool(self, book: Book, costs_ms: dict[str, int]) -> None:
-        debts_ms = allowances.spend(self._redis, book, costs_ms)
+        levels_ms = allowances.spend(self._redis, book, costs_ms)
         now, served_since = time.monotonic(), self._unpooled.get(book, Counter())
-        for player, debt_ms in debts_ms.items():
-            self._paid_off_at[book, player] = now + debt_ms / 1000 + served_since[player] * self._cost
+        for player, level_ms in levels_ms.items():
+            self._empty_at[book, player] = now + level_ms / 1000 + served_since[player] * self._cost

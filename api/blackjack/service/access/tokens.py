@@ -1,7 +1,8 @@
-"""Player tokens: short-lived, one player each, and revoked all at once.
+"""Creates, finds and revokes players' tokens.
 
-A token spells out its book, to be found in the right shard, and its expiry, so that it can still be told
-from a wrong one after its record has gone.
+A token is short-lived and belongs to one player, whose tokens are all revoked together. It contains its book,
+so that it can be looked up on the right shard. It also contains its expiry, so that an expired token can be
+told from a wrong one after its record has gone.
 """
 
 import re
@@ -39,7 +40,7 @@ class TokenTerms(NamedTuple):
 
 
 def create_token(request: Request, player: str, terms: TokenTerms) -> Reply:
-    """Only a token's hash is stored, so a repeat is answered with a fresh token on the same terms."""
+    """Creates a token. Only its hash is stored, so a repeated request gets a new token on the same terms."""
     reply = _issue(request, player, terms)
     if reply.replayed:
         return replace(_issue(replace(request, idempotency_key=None), player, terms), replayed=True)
@@ -50,7 +51,8 @@ def _issue(request: Request, player: str, terms: TokenTerms) -> Reply:
     book, random_part = request.caller.book, secrets.token_hex(20)
     if book.live and terms.rulesets is None:
         raise invalid([Flaw("/rulesets", 'A live token must list its rule sets, such as ["classic"].')])
-    # Every try makes the same token, since one whose reply was lost may be the one that landed.
+    # Every attempt at the commit uses the same token, since an attempt whose reply was lost may have
+    # succeeded.
     secret, expires_at = "", 0
 
     def decide(commit: Commit) -> Effect:
@@ -121,7 +123,7 @@ def describe_access(request: Request) -> Reply:
 
 
 def find_token(redis: Redis, secret: str) -> tuple[Caller, float] | None:
-    """Its caller and the seconds that it has left, or None if it is unknown or revoked."""
+    """The token's caller and the seconds until it expires, or None if it is unknown or revoked."""
     parts = _TOKEN.fullmatch(secret)
     if parts is None:
         return None

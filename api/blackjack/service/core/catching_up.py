@@ -1,4 +1,4 @@
-"""Applying what fell due, as a commit of its own, before anyone acts on a round or sees it."""
+"""Applies overdue deadlines, in a commit of their own, before a request reads or changes a round or table."""
 
 import os
 
@@ -15,9 +15,12 @@ from blackjack.store.play import deadlines
 from blackjack.store.snapshot import Snapshot
 
 UNKEYED_RECEIPT_SECONDS = 120
-"""Longer than any request goes on trying."""
+"""How long the receipt of a request with no Idempotency-Key is kept. No request retries for this long."""
 WORTH_SHOWING_MS = 1000
-"""Less of an outage than this is given back only when the deadline comes."""
+"""After an outage at least this long, a deadline is extended at once.
+
+After a shorter one, it is extended only when it is reached.
+"""
 
 
 def is_behind(snapshot: Snapshot, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Seating a bot, and making its move. It plays through the same functions as any player's request."""
+"""Seats bots and makes their moves. A bot plays through the same functions as a player's request."""
 
 from functools import partial
 from itertools import islice
@@ -30,7 +30,10 @@ from blackjack.store.play import table_groups
 from blackjack.store.snapshot import Snapshot, load
 
 SANDBOX_BOTS = {f"sandbox_bot_{number}": f"Bot {number}" for number in range(1, 51)}
-"""All that a test book seats unnamed, with their display names. Once all are busy, tables share them."""
+"""The players that test mode uses for a bot with no `player`, with their display names.
+
+Once all are busy, tables share them.
+"""
 
 
 def seat_bot(
@@ -46,7 +49,7 @@ def seat_bot(
     caller = request.caller
     _check_caller(caller, player)
     if caller.token and caller.token.display_name is not None:
-        display_name = None  # One who may not choose their own name may not show one on a bot.
+        display_name = None  # A caller who may not choose their own name may not name a bot.
     candidates = [player] if player else _least_busy(request, id)
 
     def decide(commit: Commit) -> Effect:
@@ -126,7 +129,10 @@ def _is_banned(snapshot: Snapshot, table: Table, player: str) -> bool:
 
 
 def _is_playing_in_person(request: Request, snapshot: Snapshot, player: str) -> bool:
-    """Whatever could make this true writes the account, as seating a bot does."""
+    """True if the player has a seat or an open round as a person.
+
+    Getting either writes their account, as seating a bot does, so the two commits cannot both succeed.
+    """
     account = snapshot.account(player)
     if account is None or account.bot_seats:
         return False
@@ -134,7 +140,11 @@ def _is_playing_in_person(request: Request, snapshot: Snapshot, player: str) -> 
 
 
 def _least_busy(request: Request, id: str) -> list[str]:
-    """More than a table seats, so that one is not at it. They are read apart, for a commit to rely on few."""
+    """The sandbox bots that sit at the fewest tables.
+
+    There is one more of them than a table has seats, so at least one is not at this table. The accounts are
+    read in a separate snapshot, so that the commit depends on only a few of them.
+    """
     snapshot = load(request.redis, request.caller.book, [keys.table(id), *map(keys.account, SANDBOX_BOTS)])
     table = snapshot.table(id)
 
@@ -156,7 +166,10 @@ def _bot_seats(snapshot: Snapshot, player: str) -> int:
 def _from_the_sandbox(
     request: Request, commit: Commit, table: Table, candidates: list[str], amount: int
 ) -> tuple[str, str]:
-    """Its id and its name. It is used again and again, so it is topped up when it runs low."""
+    """Chooses a sandbox bot, and returns its id and name.
+
+    Bots are reused, so one that is low on funds is topped up.
+    """
     snapshot = commit.snapshot
     for player in sorted(candidates, key=partial(_bot_seats, snapshot)):
         is_free = table.seat(player) is None and not _is_banned(snapshot, table, player)
@@ -173,13 +186,16 @@ def _from_the_sandbox(
 
 
 def move_bot(request: Request, charts: Charts, snapshot: Snapshot, round: Round) -> None:
-    """`request` is the bot's own. Raises a `Refusal` if the round has moved on since the snapshot."""
+    """Makes a bot's move, with `request` acting as the bot.
+
+    Raises a `Refusal` if the round has moved on since the snapshot.
+    """
     assert round.table is not None
     table = with_bots_bets_capped(snapshot, snapshot.need(keys.table(round.table), Table))
     seat = table.seat(request.player)
     assert seat is not None
     assert seat.bot_bet is not None
-    # Also when it is only to bet, so that a missing chart is worked out before it has cards.
+    # Ask for the chart even when the bot only has to bet, so that it is ready by the time the bot has cards.
     chart = charts.find(request.redis, snapshot.book, round.ruleset) or BASIC_STRATEGY
     view = show_round(snapshot, request.caller, round)
     take_turn(view, seat.bot_bet, partial(best_actions, chart), partial(_make, request, round))

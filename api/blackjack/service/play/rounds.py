@@ -1,4 +1,4 @@
-"""The five verbs, and everything else that is done to one round."""
+"""Creates, plays and reads rounds: the players' moves, and the operator's commands on a round."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -75,7 +75,10 @@ def round_events(request: Request, id: str, after: int) -> Reply:
 def _play(
     commit: Commit, caller: Caller, host: Host, round: Round | None, commands: Sequence[Command]
 ) -> Effect:
-    """A refusal for the state of the round carries the round, to save the client a read."""
+    """Applies the commands.
+
+    A refusal caused by the round's state includes the round, to save the client a read.
+    """
     try:
         step = host.play(commit, round, commands)
     except Refusal as refusal:

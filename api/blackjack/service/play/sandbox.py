@@ -1,4 +1,4 @@
-"""Test mode's stacked shoes."""
+"""Lets a test choose the cards of the next deal, in test mode only."""
 
 from msgspec.structs import asdict, replace
 

@@ -27,7 +27,7 @@ from blackjack.store.snapshot import Snapshot
 
 MOST_OVERFLOW_TABLES = 10_000
 MOST_BANS = 100
-"""Of one player, whose account keeps them."""
+"""The most tables that one player can be banned from. The bans are stored in the player's account."""
 
 
 class _Unread(Exception):
@@ -47,7 +47,7 @@ def join(request: Request, id: str, command: Join, allowance: Allowance = UNLIMI
         if table.is_in_group and table.status == "open":
             table = _choose_table(request, commit, table)
             if table.status != "open":
-                return Effect(keys.table(table.id))  # Theirs is closing, and they have a round to finish.
+                return Effect(keys.table(table.id))  # The player is finishing a round at a closing table.
         check_join(caller, table, command)
         account_of(commit, command.player)
         if TableHost(table).play(commit, None, [command]).batch.events:
@@ -84,7 +84,7 @@ def table_of(request: Request, snapshot: Snapshot, named: Table, player: str) ->
         return named
     if not named.is_in_group:
         return None
-    # So that the commit fails if they sit down meanwhile.
+    # Read the account, so that the commit fails if the player sits down meanwhile.
     snapshot.account(player)
     seated_at = table_groups.survey(request.redis, snapshot.book, named.group_id, player).seated_at
     return _with_seat_of(snapshot, seated_at, player) if seated_at else None

@@ -42,5 +42,5 @@ def clear_undealt_rounds(commit: Commit, round: Round) -> None:
 
 def spend(redis: Redis, book: Book, costs_ms: Mapping[str, int]) -> dict[str, int]:
     """Adds to each player's rate limit bucket, and returns the milliseconds until each is empty."""
-    names = [book.key(keys.request_debt(player)) for player in costs_ms]
+    names = [book.key(keys.rate_limit_bucket(player)) for player in costs_ms]
     return dict(zip(costs_ms, redis.run(_SPEND, names, list(costs_ms.values())), strict=True))

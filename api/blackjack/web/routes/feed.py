@@ -29,6 +29,6 @@ def list_events(call: Call) -> Reply:
     if query.get("after") == "now":
         query["after"] = present_end(request.redis, archive, book)
     page = runtime.feed_waiters.next_page(book, FeedFilter(**query), wait)
-    # The key may have been revoked meanwhile.
+    # Check the key again, since it may have been revoked during the wait.
     runtime.credentials.check(bearer_secret(call.environ))
     return Reply(page.view)
