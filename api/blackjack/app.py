@@ -70,7 +70,7 @@ def _build_runtime(settings: Settings, redis: Redis, with_jobs: bool) -> Runtime
         Job(sweeper.INTERVAL_SECONDS, clocks.sweep, clocks.stop),
         Job(MISSED_NOTICE_SECONDS, notices.look_for_missed_notices),
         Job(rate_limits.POOL_SECONDS, limits.pool),
-        Job(rate_limits.MOST_DEBT_SECONDS, limits.forget_paid),
+        Job(rate_limits.BUCKET_SECONDS, limits.forget_empty),
         Job(watermark.READ_SECONDS, memory.read),
         Job(REPORT_SECONDS, reporter.report),
     ]

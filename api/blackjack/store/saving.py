@@ -1,4 +1,4 @@
-"""What each kind of record adds to a commit: its document, its links, its indexes and its news."""
+"""Adds each kind of record to a commit, with its links, its index entries and its notifications."""
 
 import os
 from collections.abc import Sequence
@@ -30,7 +30,10 @@ from blackjack.store.play import table_groups
 from blackjack.store.play.deadlines import NEAR_MS
 
 NEVER_CUSTOM = ("classic", "friends")
-"""Any rule set built in later may share its id with an operator's own."""
+"""The ids that no operator's rule set can have.
+
+Any rule set built in later may share its id with an operator's own.
+"""
 
 
 def save_account(commit: Commit, account: Account) -> None:
@@ -42,7 +45,11 @@ def save_account(commit: Commit, account: Account) -> None:
 
 
 def _outrun_erasure(commit: Commit, player: str) -> None:
-    """A first balance or a seat forbids an erasure, which checks only that the account is as it was."""
+    """Rewrites the account, so that an erasure under way fails.
+
+    A first balance or a seat forbids an erasure, but the erasure's commit checks only that the account is
+    unchanged.
+    """
     if account := commit.snapshot.account(player):
         save_account(commit, account)
 
@@ -57,7 +64,11 @@ def announce_revocation(commit: Commit, player: str) -> None:
 
 
 def announce_ban(commit: Commit, player: str) -> None:
-    """Their streams look at their account again only at a new mark, which a new account would not bring."""
+    """Makes the player's streams check for a ban.
+
+    A stream reads the account again only when `keys.TERMS` changes, and creating an account does not change
+    it.
+    """
     commit.write("SET", keys.TERMS, os.urandom(8))
     announce_revocation(commit, player)
 
@@ -68,7 +79,7 @@ def save_new_ruleset(commit: Commit, id: str, rules: Rules) -> None:
 
 
 def save_round(commit: Commit, round: Round, batch: Batch, next_seed: Seed) -> None:
-    """`next_seed` is its host's."""
+    """Saves a round and the events of its latest step. `next_seed` is the seed of its host's next round."""
     name = keys.round(round.id)
     before = commit.snapshot.get(name, RoundRecord)
     log = before.log if before else []
@@ -80,7 +91,7 @@ def save_round(commit: Commit, round: Round, batch: Batch, next_seed: Seed) -> N
     links = round_links(round)
     if round.currency in commit.snapshot.external_currencies and round.is_open:
         links.append(keys.debited(round.id))
-    # An ended round is kept a day or more, and its events repeat each player's id many times.
+    # An ended round is compressed: it is kept a day or more, and its events repeat each player's id often.
     commit.put(name, RoundRecord(round, log), links, stamped=True, deflated=not round.is_open)
     if not round.is_open and (before is None or before.round.is_open):
         commit.tell_archive(Change(name, next_seed_hash=bytes.fromhex(next_seed.hash)))
@@ -93,7 +104,7 @@ def save_round(commit: Commit, round: Round, batch: Batch, next_seed: Seed) -> N
 
 
 def _set_log_aside(commit: Commit, id: str, log: list[Raw]) -> None:
-    """The stamps go with it, since they too grow with each step."""
+    """Moves a long round's steps to a second key. Its stamps go too, since they also grow with each step."""
     stored, name = commit.snapshot.stored, keys.round(id)
     commit.write("APPEND", keys.round_log(id), long_rounds.pack_aside(log, codec.stamps_of(stored[name])))
     stored[name] = codec.with_stamps(stored[name], [])
@@ -166,7 +177,7 @@ def _save_group(commit: Commit, table: Table, before: Table | None) -> None:
 
 
 def schedule_now(commit: Commit, names: Sequence[str]) -> None:
-    """Tells the sweepers to look at all of these at once."""
+    """Tells the sweepers to look at these documents now."""
     for name in names:
         commit.write("ZADD", keys.DEADLINES, commit.snapshot.now, name)
     if names:
@@ -180,7 +191,8 @@ def schedule(commit: Commit, name: str, deadline: int | None, before: int | None
     else:
         commit.write("ZADD", keys.DEADLINES, deadline, name)
         now = commit.snapshot.now
-        # If they will look before then anyway, they will see it.
+        # No announcement is needed if the old deadline comes first, since the sweepers will see the new one
+        # then.
         if deadline - now < NEAR_MS and not (before and now < before <= deadline):
             commit.write("PUBLISH", keys.DEADLINES, max(deadline - now, 0))
 
@@ -228,7 +240,7 @@ def figures_of(round: Round) -> dict[str, int]:
 def tally(commit: Commit, figures: dict[str, int]) -> None:
     day = utc_day(commit.snapshot.now)
     commit.write("ZADD", keys.SUMMARY_DAYS, 0, day)
-    # One hash and then the other, because the commit script checks a run of like writes only once.
+    # Write all of one hash before the other, because the commit script checks a run of similar writes once.
     for name, prefix in (
         (keys.summary(day), ""),
         (keys.quarters(day), quarters.field_prefix(commit.snapshot.now)),

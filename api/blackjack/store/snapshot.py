@@ -47,8 +47,8 @@ class Snapshot:
         """The names of those documents that came from the archive, and not from Redis."""
         self._wallets: dict[str, dict[str, int]] = {}
         listed = self.stored.get(keys.EXTERNAL_CURRENCIES)
-        self.outside = _unpack_external(listed) if listed else None
-        self.external_currencies: Sequence[str] = self.outside.currencies if self.outside else ()
+        self.external = _unpack_external(listed) if listed else None
+        self.external_currencies: Sequence[str] = self.external.currencies if self.external else ()
         """The currencies whose money is in an external wallet."""
 
     def as_read(self) -> "Snapshot":

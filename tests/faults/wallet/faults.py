@@ -26,7 +26,7 @@ class WalletFaults(Faults):
             crowd.wallet.start()
 
     def kill_workers_after_a_debit_and_before_a_credit(self, crowd):
-        """Only a pending debit says that the wallet took a stake, and only a pending credit that it is owed."""
+        """Afterwards only the pending debit and the pending credit show what the players are owed."""
         with self._held(crowd, debit=Hang(applied=True), credit=Hang(hang_up)):
             for pid in eventually(self._server.worker_pids, "a worker"):
                 os.kill(pid, signal.SIGKILL)

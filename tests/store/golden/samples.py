@@ -33,7 +33,9 @@ def read(folder, name):
 
 
 def _with_todays_name(meant):
-    return meant | {TYPE: RENAMED[meant[TYPE]]} if meant.get(TYPE) in RENAMED else meant
+    """A class is named in each record's meaning, and once more beside a sample's bytes."""
+    field = "type" if "bytes" in meant and "meaning" in meant else TYPE
+    return meant | {field: RENAMED[meant[field]]} if meant.get(field) in RENAMED else meant
 
 
 def stored_types():

@@ -17,7 +17,7 @@ from blackjack.store.keys import Book
 from blackjack.store.limits import allowances
 
 POOL_SECONDS = 0.25
-MOST_DEBT_SECONDS = 60
+BUCKET_SECONDS = 60
 POOLED_AT_ONCE = 500
 
 
@@ -25,7 +25,7 @@ class RateLimits:
     def __init__(self, redis: Redis, per_minute: int) -> None:
         self._redis = redis
         self._per_minute = per_minute
-        self._cost = MOST_DEBT_SECONDS / per_minute if per_minute else 0
+        self._cost = BUCKET_SECONDS / per_minute if per_minute else 0
         self._empty_at: dict[tuple[Book, str], float] = {}
         self._unpooled: defaultdict[Book, Counter[str]] = defaultdict(Counter)
 
@@ -38,8 +38,8 @@ class RateLimits:
             return
         now = time.monotonic()
         level = max(self._empty_at.get((book, player), 0) - now, 0) + self._cost
-        if level > MOST_DEBT_SECONDS:
-            seconds = math.ceil(level - MOST_DEBT_SECONDS)
+        if level > BUCKET_SECONDS:
+            seconds = math.ceil(level - BUCKET_SECONDS)
             detail = f"A player may make {self._per_minute} requests a minute. Try again in {seconds} s."
             raise ServiceRefusal("rate_limited", detail, retry_after=seconds)
         self._empty_at[book, player] = now + level
@@ -55,7 +55,7 @@ class RateLimits:
                 for some in batches(served, POOLED_AT_ONCE):
                     self._pool(book, {player: math.ceil(n * self._cost * 1000) for player, n in some})
 
-    def forget_paid(self) -> None:
+    def forget_empty(self) -> None:
         now = time.monotonic()
         self._empty_at = {owner: at for owner, at in self._empty_at.copy().items() if at > now}
 

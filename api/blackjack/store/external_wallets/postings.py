@@ -100,6 +100,6 @@ def _closing_token(commit: Commit, round_id: str, player: str) -> str:
 
     The hash is salted, so that the id cannot be traced to an erased player.
     """
-    external = commit.snapshot.outside
+    external = commit.snapshot.external
     assert external is not None
     return hashlib.blake2b(f"{round_id} {player}".encode(), digest_size=16, key=external.salt).hexdigest()

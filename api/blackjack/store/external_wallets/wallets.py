@@ -28,7 +28,7 @@ class Backlog(NamedTuple):
 
 def save_wallet(commit: Commit, wallet: ExternalWallet) -> None:
     commit.put(keys.external_wallet(wallet.currency), wallet)
-    listed = commit.snapshot.outside or ExternalCurrencies(os.urandom(16), [])
+    listed = commit.snapshot.external or ExternalCurrencies(os.urandom(16), [])
     if wallet.currency not in listed.currencies:
         currencies = sorted([*listed.currencies, wallet.currency])
         commit.put(keys.EXTERNAL_CURRENCIES, ExternalCurrencies(listed.salt, currencies))

@@ -1,4 +1,4 @@
-"""Keeping charts ready for bots. Each is worked out once, in the background, and then stays in Redis."""
+"""Provides strategy charts for bots. Each is worked out once, in the background, and kept in Redis."""
 
 import time
 from concurrent.futures import Future, wait
