@@ -11,8 +11,8 @@ from blackjack.archive import schema
 from blackjack.archive.database import Database
 from blackjack.archive.migrations import migrate
 from blackjack.redis_client import Redis
-from blackjack.service.archiver.comparing import Halt
 from blackjack.service.archiver.consistency import reconciling
+from blackjack.service.archiver.consistency.comparing import StoresDisagree
 from blackjack.service.archiver.copying import following
 from blackjack.service.archiver.copying.following import BookFollower
 from blackjack.service.archiver.retention.trimming import trim_archived
@@ -83,7 +83,7 @@ class Site(ExitStack):
         list(trim_archived(self.stores, Settings(), self.book, then))
 
     def expect_disagreement(self):
-        with pytest.raises(Halt, match="blackjack archive accept") as stopped:
+        with pytest.raises(StoresDisagree, match="blackjack archive accept") as stopped:
             self.archive()
         hot = names_in_redis(self.redis, self.book, "round")
         self.trim()

@@ -13,7 +13,7 @@ from blackjack.archive import schema
 from blackjack.archive.database import Database
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.archive.migrations import migrate
-from blackjack.service.archiver import comparing
+from blackjack.service.archiver.consistency import comparing
 from blackjack.service.audit import audit, scope
 from blackjack.service.history import trim_pass
 from blackjack.store import keys

@@ -7,8 +7,8 @@ import pytest
 
 from blackjack.archive import schema
 from blackjack.archive.migrations import migrate
-from blackjack.service.archiver.comparing import Halt
 from blackjack.service.archiver.consistency import reconciling
+from blackjack.service.archiver.consistency.comparing import StoresDisagree
 from blackjack.service.archiver.copying import batch, following
 from blackjack.service.archiver.copying.following import BookFollower
 from blackjack.service.archiver.retention.trimming import trim_archived
@@ -217,7 +217,7 @@ def test_a_staging_copy_changes_nothing(site, tmp_path, is_behind):
     with Site(tmp_path / "staging", site.database_url) as staging:
         staging.restore_redis(backup)
         play(staging.operator, "tester")
-        with pytest.raises(Halt, match="not the one at" if is_behind else "is a copy"):
+        with pytest.raises(StoresDisagree, match="not the one at" if is_behind else "is a copy"):
             staging.archive(between_turns=lambda: reconciling.answer_probes(site.stores, {BOOK}))
         staging.expect_disagreement()
     site.archive()

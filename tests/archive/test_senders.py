@@ -18,7 +18,7 @@ from blackjack.service.background.webhooks.dispatcher import Dispatcher
 from blackjack.service.background.webhooks.sender import Sender, SenderResources
 from blackjack.settings import networks
 from blackjack.store.outbox import entries
-from blackjack.store.outbox.feed_notices import Stretch
+from blackjack.store.outbox.feed_notices import FeedNotice
 from blackjack.telemetry import metrics
 from tests.archive.site import BOOK, Site
 from tests.support.endpoint import Endpoint
@@ -237,7 +237,7 @@ def test_one_books_backlogs_take_one_place_at_the_database(rig, monkeypatch, mod
 
 def test_news_of_other_types_does_not_wake_it(rig):
     def is_woken_by(*types):
-        return sending.wants(Stretch(0, 1, frozenset(types), frozenset()))
+        return sending.wants(FeedNotice(0, 1, frozenset(types), frozenset()))
 
     rig.register()
     sending = Sender(rig.resources, BOOK, rig.id)

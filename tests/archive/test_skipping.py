@@ -2,7 +2,7 @@
 
 import pytest
 
-from blackjack.service.archiver import comparing
+from blackjack.service.archiver.consistency import comparing
 from blackjack.service.archiver.copying import batch
 from blackjack.service.archiver.damage.skipping import NotSkipped, skip_damage
 from blackjack.service.archiver.status import status_of

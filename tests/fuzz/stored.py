@@ -68,8 +68,8 @@ def link(data):
 
 
 def notice(data):
-    stretch = feed_notices.stretch_in(data)
-    assert feed_notices.stretch_in(encode(stretch)) == stretch
+    added = feed_notices.notice_in(data)
+    assert feed_notices.notice_in(encode(added)) == added
 
 
 def _pairs(data):
@@ -108,7 +108,7 @@ def _parsers():
         link,
         [BETWEEN_FIELDS.join(b"database d source 1 head 2 token t mark 1 mark_token m rival 0".split())],
     )
-    yield notice, [encode(feed_notices.Stretch(1, 2, frozenset(["round.ended"]), frozenset(["ann"])))]
+    yield notice, [encode(feed_notices.FeedNotice(1, 2, frozenset(["round.ended"]), frozenset(["ann"])))]
 
 
 def _fields_of(verb, key):

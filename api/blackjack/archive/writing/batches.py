@@ -22,7 +22,7 @@ from blackjack.store.format import codec
 from blackjack.store.format.codec import Stamp
 from blackjack.store.format.records import Change, OutboxEntry, OutsideTransfer, TableLogEntry
 from blackjack.store.history.ledger import Row
-from blackjack.store.outbox.feed_notices import Stretch
+from blackjack.store.outbox.feed_notices import FeedNotice
 
 BLACKJACKS: tuple[Outcome, ...] = ("blackjack", "even_money")
 WINS: tuple[Outcome, ...] = ("win", *BLACKJACKS)
@@ -75,8 +75,8 @@ class ArchiveBatch:
     entries: dict[int, OutboxEntry] = field(default_factory=dict)
     """The outbox entries by number, for their actors and feed events."""
     aliases_of: people.AliasesOf | None = None
-    added: Stretch | None = None
-    """The events that the feed gained. `write` sets it."""
+    added: FeedNotice | None = None
+    """A summary of the events that the feed gained. `write` sets it."""
 
 
 def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Source:
@@ -123,7 +123,7 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
     events = losses.without_duplicates(connection, book, _events(book, batch, rounds, transfers, numbers))
     if events:
         after, last = feed.append(connection, book, events, batch.now)
-        batch.added = Stretch(after, last, frozenset({event.type for event in events}), frozenset(numbers))
+        batch.added = FeedNotice(after, last, frozenset({event.type for event in events}), frozenset(numbers))
     return source
 
 

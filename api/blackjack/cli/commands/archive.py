@@ -21,8 +21,8 @@ from blackjack.redis_client import ResponseError
 from blackjack.server.garbage import collect_less
 from blackjack.server.json_logging import log_as_json
 from blackjack.server.options import raise_open_files_limit
-from blackjack.service.archiver.comparing import Halt
 from blackjack.service.archiver.consistency import reconciling
+from blackjack.service.archiver.consistency.comparing import StoresDisagree
 from blackjack.service.archiver.damage.skipping import NotSkipped, skip_damage
 from blackjack.service.archiver.status import Status, status_of
 from blackjack.service.archiver.stores import Stores
@@ -175,7 +175,7 @@ def skip(operator: str | None, data_dir: Path, lose_rows: int) -> None:
             try:
                 for given_up in skip_damage(stores, book, lose_rows):
                     click.echo(printable(f"{title}: gave up {given_up}."))
-            except (Halt, NotSkipped, Unreadable, ResponseError) as error:
+            except (StoresDisagree, NotSkipped, Unreadable, ResponseError) as error:
                 still.append(f"{title} is still stopped: {error}")
     if still:
         raise click.ClickException(printable(" ".join(still)))

@@ -9,7 +9,7 @@ from blackjack.archive.migrations import migrate
 from blackjack.archive.writing import sources
 from blackjack.pacing import with_jitter
 from blackjack.redis_client import Node, ResponseError, Unavailable
-from blackjack.service.archiver.comparing import Halt
+from blackjack.service.archiver.consistency.comparing import StoresDisagree
 from blackjack.service.archiver.consistency.reconciling import answer_probes
 from blackjack.service.archiver.copying.following import BookFollower
 from blackjack.service.archiver.status import lag_seconds
@@ -109,7 +109,7 @@ class Archiver:
             # a timeout.
             if node and time.monotonic() - started > RETRY_SECONDS:
                 self._unreachable_until[node] = time.monotonic() + UNREACHABLE_SHARD_SECONDS
-        except (Halt, Unreadable, ResponseError) as error:
+        except (StoresDisagree, Unreadable, ResponseError) as error:
             self._report(book, f"Archiving and trimming have stopped for book {book.id}. {error}")
         except ArchiveUnavailable as error:
             # The error may concern only this book, so the other books go first next time.

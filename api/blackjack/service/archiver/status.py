@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from blackjack.redis_client import Redis, ResponseError
-from blackjack.service.archiver.comparing import Halt, standing_of
+from blackjack.service.archiver.consistency.comparing import StoresDisagree, compare_stores
 from blackjack.service.archiver.copying import batch
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
@@ -48,16 +48,16 @@ def status_of(stores: Stores, book: Book) -> Status:
 def _status_of(stores: Stores, book: Book) -> Status:
     redis = stores.redis
     try:
-        standing = standing_of(stores, book)
-    except Halt as error:
+        comparison = compare_stores(stores, book)
+    except StoresDisagree as error:
         return Status(disagreement=str(error))
-    entry, _, ledger_seq = standing.common.position if standing.common else (0, b"", 0)
+    entry, _, ledger_seq = comparison.common.position if comparison.common else (0, b"", 0)
     page = entries.read(redis, book, entry, batch.ENTRIES_AT_ONCE)
     # Out of sync, the archiver has yet to choose its position. With no token, it has moved on since.
-    if standing.in_step and page.token:
+    if comparison.in_sync and page.token:
         _try_next_batch(redis, book, page, entry, ledger_seq)
     link, to_scan = page.link, 0
-    if link is None or not link.scanned_at or standing.went_back:
+    if link is None or not link.scanned_at or comparison.went_back:
         to_scan = (link and link.to_scan) or inspection.size(redis, book, keys.ROUNDS) + 1
     head, rewinds = (link.head, link.rewinds) if link else (0, 0)
     return Status(page.lag_seconds, head, entry, page.ledger_seq, ledger_seq, to_scan, rewinds)

@@ -16,7 +16,7 @@ from blackjack.archive.queries.inspection import (
 from blackjack.engine.views.times import utc_day
 from blackjack.pacing import batches
 from blackjack.redis_client import Redis
-from blackjack.service.archiver.comparing import Halt, standing_of
+from blackjack.service.archiver.consistency.comparing import StoresDisagree, compare_stores
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
@@ -51,7 +51,7 @@ def scope_of(
                     f"The database at {database.address} has an earlier release's schema. "
                     "Start this release's server, or run `blackjack archive status`, to migrate it."
                 )
-            common = standing_of(Stores(redis, database), book).common
+            common = compare_stores(Stores(redis, database), book).common
             copied = common.position if common else scope.copied
             # The link was read first, so whatever a finished scan found is within `copied`.
             is_scanned = link is not None and link.is_scanned
@@ -60,8 +60,8 @@ def scope_of(
             return scope, None
         lack = f"the database at {database.address} is empty" if database else "no database was named"
         finding = scope.fault(keys.ARCHIVE, f"cannot be checked: {lack}. Check BLACKJACK_DATABASE_URL")
-    except Halt as halt:
-        finding = scope.fault(keys.ARCHIVE, f"has stopped. {str(halt).removesuffix('.')}")
+    except StoresDisagree as error:
+        finding = scope.fault(keys.ARCHIVE, f"has stopped. {str(error).removesuffix('.')}")
     except Unreadable as error:
         finding = scope.unreadable(error)
     return scope._replace(is_partial=True), finding

@@ -14,7 +14,7 @@ from blackjack.service.history.feed import FeedFilter, FeedPage, read_page
 from blackjack.service.jobs.subscriptions import Channel, Subscriptions
 from blackjack.store import keys
 from blackjack.store.keys import Book
-from blackjack.store.outbox.feed_notices import Stretch, stretch_in
+from blackjack.store.outbox.feed_notices import FeedNotice, notice_in
 
 if TYPE_CHECKING:
     from blackjack.archive.queries import Archive
@@ -31,15 +31,13 @@ class _Waiter:
         """The feed has no event for this waiter at or below this position."""
         self.woken = threading.Event()
 
-    def hear(self, stretch: Stretch) -> None:
+    def hear(self, added: FeedNotice) -> None:
         """Skips new events that the filter rules out, with no query, and wakes for any others."""
         types, player = self.wanted.types, self.wanted.player
-        is_unwanted = (types and types.isdisjoint(stretch.types)) or (
-            player and player not in stretch.players
-        )
-        if is_unwanted and stretch.after <= self.after:
-            self.after = max(self.after, stretch.last)
-        elif stretch.last > self.after:
+        is_unwanted = (types and types.isdisjoint(added.types)) or (player and player not in added.players)
+        if is_unwanted and added.after <= self.after:
+            self.after = max(self.after, added.last)
+        elif added.last > self.after:
             self.woken.set()
 
 
@@ -131,9 +129,9 @@ class FeedWaiters:
 
 
 def _wake_waiters(channel: Channel[_Waiter], message: bytes | None) -> None:
-    stretch = stretch_in(message or b"")
+    added = notice_in(message or b"")
     for waiter in channel.listeners:
-        if stretch:
-            waiter.hear(stretch)
+        if added:
+            waiter.hear(added)
         else:
             waiter.woken.set()

@@ -1,4 +1,4 @@
-"""How the archiver tells those who wait on a feed that it has grown. Nothing here is stored."""
+"""The pub/sub notice by which the archiver says that a book's feed has new events. Nothing is stored."""
 
 import msgspec
 
@@ -7,8 +7,8 @@ from blackjack.store import keys
 from blackjack.store.keys import Book
 
 
-class Stretch(msgspec.Struct, frozen=True):
-    """All of a feed's events above `after`, as far as `last`: enough to say whom they do not concern."""
+class FeedNotice(msgspec.Struct, frozen=True):
+    """Sums up the events above `after`, up to `last`, so that a reader they do not concern needs no query."""
 
     after: int
     last: int
@@ -16,13 +16,13 @@ class Stretch(msgspec.Struct, frozen=True):
     players: frozenset[str]
 
 
-def publish(redis: Redis, book: Book, stretch: Stretch | None) -> None:
-    """With no stretch, everyone looks."""
-    redis.call("PUBLISH", book.key(keys.FEED), msgspec.msgpack.encode(stretch))
+def publish(redis: Redis, book: Book, added: FeedNotice | None) -> None:
+    """With None, the notice makes every reader query the feed."""
+    redis.call("PUBLISH", book.key(keys.FEED), msgspec.msgpack.encode(added))
 
 
-def stretch_in(message: bytes) -> Stretch | None:
+def notice_in(message: bytes) -> FeedNotice | None:
     try:
-        return msgspec.msgpack.decode(message, type=Stretch)
+        return msgspec.msgpack.decode(message, type=FeedNotice)
     except ValueError:
         return None

@@ -8,7 +8,7 @@ from blackjack.archive.migrations import identity_of
 from blackjack.archive.writing import rewinding, sources
 from blackjack.archive.writing.rewinding import StoredEntry
 from blackjack.archive.writing.sources import Position, Source
-from blackjack.service.archiver.comparing import epoch_of, last_in_common, standing_of
+from blackjack.service.archiver.consistency.comparing import compare_stores, epoch_of, last_in_common
 from blackjack.service.archiver.consistency.recording_rewinds import rewinding_transaction
 from blackjack.service.archiver.stores import Stores
 from blackjack.store.history import ledger
@@ -38,17 +38,17 @@ class Reconciler:
         self._probed_at = 0.0
 
     def reconcile(self) -> Source | None:
-        """Returns None while a probe awaits its answer. Raises `Halt` if a person must decide."""
+        """Returns None while a probe awaits its answer. Raises `StoresDisagree` if a person must decide."""
         stores, book = self._stores, self._book
-        epoch, link, source, common = standing = standing_of(stores, book)
+        epoch, link, source, common = comparison = compare_stores(stores, book)
         link = link or attach(stores.redis, book, stores.database.ask(identity_of))
         if source is None or common is None:
             return _add_source(stores, book, link, epoch)
         if source.epoch != epoch and not self._old_redis_is_gone(source, link):
             return None
-        if not standing.in_step:
+        if not comparison.in_sync:
             source = _resume_from(stores, source, link, common, epoch)
-        _save_position_in_link(stores, source, link, scan_again=standing.went_back)
+        _save_position_in_link(stores, source, link, scan_again=comparison.went_back)
         return source
 
     def _old_redis_is_gone(self, source: Source, link: Link) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from blackjack.archive.errors import PositionMoved
 from blackjack.archive.queries.trimmed import TrimmedHistory
 from blackjack.archive.writing.sources import Source
-from blackjack.service.archiver.comparing import epoch_of
+from blackjack.service.archiver.consistency.comparing import epoch_of
 from blackjack.service.archiver.consistency.reconciling import Reconciler
 from blackjack.service.archiver.copying import batch
 from blackjack.service.archiver.copying.scanning import ScanPage, scan

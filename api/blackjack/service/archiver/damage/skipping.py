@@ -9,7 +9,7 @@ from itertools import pairwise
 from blackjack.archive.errors import PositionMoved
 from blackjack.archive.writing.sources import Source
 from blackjack.redis_client import Redis
-from blackjack.service.archiver.comparing import standing_of
+from blackjack.service.archiver.consistency.comparing import compare_stores
 from blackjack.service.archiver.copying import batch
 from blackjack.service.archiver.damage.ledger_damage import end_of_ledger_damage
 from blackjack.service.archiver.stores import Stores
@@ -36,8 +36,8 @@ def skip_damage(stores: Stores, book: Book, most_rows: int = 0) -> Iterator[str]
     goal = entries.read(redis, book, 0)
     last_entry = goal.link.head if goal.link else 0
     while True:
-        _, link, source, _ = standing = standing_of(stores, book)
-        if not (standing.in_step and source and link):
+        _, link, source, _ = comparison = compare_stores(stores, book)
+        if not (comparison.in_sync and source and link):
             raise NotSkipped("no archiver has met this Redis yet. Start a server, and try again.")
         entry, _, ledger_seq = source.position
         # Ask for a scan, to find the records that a lost entry pointed to. Asking first makes statistics wait

@@ -10,7 +10,7 @@ from blackjack.archive.queries.trimmed import TrimmedHistory
 from blackjack.archive.writing import expiry, feed, sources
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
-from blackjack.service.archiver.comparing import Halt, standing_of
+from blackjack.service.archiver.consistency.comparing import StoresDisagree, compare_stores
 from blackjack.service.archiver.damage.ledger_damage import in_place_of_damage
 from blackjack.service.archiver.retention.erasing import erase_due
 from blackjack.service.archiver.stores import Stores
@@ -32,16 +32,16 @@ def trim_archived(stores: Stores, settings: Settings, book: Book, now: int) -> I
     """Trims Redis, erases the players who are due, and expires test history. Yields after each step."""
     redis, database = stores
     try:
-        standing = standing_of(stores, book)
-    except Halt:
+        comparison = compare_stores(stores, book)
+    except StoresDisagree:
         return
-    if not (standing.in_step and standing.link):
+    if not (comparison.in_sync and comparison.link):
         return
     # Live history never expires.
     expired_before = 0 if book.live else max(now - settings.test_retention_seconds * 1000, 0)
     before = max(now - settings.hot_seconds * 1000, expired_before, 0)
     yield from _expire_events(stores, book, now - feed.SHORT_LIFE_MS, feed.SHORT_LIVED)
-    source, mark = standing.link.source, standing.link.mark
+    source, mark = comparison.link.source, comparison.link.mark
     if old_enough := database.ask(partial(sources.last_archived_by, source=source, above=mark, time=before)):
         entries.move_mark(redis, book, old_enough.entry, old_enough.token)
     link = read_link(redis, book)

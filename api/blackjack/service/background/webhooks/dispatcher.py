@@ -22,7 +22,7 @@ from blackjack.service.jobs.subscriptions import Channel, Subscriptions
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book
-from blackjack.store.outbox.feed_notices import stretch_in
+from blackjack.store.outbox.feed_notices import notice_in
 from blackjack.store.registry.books import all_books
 from blackjack.store.snapshot import load
 from blackjack.telemetry import metrics
@@ -121,11 +121,11 @@ class Dispatcher:
 
     def _on_notice(self, channel: Channel[Book], message: bytes | None) -> None:
         """Wakes the senders that want the new events, or all of them if a webhook may have changed."""
-        stretch = stretch_in(message or b"")
-        has_changed = stretch is None or CHANGED in stretch.types
+        added = notice_in(message or b"")
+        has_changed = added is None or CHANGED in added.types
         for book in channel.listeners:
             if has_changed:
                 self._agenda.due_within(book, 0)
             for sender, woken in self._runs[book].copy().values():
-                if has_changed or (stretch and sender.wants(stretch)):
+                if has_changed or (added and sender.wants(added)):
                     woken.set()

@@ -15,7 +15,7 @@ from blackjack.archive.writing import deliveries
 from blackjack.outbound.client import CallFailed, Client
 from blackjack.pacing import BackOff
 from blackjack.redis_client import Redis
-from blackjack.service.archiver.comparing import Halt, standing_of
+from blackjack.service.archiver.consistency.comparing import StoresDisagree, compare_stores
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.background.webhooks.pages import MOST_BYTES, Page, next_page
 from blackjack.service.history.feed import read_page
@@ -24,7 +24,7 @@ from blackjack.store import keys
 from blackjack.store.format.records import Webhook
 from blackjack.store.keys import Book
 from blackjack.store.operations import leases
-from blackjack.store.outbox.feed_notices import Stretch
+from blackjack.store.outbox.feed_notices import FeedNotice
 from blackjack.store.snapshot import load
 from blackjack.telemetry import metrics
 
@@ -96,8 +96,8 @@ class Sender:
         self._id = id
         self._holder = leases.new_holder()
 
-    def wants(self, stretch: Stretch) -> bool:
-        return not self._is_waiting and not (self._types and self._types.isdisjoint(stretch.types))
+    def wants(self, added: FeedNotice) -> bool:
+        return not self._is_waiting and not (self._types and self._types.isdisjoint(added.types))
 
     def turn(self) -> float | None:
         """At most one delivery. Returns the seconds until the next turn, or None if the webhook is gone."""
@@ -206,8 +206,8 @@ class Sender:
         A copy of Redis, or one that is behind, also lacks webhooks that were never deleted.
         """
         database = self._resources.archive.database
-        with self._resources.saving, suppress(Halt):
-            if standing_of(Stores(self._resources.redis, database), self._book).in_step:
+        with self._resources.saving, suppress(StoresDisagree):
+            if compare_stores(Stores(self._resources.redis, database), self._book).in_sync:
                 with database.writing() as connection:
                     deliveries.forget(connection, self._book, self._id)
 

@@ -17,14 +17,14 @@ from blackjack.store.snapshot import load
 DECIDE = "Put the right one back, or run `blackjack archive accept` to go on from what Redis has."
 
 
-class Halt(Exception):
+class StoresDisagree(Exception):
     """The stores disagree in a way that a person must settle. Archiving and trimming stop until then."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(f"{reason} {DECIDE}")
 
 
-class Standing(NamedTuple):
+class Comparison(NamedTuple):
     epoch: str
     link: Link | None
     source: Source | None
@@ -38,23 +38,23 @@ class Standing(NamedTuple):
         return self.source is not None and self.common != StoredEntry(self.source.position, None)
 
     @property
-    def in_step(self) -> bool:
+    def in_sync(self) -> bool:
         return self.source is not None and self.source.epoch == self.epoch and not self.went_back
 
 
-def standing_of(stores: Stores, book: Book) -> Standing:
-    """Raises `Halt` unless the archiver may go on by itself."""
+def compare_stores(stores: Stores, book: Book) -> Comparison:
+    """Raises `StoresDisagree` unless the archiver may go on by itself."""
     while True:
         # If trimming moves the mark meanwhile, it deletes the entries being compared, so compare again.
         mark = _mark_of(stores, book)
         try:
-            standing = _compare(stores, book)
-        except Halt:
+            comparison = _compare(stores, book)
+        except StoresDisagree:
             if _mark_of(stores, book) == mark:
                 raise
         else:
-            if not standing.went_back or _mark_of(stores, book) == mark:
-                return standing
+            if not comparison.went_back or _mark_of(stores, book) == mark:
+                return comparison
 
 
 def _mark_of(stores: Stores, book: Book) -> int:
@@ -62,32 +62,40 @@ def _mark_of(stores: Stores, book: Book) -> int:
     return link.mark if link else 0
 
 
-def _compare(stores: Stores, book: Book) -> Standing:
+def _compare(stores: Stores, book: Book) -> Comparison:
     redis, database = stores
     # Read the database first: it gets a link or an entry only after Redis has it.
     known = database.ask(partial(sources.sources_of, book=book))
     link, epoch = read_link(redis, book), epoch_of(stores, book)
     source = next((each for each in known if link and each.id == link.source), None)
     if link and link.database != database.ask(identity_of):
-        raise Halt("The book's history is in another database, or this one was emptied.")
+        raise StoresDisagree("The book's history is in another database, or this one was emptied.")
     if any(each is not source and not each.retired for each in known) or (source and source.retired):
-        raise Halt("The database has a history that this Redis never had: Redis was emptied, or is another.")
+        raise StoresDisagree(
+            "The database has a history that this Redis never had: Redis was emptied, or is another."
+        )
     if link is None or (source is None and link.mark == 0):
-        return Standing(epoch, link, None)
+        return Comparison(epoch, link, None)
     if link.rival:
-        raise Halt("Another Redis is feeding the same history, so this one is a copy or a former primary.")
+        raise StoresDisagree(
+            "Another Redis is feeding the same history, so this one is a copy or a former primary."
+        )
     common = source and last_in_common(stores, source, link)
     if source is None or (common is None and source.position.entry < link.mark):
-        raise Halt("The database is older than the hot window: it lacks history that Redis has trimmed.")
+        raise StoresDisagree(
+            "The database is older than the hot window: it lacks history that Redis has trimmed."
+        )
     if common is None:
-        raise Halt("Redis and the database have no past in common that can be proved.")
-    standing = Standing(epoch, link, source, common)
-    if standing.went_back and epoch != source.epoch:
+        raise StoresDisagree("Redis and the database have no past in common that can be proved.")
+    comparison = Comparison(epoch, link, source, common)
+    if comparison.went_back and epoch != source.epoch:
         if database.ask(partial(sources.has_left, source=source, epoch=epoch)):
-            raise Halt("This Redis lacks some of the history, and is a former primary.")
+            raise StoresDisagree("This Redis lacks some of the history, and is a former primary.")
         if redis.address != source.address:
-            raise Halt(f"This Redis lacks some of the history, and is not the one at {source.address}.")
-    return standing
+            raise StoresDisagree(
+                f"This Redis lacks some of the history, and is not the one at {source.address}."
+            )
+    return comparison
 
 
 def epoch_of(stores: Stores, book: Book) -> str:
