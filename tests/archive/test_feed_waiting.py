@@ -62,7 +62,7 @@ def test_a_long_poll_ends_with_the_event_that_it_waits_for_or_with_its_time(oper
     assert operator.get("events", player="bob", wait=1).ok() == {"data": [], "next_after": end}
 
 
-def test_news_for_others_moves_a_waiter_on_without_a_query(site, crowd):
+def test_events_for_others_move_a_waiter_on_without_a_query(site, crowd):
     def passes_unread():
         crowd.reads.clear()
         play(site.operator, "ann")
@@ -105,7 +105,7 @@ def test_only_so_many_may_wait_on_one_book(site, crowd, monkeypatch):
     assert crowd.waiters.next_page(keys.Book.of("other", live=False), FeedFilter(), 0.01).events == []
 
 
-def test_a_key_that_is_revoked_while_it_waits_gets_no_news(site, monkeypatch):
+def test_a_key_that_is_revoked_while_it_waits_gets_no_events(site, monkeypatch):
     monkeypatch.setattr("blackjack.service.access.credentials.TRUST_SECONDS", 0)
     follower = type(site.operator)(0, ApiKeys(site.redis).create("acme", live=False))
     with ThreadPoolExecutor() as pool:

@@ -38,7 +38,7 @@ def test_wins_and_losses_count_and_a_stake_beyond_the_limit_is_never_debited(ope
     assert (remaining(ann), wallet.bodies("rollback")) == (500, [])
 
 
-def test_an_old_word_of_poverty_does_not_hide_the_limit(operator, ann, wallet):
+def test_an_old_low_balance_does_not_hide_the_limit(operator, ann, wallet):
     limit(operator, 500)
     wallet.give("ann", -START)
     ann.get("me").ok()
@@ -48,7 +48,7 @@ def test_an_old_word_of_poverty_does_not_hide_the_limit(operator, ann, wallet):
     assert wallet.bodies("debit") == []
 
 
-def test_an_old_word_of_wealth_does_not_put_the_limit_ahead_of_funds(operator, ann, wallet):
+def test_an_old_high_balance_does_not_put_the_limit_ahead_of_funds(operator, ann, wallet):
     limit(operator, 500)
     ann.get("me").ok()
     wallet.give("ann", -START)

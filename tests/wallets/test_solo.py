@@ -98,7 +98,7 @@ def test_actions_go_by_the_last_known_balance_but_no_stake_is_refused_without_as
     assert ann.act(round, "double").ok()["you"]["net"] == 2000
 
 
-def test_money_spent_elsewhere_is_refused_by_the_debit_and_the_word_is_mended(operator, ann, wallet):
+def test_money_spent_elsewhere_is_refused_by_the_debit_and_the_balance_is_mended(operator, ann, wallet):
     round = play(operator, hand="6S 5H", actions="")
     wallet.balances["ann"] = 300
     after = ann.act(round, "double").refused("insufficient_funds")["round"]
@@ -107,7 +107,7 @@ def test_money_spent_elsewhere_is_refused_by_the_debit_and_the_word_is_mended(op
     assert "rollback" not in names(wallet)
 
 
-def test_doubling_for_less_does_not_go_by_an_old_word(operator, ann, wallet):
+def test_doubling_for_less_does_not_go_by_an_old_balance(operator, ann, wallet):
     operator.post("rulesets", id="less", rules={"double_for_less": True}).ok()
     wallet.balances["ann"] = 1200
     round = play(operator, hand="6S 5H", draws="KS", actions="", ruleset="less")

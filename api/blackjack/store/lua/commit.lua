@@ -5,7 +5,7 @@
 
 local receipt, receipt_seconds, epoch, at, entry, postings = unpack(ARGV, 1, 6)
 local documents, wallets, posted, writes = tonumber(ARGV[7]), tonumber(ARGV[8]), tonumber(ARGV[9]), ARGV[10]
-local news, token, digest, buckets = ARGV[11], ARGV[12], ARGV[13], tonumber(ARGV[14])
+local outbox_entry, token, digest, buckets = ARGV[11], ARGV[12], ARGV[13], tonumber(ARGV[14])
 local document_key, document_arg = 8 + buckets, 16
 local wallet_key, wallet_arg = document_key + documents, document_arg + 3 * documents
 
@@ -47,7 +47,7 @@ for i = 0, wallets - 1 do
 end
 -- The book says whether it has an archive, so that every worker agrees.
 local outbox_head, outbox_token, asleep
-if entry ~= '' or news ~= '' then
+if entry ~= '' or outbox_entry ~= '' then
   outbox_head, outbox_token, asleep = unpack(redis.call('HMGET', KEYS[4], 'head', 'token', 'asleep'))
 end
 local last_seq, last_at, seq, ledger_id
@@ -87,8 +87,8 @@ for _ = 1, tonumber(writes) do
   write(command, KEYS[key], unpack(ARGV, arg + 2, last))
   key, arg = key + 1, last + 1
 end
-if outbox_head and news ~= '' then
-  append_to_outbox(KEYS[4], KEYS[5], outbox_head, outbox_token, token, string.format('%d', seq or last_seq), news)
+if outbox_head and outbox_entry ~= '' then
+  append_to_outbox(KEYS[4], KEYS[5], outbox_head, outbox_token, token, string.format('%d', seq or last_seq), outbox_entry)
 end
 if asleep then wake_archiver(KEYS[4], KEYS[5]) end
 write('SET', KEYS[1], receipt, 'EX', receipt_seconds)
