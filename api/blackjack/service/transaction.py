@@ -10,7 +10,12 @@ from blackjack.engine.views.view import View
 from blackjack.redis_client import ReplyLost
 from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Game, Reply, Request
-from blackjack.service.core.catching_up import UNKEYED_RECEIPT_SECONDS, overdue_commit, send_unasked
+from blackjack.service.core.catching_up import (
+    UNKEYED_RECEIPT_SECONDS,
+    is_behind,
+    overdue_commit,
+    send_unasked,
+)
 from blackjack.service.core.hosts import HOSTED
 from blackjack.service.core.load_from_archive import load_from_either_store
 from blackjack.service.core.refusal import ServiceRefusal
@@ -44,7 +49,7 @@ def catch_up_and_load(request: Request, names: Sequence[str]) -> Snapshot:
     for _ in attempts:
         try:
             snapshot = load_from_either_store(request, names)
-            if not any(_catch_up(request, snapshot, name) for name in names if name.startswith(HOSTED)):
+            if not _catch_up(request, snapshot, names):
                 break
         except ReplyLost as error:
             attempts.forgive(error)
@@ -54,14 +59,15 @@ def catch_up_and_load(request: Request, names: Sequence[str]) -> Snapshot:
     return snapshot
 
 
-def _catch_up(request: Request, snapshot: Snapshot, name: str) -> bool:
-    """True if the named document was behind. The snapshot is then out of date, whoever won the commit."""
-    commit = overdue_commit(request.redis, snapshot, name)
-    if commit is None:
-        return False
-    post_payouts(commit)
-    send_unasked(request.redis, commit, name)
-    return True
+def _catch_up(request: Request, snapshot: Snapshot, names: Sequence[str]) -> bool:
+    """True if a named document was behind. The snapshot is then out of date, whoever won the commit."""
+    for name in names:
+        if name.startswith(HOSTED) and is_behind(snapshot, name):
+            commit = overdue_commit(request.redis, snapshot, name)
+            post_payouts(commit)
+            send_unasked(request.redis, commit, name)
+            return True
+    return False
 
 
 def transact(
@@ -103,23 +109,37 @@ def transact(
             caller.require_say_over_player(snapshot)
             caller.require_use_of(snapshot, names, new_game)
             commit = Commit(snapshot, request.actor)
-            funding.prepare(commit)
             try:
-                try:
-                    effect = decide(commit)
-                except Refusal as refusal:
-                    if funding.confirm_refusal(commit, refusal):
-                        raise
-                    continue
-                request.require_room(creates=effect.status == 201)
-                if funding.secure(commit) and _send(request, commit, receipt_name, commit_id, effect):
+                effect = _decide(request, commit, decide, funding)
+                # Funding answers False if it had to fetch or debit funds first. The request then reads again.
+                if (
+                    effect
+                    and funding.secure(commit)
+                    and _send(request, commit, receipt_name, commit_id, effect)
+                ):
                     break
             except ReplyLost as error:
                 attempts.forgive(error)
+        assert effect is not None
         funding.deliver(commit)
     finally:
         funding.release()
     return Reply(present(snapshot, effect), effect.status)
+
+
+def _decide(
+    request: Request, commit: Commit, decide: Callable[[Commit], Effect], funding: Funding
+) -> Effect | None:
+    """None if the decision refused on a balance that may be out of date, so the request must read again."""
+    funding.prepare(commit)
+    try:
+        effect = decide(commit)
+    except Refusal as refusal:
+        if funding.confirm_refusal(commit, refusal):
+            raise
+        return None
+    request.require_room(creates=effect.status == 201)
+    return effect
 
 
 def _send(request: Request, commit: Commit, receipt_name: str, commit_id: bytes, effect: Effect) -> bool:

@@ -30,10 +30,8 @@ def is_behind(snapshot: Snapshot, name: str) -> bool:
     return _has_stale_seed(snapshot, host) or host.is_due(snapshot, round) or _is_owed_time(snapshot, round)
 
 
-def overdue_commit(redis: Redis, snapshot: Snapshot, name: str) -> Commit | None:
-    """The commit that brings the named document up to date, if it is behind. It changes the snapshot."""
-    if not is_behind(snapshot, name):
-        return None
+def overdue_commit(redis: Redis, snapshot: Snapshot, name: str) -> Commit:
+    """The commit that brings a document which `is_behind` up to date. It changes the snapshot."""
     host, round = host_named(snapshot, name)
     assert host is not None
     commit = Commit(snapshot, CLOCK)

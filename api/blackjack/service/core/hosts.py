@@ -12,6 +12,7 @@ from blackjack.engine import solo
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.commands import CatchUp, Close, Command, Open
 from blackjack.engine.draft import Context
+from blackjack.engine.money import Purse
 from blackjack.engine.round import Round, Seed
 from blackjack.engine.step import Step, is_due
 from blackjack.engine.table import bots
@@ -235,10 +236,18 @@ def _with_bots(deadline: int | None, table: Table, round: Round | None) -> int |
 
 def _context(commit: Commit, ruleset: str, currency: str) -> Context:
     snapshot = commit.snapshot
+    purses: dict[str, Purse] = {}
+
+    def purse(player: str) -> Purse:
+        # The engine asks several times in a step, and the snapshot cannot change meanwhile.
+        if player not in purses:
+            purses[player] = snapshot.purse(player, currency)
+        return purses[player]
+
     return Context(
         now=snapshot.now,
         rules=snapshot.rules_in_use(ruleset),
-        purse=lambda player: snapshot.purse(player, currency),
+        purse=purse,
         epoch=snapshot.epoch,
         draw_seed=_draw_seed,
         new_round_id=lambda: commit.new_round_id or ids.new_round_id(snapshot.now_us),

@@ -1,1 +1,1 @@
-"""Players' wallets, transfers, the ledger and its audit."""
+"""Players and their protection, transfers in and out, and the settings of external wallets."""

@@ -21,7 +21,7 @@ from blackjack.store.limits.losses import forget_limits, save_limits
 from blackjack.store.saving import save_account, schedule
 
 TABLES_WOKEN = 200
-"""So many of a suspended player's tables go on without them at once. Any others do when next looked at."""
+"""How many of a suspended player's tables are told at once. Any others notice when they are next read."""
 MOST_CURRENCIES = 100
 
 
@@ -31,7 +31,7 @@ def suspend(request: Request, player: str, until: int | None = None, reason: str
         _require_future(until, now, "or none to suspend until lifted")
         suspension = Suspension(now, until, reason)
         save_account(commit, replace(account, suspension=suspension))
-        _tell(commit, "player.suspended", player, suspension, firm=False)
+        _add_event(commit, "player.suspended", player, suspension, firm=False)
 
     return _keep_out(request, player, change)
 
@@ -42,9 +42,9 @@ def lift_suspension(request: Request, player: str) -> Reply:
         now = commit.snapshot.now
         if not (account.suspension and account.suspension.holds_at(now)):
             return
-        # Whoever heard that they were reinstated might welcome them back.
+        # An excluded player is not reported as reinstated, since the operator might then welcome them back.
         if exclusion := account.exclusion_at(now):
-            _tell(commit, "player.suspended", player, exclusion, firm=True)
+            _add_event(commit, "player.suspended", player, exclusion, firm=True)
         else:
             commit.tell_feed("player.reinstated", {}, player)
 
@@ -52,7 +52,7 @@ def lift_suspension(request: Request, player: str) -> Reply:
 
 
 def exclude(request: Request, player: str, until: int | None, reason: str | None) -> Reply:
-    """For ever, if `until` is None."""
+    """Excludes the player until that time, or for ever if `until` is None."""
 
     def change(commit: Commit, account: Account) -> None:
         now = commit.snapshot.now
@@ -64,7 +64,7 @@ def exclude(request: Request, player: str, until: int | None, reason: str | None
             exclusion = Suspension(earlier.since, until, earlier.reason if reason is None else reason)
         save_account(commit, replace(account, exclusion=exclusion))
         if exclusion != earlier:
-            _tell(commit, "player.excluded", player, exclusion, firm=True)
+            _add_event(commit, "player.excluded", player, exclusion, firm=True)
 
     return _keep_out(request, player, change)
 
@@ -75,7 +75,7 @@ def require_not_excluded(account: Account, now: int, advice: str) -> None:
 
 
 def set_limits(request: Request, player: str, currency: str, amounts: Mapping[Period, int | None]) -> Reply:
-    """None asks for no limit. A period that is left out stays as it is."""
+    """An amount of None removes that period's limit. A period that is left out stays as it is."""
 
     def change(commit: Commit, account: Account) -> None:
         now = commit.snapshot.now
@@ -134,7 +134,7 @@ def _change_account(request: Request, player: str, change: Callable[[Commit, Acc
     return transact(request, [name], decide, present_to_operator)
 
 
-def _tell(commit: Commit, type: str, player: str, suspension: Suspension, firm: bool) -> None:
+def _add_event(commit: Commit, type: str, player: str, suspension: Suspension, firm: bool) -> None:
     until = None if suspension.until is None else rfc3339(suspension.until)
     terms = {"since": rfc3339(suspension.since), "until": until, "firm": firm}
     commit.tell_feed(type, terms, player, personal={"reason": suspension.reason})

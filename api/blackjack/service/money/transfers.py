@@ -1,4 +1,4 @@
-"""Moving money into and out of wallets. A reference works once, for ever."""
+"""The operator's deposits and withdrawals. Each has a reference, which can only ever move money once."""
 
 from typing import Literal
 

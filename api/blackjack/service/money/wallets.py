@@ -1,4 +1,4 @@
-"""Naming the wallet that holds a currency, and seeing how it is doing."""
+"""Setting up the external wallet that holds a currency, and reading its status."""
 
 import time
 from contextlib import suppress
@@ -121,7 +121,7 @@ def list_wallets(request: Request) -> Reply:
 
 
 def measure_backlog(redis: Redis) -> None:
-    """If Redis cannot say, the metrics stay as they were."""
+    """Sets the metrics of pending wallet calls. If Redis does not answer, they stay as they were."""
     with suppress(Unavailable, Unreadable, ResponseError):
         backlogs = wallets.backlogs(redis, wallets.all_wallets(redis))
         now = time.time_ns() // 1_000_000
