@@ -27,16 +27,16 @@ def events() -> Iterator[Figure]:
             selector.register(stream, selectors.EVENT_READ)
         _await_event(selector, None, Run())
 
-        mover, answered, told = Connection(service.port, table.play()), Run(), []
+        mover, answered, delays = Connection(service.port, table.play()), Run(), []
         selector.register(stack.enter_context(mover.socket), selectors.EVENT_READ)
         for _ in range(WARM_UP + MOVES):
             mover.send()
-            told.append([at - mover.sent_at for at in _await_event(selector, mover, answered)])
+            delays.append([at - mover.sent_at for at in _await_event(selector, mover, answered)])
 
     own = answered.latencies[WARM_UP:]
     each, last = (
-        [seconds for move in told[WARM_UP:] for seconds in move],
-        [max(move) for move in told[WARM_UP:]],
+        [seconds for move in delays[WARM_UP:] for seconds in move],
+        [max(move) for move in delays[WARM_UP:]],
     )
     ratio = percentile(each, 0.99) / percentile(own, 0.99)
     yield Figure("p99, against the move's own", f"{ratio:.1f} times", "2", ratio <= 2)

@@ -102,16 +102,16 @@ def streams() -> Iterator[Figure]:
         time.sleep(IDLE_SECONDS)
         idle_cpu = (rig.cpu_seconds(worker) - before_seconds) / IDLE_SECONDS
 
-        answered, told = [], []
+        answered, delays = [], []
         api = stack.enter_context(closing(Api(service.port, service.key)))
         for table in tables[:MOVES]:
             sent_at = time.perf_counter()
             api.post(f"rounds/{table.round}/bet", table.bettor, amount=200)
             answered.append(time.perf_counter() - sent_at)
             wait_for_table(table.streams)
-            told.append(time.perf_counter() - sent_at)
+            delays.append(time.perf_counter() - sent_at)
         kib = (rig.resident_bytes(worker) - before_bytes) / 1024 / STREAMS
     yield Figure("Worker memory an idle stream", f"{kib:.1f} KiB", "20", kib <= 20)
     yield Figure("Heartbeats and background jobs", f"{idle_cpu:.1%} of a core")
     yield latency_figure("A move meanwhile", answered)
-    yield latency_figure("Its event, on the last of its table's streams", told)
+    yield latency_figure("Its event, on the last of its table's streams", delays)

@@ -1,1 +1,1 @@
-"""Use cases: load, step, commit."""
+"""The use cases. Each reads from Redis, decides with the engine, and commits the result."""

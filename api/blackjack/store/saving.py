@@ -44,7 +44,7 @@ def save_account(commit: Commit, account: Account) -> None:
     commit.put(name, account, [keys.wallet(account.player)])
 
 
-def _outrun_erasure(commit: Commit, player: str) -> None:
+def _block_erasure(commit: Commit, player: str) -> None:
     """Rewrites the account, so that an erasure under way fails.
 
     A first balance or a seat forbids an erasure, but the erasure's commit checks only that the account is
@@ -134,11 +134,11 @@ def save_transfer(commit: Commit, transfer: OutsideTransfer) -> None:
         transfer.direction == "in"
         and commit.snapshot.wallet(transfer.player)[transfer.currency] == transfer.amount
     ):
-        _outrun_erasure(commit, transfer.player)
+        _block_erasure(commit, transfer.player)
     commit.tell_archive(Change(name))
 
 
-def save_table(commit: Commit, table: Table, news: TableLogEntry | None = None) -> None:
+def save_table(commit: Commit, table: Table, step: TableLogEntry | None = None) -> None:
     name = keys.table(table.id)
     before = commit.snapshot.table(table.id)
     commit.put(name, table, table_links(table))
@@ -146,15 +146,15 @@ def save_table(commit: Commit, table: Table, news: TableLogEntry | None = None) 
         table_events.add_creation_event(commit, table)
     for seat in table.seats:
         if before is None or before.seat(seat.player) is None:
-            _outrun_erasure(commit, seat.player)
+            _block_erasure(commit, seat.player)
     _count_bot_seats(commit, before, table)
     _reindex(commit, table.id, table_indexes(before) if before else set(), table_indexes(table))
     if table.is_in_group:
         _save_group(commit, table, before)
-    if news and news.batch.events:
-        commit.write("XADD", keys.table_events(table.id), f"{table.seq}-0", "e", codec.pack_entry(news))
-        commit.tell_archive(Change(name, news.batch.seq, table.seq))
-        table_events.add_step_events(commit, table, news.batch)
+    if step and step.batch.events:
+        commit.write("XADD", keys.table_events(table.id), f"{table.seq}-0", "e", codec.pack_entry(step))
+        commit.tell_archive(Change(name, step.batch.seq, table.seq))
+        table_events.add_step_events(commit, table, step.batch)
     commit.write("PUBLISH", name, "")
 
 

@@ -116,7 +116,9 @@ class Visit:
         again = self._answer(call)
         self._leaves(self.balance, f"{_title(call)}, sent again,")
         if again != first:
-            raise Fault(f"{_title(call)} was answered with {_told(first)}, and then with {_told(again)}.")
+            raise Fault(
+                f"{_title(call)} was answered with {_described(first)}, and then with {_described(again)}."
+            )
 
     def accepts_together(self, calls: Sequence[Message], change: int) -> None:
         barrier = Barrier(len(calls))
@@ -149,7 +151,7 @@ class Visit:
     def _accepted(self, call: Message, secrets: Secrets | None = None) -> int:
         answer = self._answer(call, secrets)
         if isinstance(answer, str):
-            raise Fault(f"{_title(call)} was answered with {_told(answer)}.")
+            raise Fault(f"{_title(call)} was answered with {_described(answer)}.")
         return answer
 
     def _answer(self, call: Message, secrets: Secrets | None = None) -> Answer:
@@ -194,5 +196,5 @@ def _title(call: Message) -> str:
     return "A call for the balance" if call.name == "balance" else f"A {call.name} of {call.body['amount']}"
 
 
-def _told(answer: Answer) -> str:
+def _described(answer: Answer) -> str:
     return f"a balance of {answer}" if isinstance(answer, int) else f"the refusal {answer[:40]!r}"

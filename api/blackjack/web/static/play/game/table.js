@@ -66,11 +66,11 @@ export class TableGame extends Game {
   }
 
   get repeatable() {
-    return this.#standing(this.lastSlip);
+    return this.#stillValid(this.lastSlip);
   }
 
   /** The bets, without any side bets on a player who has left or now holds the bank. */
-  #standing({ bets, side_bets }) {
+  #stillValid({ bets, side_bets }) {
     const stands = ({ on }) => on !== this.banker && this.isSeated(on);
     return { bets, side_bets: side_bets.filter(stands) };
   }
@@ -161,7 +161,7 @@ export class TableGame extends Game {
     const { id, fairness } = this.round;
     for (let sent = null; sent !== this.slip;) {
       sent = this.slip;
-      const slip = this.#standing(sent);
+      const slip = this.#stillValid(sent);
       const bet = (client_seed) => this.client.post(`rounds/${id}/bet`, { ...slip, client_seed });
       this.accept(await this.notes.sendSeed(fairness.server_seed_hash, bet));
       if (slip.side_bets.length < sent.side_bets.length) {

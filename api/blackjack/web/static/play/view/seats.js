@@ -78,13 +78,13 @@ function seat(game, player, number, count) {
       "div.plate",
       null,
       h("bdi.name", null, game.nameOf(player)),
-      h("span.standing", null, standing(game, player)),
+      h("span.standing", null, seatLabels(game, player)),
       awaited ? clock(game) : net(game, player),
     ),
   );
 }
 
-function standing(game, player) {
+function seatLabels(game, player) {
   const entry = game.table.players.find((each) => each.player === player);
   const bank = game.banker === player && (game.between ? "Banks next" : "Bank");
   const words = [

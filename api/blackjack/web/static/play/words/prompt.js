@@ -23,7 +23,7 @@ const sentences = (...parts) => parts.filter(Boolean).join(" ");
 export function prompt(game) {
   return game.animating
     ? ""
-    : sentences(!game.seat?.away && game.lapse?.text, standing(game), timeWarning(game));
+    : sentences(!game.seat?.away && game.lapse?.text, situation(game), timeWarning(game));
 }
 
 function timeWarning({ table, shown, player, clock }) {
@@ -32,7 +32,7 @@ function timeWarning({ table, shown, player, clock }) {
   return awaited && clock?.hurry && "Time is nearly up.";
 }
 
-function standing(game) {
+function situation(game) {
   if (game.table && !game.seat) return sentences(outcome(game), watching(game));
   if (game.between) return sentences(outcome(game), hindrance(game) || whatNext(game));
   if (game.shown.status === "betting") return sentences(lastResult(game), hindrance(game) || betting(game));
