@@ -235,7 +235,7 @@ def test_one_books_backlogs_take_one_place_at_the_database(rig, monkeypatch, mod
     assert (held, len(rig.pages()), all(turn.result() for turn in turns)) == (1, 4, True)
 
 
-def test_news_of_other_types_does_not_wake_it(rig):
+def test_events_of_other_types_do_not_wake_it(rig):
     def is_woken_by(*types):
         return sending.wants(FeedNotice(0, 1, frozenset(types), frozenset()))
 

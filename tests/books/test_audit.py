@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
-from blackjack.store.format.records import LedgerEntry, OutsideTransfer, RoundRecord
+from blackjack.store.format.records import LedgerEntry, RoundRecord, TransferRecord
 from blackjack.store.history import inspection
 from blackjack.store.keys import Book
 from tests.books.play import deal_at, faults, follow, leave_open, lose, play, play_at, seat
@@ -173,7 +173,7 @@ def test_an_altered_result_is_caught(day, store, redis, book):
 
 
 def test_an_altered_transfer_is_caught(day, store, redis, book):
-    store.rewrite("transfer:order", OutsideTransfer, lambda transfer: replace(transfer, player="bob"))
+    store.rewrite("transfer:order", TransferRecord, lambda transfer: replace(transfer, player="bob"))
     assert faults(redis, book) == [
         "ledger entry 2 has a deposit of 500 PLAY for ann, "
         "but transfer:order is a deposit of 500 PLAY for bob"

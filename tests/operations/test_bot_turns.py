@@ -176,5 +176,5 @@ def test_a_book_has_one_chart_worked_out_at_a_time_however_many_it_lacks(studio,
     for cut_card in range(100, 140):
         studio.operator.post("rulesets", id=f"r{cut_card}", rules={"cut_card": cut_card}).ok()
         assert kept.find(studio.redis, studio.book, f"r{cut_card}") is None
-    wait_until(lambda: kept._desk._waiting, "an analysis")
-    assert len(kept._desk._waiting) == 1
+    wait_until(lambda: kept._process._waiting, "an analysis")
+    assert len(kept._process._waiting) == 1

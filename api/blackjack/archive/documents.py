@@ -14,7 +14,7 @@ from blackjack.engine.table.state import Table
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Stamp, Unreadable
-from blackjack.store.format.records import OutsideTransfer, TableLogEntry
+from blackjack.store.format.records import TableLogEntry, TransferRecord
 from blackjack.store.saving import round_links, table_links
 
 DAMAGED = b""
@@ -54,9 +54,9 @@ def transfer_documents(rows: Sequence[sa.Row[Any]]) -> dict[str, bytes]:
     return documents
 
 
-def transfer_of(row: sa.Row[Any]) -> OutsideTransfer:
+def transfer_of(row: sa.Row[Any]) -> TransferRecord:
     metadata = json.loads(row.metadata or "{}")
-    return OutsideTransfer(
+    return TransferRecord(
         row.reference, row.player_id, row.direction, row.amount, row.currency, metadata, row.created_at
     )
 

@@ -17,12 +17,12 @@ from blackjack.store.format import codec, ids, long_rounds
 from blackjack.store.format.records import (
     Account,
     Change,
-    OutsideTransfer,
     RoundRecord,
     Ruleset,
     TableGroup,
     TableLogEntry,
     Token,
+    TransferRecord,
 )
 from blackjack.store.history import quarters
 from blackjack.store.outbox import table_events
@@ -126,7 +126,7 @@ def table_links(table: Table) -> list[str]:
     return [*links, keys.round(table.round)] if table.round else links
 
 
-def save_transfer(commit: Commit, transfer: OutsideTransfer) -> None:
+def save_transfer(commit: Commit, transfer: TransferRecord) -> None:
     name = keys.transfer(transfer.reference)
     commit.reference = transfer.reference
     commit.put(name, transfer, stamped=True)

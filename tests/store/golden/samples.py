@@ -23,6 +23,7 @@ TYPE = "(type)"
 RENAMED = {
     "Place": "Carryover",
     "Family": "TableGroup",
+    "OutsideTransfer": "TransferRecord",
     "OutsideWallet": "ExternalWallet",
     "OutsideCurrencies": "ExternalCurrencies",
 }

@@ -45,7 +45,7 @@ TYPES = {
     "family": records.TableGroup,
     "player": records.Account,
     "ruleset": records.Ruleset,
-    "transfer": records.OutsideTransfer,
+    "transfer": records.TransferRecord,
     "token": records.Token,
     "outside-currencies": records.ExternalCurrencies,
     "outside-wallet": records.ExternalWallet,

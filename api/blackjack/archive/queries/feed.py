@@ -25,7 +25,7 @@ from blackjack.engine.round import Round
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
-from blackjack.store.format.records import Actor, OutsideTransfer, RoundRecord
+from blackjack.store.format.records import Actor, RoundRecord, TransferRecord
 from blackjack.store.format.renaming import Names
 from blackjack.store.keys import Book
 
@@ -43,7 +43,7 @@ class Ended(NamedTuple):
 
 
 class Transferred(NamedTuple):
-    transfer: OutsideTransfer
+    transfer: TransferRecord
     balance_after: int
 
 

@@ -20,7 +20,7 @@ from blackjack.engine.views.view import player_result_view
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Stamp
-from blackjack.store.format.records import Change, OutboxEntry, OutsideTransfer, TableLogEntry
+from blackjack.store.format.records import Change, OutboxEntry, TableLogEntry, TransferRecord
 from blackjack.store.history.ledger import Row
 from blackjack.store.outbox.feed_notices import FeedNotice
 
@@ -42,7 +42,7 @@ class EndedRound(NamedTuple):
 
 class MadeTransfer(NamedTuple):
     entry: int
-    transfer: OutsideTransfer
+    transfer: TransferRecord
     stamp: Stamp
 
 

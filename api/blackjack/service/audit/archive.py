@@ -22,7 +22,7 @@ from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
-from blackjack.store.format.records import OutsideTransfer
+from blackjack.store.format.records import TransferRecord
 from blackjack.store.history import inspection, trimming
 from blackjack.store.keys import Book
 from blackjack.store.outbox.link import read_link
@@ -101,7 +101,7 @@ def check_transfers(scope: Scope) -> Iterator[Finding]:
             if data is None and not has_digest:
                 yield scope.fault(name, "has left Redis without a digest, so its reference would work again")
             try:
-                if not is_same_document(scope, name, data or b"", copies.get(name, b""), OutsideTransfer):
+                if not is_same_document(scope, name, data or b"", copies.get(name, b""), TransferRecord):
                     yield scope.fault(name, DIFFERS)
             except Unreadable:
                 yield scope.fault(name, f"cannot be read {IN_THE_ARCHIVE}")

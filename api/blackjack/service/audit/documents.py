@@ -16,9 +16,9 @@ from blackjack.store.format.records import (
     Account,
     Debited,
     ExternalWallet,
-    OutsideTransfer,
     Ruleset,
     TableGroup,
+    TransferRecord,
     WalletCall,
     Webhooks,
 )
@@ -30,7 +30,7 @@ _KINDS: dict[str, type] = {
     "table": Table,
     "family": TableGroup,
     "ruleset": Ruleset,
-    "transfer": OutsideTransfer,
+    "transfer": TransferRecord,
     "outside-wallet": ExternalWallet,
     "wallet-call": WalletCall,
     "debited": Debited,
@@ -67,7 +67,7 @@ def _check(scope: Scope, names: list[str]) -> Iterator[Finding]:
             yield from check_bots(scope, record)
         if isinstance(record, WalletCall):
             yield from check_call(scope, record, data or b"")
-        if isinstance(record, OutsideTransfer):
+        if isinstance(record, TransferRecord):
             stamps = codec.stamps_of(data or b"")
             transfers[name] = stamps[0].last_seq if stamps else 0
     yield from _check_transfers(scope, transfers)

@@ -17,7 +17,7 @@ from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.external_wallets.wallets import note_deposit
 from blackjack.store.format import codec
-from blackjack.store.format.records import OutsideTransfer, Posting
+from blackjack.store.format.records import Posting, TransferRecord
 from blackjack.store.saving import save_transfer, tally
 from blackjack.store.snapshot import Snapshot
 
@@ -32,10 +32,10 @@ def create_transfer(
     metadata: dict[str, str] | None = None,
 ) -> Reply:
     name = keys.transfer(reference)
-    asked = OutsideTransfer(reference, player, direction, amount, currency, metadata or {}, created_at=0)
+    asked = TransferRecord(reference, player, direction, amount, currency, metadata or {}, created_at=0)
 
     def decide(commit: Commit) -> Effect:
-        earlier = commit.snapshot.get(name, OutsideTransfer)
+        earlier = commit.snapshot.get(name, TransferRecord)
         if earlier is None and name not in commit.snapshot.archived:
             if direction == "in":
                 request.require_safe_store()
@@ -55,7 +55,7 @@ def get_transfer(request: Request, reference: str) -> Reply:
     return Reply(present_transfer(catch_up_and_load(request, [name]), Effect(name)))
 
 
-def _move_money(commit: Commit, transfer: OutsideTransfer) -> None:
+def _move_money(commit: Commit, transfer: TransferRecord) -> None:
     player, currency, amount = transfer.player, transfer.currency, transfer.amount
     if currency in commit.snapshot.external_currencies:
         detail = f"{currency} is held in your own wallet, and has no balance here. Change it there."
@@ -80,7 +80,7 @@ def _move_money(commit: Commit, transfer: OutsideTransfer) -> None:
 
 
 def present_transfer(snapshot: Snapshot, effect: Effect) -> View:
-    transfer = snapshot.get(effect.resource, OutsideTransfer)
+    transfer = snapshot.get(effect.resource, TransferRecord)
     if transfer is None:
         raise not_found("transfer")
     stamps = codec.stamps_of(snapshot.stored[effect.resource])
@@ -89,7 +89,7 @@ def present_transfer(snapshot: Snapshot, effect: Effect) -> View:
     return transfer_view(transfer, stamps[0].balance_after, snapshot.book.live)
 
 
-def transfer_view(transfer: OutsideTransfer, balance_after: int, livemode: bool) -> View:
+def transfer_view(transfer: TransferRecord, balance_after: int, livemode: bool) -> View:
     return {
         "reference": transfer.reference,
         "livemode": livemode,

@@ -10,7 +10,7 @@ from blackjack.redis_client import Redis
 from blackjack.service.core.caller import Request
 from blackjack.service.history.current_archive import require_current_archive
 from blackjack.store import keys
-from blackjack.store.format.records import OutsideTransfer, RoundRecord
+from blackjack.store.format.records import RoundRecord, TransferRecord
 from blackjack.store.history import inspection, ledger, summaries
 from blackjack.store.history.ledger import Entry
 from blackjack.store.history.periods import LONGEST_COMMIT_MS, Period, quarter_of
@@ -69,7 +69,7 @@ def _from_redis(redis: Redis, book: Book, day: Period) -> Quarters | None:
             if record.round.status == "settled":
                 add(record.round.ended_at or 0, figures_of(record.round))
     for names in batches([*transfers], inspection.PAGE):
-        for transfer, _ in inspection.readable(redis, book, names, OutsideTransfer).values():
+        for transfer, _ in inspection.readable(redis, book, names, TransferRecord).values():
             figure = "deposits" if transfer.direction == "in" else "withdrawals"
             add(transfer.created_at, {f"{transfer.currency} {figure}": transfer.amount})
     return counted

@@ -131,7 +131,7 @@ class Webhooks(Fact, frozen=True):
     all: list[Webhook]
 
 
-class OutsideTransfer(Fact, frozen=True):
+class TransferRecord(Fact, frozen=True):
     """Money that the operator moved into or out of a wallet."""
 
     reference: str

@@ -11,7 +11,7 @@ from blackjack.redis_client import Redis
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable
-from blackjack.store.format.records import OutsideTransfer, RoundRecord
+from blackjack.store.format.records import RoundRecord, TransferRecord
 from blackjack.store.history import inspection, ledger
 from blackjack.store.keys import Book
 from blackjack.store.outbox import feed_notices
@@ -55,7 +55,7 @@ def _lost(redis: Redis, book: Book, events: list[EventKey]) -> list[EventKey]:
         kept = {(record.round.id, record.round.ended_at) for record, _ in rounds.values()}
     else:
         names = [keys.transfer(each.subject) for each in events]
-        transfers = inspection.readable(redis, book, names, OutsideTransfer)
+        transfers = inspection.readable(redis, book, names, TransferRecord)
         kept = {(transfer.reference, transfer.created_at) for transfer, _ in transfers.values()}
     return [each for each in events if (each.subject, each.at) not in kept]
 

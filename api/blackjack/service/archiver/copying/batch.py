@@ -19,7 +19,7 @@ from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
-from blackjack.store.format.records import Account, Change, OutsideTransfer, TableLogEntry
+from blackjack.store.format.records import Account, Change, TableLogEntry, TransferRecord
 from blackjack.store.history import erasures, inspection, ledger, table_steps
 from blackjack.store.history.table_steps import Span
 from blackjack.store.keys import Book
@@ -160,7 +160,7 @@ def _read_changes(
                     stamps = codec.stamps_of(data)
                     batch.rounds.append(EndedRound(entry, whole, stamps, change.next_seed_hash or b""))
         elif kind == "transfer":
-            for transfer, data in unpacked(change.name, OutsideTransfer):
+            for transfer, data in unpacked(change.name, TransferRecord):
                 batch.transfers += [
                     MadeTransfer(entry, transfer, stamp) for stamp in codec.stamps_of(data)[:1]
                 ]

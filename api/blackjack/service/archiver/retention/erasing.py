@@ -16,7 +16,7 @@ from blackjack.service.archiver.stores import Stores
 from blackjack.service.transaction import RECEIPT_SECONDS
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
-from blackjack.store.format.records import Account, Erasure, OutsideTransfer, Receipt, Token
+from blackjack.store.format.records import Account, Erasure, Receipt, Token, TransferRecord
 from blackjack.store.format.renaming import Names
 from blackjack.store.history import erasures, inspection, ledger, table_steps
 from blackjack.store.keys import Book
@@ -27,7 +27,7 @@ from blackjack.store.snapshot import heads
 
 AT_ONCE = 1000
 REWRITE_ATTEMPTS = 10
-_TYPES: dict[str, type] = {"round": WholeRound, "table": Table, "transfer": OutsideTransfer}
+_TYPES: dict[str, type] = {"round": WholeRound, "table": Table, "transfer": TransferRecord}
 
 
 class Mention(NamedTuple):
@@ -174,7 +174,7 @@ class Erasing:
                     theirs += [name, keys.issued_secret(name)]
             erasures.forget(redis, book, theirs)
             # A test transfer whose ledger row expired before there was an archive stays in Redis.
-            for name, (transfer, _) in of_kind("transfer", OutsideTransfer).items():
+            for name, (transfer, _) in of_kind("transfer", TransferRecord).items():
                 if transfer.player in ready:
                     self._mentions.append(Mention(name, {transfer.player}))
             yield True

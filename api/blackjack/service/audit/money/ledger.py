@@ -11,7 +11,7 @@ from blackjack.service.history.ledger_reader import AnyEntry
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Stamp, Unreadable
-from blackjack.store.format.records import OutsideTransfer, Posting, RoundRecord
+from blackjack.store.format.records import Posting, RoundRecord, TransferRecord
 from blackjack.store.history import inspection, ledger, trimming
 from blackjack.store.history.ledger import Entry, Row
 
@@ -140,7 +140,7 @@ class _Page:
         name = keys.transfer(row.reference or "")
         data = self._documents.get(name)
         try:
-            transfer = codec.unpack_document(name, data or b"", OutsideTransfer)
+            transfer = codec.unpack_document(name, data or b"", TransferRecord)
         except Unreadable:
             self._recount.skip_day_of(entry.at)
             # `check_documents` reports a transfer that is there but damaged.

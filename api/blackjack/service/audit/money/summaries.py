@@ -8,7 +8,7 @@ from blackjack.engine.views.times import rfc3339, utc_day
 from blackjack.service.audit.play.rounds import results_of
 from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
-from blackjack.store.format.records import OutsideTransfer
+from blackjack.store.format.records import TransferRecord
 from blackjack.store.history.inspection import LedgerEnd
 from blackjack.store.history.ledger import Row, Trimmed
 from blackjack.store.history.periods import LONGEST_COMMIT_MS, quarter_of
@@ -43,7 +43,7 @@ class Recount:
         if self._grants is not None and row.seq > self._grants_after:
             self._grants[row.posting.currency] += row.posting.amount
 
-    def add_transfer(self, transfer: OutsideTransfer) -> None:
+    def add_transfer(self, transfer: TransferRecord) -> None:
         name = "deposits" if transfer.direction == "in" else "withdrawals"
         self._tally_at(transfer.created_at)[f"{transfer.currency} {name}"] += transfer.amount
 

@@ -28,7 +28,7 @@ class Charts:
     """
 
     def __init__(self) -> None:
-        self._desk = OddsProcess(most_waiting=256, most_remembered=64)
+        self._process = OddsProcess(most_waiting=256, most_remembered=64)
         self._pool = JobPool()
 
     def find(self, redis: Redis, book: Book, ruleset: str) -> BotChart | None:
@@ -55,7 +55,7 @@ class Charts:
     def _work_out(self, redis: Redis, book: Book, ruleset: str) -> None:
         try:
             rules = load(redis, book, [keys.ruleset(ruleset)]).rules_in_use(ruleset)
-            odds = self._desk.answer(analysis_key(rules), (rules, None))
+            odds = self._process.answer(analysis_key(rules), (rules, None))
             save_chart(redis, book, ruleset, bot_chart(odds["strategy"]))
         except (Refusal, Unavailable):
             pass  # The bot's next turn asks again.
