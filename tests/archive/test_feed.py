@@ -1,4 +1,4 @@
-"""What the feed tells, and how it is read."""
+"""The feed's events, and how they are read."""
 
 import json
 import re

@@ -52,7 +52,8 @@ sources = sa.Table(
     # The Redis that this source was last copied from.
     _column("epoch", sa.Text),
     _column("address", sa.Text),
-    # A probe that asks whether that Redis is still running, and the answer from an archiver that sees it.
+    # `challenge` is a probe that asks whether that Redis is still running. An archiver that sees it copies
+    # the number to `answer`.
     _column("challenge", Whole, null=True),
     _column("answer", Whole, null=True),
     # In test mode, the last ledger row to have expired.

@@ -105,7 +105,7 @@ class Commit:
         """Adds the change to the outbox, if the book has one."""
         self._changes.append(change)
 
-    def tell_feed(
+    def add_feed_event(
         self,
         type: str,
         data: dict[str, Any],

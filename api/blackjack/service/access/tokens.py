@@ -99,7 +99,7 @@ def revoke_tokens(request: Request, player: str) -> Reply:
         account = account_of(commit, player)
         save_account(commit, replace(account, token_generation=account.token_generation + 1))
         announce_revocation(commit, player)
-        commit.tell_feed("player.tokens_revoked", {}, player)
+        commit.add_feed_event("player.tokens_revoked", {}, player)
         return Effect(keys.account(player))
 
     return transact(request, [keys.account(player)], decide, present_to_operator)

@@ -162,7 +162,7 @@ def _save(commit: Commit, change: Change, webhook: Webhook, stored: Mapping[str,
     if change == "deleted":
         del webhooks[webhook.id]
     commit.put(keys.WEBHOOKS, Webhooks(list(webhooks.values())))
-    commit.tell_feed(CHANGED, _view(commit.snapshot.book, webhook, stored) | {"change": change})
+    commit.add_feed_event(CHANGED, _view(commit.snapshot.book, webhook, stored) | {"change": change})
 
 
 def _known(snapshot: Snapshot, id: str) -> Webhook:

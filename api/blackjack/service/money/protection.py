@@ -46,7 +46,7 @@ def lift_suspension(request: Request, player: str) -> Reply:
         if exclusion := account.exclusion_at(now):
             _add_event(commit, "player.suspended", player, exclusion, firm=True)
         else:
-            commit.tell_feed("player.reinstated", {}, player)
+            commit.add_feed_event("player.reinstated", {}, player)
 
     return _change_account(request, player, change)
 
@@ -87,7 +87,7 @@ def set_limits(request: Request, player: str, currency: str, amounts: Mapping[Pe
             _make_room(commit, account)
         save_limits(commit, player, currency, after)
         shown = limits_view(commit.snapshot, player, currency, after)
-        commit.tell_feed("player.limits_changed", {"currency": currency, "limits": shown}, player)
+        commit.add_feed_event("player.limits_changed", {"currency": currency, "limits": shown}, player)
 
     return _change_account(request, player, change)
 
@@ -137,4 +137,4 @@ def _change_account(request: Request, player: str, change: Callable[[Commit, Acc
 def _add_event(commit: Commit, type: str, player: str, suspension: Suspension, firm: bool) -> None:
     until = None if suspension.until is None else rfc3339(suspension.until)
     terms = {"since": rfc3339(suspension.since), "until": until, "firm": firm}
-    commit.tell_feed(type, terms, player, personal={"reason": suspension.reason})
+    commit.add_feed_event(type, terms, player, personal={"reason": suspension.reason})

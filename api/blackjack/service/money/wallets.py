@@ -61,7 +61,9 @@ def set_wallet(request: Request, currency: str, url: str) -> Reply:
 
 def _change(commit: Commit, wallet: ExternalWallet, change: Change) -> None:
     wallets.save_wallet(commit, wallet)
-    commit.tell_feed("wallet.changed", {"currency": wallet.currency, "url": wallet.url, "change": change})
+    commit.add_feed_event(
+        "wallet.changed", {"currency": wallet.currency, "url": wallet.url, "change": change}
+    )
 
 
 def _require_unused(request: Request, snapshot: Snapshot, currency: str) -> None:

@@ -44,7 +44,7 @@ def create_ruleset(request: Request, id: str, base: str, options: dict[str, Any]
         rules, earlier = derive_rules(base_rules, options), snapshot.rules(id)
         if earlier is None:
             save_new_ruleset(commit, id, rules)
-            commit.tell_feed("ruleset.created", show_ruleset(snapshot, id))
+            commit.add_feed_event("ruleset.created", show_ruleset(snapshot, id))
             return Effect(name, 201)
         if earlier != rules:
             raise ServiceRefusal(
@@ -64,7 +64,7 @@ def archive_ruleset(request: Request, id: str, archived: bool) -> Reply:
         was_archived = commit.snapshot.is_archived(id)
         commit.put(name, Ruleset(own.rules if own else None, archived))
         if archived != was_archived:
-            commit.tell_feed("ruleset.archived", show_ruleset(commit.snapshot, id))
+            commit.add_feed_event("ruleset.archived", show_ruleset(commit.snapshot, id))
         return Effect(name)
 
     return transact(request, [name], decide, _present)

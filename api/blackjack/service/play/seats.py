@@ -162,7 +162,7 @@ def _ban(request: Request, commit: Commit, group_id: str, player: str) -> None:
         raise ServiceRefusal("too_many_bans", detail)
     save_account(commit, replace(account, banned_from=[*bans, group_id]))
     announce_ban(commit, player)
-    commit.tell_feed("player.banned", {"table": group_id}, player)
+    commit.add_feed_event("player.banned", {"table": group_id}, player)
 
 
 def _still_open(request: Request, tables: list[str]) -> list[str]:
@@ -176,4 +176,4 @@ def _lift_ban(commit: Commit, group_id: str, player: str) -> None:
         save_account(
             commit, replace(account, banned_from=[id for id in account.banned_from if id != group_id])
         )
-        commit.tell_feed("player.unbanned", {"table": group_id}, player)
+        commit.add_feed_event("player.unbanned", {"table": group_id}, player)

@@ -99,7 +99,7 @@ def roll_back(
     add(commit, rollback, due_in_ms)
     fields = ("id", "amount", "currency", "round", "table")
     data = {field: getattr(rollback, field) for field in fields} | {"debit": debit.id, "reason": reason}
-    commit.tell_feed("wallet.rolled_back", data, debit.player)
+    commit.add_feed_event("wallet.rolled_back", data, debit.player)
     return rollback
 
 

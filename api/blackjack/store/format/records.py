@@ -284,7 +284,7 @@ class Change(Fact, frozen=True):
 
 
 class FeedNote(Fact, frozen=True):
-    """An event for the feed. `Commit.tell_feed` explains the first four fields."""
+    """An event for the feed. `Commit.add_feed_event` explains the first four fields."""
 
     type: str
     data: dict[str, Any]

@@ -44,11 +44,6 @@ class Entry(NamedTuple):
     def name(self) -> str:
         return f"ledger entry {self.last_seq}"
 
-    @property
-    def is_in_outbox(self) -> bool:
-        """Whether its commit told the archive what it did."""
-        return b"o" in self.fields[::2]
-
     def rows(self) -> list[Row]:
         entry, balances = self._unpack()
         rows, calls = [], entry.calls[:]

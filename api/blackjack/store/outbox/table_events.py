@@ -14,18 +14,18 @@ LASTING_FIELDS = ("id", *TableSettings.__struct_fields__, "overflow_of", "create
 
 
 def add_creation_event(commit: Commit, table: Table) -> None:
-    commit.tell_feed("table.created", _settings(commit, table))
+    commit.add_feed_event("table.created", _settings(commit, table))
 
 
 def add_step_events(commit: Commit, table: Table, batch: Batch) -> None:
     for event in batch.events:
         if type(event) is SeatChanged and event.change == "joined":
-            commit.tell_feed("table.joined", {"table": table.id, "bot": event.bot}, event.player)
+            commit.add_feed_event("table.joined", {"table": table.id, "bot": event.bot}, event.player)
         elif type(event) is SeatChanged and event.change == "left":
             left = {"table": table.id, "bot": event.bot, "reason": event.reason}
-            commit.tell_feed("table.left", left, event.player)
+            commit.add_feed_event("table.left", left, event.player)
         elif type(event) is TableClosed:
-            commit.tell_feed("table.closed", _settings(commit, table))
+            commit.add_feed_event("table.closed", _settings(commit, table))
 
 
 def add_turn_events(commit: Commit, before: Round | None, round: Round) -> None:
@@ -36,7 +36,7 @@ def add_turn_events(commit: Commit, before: Round | None, round: Round) -> None:
             deadline = None if round.deadline is None else rfc3339(round.deadline)
             turn = {"table": round.table, "round": round.id, "status": round.status, "deadline": deadline}
             party = round.party(player)
-            commit.tell_feed("turn.awaited", turn | {"bot": party is not None and party.bot}, player)
+            commit.add_feed_event("turn.awaited", turn | {"bot": party is not None and party.bot}, player)
 
 
 def _settings(commit: Commit, table: Table) -> dict[str, Any]:
