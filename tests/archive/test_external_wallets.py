@@ -37,7 +37,7 @@ def test_the_ledger_reads_and_audits_the_same_after_trimming(studio, book, opera
     assert f"round:{round['id']}" not in names_in_redis(studio.redis, book, "round")
     assert (follow(operator), follow(operator, round=round["id"])) == (rows, of_round)
     assert faults(studio, book) == []
-    calls = [*wallet.standing("debit"), *wallet.standing("credit")]
+    calls = [*wallet.in_effect("debit"), *wallet.in_effect("credit")]
     assert {row["reference"]: row["amount"] for row in rows if row["reference"]} == {
         call["id"]: call["amount"] for call in calls if call["amount"]
     }

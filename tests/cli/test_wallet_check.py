@@ -47,8 +47,8 @@ def test_it_leaves_the_balance_as_it_was_and_no_round_open(balance):
     assert check(wallet).exit_code == 0
     assert wallet.balances == {"ann": balance}
     assert max(map(len, wallet.done)) <= 64
-    closed = Counter(credit["round"] for credit in wallet.standing("credit") if credit["closes_round"])
-    assert closed == Counter({debit["round"] for debit in wallet.standing("debit")})
+    closed = Counter(credit["round"] for credit in wallet.in_effect("credit") if credit["closes_round"])
+    assert closed == Counter({debit["round"] for debit in wallet.in_effect("debit")})
 
 
 def forgets(name, when=lambda status: True):

@@ -181,7 +181,7 @@ class Wallet(CalledServer):
 
         return wait_until(accepted, f"{count} accepted calls of {name}", PATIENCE_SECONDS)
 
-    def standing(self, name):
+    def in_effect(self, name):
         """The bodies of the debits or credits that were carried out, and not rolled back."""
         with self._lock:
             return [c.body for id, c in self.done.items() if c.name == name and id not in self.rolled_back]

@@ -25,7 +25,11 @@ def test_it_doubles_and_banks_on_the_wallets_coins(operator, ann, wallet):
     assert nets(bet(ann, table, amount=1000, deal=True).ok()) == {"ann": 1500, "cat": -1500}
     await_nothing_pending(operator)
     assert (wallet.balances["cat"], wallet.balances["ann"]) == (START + 500, START - 500)
-    assert amounts(each for each in wallet.standing("debit") if each["player"] == "cat") == [1000, 1000, 4000]
+    assert amounts(each for each in wallet.in_effect("debit") if each["player"] == "cat") == [
+        1000,
+        1000,
+        4000,
+    ]
 
 
 @pytest.mark.parametrize(

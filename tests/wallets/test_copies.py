@@ -96,7 +96,7 @@ def test_a_detached_copy_calls_nobody_until_it_has_a_wallet_of_its_own(copy, sta
     with Wallet(ann=START) as own:
         own.connect(copy.operator, GEMS)
         await_nothing_pending(copy.operator)
-        assert (amounts(own.standing("credit")), len(own.bodies("rollback"))) == ([2000, 2000], 1)
+        assert (amounts(own.in_effect("credit")), len(own.bodies("rollback"))) == ([2000, 2000], 1)
         play(copy.operator)
         # The real wallet would accept none of these, if someone passed them on.
         assert own.secret != wallet.secret

@@ -33,7 +33,7 @@ def test_wins_and_losses_count_and_a_stake_beyond_the_limit_is_never_debited(ope
     round = play(operator, hand="6S 5H", actions="")
     assert round["you"]["unavailable"]["double"] == "loss_limit"
     ann.act(round, "double").refused("loss_limit")
-    assert amounts(wallet.standing("debit")) == [500, 1000, 1000]
+    assert amounts(wallet.in_effect("debit")) == [500, 1000, 1000]
     assert 1600 not in amounts(wallet.bodies("debit"))
     assert (remaining(ann), wallet.bodies("rollback")) == (500, [])
 

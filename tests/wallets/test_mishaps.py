@@ -60,7 +60,7 @@ def test_an_unknown_answer_changes_nothing_and_is_rolled_back(operator, ann, wal
     assert (ann.get("rounds").ok()["data"], ann.get("me").ok()["next_server_seed_hash"]) == ([], seed)
     assert {row["kind"] for row in books.follow(operator)} == {"grant"}
     bet(ann.with_key("k"), deal=True).ok(201)
-    assert [each["id"] != debit["id"] for each in wallet.standing("debit")] == [True]
+    assert [each["id"] != debit["id"] for each in wallet.in_effect("debit")] == [True]
 
 
 def until_answered(request):
@@ -74,7 +74,7 @@ def test_eight_copies_at_once_cost_the_player_once(ann, wallet):
     wallet.on("debit", lose_reply)
     answers = at_once(*[partial(until_answered, partial(bet, ann.with_key("k")))] * 8)
     assert len({answer.ok(201)["id"] for answer in answers}) == 1
-    assert (len(wallet.bodies("debit")), amounts(wallet.standing("debit"))) == (2, [1000])
+    assert (len(wallet.bodies("debit")), amounts(wallet.in_effect("debit"))) == (2, [1000])
 
 
 def test_copies_with_no_key_are_not_refused_for_funds_that_another_holds(operator, ann, wallet):
@@ -87,7 +87,7 @@ def test_copies_with_no_key_are_not_refused_for_funds_that_another_holds(operato
         hang.release()
     assert first.result().status == 200
     second.result().refused("stale_turn")
-    assert amounts(wallet.standing("debit")) == [1000, 1000]
+    assert amounts(wallet.in_effect("debit")) == [1000, 1000]
 
 
 def test_bets_at_once_take_no_more_than_there_is(operator, ann, wallet):
@@ -105,7 +105,7 @@ def test_nothing_is_dealt_before_the_debit_and_a_move_that_is_overtaken_is_rolle
         ann.act(round, "stand").ok()
     double.result().refused("wrong_phase")
     await_nothing_pending(operator)
-    assert (amounts(wallet.standing("debit")), wallet.balances["ann"]) == ([1000], START - 1000)
+    assert (amounts(wallet.in_effect("debit")), wallet.balances["ann"]) == ([1000], START - 1000)
 
 
 def test_a_move_that_comes_to_need_another_amount_starts_again(ann, wallet):
@@ -114,7 +114,7 @@ def test_a_move_that_comes_to_need_another_amount_starts_again(ann, wallet):
         ann.move(round, "bet", amount=2000).ok()
     assert raised.result().ok()["hands"][0]["bet"] == 5000
     assert amounts(wallet.await_accepted("rollback")) == [4000]
-    assert amounts(wallet.standing("debit")) == [1000, 1000, 3000]
+    assert amounts(wallet.in_effect("debit")) == [1000, 1000, 3000]
 
 
 def test_it_starts_again_only_twice(ann, wallet):

@@ -66,7 +66,7 @@ def test_a_pending_debit_that_has_run_out_is_rolled_back_and_never_consumed(
         redis.call("PUBLISH", book.key(keys.DEADLINES), 0)
         wallet.await_accepted("rollback", debit=hang.calls[0].body["id"])
     await_nothing_pending(operator)
-    [debit] = wallet.standing("debit")
+    [debit] = wallet.in_effect("debit")
     assert [row["reference"] for row in follow(operator, round=late.result()["id"])] == [debit["id"], None]
 
 

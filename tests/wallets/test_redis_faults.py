@@ -108,8 +108,8 @@ def test_with_the_replica_wait_no_money_moves_for_what_the_replica_lacks(pair, q
         assert names(wallet)[before:] == []
     finally:
         replica.resume()
-    eventually(lambda: bet(ann) and wallet.standing("credit"), "what is owed")
-    assert amounts(wallet.standing("credit")) == [2000]
+    eventually(lambda: bet(ann) and wallet.in_effect("credit"), "what is owed")
+    assert amounts(wallet.in_effect("credit")) == [2000]
 
 
 def test_a_round_that_ends_twice_is_paid_once(quiet, book):

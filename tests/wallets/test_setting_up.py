@@ -43,7 +43,7 @@ def test_what_is_pending_shows_and_follows_the_wallet_to_its_new_url(operator, w
         moved.secret = wallet.secret
         operator.post("wallets", currency=GEMS, url=moved.url + "/").ok(200)
         await_nothing_pending(operator)
-        assert moved.standing("credit") == wallet.bodies("credit")[:1]
+        assert moved.in_effect("credit") == wallet.bodies("credit")[:1]
 
 
 def test_after_a_rotation_both_secrets_sign(operator, ann, wallet):

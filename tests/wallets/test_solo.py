@@ -46,7 +46,7 @@ def test_a_loss_is_closed_by_a_credit_of_nothing(operator, wallet):
 def test_a_blackjack_is_debited_and_credited_by_one_request(operator, wallet):
     play(operator, hand="AS KH", actions="")
     assert amounts(wallet.await_accepted("credit")) == [2500]
-    assert amounts(wallet.standing("debit")) == [1000]
+    assert amounts(wallet.in_effect("debit")) == [1000]
 
 
 def test_insurance_a_split_and_a_double_are_each_a_debit(operator, ann, wallet):
@@ -55,7 +55,7 @@ def test_insurance_a_split_and_a_double_are_each_a_debit(operator, ann, wallet):
     for action in ("split", "double", "stand"):
         round = ann.act(round, action).ok()
     [credit] = wallet.await_accepted("credit")
-    assert amounts(wallet.standing("debit")) == [1000, 500, 1000, 1000]
+    assert amounts(wallet.in_effect("debit")) == [1000, 500, 1000, 1000]
     assert (credit["amount"], wallet.balances["ann"]) == (6000, START + round["you"]["net"])
 
 
@@ -66,7 +66,7 @@ def test_changing_a_bet_moves_the_difference_and_a_void_closes_the_round(operato
     wallet.await_accepted("credit")
     operator.post(f"rounds/{round['id']}/void", reason="Test").ok()
     credits = wallet.await_accepted("credit", 2)
-    assert amounts(wallet.standing("debit")) == [1000, 2000]
+    assert amounts(wallet.in_effect("debit")) == [1000, 2000]
     assert [(each["amount"], each["closes_round"]) for each in credits] == [(2500, False), (500, True)]
     assert wallet.balances["ann"] == START
 

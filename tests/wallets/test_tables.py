@@ -18,7 +18,7 @@ def bet_at(client, table, amount=1000, **more):
 
 def closings(wallet):
     return sorted(
-        (each["player"], each["amount"]) for each in wallet.standing("credit") if each["closes_round"]
+        (each["player"], each["amount"]) for each in wallet.in_effect("credit") if each["closes_round"]
     )
 
 
@@ -32,7 +32,7 @@ def test_the_bettor_is_debited_and_then_the_banker_each_with_their_own_session(o
     bob.act(round, "stand").ok()
     ann.act(round, "stand").ok()
     await_nothing_pending(operator)
-    stake, cover = wallet.standing("debit")
+    stake, cover = wallet.in_effect("debit")
     assert (stake["player"], stake["amount"], cover["player"]) == ("bob", 1000, "ann")
     assert {(each["round"], each["table"]) for each in (stake, cover)} == {(round["id"], table["id"])}
     assert {call.body["session"] == f"of {call.body['player']}" for call in wallet.calls} == {True}
@@ -55,7 +55,7 @@ def test_one_whose_balance_the_wallet_does_not_give_is_passed_over(operator, ann
     bet_at(ann, table).refused("unavailable")
     bet_at(bob, table, 5000).refused("bank_cannot_cover")
     assert bet_at(bob, table).ok()["dealer"]["player"] == "cat"
-    assert [debit["player"] for debit in wallet.standing("debit")] == ["bob", "cat"]
+    assert [debit["player"] for debit in wallet.in_effect("debit")] == ["bob", "cat"]
 
 
 def test_it_is_not_said_that_nobody_can_bank_while_the_wallet_is_silent_on_one(operator, bob, wallet):

@@ -43,12 +43,12 @@ async def _gather_dealings(crowd, evidence):
             break
         await asyncio.sleep(0.1)
     shown = {player: await _balance_shown(crowd, player, give_up_at) for player in PLAYERS + BOTS}
-    standing = wallet.standing("debit"), wallet.standing("credit")
+    in_effect = wallet.in_effect("debit"), wallet.in_effect("credit")
     return Dealings(
         crowd.starts,
         wallet.balances,
         wallet.calls,
-        *standing,
+        *in_effect,
         pending,
         shown,
         evidence.rounds,
