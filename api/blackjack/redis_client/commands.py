@@ -1,4 +1,4 @@
-"""The client that the store calls."""
+"""The `Redis` client, through which the store runs commands and scripts."""
 
 import hashlib
 from collections.abc import Callable, Sequence

@@ -1,20 +1,18 @@
-"""One open connection, and how it fails. The socket is ours, since redis-py does not hand out its own."""
+"""One open connection to Redis, made by redis-py's `Connection`, and the errors that it can end in."""
 
-import socket
-import ssl
 import time
-from contextlib import suppress
 from typing import Any, cast
 
 import hiredis
-from redis.exceptions import ResponseError
+from redis import Connection, SSLConnection, UnixDomainSocketConnection, exceptions
+from redis.exceptions import RedisError, ResponseError
 
-from blackjack.redis_client.dial import dial
 from blackjack.redis_client.url import Access, Node
 
 Command = tuple[bytes | str | int, ...]
 
-_READ_BYTES = 65536
+# A connection that replied this recently is taken to be open, because checking costs as much as a command.
+_JUST_HEARD_SECONDS = 0.0005
 
 
 class Unavailable(Exception):
@@ -46,7 +44,7 @@ class TimedOut(ReplyLost):
 
 
 def refusal_of(node: Node, reason: str) -> Unavailable:
-    """For an error reply that is about the node, and not the command."""
+    """The exception for an error reply that is about the node's state, and not about the command."""
     match reason.partition(" ")[0]:
         case "OOM":
             return Full(f"Redis at {node} is full: {reason}")
@@ -68,20 +66,19 @@ class Link:
         self.node = node
         self._password = access.password
         self._timeout_seconds = timeout_seconds
-        self._reader = hiredis.Reader(replyError=ResponseError)
+        self._heard_at = 0.0
+        self._connection = _new_connection(node, access, timeout_seconds)
         try:
-            self._socket = dial(node, access.tls, timeout_seconds)
-            try:
-                self._log_in(access)
-                # Finds a refusal at the door (no password, too many clients) before a command is at stake.
-                greeting = self._ask(("HELLO", 2) if primary_only else ("PING",))
-            except BaseException:
-                self.close()
-                raise
-        except (ResponseError, hiredis.HiredisError, OSError, ValueError) as error:
-            if str(error).startswith("MISCONF "):
-                raise refusal_of(node, self._explain(error)) from None
-            raise Unavailable(f"Cannot connect to Redis at {node}: {self._explain(error)}") from None
+            self._connection.connect()
+            # If Redis refuses this client (no password, too many clients), find out before a real command.
+            self._connection.send_command(*(("HELLO", 2) if primary_only else ("PING",)))
+            greeting = self._connection.read_response()
+        except (RedisError, OSError, ValueError) as error:
+            self.close()
+            reason = self._explain(error)
+            if reason.startswith("MISCONF "):
+                raise refusal_of(node, reason) from None
+            raise Unavailable(f"Cannot connect to Redis at {node}: {reason}") from None
         if primary_only and greeting[greeting.index(b"role") + 1] != b"master":
             self.close()
             raise NotPrimary(f"Redis at {node} is a replica, not the primary.")
@@ -91,88 +88,102 @@ class Link:
         deadline = time.monotonic() + self._timeout_seconds + extra_seconds
         self.send(packed)
         replies: list[Any] = []
-        while len(replies) < count:
+        read = self._connection.read_response
+        now = time.monotonic()
+        for _ in range(count):
+            # This is `receive`, written out because it runs for every command.
             try:
-                self._socket.settimeout(max(deadline - time.monotonic(), 0.001))
-                self._receive(replies)
-            except TimeoutError as error:
-                # If it was this process that stalled, the replies are there to be read.
-                if not (late := self.arrived()):
-                    raise self._lost(error) from None
-                replies += late
-            except (OSError, hiredis.HiredisError) as error:
-                raise self._lost(error) from None
+                replies.append(read(timeout=max(deadline - now, 0), disconnect_on_error=False))
+            except RedisError as error:
+                replies.append(self._reply_after(error))
+            now = time.monotonic()
+        self._heard_at = now
         return replies
 
     def send(self, packed: bytes) -> None:
+        # redis-py would quietly connect again, perhaps to a node that is no longer the primary.
+        if not self._connection.is_connected:
+            raise self._lost(ConnectionError("the connection was closed"))
         try:
-            self._socket.settimeout(self._timeout_seconds)
-            self._socket.sendall(packed)
-        except OSError as error:
+            self._connection.send_packed_command((packed,), check_health=False)
+        except RedisError as error:
             raise self._lost(error) from None
 
-    def arrived(self) -> list[Any]:
-        """Whatever has come in, without waiting."""
-        replies: list[Any] = []
+    def receive(self, seconds: float) -> Any:
+        """The next reply, or TimedOut if it does not come in time."""
         try:
-            self._socket.settimeout(0)
-            # One read takes a whole TLS record, so none stays hidden from a selector.
-            self._receive(replies)
-        except (BlockingIOError, ssl.SSLWantReadError):
-            pass
-        except (OSError, hiredis.HiredisError) as error:
+            return self._connection.read_response(timeout=seconds, disconnect_on_error=False)
+        except RedisError as error:
+            return self._reply_after(error)
+
+    def wait_for_reply(self, seconds: float) -> bool:
+        """Whether there is something to receive. It reads nothing, so another thread may send meanwhile."""
+        try:
+            return not self._connection.is_connected or bool(self._connection.can_read(seconds))
+        except RedisError as error:
             raise self._lost(error) from None
-        return replies
 
     def is_usable(self) -> bool:
         """Whether an idle connection is still open, as far as can be told without sending."""
-        try:
-            return not self.arrived()
-        except ReplyLost:
+        if not self._connection.is_connected:
             return False
-
-    def fileno(self) -> int:
-        return self._socket.fileno()
+        if time.monotonic() - self._heard_at < _JUST_HEARD_SECONDS:
+            return True
+        try:
+            self._connection.read_response(timeout=0, disconnect_on_error=False)
+        except RedisError as error:
+            return isinstance(error, exceptions.TimeoutError)
+        return False
 
     def close(self) -> None:
-        # Closing alone would not hang up while a forked child holds a copy.
-        with suppress(OSError):
-            self._socket.shutdown(socket.SHUT_RDWR)
-        self._socket.close()
+        self._connection.disconnect()
 
-    def _log_in(self, access: Access) -> None:
-        if access.username:
-            self._ask(("AUTH", access.username, access.password or ""))
-        elif access.password:
-            self._ask(("AUTH", access.password))
-        if access.db:
-            self._ask(("SELECT", access.db))
-
-    def _ask(self, command: Command) -> Any:
-        self._socket.sendall(pack(command))
-        replies: list[Any] = []
-        while not replies:
-            self._receive(replies)
-        if isinstance(replies[0], ResponseError):
-            raise replies[0]
-        return replies[0]
-
-    def _receive(self, replies: list[Any]) -> None:
-        data = self._socket.recv(_READ_BYTES)
-        if not data:
-            raise ConnectionError("the connection was closed")
-        reader = self._reader
-        reader.feed(data)
-        while (reply := reader.gets()) is not False:
-            replies.append(reply)
+    def _reply_after(self, error: RedisError) -> Any:
+        """The reply that a failed read stands for. Raises ReplyLost if there is none."""
+        if isinstance(error, exceptions.TimeoutError):
+            # If it was this process that stalled, the reply has arrived in the meantime.
+            try:
+                return self._connection.read_response(timeout=0, disconnect_on_error=False)
+            except RedisError as second_error:
+                error = second_error
+        # redis-py raises some error replies, such as LOADING, as if the connection had failed.
+        if isinstance(error, ResponseError) or error.status_code:
+            return ResponseError(_text_of(error))
+        raise self._lost(error) from None
 
     def _lost(self, error: Exception) -> ReplyLost:
-        kind = TimedOut if isinstance(error, TimeoutError) else ReplyLost
-        return kind(f"No reply from Redis at {self.node}: {self._explain(error)}")
+        if isinstance(error, exceptions.TimeoutError):
+            return TimedOut(f"No reply from Redis at {self.node}: timed out.")
+        return ReplyLost(f"No reply from Redis at {self.node}: {self._explain(error)}")
 
     def _explain(self, error: Exception) -> str:
         # A server that does not know AUTH quotes its arguments back.
-        text = str(error).partition(", with args beginning with")[0]
+        text = _text_of(error).partition(", with args beginning with")[0]
         if self._password:
             text = text.replace(self._password, "***")
         return " ".join(text.split()).rstrip(".") + "."
+
+
+def _new_connection(node: Node, access: Access, timeout_seconds: float) -> Any:
+    options: dict[str, Any] = {
+        "username": access.username,
+        "password": access.password,
+        "db": access.db,
+        "socket_timeout": timeout_seconds,
+        "socket_connect_timeout": timeout_seconds,
+        "protocol": 2,
+        # Otherwise redis-py sends CLIENT SETINFO, which the service's Redis user need not be allowed.
+        "driver_info": None,
+    }
+    kind: Any = Connection if access.tls is None else SSLConnection
+    if node.port is None:
+        kind, options["path"] = UnixDomainSocketConnection, node.host
+    else:
+        options |= {"host": node.host, "port": node.port, "socket_keepalive": True}
+    return kind(**options, **(access.tls or {}))
+
+
+def _text_of(error: Exception) -> str:
+    """An error reply as Redis sent it. redis-py takes the code off the front of those that it knows."""
+    text, code = str(error), getattr(error, "status_code", None)
+    return f"{code} {text}" if code and text.partition(" ")[0] != code else text

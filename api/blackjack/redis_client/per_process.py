@@ -1,4 +1,4 @@
-"""Things with sockets and threads, which a forked child must not share with its parent."""
+"""Builds an object once in each process, so that a forked child shares no socket or thread."""
 
 import os
 from collections.abc import Callable

@@ -38,7 +38,7 @@ class ThreadHandoff:
 
 
 class GreenletHandoff:
-    """A patched lock would do, at more CPU a command. Both ends must be on the worker's own thread."""
+    """The same for greenlets on the worker's own thread. It costs less CPU than a patched lock."""
 
     __slots__ = ("_waiter", "get")
 
@@ -84,7 +84,7 @@ class Pipeline:
         self._exchange = exchange
         self._link: Link | None = None
         self._queue: deque[Submission] = deque()
-        # At most one. A list, because pop() lets exactly one thread ring it.
+        # Wakes the pipeline's thread. It holds at most one, and pop() gives that to exactly one caller.
         self._alarms: list[Handoff] = []
         self._redial = False
         self._closed = False
@@ -153,8 +153,8 @@ class Pipeline:
             log.error("The Redis connection failed unexpectedly.", exc_info=error)
             error = Unavailable(f"The Redis connection failed with {type(error).__name__}.")
         _fail(sent, ReplyLost, str(error))
-        # Those behind a batch that timed out would otherwise wait as long again. Behind one whose
-        # connection was cut, they are worth a new connection.
+        # After a timeout the queued commands fail too, or they would wait as long again. After a cut
+        # connection they stay queued, and are sent on a new one.
         if not sent or isinstance(error, TimedOut):
             _fail(self._take_queued(), Unavailable if sent else type(error), str(error))
 

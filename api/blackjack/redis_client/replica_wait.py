@@ -1,7 +1,7 @@
 """Holding back a batch's replies until replicas have everything that its scripts wrote or saw.
 
 WAIT covers only its own connection's writes. A resent script that finds its work done writes nothing, so
-WAIT alone would vouch for an earlier write that no replica has. A small write after the scripts, the
+WAIT alone would confirm an earlier write that no replica has. A small write after the scripts, the
 fence, moves the connection to the end of the replication stream.
 """
 

@@ -30,7 +30,7 @@ class SentinelTopology(Topology):
         self._closed = threading.Event()
 
     def start(self) -> None:
-        # A thread for each, so that a hung sentinel delays no news from the others.
+        # A thread for each, so that a hung sentinel does not delay the others' answers.
         for sentinel in set(self._url.nodes):
             threading.Thread(target=self._watch, args=(sentinel,), name="redis-sentinel", daemon=True).start()
 

@@ -1,12 +1,10 @@
 """A pub/sub connection, kept open and subscribed whatever happens to Redis."""
 
 import logging
+import queue
 import random
-import selectors
-import socket
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any
@@ -58,7 +56,10 @@ class Subscriber:
 
 
 class _Listener:
-    """The thread that alone reads and writes the connection, since TLS allows no second one."""
+    """Two threads share the connection: one waits for messages, and one sends changes of subscription.
+
+    They hold a lock to read or write, since a TLS socket cannot do both at once.
+    """
 
     def __init__(
         self,
@@ -74,40 +75,47 @@ class _Listener:
         self._timeout_seconds = timeout_seconds
         self._on_message = on_message
         self._on_subscribed = on_subscribed
-        self._outbox: deque[bytes] = deque()
-        self._bell, self._button = socket.socketpair()
-        self._button.setblocking(False)
+        self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._link: Link | None = None
+        self._lock = threading.Lock()
         self._closed = threading.Event()
         self._outage_reported = False
 
     def start(self) -> None:
         threading.Thread(target=self._run, name="redis-subscriber", daemon=True).start()
+        threading.Thread(target=self._send_queued, name="redis-subscriptions", daemon=True).start()
 
     def send_soon(self, packed: bytes) -> None:
-        self._outbox.append(packed)
-        self._ring()
+        self._outbox.put(packed)
 
     def close(self) -> None:
         self._closed.set()
-        self._ring()
+        # The reply wakes the listening thread, which then closes the connection.
+        self._outbox.put(_PING)
+        self._outbox.put(b"")
 
-    def _ring(self) -> None:
-        # A full buffer is ringing already, and a closed one has no listener left.
-        with suppress(OSError):
-            self._button.send(b"!")
+    def _send_queued(self) -> None:
+        """What cannot be sent is dropped, because a new connection subscribes to every channel."""
+        while packed := self._outbox.get():
+            with self._lock, suppress(Unavailable):
+                if self._link:
+                    self._link.send(packed)
 
     def _run(self) -> None:
-        with self._bell, self._button:
-            while not self._closed.is_set():
-                try:
-                    with closing(self._topology.connect(self._choose_node())) as link:
+        while not self._closed.is_set():
+            try:
+                with closing(self._topology.connect(self._choose_node())) as link:
+                    try:
+                        self._subscribe_to_all(link)
                         self._listen(link)
-                except (Unavailable, OSError) as error:
-                    if not self._outage_reported and self._node is None:
-                        log.warning("Live updates are interrupted. %s", error)
-                    self._outage_reported = True
-                    self._outbox.clear()
-                    self._closed.wait(with_jitter(_RECONNECT_SECONDS))
+                    finally:
+                        with self._lock:
+                            self._link = None
+            except (Unavailable, OSError) as error:
+                if not self._outage_reported and self._node is None:
+                    log.warning("Live updates are interrupted. %s", error)
+                self._outage_reported = True
+                self._closed.wait(with_jitter(_RECONNECT_SECONDS))
 
     def _choose_node(self) -> Node:
         primaries = self._topology.primaries()
@@ -116,30 +124,27 @@ class _Listener:
         # A cluster hands every message to all its nodes, so any will do.
         return self._node or random.choice(primaries)
 
+    def _subscribe_to_all(self, link: Link) -> None:
+        with self._lock:
+            self._link = link
+            link.send(b"".join([pack(("SUBSCRIBE", channel)) for channel in self.channels.copy()] + [_PING]))
+
     def _listen(self, link: Link) -> None:
-        self._outbox.clear()
-        link.send(b"".join([pack(("SUBSCRIBE", channel)) for channel in self.channels.copy()] + [_PING]))
         heard_at = time.monotonic()
         pinged_at: float | None = heard_at
-        with selectors.DefaultSelector() as selector:
-            selector.register(link, selectors.EVENT_READ)
-            selector.register(self._bell, selectors.EVENT_READ)
-            while not self._closed.is_set() and link.node in self._topology.primaries():
-                if any(key.fileobj is self._bell for key, _ in selector.select(_TICK_SECONDS)):
-                    self._bell.recv(4096)
-                if self._outbox:
-                    link.send(b"".join([self._outbox.popleft() for _ in range(len(self._outbox))]))
-                replies = link.arrived()
-                now = time.monotonic()
-                if replies:
-                    heard_at, pinged_at = now, None
-                elif pinged_at is not None and now - pinged_at > self._timeout_seconds:
-                    raise Unavailable(f"Redis at {link.node} did not answer a ping.")
-                elif pinged_at is None and now - heard_at > self._timeout_seconds / 2:
-                    link.send(_PING)
-                    pinged_at = now
-                for reply in replies:
-                    self._deliver(reply, link)
+        while not self._closed.is_set() and link.node in self._topology.primaries():
+            has_reply = link.wait_for_reply(_TICK_SECONDS)
+            now = time.monotonic()
+            if has_reply:
+                with self._lock:
+                    reply = link.receive(self._timeout_seconds)
+                heard_at, pinged_at = now, None
+                self._deliver(reply, link)
+            elif pinged_at is not None and now - pinged_at > self._timeout_seconds:
+                raise Unavailable(f"Redis at {link.node} did not answer a ping.")
+            elif pinged_at is None and now - heard_at > self._timeout_seconds / 2:
+                self.send_soon(_PING)
+                pinged_at = now
 
     def _deliver(self, reply: Any, link: Link) -> None:
         if isinstance(reply, Exception):

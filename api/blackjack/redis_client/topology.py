@@ -1,4 +1,4 @@
-"""Which node serves a key. This is the answer for one server; Sentinel and Cluster refine it."""
+"""Finds the node that serves a key. This is for one server; Sentinel and Cluster have subclasses."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""What a Redis URL says. No error here quotes the URL, since any part of a mistyped one may be a password."""
+"""Parses a Redis URL. No error quotes the URL, since any part of a mistyped one may be a password."""
 
 import re
 from dataclasses import dataclass, field
