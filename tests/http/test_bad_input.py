@@ -25,6 +25,7 @@ BET = '{"amount": 1000}'
     [
         codecs.BOM_UTF8 + BET.encode(),
         BET.encode("utf-16"),
+        BET.encode("utf-32"),
         BET.encode("utf-16-le"),
         BET.encode("utf-16-be"),
         codecs.BOM_UTF16_BE + BET.encode("utf-16-be"),
@@ -60,7 +61,10 @@ def test_no_body_is_an_empty_object(ann, body):
         (b'{"amount": 10', "line 1, column 14"),
         (b'{"client_seed": "caf\xe9"}', "UTF-8"),
         (b'{"metadata": {"a": "\\ud800"}}', "surrogate"),
+        (b'{"metadata": {"a": "\xed\xa0\x80"}}', "surrogate"),
+        ('{"metadata": {"a": "\\ud800"}}'.encode("utf-16-le"), "surrogate"),
         (b"[" * 33 + b"]" * 33, "32 deep"),
+        (b'{"a":' * 32 + b'{"b": 1, "b": 2}' + b"}" * 32, "32 deep"),
         (b"[" * 60_000, "32 deep"),
         (b"[" * 40 + b'"' + b'\\"' * 30_000, "32 deep"),
     ],

@@ -1,10 +1,9 @@
-"""Reading a request's body as JSON, however it was saved and whatever its Content-Type says."""
+"""Reads a request's body as JSON, in any Unicode encoding and whatever its Content-Type says."""
 
-import codecs
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal, InvalidOperation
 from functools import reduce
 from itertools import accumulate, islice
@@ -24,11 +23,12 @@ _HUGE: int = 10**_MOST_DIGITS
 # The closing quote is optional, so that an unclosed string is one match and not a try for each quote in it.
 _STRING = re.compile(r'"(?:[^"\\]|\\.?)*+"?', re.DOTALL)
 _BRACKET = re.compile(r"[][{}]")
+_CONTAINERS = (dict, list, tuple)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_body(request: flask.Request) -> bytes:
-    """Through Flask's request, which keeps it, so that a hook may read it first."""
+    """Reads through Flask's request, which caches the body, so a hook may have read it first."""
     length = request.content_length
     if length:
         # Otherwise Werkzeug reads once more, into a new buffer of 64 KiB, to find the end.
@@ -48,44 +48,63 @@ def read_body(request: flask.Request) -> bytes:
 
 def parse_json(data: bytes) -> Any:
     """No body means `{}`. A whole number comes back as an int, however it was written."""
-    text = _decode(data)
-    if not text.strip():
-        return {}
-    if text.count("{") + text.count("[") > MOST_DEPTH and _depth(text) > MOST_DEPTH:
-        raise _malformed(f"The body is nested more than {MOST_DEPTH} deep. Send the fields as documented.")
     try:
-        return _parse(text, _DECODER)
+        return _parse(data, _object) if data else {}
     except _RepeatedKey:
-        raise invalid(islice(_repeated_keys(_parse(text, _DECODER_OF_PAIRS)), MOST_FLAWS)) from None
+        raise invalid(islice(_repeated_keys(_parse(data, tuple)), MOST_FLAWS)) from None
 
 
-def _parse(text: str, decoder: json.JSONDecoder) -> Any:
+def _parse(data: bytes, make_object: Callable[[list[tuple[str, Any]]], Any]) -> Any:
     try:
-        value = decoder.decode(text)
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise _malformed(
-            f"The body is not JSON, at {where}: {error.msg.removesuffix(' at')}. {_advice(text)}"
-        ) from None
-    if "\\u" in text and _SURROGATE.search(json.dumps(value, ensure_ascii=False)):
-        raise _malformed("The body has half of a \\u surrogate pair. Send whole characters.")
-    return value
-
-
-def _decode(data: bytes) -> str:
-    if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        encoding = "utf-16"
-    elif 0 in data[:2]:
-        # JSON starts with an ASCII character, so a zero beside it gives the byte order.
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8"
-    try:
-        return data.decode(encoding).lstrip("\ufeff")
+        value = json.loads(
+            data,
+            object_pairs_hook=make_object,
+            parse_int=_whole_number,
+            parse_float=_number,
+            parse_constant=_constant,
+        )
     except UnicodeDecodeError as error:
         raise _malformed(
             f"The body is not UTF-8 or UTF-16, from byte {error.start}. Save it as UTF-8."
         ) from None
+    except RecursionError:
+        raise _too_deep() from None
+    except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            return {}
+        raise _not_json(error) from None
+    if data.count(b"{") + data.count(b"[") > MOST_DEPTH and _is_too_deep(value):
+        raise _too_deep()
+    # `json.loads` accepts half of a surrogate pair, escaped or not, though it cannot be stored as UTF-8.
+    if (b"\\" in data or not data.isascii()) and _SURROGATE.search(json.dumps(value, ensure_ascii=False)):
+        raise _malformed("The body has half of a \\u surrogate pair. Send whole characters.")
+    return value
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value] if isinstance(value, _CONTAINERS) else []
+    for _ in range(MOST_DEPTH):
+        level = [child for each in level for child in _children(each) if isinstance(child, _CONTAINERS)]
+    return bool(level)
+
+
+def _children(container: Any) -> Iterable[Any]:
+    if isinstance(container, tuple):  # An object, as the pairs that `_repeated_keys` takes.
+        return [child for _, child in container]
+    return container.values() if isinstance(container, dict) else list(container)
+
+
+def _not_json(error: json.JSONDecodeError) -> Refusal:
+    if _depth(error.doc) > MOST_DEPTH:
+        return _too_deep()
+    where = f"line {error.lineno}, column {error.colno}"
+    return _malformed(
+        f"The body is not JSON, at {where}: {error.msg.removesuffix(' at')}. {_advice(error.doc)}"
+    )
+
+
+def _too_deep() -> Refusal:
+    return _malformed(f"The body is nested more than {MOST_DEPTH} deep. Send the fields as documented.")
 
 
 def _depth(text: str) -> int:
@@ -95,13 +114,13 @@ def _depth(text: str) -> int:
 
 def _advice(text: str) -> str:
     outside_strings = _STRING.sub('""', text)
-    for pattern, advice in _SLIPS:
+    for pattern, advice in _COMMON_MISTAKES:
         if re.search(pattern, outside_strings):
             return advice
     return 'Send one JSON object, such as {"amount": 1000}.'
 
 
-_SLIPS = (
+_COMMON_MISTAKES = (
     ("```", "Take out the Markdown fence around it."),
     ("[\u201c\u201d\u2018\u2019]", 'Replace the curly quotes with straight ones (").'),
     ("[\u00a0\u200b]", "Replace the invisible or non-breaking spaces with plain ones."),
@@ -160,12 +179,3 @@ def _malformed(detail: str) -> Refusal:
 
 def too_large() -> Refusal:
     return HttpRefusal("body_too_large", f"The body is over {MOST_BYTES} bytes. Send less.")
-
-
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=_object, parse_int=_whole_number, parse_float=_number, parse_constant=_constant
-)
-# This one is only for finding keys, so a number may as well be its length.
-_DECODER_OF_PAIRS = json.JSONDecoder(
-    object_pairs_hook=tuple, parse_int=len, parse_float=len, parse_constant=_constant
-)

@@ -1,17 +1,17 @@
-"""Answering with a page, or with one of its files."""
+"""Serves the HTML pages, and their scripts and style sheets."""
 
 import hashlib
 from functools import cache
 from pathlib import Path
 
-from flask import Response, request
+from flask import Response, request, send_file
 
 STATIC = Path(__file__).parent / "static"
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
 def page_response(html: str, policy: str) -> Response:
-    response = _response(html.encode(), "text/html", _etag(html.encode()))
+    response = _revalidated(Response(html, mimetype="text/html"), _etag(html.encode()))
     response.headers["Content-Security-Policy"] = policy
     response.headers["Referrer-Policy"] = "no-referrer"
     return response
@@ -19,22 +19,22 @@ def page_response(html: str, policy: str) -> Response:
 
 def file_response(path: Path) -> Response:
     """`path` must be one of a fixed set, never made from a request's text."""
-    content, etag = _read(path, path.stat().st_mtime_ns)
-    return _response(content, MEDIA_TYPES[path.suffix], etag)
+    # `conditional` would also answer Range requests, with statuses that the contract does not have.
+    response = send_file(path, MEDIA_TYPES[path.suffix], conditional=False, etag=False)
+    return _revalidated(response, _file_etag(path, path.stat().st_mtime_ns))
 
 
-def _response(content: bytes, media_type: str, etag: str) -> Response:
-    # Checked at each use, so that a browser never mixes the files of two releases.
-    headers = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff", "ETag": etag}
-    response = Response(content, content_type=f"{media_type}; charset=utf-8", headers=headers)
+def _revalidated(response: Response, etag: str) -> Response:
+    """A browser must check its copy at each use, so that it never mixes the files of two releases."""
+    response.headers.update({"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff", "ETag": etag})
     response.make_conditional(request)
     return response
 
 
 @cache
-def _read(path: Path, changed_at: int) -> tuple[bytes, str]:
-    content = path.read_bytes()
-    return content, _etag(content)
+def _file_etag(path: Path, changed_at: int) -> str:
+    """Flask's own ETag comes from the file's time and path, which can differ from server to server."""
+    return _etag(path.read_bytes())
 
 
 def _etag(content: bytes) -> str:
