@@ -111,7 +111,7 @@ def streams() -> Iterator[Figure]:
             wait_for_table(table.streams)
             delays.append(time.perf_counter() - sent_at)
         kib = (rig.resident_bytes(worker) - before_bytes) / 1024 / STREAMS
-    yield Figure("Worker memory an idle stream", f"{kib:.1f} KiB", "20", kib <= 20)
+    yield Figure("Worker memory an idle stream", f"{kib:.1f} KiB", "32", kib <= 32)
     yield Figure("Heartbeats and background jobs", f"{idle_cpu:.1%} of a core")
     yield latency_figure("A move meanwhile", answered)
     yield latency_figure("Its event, on the last of its table's streams", delays)

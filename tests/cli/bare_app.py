@@ -16,6 +16,7 @@ def load() -> Any:
     from flask import Flask, request
 
     app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = 1_000_000
 
     @app.route("/length", methods=["GET", "POST"])
     def length() -> str:

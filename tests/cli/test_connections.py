@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from http.client import HTTPResponse
 from importlib.util import find_spec
 from pathlib import Path
@@ -38,7 +38,8 @@ def bare_server(folder: Path, **env: str) -> Iterator[int]:
             yield int(process.stdout.readline().rpartition(b":")[2])
         finally:
             process.terminate()
-    assert (folder / "log").read_text() == ""
+    messages = {json.loads(line)["message"] for line in (folder / "log").read_text().splitlines()}
+    assert messages <= {"A request was refused because it is not valid HTTP."}
 
 
 @pytest.fixture(scope="module", params=["C parser", "Python parser"])
@@ -84,41 +85,33 @@ def exchange(client: socket.socket, request: bytes) -> tuple[HTTPResponse, bytes
 
 
 @pytest.mark.parametrize(
-    ("request_bytes", "words"),
+    ("request_bytes", "status"),
     [
-        pytest.param(LONG_URL + b"\r\n", "URL is too long", id="long URL"),
-        pytest.param(GET + b"A: " + b"x" * 9000 + b"\r\n\r\n", "too large", id="long header"),
-        pytest.param(GET + b"A: b\r\n" * 101 + b"\r\n", "too large", id="many headers"),
-        pytest.param("GET /é HTTP/1.1\r\n\r\n".encode(), "Percent-encode", id="unencoded URL"),
-        pytest.param(b"get / HTTP/1.1\r\n\r\n", "method", id="lower-case method"),
-        pytest.param(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n", "not valid", id="HTTP/2"),
-        pytest.param(GET + b"Player Id: ann\r\n\r\n", "header's name", id="space in a name"),
-        pytest.param(POST + b"Content-Length: -1\r\n\r\n", "header is malformed", id="negative length"),
-        pytest.param(POST + b"Transfer-Encoding: br\r\n\r\n", "Transfer-Encoding", id="unknown coding"),
-        pytest.param(POST + b"Expect: magic\r\n\r\n", "Expect", id="unknown expectation"),
-        pytest.param(GET, "in time", id="stalled headers"),
-        pytest.param(POST + b"Content-Length: 9\r\n\r\n{", "in time", id="stalled body"),
+        pytest.param(LONG_URL + b"\r\n", 414, id="long URL"),
+        pytest.param(GET + b"A: " + b"x" * 9000 + b"\r\n\r\n", 431, id="long header"),
+        pytest.param(GET + b"A: b\r\n" * 101 + b"\r\n", 431, id="many headers"),
+        pytest.param("GET /é HTTP/1.1\r\n\r\n".encode(), 400, id="unencoded URL"),
+        pytest.param(b"get / HTTP/1.1\r\n\r\n", 400, id="lower-case method"),
+        pytest.param(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n", 400, id="HTTP/2"),
+        pytest.param(GET + b"Player Id: ann\r\n\r\n", 400, id="space in a name"),
+        pytest.param(POST + b"Content-Length: -1\r\n\r\n", 400, id="negative length"),
+        pytest.param(POST + b"Transfer-Encoding: br\r\n\r\n", 501, id="unknown coding"),
+        pytest.param(POST + b"Expect: magic\r\n\r\n", 417, id="unknown expectation"),
+        pytest.param(POST + b"Content-Length: 9\r\n\r\n{", 400, id="stalled body"),
     ],
 )
-def test_a_request_that_is_not_http_gets_a_problem(
-    client: socket.socket, request_bytes: bytes, words: str
+def test_a_request_that_is_not_http_is_refused_and_its_connection_closed(
+    client: socket.socket, request_bytes: bytes, status: int
 ) -> None:
-    response, body = exchange(client, request_bytes)
-    problem = json.loads(body)
-    assert (response.status, problem["status"], problem["code"]) == (400, 400, "malformed_request")
-    assert words in problem["detail"]
-    assert response.headers["Content-Type"] == "application/problem+json"
-    assert response.headers["Access-Control-Allow-Origin"] == "*"
-    assert response.headers["Request-Id"].startswith("req_")
+    assert exchange(client, request_bytes)[0].status == status
+    # Closing a connection with unread bytes resets it.
+    with suppress(ConnectionResetError):
+        assert client.recv(1) == b""
+
+
+def test_a_body_that_the_app_ignores_must_also_arrive_in_time(client: socket.socket) -> None:
+    assert exchange(client, b"POST /ignore HTTP/1.1\r\nContent-Length: 9\r\n\r\n{")[1] == b"ignored"
     assert client.recv(1) == b""
-
-
-def test_a_refusal_names_only_a_listed_origin(tmp_path: Path) -> None:
-    with bare_server(tmp_path, BLACKJACK_CORS_ORIGINS="https://a.example,https://b.example") as port:
-        for origin, allowed in [("https://b.example", "https://b.example"), ("https://c.example", None)]:
-            with connect(port) as client:
-                response, _ = exchange(client, LONG_URL + f"Origin: {origin}\r\n\r\n".encode())
-            assert response.headers["Access-Control-Allow-Origin"] == allowed
 
 
 def test_a_byte_at_a_time_buys_no_more_time(client: socket.socket) -> None:
@@ -144,10 +137,17 @@ def test_a_connection_outlasts_an_unread_body_and_a_pause(client: socket.socket)
     assert exchange(client, POST + b"Content-Length: 3\r\n\r\nabc")[1] == b"3"
 
 
-def test_an_idle_connection_is_closed_after_the_time_that_is_set(tmp_path: Path) -> None:
-    with bare_server(tmp_path, BLACKJACK_IDLE_TIMEOUT_SECONDS="1") as port, connect(port) as client:
-        assert exchange(client, GET + b"\r\n")[1] == b"0"
-        assert client.recv(1) == b""
+def test_an_idle_connection_and_unfinished_headers_are_dropped_after_the_time_that_is_set(
+    tmp_path: Path,
+) -> None:
+    with (
+        bare_server(tmp_path, BLACKJACK_IDLE_TIMEOUT_SECONDS="1") as port,
+        connect(port) as idle,
+        connect(port) as stalled,
+    ):
+        stalled.sendall(GET)
+        assert exchange(idle, GET + b"\r\n")[1] == b"0"
+        assert idle.recv(1) == stalled.recv(1) == b""
 
 
 TURN = b"GET /turn HTTP/1.1\r\n\r\n"
@@ -188,7 +188,6 @@ def test_connections_that_pipeline_take_turns(patient: tuple[int, Path]) -> None
     [
         pytest.param(b"POST /turn " + CHUNKS, id="one-byte chunks"),
         pytest.param(b"POST /ignore " + CHUNKS, id="one-byte chunks that the app leaves unread"),
-        pytest.param(b"GET /turn HTTP/1.1\r\n" + b"A: %b\r\n" % (b"x" * 300) * 99 + b"\r\n", id="long head"),
     ],
 )
 def test_others_are_served_in_the_middle_of_a_long_request(

@@ -67,7 +67,7 @@ def test_a_stop_finishes_the_request_under_way_and_leaves_nothing(
 
         os.killpg(server.pid, stop)  # As a terminal does.
         assert idle.sock.recv(1) == b""
-        assert not is_listening(server.port)
+        wait_until(lambda: not is_listening(server.port), "the port to close")
         slow.send(body)
 
         assert slow.getresponse().status == 201
@@ -93,6 +93,27 @@ def test_an_open_stream_does_not_hold_up_a_stop(tmp_path: Path) -> None:
         os.kill(server.pid, signal.SIGTERM)
         assert table["id"].encode() in stream.read()
         wait_until(lambda: not is_running(server.pid), "a stop well inside the 30 s of grace", seconds=10)
+        assert server.wait() == 0
+
+
+def test_a_connection_that_never_sends_does_not_hold_up_a_stop(tmp_path: Path) -> None:
+    with local_server(tmp_path) as server, socket.create_connection(("127.0.0.1", server.port)):
+        place_bet(server)  # Connections are accepted in order, so the worker now has the silent one.
+        os.kill(server.pid, signal.SIGTERM)
+        wait_until(lambda: not is_running(server.pid), "a stop well inside the 30 s of grace", seconds=10)
+        assert server.wait() == 0
+
+
+def test_a_second_ctrl_c_does_not_wait_for_requests(tmp_path: Path) -> None:
+    with local_server(tmp_path) as server, closing(HTTPConnection("127.0.0.1", server.port)) as slow:
+        headers = {"Authorization": f"Bearer {printed_key(server)}", "Player-Id": "ann"}
+        slow.request("POST", "/v1/rounds", headers={**headers, "Content-Length": "2"})
+        place_bet(server)
+        os.killpg(server.pid, signal.SIGINT)
+        wait_until(lambda: not is_listening(server.port), "the port to close")
+        assert is_running(server.pid)
+        os.killpg(server.pid, signal.SIGINT)
+        wait_until(lambda: not is_running(server.pid), "a stop well inside the body's 20 s", seconds=10)
         assert server.wait() == 0
 
 

@@ -71,14 +71,15 @@ def test_an_error_names_its_request_and_where_it_happened(rig):
     assert any(frame.endswith(" in get_player") for frame in error["error"]["traceback"])
 
 
-def test_what_is_not_http_has_a_line_too(rig):
+def test_what_is_not_http_gets_a_warning_that_does_not_quote_it(rig):
     with socket.create_connection(("127.0.0.1", rig.server.port), timeout=40) as connection:
-        connection.sendall(f"GET /{rig.operator.secret} nonsense\r\n\r\n".encode())
-        answer = connection.recv(4096).decode()
-    line = eventually(
-        lambda: [each for each in rig.log() if each.get("request_id", "?") in answer], "its line"
+        connection.sendall(f"GET /é{METRICS_TOKEN} nonsense {METRICS_TOKEN}\r\n\r\n".encode())
+        assert connection.recv(4096).startswith(b"HTTP/1.1 400 ")
+    lines = eventually(
+        lambda: [each for each in rig.log() if "not valid HTTP" in each["message"]], "its line"
     )
-    assert [(each["status"], each["code"]) for each in line] == [(400, "malformed_request")]
+    assert [each["level"] for each in lines] == ["warning"]
+    assert METRICS_TOKEN not in rig.server.log()
 
 
 def test_no_secret_is_logged_wherever_a_client_puts_it(rig):

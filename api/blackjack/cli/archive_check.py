@@ -1,4 +1,4 @@
-"""Before `serve` starts: migrating the database, and seeing that it is the one that the books remember."""
+"""Before `serve` starts, migrates the database and checks that it is the one that Redis was archived to."""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING

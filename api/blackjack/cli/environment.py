@@ -1,4 +1,4 @@
-"""What commands read from their flags and environment."""
+"""Reads the commands' settings from their flags and the environment."""
 
 import os
 from collections.abc import Callable

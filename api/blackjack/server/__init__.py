@@ -1,1 +1,1 @@
-"""gunicorn, as this service runs it. `master.run` serves any Flask app under the same options."""
+"""Runs a Flask app under gunicorn's stock gevent worker, using only gunicorn's public settings and hooks."""

@@ -1,77 +1,47 @@
-"""Serving on for a while after SIGTERM with `/readyz` failing, so that a load balancer can move traffic away.
-
-It uses only gunicorn's public hooks.
-"""
+"""The drain: serving on after SIGTERM with `/readyz` failing, so a load balancer can move traffic away."""
 
 import mmap
-import signal
-from collections.abc import Callable
-from types import FrameType
-from typing import Any, TypeAlias, cast
+import time
+from typing import Any
 
 import gevent
 
-Handler: TypeAlias = Callable[[int, FrameType | None], None]
-
-_SERVING, _DRAINING, _STOPPING = range(3)
+_SERVING, _DRAINING, _OVER = range(3)
 LOOK_SECONDS = 0.2
 
 
 class Drain:
-    """The master makes it before it forks, so every worker sees the same state at the same moment."""
+    """The state is in memory that the master shares with its workers, so all see a change at once."""
 
     def __init__(self, seconds: int) -> None:
-        self._seconds = seconds
+        self.seconds = seconds
         self._state = mmap.mmap(-1, 1)
+        self._ends_at = float("inf")
 
-    def hooks(self) -> dict[str, object]:
-        """gunicorn's settings, by name. With no time to drain there are none, and SIGTERM stops at once."""
-        if not self._seconds:
-            return {}
-        return {
-            "when_ready": self._prepare_master,
-            "post_worker_init": self._prepare_worker,
-            "pre_request": self._close_after_answer,
-        }
+    def begin(self) -> None:
+        if not self.has_begun():
+            self._state[0] = _DRAINING
+            self._ends_at = time.monotonic() + self.seconds
+
+    def end(self) -> None:
+        self._state[0] = _OVER
 
     def has_begun(self) -> bool:
         return self._state[0] != _SERVING
 
-    def _prepare_master(self, _master: Any) -> None:
-        """gunicorn hears of the SIGTERM only when the time is up. Until then it replaces dead workers."""
-        stop = cast(Handler, signal.getsignal(signal.SIGTERM))
+    def is_due_to_end(self) -> bool:
+        """Only the master knows this."""
+        return time.monotonic() >= self._ends_at
 
-        def begin(_signal: int, _frame: FrameType | None) -> None:
-            if not self.has_begun():
-                self._state[0] = _DRAINING
-                signal.alarm(self._seconds)
+    def wait_until_over(self) -> None:
+        """For a worker that got SIGTERM. systemd sends it to every process, which must not end the drain."""
+        if self.seconds and not self.has_begun():
+            # The master may get its signal a moment after this worker.
+            gevent.sleep(LOOK_SECONDS)
+        while self._state[0] == _DRAINING:
+            gevent.sleep(LOOK_SECONDS)
 
-        def end(number: int, frame: FrameType | None) -> None:
-            self._state[0] = _STOPPING
-            stop(signal.SIGTERM if number == signal.SIGALRM else number, frame)
-
-        signal.signal(signal.SIGTERM, begin)
-        signal.signal(signal.SIGALRM, end)
-        # Someone who presses Ctrl-C is not kept waiting for a load balancer.
-        signal.signal(signal.SIGINT, end)
-
-    def _prepare_worker(self, worker: Any) -> None:
-        """systemd sends SIGTERM to the workers as well as to the master, and that must not end the drain."""
-        if service := worker.wsgi.extensions.get("blackjack"):
-            service.is_draining = self.has_begun
-        stop = cast(Handler, signal.getsignal(signal.SIGTERM))
-
-        def stop_after_any_drain() -> None:
-            # The master may be signalled a moment after this worker.
-            if not self.has_begun():
-                gevent.sleep(LOOK_SECONDS)
-            while self._state[0] == _DRAINING:
-                gevent.sleep(LOOK_SECONDS)
-            stop(signal.SIGTERM, None)
-
-        signal.signal(signal.SIGTERM, lambda *_: gevent.spawn(stop_after_any_drain))
-
-    def _close_after_answer(self, _worker: Any, request: Any) -> None:
-        """A client that kept its connection would send on it just as the server closes it."""
+    def close_after_answer(self, _worker: Any, request: Any) -> None:
+        """The `pre_request` hook. A client that kept its connection could send on it just as it closes."""
         if self.has_begun():
             request.force_close()

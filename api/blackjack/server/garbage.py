@@ -1,4 +1,4 @@
-"""The garbage collector, set for a process that has finished loading."""
+"""Tunes Python's garbage collector for a long-running process that has finished loading."""
 
 import gc
 
@@ -6,7 +6,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def collect_less() -> None:
-    """What is loaded by now lives for good, and the work to come makes few cycles."""
+    """Objects that exist by now are never freed, and requests make few reference cycles."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)

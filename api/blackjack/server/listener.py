@@ -1,4 +1,4 @@
-"""The listening socket. Opened here because gunicorn meets a taken port with five seconds of retries."""
+"""Opens the listening socket. gunicorn would retry a taken port for five seconds before it failed."""
 
 import errno
 import re
@@ -9,8 +9,8 @@ import click
 
 ADDRESS = re.compile(r"(?:\[(?P<ipv6>[0-9A-Fa-f:.]+)\]|(?P<host>[A-Za-z0-9._-]+)):(?P<port>[0-9]{1,5})")
 BACKLOG = 4096
-# What is left of a server that was just killed needs a moment to notice, and to let go of the port.
-PATIENCE_SECONDS = 1.5
+# The workers of a master that was just killed take up to a second to notice, and then let go of the port.
+PATIENCE_SECONDS = 2.5
 
 
 def listen(bind: str) -> socket.socket:
@@ -36,7 +36,7 @@ def listen(bind: str) -> socket.socket:
 
 
 def url_of(listener: socket.socket) -> str:
-    """Where a client on this machine reaches it."""
+    """The URL at which a client on this machine reaches the listener."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

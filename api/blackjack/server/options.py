@@ -1,15 +1,14 @@
-"""Every gunicorn option that the service sets, apart from the hooks in `draining.py`."""
+"""The gunicorn settings that `serve` uses. The hooks are in `master.py` and `worker.py`."""
 
 import os
 import resource
 from contextlib import suppress
 
 from blackjack.server.json_logging import JsonLogger
-from blackjack.server.worker import Worker
 from blackjack.settings import Settings
 
 MAX_CONNECTIONS = 50_000
-# For Redis connections, logs and imports, which must not fail because clients took every descriptor.
+# File descriptors kept for Redis connections, logs and imports, so that clients cannot take them all.
 SPARE_FILES = 1000
 
 
@@ -19,19 +18,20 @@ def gunicorn_options(
     return {
         "bind": f"fd://{listener_descriptor}",
         "workers": workers,
-        "worker_class": Worker,
+        "worker_class": "gevent",
         "worker_connections": open_files - min(SPARE_FILES, open_files // 4),
+        # This also limits the time that a request's headers may take to arrive.
         "keepalive": idle_seconds,
         "graceful_timeout": 30,
         "timeout": 30,
         "limit_request_line": 8190,
         "limit_request_fields": 100,
         "limit_request_field_size": 8190,
-        # The one in C, if the `fast` extra is installed. The tests run on both.
+        # gunicorn uses its C parser if the `fast` extra is installed. The tests run on both parsers.
         "http_parser": "auto",
-        # Else a SCRIPT_NAME header from any local client would rewrite the path.
+        # Otherwise a SCRIPT_NAME header from any local client would rewrite the path.
         "forwarder_headers": "",
-        # sendfile would pass by the time limit on writes.
+        # sendfile would bypass the time limit on writes.
         "sendfile": False,
         "control_socket_disable": True,
         "logger_class": JsonLogger,

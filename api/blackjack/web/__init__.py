@@ -1,1 +1,1 @@
-"""HTTP, and nothing else: callers, bodies, routes and problems."""
+"""The HTTP layer: authentication, request bodies, routes and error responses."""

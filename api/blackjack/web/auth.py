@@ -1,4 +1,4 @@
-"""Who a request's headers say it is from, and whether a route is for them."""
+"""Authenticates a request from its headers, and checks that the caller may use the route."""
 
 from typing import Any, Literal, TypeAlias
 

@@ -1,4 +1,4 @@
-"""What every response gets, whoever made it: a request id, CORS headers, and a line in the log."""
+"""WSGI middleware that gives every response a request id, CORS headers and a line in the log."""
 
 import os
 from collections.abc import Iterable

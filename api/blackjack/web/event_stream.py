@@ -1,4 +1,4 @@
-"""The framing of server-sent events."""
+"""Sends a table's updates as server-sent events."""
 
 import re
 from collections.abc import Generator
@@ -13,7 +13,7 @@ from blackjack.web.responses import encode_json
 MEDIA_TYPE = "text/event-stream"
 HEARTBEAT = b": heartbeat\n\n"
 
-# JSON leaves these as they are, and some readers split lines on them.
+# JSON does not escape these characters, and some readers split lines on them.
 _LINE_BREAKS = {character.encode(): b"\\u%04x" % ord(character) for character in "\x85\u2028\u2029"}
 
 
@@ -31,11 +31,11 @@ def last_event_id(environ: dict[str, Any]) -> int | None:
 def response(environ: dict[str, Any], updates: Generator[Update | None, None, None]) -> Response:
     # The second header stops nginx from holding events back.
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    frames = _frames(updates)
-    # The service's own worker holds an idle stream in less memory than a WSGI server can.
-    if hand_over := getattr(environ.get("gunicorn.socket"), "hand_over", None):
-        frames = hand_over(frames)
-    return Response(frames, content_type=MEDIA_TYPE, headers=headers)
+    # `blackjack serve` offers this, so that a closed stream stops counting against its player's limit at
+    # once. Other servers notice a hang-up only when a heartbeat cannot be written.
+    if watch_for_hang_up := environ.get("blackjack.watch_for_hang_up"):
+        watch_for_hang_up()
+    return Response(_frames(updates), content_type=MEDIA_TYPE, headers=headers)
 
 
 def _frames(updates: Generator[Update | None, None, None]) -> Generator[bytes, None, None]:

@@ -1,4 +1,4 @@
-"""One JSON object of any length, sent as its lists are read."""
+"""Streams a large JSON object, sending its lists a page at a time."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any

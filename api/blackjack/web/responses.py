@@ -1,4 +1,4 @@
-"""Turning a reply, or whatever went wrong instead, into a response."""
+"""Turns a use case's reply, or an exception, into an HTTP response."""
 
 import logging
 import re

@@ -1,4 +1,4 @@
-"""`blackjack archive`: the history in SQL."""
+"""`blackjack archive`: runs, inspects and repairs the copying of history from Redis to SQL."""
 
 import os
 import signal

@@ -1,4 +1,4 @@
-"""`blackjack keys`: operators' secret keys."""
+"""`blackjack keys`: creates, lists and revokes operators' API keys."""
 
 from datetime import UTC, datetime
 from pathlib import Path

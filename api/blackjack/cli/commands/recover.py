@@ -1,4 +1,4 @@
-"""`blackjack recover`."""
+"""`blackjack recover`: ends every open round, after Redis has been restored from a backup."""
 
 import sys
 from collections import Counter

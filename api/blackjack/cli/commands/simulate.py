@@ -1,4 +1,4 @@
-"""`blackjack simulate`: the real engine, played for many rounds, beside the exact figure."""
+"""`blackjack simulate`: plays many rounds, and compares the house edge with the exact figure."""
 
 import secrets
 import sys

@@ -1,1 +1,1 @@
-"""Trying an operator's wallet with the calls that the service would make, at their most awkward."""
+"""Tests an operator's external wallet with the hardest calls that the service could send it."""

@@ -1,4 +1,4 @@
-"""What is tried. Each probe begins with a balance of at least `UNITS_NEEDED`, and may leave it anywhere."""
+"""The tests that `blackjack wallet check` runs. Each starts with a balance of at least `UNITS_NEEDED`."""
 
 import time
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Calls about one player's balance, each held against what should come of it."""
+"""Sends wallet calls for one player, and checks each reply and balance against what is expected."""
 
 import time
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""One route, as the contract describes it."""
+"""Describes one route as an OpenAPI operation."""
 
 import re
 from http import HTTPStatus
