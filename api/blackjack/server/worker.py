@@ -4,7 +4,7 @@ import signal
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 from wsgiref.types import WSGIApplication
 
 import gevent
@@ -49,7 +49,7 @@ class WorkerHooks:
         return partial(self._clients.serve, app)
 
     def _start(self, _worker: Any) -> None:
-        stop_gunicorn = signal.getsignal(signal.SIGTERM)
+        stop_gunicorn = cast(Callable[[int, None], None], signal.getsignal(signal.SIGTERM))
         signal.signal(signal.SIGTERM, lambda *_: gevent.spawn(self._stop, stop_gunicorn))
         # A terminal signals every process at once. The master decides what to do, and then sends SIGTERM.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
