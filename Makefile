@@ -8,13 +8,16 @@ BENCH_ARGS ?=
 
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
-PYTEST := $(BIN)/python -m pytest -n $(TEST_WORKERS)
+# Many images set PYTHONDONTWRITEBYTECODE, and then each of pytest's processes compiles every test anew.
+PYTEST_WITH_PLUGINS := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -n $(TEST_WORKERS)
+# Only the clients' tests use schemathesis, which is slow to load.
+PYTEST := $(PYTEST_WITH_PLUGINS) -p no:schemathesis
 CHECK_PYTHON := $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
 	echo "Python 3.11 or later is needed, which $(PYTHON) is not. Name one, as in PYTHON=python3.12" >&2; exit 1; }
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help run test test-clients test-setups faults fuzz bench lint lint-js format openapi constraints
+.PHONY: help run test test-slow test-clients test-setups faults fuzz bench lint lint-js format openapi constraints
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "make %-13s %s\n", $$1, $$2 }'
@@ -24,11 +27,14 @@ run: $(VENV)/.run ## Serve, on REDIS_URL or else a private Redis, and print a te
 		BLACKJACK_OUTBOUND_ALLOW=$${BLACKJACK_OUTBOUND_ALLOW-127.0.0.0/8,::1} \
 		exec $(BIN)/blackjack serve --exit-with-parent
 
-test: $(VENV)/.dev ## Run the tests on every core, or on TEST_WORKERS processes; PYTEST_ARGS goes to pytest
-	$(PYTEST) $(PYTEST_ARGS)
+test: $(VENV)/.dev ## Run the quick tests on every core, or on TEST_WORKERS processes; PYTEST_ARGS goes to pytest
+	$(PYTEST) -m 'not slow' $(PYTEST_ARGS)
+
+test-slow: $(VENV)/.dev ## Run the tests that `make test` leaves out: failovers, network splits and long runs
+	$(PYTEST) -m slow $(PYTEST_ARGS)
 
 test-clients: $(VENV)/.clients ## Test the browser table, generated clients and the wheel; needs Node.js, Chromium and Firefox
-	$(PYTEST) tests/clients --dist=loadgroup $(PYTEST_ARGS)
+	$(PYTEST_WITH_PLUGINS) tests/clients --dist=loadgroup $(PYTEST_ARGS)
 
 test-setups: $(VENV)/.dev ## Run the API's tests on Sentinel, on Cluster, and under the least ACL
 	$(PYTEST) tests/http tests/tables tests/books tests/wallets --redis=sentinel $(PYTEST_ARGS)

@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from blackjack.redis_client import Redis
 from blackjack.store.keys import Book
 from blackjack.store.registry.api_keys import ApiKeys
+from tests import suites
 from tests.support.client import Client
 from tests.support.endpoint import LOOPBACK
 from tests.support.redis_servers import Cluster, LeastAcl, Sentinel, Standalone
@@ -32,24 +33,41 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: run by `make test-slow`. See tests/suites.py.")
+
+
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
     """More than the cores, since some tests mostly wait. Each starts its own servers, so not many more."""
     return min((os.cpu_count() or 1) + 2, MOST_WORKERS)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Nearly all that collection loads lives for the whole run, so the garbage collector need not walk it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def pytest_itemcollected(item):
+    if suites.is_slow(item):
+        item.add_marker("slow")
+
+
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
-    """On another set-up, a test that does not use the shared one would only repeat itself."""
+    items.sort(key=suites.start_order)
+    # On another set-up, a test that does not use the shared one would only repeat itself.
     if config.getoption("--redis") != "standalone":
         config.hook.pytest_deselected(
             items=[item for item in items if "redis_setup" not in item.fixturenames]
         )
         items[:] = [item for item in items if "redis_setup" in item.fixturenames]
-
-
-def pytest_collection_finish():
-    # What is loaded by now lives for the whole run, so the collector need not walk it again and again.
-    gc.freeze()
 
 
 @pytest.fixture(scope="session")
