@@ -1,7 +1,7 @@
 """One redis-server process on loopback, which cannot outlive the tests."""
 
 import os
-import random
+import secrets
 import signal
 import socket
 import subprocess
@@ -27,7 +27,8 @@ _ports_given: set[int] = set()
 
 def free_port() -> int:
     """From below the range that the kernel hands out, so that no client takes it during a restart."""
-    for port in random.SystemRandom().sample(_PORTS, len(_PORTS)):
+    for _ in _PORTS:
+        port = secrets.choice(_PORTS)
         with socket.socket() as probe:
             try:
                 probe.bind((HOST, port))
