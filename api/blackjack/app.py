@@ -1,4 +1,4 @@
-"""The only place that wires things together."""
+"""Builds the Flask app and the background jobs from the settings. Only this module wires the parts up."""
 
 import atexit
 import os

@@ -1,4 +1,7 @@
-"""Connections to PostgreSQL or SQLite. Build it in the process that uses it, once gevent has patched."""
+"""Connections to PostgreSQL or SQLite.
+
+Build a `Database` in the process that uses it, after gevent has patched the standard library.
+"""
 
 import threading
 import time

@@ -1,1 +1,1 @@
-"""Signed HTTP calls to an operator's own servers, and where they may go."""
+"""Signed HTTP calls to an operator's own servers: webhooks and external wallets."""

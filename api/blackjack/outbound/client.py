@@ -1,4 +1,4 @@
-"""Making a signed call."""
+"""The HTTP client that sends signed calls to an operator's servers."""
 
 import http.client
 import logging

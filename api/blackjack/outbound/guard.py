@@ -1,4 +1,4 @@
-"""Where calls may go. A URL comes from a tenant, and must not reach what only the service can."""
+"""Decides which addresses may be called, so that an operator's URL cannot reach our private network."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The socket under a call: dialled only where the guard allows, and never waited on past the deadline.
+"""The socket of a call to an operator. It connects only to allowed addresses, and has one deadline.
 
 A socket's own timeout starts again with each byte, so a server that drips could hold a call for ever.
 """

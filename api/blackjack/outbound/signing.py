@@ -1,4 +1,4 @@
-"""Secrets, and signatures as Standard Webhooks 1.0 has them."""
+"""Makes signing secrets, and signs calls to operators as Standard Webhooks 1.0 specifies."""
 
 import base64
 import hmac

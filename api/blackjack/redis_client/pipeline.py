@@ -1,4 +1,4 @@
-"""Many callers on one connection: what they ask at about the same time goes out in one write.
+"""Shares one Redis connection among many callers, and sends their commands in batches.
 
 Only the pipeline's own thread (a greenlet under gevent) touches the socket, so a caller that is killed
 while it waits cannot leave a reply for the next one. Under gevent that greenlet runs once every ready

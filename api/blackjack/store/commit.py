@@ -1,4 +1,4 @@
-"""All that a request changes, written at once or not at all."""
+"""The commit: it collects all that a request changes, and writes it to Redis in one atomic script."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""The name of everything in Redis.
+"""The names of all Redis keys and channels.
 
 Text from users always comes last in a name, so it can neither reach another key nor change the hash tag.
 """

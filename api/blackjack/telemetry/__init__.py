@@ -1,1 +1,1 @@
-"""Logs and metrics. A request only leaves a note, which a background job then writes out and adds up."""
+"""Logs and metrics. Requests are logged and counted in batches, by a background job."""

@@ -1,4 +1,4 @@
-"""One JSON object a line on standard error, with nothing secret in it."""
+"""Formats log records as lines of JSON on standard error, and leaves secrets out of them."""
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""Every metric. Labels come from the service's own short lists, never from a request's text.
+"""Declares every Prometheus metric. Labels come from short fixed lists, never from a request's text.
 
 To add one, declare it here and call `inc`, `set` or `observe` on it, in any process of the server.
 """

@@ -1,4 +1,4 @@
-"""The background work of logs and metrics, for one worker."""
+"""The background job that writes one worker's request log and updates its metrics."""
 
 from collections.abc import Callable, Mapping
 

@@ -1,4 +1,4 @@
-"""Every error as a problem document (RFC 9457)."""
+"""The error codes, with their HTTP statuses, and the problem document (RFC 9457) that reports one."""
 
 from typing import Any, Literal, NamedTuple, TypeAlias, cast
 

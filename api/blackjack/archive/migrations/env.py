@@ -1,4 +1,4 @@
-"""Alembic runs this. `migrate` has opened the transaction."""
+"""The script that Alembic runs to apply migrations, inside the transaction that `migrate` has opened."""
 
 from alembic import context
 

@@ -1,4 +1,8 @@
-"""`blackjack serve`. Nothing here may import the app or the store: workers do, once gevent has patched."""
+"""`blackjack serve`: runs the HTTP server.
+
+This module must not import the app or the store. Workers import them after gevent has patched the standard
+library.
+"""
 
 import os
 import signal

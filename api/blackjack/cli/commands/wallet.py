@@ -1,4 +1,4 @@
-"""`blackjack wallet`: for an operator who is writing a wallet of their own. It needs no server."""
+"""`blackjack wallet`: tests an operator's external wallet. It needs no server."""
 
 import base64
 from collections.abc import Callable

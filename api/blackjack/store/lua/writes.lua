@@ -1,3 +1,4 @@
+-- Makes a script's writes all succeed, or none of them.
 -- Redis does not roll a script back, so nothing may fail between its first write and its last.
 -- `write` only plans a write. When the script ends, all are checked, and then all are made.
 -- A script that must read what it wrote calls `write_planned` itself, where the work so far is whole.

@@ -1,4 +1,4 @@
-"""A name for each set of choices, so that a generated client has one `Action` and not one for each field."""
+"""Names the contract's enums, so that a generated client has one `Action` and not one for each field."""
 
 from typing import Any
 

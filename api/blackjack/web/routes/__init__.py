@@ -1,4 +1,7 @@
-"""One module a resource. Its name is the routes' tag in the contract, and its docstring describes them."""
+"""The HTTP routes, in a module for each resource.
+
+A module's name is its routes' tag in the contract, and its docstring is that tag's description.
+"""
 
 from importlib import import_module
 from types import ModuleType

@@ -1,4 +1,4 @@
-"""The first schema."""
+"""The first migration, which creates the archive's tables."""
 
 from typing import Any
 

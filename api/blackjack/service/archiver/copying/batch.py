@@ -1,6 +1,4 @@
-"""Copying one batch: reading from Redis the records that some outbox entries point to, and writing them to
-SQL.
-"""
+"""Copying one batch to SQL: the records in Redis that a page of outbox entries points to."""
 
 import logging
 from bisect import bisect_left

@@ -1,6 +1,4 @@
-"""`blackjack archive skip`: giving up outbox and ledger entries that cannot be repaired, so archiving
-resumes.
-"""
+"""`blackjack archive skip`: giving up outbox and ledger entries that are damaged, so archiving resumes."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""What a caller is told when a stake cannot be had from their wallet."""
+"""The errors that a caller gets when a stake cannot be debited from an external wallet."""
 
 from blackjack.engine.refusal import Refusal
 from blackjack.service.core.caller import Caller

@@ -1,5 +1,5 @@
 #!lua
--- Counts one against every allowance, or against none if any is spent, so that refusals use nothing up.
+-- Counts a guest's request against several limits. If any limit is reached, none is counted, so a refusal is free.
 -- KEYS: the counters. ARGV: their period in milliseconds, then the limit of each.
 -- Returns 0, or the milliseconds until there is room.
 

@@ -1,5 +1,6 @@
 #!lua flags=allow-oom
--- Moves the mark, and trims the outbox up to it. KEYS: the link, the outbox. ARGV: the entry's number and token.
+-- Moves a book's mark, the outbox entry up to which history may be trimmed, and trims the outbox up to it.
+-- KEYS: the link, the outbox. ARGV: the entry's number and token.
 -- Returns 0, having done nothing, unless the outbox has that very entry.
 
 local entry = redis.call('XRANGE', KEYS[2], ARGV[1], ARGV[1])[1]

@@ -1,5 +1,6 @@
--- Every trimming script has the book's link as its first key, and as its first argument the token at the mark that
--- the archive was seen to have, or '' for a book with no archive. This removes both, and says whether they agree.
+-- Stops a trimming script, which then returns 0, if the book's mark has changed since the archive was checked.
+-- Every trimming script has the book's link as its first key. Its first argument is the token at the mark that the
+-- archive was seen to have, or '' for a book with no archive. Both are removed here, from KEYS and from ARGV.
 local link = table.remove(KEYS, 1)
 local mark_token = table.remove(ARGV, 1)
 if (redis.call('HGET', link, 'mark_token') or '') ~= mark_token then return 0 end

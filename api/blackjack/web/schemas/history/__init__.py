@@ -1,1 +1,1 @@
-"""What the archive answers: statistics, exports, the feed and its webhooks."""
+"""Schemas of statistics, exports, the feed and its webhooks."""

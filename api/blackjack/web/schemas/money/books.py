@@ -1,4 +1,4 @@
-"""The ledger and the daily summary."""
+"""Schemas of the ledger and the daily summary."""
 
 from typing import get_args
 

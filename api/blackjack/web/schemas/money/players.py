@@ -1,4 +1,4 @@
-"""Players, their tokens and their transfers, and the demo's guests."""
+"""Schemas of players, their tokens and their transfers, and of the demo's guests."""
 
 import re
 

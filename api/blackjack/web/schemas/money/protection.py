@@ -1,4 +1,4 @@
-"""Suspensions, exclusions and loss limits."""
+"""Schemas of suspensions, exclusions and loss limits."""
 
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""Rounds, tables, rule sets and odds."""
+"""Schemas of rounds, tables, rule sets and odds."""

@@ -1,4 +1,4 @@
-"""Events. A client that knows no rule can keep cards, totals and stakes right from these alone."""
+"""Schemas of events. From these alone, a client that knows no rule can track cards, totals and stakes."""
 
 from typing import Any, get_args
 

@@ -1,4 +1,4 @@
-"""Exact odds, and hints."""
+"""Schemas of exact odds and of hints."""
 
 from typing import get_args
 

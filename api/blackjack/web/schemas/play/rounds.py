@@ -1,4 +1,4 @@
-"""The round as a caller sees it."""
+"""Schemas of a round as a caller sees it."""
 
 from typing import get_args
 

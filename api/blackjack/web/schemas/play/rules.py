@@ -1,4 +1,4 @@
-"""Rule sets. `RuleOptions` is the one place outside the engine that lists the options."""
+"""Schemas of rule sets. `RuleOptions` is the one place outside the engine that lists the options."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The parts that rounds, tables and their events have in common."""
+"""Schemas that rounds, tables and their events share."""
 
 from typing import get_args
 

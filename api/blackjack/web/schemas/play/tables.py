@@ -1,4 +1,4 @@
-"""Shared tables."""
+"""Schemas of shared tables."""
 
 from blackjack.engine.draft import MOST_SEATS
 from blackjack.engine.money import WALLET_LIMIT
