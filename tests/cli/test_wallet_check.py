@@ -133,7 +133,7 @@ def now_in(headers):
     return 1000 * int(headers["webhook-timestamp"])
 
 
-def told(name, mishap, **fields):
+def on_call(name, mishap, **fields):
     def make(**balances):
         wallet = Wallet(**balances)
         wallet.always(name, mishap, **fields)
@@ -166,13 +166,13 @@ FLAWS = {
     "refunds blindly": (RefundsBlindly, ["A rollback of a refused debit", "A rollback before its debit"]),
     "never refunds": (NeverRefunds, ["A rollback", "A repeated rollback", COPIED[2]]),
     "rejects an unknown rollback": (RejectsUnknownRollbacks, ["A rollback before its debit"]),
-    "rejects a credit of 0": (told("credit", answer(400, {}), amount=0), ["A credit of 0"]),
+    "rejects a credit of 0": (on_call("credit", answer(400, {}), amount=0), ["A credit of 0"]),
     "rejects an old session": (
-        told("credit", refuse("expired"), session="ended-long-ago"),
+        on_call("credit", refuse("expired"), session="ended-long-ago"),
         ["A credit in an old session"],
     ),
     "gives an old session no balance": (
-        told("balance", answer(401, {}), session="ended-long-ago"),
+        on_call("balance", answer(401, {}), session="ended-long-ago"),
         ["A balance in an old session"],
     ),
     "trusts anyone": (TrustsAnyone, ["A bad signature"]),

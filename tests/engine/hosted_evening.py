@@ -109,19 +109,19 @@ class HostedEvening(Evening):
         if super()._next_look() <= self.game.now:
             yield from super()._look()
             return
-        told = {"refusals": [], "choices": None}
+        shown = {"refusals": [], "choices": None}
 
         def strategy(view):
             appetite = {each: APPETITE[each] * self.random.random() for each in view["you"]["actions"]}
             at_random = sorted(appetite, key=appetite.get, reverse=True)
-            told["choices"] = by_the_chart(view) if self.plays_the_chart else at_random
-            return told["choices"]
+            shown["choices"] = by_the_chart(view) if self.plays_the_chart else at_random
+            return shown["choices"]
 
         def make(first, *rest):
             try:
-                self._run(VERBS[type(first)], first.player, first, *rest, **told)
+                self._run(VERBS[type(first)], first.player, first, *rest, **shown)
             except Refusal as refusal:
-                told["refusals"].append(refusal.code)
+                shown["refusals"].append(refusal.code)
                 raise
 
         self._read_accounts()

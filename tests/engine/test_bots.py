@@ -62,8 +62,8 @@ def test_its_seat_says_that_it_is_one_from_first_to_last():
     assert (ann.seat["bot"], rob.seat["bot"]) == (False, True)
     table.run(SeatBot("rob", "Robin"))
     ann.leave()
-    told = [(event["type"], event["bot"]) for event in table.history() if event.get("player") == "rob"]
-    assert told == [("player.joined", True), ("player.updated", True), ("player.left", True)]
+    events = [(event["type"], event["bot"]) for event in table.history() if event.get("player") == "rob"]
+    assert events == [("player.joined", True), ("player.updated", True), ("player.left", True)]
 
 
 @pytest.mark.parametrize(("amount", "bet"), [(None, 100), (2500, 2500)])

@@ -46,9 +46,9 @@ def _units_created(records, evidence):
         elif sum(round.results.values()):
             yield f"units created: the results of {id}, which a player banked, do not cancel out"
     for player, (available, _) in evidence.balances.items():
-        booked, told = by_ledger[f"player:{player}"], by_story[player]
-        if not available == booked == told:
-            yield f"units created: {player} has {available}, the ledger says {booked} and the clients {told}"
+        booked, seen = by_ledger[f"player:{player}"], by_story[player]
+        if not available == booked == seen:
+            yield f"units created: {player} has {available}, the ledger says {booked} and the clients {seen}"
     if by_ledger["house"] != house:
         yield f"units created: the house has {by_ledger['house']} in the ledger and {house} by the results"
 
@@ -126,8 +126,8 @@ def _not_set_aside(records, evidence):
 
 
 def _lost(records, evidence, may_lose):
-    def is_owed(told):
-        return not any(start <= told.acknowledged_at <= end for start, end in may_lose)
+    def is_owed(answer):
+        return not any(start <= answer.acknowledged_at <= end for start, end in may_lose)
 
     if evidence.archived.rewinds and not may_lose:
         yield "lost: the archive took in commits that Redis then lost"

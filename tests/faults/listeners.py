@@ -161,7 +161,7 @@ def breaches(heard, evidence):
         yield "not delivered: the receiver did not first get each event in order"
     if heard.forgeries:
         yield f"not delivered: {heard.forgeries} signatures did not match"
-    told = {(type, subject) for _, _, type, subject in heard.feed}
+    in_feed = {(type, subject) for _, _, type, subject in heard.feed}
     happened = [("round.ended", id) for id in evidence.rounds]
     happened += [("transfer.created", reference) for reference in evidence.archived.references]
-    yield from (f"not in the feed: {type} of {id}" for type, id in happened if (type, id) not in told)
+    yield from (f"not in the feed: {type} of {id}" for type, id in happened if (type, id) not in in_feed)

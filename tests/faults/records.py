@@ -57,7 +57,7 @@ class Records:
     """By seed hash: each round, and time, at which it was seen dealt."""
     revealed: dict = field(default_factory=dict)
     """By seed hash: the service's time of the ending that first showed the seed."""
-    events_told: dict = field(default_factory=lambda: defaultdict(list))
+    events_received: dict = field(default_factory=lambda: defaultdict(list))
     """By solo round: the events in each answer, packed, since they come to millions."""
     limits: dict = field(default_factory=dict)
     """By player. Each was set before their first stake."""
@@ -71,7 +71,7 @@ class Records:
         if events:
             self.moves.append(Move(round["id"], mark_of(events[0]), time.monotonic()))
         if round["table"] is None:
-            self.events_told[round["id"]].append(msgspec.json.encode(events))
+            self.events_received[round["id"]].append(msgspec.json.encode(events))
         if verb == "act":
             self.acts_acknowledged[round["id"]] += 1
         elif verb in ("open", "deal") and (dealt_at := deal_in(events)):
@@ -83,7 +83,7 @@ class Records:
     def whole_story(self, round):
         """Its events, if the answers gave each just once and led to this very ending. Otherwise None."""
         events = [
-            each for told in self.events_told.get(round["id"], ()) for each in msgspec.json.decode(told)
+            each for sent in self.events_received.get(round["id"], ()) for each in msgspec.json.decode(sent)
         ]
         if not events or [event["seq"] for event in events] != list(range(1, len(events) + 1)):
             return None

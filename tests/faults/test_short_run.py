@@ -250,8 +250,8 @@ def test_a_loss_is_excused_only_in_the_span_of_a_fault_that_may_cause_it(one_ser
 
 def test_a_round_is_read_again_unless_its_player_was_told_each_event_once(one_server):
     records = deepcopy(one_server.books[0][0])
-    id = next(id for id in records.endings if id in records.events_told)
-    answers = records.events_told[id]
+    id = next(id for id in records.endings if id in records.events_received)
+    answers = records.events_received[id]
     ending = json.loads(answers[-1])[-1]
     round = {"id": id, "ended_at": ending["at"], "results": ending["results"]}
     assert records.whole_story(round)

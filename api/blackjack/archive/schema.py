@@ -308,7 +308,7 @@ feed_losses = sa.Table(
     metadata,
     *(_column(name, Id, key=True) for name in ("book", "type", "subject")),
     _column("at", Whole, key=True),
-    _column("told_in", sa.LargeBinary),
+    _column("told_in", sa.LargeBinary),  # The id of the `book.rewound` event.
 )
 
 # How far each webhook has come: the fields of `Progress`.

@@ -101,7 +101,7 @@ class Commit:
     def write(self, command: str, name: str, *args: Argument) -> None:
         self._writes.append((command, name, args))
 
-    def tell_archive(self, change: Change) -> None:
+    def add_to_outbox(self, change: Change) -> None:
         """Adds the change to the outbox, if the book has one."""
         self._changes.append(change)
 

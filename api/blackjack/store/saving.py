@@ -40,7 +40,7 @@ def save_account(commit: Commit, account: Account) -> None:
     name = keys.account(account.player)
     if commit.snapshot.get(name, Account) is None:
         commit.write("ZADD", keys.PLAYERS, 0, account.player)
-        commit.tell_archive(Change(name))
+        commit.add_to_outbox(Change(name))
     commit.put(name, account, [keys.wallet(account.player)])
 
 
@@ -94,7 +94,7 @@ def save_round(commit: Commit, round: Round, batch: Batch, next_seed: Seed) -> N
     # An ended round is compressed: it is kept a day or more, and its events repeat each player's id often.
     commit.put(name, RoundRecord(round, log), links, stamped=True, deflated=not round.is_open)
     if not round.is_open and (before is None or before.round.is_open):
-        commit.tell_archive(Change(name, next_seed_hash=bytes.fromhex(next_seed.hash)))
+        commit.add_to_outbox(Change(name, next_seed_hash=bytes.fromhex(next_seed.hash)))
     if round.table:
         table_events.add_turn_events(commit, before.round if before else None, round)
     commit.round, commit.end_reason = round.id, round.end_reason
@@ -135,7 +135,7 @@ def save_transfer(commit: Commit, transfer: TransferRecord) -> None:
         and commit.snapshot.wallet(transfer.player)[transfer.currency] == transfer.amount
     ):
         _block_erasure(commit, transfer.player)
-    commit.tell_archive(Change(name))
+    commit.add_to_outbox(Change(name))
 
 
 def save_table(commit: Commit, table: Table, step: TableLogEntry | None = None) -> None:
@@ -153,7 +153,7 @@ def save_table(commit: Commit, table: Table, step: TableLogEntry | None = None) 
         _save_group(commit, table, before)
     if step and step.batch.events:
         commit.write("XADD", keys.table_events(table.id), f"{table.seq}-0", "e", codec.pack_entry(step))
-        commit.tell_archive(Change(name, step.batch.seq, table.seq))
+        commit.add_to_outbox(Change(name, step.batch.seq, table.seq))
         table_events.add_step_events(commit, table, step.batch)
     commit.write("PUBLISH", name, "")
 

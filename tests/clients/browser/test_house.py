@@ -11,7 +11,7 @@ def test_one_visitor_plays_the_social_game_against_a_bot(play, operator):
     ann.press("Friends")
     ann.dialog.get_by_label("Time to decide").select_option("5 minutes")
     ann.press("Start a table", "Add a bot")
-    expect(ann.seat(2).locator(".standing")).to_have_text("Bot")
+    expect(ann.seat(2).locator(".labels")).to_have_text("Bot")
     operator.stack("TS 9H", dealer="TD TC", table=operator.get("tables").ok()["data"][0]["id"])
     ann.press("Start the round", "Stand")
     ann.is_told("You win 1. Bot 1 banks next.")

@@ -251,8 +251,8 @@ def files_of_a_site(folder):
         site.archive()
         for path in ("players/ann/stats", "leaderboard?currency=GOLD", "transfers?player=ann"):
             day.ask_the_archive(path)
-        told = site.operator.get("events", types=LASTING_EVENTS).ok()["data"]
-        day.ask_the_archive(f"events?types={LASTING_EVENTS}&limit={len(told) - 1}")
+        events = site.operator.get("events", types=LASTING_EVENTS).ok()["data"]
+        day.ask_the_archive(f"events?types={LASTING_EVENTS}&limit={len(events) - 1}")
         # The database has yet to hear of the rest.
         deal_into_each_phase(day)
         bet_in_each_game(day)

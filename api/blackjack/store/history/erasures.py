@@ -40,7 +40,7 @@ def begin(commit: Commit, account: Account) -> None:
     commit.write("DEL", keys.sessions(account.player))
     commit.write("ZADD", keys.ERASURES, account.erasure.after, account.player)
     # An erasure waits for trimming to pass this outbox entry. A quiet book might have no other.
-    commit.tell_archive(Change(keys.account(account.player)))
+    commit.add_to_outbox(Change(keys.account(account.player)))
 
 
 def due(redis: Redis, book: Book, now: int, count: int) -> list[str]:

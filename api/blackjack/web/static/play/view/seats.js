@@ -78,7 +78,7 @@ function seat(game, player, number, count) {
       "div.plate",
       null,
       h("bdi.name", null, game.nameOf(player)),
-      h("span.standing", null, seatLabels(game, player)),
+      h("span.labels", null, seatLabels(game, player)),
       awaited ? clock(game) : net(game, player),
     ),
   );
