@@ -17,7 +17,8 @@ info:
     **A first round.** Create a round with `{"amount": 1000, "deal": true}`. While its `you.actions` is not empty,
     send `insure` or `act`. Every answer is the whole round.
 
-    Every error is a `Problem` with a stable `code`. Each operation lists the codes that it can give.
+    Every error is a `Problem` with a stable `code`. Each operation lists the codes that it can give. Only a
+    request that is not valid HTTP, or whose URL or headers are too long, gets an HTML page from the web server.
   title: blackjack-service
   version: 1.2.0
 servers:
