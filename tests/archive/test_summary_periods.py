@@ -170,7 +170,7 @@ def test_the_work_of_a_recount_in_sqlite_grows_no_faster_than_the_day(tmp_path, 
                 for _ in range(rounds):
                     play(site.operator, "ann", hand="AS KH", actions="")
             site.archive()
-            summary = Archive(site.database).summary(site.book, read_link(site.redis, site.book))
+            summary = Archive(site.database).of_book(site.book, read_link(site.redis, site.book)).summary
             steps.clear()
             assert summary.quarters(Period.day_of(TIMES[0]))
             return steps["all"]
