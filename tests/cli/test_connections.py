@@ -152,7 +152,9 @@ def test_an_idle_connection_and_unfinished_headers_are_dropped_after_the_time_th
 
 TURN = b"GET /turn HTTP/1.1\r\n\r\n"
 LAST_TURN = b"GET /turn HTTP/1.1\r\nConnection: close\r\n\r\n"
-CHUNKS = b"HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n" + b"1\r\nx\r\n" * 5000 + b"0\r\n\r\n"
+CHUNKED = b"HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
+CHUNKS = CHUNKED + b"1\r\nx\r\n" * 5000 + b"0\r\n\r\n"
+PADDED_CHUNKS = CHUNKED + (b"1" + b";a" * 1000 + b"\r\nx\r\n") * 250 + b"0\r\n\r\n"
 
 
 def turns_taken(port: int, folder: Path, *sent: bytes) -> list[list[int]]:
@@ -188,6 +190,7 @@ def test_connections_that_pipeline_take_turns(patient: tuple[int, Path]) -> None
     [
         pytest.param(b"POST /turn " + CHUNKS, id="one-byte chunks"),
         pytest.param(b"POST /ignore " + CHUNKS, id="one-byte chunks that the app leaves unread"),
+        pytest.param(b"POST /turn " + PADDED_CHUNKS, id="a few chunks with long extensions"),
     ],
 )
 def test_others_are_served_in_the_middle_of_a_long_request(
@@ -197,6 +200,13 @@ def test_others_are_served_in_the_middle_of_a_long_request(
     before, theirs, after = turns_taken(*patient, hog, bystander, hog)
     assert len(theirs) == 5
     assert max(theirs) < min(before + after)
+
+
+def test_a_chunked_body_is_read_to_its_end(patient: tuple[int, Path]) -> None:
+    pieces = [b"\n" * 700, b"x" * 70_000, b"y\n"]
+    body = b"".join(b"%x\r\n%b\r\n" % (len(piece), piece) for piece in [*pieces, b""])
+    with connect(patient[0]) as client:
+        assert exchange(client, b"POST /length " + CHUNKED + body)[1] == b"70702"
 
 
 def test_a_script_name_header_does_not_move_the_routes(client: socket.socket) -> None:

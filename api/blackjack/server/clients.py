@@ -27,6 +27,9 @@ _WATCH_FOR_HANG_UP = "blackjack.watch_for_hang_up"
 _BYTES_A_TURN = 65_536
 # Chunks can be one byte each, and then take far longer to parse than a plain body.
 _CHUNKED_BYTES_A_TURN = 512
+# Each chunk can also have 8 KiB of extensions to parse, so the clock is checked after every few bytes.
+_CHUNKED_BYTES_A_READ = 16
+_CHUNKED_SECONDS_A_TURN = 0.0002
 _READABLE = 1
 
 
@@ -116,12 +119,14 @@ class Exchange(io.RawIOBase):
     def _read(self, size: int) -> bytes:
         if self._unread == 0 or size == 0:
             return b""
-        most = _CHUNKED_BYTES_A_TURN if self._unread is None else _BYTES_A_TURN
         try:
             with gevent.Timeout(max(self._deadline - time.monotonic(), 0), TimeoutError):
                 if self._has_read:
                     _give_way()
-                data: bytes = self._body.read(min(size, most))
+                if self._unread is None:
+                    data = self._read_chunks(min(size, _CHUNKED_BYTES_A_TURN))
+                else:
+                    data = self._body.read(min(size, _BYTES_A_TURN))
         except Exception as error:
             self._failed = True
             # Werkzeug blames the client for an OSError, and would answer 500 to gunicorn's own errors.
@@ -131,6 +136,15 @@ class Exchange(io.RawIOBase):
             self._unread = 0
         elif self._unread:
             self._unread -= len(data)
+        return data
+
+    def _read_chunks(self, size: int) -> bytes:
+        """Reads for one turn. gunicorn's `read` would parse 1,024 bytes ahead, and `readline` does not."""
+        data, turn_ends_at = b"", time.monotonic() + _CHUNKED_SECONDS_A_TURN
+        while piece := self._body.readline(min(size - len(data), _CHUNKED_BYTES_A_READ)):
+            data += piece
+            if len(data) == size or time.monotonic() >= turn_ends_at:
+                break
         return data
 
     def _end_if_hung_up(self, responder: Any) -> None:
