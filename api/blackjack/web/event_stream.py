@@ -1,7 +1,8 @@
 """Sends a table's updates as server-sent events."""
 
 import re
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from itertools import islice
 from typing import Any
 
 from flask import Response
@@ -33,15 +34,22 @@ def response(environ: dict[str, Any], updates: Generator[Update | None, None, No
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     # `blackjack serve` offers this, so that a closed stream stops counting against its player's limit at
     # once. Other servers notice a hang-up only when a heartbeat cannot be written.
-    if watch_for_hang_up := environ.get("blackjack.watch_for_hang_up"):
-        watch_for_hang_up()
-    return Response(_frames(updates), content_type=MEDIA_TYPE, headers=headers)
+    watch_for_hang_up = environ.get("blackjack.watch_for_hang_up")
+    return Response(_frames(updates, watch_for_hang_up), content_type=MEDIA_TYPE, headers=headers)
 
 
-def _frames(updates: Generator[Update | None, None, None]) -> Generator[bytes, None, None]:
+def _frames(
+    updates: Generator[Update | None, None, None], watch_for_hang_up: Callable[[], None] | None
+) -> Generator[bytes, None, None]:
+    # Unlike a loop, map keeps no hold on the last update while the stream is idle.
+    frames = map(_frame, updates)
     try:
-        # Unlike a loop, map keeps no hold on the last update while the stream is idle.
-        yield from map(_frame, updates)
+        # A hang-up interrupts the stream wherever it is waiting. Before the first frame it may be starting
+        # the pub/sub connection that all the worker's streams share, which must not be left half done.
+        yield from islice(frames, 1)
+        if watch_for_hang_up:
+            watch_for_hang_up()
+        yield from frames
     finally:
         updates.close()
 
