@@ -54,6 +54,8 @@ def test_a_guest_plays_a_hand_and_gets_a_link_to_a_table(visit, behind_proxy):
 def test_try_it_out_deals_a_round(visit, behind_proxy):
     url, operator = behind_proxy
     operator.stack("TS 9H", dealer="TD 8C", player="ann")
+    # A new worker builds the contract at its first request for it, which the browser should not wait for.
+    operator.get("/openapi.json").ok()
     page = visit(url).page
     page.get_by_role("link", name="API docs").click()
     page.get_by_role("button", name="Authorize", exact=True).click()
