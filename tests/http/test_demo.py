@@ -96,5 +96,5 @@ def test_an_unchanged_file_is_not_sent_again(server):
 def test_the_first_address_leads_to_the_table_and_the_docs(server):
     anyone = Client(server.port)
     links = re.findall(r'<a href="([^"]+)"', anyone.get("/").ok())
-    assert links == ["play", "docs"]
+    assert links == ["./play", "./docs"]
     assert all("<title>" in anyone.get(f"/{link}").ok() for link in links)

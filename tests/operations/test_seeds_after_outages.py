@@ -63,7 +63,8 @@ def test_a_restart_that_lost_the_last_writes_deals_no_seed_again(tmp_path):
 
 
 def test_a_failover_that_lost_the_last_writes_deals_no_seed_again(tmp_path):
-    with Rig(Sentinel(tmp_path)) as rig:
+    # With the default wait, the moves that reveal the seeds would not be answered.
+    with Rig(Sentinel(tmp_path), wait_replicas=0) as rig:
         scene = set_scene(rig)
         with lost_in_a_failover(rig.setup):
             revealed = reveal_every_seed(rig, scene)
