@@ -3,6 +3,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
+from urllib.parse import urljoin
 
 import pytest
 
@@ -95,6 +96,6 @@ def test_an_unchanged_file_is_not_sent_again(server):
 
 def test_the_first_address_leads_to_the_table_and_the_docs(server):
     anyone = Client(server.port)
-    links = re.findall(r'<a href="([^"]+)"', anyone.get("/").ok())
-    assert links == ["./play", "./docs"]
-    assert all("<title>" in anyone.get(f"/{link}").ok() for link in links)
+    links = [urljoin("/", link) for link in re.findall(r'<a href="([^"]+)"', anyone.get("/").ok())]
+    assert links == ["/play", "/docs"]
+    assert all("<title>" in anyone.get(link).ok() for link in links)

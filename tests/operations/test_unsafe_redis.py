@@ -57,9 +57,12 @@ def first_deposit(setup, **settings):
     """The very first request of a worker, before any background check."""
     with closing(Redis(setup.url)) as redis:
         key = ApiKeys(redis).create("studio", live=True)
-    app = create_app(Settings(setup.url, **settings), chores=False)
+    app = create_app(Settings(setup.url, log_requests=False, **settings), chores=False)
     deposit = {"reference": key[-8:], "player": "ann", "direction": "in", "amount": 1}
-    return app.test_client().post("/v1/transfers", json=deposit, headers={"Authorization": f"Bearer {key}"})
+    with closing(app.extensions["blackjack"].runtime.redis):
+        return app.test_client().post(
+            "/v1/transfers", json=deposit, headers={"Authorization": f"Bearer {key}"}
+        )
 
 
 def test_a_worker_checks_before_its_first_write_unless_told_that_redis_is_durable(tmp_path):
