@@ -53,8 +53,11 @@ class ReplicaCount:
         self._replicas = Replicas(set(), set())
         self._counted: dict[str, str] = {}
         self._alone_until = 0.0
-        self.number = 0
-        """As of the last write."""
+
+    @property
+    def number(self) -> int:
+        """How many replicas counted at the last write."""
+        return len(self._counted)
 
     @property
     def may_have_replicas(self) -> bool:
@@ -84,7 +87,7 @@ class ReplicaCount:
             if counted.get(name) != "":
                 self._write(link, "HSET", COUNTED, name, "")
                 counted[name] = ""
-        self._counted, self.number = counted, len(counted)
+        self._counted = counted
         is_alone = not (self._topology.changes or counted or self._replicas.connected)
         self._alone_until = time.monotonic() + LOOK_AGAIN_SECONDS if is_alone else 0
 
@@ -98,7 +101,6 @@ class ReplicaCount:
             if self._write(link, "HDEL", COUNTED, name):
                 self._note_drop(link, name)
             del self._counted[name]
-            self.number -= 1
 
     def _counted_before(self, link: Link, stored: Any) -> dict[str, str]:
         """What the hash holds. When a cluster moves the hash's slot, what this process remembers instead."""
