@@ -60,7 +60,7 @@ def _tables(redis: Redis, book: Book, copied: Copied, members: list[str]) -> Ite
     tables = [ids.TABLE + member for member in members]
     for table, count in table_steps.counts(redis, book, tables).items():
         try:
-            yield from _steps(redis, book, copied, table, count) if count else ()
+            yield from _steps(redis, book, copied, table) if count else ()
         except Unreadable as error:
             log.error("Left out of the archive of book %s: %s", book.id, error)
     names = [keys.table(table) for table in tables]
@@ -70,9 +70,12 @@ def _tables(redis: Redis, book: Book, copied: Copied, members: list[str]) -> Ite
     ]
 
 
-def _steps(redis: Redis, book: Book, copied: Copied, table: str, count: int) -> Iterator[list[Change]]:
+def _steps(redis: Redis, book: Book, copied: Copied, table: str) -> Iterator[list[Change]]:
     steps = table_steps.page(redis, book, table, 0, 1)
-    if steps and copied().count_steps(table, steps[0].batch.last_seq) == count:
+    archived = copied().count_steps(table, steps[0].batch.last_seq) if steps else 0
+    # Redis is counted last. Otherwise a new step, once archived, could be counted in place of an old one.
+    count = table_steps.counts(redis, book, [table])[table]
+    if archived == count:
         return
     while steps:
         first, last = steps[0].batch.last_seq, steps[-1].batch.last_seq
