@@ -886,8 +886,8 @@ paths:
       summary: Get up
       description: 'With no stake in a dealt round you leave at once, and any bets come back. Otherwise `now` is
         quitting: a player forfeits their hands, and a banker pays every hand as a winner. Show `you.net_if_quit`
-        first, and send `round`, so that a request that arrives late cannot quit a later one. Takes a player''s
-        token, or the operator''s key with `Player-Id`. A key needs the scope `play`.'
+        first. Send `round` and `min_net`, so that a late request cannot quit a later round, or quit at a worse
+        price. Takes a player''s token, or the operator''s key with `Player-Id`. A key needs the scope `play`.'
       security:
       - {key: [play]}
       - {token: []}
@@ -920,6 +920,7 @@ paths:
           description: |
             - `player_erasing`: The player is being erased.
             - `not_seated`: The player has no seat at the table.
+            - `price_changed`: Quitting could now cost more than was agreed.
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -3625,7 +3626,7 @@ components:
           format: int64
         house_net:
           type: integer
-          description: '`staked` less `returned`, in the rounds that the house banked.'
+          description: '`staked` less `returned`, where the house banked, plus the rake where players did.'
           format: int64
         day: {type: string, description: 'A UTC day, as 2030-01-31.'}
         currency: {type: string}
@@ -4921,6 +4922,13 @@ components:
           type: [string, 'null']
           description: The round that you mean to quit. If it is not the open one, `now` counts as `after_round`.
           maxLength: 100
+        min_net:
+          type: [integer, 'null']
+          description: The `net_if_quit.least` that you showed, or 0 if leaving was free. If quitting could now
+            come to less, the answer is `price_changed`.
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          format: int64
       additionalProperties: false
     LeaveTime: {type: string, enum: [after_round, now]}
     Ledger:
@@ -5184,7 +5192,7 @@ components:
           format: int64
         house_net:
           type: integer
-          description: '`staked` less `returned`, in the rounds that the house banked.'
+          description: '`staked` less `returned`, where the house banked, plus the rake where players did.'
           format: int64
       required: [house_net, returned, rounds, staked]
     Player:
@@ -5323,7 +5331,10 @@ components:
       type: object
       properties:
         player: {type: string}
-        net: {type: integer, format: int64}
+        net:
+          type: integer
+          description: After any rake.
+          format: int64
       required: [net, player]
     PlayerReadyEvent:
       type: object
@@ -5347,7 +5358,10 @@ components:
       type: object
       properties:
         player: {type: string}
-        net: {type: integer, format: int64}
+        net:
+          type: integer
+          description: After any rake.
+          format: int64
         initial_bet:
           type: integer
           description: Their main bets as dealt, before any double or split. 0 for a banker.
@@ -5358,9 +5372,13 @@ components:
           format: int64
         returned:
           type: integer
-          description: What came back on those stakes, the stakes included.
+          description: What came back on those stakes, the stakes included. Before any rake.
           format: int64
-      required: [initial_bet, net, player, returned, staked]
+        rake:
+          type: integer
+          description: What the house took from their win. 0 unless players bank and the rules have a `rake`.
+          format: int64
+      required: [initial_bet, net, player, rake, returned, staked]
     PlayerStats:
       type: object
       properties:
@@ -5437,8 +5455,26 @@ components:
         loss_limit, balance_limit, too_many_open_rounds, reference_conflict, ruleset_exists, currency_in_use, external_wallet,
         wallet_refused, too_many_webhooks, ruleset_archived, player_suspended, player_excluded, player_in_play,
         player_has_money, player_erasing, seed_changed, table_full, table_closed, not_seated, too_many_bans, not_enough_players,
-        bank_cannot_cover, body_too_large, validation_failed, idempotency_key_reused, rate_limited, internal_error,
-        archive_required, unavailable]
+        bank_cannot_cover, price_changed, body_too_large, validation_failed, idempotency_key_reused, rate_limited,
+        internal_error, archive_required, unavailable]
+    Rake:
+      type: object
+      properties:
+        basis_points:
+          type: integer
+          description: 500 is 5%. The rake is rounded down.
+          minimum: 1
+          maximum: 10000
+        cap:
+          type: [integer, 'null']
+          default: null
+          description: The most that a player pays in a round, or null.
+          minimum: 1
+          maximum: 1000000000000
+          format: int64
+      required: [basis_points]
+      additionalProperties: false
+      description: Where players bank, the house's share of each player's net win in a round, the banker's too.
     Result:
       type: object
       properties:
@@ -5712,6 +5748,11 @@ components:
             shoe, and 26 cards. Null for a fresh shoe every round.
           minimum: 1
           maximum: 312
+        rake:
+          description: Null for none. It never applies against the house.
+          anyOf:
+          - {$ref: '#/components/schemas/Rake'}
+          - {type: 'null'}
       additionalProperties: false
       description: The options that differ from the base.
     Rules:
@@ -5840,10 +5881,15 @@ components:
             shoe, and 26 cards. Null for a fresh shoe every round.
           minimum: 1
           maximum: 312
+        rake:
+          description: Null for none. It never applies against the house.
+          anyOf:
+          - {$ref: '#/components/schemas/Rake'}
+          - {type: 'null'}
       required: [banker_decides, bet_step, blackjack_pays, charlie, chips, cut_card, dealer_hits_soft_17, dealer_peeks,
         decks, double_after_hit, double_after_split, double_for_less, double_on, double_split_aces, hide_first_card,
         hit_split_aces, insurance_pays, max_bet, max_boxes, max_side_bet, max_split_hands, min_bet, original_bets_only,
-        resplit_aces, rounding, side_bets, split_by, surrender, units_per_chip]
+        rake, resplit_aces, rounding, side_bets, split_by, surrender, units_per_chip]
       description: Every option.
     Ruleset:
       type: object
@@ -6981,6 +7027,7 @@ components:
           double_for_less: false
           rounding: none
           cut_card: null
+          rake: null
         text: |-
           Get closer to 21 than the dealer without going over. Court cards count 10, and an ace counts 11 or 1. The shoe has 6 decks and is shuffled for every round. A win pays 1 to 1, and equal totals push. A blackjack, 21 on your first two cards, pays 3 to 2.
 

@@ -31,6 +31,7 @@ CHOICES = {
     "charlie": (None, None, 5, 5, 6, 7),
     "rounding": ("none", "down"),
     "cut_card": (None, None, 1, 26, 26, 78, 234),
+    "rake": (None, None, {"basis_points": 333, "cap": 60}, {"basis_points": 1000, "cap": None}),
 }
 
 

@@ -79,6 +79,8 @@ class Leave(Command, frozen=True):
     now: bool = False
     round: str | None = None
     """The round that the player means to quit. If another round is open, `now` is ignored."""
+    min_net: int | None = None
+    """The worst result that the player has agreed to quit for."""
 
 
 class Kick(Command, frozen=True):

@@ -23,6 +23,7 @@ GameCode: TypeAlias = Literal[
     "not_seated",
     "not_enough_players",
     "bank_cannot_cover",
+    "price_changed",
     "validation_failed",
 ]
 

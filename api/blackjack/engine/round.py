@@ -125,6 +125,8 @@ class Party(Record):
     departures: int = 0
     """How many times the player has left the table before the deal."""
     bot: bool = False
+    rake: int = 0
+    """What the house took from the player's win. `net` is what was left."""
 
 
 class Round(Record):
@@ -176,6 +178,10 @@ class Round(Record):
         A primary that was replaced may still have the round open, and deal it.
         """
         return self.end_reason == "restarted"
+
+    @property
+    def rake(self) -> int:
+        return sum(party.rake for party in self.parties)
 
     def party(self, player: str | None) -> Party | None:
         for party in self.parties:

@@ -1,11 +1,19 @@
 """A rule set: every option of the game, as data."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypedDict
 
 from msgspec import Struct, field
 
 Ratio: TypeAlias = tuple[int, int]
 PayTable: TypeAlias = dict[str, int]
+BASIS_POINTS = 10_000
+
+
+class Rake(TypedDict):
+    """The house's share of each player's net win in a round that a player banks."""
+
+    basis_points: int
+    cap: int | None
 
 
 class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -44,6 +52,7 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     double_for_less: bool = False
     rounding: Literal["none", "down"] = "none"
     cut_card: int | None = None
+    rake: Rake | None = None
 
     @property
     def offers_even_money(self) -> bool:
@@ -57,6 +66,13 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         A soft hand's best total is at least 12, so the restricted ranges leave soft hands out.
         """
         return total in _DOUBLING_TOTALS[self.double_on]
+
+    def rake_on(self, net: int) -> int:
+        """What the house takes from a player's net result, where players bank."""
+        if self.rake is None or net <= 0:
+            return 0
+        share, cap = net * self.rake["basis_points"] // BASIS_POINTS, self.rake["cap"]
+        return share if cap is None else min(share, cap)
 
     def dealer_draws(self, total: int, hard_total: int) -> bool:
         """Whether a dealer who follows the fixed rule takes another card."""

@@ -20,6 +20,7 @@ _NO_EFFECT_ON_ODDS = frozenset(
         "max_boxes",
         "max_side_bet",
         "min_bet",
+        "rake",
         "units_per_chip",
     }
 )

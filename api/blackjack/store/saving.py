@@ -231,9 +231,8 @@ def figures_of(round: Round) -> dict[str, int]:
     results = [result for hand in round.hands if (result := hand.result)]
     results += [result for bet in round.side_bets if (result := bet.result)]
     staked, returned = sum(result.staked for result in results), sum(result.returned for result in results)
-    figures = {"rounds": 1, "staked": staked, "returned": returned}
-    if round.banker is None:
-        figures["house_net"] = staked - returned
+    house_net = round.rake if round.banker else staked - returned
+    figures = {"rounds": 1, "staked": staked, "returned": returned, "house_net": house_net}
     return {f"{round.currency} {round.ruleset} {name}": amount for name, amount in figures.items()}
 
 

@@ -61,6 +61,7 @@ PROBLEM_TYPES: dict[Code, ProblemType] = {
     "too_many_bans": ProblemType(409, "The player is banned from too many tables"),
     "not_enough_players": ProblemType(409, "The table lacks a banker or a player"),
     "bank_cannot_cover": ProblemType(409, "The bank cannot cover the bet"),
+    "price_changed": ProblemType(409, "Quitting could now cost more than was agreed"),
     "body_too_large": ProblemType(413, "The body is too large"),
     "validation_failed": ProblemType(422, "The request has invalid fields"),
     "idempotency_key_reused": ProblemType(422, "The Idempotency-Key belongs to another request"),

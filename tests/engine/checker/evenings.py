@@ -186,7 +186,7 @@ class _Checker:
         for kind, player, amount in movements:
             require(self.round is not None, "money moves only in a round")
             if kind == "house":
-                require(not self.players_bank, "the house has no part where players bank")
+                require(not self.players_bank or amount > 0, "the house pays nothing where players bank")
                 self.pot -= amount
             else:
                 gain = -amount if kind == "stake" else amount
@@ -212,7 +212,8 @@ class _Checker:
             require(view["deadline"] and view["waiting_on"], "an open round waits for someone, on a clock")
             return
         results = {result["player"]: result["net"] for result in view["results"]}
-        require(not round.banker or sum(results.values()) == 0, "where players bank, results sum to zero")
+        rake = sum(result["rake"] for result in view["results"])
+        require(not round.banker or sum(results.values()) == -rake, "where players bank, only rake is lost")
         require(self.pot == 0, "nothing stays held")
         nets = round.judge(view)
         require(

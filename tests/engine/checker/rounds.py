@@ -96,7 +96,17 @@ class WatchedRound:
             self._judge_dealer(dealer, compared)
         if self.banker:
             nets[self.banker] = -sum(nets.values())
+        for result in view["results"]:
+            rake = self._rake(nets[result["player"]])
+            require(result["rake"] == rake, "a player's rake", result, rake)
+            nets[result["player"]] -= rake
         return nets
+
+    def _rake(self, net):
+        terms = self.rules.rake
+        if not (terms and self.banker and net > 0):
+            return 0
+        return min(int(net * Fraction(terms["basis_points"], 10_000)), terms["cap"] or net)
 
     def _is_blackjack(self, hand):
         cards = hand["cards"]

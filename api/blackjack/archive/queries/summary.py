@@ -36,7 +36,8 @@ class Summary(History):
         """Short rounds are found by their ids, which begin with when they opened. Long ones have an index."""
         round, part = rounds.c, round_players.c
         key = (quarter_of(round.ended_at), round.currency, round.ruleset)
-        house_net = sa.case((round.banker.is_(None), part.staked - part.returned), else_=0)
+        # The house gains what the players lose between them. Where one of them banks, that is the rake.
+        house_net = -part.net
         sums = (sa.func.sum(each) for each in (part.staked, part.returned, house_net))
         # With a bare id, SQLite would walk the whole range of ids again for each round's players.
         its_players = sa.and_(part.book == round.book, part.round_id == round.id + "")

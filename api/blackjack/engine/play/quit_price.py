@@ -12,6 +12,7 @@ from blackjack.engine.bets.side_bets import multiple_won
 from blackjack.engine.cards import DECK, PIPS, Card, is_blackjack
 from blackjack.engine.play.quitting import is_forfeited_by_quitting
 from blackjack.engine.play.results import hand_result, side_bet_result
+from blackjack.engine.refusal import Refusal
 from blackjack.engine.round import INSURANCE, Hand, Result, Round, SideBet
 from blackjack.engine.rules import Rules
 from blackjack.engine.shoe.unseen import (
@@ -39,6 +40,20 @@ def net_if_quit(round: Round, rules: Rules, player: str) -> Bounds | None:
     """The bounds on a seated player's net result if they quit now. None if leaving costs nothing."""
     if round.table is None or not round.in_play or not round.has_stake(player):
         return None
+    bounds = _before_rake(round, rules, player)
+    # A larger win never leaves less after rake, so the bounds stay in order and can still be reached.
+    return Bounds(*(net - rules.rake_on(net) for net in bounds)) if round.banker else bounds
+
+
+def require_price(round: Round, rules: Rules, player: str, min_net: int) -> None:
+    """Refuses a quit that could come to less than the player agreed to."""
+    bounds = net_if_quit(round, rules, player)
+    if bounds and bounds.least < min_net:
+        detail = f"Quitting now could come to {bounds.least}. Show the new price, and ask again."
+        raise Refusal("price_changed", detail)
+
+
+def _before_rake(round: Round, rules: Rules, player: str) -> Bounds:
     banks = player == round.banker
     concealed = {(hand.player, hand.box): hand for hand in round.hands if is_concealed(hand, player)}
     bets = [bet for bet in round.side_bets if banks or bet.player == player]

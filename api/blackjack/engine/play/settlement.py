@@ -71,18 +71,25 @@ def _pay(draft: RoundDraft, results: dict[str, list[Result]]) -> None:
         draft.movements.append(Movement("house", None, bank_net))
     for party in round.parties:
         if party.player == round.banker:
-            draft.give("refund" if round.status == "voided" else "payout", party, party.held + bank_net)
-            party.net = bank_net
+            party.net = _take_rake(draft, party, bank_net)
+            draft.give("refund" if round.status == "voided" else "payout", party, party.held + party.net)
         elif party.player in results or round.table is None:
             _pay_bettor(draft, party, results.get(party.player, []))
         party.held = 0
-    if round.banker is None and bank_net > 0:
-        draft.movements.append(Movement("house", None, bank_net))
+    house_net = round.rake if round.banker else bank_net
+    if house_net > 0:
+        draft.movements.append(Movement("house", None, house_net))
 
 
 def _pay_bettor(draft: RoundDraft, party: Party, results: list[Result]) -> None:
     returned = sum(result.returned for result in results)
     unplayed = sum(result.returned for result in results if result.outcome == "refund")
-    draft.give("payout", party, returned - unplayed)
+    party.net = _take_rake(draft, party, returned - party.held)
+    draft.give("payout", party, returned - unplayed - party.rake)
     draft.give("refund", party, unplayed)
-    party.net = returned - party.held
+
+
+def _take_rake(draft: RoundDraft, party: Party, net: int) -> int:
+    """Records the rake on a player's net result, and returns what is left of it."""
+    party.rake = draft.rules.rake_on(net) if draft.round.banker else 0
+    return net - party.rake

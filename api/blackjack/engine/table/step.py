@@ -20,6 +20,7 @@ from blackjack.engine.commands import (
 from blackjack.engine.draft import Context
 from blackjack.engine.events import Batch, LeaveReason, TableClosed
 from blackjack.engine.play.legal import is_shut_out, shut_out, wrong_phase
+from blackjack.engine.play.quit_price import require_price
 from blackjack.engine.round import Party, Round
 from blackjack.engine.step import Step, apply, check_opening, check_seed_hash, open_round
 from blackjack.engine.table import bank, bots, seating
@@ -62,8 +63,7 @@ def _apply(draft: TableDraft, command: Command) -> None:
         case Join():
             seating.join(draft, command)
         case Leave():
-            now = command.now and command.round in (None, draft.table.round)
-            seating.leave(draft, draft.seat_of(command.player), "left", now)
+            _leave(draft, command)
         case Kick():
             seating.kick(draft, draft.seat_of(command.player))
         case Close():
@@ -93,6 +93,14 @@ def _play(draft: TableDraft, command: Command) -> None:
         else:
             seating.count_timeout(draft, seat)
     draft.round_draft.timed_out.clear()
+
+
+def _leave(draft: TableDraft, command: Leave) -> None:
+    seat, round_draft = draft.seat_of(command.player), draft.open_round_draft
+    now = command.now and command.round in (None, draft.table.round)
+    if now and round_draft and command.min_net is not None and not seat.kicked:
+        require_price(round_draft.round, round_draft.rules, command.player, command.min_net)
+    seating.leave(draft, seat, "left", now)
 
 
 def _open(draft: TableDraft, command: Open) -> None:

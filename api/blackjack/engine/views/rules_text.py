@@ -11,7 +11,7 @@ _DOUBLING_TOTALS = {"any": "", "9-11": " totalling a hard 9, 10 or 11", "10-11":
 
 def rules_text(rules: Rules) -> str:
     """One paragraph a topic, with a blank line between them."""
-    topics = (_goal, _bets, _dealer, _insurance, _moves, _splits, _side_bets, _company)
+    topics = (_goal, _bets, _dealer, _insurance, _moves, _splits, _side_bets, _company, _rake)
     return "\n\n".join(filter(None, (" ".join(topic(rules)) for topic in topics)))
 
 
@@ -125,6 +125,14 @@ def _company(rules: Rules) -> Iterator[str]:
         yield f"Only you see your first card, until you split, bust or reach {reach}, or the round ends."
     if rules.banker_decides:
         yield "A player who holds the bank is free of the dealer's rule, and may hit or stand under 21."
+
+
+def _rake(rules: Rules) -> Iterator[str]:
+    if rules.rake:
+        percent, cap = Decimal(rules.rake["basis_points"]) / 100, rules.rake["cap"]
+        most = "" if cap is None else f", and at most {_chips(rules, cap)}"
+        yield "Where players bank, everyone who ends a round ahead pays a rake, the banker too."
+        yield f"It is {percent:f}% of their net win, rounded down{most}."
 
 
 def _odds(ratio: Ratio) -> str:

@@ -140,6 +140,7 @@ def player_result_view(round: Round, party: Party) -> View:
         "initial_bet": sum([hand.initial_bet for hand in round.hands_of(party.player)]),
         "staked": sum([result.staked for result in results]),
         "returned": sum([result.returned for result in results]),
+        "rake": party.rake,
     }
 
 

@@ -8,6 +8,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import to_builtins
+
 from blackjack.engine.round import SEALED, Seed
 from blackjack.engine.rules import BUILT_IN, Rules
 from blackjack.engine.views.times import rfc3339
@@ -104,6 +106,9 @@ def _shown(redis: Redis, archive: "Archive", book: Book, events: list["StoredEve
             data = round_view(data.round, rules[data.round.ruleset], next_seed, spectator, [])
         elif isinstance(data, Transferred):
             data = transfer_view(data.transfer, data.balance_after, book.live)
+        elif type.startswith("ruleset."):
+            # An event that is older than an option lacks it, and the option's default is how the game played.
+            data = {**data, "rules": to_builtins(Rules()) | data["rules"]}
         yield {
             "id": "evt_" + id.hex(),
             "seq": seq,

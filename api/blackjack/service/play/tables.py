@@ -5,14 +5,14 @@ from functools import partial
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.commands import Close, Command, Join
 from blackjack.engine.play.legal import suspended
-from blackjack.engine.refusal import Flaw, invalid
+from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.engine.step import archived
 from blackjack.engine.table.state import Table, TableSettings
 from blackjack.engine.views.view import View
 from blackjack.service.access.hourly import UNLIMITED, Allowance
 from blackjack.service.core.caller import Caller, Reply, Request
 from blackjack.service.core.hosts import TableHost, new_seed
-from blackjack.service.core.presenting import readable_table, show_table
+from blackjack.service.core.presenting import readable_table, show_round, show_table
 from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
@@ -59,7 +59,12 @@ def command_table(request: Request, id: str, command: Command) -> Reply:
 
     def decide(commit: Commit) -> Effect:
         table = readable_table(commit.snapshot, caller, id)
-        TableHost(table).play(commit, None, [command])
+        try:
+            TableHost(table).play(commit, None, [command])
+        except Refusal as refusal:
+            if refusal.code == "price_changed" and (round := commit.snapshot.round(table.round)):
+                refusal.facts["round"] = show_round(commit.snapshot, caller, round)
+            raise
         if isinstance(command, Close) and table.settings.overflow and table.status == "open":
             # An overflow table closes when it is next read. Have the sweeper read each, in case no request
             # does.

@@ -125,17 +125,18 @@ def seat_bot(call: Call, id: str) -> Reply:
     body=LeaveRequest(),
     example={"when": "after_round"},
     returns={200: Table},
-    refusals=("not_seated",),
+    refusals=("not_seated", "price_changed"),
     past_watermark="allowed",
 )
 def leave_table(call: Call, id: str) -> Reply:
     """Get up.
 
     With no stake in a dealt round you leave at once, and any bets come back. Otherwise `now` is quitting: a
-    player forfeits their hands, and a banker pays every hand as a winner. Show `you.net_if_quit` first, and
-    send `round`, so that a request that arrives late cannot quit a later one.
+    player forfeits their hands, and a banker pays every hand as a winner. Show `you.net_if_quit` first.
+    Send `round` and `min_net`, so that a late request cannot quit a later round, or quit at a worse price.
     """
-    leave = Leave(call.request.player, now=call.body.get("when") == "now", round=call.body.get("round"))
+    body = call.body
+    leave = Leave(call.request.player, body.get("when") == "now", body.get("round"), body.get("min_net"))
     return tables.command_table(call.request, id, leave)
 
 

@@ -50,6 +50,7 @@ class Recount:
     def add_round(self, round: Round) -> None:
         tally, game = self._tally_at(round.ended_at or 0), f"{round.currency} {round.ruleset}"
         tally[f"{game} rounds"] += 1
+        tally[f"{game} house_net"] += round.rake
         for _, result in results_of(round):
             tally[f"{game} staked"] += result.staked
             tally[f"{game} returned"] += result.returned

@@ -116,6 +116,9 @@ def _account_flaws(round: Round, entries: list[AnyEntry]) -> Iterator[str]:
     for player, result in results_of(round):
         by_results[player] += result.returned - result.staked
         by_results[round.banker] -= result.returned - result.staked
+    for party in round.parties:
+        by_results[party.player] -= party.rake
+        by_results[None] += party.rake
     yield from _differences(gains, by_results, "its results")
     for party in round.parties:
         if party.held or (party.net or 0) != by_results[party.player]:

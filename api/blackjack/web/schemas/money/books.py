@@ -50,7 +50,7 @@ class PlaySummary(Output):
     rounds = whole("Those that were settled. A void round does not count.")
     staked = whole("On hands, side bets and insurance. A banker's cover is no stake.")
     returned = whole("What came back on those stakes, the stakes included.")
-    house_net = whole("`staked` less `returned`, in the rounds that the house banked.")
+    house_net = whole("`staked` less `returned`, where the house banked, plus the rake where players did.")
 
 
 class DaySummary(PlaySummary):

@@ -5,7 +5,7 @@ from typing import Any
 from marshmallow import ValidationError, fields
 
 from blackjack.engine.bets.side_bets import SIDE_BET_TYPES
-from blackjack.engine.rules import Ratio
+from blackjack.engine.rules import BASIS_POINTS, Ratio
 from blackjack.engine.shoe.lasting_shoe import deepest_cut
 from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Choice, Flag, Name, Several, Whole
@@ -59,10 +59,19 @@ def _pay_table(type: str) -> fields.Nested:
 PayTables = Input.from_dict({type: _pay_table(type) for type in SIDE_BET_TYPES}, name="PayTables")
 
 
+class Rake(Input):
+    """Where players bank, the house's share of each player's net win in a round, the banker's too."""
+
+    keeps_null = ("cap",)
+
+    basis_points = Whole(1, BASIS_POINTS, "500 is 5%. The rake is rounded down.", required=True)
+    cap = Whole(1, LARGEST_BET, "The most that a player pays in a round, or null.", load_default=None)
+
+
 class RuleOptions(Input):
     """The options that differ from the base."""
 
-    keeps_null = ("insurance_pays", "charlie", "cut_card")
+    keeps_null = ("insurance_pays", "charlie", "cut_card", "rake")
 
     decks = Whole(1, MOST_DECKS)
     blackjack_pays = Payout("A ratio: `[3, 2]` is 3 to 2.")
@@ -103,6 +112,7 @@ class RuleOptions(Input):
         "The shoe lasts until so many cards have been dealt from it. It must leave a quarter of the shoe, "
         "and 26 cards. Null for a fresh shoe every round.",
     )
+    rake = fields.Nested(Rake, metadata={"description": "Null for none. It never applies against the house."})
 
 
 class Rules(Output, RuleOptions):

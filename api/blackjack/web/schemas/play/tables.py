@@ -21,6 +21,8 @@ from blackjack.web.schemas.play.rounds import Round
 from blackjack.web.schemas.play.stakes import Seat
 from blackjack.web.schemas.shown import by_name, choice, flag, many, moment, one, text, whole
 
+LARGEST_EXACT = 2**53 - 1
+"""The largest whole number that JavaScript holds exactly."""
 BANKS = ("players", "house")
 TIMEOUT_RULES = ("stand", "quit")
 DAY_SECONDS = 86_400
@@ -65,6 +67,12 @@ class LeaveRequest(Input):
     )
     round = Text(
         100, "The round that you mean to quit. If it is not the open one, `now` counts as `after_round`."
+    )
+    min_net = Whole(
+        -LARGEST_EXACT,
+        LARGEST_EXACT,
+        "The `net_if_quit.least` that you showed, or 0 if leaving was free. "
+        "If quitting could now come to less, the answer is `price_changed`.",
     )
 
 
