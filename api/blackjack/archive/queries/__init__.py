@@ -5,6 +5,7 @@ from typing import NamedTuple
 from blackjack.archive.database import Database
 from blackjack.archive.progress import Progress
 from blackjack.archive.queries import feed
+from blackjack.archive.queries.leaderboard import Leaderboard
 from blackjack.archive.queries.player_and_transfer_lists import PlayerAndTransferLists
 from blackjack.archive.queries.statistics import Statistics
 from blackjack.archive.queries.summary import Summary
@@ -29,6 +30,10 @@ class BookQueries(NamedTuple):
     @property
     def statistics(self) -> Statistics:
         return Statistics(*self)
+
+    @property
+    def leaderboard(self) -> Leaderboard:
+        return Leaderboard(*self)
 
     @property
     def summary(self) -> Summary:

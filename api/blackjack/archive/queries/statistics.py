@@ -1,4 +1,4 @@
-"""SQL queries for a player's statistics, the leaderboard and the house's edge, from the archive's totals."""
+"""SQL queries for a player's statistics and the house's edge, from the archive's totals."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -13,7 +13,6 @@ from blackjack.archive.schema import (
     PLAYER_TOTALS,
     player_days,
     player_quarters,
-    players,
     sources,
 )
 from blackjack.engine.views.times import utc_day
@@ -23,12 +22,6 @@ _COUNTS = ("rounds", "rounds_banked", "hands", "wins", "blackjacks", "pushes", "
 _OF_A_PLAYER = (*_COUNTS, "staked", "returned", "net")
 _OF_THE_HOUSE = ("rounds", "initial_bets", "hands_net")
 _PRODUCTS = ("bets_squared", "bets_by_net", "net_squared")
-
-
-class Ranked(NamedTuple):
-    rank: int
-    player: str
-    value: int
 
 
 class HouseTotals(NamedTuple):
@@ -66,32 +59,8 @@ class Statistics(History):
             ]
 
         # A player's number implies the book. Naming the book could make the query walk everyone's totals.
-        wanted = _matching(search, player=people.number_of(self._book, player))
+        wanted = matching(search, player=people.number_of(self._book, player))
         return self._ask(exactly(PLAYER_TOTALS, search.period, wanted, query, read))
-
-    def leaders(self, by: str, search: Search, count: int, player: str | None) -> list[Ranked]:
-        """The top `count` players or more, in order, and `player` whatever their rank."""
-
-        def query(sums: Sums) -> sa.Select[Any]:
-            row = sums.row
-            parts = sums.parts(by, sa.func.max(row.best_round)) if by == "best_round" else sums.of(by)
-            totals = sa.select(row.player, *parts).group_by(row.player).subquery()
-            highest_first = [totals.c[part.name].desc().nulls_first() for part in parts]
-            ranked = sa.select(totals, sa.func.rank().over(order_by=highest_first).label("place")).subquery()
-            is_theirs = ranked.c.player == people.number_of(self._book, player or "").correlate(None)
-            return (
-                sa.select(ranked, players.c.id)
-                .join_from(ranked, players, players.c.number == ranked.c.player)
-                .where(sa.or_(ranked.c.place <= count, is_theirs))
-                .order_by(sa.case((is_theirs, 0), else_=ranked.c.place), players.c.id)
-                .limit(count + 1)
-            )
-
-        def read(rows: Sequence[sa.Row[Any]]) -> list[Ranked]:
-            return sorted(Ranked(row.place, row.id, total(row, by)) for row in rows)
-
-        wanted = _matching(search, book=self._book, bot=False)
-        return self._ask(exactly(PLAYER_TOTALS, search.period, wanted, query, read), report=True)
 
     def of_the_house(self, search: Search) -> list[HouseTotals]:
         """The totals of the rounds that the house banked, by currency and rule set."""
@@ -110,7 +79,7 @@ class Statistics(History):
             products = (getattr(row, name) for name in _PRODUCTS)
             return HouseTotals(row.currency, row.ruleset, rounds, bets, net, *products)
 
-        wanted = _matching(search, book=self._book)
+        wanted = matching(search, book=self._book)
         return self._ask(
             exactly(HOUSE_TOTALS, search.period, wanted, query, lambda rows: [*map(read, rows)]), report=True
         )
@@ -132,7 +101,7 @@ class Statistics(History):
         )
 
 
-def _matching(search: Search, **equal: object) -> Conditions:
+def matching(search: Search, **equal: object) -> Conditions:
     among: dict[str, Collection[str] | None] = {"currency": search.currencies, "ruleset": search.rulesets}
     return lambda rows: [
         *(rows.c[name] == value for name, value in equal.items()),

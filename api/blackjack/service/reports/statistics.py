@@ -1,14 +1,13 @@
-"""Reports from the archive's totals: a player's statistics, the leaderboard and the observed house edge."""
+"""Reports from the archive's totals: a player's statistics and the observed house edge."""
 
 from math import sqrt
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING
 
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.refusal import not_found
 from blackjack.service.history.current_archive import require_current_archive
-from blackjack.service.history.lists import DEFAULT_LIMIT
 from blackjack.service.play.odds_processes import OddsProcesses
 from blackjack.service.reports.periods import only_whole_day, period_asked
 from blackjack.store import keys
@@ -16,9 +15,8 @@ from blackjack.store.history.periods import Period, Search
 from blackjack.store.snapshot import load
 
 if TYPE_CHECKING:
-    from blackjack.archive.queries.statistics import HouseTotals, Statistics
-
-Measure: TypeAlias = Literal["net", "rounds", "best_round"]
+    from blackjack.archive.queries import BookQueries
+    from blackjack.archive.queries.statistics import HouseTotals
 
 _ERRORS_IN_95_PERCENT = NormalDist().inv_cdf(0.975)
 
@@ -27,26 +25,10 @@ def player_stats(request: Request, player: str, since: int | None = None, until:
     search = _search(since, until)
     if token := request.caller.token:
         search = search._replace(currencies=token.currencies, rulesets=token.rulesets)
-    rows = _statistics(request, search).of_player(player, search)
+    rows = queries_for(request, search.period).statistics.of_player(player, search)
     if not (rows or request.caller.player or _is_known(request, player)):
         raise not_found("player")
     return Reply({"data": rows})
-
-
-def leaderboard(
-    request: Request,
-    currency: str = "PLAY",
-    by: Measure = "net",
-    ruleset: str | None = None,
-    since: int | None = None,
-    until: int | None = None,
-    limit: int = DEFAULT_LIMIT,
-    player: str | None = None,
-) -> Reply:
-    search = _search(since, until, currency, ruleset)
-    ranked = _statistics(request, search).leaders(by, search, limit, player)
-    own = next((each._asdict() for each in ranked if each.player == player), None)
-    return Reply({"data": [each._asdict() for each in ranked[:limit]], "player": own})
 
 
 def edge_report(
@@ -58,7 +40,7 @@ def edge_report(
     until: int | None = None,
 ) -> Reply:
     search = _search(since, until, currency, ruleset)
-    games = _statistics(request, search).of_the_house(search)
+    games = queries_for(request, search.period).statistics.of_the_house(search)
     edges = {id: _house_edge(request, odds_processes, id) for id in {game.ruleset for game in games}}
     return Reply({"data": [_edge_view(game, edges[game.ruleset]) for game in games]})
 
@@ -67,13 +49,13 @@ def _is_known(request: Request, player: str) -> bool:
     return load(request.redis, request.caller.book, [keys.account(player)]).account(player) is not None
 
 
-def _statistics(request: Request, search: Search) -> "Statistics":
-    book = request.caller.book
-    statistics = require_current_archive(request).statistics
-    for part in search.period.partial_days():
-        if not (book.live or statistics.has_quarters(Period.day_of(part.since))):
+def queries_for(request: Request, period: Period) -> "BookQueries":
+    """The queries for the caller's book. Refuses a period that its totals cannot count exactly."""
+    queries = require_current_archive(request)
+    for part in period.partial_days():
+        if not (request.caller.book.live or queries.statistics.has_quarters(Period.day_of(part.since))):
             raise only_whole_day(part, "some of its rounds have expired")
-    return statistics
+    return queries
 
 
 def _search(

@@ -1,9 +1,10 @@
 """Questions about all play so far. They need the archive, and may trail play by a second or two."""
 
 from blackjack.service.core.caller import Reply
-from blackjack.service.reports import statistics
+from blackjack.service.reports import leaderboard, statistics
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.history.statistics import EdgeQuery, EdgeReport, Leaderboard, LeaderboardQuery
+from blackjack.web.schemas.history.leaderboard import Leaderboard, LeaderboardQuery
+from blackjack.web.schemas.history.statistics import EdgeQuery, EdgeReport
 
 
 @route(
@@ -20,7 +21,7 @@ def get_leaderboard(call: Call) -> Reply:
 
     A settled round counts at the time that it ended.
     """
-    return statistics.leaderboard(call.request, **call.query)
+    return leaderboard.leaderboard(call.request, **call.query)
 
 
 @route(

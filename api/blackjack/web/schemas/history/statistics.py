@@ -1,12 +1,9 @@
 """Schemas of statistics, and of the export of a player's data."""
 
-from typing import get_args
-
 from marshmallow import fields
 
-from blackjack.service.reports.statistics import Measure
 from blackjack.web.schemas.base import Output, Query
-from blackjack.web.schemas.fields import Choice, Moment, Name, QueryWhole
+from blackjack.web.schemas.fields import Moment, Name
 from blackjack.web.schemas.history.feed import AnyFeedEvent
 from blackjack.web.schemas.money.books import LedgerRow
 from blackjack.web.schemas.money.players import Player, Transfer
@@ -42,29 +39,6 @@ class CurrencyStats(Output):
 
 class PlayerStats(Output):
     data = many(CurrencyStats, "One for each currency in which they have a settled round.")
-
-
-class LeaderboardQuery(DaysQuery):
-    currency = Name(CURRENCY, "`PLAY` by default.")
-    by = Choice(get_args(Measure), "Which of a player's statistics to rank by. `net` by default.")
-    ruleset = Name(RULESET_ID, "Count only rounds under this rule set.")
-    limit = QueryWhole(1, 200, "How many at most. 50 by default.")
-    player = Name(PLAYER_ID, "Also give this player's own entry.")
-
-
-class LeaderboardEntry(Output):
-    rank = whole("1 more than the number of players with a higher value, so ties share one.")
-    player = text()
-    value = whole()
-
-
-class Leaderboard(Output):
-    data = many(LeaderboardEntry, "Highest first. Ties are in order of id.")
-    player = one(
-        LeaderboardEntry,
-        "Of the player asked for, wherever they stand. Null if they have no round here.",
-        null=True,
-    )
 
 
 class EdgeQuery(DaysQuery):
