@@ -534,8 +534,9 @@ paths:
       tags: [rounds]
       summary: Play an open round out as timeouts
       description: Insurance is declined and every hand stands. Nobody is counted as having quit or gone away. Takes
-        the operator's key, without `Player-Id`. A key needs the scope `manage`.
+        the operator's key, without `Player-Id`. A key needs the scope `support` or `manage`.
       security:
+      - {key: [support]}
       - {key: [manage]}
       parameters:
       - {$ref: '#/components/parameters/RoundId'}
@@ -577,8 +578,9 @@ paths:
       tags: [rounds]
       summary: Void an open round
       description: Every stake comes back. Takes the operator's key, without `Player-Id`. A key needs the scope
-        `manage`.
+        `support` or `manage`.
       security:
+      - {key: [support]}
       - {key: [manage]}
       parameters:
       - {$ref: '#/components/parameters/RoundId'}
@@ -942,8 +944,9 @@ paths:
       summary: Kick a player, or ban them
       description: It costs them no penalty. Undealt bets come back. In a dealt round their decisions are made as
         `finish` would make them, and the seat goes when it ends. It reaches them at any table of the same group.
-        Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
+        Takes the operator's key, without `Player-Id`. A key needs the scope `support` or `manage`.
       security:
+      - {key: [support]}
       - {key: [manage]}
       parameters:
       - {$ref: '#/components/parameters/TableId'}
@@ -1422,8 +1425,9 @@ paths:
       tags: [players]
       summary: Revoke all of a player's tokens
       description: They stop working within 5 seconds. Takes the operator's key, without `Player-Id`. A key needs
-        the scope `manage`.
+        the scope `support` or `manage`.
       security:
+      - {key: [support]}
       - {key: [manage]}
       parameters:
       - {$ref: '#/components/parameters/PlayerId'}
@@ -1463,8 +1467,9 @@ paths:
       summary: Suspend a player
       description: They cannot bet, bank, open a round, or create or join a table. Their undealt bets at tables
         come back. Dealt rounds finish, and their money can leave. They cannot be erased while it lasts. Takes the
-        operator's key, without `Player-Id`. A key needs the scope `manage`.
+        operator's key, without `Player-Id`. A key needs the scope `support` or `manage`.
       security:
+      - {key: [support]}
       - {key: [manage]}
       parameters:
       - {$ref: '#/components/parameters/PlayerId'}
@@ -1512,8 +1517,10 @@ paths:
       operationId: lift_suspension
       tags: [players]
       summary: Lift a suspension
-      description: An exclusion stays. Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
+      description: An exclusion stays. Takes the operator's key, without `Player-Id`. A key needs the scope `support`
+        or `manage`.
       security:
+      - {key: [support]}
       - {key: [manage]}
       parameters:
       - {$ref: '#/components/parameters/PlayerId'}
@@ -1553,8 +1560,9 @@ paths:
       summary: Exclude a player
       description: It is a suspension that nobody can shorten or lift, only lengthen. While it lasts they can be
         neither given a deposit nor erased. Takes the operator's key, without `Player-Id`. A key needs the scope
-        `manage`.
+        `support` or `manage`.
       security:
+      - {key: [support]}
       - {key: [manage]}
       parameters:
       - {$ref: '#/components/parameters/PlayerId'}
@@ -1604,8 +1612,9 @@ paths:
       tags: [players]
       summary: Set a player's loss limits
       description: A tighter limit holds at once. A looser one, or none, is `pending` for 24 hours. Takes the operator's
-        key, without `Player-Id`. A key needs the scope `manage`.
+        key, without `Player-Id`. A key needs the scope `support` or `manage`.
       security:
+      - {key: [support]}
       - {key: [manage]}
       parameters:
       - {$ref: '#/components/parameters/PlayerId'}
@@ -5915,7 +5924,9 @@ components:
           description: Your own, newest first, and then the built-in ones.
           items: {$ref: '#/components/schemas/Ruleset'}
       required: [data, next_cursor]
-    Scope: {type: string, enum: [read, play, money, manage]}
+    Scope:
+      type: string
+      enum: [read, play, money, manage, support, keys]
     Seat:
       type: object
       properties:

@@ -16,6 +16,7 @@ NEW_VALUES = {
     *("loss_limit", "player_excluded", "too_many_bans", "too_many_webhooks", "archive_required"),
     *("currency_in_use", "external_wallet", "wallet_refused"),
     *("player_erasing", "player_has_money", "player_in_play"),
+    *("support", "keys"),
     "price_changed",
 }
 # These come only in place of an event whose record is damaged. The changelog has the upgrade step.

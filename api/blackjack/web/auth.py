@@ -31,6 +31,11 @@ def identify(credentials: Credentials, environ: dict[str, Any]) -> Caller:
     return caller
 
 
+def scopes_that_allow(scope: Scope) -> tuple[Scope, ...]:
+    """The scopes of which a key needs one, on a route that names this one."""
+    return (scope, "manage") if scope == "support" else (scope,)
+
+
 def authorise(caller: Caller, audience: Audience, scope: Scope) -> None:
     # A key that may not play would gain nothing by sending Player-Id.
     if audience == "player" and caller.player is None and caller.has_scope("play"):
@@ -43,10 +48,10 @@ def authorise(caller: Caller, audience: Audience, scope: Scope) -> None:
         raise ServiceRefusal("forbidden", "This works only in test mode. Send an sk_test_ key.")
     # Even to read as a player is to see their hidden cards.
     needed = "play" if audience == "player" or caller.player else scope
-    if not caller.has_scope(needed):
-        detail = (
-            f"This key lacks the scope {needed}. Use one that has it: blackjack keys create --scope {needed}."
-        )
+    enough = scopes_that_allow(needed)
+    if not any(map(caller.has_scope, enough)):
+        lacking = " and ".join(f"the scope {each}" for each in enough)
+        detail = f"This key lacks {lacking}. Use another: blackjack keys create --scope {needed} makes one."
         raise ServiceRefusal("forbidden", detail)
 
 

@@ -13,6 +13,7 @@ from blackjack.engine.money import MovementKind
 from blackjack.engine.round import Fact, Round
 from blackjack.engine.rules import Rules
 from blackjack.engine.solo import Solo
+from blackjack.outbound.headers import NO_HEADERS, SecretHeaders
 from blackjack.outbound.signing import Secrets
 
 
@@ -125,6 +126,7 @@ class Webhook(Fact, frozen=True):
     resumed_us: int = 0
     """When the webhook was last resumed. `moved_us` is when it was last given an `after`."""
     paused: bool = False
+    headers: SecretHeaders = NO_HEADERS
 
 
 class Webhooks(Fact, frozen=True):
@@ -156,6 +158,7 @@ class ExternalWallet(Fact, frozen=True):
     created_at: int
     detached: bool = False
     """True from `blackjack archive detach` until the wallet is set again. It is not called meanwhile."""
+    headers: SecretHeaders = NO_HEADERS
 
 
 class WalletCall(Fact, frozen=True):
@@ -210,7 +213,7 @@ class Receipt(Fact, frozen=True):
     """The player whose Idempotency-Key this is, so that erasing the player can find the receipt."""
 
 
-Scope: TypeAlias = Literal["read", "play", "money", "manage"]
+Scope: TypeAlias = Literal["read", "play", "money", "manage", "support", "keys"]
 
 
 class ApiKey(Fact, frozen=True):
@@ -223,6 +226,11 @@ class ApiKey(Fact, frozen=True):
     name: str | None = None
     scopes: tuple[Scope, ...] | None = None
     """What the key may do. None means every scope, including those that later releases add."""
+
+    expires_at: int | None = None
+    created_by: Actor | None = None
+    revoked_by: Actor | None = None
+    """`created_by` and `revoked_by` name the request that did it. They are None for a command."""
 
     def may(self, scope: Scope) -> bool:
         return self.scopes is None or scope in self.scopes

@@ -8,6 +8,7 @@ from typing import Any
 from apispec import APISpec
 from marshmallow import Schema
 
+from blackjack.web.auth import scopes_that_allow
 from blackjack.web.openapi.components import PATH_PARAMETERS
 from blackjack.web.openapi.examples import examples
 from blackjack.web.openapi.failures import failures
@@ -41,7 +42,8 @@ def operation(spec: APISpec, route: Route) -> dict[str, Any]:
     sentences = [*details.split(), _WHO.get(contract.audience), _scope_needed(contract)]
     if description := " ".join(filter(None, sentences)):
         described["description"] = description
-    described["security"] = [{"key": [contract.scope]}] if contract.scope else []
+    scopes = scopes_that_allow(contract.scope) if contract.scope else ()
+    described["security"] = [{"key": [scope]} for scope in scopes]
     if contract.audience in ("any", "player"):
         described["security"].append({"token": []})
     if parameters := _parameters(route):
@@ -57,7 +59,10 @@ def _scope_needed(contract: Contract) -> str | None:
     for_a_player = (
         ", or `play` with `Player-Id`" if contract.audience == "any" and contract.scope != "play" else ""
     )
-    return contract.scope and f"A key needs the scope `{contract.scope}`{for_a_player}."
+    return (
+        contract.scope
+        and f"A key needs the scope `{'` or `'.join(scopes_that_allow(contract.scope))}`{for_a_player}."
+    )
 
 
 def _parameters(route: Route) -> list[Any]:

@@ -147,7 +147,7 @@ def create_token(call: Call, id: str) -> Reply:
     "DELETE",
     "/v1/players/{id}/tokens",
     audience="operator",
-    scope="manage",
+    scope="support",
     returns={200: Player},
     past_watermark="allowed",
 )
@@ -163,7 +163,7 @@ def revoke_tokens(call: Call, id: str) -> Reply:
     "POST",
     "/v1/players/{id}/suspend",
     audience="operator",
-    scope="manage",
+    scope="support",
     body=SuspendRequest(),
     example={"until": "2099-01-01T00:00:00Z", "reason": "Chargeback under review"},
     returns={200: Player},
@@ -178,7 +178,7 @@ def suspend_player(call: Call, id: str) -> Reply:
     return protection.suspend(call.request, _player(id), **call.body)
 
 
-@route("DELETE", "/v1/players/{id}/suspend", audience="operator", scope="manage", returns={200: Player})
+@route("DELETE", "/v1/players/{id}/suspend", audience="operator", scope="support", returns={200: Player})
 def lift_suspension(call: Call, id: str) -> Reply:
     """Lift a suspension.
 
@@ -191,7 +191,7 @@ def lift_suspension(call: Call, id: str) -> Reply:
     "POST",
     "/v1/players/{id}/exclude",
     audience="operator",
-    scope="manage",
+    scope="support",
     body=ExcludeRequest(),
     example={"until": "2099-01-01", "reason": "At their own request"},
     returns={200: Player},
@@ -211,7 +211,7 @@ def exclude_player(call: Call, id: str) -> Reply:
     "POST",
     "/v1/players/{id}/limits",
     audience="operator",
-    scope="manage",
+    scope="support",
     body=SetLimitsRequest(),
     example={"currency": "PLAY", "loss_per_day": 5000, "loss_per_month": 50_000},
     returns={200: Player},

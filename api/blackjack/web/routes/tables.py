@@ -144,7 +144,7 @@ def leave_table(call: Call, id: str) -> Reply:
     "POST",
     "/v1/tables/{id}/kick",
     audience="operator",
-    scope="manage",
+    scope="support",
     body=KickRequest(),
     example={"player": "bob", "ban": True},
     returns={200: Table},
