@@ -5519,7 +5519,12 @@ components:
           format: int64
         status: {$ref: '#/components/schemas/RoundStatus'}
         livemode: {type: boolean}
-        ruleset: {type: string}
+        game:
+          type: [string, 'null']
+          description: Null for a round that was opened with a rule set and no game.
+        ruleset:
+          type: string
+          description: What it is played under, however its game changes later.
         currency: {type: string}
         table: {type: [string, 'null'], description: Null for a solo round.}
         dealer: {$ref: '#/components/schemas/Dealer'}
@@ -5570,8 +5575,9 @@ components:
         void_reason:
           type: [string, 'null']
           description: The operator's own words.
-      required: [created_at, currency, deadline, dealer, end_reason, ended_at, events, fairness, hands, id, livemode,
-        metadata, results, ruleset, shoe, side_bets, status, table, version, void_reason, waiting_on, you]
+      required: [created_at, currency, deadline, dealer, end_reason, ended_at, events, fairness, game, hands, id,
+        livemode, metadata, results, ruleset, shoe, side_bets, status, table, version, void_reason, waiting_on,
+        you]
       description: A round, solo or at a table, as the caller may see it.
     RoundEndedEvent:
       type: object
@@ -6839,6 +6845,7 @@ components:
         version: 1
         status: playing
         livemode: false
+        game: null
         ruleset: classic
         currency: PLAY
         table: null

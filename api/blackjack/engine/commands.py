@@ -20,6 +20,7 @@ class Open(Command, frozen=True):
     metadata: dict[str, str] = {}
     server_seed_hash: str | None = None
     client_seed: str | None = None
+    game: str | None = None
 
 
 class Move(Command, frozen=True):

@@ -162,6 +162,8 @@ class Round(Record):
     void_reason: str | None = None
     shoe: Shoe | None = None
     """The lasting shoe that the round is dealt from, as it was before the deal."""
+    game: str | None = None
+    """The id of the game, if the round is of one. `ruleset` is what the game played when the round opened."""
 
     @property
     def is_open(self) -> bool:

@@ -105,4 +105,5 @@ def _new_round(solo: Solo, command: Open, context: Context) -> Round:
         metadata=command.metadata,
         created_at=context.now,
         parties=[Party(command.player, seat=1, awaited=True, client_seed=command.client_seed)],
+        game=command.game,
     )

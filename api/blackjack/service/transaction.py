@@ -9,7 +9,7 @@ from blackjack.engine.refusal import Refusal
 from blackjack.engine.views.view import View
 from blackjack.redis_client import ReplyLost
 from blackjack.service.core.attempts import Attempts
-from blackjack.service.core.caller import Game, Reply, Request
+from blackjack.service.core.caller import Playable, Reply, Request
 from blackjack.service.core.catching_up import (
     UNKEYED_RECEIPT_SECONDS,
     is_behind,
@@ -75,7 +75,7 @@ def transact(
     names: Sequence[str],
     decide: Callable[[Commit], Effect],
     present: Callable[[Snapshot, Effect], View],
-    new_game: Game | None = None,
+    new_game: Playable | None = None,
     even_if_erasing: bool = False,
 ) -> Reply:
     """Makes one change. `decide` fills the commit or refuses, and calls nothing outside the service.

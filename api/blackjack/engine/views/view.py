@@ -39,6 +39,7 @@ def round_view(round: Round, rules: Rules, next_seed: Seed, viewer: Viewer, even
         "version": round.version,
         "status": round.status,
         "livemode": viewer.livemode,
+        "game": round.game,
         "ruleset": round.ruleset,
         "currency": round.currency,
         "table": round.table,

@@ -17,7 +17,7 @@ from blackjack.store.format.records import Actor, ApiKey, Scope, Token
 from blackjack.store.keys import Book
 from blackjack.store.snapshot import Snapshot
 
-Game: TypeAlias = Round | Open | TableSettings
+Playable: TypeAlias = Round | Open | TableSettings
 """Whatever has a rule set, a currency and a bank."""
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Caller(Struct, frozen=True):
     def may_use(self, ruleset: str) -> bool:
         return self.token is None or _allows(self.token.rulesets, ruleset)
 
-    def may_play(self, game: Game) -> bool:
+    def may_play(self, game: Playable) -> bool:
         return self.token is None or _not_allowed(self.token, game) is None
 
     def may_read(self, snapshot: Snapshot, round: Round) -> bool:
@@ -73,7 +73,7 @@ class Caller(Struct, frozen=True):
             detail = "This player sits at a table as a bot, and moves by itself. Act as another, or kick it."
             raise ServiceRefusal("forbidden", detail)
 
-    def require_use_of(self, snapshot: Snapshot, names: Sequence[str], new_game: Game | None) -> None:
+    def require_use_of(self, snapshot: Snapshot, names: Sequence[str], new_game: Playable | None) -> None:
         """A token changes no round or table, and starts none, that its lists leave out."""
         if self.token is None:
             return
@@ -85,7 +85,7 @@ class Caller(Struct, frozen=True):
         if self.token and not self.token.hints:
             raise _not_for("hints")
 
-    def _game_named(self, snapshot: Snapshot, name: str) -> Game | None:
+    def _game_named(self, snapshot: Snapshot, name: str) -> Playable | None:
         kind, id = keys.parse(name)
         if kind == "table" and (table := snapshot.table(id)) and not self.is_banned(snapshot, table):
             return table.settings
@@ -94,7 +94,7 @@ class Caller(Struct, frozen=True):
         return None
 
 
-def _not_allowed(token: Token, game: Game) -> str | None:
+def _not_allowed(token: Token, game: Playable) -> str | None:
     """Names the part of the game that the token does not allow, if there is one."""
     if not (_allows(token.rulesets, game.ruleset) and _allows(token.currencies, game.currency)):
         return f"{game.ruleset} in {game.currency}"
@@ -107,7 +107,7 @@ def _allows(listed: list[str] | None, name: str) -> bool:
     return listed is None or name in listed
 
 
-def _bank_of(game: Game) -> str:
+def _bank_of(game: Playable) -> str:
     if isinstance(game, TableSettings):
         return game.bank
     return "players" if isinstance(game, Round) and game.banker else "house"

@@ -24,6 +24,13 @@ PLAYER_ID = _opaque_id(128, "ann")
 REFERENCE = _opaque_id(255, "order-1042")
 CURRENCY = Form(re.compile("[A-Z0-9_]{2,12}"), "Use 2 to 12 of A-Z 0-9 _, such as PLAY.", "PLAY")
 RULESET_ID = Form(re.compile("[a-z0-9_-]{1,64}"), "Use 1 to 64 of a-z 0-9 _ -, such as classic.", "classic")
+GAME_ID = Form(RULESET_ID.pattern, "Use 1 to 64 of a-z 0-9 _ -, such as high-rollers.", "high-rollers")
+ANY_RULESET_ID = Form(
+    re.compile(r"[a-z0-9_-]{1,64}(\.[0-9a-f]{12})?"),
+    "Use the id of a rule set, such as classic, or the ruleset that a game shows.",
+    "classic",
+)
+"""Also fits the id of a game's own rule set. No operator's id can collide with one, since it has a dot."""
 CLIENT_SEED = Form(re.compile("[A-Za-z0-9_-]{1,64}"), "Use 1 to 64 of A-Z a-z 0-9 _ -.", "lucky-7")
 SEED_HASH = Form(
     re.compile("[0-9a-f]{64}"), "Use the 64 lower-case hex digits of the hash on show.", "0a" * 32
