@@ -88,6 +88,8 @@ class Commit:
         assert name not in self.snapshot.archived
         if isinstance(record, Account) and _changes_terms(self.snapshot.get(name, Account), record):
             self.write("SET", keys.TERMS, os.urandom(8))
+            if self.snapshot.need(name, Account).protections != record.protections:
+                self.add_to_outbox(Change(keys.protections(record.player)))
         self._documents[name] = (
             codec.pack_document(record, links, self.snapshot.stored.get(name), deflated),
             _STAMPED if stamped else _PLAIN,

@@ -75,6 +75,10 @@ def transfer(reference: str) -> str:
     return "transfer:" + reference
 
 
+def adjustment(reference: str) -> str:
+    return "adjustment:" + reference
+
+
 def token(secret: str) -> str:
     return "token:" + hashlib.sha256(secret.encode()).hexdigest()
 
@@ -232,6 +236,11 @@ FEED = "feed"
 def erasure(alias: str) -> str:
     """The name of an erasure in an outbox entry. No key has this name."""
     return "erasure:" + alias
+
+
+def protections(player: str) -> str:
+    """The name of a player's protections in an outbox entry. They are stored in the account."""
+    return "protections:" + player
 
 
 def named_after(player: str) -> list[str]:

@@ -56,6 +56,17 @@ class Erasure(Fact, frozen=True):
     asked_by: Actor | None = None
 
 
+class Protections(Fact, frozen=True):
+    """The fields of an `Account` that SQL keeps a copy of, because play must not go on without them."""
+
+    suspension: Suspension | None = None
+    exclusion: Suspension | None = None
+    limits: dict[str, LossLimits] = {}
+    banned_from: list[str] = []
+    token_generation: int = 0
+    erasure: Erasure | None = None
+
+
 class Account(Fact, frozen=True):
     """A player, apart from their wallet."""
 
@@ -75,6 +86,17 @@ class Account(Fact, frozen=True):
     """A suspension that can only be lengthened."""
     limits: dict[str, LossLimits] = {}
     """The player's loss limits, by currency."""
+
+    @property
+    def protections(self) -> Protections:
+        return Protections(
+            self.suspension,
+            self.exclusion,
+            self.limits,
+            self.banned_from,
+            self.token_generation,
+            self.erasure,
+        )
 
     def suspension_at(self, now: int) -> Suspension | None:
         """Of their suspension and their exclusion, the one that ends later."""
@@ -142,6 +164,23 @@ class TransferRecord(Fact, frozen=True):
     amount: int
     currency: str
     metadata: dict[str, str]
+    created_at: int
+
+
+class Adjustment(Fact, frozen=True):
+    """Money that the house paid a player of an ended round, to compensate them."""
+
+    reference: str
+    round: str
+    player: str
+    amount: int
+    reason: str | None
+    """Only the operator sees it. It is None once the player has been erased."""
+    currency: str
+    ruleset: str
+    game: str | None
+    bot: bool
+    """Whether the player played the round as a bot."""
     created_at: int
 
 
@@ -278,7 +317,7 @@ class PackedQuarters(Fact, frozen=True):
 
 
 class Change(Fact, frozen=True):
-    """For the archive: an ended round, a transfer, a new player, an erasure, or steps at a table."""
+    """For the archive: a record to copy, a new player, an erasure, or steps at a table."""
 
     name: str
     first_seq: int = 0
