@@ -47,6 +47,8 @@ tags:
   description: Have the feed sent to you, signed and in order. They need the archive.
 - name: rulesets
   description: 'Rule sets: the built-in `classic` and `friends`, and any of your own.'
+- name: maintenance
+  description: Pause all play. Test mode and live mode are paused separately.
 - name: odds
   description: The exact house edge of any rule set, and the true value of each move.
 - name: sandbox
@@ -118,6 +120,7 @@ paths:
             - `ruleset_archived`: The rule set is archived.
             - `player_suspended`: The player is suspended.
             - `player_erasing`: The player is being erased.
+            - `paused`: Play is paused for maintenance.
             - `seed_changed`: The server seed has changed.
             - `table_closed`: The table is closed.
             - `not_seated`: The player has no seat at the table.
@@ -2529,6 +2532,89 @@ paths:
           $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/maintenance:
+    post:
+      operationId: pause_play
+      tags: [maintenance]
+      summary: Pause play
+      description: A new round is then refused as `paused`. Open rounds play to their end, money still moves, and
+        nobody loses a seat for being idle or away. Sent during a pause, it replaces both `message` and `until`.
+        Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PauseRequest'}
+            example: {message: 'We are updating the tables, and will be back soon.'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Maintenance'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: get_maintenance
+      tags: [maintenance]
+      summary: See whether play is paused
+      description: A client that was refused as `paused` can ask every few seconds, to know when to go on. A key
+        needs the scope `read`, or `play` with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Maintenance'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: resume_play
+      tags: [maintenance]
+      summary: Resume play
+      description: If play is not paused, nothing changes. Takes the operator's key, without `Player-Id`. A key
+        needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Maintenance'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/rulesets/{id}/odds:
     get:
       operationId: get_odds
@@ -3914,6 +4000,8 @@ components:
       - {$ref: '#/components/schemas/FeedPlayerErased'}
       - {$ref: '#/components/schemas/FeedRulesetCreated'}
       - {$ref: '#/components/schemas/FeedRulesetArchived'}
+      - {$ref: '#/components/schemas/FeedMaintenanceStarted'}
+      - {$ref: '#/components/schemas/FeedMaintenanceEnded'}
       - {$ref: '#/components/schemas/FeedKeyCreated'}
       - {$ref: '#/components/schemas/FeedKeyRevoked'}
       - {$ref: '#/components/schemas/FeedWebhookChanged'}
@@ -3942,6 +4030,8 @@ components:
           player.erased: '#/components/schemas/FeedPlayerErased'
           ruleset.created: '#/components/schemas/FeedRulesetCreated'
           ruleset.archived: '#/components/schemas/FeedRulesetArchived'
+          maintenance.started: '#/components/schemas/FeedMaintenanceStarted'
+          maintenance.ended: '#/components/schemas/FeedMaintenanceEnded'
           key.created: '#/components/schemas/FeedKeyCreated'
           key.revoked: '#/components/schemas/FeedKeyRevoked'
           webhook.changed: '#/components/schemas/FeedWebhookChanged'
@@ -3952,8 +4042,8 @@ components:
       type: string
       enum: [round.ended, round.damaged, turn.awaited, table.created, table.closed, table.joined, table.left, transfer.created,
         transfer.damaged, player.suspended, player.excluded, player.limits_changed, player.reinstated, player.banned,
-        player.unbanned, player.tokens_revoked, player.erased, ruleset.created, ruleset.archived, key.created, key.revoked,
-        webhook.changed, wallet.changed, wallet.rolled_back, book.rewound]
+        player.unbanned, player.tokens_revoked, player.erased, ruleset.created, ruleset.archived, maintenance.started,
+        maintenance.ended, key.created, key.revoked, webhook.changed, wallet.changed, wallet.rolled_back, book.rewound]
     FeedKey:
       type: object
       properties:
@@ -4005,6 +4095,66 @@ components:
         data: {$ref: '#/components/schemas/FeedKey'}
       required: [actor, at, data, id, livemode, seq, type]
       description: A key has been revoked.
+    FeedMaintenanceEnded:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: maintenance.ended}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedMaintenanceEndedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: Play has resumed.
+    FeedMaintenanceEndedData:
+      type: object
+      properties:
+        message: {type: [string, 'null']}
+        since: {type: string, format: date-time}
+        until:
+          type: string
+          format: date-time
+          description: When it resumed.
+      required: [message, since, until]
+    FeedMaintenanceStarted:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: maintenance.started}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedMaintenanceStartedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: Play is paused, or the pause has a new `message` or `until`.
+    FeedMaintenanceStartedData:
+      type: object
+      properties:
+        message: {type: [string, 'null']}
+        since: {type: string, format: date-time}
+        until:
+          type: [string, 'null']
+          format: date-time
+          description: When play will resume by itself.
+      required: [message, since, until]
     FeedPage:
       type: object
       properties:
@@ -5073,6 +5223,25 @@ components:
           minimum: 1
           maximum: 10000
       additionalProperties: false
+    Maintenance:
+      type: object
+      properties:
+        paused: {type: boolean}
+        livemode: {type: boolean}
+        message:
+          type: [string, 'null']
+          description: The operator's own text. Show it as text.
+        since: {type: [string, 'null'], format: date-time}
+        until:
+          type: [string, 'null']
+          format: date-time
+          description: When play resumes by itself. Null if only the operator ends the pause.
+        open_rounds:
+          type: integer
+          description: 'For the operator only: how many rounds have not ended.'
+          format: int64
+      required: [livemode, message, paused, since, until]
+      description: Whether play is paused. When it is not, `message`, `since` and `until` are null.
     NetBounds:
       type: object
       properties:
@@ -5124,6 +5293,17 @@ components:
           type: array
           items: {$ref: '#/components/schemas/ChartPlay'}
       required: [plays, rank]
+    PauseRequest:
+      type: object
+      properties:
+        message:
+          type: [string, 'null']
+          description: What to tell players.
+          maxLength: 500
+        until:
+          description: When play resumes by itself. Without it, the pause lasts until you end it.
+          type: [string, 'null']
+      additionalProperties: false
     PayTables:
       type: object
       properties:
@@ -5451,6 +5631,13 @@ components:
           type: integer
           description: 'With `loss_limit`: how much more the tightest limit lets them stake.'
           format: int64
+        message:
+          type: [string, 'null']
+          description: 'With `paused`: the operator''s own text. Show it as text.'
+        until:
+          type: [string, 'null']
+          format: date-time
+          description: 'With `paused`: when play resumes by itself, if it does.'
         resets_at:
           type: string
           format: date-time
@@ -5463,9 +5650,9 @@ components:
         wrong_phase, not_your_turn, stale_turn, action_not_allowed, no_bets, nothing_to_repeat, insufficient_funds,
         loss_limit, balance_limit, too_many_open_rounds, reference_conflict, ruleset_exists, currency_in_use, external_wallet,
         wallet_refused, too_many_webhooks, ruleset_archived, player_suspended, player_excluded, player_in_play,
-        player_has_money, player_erasing, seed_changed, table_full, table_closed, not_seated, too_many_bans, not_enough_players,
-        bank_cannot_cover, price_changed, body_too_large, validation_failed, idempotency_key_reused, rate_limited,
-        internal_error, archive_required, unavailable]
+        player_has_money, player_erasing, paused, seed_changed, table_full, table_closed, not_seated, too_many_bans,
+        not_enough_players, bank_cannot_cover, price_changed, body_too_large, validation_failed, idempotency_key_reused,
+        rate_limited, internal_error, archive_required, unavailable]
     Rake:
       type: object
       properties:

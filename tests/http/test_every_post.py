@@ -37,6 +37,7 @@ def url():
 def scene(demo, url):
     scene = Scene(demo, url)
     yield scene
+    scene.operator.delete("maintenance").ok()
     for webhook in scene.operator.get("webhooks").ok()["data"]:
         scene.operator.delete(f"webhooks/{webhook['id']}").ok()
 
@@ -102,6 +103,7 @@ REQUESTS = {
     "webhooks/{id}/rotate": lambda s: (s.operator, s.webhook(), {}),
     "rulesets": lambda s: (s.operator, None, {"id": s.name, "rules": {}}),
     "rulesets/{id}/archive": lambda s: (s.operator, s.ruleset(), {}),
+    "maintenance": lambda s: (s.operator, None, {"message": "Back soon"}),
     "test/shoes": lambda s: (s.operator, None, {"player": s.name, "hands": [["8S", "8H"]]}),
     "test/rounds/{id}/timeout": lambda s: (s.operator, s.dealt(), {}),
     "demo/guests": lambda s: (s.anyone, None, {}),

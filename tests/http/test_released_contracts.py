@@ -12,6 +12,7 @@ from tests.support.contract import CONTRACT
 # A strict client raises on these, so each must come only with a feature that is new too.
 # docs/integrating/clients.md lists the features.
 NEW_VALUES = {
+    "paused",
     *("charlie", "even_money", "early", "early_no_ace", "lucky_lucky", "hmac-sha256-discards-v1"),
     *("loss_limit", "player_excluded", "too_many_bans", "too_many_webhooks", "archive_required"),
     *("currency_in_use", "external_wallet", "wallet_refused"),

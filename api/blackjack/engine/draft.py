@@ -9,6 +9,7 @@ from blackjack.engine.cards import Card
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.events import Event
 from blackjack.engine.money import Movement, MovementKind, Purse
+from blackjack.engine.pause import Pause
 from blackjack.engine.round import Party, Round
 from blackjack.engine.rules import Rules
 from blackjack.engine.shoe.shuffle import NO_DISCARDS, cards_to_deal, stacked
@@ -29,6 +30,12 @@ class Context(Struct, frozen=True):
     new_round_id: Callable[[], str]
     archived: bool = False
     """Whether the rule set takes no new rounds."""
+    pause: Pause | None = None
+    """The latest pause for maintenance, which may be over."""
+
+    @property
+    def seats_kept_until(self) -> int:
+        return self.pause.seats_kept_until(self.now) if self.pause else 0
 
 
 class RoundTerms(Struct, frozen=True):

@@ -17,6 +17,7 @@ GameCode: TypeAlias = Literal[
     "too_many_open_rounds",
     "ruleset_archived",
     "player_suspended",
+    "paused",
     "seed_changed",
     "table_full",
     "table_closed",

@@ -41,6 +41,8 @@ def archived() -> Refusal:
 
 
 def check_opening(command: Open, seed: Seed, context: Context) -> None:
+    if context.pause and context.pause.holds_at(context.now):
+        raise context.pause.refusal()
     if context.archived:
         raise archived()
     check_seed_hash(command, seed)

@@ -100,6 +100,10 @@ class Commit:
         """Requires a document to be just as it was read, even if it was not looked at."""
         self._documents.setdefault(name, (b"", _PLAIN))
 
+    def expect_same_pause(self) -> None:
+        """Requires that no pause has begun since the read. It costs no command unless `terms` has changed."""
+        self._documents.setdefault(keys.MAINTENANCE, (b"", _IF_TERMS_CHANGED))
+
     def write(self, command: str, name: str, *args: Argument) -> None:
         self._writes.append((command, name, args))
 

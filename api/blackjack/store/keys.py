@@ -107,7 +107,9 @@ def parse(name: str) -> tuple[str, str]:
 
 EPOCH = "epoch"
 TERMS = "terms"
-"""A random value that changes whenever any account does, except through the player's own solo play."""
+"""A random value that changes with the pause, and with any account, except through its own solo play."""
+MAINTENANCE = "maintenance"
+"""The document of the latest pause, and the name of the deadline at which it ends."""
 
 
 # Money.

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from blackjack.engine.bets.loss_limits import LossLimits
 from blackjack.engine.events import Batch
 from blackjack.engine.money import Purse
+from blackjack.engine.pause import Pause
 from blackjack.engine.round import Round
 from blackjack.engine.rules import BUILT_IN, Rules
 from blackjack.engine.table.state import Table
@@ -64,6 +65,17 @@ class Snapshot:
         if self._epoch is None:
             self._epoch = begin_epoch(self._redis, self.book)
         return self._epoch
+
+    @property
+    def pause(self) -> Pause | None:
+        """The latest pause for maintenance, as it was read. It may be over."""
+        data = self.stored.get(keys.MAINTENANCE)
+        return _unpack_pause(data) if data else None
+
+    @property
+    def seats_kept_until(self) -> int:
+        pause = self.pause
+        return pause.seats_kept_until(self.now) if pause else 0
 
     def get(self, name: str, type: type[T]) -> T | None:
         record: T | None = self.records.get(name)
@@ -179,6 +191,11 @@ def _unpack_external(data: bytes) -> ExternalCurrencies:
     It is cached, since every read brings it and it rarely changes.
     """
     return codec.unpack_document(keys.EXTERNAL_CURRENCIES, data, ExternalCurrencies)
+
+
+@lru_cache(maxsize=1024)
+def _unpack_pause(data: bytes) -> Pause:
+    return codec.unpack_document(keys.MAINTENANCE, data, Pause)
 
 
 def load(redis: Redis, book: Book, names: Sequence[str], *, durable: bool = False) -> Snapshot:

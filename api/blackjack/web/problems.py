@@ -54,6 +54,7 @@ PROBLEM_TYPES: dict[Code, ProblemType] = {
     "player_in_play": ProblemType(409, "The player has a seat, an open round or a wallet call pending"),
     "player_has_money": ProblemType(409, "The player has a balance"),
     "player_erasing": ProblemType(409, "The player is being erased"),
+    "paused": ProblemType(409, "Play is paused for maintenance"),
     "seed_changed": ProblemType(409, "The server seed has changed"),
     "table_full": ProblemType(409, "The table is full"),
     "table_closed": ProblemType(409, "The table is closed"),

@@ -64,9 +64,9 @@ class Seat(Record):
     def kicked(self) -> bool:
         return self.leave_reason == "kicked"
 
-    def lost_at(self) -> int | None:
-        """When a player who is away loses the seat."""
-        return None if self.away_since is None or self.leaving else self.away_since + AWAY_MS
+    def lost_at(self, kept_until: int = 0) -> int | None:
+        """When a player who is away loses the seat. Time before `kept_until` does not count."""
+        return None if self.away_since is None or self.leaving else max(self.away_since, kept_until) + AWAY_MS
 
 
 class Table(Record):
@@ -138,17 +138,20 @@ class Table(Record):
         spare = self.spare_bots(round)
         return max(spare, key=lambda seat: (seat.player != self.banker, seat.number), default=None)
 
-    def emptied_at(self) -> int:
+    def emptied_at(self, kept_until: int = 0) -> int:
         """When everyone is unseated, if no round opens."""
-        return self.idle_since + (IDLE_MS if self.has_person else BOTS_WAIT_MS)
+        return max(self.idle_since, kept_until) + (IDLE_MS if self.has_person else BOTS_WAIT_MS)
 
-    def deadline(self, round: Round | None) -> int | None:
-        """When the table's clock next has work to do. `round` is the table's open or last round."""
-        times = [seat.lost_at() for seat in self.seats]
+    def deadline(self, round: Round | None, kept_until: int = 0) -> int | None:
+        """When the table's clock next has work to do. `round` is the table's open or last round.
+
+        A pause for maintenance keeps every seat until `kept_until`, and the seats' clocks start again then.
+        """
+        times = [seat.lost_at(kept_until) for seat in self.seats]
         if round and round.is_open:
             times.append(round.deadline)
         elif self.seats:
-            times.append(self.emptied_at())
+            times.append(self.emptied_at(kept_until))
         return min((time for time in times if time is not None), default=None)
 
     def working_copy(self) -> "Table":

@@ -48,10 +48,17 @@ def step(table: Table, round: Round | None, commands: Sequence[Command], context
     batch = Batch(table.seq + 1, context.now, draft.events)
     table.seq += len(batch.events)
     if round_draft is None or round_draft.round == round:
-        return Step(table, None, batch, [], {}, table.deadline(round))
+        return Step(table, None, batch, [], {}, table.deadline(round, context.seats_kept_until))
     table.place = round_draft.carryover
     round = replace(round_draft.round, version=round_draft.round.version + 1, seq=table.seq)
-    return Step(table, round, batch, round_draft.movements, round_draft.best_wins, table.deadline(round))
+    return Step(
+        table,
+        round,
+        batch,
+        round_draft.movements,
+        round_draft.best_wins,
+        table.deadline(round, context.seats_kept_until),
+    )
 
 
 def _apply(draft: TableDraft, command: Command) -> None:
@@ -156,16 +163,16 @@ def _close(draft: TableDraft) -> None:
 
 
 def _catch_up(draft: TableDraft, command: CatchUp) -> None:
-    table, now = draft.table, draft.context.now
+    table, now, kept_until = draft.table, draft.context.now, draft.context.seats_kept_until
     if round_draft := draft.open_round_draft:
         # A seed from another epoch voids the round instead, and must not be dealt.
         if round_draft.round.seed.epoch == draft.context.epoch:
             sit_out_the_suspended(round_draft)
         _play(draft, command)
-    elif table.emptied_at() <= now:
+    elif table.emptied_at(kept_until) <= now:
         _unseat_everyone(draft, "idle")
     for seat in table.seats[:]:
-        lost_at = seat.lost_at()
+        lost_at = seat.lost_at(kept_until)
         if lost_at is not None and lost_at <= now:
             seating.leave(draft, seat, "away")
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from blackjack.engine.pause import Pause
 from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.service.audit.money.external_wallets import check_call, check_queue
@@ -35,6 +36,7 @@ _KINDS: dict[str, type] = {
     "wallet-call": WalletCall,
     "debited": Debited,
     keys.WEBHOOKS: Webhooks,
+    keys.MAINTENANCE: Pause,
 }
 
 

@@ -18,6 +18,7 @@ from blackjack.service.core.caller import Caller, Request
 from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.hosts import host_named
 from blackjack.service.funding.external.credit_sender import CreditSender
+from blackjack.service.play import maintenance
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -42,6 +43,7 @@ def deadline_handlers(
         "round": advance_game,
         "table": advance_game,
         "outside-wallet": partial(_send_due_calls, credit_sender),
+        keys.MAINTENANCE: partial(maintenance.report_end, redis),
     }
     # Any other name is treated as a game too, and its deadline is removed if it turns out to have none.
     return defaultdict(lambda: advance_game, handlers)
@@ -51,7 +53,7 @@ def _advance_game(redis: Redis, bot_turns: BotTurns, book: Book, name: str) -> N
     """Applies what is overdue in a solo round or at a table, and then schedules its next deadline."""
     snapshot = catch_up_and_load(Request(redis, Caller(book)), [name])
     host, round = host_named(snapshot, name)
-    deadline = host.deadline(round) if host else None
+    deadline = host.deadline(snapshot, round) if host else None
     if round and round.table:
         table = snapshot.need(keys.table(round.table), Table)
         deadline = _start_due_bot(bot_turns, snapshot, round, table) or deadline
@@ -71,7 +73,7 @@ def _start_due_bot(bot_turns: BotTurns, snapshot: Snapshot, round: Round, table:
         return None
     is_moving = bot_turns.start(snapshot, round, move[0])
     again_at = snapshot.now + (deadlines.LEASE_MS if is_moving else WAIT_FOR_ROOM_MS)
-    return min(again_at, table.deadline(round) or again_at)
+    return min(again_at, table.deadline(round, snapshot.seats_kept_until) or again_at)
 
 
 def _send_due_calls(credit_sender: CreditSender | None, book: Book, name: str) -> None:

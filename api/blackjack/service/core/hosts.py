@@ -51,7 +51,7 @@ class Host(ABC):
         return False
 
     @abstractmethod
-    def deadline(self, round: Round | None) -> int | None:
+    def deadline(self, snapshot: Snapshot, round: Round | None) -> int | None:
         """When a sweeper next has work here: a timeout, or a bot's move."""
 
     @abstractmethod
@@ -80,7 +80,7 @@ class SoloHost(Host):
     def has_player(self, player: str) -> bool:
         return player == self._account.player
 
-    def deadline(self, round: Round | None) -> int | None:
+    def deadline(self, snapshot: Snapshot, round: Round | None) -> int | None:
         return round.deadline if round else None
 
     def is_due(self, snapshot: Snapshot, round: Round | None) -> bool:
@@ -96,6 +96,8 @@ class SoloHost(Host):
             kept.dealt_at >= ids.milliseconds_of(ids.member(id)) for kept in self.carryover.shoes.values()
         ):
             commit.new_round_id = None
+        if round is None:
+            commit.expect_same_pause()
         step = solo.step(account.solo, round, commands, _context(commit, game.ruleset, game.currency))
         assert step.round is not None
         if step.host != account.solo:
@@ -126,8 +128,8 @@ class TableHost(Host):
         seat = self._table.seat(player)
         return seat is not None and seat.is_bot
 
-    def deadline(self, round: Round | None) -> int | None:
-        return _with_bots(self._table.deadline(round), self._table, round)
+    def deadline(self, snapshot: Snapshot, round: Round | None) -> int | None:
+        return _with_bots(self._table.deadline(round, snapshot.seats_kept_until), self._table, round)
 
     def is_due(self, snapshot: Snapshot, round: Round | None) -> bool:
         if round and round.id != self._table.round:
@@ -142,7 +144,7 @@ class TableHost(Host):
             return True
         if any(purse(seat.player).suspended for seat in self._table.spare_bots(round)):
             return True
-        deadline = self._table.deadline(round)
+        deadline = self._table.deadline(round, snapshot.seats_kept_until)
         return deadline is not None and deadline <= snapshot.now
 
     def play(self, commit: Commit, round: Round | None, commands: Sequence[Command]) -> Step[Any]:
@@ -154,6 +156,8 @@ class TableHost(Host):
         if commit.new_round_id and commit.new_round_id <= (table.round or ""):
             commit.new_round_id = None
         context = _context(commit, table.settings.ruleset, table.settings.currency)
+        if isinstance(commands[0], Open | CatchUp):
+            commit.expect_same_pause()
         if isinstance(commands[0], CatchUp) and self._must_close(snapshot):
             commands = [Close(), *commands]
         step = table_game.step(with_bots_bets_capped(snapshot, table), round, commands, context)
@@ -162,7 +166,7 @@ class TableHost(Host):
         if step.round or step.host != table:
             save_table(commit, step.host, TableLogEntry(step.round.id if step.round else None, step.batch))
             deadline = _with_bots(step.deadline, step.host, step.round or round)
-            schedule(commit, keys.table(table.id), deadline, before=self.deadline(round))
+            schedule(commit, keys.table(table.id), deadline, before=self.deadline(snapshot, round))
         return step
 
     def save_carryover(self, commit: Commit, carryover: Carryover) -> None:
@@ -251,6 +255,7 @@ def _context(commit: Commit, ruleset: str, currency: str) -> Context:
         epoch=snapshot.epoch,
         draw_seed=_draw_seed,
         new_round_id=lambda: commit.new_round_id or ids.new_round_id(snapshot.now_us),
+        pause=snapshot.pause,
         archived=snapshot.is_archived(ruleset),
     )
 

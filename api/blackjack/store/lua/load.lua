@@ -6,11 +6,13 @@
 local prefix = ARGV[1]
 local time = redis.call('TIME')
 local epoch = current_epoch(prefix .. 'epoch')
-local terms, external = unpack(redis.call('MGET', prefix .. 'terms', prefix .. 'outside-currencies'))
+local terms, external, pause = unpack(
+  redis.call('MGET', prefix .. 'terms', prefix .. 'outside-currencies', prefix .. 'maintenance'))
 local events = ARGV[2] and redis.call('XRANGE', prefix .. ARGV[2], ARGV[3], '+', 'COUNT', ARGV[4]) or false
 local reply, size = { time[1] * 1000000 + time[2], epoch, terms, events }, 4
 local seen = {}
 if external then reply[5], reply[6], size = 'outside-currencies', external, 6 end
+if pause then reply[size + 1], reply[size + 2], size = 'maintenance', pause, size + 2 end
 
 local function read(name)
   if seen[name] then return end

@@ -18,6 +18,7 @@ _MODULES = (
     "feed",
     "webhooks",
     "rulesets",
+    "maintenance",
     "odds",
     "sandbox",
     "play",

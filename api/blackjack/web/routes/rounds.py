@@ -27,6 +27,7 @@ _A_BET: tuple[Code, ...] = (
 _AN_OPENING: tuple[Code, ...] = (
     "not_found",
     "ruleset_archived",
+    "paused",
     "seed_changed",
     "too_many_open_rounds",
     "table_closed",

@@ -31,4 +31,6 @@ class Problem(Output):
         sometimes=True,
     )
     remaining = whole("With `loss_limit`: how much more the tightest limit lets them stake.", sometimes=True)
+    message = text("With `paused`: the operator's own text. Show it as text.", null=True, sometimes=True)
+    until = moment("With `paused`: when play resumes by itself, if it does.", null=True, sometimes=True)
     resets_at = moment("With `loss_limit`: when that limit's next period begins.", sometimes=True)

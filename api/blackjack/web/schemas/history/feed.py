@@ -156,6 +156,20 @@ _event("player.tokens_revoked", "All of a player's tokens have been revoked.", p
 _event("player.erased", "An erasure is done.", player=text("The alias, which earlier events now show too."))
 _event("ruleset.created", "There is a new rule set.", Ruleset)
 _event("ruleset.archived", "A rule set has been archived, or brought back: `archived` says which.", Ruleset)
+_event(
+    "maintenance.started",
+    "Play is paused, or the pause has a new `message` or `until`.",
+    message=text(null=True),
+    since=moment(),
+    until=moment("When play will resume by itself.", null=True),
+)
+_event(
+    "maintenance.ended",
+    "Play has resumed.",
+    message=text(null=True),
+    since=moment(),
+    until=moment("When it resumed."),
+)
 _event("key.created", "There is a new key.", FeedKey)
 _event("key.revoked", "A key has been revoked.", FeedKey)
 _event(webhooks.CHANGED, "A webhook is new or has changed: `change` says how.", FeedWebhook)
