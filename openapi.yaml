@@ -6610,12 +6610,21 @@ components:
           type: string
           description: Do each once, and answer a repeat as you did the first time, for ever.
         amount: {type: integer, description: In units., format: int64}
-        round: {type: string}
         table: {type: [string, 'null'], description: Null for a solo round.}
+        game:
+          type: [string, 'null']
+          description: Null if the round was opened with no game.
+        ruleset: {type: string, description: What the round is played under.}
+        round: {type: string}
+        reason:
+          type: string
+          description: '`payout` closes a settled round. `refund` is for a lowered bet or a void round. Later releases
+            may add more.'
+          enum: [payout, refund]
         closes_round:
           type: boolean
           description: True on exactly one credit to each player with a debit that stands. It may be of 0.
-      required: [amount, closes_round, currency, id, player, round, session, table]
+      required: [amount, closes_round, currency, game, id, player, reason, round, ruleset, session, table]
     WalletDebitCall:
       type: object
       properties:
@@ -6628,11 +6637,19 @@ components:
           type: string
           description: Do each once, and answer a repeat as you did the first time, for ever.
         amount: {type: integer, description: In units., format: int64}
+        table: {type: [string, 'null'], description: Null for a solo round.}
+        game:
+          type: [string, 'null']
+          description: Null if the round was opened with no game.
+        ruleset: {type: string, description: What the round is played under.}
         round:
           type: string
           description: It may never come to exist, and the debit is then rolled back.
-        table: {type: [string, 'null'], description: Null for a solo round.}
-      required: [amount, currency, id, player, round, session, table]
+        reason:
+          type: string
+          description: '`cover` is a banker''s. Later releases may add more.'
+          enum: [bet, double, split, insurance, cover]
+      required: [amount, currency, game, id, player, reason, round, ruleset, session, table]
     WalletList:
       type: object
       properties:

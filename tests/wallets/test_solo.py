@@ -14,8 +14,9 @@ def test_a_plain_round_costs_two_calls(operator, ann, wallet):
     await_nothing_pending(operator)
     debit, credit = (call.body for call in wallet.calls)
     common = {"player": "ann", "currency": GEMS, "session": None, "round": round["id"], "table": None}
-    assert debit == common | {"id": debit["id"], "amount": 1000}
-    assert credit == common | {"id": credit["id"], "amount": 2000, "closes_round": True}
+    common |= {"game": None, "ruleset": "classic"}
+    assert debit == common | {"id": debit["id"], "amount": 1000, "reason": "bet"}
+    assert credit == common | {"id": credit["id"], "amount": 2000, "reason": "payout", "closes_round": True}
     assert [call.headers["webhook-id"] for call in wallet.calls] == [debit["id"], credit["id"]]
     assert wallet.balances["ann"] == ann.get(f"rounds/{round['id']}").ok()["you"]["balance"] == START + 1000
 

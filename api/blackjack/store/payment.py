@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from blackjack.engine.commands import Command
+from blackjack.engine.commands import Act, Command, Insure
 from blackjack.engine.money import Movement
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
+from blackjack.store.format.records import CallReason, Purpose
 
 
 class Play(Struct):
@@ -39,3 +40,22 @@ class Payment(Struct):
     table_id: str | None = None
     is_last: bool = False
     """Whether no more money will move under `round_id`."""
+    purpose: Purpose | None = None
+    """What to tell an external wallet, if there is no `play` to work it out from."""
+
+    def purpose_of_debit(self, player: str) -> Purpose | None:
+        if not (self.play and (round := self.play.after)):
+            return self.purpose
+        reason = "cover" if player == round.banker else _reason_for_staking(self.play.command)
+        return Purpose(reason, round.game, round.ruleset)
+
+    def purpose_of_credit(self) -> Purpose | None:
+        if not (self.play and (round := self.play.after)):
+            return self.purpose
+        return Purpose("payout" if round.status == "settled" else "refund", round.game, round.ruleset)
+
+
+def _reason_for_staking(command: Command) -> CallReason:
+    if isinstance(command, Act):
+        return "double" if command.action == "double" else "split"
+    return "insurance" if isinstance(command, Insure) else "bet"

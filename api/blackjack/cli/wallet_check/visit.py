@@ -7,13 +7,15 @@ from contextlib import suppress
 from threading import Barrier
 from typing import Literal
 
+from msgspec.structs import replace
+
 from blackjack.outbound.client import Client
 from blackjack.outbound.signing import Secrets
 from blackjack.service.funding.external import protocol
 from blackjack.service.funding.external.protocol import Declined, Message, NoAnswer
 from blackjack.store.external_wallets.postings import new_token
 from blackjack.store.format.ids import new_round_id
-from blackjack.store.format.records import WalletCall
+from blackjack.store.format.records import CallReason, Purpose, WalletCall
 
 TRIES = 3
 
@@ -85,9 +87,9 @@ class Visit:
         closes_round: bool = False,
     ) -> WalletCall:
         now = time.time_ns() // 1_000_000
-        return WalletCall(
-            kind, token, self._player, self._currency, session, amount, round, None, now, closes_round
-        )
+        reason: CallReason = "bet" if kind == "debit" else "payout" if closes_round else "refund"
+        call = WalletCall(kind, token, self._player, self._currency, session, amount, round, None, now)
+        return replace(call, closes_round=closes_round, purpose=Purpose(reason, None, "classic"))
 
     # Sending them. Each of these raises a `Fault` if the wallet does not do as its name says.
 

@@ -60,6 +60,7 @@ def post_payment(
             payment.table_id,
             commit.snapshot.now,
             closes_round=payment.is_last,
+            purpose=payment.purpose_of_credit(),
         )
         # Everyone who was debited gets a closing credit, even one of 0.
         for player in (dict.fromkeys([*sessions, *payouts]) if payment.is_last else payouts)

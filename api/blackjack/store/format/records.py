@@ -200,6 +200,19 @@ class ExternalWallet(Fact, frozen=True):
     headers: SecretHeaders = NO_HEADERS
 
 
+DebitReason: TypeAlias = Literal["bet", "double", "split", "insurance", "cover"]
+CreditReason: TypeAlias = Literal["payout", "refund"]
+CallReason: TypeAlias = Literal[DebitReason, CreditReason]
+
+
+class Purpose(Fact, frozen=True):
+    """What a debit or a credit is for, as the external wallet is told."""
+
+    reason: CallReason
+    game: str | None
+    ruleset: str
+
+
 class WalletCall(Fact, frozen=True):
     """A pending debit, credit or rollback: a call that an external wallet has not yet accepted."""
 
@@ -216,6 +229,7 @@ class WalletCall(Fact, frozen=True):
     closes_round: bool = False
     unconfirmed: bool = False
     """True for the rollback of a debit that the wallet did not confirm, and so may never have taken."""
+    purpose: Purpose | None = None
 
     @property
     def id(self) -> str:

@@ -65,6 +65,8 @@ def message_of(call: WalletCall) -> Message:
         body["debit"] = call.debit_id
     else:
         body |= {"round": call.round, "table": call.table}
+        # A call that release 1.1 left pending has no purpose, and must be sent again with the body it had.
+        body |= msgspec.structs.asdict(call.purpose) if call.purpose else {}
     if call.kind == "credit":
         body["closes_round"] = call.closes_round
     return Message(call.kind, call.id, body)

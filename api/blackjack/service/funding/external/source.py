@@ -106,8 +106,7 @@ class ExternalSource(Source):
             return False
         payment = _take_payment(commit)
         stakes = stakes_of(payment) if payment else Counter()
-        needed = [(player, amount, payment and payment.round_id) for player, amount in stakes.items()]
-        if self._pending and needed != [(debit.player, debit.amount, debit.round) for debit in self._debits]:
+        if self._pending and not (payment and _are_debits_for(payment, stakes, self._debits)):
             self._abandon("move_failed")
             return False
         if payment is None:
@@ -215,6 +214,7 @@ class ExternalSource(Source):
                 round_id,
                 payment.table_id,
                 snapshot.now,
+                purpose=payment.purpose_of_debit(player),
             )
             for player, amount in stakes.items()
         ]
@@ -300,6 +300,15 @@ def _take_payment(commit: Commit) -> Payment | None:
         if payment.currency in commit.snapshot.external_currencies:
             return commit.payments.pop(index)
     return None
+
+
+def _are_debits_for(payment: Payment, stakes: Counter[str], debits: list[WalletCall]) -> bool:
+    """False if the move has changed since the wallet was debited, even if only its game's rules have."""
+    needed = [
+        (player, amount, payment.round_id, payment.purpose_of_debit(player))
+        for player, amount in stakes.items()
+    ]
+    return needed == [(debit.player, debit.amount, debit.round, debit.purpose) for debit in debits]
 
 
 def _do_players_bank(payment: Payment) -> bool:

@@ -1,10 +1,13 @@
 """Schemas for setting up an external wallet, and of the calls that the service makes to it."""
 
+from typing import get_args
+
 from blackjack.outbound.guard import LONGEST_URL
+from blackjack.store.format.records import CreditReason, DebitReason
 from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Name, Text
 from blackjack.web.schemas.names import CURRENCY
-from blackjack.web.schemas.shown import flag, many, moment, text, whole
+from blackjack.web.schemas.shown import choice, flag, many, moment, text, whole
 
 
 class SetWalletRequest(Input):
@@ -46,14 +49,24 @@ class _Movement(WalletBalanceCall):
     amount = whole("In units.")
 
 
-class WalletDebitCall(_Movement):
+class _InRound(_Movement):
+    table = text("Null for a solo round.", null=True)
+    game = text("Null if the round was opened with no game.", null=True)
+    ruleset = text("What the round is played under.")
+
+
+class WalletDebitCall(_InRound):
     round = text("It may never come to exist, and the debit is then rolled back.")
-    table = text("Null for a solo round.", null=True)
+    reason = choice(get_args(DebitReason), "`cover` is a banker's. Later releases may add more.")
 
 
-class WalletCreditCall(_Movement):
+class WalletCreditCall(_InRound):
     round = text()
-    table = text("Null for a solo round.", null=True)
+    reason = choice(
+        get_args(CreditReason),
+        "`payout` closes a settled round. `refund` is for a lowered bet or a void round. "
+        "Later releases may add more.",
+    )
     closes_round = flag("True on exactly one credit to each player with a debit that stands. It may be of 0.")
 
 
