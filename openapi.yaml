@@ -4481,7 +4481,12 @@ components:
         name:
           type: [string, 'null']
           description: Someone's own text. Show it as text.
-        ruleset: {type: string}
+        game:
+          type: [string, 'null']
+          description: Null for a table that was created with a rule set and no game.
+        ruleset:
+          type: string
+          description: At a table of a game, it follows the game's between rounds.
         bank: {$ref: '#/components/schemas/Bank'}
         seats: {type: integer, format: int64}
         currency: {type: string}
@@ -4500,8 +4505,8 @@ components:
           type: object
           additionalProperties: {type: string}
         created_at: {type: string, format: date-time}
-      required: [bank, bet_seconds, created_at, currency, id, listed, metadata, name, on_timeout, overflow, overflow_of,
-        ruleset, seats, turn_seconds]
+      required: [bank, bet_seconds, created_at, currency, game, id, listed, metadata, name, on_timeout, overflow,
+        overflow_of, ruleset, seats, turn_seconds]
     FeedTableClosed:
       type: object
       properties:
@@ -6379,7 +6384,12 @@ components:
         name:
           type: [string, 'null']
           description: Someone's own text. Show it as text.
-        ruleset: {type: string}
+        game:
+          type: [string, 'null']
+          description: Null for a table that was created with a rule set and no game.
+        ruleset:
+          type: string
+          description: At a table of a game, it follows the game's between rounds.
         bank: {$ref: '#/components/schemas/Bank'}
         seats: {type: integer, format: int64}
         currency: {type: string}
@@ -6415,7 +6425,7 @@ components:
           type: object
           additionalProperties: {type: string}
         created_at: {type: string, format: date-time}
-      required: [bank, banker, bet_seconds, created_at, currency, id, listed, livemode, metadata, name, next_server_seed_hash,
+      required: [bank, banker, bet_seconds, created_at, currency, game, id, listed, livemode, metadata, name, next_server_seed_hash,
         on_timeout, overflow, overflow_of, players, round, ruleset, seats, seq, status, turn_seconds]
       description: A shared table, as the caller may see it.
     TableClosedEvent:
@@ -7161,6 +7171,7 @@ components:
         status: open
         livemode: false
         name: Friday night
+        game: null
         ruleset: friends
         bank: players
         seats: 4

@@ -60,6 +60,10 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         (won, staked), insurance = self.blackjack_pays, self.insurance_pays
         return 2 * won == 3 * staked and insurance is not None and insurance[0] == 2 * insurance[1]
 
+    def differences_from(self, other: "Rules") -> list[str]:
+        """The names of the options that the two set differently."""
+        return [name for name in self.__struct_fields__ if getattr(self, name) != getattr(other, name)]
+
     def doubles_on(self, total: int) -> bool:
         """Whether a hand with this total may double.
 

@@ -30,6 +30,8 @@ class TableSettings(Fact, frozen=True):
     metadata: dict[str, str] = {}
     overflow: bool = False
     """Whether the table, once full, opens overflow tables with the same settings for newcomers."""
+    game: str | None = None
+    """The id of the table's game, if it has one. `ruleset` then follows the game's, between rounds."""
 
     @property
     def most_bettors(self) -> int:

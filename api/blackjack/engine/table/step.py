@@ -150,6 +150,7 @@ def _new_round(draft: TableDraft, command: Open) -> Round:
             Party(seat.player, seat.number, awaited=seat is not banker, bot=seat.is_bot)
             for seat in draft.present()
         ],
+        game=table.settings.game,
     )
 
 

@@ -79,6 +79,7 @@ def table_view(table: Table, round: View | None, livemode: bool) -> View:
         "status": "closed" if table.status == "closed" else "open",
         "livemode": livemode,
         "name": settings.name,
+        "game": settings.game,
         "ruleset": settings.ruleset,
         "bank": settings.bank,
         "seats": settings.seats,

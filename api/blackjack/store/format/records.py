@@ -120,6 +120,8 @@ class Token(Fact, frozen=True):
     hints: bool = True
     session: str | None = None
     """The operator's own id for the player's session, which is sent to its external wallet."""
+    games: list[str] | None = None
+    """The only games that it may play. It then has no `rulesets`, `currencies` or `banks`."""
 
 
 class TableGroup(Fact, frozen=True):
