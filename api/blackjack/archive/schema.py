@@ -18,6 +18,8 @@ Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 Total = sa.BigInteger().with_variant(sa.Numeric(38, 0), "postgresql")
 
 LONG_ROUND_MS = 10 * 60 * 1000
+NO_GAME = ""
+"""The `game` of a total whose rounds named only a rule set. A key cannot be null."""
 
 
 def _column(name: str, type: Any, *, key: bool = False, null: bool = False) -> sa.Column[Any]:
@@ -131,11 +133,14 @@ rounds = sa.Table(
     *_wholes("created_at", "ended_at"),
     _column("ended_on", Id),
     *_wholes("initial_bets", "hands_net"),
+    _column("game", Id, null=True),
+    _column("rake", Whole),
     _column("metadata", sa.Text, null=True),
     _column("document", sa.LargeBinary),
     sa.Index("rounds_by_entry", "source", "entry"),
     sa.Index("rounds_by_table", "book", "table_id", "id", **_only("table_id IS NOT NULL")),
     sa.Index("rounds_by_ruleset", "book", "ruleset", "id"),
+    sa.Index("rounds_by_game", "book", "game", "id", **_only("game IS NOT NULL")),
     sa.Index("rounds_by_currency", "book", "currency", "id"),
     sa.Index("long_rounds", "book", "ended_at", **_only(f"ended_at - created_at > {LONG_ROUND_MS}")),
 )
@@ -149,6 +154,7 @@ round_players = sa.Table(
     _column("banked", sa.Boolean),
     _column("bot", sa.Boolean),
     *_wholes("hands", "wins", "blackjacks", "pushes", "losses", "initial_bet", "staked", "returned", "net"),
+    _column("rake", Whole),
     sa.Index("round_players_by_player", "player", "round_id"),
     sqlite_with_rowid=False,
 )
@@ -236,9 +242,10 @@ def _player_totals(time: str, type: Any) -> sa.Table:
         _column(time, type, key=True),
         _column("ruleset", Id, key=True),
         _column("bot", sa.Boolean, key=True),
+        _column("game", Id, key=True),
         _column("book", Id),
         *_wholes("rounds", "rounds_banked", "hands", "wins", "blackjacks", "pushes", "losses"),
-        *(_column(name, Total) for name in ("staked", "returned", "net")),
+        *(_column(name, Total) for name in ("staked", "returned", "net", "rake")),
         _column("best_round", Whole),
         sa.Index(f"player_{time}s_by_{time}", "book", "currency", time),
         sqlite_with_rowid=False,
@@ -253,6 +260,7 @@ def _house_totals(time: str, type: Any) -> sa.Table:
         _column(time, type, key=True),
         _column("currency", Id, key=True),
         _column("ruleset", Id, key=True),
+        _column("game", Id, key=True),
         _column("rounds", Whole),
         _column("initial_bets", Total),
         _column("hands_net", Total),
@@ -264,6 +272,34 @@ def _house_totals(time: str, type: Any) -> sa.Table:
 player_days, player_quarters = _player_totals("day", Id), _player_totals("quarter", Whole)
 house_days, house_quarters = _house_totals("day", Id), _house_totals("quarter", Whole)
 PLAYER_TOTALS, HOUSE_TOTALS = (player_days, player_quarters), (house_days, house_quarters)
+
+# What people, and apart from them bots, came to in settled rounds.
+revenue_quarters = sa.Table(
+    "revenue_quarters",
+    metadata,
+    _column("book", Id, key=True),
+    _column("quarter", Whole, key=True),
+    _column("currency", Id, key=True),
+    _column("game", Id, key=True),
+    _column("bot", sa.Boolean, key=True),
+    _column("rounds", Whole),
+    *(_column(name, Total) for name in ("staked", "returned", "rake", "net", "house_net")),
+    sqlite_with_rowid=False,
+)
+
+# The ledger rows that change how much players hold, by their own time. These totals never expire.
+ledger_quarters = sa.Table(
+    "ledger_quarters",
+    metadata,
+    _column("book", Id, key=True),
+    _column("quarter", Whole, key=True),
+    _column("currency", Id, key=True),
+    _column("kind", Id, key=True),
+    _column("of_round", sa.Boolean, key=True),
+    _column("postings", Whole),
+    _column("amount", Total),
+    sqlite_with_rowid=False,
+)
 
 # The feed. Its rows are never set aside, since a follower may have read them.
 

@@ -10,8 +10,10 @@ from blackjack.archive.schema import (
     HOUSE_TOTALS,
     PLAYER_TOTALS,
     closed_tables,
+    ledger_quarters,
     ledger_rows,
     players,
+    revenue_quarters,
     round_players,
     rounds,
     sources,
@@ -43,6 +45,13 @@ def wrong_totals(database: Database, book: Book, at_once: int) -> Iterator[Wrong
         counts = totals.house_counts(table, rounds, rounds.c.book == book.id)
         for row in _differing(database, table, table.c.book == book.id, counts):
             yield from _wrong_in(table, row, f"{row.currency} {row.ruleset}")
+    counts = totals.revenue_counts(rounds.c.book == book.id)
+    for row in _differing(database, revenue_quarters, revenue_quarters.c.book == book.id, counts):
+        whose = f"{'bots' if row.bot else 'people'} in {row.currency} {row.game}".rstrip()
+        yield from _wrong_in(revenue_quarters, row, whose)
+    counts = totals.ledger_counts(ledger_rows.c.book == book.id)
+    for row in _differing(database, ledger_quarters, ledger_quarters.c.book == book.id, counts):
+        yield from _wrong_in(ledger_quarters, row, f"{row.currency} {row.kind}")
     enrolled = sa.select(players.c.number, players.c.id).where(players.c.book == book.id)
     rest = first = enrolled.order_by(players.c.number).limit(at_once)
     while ids := dict(_rows(database, rest)):

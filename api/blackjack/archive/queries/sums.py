@@ -6,6 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 import sqlalchemy as sa
 
 from blackjack.archive.schema import HOUSE_TOTALS, player_days, round_players, rounds
+from blackjack.archive.writing.totals import game_of
 from blackjack.store.history.periods import Period
 
 T = TypeVar("T")
@@ -88,7 +89,8 @@ def _covering(totals: tuple[sa.Table, sa.Table], period: Period, wanted: Conditi
 def _recount(totals: tuple[sa.Table, sa.Table], period: Period) -> sa.Subquery:
     """The columns of the totals, with one row for each round of the period."""
     round, part = rounds.c, round_players.c
-    settled = sa.select(round.book, round.currency, round.ruleset, sa.literal(1).label("rounds")).where(
+    key = (round.book, round.currency, round.ruleset, game_of(rounds).label("game"))
+    settled = sa.select(*key, sa.literal(1).label("rounds")).where(
         round.status == "settled", round.ended_at.between(*period)
     )
     if totals is HOUSE_TOTALS:

@@ -118,6 +118,8 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
         (schema.closed_tables, [_table_row(source, each) for each in tables]),
     ):
         insert_rows(connection, table, rows, skip_repeats=True)
+    if seqs := [row.seq for rows in batch.ledger for row in rows]:
+        totals.add_ledger(connection, source.id, min(seqs), max(seqs))
     if rounds:
         totals.add(connection, source.id, batch.positions[0].entry, batch.positions[-1].entry)
     events = losses.without_duplicates(connection, book, _events(book, batch, rounds, transfers, numbers))
@@ -204,6 +206,8 @@ def round_facts(round: Round) -> tuple[Any, ...]:
         utc_day(round.ended_at),
         sum([hand.initial_bet for hand in round.hands]),
         sum([hand.result.staked - hand.result.returned for hand in round.hands if hand.result]),
+        round.game,
+        round.rake,
     )
 
 
@@ -231,6 +235,7 @@ def _part(book: str, round: Round, party: Party) -> tuple[Any, ...]:
         result["staked"],
         result["returned"],
         party.net or 0,
+        party.rake,
     )
 
 

@@ -11,6 +11,7 @@ from blackjack.archive.schema import (
     ledger_rows,
     player_days,
     player_quarters,
+    revenue_quarters,
     rewinds,
     round_players,
     rounds,
@@ -41,8 +42,9 @@ def expire(
     _expire_tables(connection, book, entry, before)
     # A day's totals stay while all its rounds are still here, as they are when old history has just come in.
     first_kept = min(Period.day_of(before).since, Period.day_of(expired_at).until + 1)
-    for days, quarters in ((player_days, player_quarters), (house_days, house_quarters)):
+    for days in (player_days, house_days):
         connection.execute(days.delete().where(days.c.book == book.id, days.c.day < utc_day(first_kept)))
+    for quarters in (player_quarters, house_quarters, revenue_quarters):
         connection.execute(
             quarters.delete().where(quarters.c.book == book.id, quarters.c.quarter < first_kept)
         )

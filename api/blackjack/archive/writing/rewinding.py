@@ -82,7 +82,7 @@ def _set_aside(connection: sa.Connection, source: Source, after: Position, now: 
         copies = sa.select(sa.literal(rewind, sa.BigInteger), *table.c).where(lost)
         connection.execute(aside.insert().from_select(aside.c.keys(), copies))
         connection.execute(table.delete().where(lost))
-    totals.take_away(connection, rewind)
+    totals.take_away(connection, source.book.id, rewind)
 
 
 def _bring_back(connection: sa.Connection, source: Source, branch: StoredEntry) -> None:
@@ -92,6 +92,8 @@ def _bring_back(connection: sa.Connection, source: Source, branch: StoredEntry) 
     first_entry = connection.scalar(
         sa.select(sa.func.min(kept_entries.entry)).where(kept_entries.rewind == rewind)
     )
+    kept_rows = SET_ASIDE[ledger_rows].c
+    first_seq = connection.scalar(sa.select(sa.func.min(kept_rows.seq)).where(kept_rows.rewind == rewind))
     for table, aside in SET_ASIDE.items():
         if table is round_players:
             their_rounds = sa.select(kept_rounds.id).where(
@@ -105,5 +107,7 @@ def _bring_back(connection: sa.Connection, source: Source, branch: StoredEntry) 
         connection.execute(table.insert().from_select(table.c.keys(), copies))
         connection.execute(aside.delete().where(found))
     totals.add(connection, source.id, first_entry or 0, last_entry)
+    if first_seq:
+        totals.add_ledger(connection, source.id, first_seq, ledger_seq)
     # What is left of the branch now starts here.
     connection.execute(rewinds.update().where(rewinds.c.number == rewind).values(**branch.position._asdict()))

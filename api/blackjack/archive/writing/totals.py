@@ -1,11 +1,21 @@
-"""Keeping the totals by day, and by quarter of an hour, in step with the rounds."""
+"""Keeping the totals by day, and by quarter of an hour, in step with the rounds and the ledger."""
 
 from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 
-from blackjack.archive.schema import HOUSE_TOTALS, PLAYER_TOTALS, SET_ASIDE, round_players, rounds
+from blackjack.archive.schema import (
+    HOUSE_TOTALS,
+    NO_GAME,
+    PLAYER_TOTALS,
+    SET_ASIDE,
+    ledger_quarters,
+    ledger_rows,
+    revenue_quarters,
+    round_players,
+    rounds,
+)
 from blackjack.archive.statements import upsert
 from blackjack.store.history.periods import QUARTER_MS
 
@@ -13,7 +23,11 @@ _OF_ENTRIES = sa.and_(
     rounds.c.source == sa.bindparam("source"),
     rounds.c.entry.between(sa.bindparam("first"), sa.bindparam("last")),
 )
-_SUMMED = ("hands", "wins", "blackjacks", "pushes", "losses", "staked", "returned", "net")
+_OF_SEQS = sa.and_(
+    ledger_rows.c.source == sa.bindparam("source"),
+    ledger_rows.c.seq.between(sa.bindparam("first"), sa.bindparam("last")),
+)
+_SUMMED = ("hands", "wins", "blackjacks", "pushes", "losses", "staked", "returned", "net", "rake")
 
 
 def add(connection: sa.Connection, source: int, first_entry: int, last_entry: int) -> None:
@@ -22,14 +36,25 @@ def add(connection: sa.Connection, source: int, first_entry: int, last_entry: in
         connection.execute(statement, {"source": source, "first": first_entry, "last": last_entry})
 
 
-def take_away(connection: sa.Connection, rewind: int) -> None:
-    """Subtracts the rounds that a rewind has just set aside."""
+def add_ledger(connection: sa.Connection, source: int, first_seq: int, last_seq: int) -> None:
+    """Counts these ledger rows."""
+    statement = _adding_ledger(connection.dialect.name)
+    connection.execute(statement, {"source": source, "first": first_seq, "last": last_seq})
+
+
+def take_away(connection: sa.Connection, book: str, rewind: int) -> None:
+    """Subtracts the rounds and the ledger rows that a rewind has just set aside."""
     dialect, lost, lost_parts = connection.dialect.name, SET_ASIDE[rounds], SET_ASIDE[round_players]
     of_rewind = lost.c.rewind == rewind
-    for totals in HOUSE_TOTALS:
-        connection.execute(_add_house(dialect, totals, house_counts(totals, lost, of_rewind, sign=-1)))
-        their_book = totals.c.book.in_(sa.select(lost.c.book).where(of_rewind))
-        connection.execute(totals.delete().where(their_book, totals.c.rounds == 0))
+    lost_rows = SET_ASIDE[ledger_rows]
+    with_parts = of_rewind & (lost_parts.c.rewind == rewind)
+    for count, counts in (
+        *((each.c.rounds, house_counts(each, lost, of_rewind, sign=-1)) for each in HOUSE_TOTALS),
+        (revenue_quarters.c.rounds, revenue_counts(with_parts, lost, lost_parts, sign=-1)),
+        (ledger_quarters.c.postings, ledger_counts(lost_rows.c.rewind == rewind, lost_rows, sign=-1)),
+    ):
+        connection.execute(_add_sums(dialect, count.table, counts))
+        connection.execute(count.table.delete().where(count.table.c.book == book, count == 0))
     # A best round cannot be subtracted, so the players' totals for those times are counted again.
     who = sa.select(lost_parts.c.player).where(lost_parts.c.rewind == rewind)
     for totals in PLAYER_TOTALS:
@@ -50,6 +75,12 @@ def quarter_of(at: sa.ColumnElement[int]) -> sa.ColumnElement[int]:
     return at - past + sa.cast(past > 0, sa.Integer)
 
 
+def game_of(table: sa.Table) -> sa.ColumnElement[str]:
+    """The value of a total's `game` column for each round in `table`."""
+    # PostgreSQL would not see that two bound parameters, one here and one in GROUP BY, are the same.
+    return sa.func.coalesce(table.c.game, sa.literal_column(f"'{NO_GAME}'"))
+
+
 def _time_of(table: sa.Table, column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
     """The value of a total's `day` or `quarter` column for each round in `table`."""
     return table.c.ended_on if column.name == "day" else quarter_of(table.c.ended_at)
@@ -59,8 +90,14 @@ def _time_of(table: sa.Table, column: sa.ColumnElement[Any]) -> sa.ColumnElement
 def _adding(dialect: str) -> list[sa.Insert]:
     return [
         *(_add_players(dialect, totals, _OF_ENTRIES) for totals in PLAYER_TOTALS),
-        *(_add_house(dialect, totals, house_counts(totals, rounds, _OF_ENTRIES)) for totals in HOUSE_TOTALS),
+        *(_add_sums(dialect, totals, house_counts(totals, rounds, _OF_ENTRIES)) for totals in HOUSE_TOTALS),
+        _add_sums(dialect, revenue_quarters, revenue_counts(_OF_ENTRIES)),
     ]
+
+
+@cache
+def _adding_ledger(dialect: str) -> sa.Insert:
+    return _add_sums(dialect, ledger_quarters, ledger_counts(_OF_SEQS))
 
 
 def player_counts(totals: sa.Table, wanted: sa.ColumnElement[bool]) -> sa.Select[Any]:
@@ -72,6 +109,7 @@ def player_counts(totals: sa.Table, wanted: sa.ColumnElement[bool]) -> sa.Select
         time.name: _time_of(rounds, time),
         "ruleset": rounds.c.ruleset,
         "bot": part.bot,
+        "game": game_of(rounds),
     }
     sums = {
         "rounds": sa.func.count(),
@@ -110,6 +148,7 @@ def house_counts(
         time.name: _time_of(table, time),
         "currency": round.currency,
         "ruleset": round.ruleset,
+        "game": game_of(table),
     }
     sums: dict[str, Any] = {
         "rounds": sa.func.count(),
@@ -119,15 +158,57 @@ def house_counts(
         "bets_by_net": sa.func.sum(bets * net),
         "net_squared": sa.func.sum(net * net),
     }
-    columns = key | {name: total * sign for name, total in sums.items()}
+    return _grouped(key, sums, sign).where(wanted, round.status == "settled", round.banker.is_(None))
+
+
+def revenue_counts(
+    wanted: sa.ColumnElement[bool], table: sa.Table = rounds, parts: sa.Table = round_players, sign: int = 1
+) -> sa.Select[Any]:
+    """The rows of `revenue_quarters` that these rounds of `table` come to."""
+    round, part = table.c, parts.c
+    key = {
+        "book": round.book,
+        "quarter": quarter_of(round.ended_at),
+        "currency": round.currency,
+        "game": game_of(table),
+        "bot": part.bot,
+    }
+    house_net = sa.case((round.banker.is_(None), part.staked - part.returned), else_=part.rake)
+    sums: dict[str, Any] = {
+        "rounds": sa.func.count(round.id.distinct()),
+        **{name: sa.func.sum(part[name]) for name in ("staked", "returned", "rake", "net")},
+        "house_net": sa.func.sum(house_net),
+    }
     return (
-        sa.select(*(value.label(name) for name, value in columns.items()))
-        .where(wanted, round.status == "settled", round.banker.is_(None))
-        .group_by(*key.values())
+        _grouped(key, sums, sign)
+        .join_from(table, parts, sa.and_(part.book == round.book, part.round_id == round.id))
+        .where(wanted, round.status == "settled")
     )
 
 
-def _add_house(dialect: str, totals: sa.Table, counts: sa.Select[Any]) -> sa.Insert:
+def ledger_counts(
+    wanted: sa.ColumnElement[bool], table: sa.Table = ledger_rows, sign: int = 1
+) -> sa.Select[Any]:
+    """The rows of `ledger_quarters` that these ledger rows of `table` come to."""
+    row = table.c
+    key = {
+        "book": row.book,
+        "quarter": quarter_of(row.at),
+        "currency": row.currency,
+        "kind": row.kind,
+        "of_round": row.round_id.is_not(None),
+    }
+    sums: dict[str, Any] = {"postings": sa.func.count(), "amount": sa.func.sum(row.amount)}
+    # Money that only goes into or out of a round is still the players'.
+    return _grouped(key, sums, sign).where(wanted, row.kind.not_in(("stake", "payout", "refund")))
+
+
+def _grouped(key: dict[str, Any], sums: dict[str, Any], sign: int) -> sa.Select[Any]:
+    columns = key | {name: total * sign for name, total in sums.items()}
+    return sa.select(*(value.label(name) for name, value in columns.items())).group_by(*key.values())
+
+
+def _add_sums(dialect: str, totals: sa.Table, counts: sa.Select[Any]) -> sa.Insert:
     insert = upsert(dialect, totals).from_select(counts.selected_columns.keys(), counts)
     changes = {each.name: each + insert.excluded[each.name] for each in totals.c if not each.primary_key}
     return insert.on_conflict_do_update(index_elements=totals.primary_key, set_=changes)

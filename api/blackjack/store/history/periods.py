@@ -50,8 +50,9 @@ class Period(NamedTuple):
 
 
 class Search(NamedTuple):
-    """Which rounds to count. None means every currency, or every rule set."""
+    """Which rounds to count. None means every currency, every rule set, or every game."""
 
     period: Period
     currencies: Sequence[str] | None = None
     rulesets: Sequence[str] | None = None
+    games: Sequence[str] | None = None
