@@ -3895,6 +3895,10 @@ components:
           description: Your own note. The player never sees it. Without it, an exclusion that is lengthened keeps
             its own.
           maxLength: 500
+        eject:
+          type: [boolean, 'null']
+          description: Also revoke their tokens, and kick them from every table with no penalty. A hand that has
+            been dealt is finished for them, and they leave when the round ends.
       additionalProperties: false
       description: 'Takes one of `until` and `forever: true`.'
     Fairness:
@@ -6359,6 +6363,10 @@ components:
           type: [string, 'null']
           description: Your own note. The player never sees it.
           maxLength: 500
+        eject:
+          type: [boolean, 'null']
+          description: Also revoke their tokens, and kick them from every table with no penalty. A hand that has
+            been dealt is finished for them, and they leave when the round ends.
       additionalProperties: false
     Suspension:
       type: object

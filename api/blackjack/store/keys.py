@@ -316,6 +316,11 @@ A table's own channel has the name of its document.
 """
 
 
+def ejection(player: str) -> str:
+    """The name of the deadline that sees a player's ejection through. No key has this name."""
+    return "ejection:" + player
+
+
 def primary_prefix(number: int) -> str:
     """The prefix of the keys that belong to a primary and not to a book, such as `OUTAGES`."""
     return f"bj:{{primary-{number}}}:"

@@ -59,6 +59,13 @@ def save_token(commit: Commit, name: str, token: Token) -> None:
     commit.write("PEXPIREAT", name, token.expires_at)
 
 
+def save_revocation(commit: Commit, account: Account) -> None:
+    """Revokes all the player's tokens."""
+    save_account(commit, replace(account, token_generation=account.token_generation + 1))
+    announce_revocation(commit, account.player)
+    commit.add_feed_event("player.tokens_revoked", {}, account.player)
+
+
 def announce_revocation(commit: Commit, player: str) -> None:
     commit.write("PUBLISH", keys.REVOCATIONS, player)
 

@@ -23,7 +23,7 @@ from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format.records import Account, Token
 from blackjack.store.keys import Book
-from blackjack.store.saving import announce_revocation, save_account, save_token
+from blackjack.store.saving import save_revocation, save_token
 from blackjack.store.snapshot import Snapshot
 
 _TOKEN = re.compile(r"pt_(?P<book>[lt][0-9a-f]{11})_(?P<expires_at>[0-9a-f]{11,12})_[0-9a-f]{40}")
@@ -96,10 +96,7 @@ def _check_rulesets(snapshot: Snapshot, ids: list[str]) -> None:
 
 def revoke_tokens(request: Request, player: str) -> Reply:
     def decide(commit: Commit) -> Effect:
-        account = account_of(commit, player)
-        save_account(commit, replace(account, token_generation=account.token_generation + 1))
-        announce_revocation(commit, player)
-        commit.add_feed_event("player.tokens_revoked", {}, player)
+        save_revocation(commit, account_of(commit, player))
         return Effect(keys.account(player))
 
     return transact(request, [keys.account(player)], decide, present_to_operator)

@@ -19,6 +19,7 @@ from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.hosts import host_named
 from blackjack.service.funding.external.credit_sender import CreditSender
 from blackjack.service.play import maintenance
+from blackjack.service.money import ejection
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -42,6 +43,7 @@ def deadline_handlers(
     handlers: dict[str, Handler] = {
         "round": advance_game,
         "table": advance_game,
+        "ejection": partial(_finish_ejection, redis),
         "outside-wallet": partial(_send_due_calls, credit_sender),
         keys.MAINTENANCE: partial(maintenance.report_end, redis),
     }
@@ -74,6 +76,11 @@ def _start_due_bot(bot_turns: BotTurns, snapshot: Snapshot, round: Round, table:
     is_moving = bot_turns.start(snapshot, round, move[0])
     again_at = snapshot.now + (deadlines.LEASE_MS if is_moving else WAIT_FOR_ROOM_MS)
     return min(again_at, table.deadline(round, snapshot.seats_kept_until) or again_at)
+
+
+def _finish_ejection(redis: Redis, book: Book, name: str) -> None:
+    _, player = keys.parse(name)
+    ejection.finish(Request(redis, Caller(book)), player)
 
 
 def _send_due_calls(credit_sender: CreditSender | None, book: Book, name: str) -> None:

@@ -1,20 +1,24 @@
 """Keeping a player out of play, or within a limit: suspensions, exclusions and loss limits."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from blackjack.engine.bets.loss_limits import LossLimits, Period
 from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.engine.views.times import rfc3339
+from blackjack.redis_client import Unavailable
 from blackjack.service.core.accounts import account_of
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.service.money import ejection
 from blackjack.service.money.players import limits_view, present_to_operator
-from blackjack.service.transaction import Effect, transact
+from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import ids
+from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Account, Suspension
 from blackjack.store.history import indexes
 from blackjack.store.limits.losses import forget_limits, save_limits
@@ -22,10 +26,14 @@ from blackjack.store.saving import save_account, schedule
 
 TABLES_WOKEN = 200
 """How many of a suspended player's tables are told at once. Any others notice when they are next read."""
+TABLES_KICKED_FROM = 50
+"""How many tables an ejected player leaves before the answer. A sweeper sees to the rest within seconds."""
 MOST_CURRENCIES = 100
 
 
-def suspend(request: Request, player: str, until: int | None = None, reason: str | None = None) -> Reply:
+def suspend(
+    request: Request, player: str, until: int | None = None, reason: str | None = None, eject: bool = False
+) -> Reply:
     def change(commit: Commit, account: Account) -> None:
         now = commit.snapshot.now
         _require_future(until, now, "or none to suspend until lifted")
@@ -33,7 +41,7 @@ def suspend(request: Request, player: str, until: int | None = None, reason: str
         save_account(commit, replace(account, suspension=suspension))
         _add_event(commit, "player.suspended", player, suspension, firm=False)
 
-    return _keep_out(request, player, change)
+    return _keep_out(request, player, change, eject)
 
 
 def lift_suspension(request: Request, player: str) -> Reply:
@@ -51,7 +59,9 @@ def lift_suspension(request: Request, player: str) -> Reply:
     return _change_account(request, player, change)
 
 
-def exclude(request: Request, player: str, until: int | None, reason: str | None) -> Reply:
+def exclude(
+    request: Request, player: str, until: int | None, reason: str | None, eject: bool = False
+) -> Reply:
     """Excludes the player until that time, or for ever if `until` is None."""
 
     def change(commit: Commit, account: Account) -> None:
@@ -66,7 +76,7 @@ def exclude(request: Request, player: str, until: int | None, reason: str | None
         if exclusion != earlier:
             _add_event(commit, "player.excluded", player, exclusion, firm=True)
 
-    return _keep_out(request, player, change)
+    return _keep_out(request, player, change, eject)
 
 
 def require_not_excluded(account: Account, now: int, advice: str) -> None:
@@ -111,17 +121,27 @@ def _excluded(exclusion: Suspension, advice: str) -> Refusal:
     return ServiceRefusal("player_excluded", f"This player is excluded {how_long}. {advice}")
 
 
-def _keep_out(request: Request, player: str, change: Callable[[Commit, Account], None]) -> Reply:
+def _keep_out(request: Request, player: str, change: Callable[[Commit, Account], None], eject: bool) -> Reply:
     seats = indexes.members(
         request.redis, request.caller.book, [keys.player_tables(player)], TABLES_WOKEN, None
     )
 
     def change_and_wake_tables(commit: Commit, account: Account) -> None:
         change(commit, account)
-        for member in seats:
+        # An ejection visits every table anyway.
+        for member in () if eject else seats:
             schedule(commit, keys.table(ids.TABLE + member), commit.snapshot.now)
+        if eject:
+            ejection.begin(commit, player)
 
-    return _change_account(request, player, change_and_wake_tables)
+    reply = _change_account(request, player, change_and_wake_tables)
+    if eject:
+        # The suspension stands whatever happens here, and a sweeper makes any kicks that are left.
+        with suppress(Refusal, Unavailable, Unreadable):
+            ejection.finish(request, player, TABLES_KICKED_FROM)
+            name = keys.account(player)
+            return replace(reply, body=present_to_operator(catch_up_and_load(request, [name]), Effect(name)))
+    return reply
 
 
 def _change_account(request: Request, player: str, change: Callable[[Commit, Account], None]) -> Reply:

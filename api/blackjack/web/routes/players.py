@@ -204,7 +204,10 @@ def exclude_player(call: Call, id: str) -> Reply:
     It is a suspension that nobody can shorten or lift, only lengthen. While it lasts they can be neither
     given a deposit nor erased.
     """
-    return protection.exclude(call.request, _player(id), call.body.get("until"), call.body.get("reason"))
+    body = call.body
+    return protection.exclude(
+        call.request, _player(id), body.get("until"), body.get("reason"), body.get("eject", False)
+    )
 
 
 @route(

@@ -13,6 +13,10 @@ from blackjack.web.schemas.shown import flag, moment, one, text, whole
 
 LONGEST_REASON = 500
 _REASON = "Your own note. The player never sees it."
+_EJECT = (
+    "Also revoke their tokens, and kick them from every table with no penalty. "
+    "A hand that has been dealt is finished for them, and they leave when the round ends."
+)
 
 
 class Suspension(Output):
@@ -43,6 +47,7 @@ class LossLimits(Output):
 class SuspendRequest(Input):
     until = Moment("An RFC 3339 time, or the last UTC day. By default, until it is lifted.", upper_bound=True)
     reason = Text(LONGEST_REASON, _REASON)
+    eject = Flag(_EJECT)
 
 
 class ExcludeRequest(Input):
@@ -51,6 +56,7 @@ class ExcludeRequest(Input):
     until = Moment("An RFC 3339 time, or the last UTC day.", upper_bound=True)
     forever = Flag("It can never be undone.")
     reason = Text(LONGEST_REASON, f"{_REASON} Without it, an exclusion that is lengthened keeps its own.")
+    eject = Flag(_EJECT)
 
     def check(self, given: dict[str, Any]) -> None:
         if ("until" in given) == given.get("forever", False):
