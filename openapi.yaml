@@ -54,7 +54,7 @@ tags:
 - name: sandbox
   description: In test mode, choose the cards and the clock, to reach any situation on purpose.
 - name: play
-  description: The browser table, and the guest tokens that let anyone try it. None needs a key.
+  description: The browser table, the JavaScript client, and guests' tokens for trying them. None needs a key.
 - name: docs
   description: This contract as a page, where you can try each route. It needs no key.
 - name: service
@@ -2862,6 +2862,22 @@ paths:
               schema: {type: string, description: A style sheet.}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '404': {$ref: '#/components/responses/NotFound'}
+  /client.js:
+    get:
+      operationId: get_client
+      tags: [play]
+      summary: Read the JavaScript client
+      description: It is one ES module with no dependency, for all that a player's token can do.
+      security: []
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            text/javascript:
+              schema: {type: string, description: A module.}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
   /:
     get:
       operationId: get_front_page

@@ -1,12 +1,10 @@
 """The proof, as the page checks it."""
 
 import json
-from itertools import islice
 
 import pytest
 from playwright.sync_api import expect
 
-from blackjack.engine.shoe.shuffle import cards_to_deal
 from blackjack.store import keys
 
 
@@ -74,12 +72,11 @@ def test_a_forged_proof_fails(play, forged, expected):
     expect(verdicts(ann)).to_have_text(expected)
 
 
-def test_without_crypto_subtle_the_page_plays_and_says_what_it_could_not_check(play):
+def test_without_crypto_subtle_the_page_checks_the_shuffle_all_the_same(play):
     ann = play(prepare=lambda page: page.add_init_script("delete Crypto.prototype.subtle"))
     play_a_shuffled_round(ann)
     ann.press("Fairness")
-    expect(verdicts(ann)).to_have_text(["Passed", "Passed", "Not checked"])
-    expect(ann.dialog).to_contain_text("blackjack verify")
+    expect(verdicts(ann)).to_have_text(["Passed"] * 4)
 
 
 def test_the_page_repeats_the_shuffle_of_a_lasting_shoe(play, operator):
@@ -91,18 +88,6 @@ def test_the_page_repeats_the_shuffle_of_a_lasting_shoe(play, operator):
     ann.press("Fairness")
     expect(verdicts(ann)).to_have_text(["Passed"] * 4)
     assert earlier.get("rounds").ok()["data"][0]["shoe"]["cards_left"] < 104
-
-    seeds = ["7c" * 32, ["ann"], 2]
-    past_its_end = ann.page.evaluate(
-        "async (given) => (await import(given.shift())).firstCards(...given)",
-        [module_url(ann, "shuffle.js"), *seeds, 200, "0121" * 13],
-    )
-    assert past_its_end == list(islice(cards_to_deal(*seeds, "0121" * 13), 200))
-
-
-def module_url(ann, name):
-    loaded = ann.page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
-    return next(url for url in loaded if url.endswith(name))
 
 
 def test_a_typed_seed_is_sent_whole_or_not_at_all(play, operator):

@@ -1,4 +1,4 @@
-"""The browser table, and the guest tokens that let anyone try it. None needs a key."""
+"""The browser table, the JavaScript client, and guests' tokens for trying them. None needs a key."""
 
 from functools import cache
 from html import escape
@@ -70,6 +70,17 @@ def get_play_file(call: Call, folder: str, file: str) -> Response:
     if path is None:
         raise ServiceRefusal("not_found", f"The browser table has no such file. Open {path_prefix()}/play.")
     return file_response(path)
+
+
+@route(
+    "GET", "/client.js", audience="public", returns={200: None}, other_media={"text/javascript": "A module."}
+)
+def get_client(call: Call) -> Response:
+    """Read the JavaScript client.
+
+    It is one ES module with no dependency, for all that a player's token can do.
+    """
+    return file_response(STATIC / "client.js")
 
 
 @cache

@@ -24,5 +24,5 @@ export function allows(access, terms) {
 
 export async function requireAllowed({ access, client }, terms) {
   const term = forbiddenTerm(access, terms);
-  if (term) throw new NotAllowed(term, terms, (await client.get("tables")).data);
+  if (term) throw new NotAllowed(term, terms, (await client.tables.list()).data);
 }

@@ -1,133 +1,34 @@
-// Calls the API until it answers. Every try of a POST has the same Idempotency-Key, so it is played once.
+// The page's own settings for the JavaScript client: who is playing, and how long to keep trying.
 
-import { randomHex } from "./random.js";
+import { Blackjack, Refusal } from "../../client.js";
 
-const BASE = new URL("../../v1/", import.meta.url);
-const ANSWER_MS = 10_000;
-const FIRST_PAUSE_MS = 500;
-const LONGEST_PAUSE_MS = 8000;
+export { Refusal };
+
 /** Few tries for a POST, so that a player whose stake an external wallet cannot confirm has time to stand. */
-const POST_PATIENCE = 3;
+const MOST_UNAVAILABLE_POSTS = 3;
+const LONGEST_WAIT_SECONDS = 30;
 
-/** A problem document from the API. */
-export class Refusal extends Error {
-  constructor(problem, retrySeconds = 0) {
-    super(problem.detail);
-    Object.assign(this, problem, { retrySeconds });
-  }
+/** `onTrouble` is called when the client's `trouble` may have changed. */
+export function connect(token, signal, onTrouble) {
+  const client = new Blackjack({
+    url: new URL("../..", import.meta.url).href,
+    token,
+    signal,
+    onTrouble,
+    shouldRetry,
+    // Otherwise Chromium makes one tab's long poll wait for the same poll in another tab.
+    fetch: (url, init) => fetch(url, { ...init, cache: "no-store" }),
+  });
+  addEventListener("online", () => client.retryNow(), { signal });
+  return client;
 }
 
-export class Client {
-  /** For each call that is being tried again, whether the service itself said that it could not answer. */
-  #stalled = new Map();
-  #sleepers = new Set();
-
-  /** `onChange` is called when `trouble` may have changed. */
-  constructor(signal, onChange) {
-    this.signal = signal;
-    this.onChange = onChange;
-    this.identity = null;
-    addEventListener("online", () => this.tryNow(), { signal });
-  }
-
-  /** "offline", "unavailable", or null. */
-  get trouble() {
-    if (!this.#stalled.size) return null;
-    return [...this.#stalled.values()].every(Boolean) ? "unavailable" : "offline";
-  }
-
-  /** `patience` is how often the service may say that it is unavailable, before that is the answer. */
-  get(path, waiting) {
-    return this.#asPlayer(path, { method: "GET" }, waiting);
-  }
-
-  post(path, body = {}) {
-    return this.#asPlayer(path, posting(body), { patience: POST_PATIENCE });
-  }
-
-  postWithoutToken(path, body) {
-    return this.#untilAnswered(path, posting(body));
-  }
-
-  tryNow() {
-    for (const wake of this.#sleepers) wake();
-  }
-
-  async #asPlayer(path, request, waiting) {
-    let renewed = false;
-    for (;;) {
-      const { token } = this.identity;
-      const headers = { ...request.headers, Authorization: `Bearer ${token}` };
-      try {
-        return await this.#untilAnswered(path, { ...request, headers }, waiting);
-      } catch (error) {
-        if (error.status === 429) {
-          await this.#sleep((error.retrySeconds + Math.random()) * 1000);
-        } else if (error.status === 401 && !renewed) {
-          await this.identity.renew(token, error);
-          renewed = true;
-        } else {
-          throw error;
-        }
-      }
-    }
-  }
-
-  async #untilAnswered(path, request, { waitSeconds = 0, patience = Infinity } = {}) {
-    const call = Symbol(path);
-    let unavailable = 0;
-    try {
-      for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
-        // A retry asks for no wait, so that it finds out at once whether the connection is back.
-        const wait = this.#stalled.has(call) ? 0 : waitSeconds;
-        const answer = await this.#tryOnce(wait ? `${path}&wait=${wait}` : path, request, wait);
-        this.signal.throwIfAborted();
-        if (answer && !(answer instanceof Refusal)) return answer;
-        if (answer && (answer.code !== "unavailable" || ++unavailable >= patience)) throw answer;
-        this.#stalled.set(call, Boolean(answer));
-        this.onChange();
-        await this.#sleep(pause * (0.5 + Math.random()));
-      }
-    } finally {
-      if (this.#stalled.delete(call)) this.onChange();
-    }
-  }
-
-  /** The body, a refusal, or null if there was no answer. */
-  async #tryOnce(path, request, waitSeconds) {
-    const signal = AbortSignal.any([this.signal, AbortSignal.timeout(ANSWER_MS + waitSeconds * 1000)]);
-    let response, body;
-    try {
-      response = await fetch(new URL(path, BASE), { ...request, signal, cache: "no-store" });
-      body = await response.json();
-    } catch {
-      return null;
-    }
-    if (response.ok) return body;
-    // An error from a gateway does not say whether the request was carried out.
-    if (response.status > 501 && body?.code !== "unavailable") return null;
-    return new Refusal(
-      { ...body, status: response.status },
-      Number(response.headers.get("Retry-After")) || 1,
-    );
-  }
-
-  #sleep(milliseconds) {
-    return new Promise((resolve) => {
-      const wake = () => {
-        this.#sleepers.delete(wake);
-        resolve();
-      };
-      this.#sleepers.add(wake);
-      setTimeout(wake, milliseconds);
-    });
-  }
+/** The page waits for a lost connection however long it takes, and says so meanwhile. */
+function shouldRetry(failures, method) {
+  if (failures.at(-1).retryAfter > LONGEST_WAIT_SECONDS) return false;
+  const unavailable = failures.filter(({ code }) => code === "unavailable");
+  return method === "GET" || unavailable.length < MOST_UNAVAILABLE_POSTS;
 }
 
-function posting(body) {
-  return {
-    method: "POST",
-    body: JSON.stringify(body),
-    headers: { "Content-Type": "application/json", "Idempotency-Key": randomHex(16) },
-  };
-}
+/** For a call that the page can do without, if the service itself says that it cannot answer. */
+export const UNLESS_REFUSED = { shouldRetry: (failures) => !(failures.at(-1) instanceof Refusal) };

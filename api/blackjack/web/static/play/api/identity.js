@@ -16,7 +16,6 @@ export class SignedOut extends Error {
 export class Identity {
   #client;
   #held = {};
-  #renewal = null;
 
   constructor(client) {
     this.#client = client;
@@ -60,13 +59,12 @@ export class Identity {
     if (!known && !extra) thisBrowser.set("guest", this.#held);
   }
 
-  /** Requests that were refused together share one renewal. */
-  async renew(refusedToken, refusal) {
-    if (refusedToken !== this.token) return;
-    if (!this.isGuest)
+  /** The token for the client to use. After a `refusal` of it, only a guest can get another. */
+  async tokenAfter(refusal) {
+    if (refusal && !this.isGuest)
       throw new SignedOut(refusal.code === "token_expired" ? "token_expired" : "unauthorized");
-    this.#renewal ??= this.#renewGuest().finally(() => (this.#renewal = null));
-    await this.#renewal;
+    if (refusal) await this.#renewGuest();
+    return this.token;
   }
 
   async #renewGuest() {
@@ -79,11 +77,13 @@ export class Identity {
 
   async #askForGuest(guest_pass) {
     try {
-      return await this.#client.postWithoutToken("demo/guests", { guest_pass });
+      const shouldRetry = (failures) => failures.at(-1).status !== 429;
+      const options = { body: { guest_pass }, anonymous: true, shouldRetry };
+      return await this.#client.request("POST", "demo/guests", options);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const reason = { 404: "no_demo", 429: "demo_full" }[error.status] ?? "unauthorized";
-      throw new SignedOut(reason, error.retrySeconds);
+      throw new SignedOut(reason, error.retryAfter);
     }
   }
 

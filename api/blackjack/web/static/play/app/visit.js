@@ -1,7 +1,7 @@
 // The page's state for one player in one game, from when the URL is opened until it changes.
 
 import { allows, NotAllowed } from "../api/access.js";
-import { Client, Refusal } from "../api/client.js";
+import { connect, Refusal } from "../api/client.js";
 import { Identity, SignedOut } from "../api/identity.js";
 import { thisFrame } from "../api/storage.js";
 import { SoloGame } from "../game/solo.js";
@@ -31,19 +31,16 @@ export class Visit {
 
   constructor({ token, guest, ...place }, { draw, reopen }) {
     Object.assign(this, { credentials: { token, guest }, place, draw, reopen, signal: this.#ending.signal });
-    this.client = new Client(this.signal, draw);
-    this.client.identity = new Identity(this.client);
-  }
-
-  get identity() {
-    return this.client.identity;
+    this.client = connect((refusal) => this.identity.tokenAfter(refusal), this.signal, draw);
+    this.identity = new Identity(this.client);
   }
 
   async signIn() {
     try {
       await this.identity.establish(this.credentials);
-      const paths = ["me", "me/access", "rulesets?limit=200"];
-      const [me, access, rulesets] = await Promise.all(paths.map((path) => this.client.get(path)));
+      const { client } = this;
+      const reads = [client.me.get(), client.me.access(), client.rulesets.list({ limit: 200 })];
+      const [me, access, rulesets] = await Promise.all(reads);
       const playable = rulesets.data.filter((ruleset) => !ruleset.archived);
       Object.assign(this, { player: me.id, me, access, rulesets: playable });
       this.identity.confirm(me.id);
@@ -74,8 +71,8 @@ export class Visit {
     const { game } = this;
     if (this.gate || next.gate || !game || next.place !== this.place) return false;
     if (next.me.livemode !== this.me.livemode || !allows(next.access, game.terms)) return false;
-    this.client.identity = next.identity;
-    Object.assign(this, { access: next.access, rulesets: next.rulesets });
+    Object.assign(this, { identity: next.identity, access: next.access, rulesets: next.rulesets });
+    this.client.forgetToken();
     next.end();
     this.#watchExpiry();
     this.draw();

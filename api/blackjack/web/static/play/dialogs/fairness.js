@@ -15,9 +15,9 @@ export function openFairness(visit) {
   return visit.openDialog("fairness", {}, async () => {
     // At a table the next round may be under way before anyone has had time to look at the last.
     const earlier =
-      game.table && (await client.get(`rounds?status=ended&limit=1&table=${game.table.id}`)).data[0];
+      game.table && (await client.rounds.list({ status: "ended", limit: 1, table: game.table.id })).data[0];
     const round = game.round && hasEnded(game.round) ? game.round : earlier;
-    return round ? { round, checks: await checkProof(round, game) } : {};
+    return round ? { round, checks: checkProof(round, game) } : {};
   });
 }
 

@@ -1,6 +1,6 @@
 // The player's past rounds in this currency, and what they add up to.
 
-import { Refusal } from "../api/client.js";
+import { Refusal, UNLESS_REFUSED } from "../api/client.js";
 import { checkProof } from "../game/proof.js";
 import { runningChart } from "../view/chart.js";
 import { button, facts } from "../view/controls.js";
@@ -19,15 +19,15 @@ export function openHistory(visit) {
 }
 
 async function readRounds({ client, game }, { rounds = [], cursor } = {}) {
-  const query = { status: "ended", currency: game.currency, limit: PAGE, ...(cursor && { cursor }) };
-  const { data, next_cursor } = await client.get(`rounds?${new URLSearchParams(query)}`);
+  const query = { status: "ended", currency: game.currency, limit: PAGE, cursor };
+  const { data, next_cursor } = await client.rounds.list(query);
   return { rounds: [...rounds, ...data], cursor: next_cursor };
 }
 
 /** Reads the player's statistics. They come from the archive, which may be absent or behind. */
 async function readStats({ client, game }) {
   try {
-    const { data } = await client.get("me/stats", { patience: 1 });
+    const { data } = await client.me.stats({}, UNLESS_REFUSED);
     return data.find(({ currency }) => currency === game.currency);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -93,10 +93,10 @@ function pastRound(visit, round) {
   const result = round.status === "settled" && resultIn(round, game);
   const net = result ? game.money.signed(result.net) : round.status === "voided" ? "Void" : "Sat out";
   const where = round.dealer.player === game.player ? ", as the bank" : round.table ? ", at a table" : "";
-  const ontoggle = () =>
-    visit.attempt(async () => {
-      dialog.proofs[round.id] ??= await checkProof(round, game);
-    });
+  const ontoggle = () => {
+    dialog.proofs[round.id] ??= checkProof(round, game);
+    visit.draw();
+  };
   const checks = dialog.proofs[round.id];
   return h(
     "details",

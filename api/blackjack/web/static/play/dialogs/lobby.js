@@ -19,7 +19,7 @@ const CLOCKS = [
 ];
 
 export function openLobby(visit) {
-  return visit.openDialog("lobby", {}, async () => ({ tables: (await visit.client.get("tables")).data }));
+  return visit.openDialog("lobby", {}, async () => ({ tables: (await visit.client.tables.list()).data }));
 }
 
 export function lobby(visit) {
@@ -78,14 +78,14 @@ async function start(visit, values) {
   const { ruleset, bank, seats, seconds } = values;
   const clocks = { bet_seconds: Number(seconds), turn_seconds: Number(seconds) };
   dialog.starting = await visit.attempt(async () => {
-    const { id } = await client.post("tables", {
+    const { id } = await client.tables.create({
       ruleset,
       bank,
       seats: Number(seats),
       currency: game.currency,
       ...clocks,
     });
-    await client.post(`tables/${id}/join`, seatTerms(values, game));
+    await client.tables.join(id, seatTerms(values, game));
     visit.goTo({ table: id });
   });
   visit.draw();

@@ -34,13 +34,13 @@ export class Account {
   }
 
   async read() {
-    this.visit.me = await this.visit.client.get("me");
+    this.visit.me = await this.visit.client.me.get();
   }
 
   async lookElsewhere() {
     const { client, player } = this.visit;
     const amount = this.wallet.in_play;
-    const open = amount ? (await client.get(`rounds?status=open&currency=${this.currency}`)).data : [];
+    const open = amount ? (await client.rounds.list({ status: "open", currency: this.currency })).data : [];
     const hasStake = ({ dealer, hands }) => [dealer, ...hands].some((hand) => hand.player === player);
     this.elsewhere = { amount, round: open.find(hasStake) };
   }

@@ -195,7 +195,7 @@ export class Game {
     this.change({ awaitingHint: true });
     await this.visit.attempt(async () => {
       try {
-        const hint = await this.client.get(`rounds/${id}/hint`);
+        const hint = await this.client.rounds.hint(id);
         if (this.shown?.id === id && this.shown.you?.turn === hint.turn) this.hint = hint;
         else if (this.awaitingHint) throw new Refusal({ code: "stale_turn", status: 409 });
       } catch (error) {
@@ -224,7 +224,7 @@ export class Game {
 
   /** Reads a round's events that the page missed, for what the round itself does not show. */
   async loadMissedEvents(round) {
-    const { data } = await this.client.get(`rounds/${round.id}/events`);
+    const { data } = await this.client.rounds.events(round);
     for (const event of data) this.#noteLapse(event, round);
     return data;
   }
@@ -239,8 +239,7 @@ export class Game {
   }
 
   async send(verb, body) {
-    const { id, you } = this.round;
-    const round = await this.client.post(`rounds/${id}/${verb}`, { ...body, turn: you.turn });
+    const round = await this.client.rounds[verb](this.round, body);
     await this.accept(round);
     return round;
   }
@@ -272,7 +271,7 @@ export class Game {
     if (round?.you?.turn !== this.hint?.turn) this.hint = null;
     if (round?.status !== "insurance") this.uninsured.clear();
     this.change({ shown: round, animating: false });
-    if (unseen) this.#announceEnd(round?.id === unseen ? round : await this.client.get(`rounds/${unseen}`));
+    if (unseen) this.#announceEnd(round?.id === unseen ? round : await this.client.rounds.get(unseen));
     const { account } = this;
     if (!this.broke) account.elsewhere = null;
     const ended = unseen || events.some(({ type }) => type === "round.ended");

@@ -1,7 +1,6 @@
 // Checks an ended round against what the player noted before it. Each check is [verdict, sentence].
 
-import { replay } from "./replay.js";
-import { ALGORITHMS, firstCards, hashOf } from "./shuffle.js";
+import { checkShuffle } from "../../client.js";
 
 const SEED_ORIGINS = {
   drawn: "The random seed that this tab drew for you is among the shuffle's seeds.",
@@ -10,22 +9,15 @@ const SEED_ORIGINS = {
     "The seed that you typed is among the shuffle's seeds. It is older than the hash, so it proves less.",
 };
 
-export async function checkProof(round, { client, notes, player }) {
-  const { data: events } = await client.get(`rounds/${round.id}/events`);
+export function checkProof(round, { notes, player }) {
   const note = notes.on(round);
   const noted = [checkHash(round, note), checkOwnSeed(round, note, player)];
   if (isSeedWithheld(round)) {
     const why = "The server restarted before the deal. No cards were dealt, and the seed is never shown.";
     return [...noted, ["unchecked", why]];
   }
-  if (!crypto.subtle) {
-    const advice = "Save the round, and check it with blackjack verify.";
-    return [
-      ...noted,
-      ["unchecked", `Without HTTPS this browser cannot check the seed or the cards. ${advice}`],
-    ];
-  }
-  return [...noted, await checkSeed(round), await checkCards(round, events)];
+  const { seed, cards } = checkShuffle(round);
+  return [...noted, seedVerdict(seed), cardsVerdict(cards, round)];
 }
 
 function isSeedWithheld({ end_reason, fairness, dealer, hands }) {
@@ -50,41 +42,19 @@ function checkOwnSeed({ fairness, results }, note, player) {
     : ["unchecked", "This tab gave no seed for the round."];
 }
 
-async function checkSeed({ fairness }) {
-  return (await hashOf(fairness.server_seed)) === fairness.server_seed_hash
+function seedVerdict(matches) {
+  return matches
     ? ["passed", "The revealed server seed matches the hash."]
     : ["failed", "The revealed server seed does not match the hash."];
 }
 
-async function checkCards(round, events) {
-  const { algorithm, server_seed, client_seeds, decks } = round.fairness;
+function cardsVerdict(match, { fairness: { algorithm, server_seed }, dealer, hands }) {
   if (algorithm === "stacked")
     return ["unchecked", "A test key stacked this shoe, so the cards are not the shuffle's."];
-  if (!ALGORITHMS.includes(algorithm))
-    return ["unchecked", `This page does not know the shuffle ${algorithm}.`];
-  const dealt = cardsDealt(events);
-  const shoe = await firstCards(
-    server_seed,
-    client_seeds.map(({ seed }) => seed),
-    decks,
-    dealt.length,
-    round.shoe?.discards,
-  );
-  if (String(dealt) !== String(shoe) || layout(events.reduce(replay, null)) !== layout(round)) {
-    return ["failed", "The cards are not those that the seeds give."];
-  }
-  return dealt.length
-    ? ["passed", `The seeds give exactly the ${dealt.length} cards that were dealt, in order.`]
+  if (match === null && server_seed) return ["unchecked", `This page does not know the shuffle ${algorithm}.`];
+  if (!match) return ["failed", "The cards are not those that the seeds give."];
+  const count = [dealer, ...hands].flatMap(({ cards }) => cards).length;
+  return count
+    ? ["passed", `The seeds give exactly the ${count} cards that were dealt, each in its place.`]
     : ["unchecked", "No cards were dealt."];
-}
-
-/** A card that was dealt face down is known from the event that turned it over. */
-function cardsDealt(events) {
-  const turnedOver = (hand) =>
-    events.find((event) => event.type === "card.revealed" && event.hand === hand)?.card;
-  return events.filter(({ type }) => type === "card.dealt").map(({ card, hand }) => card ?? turnedOver(hand));
-}
-
-function layout({ dealer, hands }) {
-  return [`dealer ${dealer.cards}`, ...hands.map(({ id, cards }) => `${id} ${cards}`)].sort().join(";");
 }

@@ -9,12 +9,12 @@ export class SoloGame extends Game {
   /** Resumes an open round if there is one, and else shows how the last one ended. */
   static async open(visit) {
     const { client, place } = visit;
-    const lists = await Promise.all([client.get("rounds?status=open"), client.get("rounds?limit=1")]);
+    const lists = await Promise.all([{ status: "open" }, { limit: 1 }].map((query) => client.rounds.list(query)));
     const fits = (round) =>
       !round.table && ["ruleset", "currency"].every((name) => !place[name] || place[name] === round[name]);
     const [open, last] = lists.map((list) => list.data.find(fits));
     const id = open?.ruleset || place.ruleset || usualRuleset(visit.rulesets);
-    const ruleset = await client.get(`rulesets/${encodeURIComponent(id)}`);
+    const ruleset = await client.rulesets.get(id);
     const game = new SoloGame(visit, ruleset, open?.currency || place.currency || usualCurrency(visit));
     await requireAllowed(visit, game.terms);
     const round = open ?? (last?.ruleset === id && last.currency === game.currency ? last : null);
@@ -61,7 +61,7 @@ export class SoloGame extends Game {
       return;
     }
     const opening = { ruleset: this.ruleset.id, currency: this.currency, server_seed_hash: hash, deal: true };
-    const open = (client_seed) => this.client.post("rounds", { ...opening, ...slip, client_seed });
+    const open = (client_seed) => this.client.rounds.create({ ...opening, ...slip, client_seed });
     await this.accept(await this.notes.sendSeed(hash, open));
   }
 
@@ -75,11 +75,9 @@ export class SoloGame extends Game {
 
   /** Reads the open round, or after a 503 looks for one that was dealt all the same. */
   async #roundInDoubt({ status }) {
-    if (!this.between) return this.client.get(`rounds/${this.round.id}`);
+    if (!this.between) return this.client.rounds.get(this.round);
     if (status !== 503) return null;
-    const { data } = await this.client.get(
-      `rounds?limit=5&ruleset=${this.ruleset.id}&currency=${this.currency}`,
-    );
+    const { data } = await this.client.rounds.list({ limit: 5, ruleset: this.ruleset.id, currency: this.currency });
     return data.find(({ fairness }) => fairness.server_seed_hash === this.nextHash);
   }
 

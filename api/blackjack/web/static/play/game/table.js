@@ -7,15 +7,14 @@ import { Reading } from "./pace.js";
 import { hasEnded } from "./replay.js";
 import { EMPTY, slipIn } from "./slip.js";
 
-const POLL_SECONDS = 25;
 const HURRY_SECONDS = 5;
 const READINESS = ["player.ready", "bets.placed", "player.left"];
 
 export class TableGame extends Game {
   static async open(visit) {
-    const table = await visit.client.get(`tables/${encodeURIComponent(visit.place.table)}`);
+    const table = await visit.client.tables.get(visit.place.table);
     await requireAllowed(visit, table);
-    const game = new TableGame(visit, await visit.client.get(`rulesets/${table.ruleset}`), table.currency);
+    const game = new TableGame(visit, await visit.client.rulesets.get(table.ruleset), table.currency);
     await game.#update([], table);
     game.#follow().catch((error) => visit.close(error, error.status === 404 ? "barred" : "fault"));
     return game;
@@ -111,15 +110,14 @@ export class TableGame extends Game {
 
   /** Joining a table with `overflow` may seat the player at one of its overflow tables. */
   async #takeSeat(terms) {
-    const { id } = await this.client.post(`tables/${this.table.id}/join`, terms);
+    const { id } = await this.client.tables.join(this.table, terms);
     if (id !== this.table.id) this.visit.goTo({ table: id });
   }
 
   /** `round` is the one whose price for quitting was shown. */
   leave(when, round) {
     this.visit.closeDialog();
-    const path = `tables/${this.table.id}/leave`;
-    this.#leaving = this.visit.attempt(() => this.client.post(path, { when, round }));
+    this.#leaving = this.visit.attempt(() => this.client.tables.leave(this.table, { when, round }));
     return this.#leaving;
   }
 
@@ -132,7 +130,7 @@ export class TableGame extends Game {
   }
 
   addBot() {
-    return this.move(() => this.client.post(`tables/${this.table.id}/bots`));
+    return this.move(() => this.client.tables.addBot(this.table));
   }
 
   /** Opens the next round. If it is already open and waiting to be shown, this only ends the pause for reading. */
@@ -140,7 +138,7 @@ export class TableGame extends Game {
     if (this.#reading.stop()) return;
     return this.move(async () => {
       const opening = { table: this.table.id, server_seed_hash: this.comingHash };
-      const open = (client_seed) => this.client.post("rounds", { ...opening, client_seed });
+      const open = (client_seed) => this.client.rounds.create({ ...opening, client_seed });
       this.accept(await this.notes.sendSeed(opening.server_seed_hash, open));
     });
   }
@@ -158,12 +156,13 @@ export class TableGame extends Game {
   }
 
   async #place() {
-    const { id, fairness } = this.round;
+    const { round } = this;
     for (let sent = null; sent !== this.slip;) {
       sent = this.slip;
       const slip = this.#stillValid(sent);
-      const bet = (client_seed) => this.client.post(`rounds/${id}/bet`, { ...slip, client_seed });
-      this.accept(await this.notes.sendSeed(fairness.server_seed_hash, bet));
+      // These bets replace all earlier ones, so no `turn` need guard them.
+      const bet = (client_seed) => this.client.rounds.bet(round, { ...slip, client_seed, turn: null });
+      this.accept(await this.notes.sendSeed(round.fairness.server_seed_hash, bet));
       if (slip.side_bets.length < sent.side_bets.length) {
         this.visit.say("Your side bet on a player who has left has come back to you.");
       }
@@ -221,12 +220,11 @@ export class TableGame extends Game {
   async #follow() {
     const ticking = setInterval(() => this.clock && this.visit.draw(), 500);
     try {
-      for (let after = this.table.seq; ;) {
-        const path = `tables/${this.table.id}/events?after=${after}`;
-        const { data, table } = await this.client.get(path, { waitSeconds: POLL_SECONDS });
+      for await (const update of this.client.tables.follow(this.table, { after: this.table.seq })) {
+        const { table } = update;
+        const events = update.events.filter(({ seq }) => seq > this.table.seq);
         // After a long absence, one page of events does not reach the table's present state, so they are skipped.
-        await this.#update(data.at(-1)?.seq === table.seq ? data : [], table);
-        after = table.seq;
+        await this.#update(events.at(-1)?.seq === table.seq ? events : [], table);
       }
     } finally {
       clearInterval(ticking);

@@ -31,7 +31,7 @@ function alerts(visit) {
   const alert = (text, way, onpress) =>
     h("p.alert", { key: text }, h("span", null, text), button(".link", { onpress }, way));
   return [
-    client.trouble && alert(TROUBLES[client.trouble], "Try now", () => client.tryNow()),
+    client.trouble && alert(TROUBLES[client.trouble], "Try now", () => client.retryNow()),
     notice && alert(notice, "OK", () => visit.say("")),
   ];
 }
