@@ -5130,7 +5130,7 @@ components:
       required: [data, rewinds]
     LedgerKind:
       type: string
-      enum: [grant, deposit, withdrawal, stake, payout, refund, house]
+      enum: [grant, deposit, withdrawal, stake, payout, refund, house, adjustment]
     LedgerRow:
       type: object
       properties:

@@ -18,6 +18,8 @@ Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 Total = sa.BigInteger().with_variant(sa.Numeric(38, 0), "postgresql")
 
 LONG_ROUND_MS = 10 * 60 * 1000
+FOREVER = 2**53
+"""A time later than any other, at which a suspension with no end is said to end."""
 NO_GAME = ""
 """The `game` of a total whose rounds named only a rule set. A key cannot be null."""
 
@@ -207,6 +209,28 @@ transfers = sa.Table(
     sa.Index("transfers_by_player", "player", "created_at", "ledger_seq"),
 )
 
+# What the house paid a player after a round. `ruleset`, `game` and `bot` are as they were in that round.
+adjustments = sa.Table(
+    "adjustments",
+    metadata,
+    _column("book", Id, key=True),
+    _column("reference", Id, key=True),
+    *_wholes("source", "entry", "ledger_seq", "player"),
+    _column("bot", sa.Boolean),
+    _column("round_id", Id),
+    _column("ruleset", Id),
+    _column("game", Id, null=True),
+    _column("amount", Whole),
+    _column("currency", Id),
+    # As JSON. An erasure clears it.
+    _column("reason", sa.Text, null=True),
+    _column("created_at", Whole),
+    sa.Index("adjustments_by_entry", "source", "entry"),
+    sa.Index("adjustments_by_time", "book", "created_at", "ledger_seq"),
+    sa.Index("adjustments_by_player", "player", "created_at", "ledger_seq"),
+    sa.Index("adjustments_by_round", "round_id", "created_at", "ledger_seq"),
+)
+
 table_steps = sa.Table(
     "table_steps",
     metadata,
@@ -227,6 +251,29 @@ closed_tables = sa.Table(
     _column("ruleset", Id),
     _column("document", sa.LargeBinary),
     sa.Index("closed_tables_by_entry", "source", "entry"),
+)
+
+# Copies of documents that stay in Redis and change. `writing/lasting.py` keeps them up to date.
+
+# A player with nothing to record has no row. A suspension or an exclusion holds while its end is in the
+# future, and its row does not change when it ends by time.
+protections = sa.Table(
+    "protections",
+    metadata,
+    _column("book", Id, key=True),
+    _column("player", Whole, key=True),
+    *_wholes("source", "entry"),
+    _column("suspended_until", Whole, null=True),
+    _column("excluded_until", Whole, null=True),
+    # The row is deleted once the erasure is done.
+    _column("erasure_asked_at", Whole, null=True),
+    _column("document", sa.LargeBinary),
+    sa.Index("protections_by_entry", "source", "entry"),
+    sa.Index(
+        "suspended_players", "book", "player", "suspended_until", **_only("suspended_until IS NOT NULL")
+    ),
+    sa.Index("excluded_players", "book", "player", "excluded_until", **_only("excluded_until IS NOT NULL")),
+    sa.Index("players_being_erased", "book", "player", **_only("erasure_asked_at IS NOT NULL")),
 )
 
 # Settled rounds added up by when they ended, so that a question costs the same for a busy day. A `day` is a
@@ -369,6 +416,16 @@ def _aside(table: sa.Table) -> sa.Table:
 
 SET_ASIDE = {
     table: _aside(table)
-    for table in (round_players, rounds, ledger_rows, transfers, table_steps, closed_tables, entries)
+    for table in (
+        round_players,
+        rounds,
+        ledger_rows,
+        transfers,
+        adjustments,
+        table_steps,
+        closed_tables,
+        protections,
+        entries,
+    )
 }
 """Where each table's rows go when Redis has lost them. A round's players come before the round."""

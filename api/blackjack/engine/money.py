@@ -10,7 +10,9 @@ WALLET_LIMIT = 10**13
 Checked when money is deposited or bet, counting the most that the bet could win. Never at a payout.
 """
 
-MovementKind: TypeAlias = Literal["grant", "deposit", "withdrawal", "stake", "payout", "refund", "house"]
+MovementKind: TypeAlias = Literal[
+    "grant", "deposit", "withdrawal", "stake", "payout", "refund", "house", "adjustment"
+]
 
 
 class RemainingLimit(NamedTuple):

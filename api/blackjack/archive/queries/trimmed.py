@@ -25,6 +25,7 @@ from blackjack.archive.schema import (
     transfers,
 )
 from blackjack.archive.statements import in_slices
+from blackjack.archive.writing import lasting
 from blackjack.store import keys
 from blackjack.store.format import ids
 from blackjack.store.format.records import Posting, TableLogEntry
@@ -225,6 +226,10 @@ class TrimmedHistory(History):
     def knows(self, player_ids: Sequence[str]) -> set[str]:
         query = sa.select(players.c.id).where(players.c.book == self._book, players.c.id.in_(player_ids))
         return self._ask(lambda connection: set(connection.scalars(query)))
+
+    def copies(self, kind: lasting.Kind, ids: Collection[str]) -> dict[str, lasting.Columns]:
+        """The latest copies of these lasting documents, whatever the mark."""
+        return self._ask(lambda connection: lasting.read(connection, self._book, kind, ids))
 
     def expired(self) -> Expired:
         query = sa.select(sources.c.expired_seq, sources.c.expired_at).where(sources.c.id == self.link.source)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from blackjack.archive import people, schema
 from blackjack.archive.documents import WholeRound
 from blackjack.archive.statements import in_slices, insert_rows
-from blackjack.archive.writing import erasing, feed, losses, sources, totals, void_reasons
+from blackjack.archive.writing import erasing, feed, lasting, losses, sources, totals, void_reasons
 from blackjack.archive.writing.sources import Position, Source
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.round import Outcome, Party, Round
@@ -72,6 +72,7 @@ class ArchiveBatch:
     transfers: list[MadeTransfer] = field(default_factory=list)
     steps: list[TableStep] = field(default_factory=list)
     closed_tables: list[ClosedTable] = field(default_factory=list)
+    copies: list[lasting.Copy] = field(default_factory=list)
     entries: dict[int, OutboxEntry] = field(default_factory=dict)
     """The outbox entries by number, for their actors and feed events."""
     aliases_of: people.AliasesOf | None = None
@@ -98,6 +99,7 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
         ],
         [
             *batch.players,
+            *lasting.players_of(batch.copies),
             *(row.posting.player for rows in batch.ledger for row in rows if row.posting.player),
             *(each.transfer.player for each in transfers),
             *(each.actor.player for each in batch.entries.values() if each.actor and each.actor.player),
@@ -120,6 +122,7 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
         insert_rows(connection, table, rows, skip_repeats=True)
     if seqs := [row.seq for rows in batch.ledger for row in rows]:
         totals.add_ledger(connection, source.id, min(seqs), max(seqs))
+    lasting.write(connection, book, source.id, batch.copies, numbers)
     if rounds:
         totals.add(connection, source.id, batch.positions[0].entry, batch.positions[-1].entry)
     events = losses.without_duplicates(connection, book, _events(book, batch, rounds, transfers, numbers))

@@ -18,8 +18,8 @@ from blackjack.service.core.caller import Caller, Request
 from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.hosts import host_named
 from blackjack.service.funding.external.credit_sender import CreditSender
-from blackjack.service.play import maintenance
 from blackjack.service.money import ejection
+from blackjack.service.play import maintenance
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.commit import Commit

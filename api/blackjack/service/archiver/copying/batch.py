@@ -13,6 +13,7 @@ from blackjack.archive.writing.sources import Position, Source
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
+from blackjack.service.archiver.copying import lasting
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
 from blackjack.store.format import codec
@@ -50,6 +51,7 @@ def copy(stores: Stores, source: Source, page: Page) -> tuple[Source, str]:
     changes = [(entry, change) for entry, content in batch.entries.items() for change in content.changes]
     changes += _transfers_in_ledger(batch, {change.name for _, change in changes})
     _read_changes(stores, source, changes, batch)
+    batch.copies = lasting.copies_for(redis, book, changes)
     # An entry that no commit wrote may name a round that ended only later. Such a round is left for the entry
     # of its end, so that a rewind which loses the end also takes the round out of the archive.
     batch.rounds = [
@@ -133,7 +135,7 @@ def _read_changes(
     """Adds to the batch the players, erasures, rounds, transfers and table steps that the changes name."""
     redis, book = stores.redis, source.book
     names = dict.fromkeys(
-        change.name for _, change in changes if not change.name.startswith(("player:", "erasure:"))
+        change.name for _, change in changes if change.name.startswith(("round:", "transfer:", "table:"))
     )
     stored = inspection.documents(redis, book, [*names])
     tables: dict[str, Table | None] = {}

@@ -8,11 +8,14 @@ been copied.
 
 import logging
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from blackjack.archive.queries.trimmed import TrimmedHistory
+from blackjack.archive.writing.lasting import KINDS
 from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
+from blackjack.service.archiver.copying import lasting
 from blackjack.store import keys
 from blackjack.store.format import ids
 from blackjack.store.format.codec import Unreadable
@@ -24,19 +27,25 @@ log = logging.getLogger(__name__)
 
 Copied = Callable[[], TrimmedHistory]
 """Returns queries over all that the database has at the time of the call."""
+_FindMissing = Callable[[Redis, Book, Copied, list[str]], Iterator[list[Change]]]
 
 
 class ScanPage(NamedTuple):
     changes: list[Change]
     left: int
-    """About how many players, rounds and tables are still to be looked at."""
+    """About how many players, rounds and other documents are still to be looked at."""
 
 
 def scan(redis: Redis, book: Book, copied: Copied) -> Iterator[ScanPage]:
-    """Yields what is missing from the database, for one page of players, rounds or tables at a time."""
-    parts = {keys.PLAYERS: _players, keys.ROUNDS: _rounds, keys.TABLES: _tables}
-    left = sum(inspection.size(redis, book, index) for index in parts)
-    for index, missing in parts.items():
+    """Yields what is missing from the database, for one page of an index at a time."""
+    parts: list[tuple[str, _FindMissing]] = [
+        (keys.PLAYERS, _players),
+        *((kind.index, partial(_lasting, name)) for name, kind in KINDS.items()),
+        (keys.ROUNDS, _rounds),
+        (keys.TABLES, _tables),
+    ]
+    left = sum(inspection.size(redis, book, index) for index, _ in parts)
+    for index, missing in parts:
         # The scan stops at the index's present end. Anything newer gets an outbox entry from its own commit.
         for members in inspection.index_pages(redis, book, index, inspection.beyond(redis, book, index)):
             left = max(left - len(members), 0)
@@ -47,6 +56,12 @@ def _players(redis: Redis, book: Book, copied: Copied, players: list[str]) -> It
     known = copied().knows(players)
     unknown = erasures.not_being_erased(redis, book, [player for player in players if player not in known])
     yield [Change(keys.account(player)) for player in unknown]
+
+
+def _lasting(
+    kind: str, redis: Redis, book: Book, copied: Copied, members: list[str]
+) -> Iterator[list[Change]]:
+    yield lasting.outdated(redis, book, copied(), kind, [*map(KINDS[kind].id_of, members)])
 
 
 def _rounds(redis: Redis, book: Book, copied: Copied, members: list[str]) -> Iterator[list[Change]]:

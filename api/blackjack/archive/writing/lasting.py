@@ -1,0 +1,131 @@
+"""Keeping a copy in SQL of each lasting document: one that stays in Redis and changes, unlike history.
+
+A copy holds the document's latest state, with the outbox entry that brought it. A rewind sets it aside like
+any other row, and the scan that follows copies what Redis has instead.
+
+To copy another kind of document, give it a table in `schema.SET_ASIDE` and a line in `KINDS`, and have every
+commit that writes or deletes one call `commit.add_to_outbox(Change(name))`.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from blackjack.archive import schema
+from blackjack.archive.statements import in_slices, insert_rows
+from blackjack.store import keys
+from blackjack.store.format import codec
+from blackjack.store.format.records import Account, Protections, Suspension
+
+Columns = dict[str, Any]
+
+
+class Kind(NamedTuple):
+    """How one kind of document is copied."""
+
+    key: sa.Column[Any]
+    """The column that holds the id. If it is named `player`, it holds the player's number in its place.
+
+    Its table also has `book`, `source` and `entry`.
+    """
+    type: type[Any]
+    stored_as: Callable[[str], str]
+    """Gives the document's name in Redis from its id."""
+    columns: Callable[[Any], Columns | None]
+    """Gives the table's other columns from the document, or None if it needs no row."""
+    index: str
+    """The sorted set in Redis that lists every document of this kind."""
+    id_of: Callable[[str], str] = str
+    """Gives a document's id from its member of that index."""
+
+    @property
+    def is_of_players(self) -> bool:
+        return self.key.name == "player"
+
+
+class Copy(NamedTuple):
+    entry: int
+    kind: Kind
+    id: str
+    columns: Columns | None
+    """None deletes the row."""
+
+
+def _protection_columns(account: Account) -> Columns | None:
+    def end_of(suspension: Suspension | None) -> int | None:
+        return suspension and (schema.FOREVER if suspension.until is None else suspension.until)
+
+    protections = account.protections
+    if protections == Protections():
+        return None
+    return {
+        "suspended_until": end_of(account.suspension),
+        "excluded_until": end_of(account.exclusion),
+        "erasure_asked_at": account.erasure and account.erasure.asked_at,
+        "document": codec.pack_document(protections),
+    }
+
+
+KINDS = {
+    "protections": Kind(
+        schema.protections.c.player, Account, keys.account, _protection_columns, keys.PLAYERS
+    ),
+}
+"""Each kind, by the start of the name that an outbox entry gives its documents."""
+
+
+def players_of(copies: Iterable[Copy]) -> list[str]:
+    return [copy.id for copy in copies if copy.kind.is_of_players]
+
+
+def write(
+    connection: sa.Connection, book: str, source: int, copies: Collection[Copy], numbers: Mapping[str, int]
+) -> None:
+    """Replaces each document's row. `copies` must name no document twice."""
+    for kind in KINDS.values():
+        table = kind.key.table
+        ours = {
+            numbers[each.id] if kind.is_of_players else each.id: each for each in copies if each.kind is kind
+        }
+        for some in in_slices(ours):
+            connection.execute(table.delete().where(table.c.book == book, kind.key.in_(some)))
+            # Another archiver may have finished an erasure since the account was read.
+            for number in _erased(connection, some) if kind.is_of_players else ():
+                del ours[number]
+        rows = (
+            {"book": book, kind.key.name: key, "source": source, "entry": copy.entry, **copy.columns}
+            for key, copy in ours.items()
+            if copy.columns is not None
+        )
+        insert_rows(connection, table, [tuple(row[column.name] for column in table.c) for row in rows])
+
+
+def read(connection: sa.Connection, book: str, kind: Kind, ids: Collection[str]) -> dict[str, Columns]:
+    """The copies of these documents by id, in the form that `kind.columns` gives."""
+    table, players = kind.key.table, schema.players.c
+    others = [column for column in table.c if column.name not in ("book", "source", "entry", kind.key.name)]
+    id = players.id if kind.is_of_players else kind.key
+    query = sa.select(id, *others).where(table.c.book == book)
+    if kind.is_of_players:
+        query = query.where(players.book == book, players.number == kind.key)
+    return {
+        row[0]: {column.name: value for column, value in zip(others, row[1:], strict=True)}
+        for some in in_slices(ids)
+        for row in connection.execute(query.where(id.in_(some)))
+    }
+
+
+def forget_player(connection: sa.Connection, book: str, number: int) -> int:
+    """Deletes the player's copies, with any that are set aside. Returns how many there were."""
+    tables = [kind.key.table for kind in KINDS.values() if kind.is_of_players]
+    return sum(
+        connection.execute(table.delete().where(table.c.book == book, table.c.player == number)).rowcount
+        for table in (*tables, *(schema.SET_ASIDE[each] for each in tables))
+    )
+
+
+def _erased(connection: sa.Connection, numbers: Collection[object]) -> list[int]:
+    player = schema.players.c
+    query = sa.select(player.number).where(player.number.in_(numbers), player.erased_at.is_not(None))
+    return list(connection.scalars(query))
