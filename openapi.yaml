@@ -45,6 +45,8 @@ tags:
   description: All that happens in your book, in one order, with who did it. It needs the archive.
 - name: webhooks
   description: Have the feed sent to you, signed and in order. They need the archive.
+- name: keys
+  description: Give each person and program a key of its own. A key manages only those of its own operator and mode.
 - name: rulesets
   description: 'Rule sets: the built-in `classic` and `friends`, and any of your own.'
 - name: maintenance
@@ -2372,6 +2374,114 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '501': {$ref: '#/components/responses/ArchiveRequired'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/keys:
+    post:
+      operationId: create_key
+      tags: [keys]
+      summary: Create a key
+      description: It can have no scope that your own key lacks, and cannot expire later. You may have 500 that
+        work. Takes the operator's key, without `Player-Id`. A key needs the scope `keys`.
+      security:
+      - {key: [keys]}
+      parameters:
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CreateKeyRequest'}
+            example:
+              name: Dana at support
+              scopes: [read, support]
+              expires_at: '2099-01-01T00:00:00Z'
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/KeyWithSecret'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409':
+          description: '`too_many_keys`: There are too many keys.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:too_many_keys
+                title: There are too many keys
+                status: 409
+                code: too_many_keys
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list_keys
+      tags: [keys]
+      summary: List keys
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `keys`.
+      security:
+      - {key: [keys]}
+      parameters:
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/KeyList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/keys/{id}:
+    delete:
+      operationId: revoke_key
+      tags: [keys]
+      summary: Revoke a key
+      description: It stops working within 5 seconds. Your own key must have all of its scopes, and may be that
+        key. The keys and tokens that it made go on working. Takes the operator's key, without `Player-Id`. A key
+        needs the scope `keys`.
+      security:
+      - {key: [keys]}
+      parameters:
+      - {$ref: '#/components/parameters/KeyId'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Key'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/rulesets:
     get:
       operationId: list_rulesets
@@ -3457,6 +3567,26 @@ components:
         player: {type: string}
         seed: {type: string}
       required: [player, seed]
+    CreateKeyRequest:
+      type: object
+      properties:
+        name:
+          type: [string, 'null']
+          description: 'Who or what holds the key, for the feed''s `key_name`: 1 to 64 letters, digits, spaces and
+            . _ @ -.'
+          maxLength: 64
+        scopes:
+          type: array
+          description: What it may do. Your own key must have each of them.
+          minItems: 1
+          maxItems: 20
+          items: {$ref: '#/components/schemas/Scope'}
+        expires_at:
+          description: An RFC 3339 time, or a UTC day for its start. No later than your own key's, which is the
+            default.
+          type: [string, 'null']
+      required: [scopes]
+      additionalProperties: false
     CreateRoundRequest:
       type: object
       properties:
@@ -4073,6 +4203,10 @@ components:
           type: array
           items: {$ref: '#/components/schemas/Scope'}
         created_at: {type: string, format: date-time}
+        expires_at:
+          type: [string, 'null']
+          format: date-time
+          description: Absent from events before release 1.2.
         revoked_at: {type: [string, 'null'], format: date-time}
       required: [created_at, id, name, revoked_at, scopes]
     FeedKeyCreated:
@@ -5056,6 +5190,73 @@ components:
           maximum: 10000000000000
           format: int64
       additionalProperties: false
+    Key:
+      type: object
+      properties:
+        id: {type: string}
+        livemode: {type: boolean}
+        name: {type: [string, 'null']}
+        scopes:
+          type: array
+          items: {$ref: '#/components/schemas/Scope'}
+        last4:
+          type: string
+          description: The last four characters of its secret.
+        created_at: {type: string, format: date-time}
+        created_by:
+          type: [string, 'null']
+          description: The id of the key that made it. Null if the command did.
+        expires_at:
+          type: [string, 'null']
+          format: date-time
+          description: Null if it never expires.
+        revoked_at: {type: [string, 'null'], format: date-time}
+        last_used_at:
+          type: [string, 'null']
+          format: date-time
+          description: To within a few seconds. Null if it has not been used.
+      required: [created_at, created_by, expires_at, id, last4, last_used_at, livemode, name, revoked_at, scopes]
+    KeyList:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: Newest first, with those that are revoked or expired.
+          items: {$ref: '#/components/schemas/Key'}
+      required: [data, next_cursor]
+    KeyWithSecret:
+      type: object
+      properties:
+        id: {type: string}
+        livemode: {type: boolean}
+        name: {type: [string, 'null']}
+        scopes:
+          type: array
+          items: {$ref: '#/components/schemas/Scope'}
+        last4:
+          type: string
+          description: The last four characters of its secret.
+        created_at: {type: string, format: date-time}
+        created_by:
+          type: [string, 'null']
+          description: The id of the key that made it. Null if the command did.
+        expires_at:
+          type: [string, 'null']
+          format: date-time
+          description: Null if it never expires.
+        revoked_at: {type: [string, 'null'], format: date-time}
+        last_used_at:
+          type: [string, 'null']
+          format: date-time
+          description: To within a few seconds. Null if it has not been used.
+        secret:
+          type: string
+          description: '`sk_test_…` or `sk_live_…`. No read shows it again.'
+      required: [created_at, created_by, expires_at, id, last4, last_used_at, livemode, name, revoked_at, scopes,
+        secret]
     KickRequest:
       type: object
       properties:
@@ -5674,7 +5875,7 @@ components:
       enum: [malformed_request, player_required, unauthorized, token_expired, forbidden, not_found, method_not_allowed,
         wrong_phase, not_your_turn, stale_turn, action_not_allowed, no_bets, nothing_to_repeat, insufficient_funds,
         loss_limit, balance_limit, too_many_open_rounds, reference_conflict, ruleset_exists, currency_in_use, external_wallet,
-        wallet_refused, too_many_webhooks, ruleset_archived, player_suspended, player_excluded, player_in_play,
+        wallet_refused, too_many_keys, too_many_webhooks, ruleset_archived, player_suspended, player_excluded, player_in_play,
         player_has_money, player_erasing, paused, seed_changed, table_full, table_closed, not_seated, too_many_bans,
         not_enough_players, bank_cannot_cover, price_changed, body_too_large, validation_failed, idempotency_key_reused,
         rate_limited, internal_error, archive_required, unavailable]
@@ -7046,6 +7247,12 @@ components:
         type: string
         pattern: ^[A-Z0-9_]{2,12}$
         examples: [PLAY]
+      in: path
+      required: true
+    KeyId:
+      name: id
+      description: A key's `id`, which is not its secret.
+      schema: {type: string, minLength: 1}
       in: path
       required: true
     WebhookId:

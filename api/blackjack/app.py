@@ -10,7 +10,7 @@ from flask import Flask
 from blackjack.outbound.client import Client
 from blackjack.redis_client import Redis
 from blackjack.service.access import rate_limits
-from blackjack.service.access.credentials import Credentials
+from blackjack.service.access.credentials import SAVE_USES_SECONDS, Credentials
 from blackjack.service.access.in_flight import InFlight
 from blackjack.service.background import sweeper
 from blackjack.service.background.bot_turns import BotTurns
@@ -47,9 +47,11 @@ def create_app(settings: Settings | None = None, *, chores: bool = True) -> Flas
 
 
 def _build_runtime(settings: Settings, redis: Redis, with_jobs: bool) -> Runtime:
+    credentials = Credentials(redis)
     notices = Notices(redis)
+    outbound = Client(settings.outbound_allow)
     odds_processes = OddsProcesses()
-    wallets = WalletConnection(redis, Client(settings.outbound_allow), settings.wallet_timeout_ms)
+    wallets = WalletConnection(redis, outbound, settings.wallet_timeout_ms)
     bot_turns = BotTurns(partial(Request, redis, wallets=wallets), odds_processes)
     clocks = sweeper.Sweeper(redis, bot_turns, wallets.credit_sender)
     limits = rate_limits.RateLimits(redis, settings.rate_limit_per_minute)
@@ -72,6 +74,7 @@ def _build_runtime(settings: Settings, redis: Redis, with_jobs: bool) -> Runtime
         Job(rate_limits.POOL_SECONDS, limits.pool),
         Job(rate_limits.BUCKET_SECONDS, limits.forget_empty),
         Job(watermark.READ_SECONDS, memory.read),
+        Job(SAVE_USES_SECONDS, credentials.save_uses, credentials.save_uses),
         Job(REPORT_SECONDS, reporter.report),
     ]
     # Otherwise the archiver trims.
@@ -85,9 +88,10 @@ def _build_runtime(settings: Settings, redis: Redis, with_jobs: bool) -> Runtime
         redis=redis,
         archive=archive,
         feed_waiters=feed_waiters,
-        credentials=Credentials(redis),
+        credentials=credentials,
         notices=notices,
         odds_processes=odds_processes,
+        outbound=outbound,
         wallets=wallets,
         in_flight=InFlight(settings, limits),
         watermark=memory,

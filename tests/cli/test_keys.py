@@ -63,3 +63,14 @@ def test_commands_run_at_once_share_one_store(tmp_path: Path) -> None:
 def test_listing_in_the_wrong_folder_says_so_and_makes_no_store(tmp_path: Path) -> None:
     assert "There is no store in" in refusal(blackjack("keys", "list", cwd=tmp_path))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_key_can_expire(tmp_path: Path) -> None:
+    def create(expiry):
+        return blackjack("keys", "create", "--operator", "acme", "--expires-at", expiry, cwd=tmp_path)
+
+    assert create("2999-01-31").returncode == 0
+    assert "in the future" in refusal(create("2001-01-31"))
+    assert "2030-01-31" in create("soon").stderr
+    titles, row = map(str.split, blackjack("keys", "list", "--last-used", cwd=tmp_path).stdout.splitlines())
+    assert (titles[-2:], row[-2:]) == (["EXPIRES", "USED"], ["2999-01-31T00:00:00Z", "-"])

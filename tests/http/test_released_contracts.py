@@ -17,11 +17,12 @@ NEW_VALUES = {
     *("loss_limit", "player_excluded", "too_many_bans", "too_many_webhooks", "archive_required"),
     *("currency_in_use", "external_wallet", "wallet_refused"),
     *("player_erasing", "player_has_money", "player_in_play"),
-    *("support", "keys"),
+    *("support", "keys", "too_many_keys", "updated", "webhook.test"),
     "price_changed",
 }
 # These come only in place of an event whose record is damaged. The changelog has the upgrade step.
-NEW_EVENTS = {"round.damaged", "transfer.damaged"}
+# `webhook.test` comes only when it is asked for.
+NEW_EVENTS = {"webhook.test", "round.damaged", "transfer.damaged"}
 _PROSE = {"description", "summary", "example", "examples"}
 _NOT_FOR_CLIENTS = {"security"}
 _CEILINGS = {"maximum", "maxLength", "maxItems", "maxProperties"}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 BOOKS = "bj:{registry}:books"
 API_KEYS = "bj:{registry}:api-keys"
 """The hash of all API keys, and the channel that announces changes to it."""
+API_KEY_USES = "bj:{registry}:api-key-uses"
 PROBE = "bj:{registry}:probe"
 DATABASE = "bj:{registry}:database"
 
@@ -86,6 +87,11 @@ def token(secret: str) -> str:
 def receipt(player: str | None, idempotency_key: str) -> str:
     scoped_key = f"{player or ''} {idempotency_key}"
     return "receipt:" + hashlib.blake2b(scoped_key.encode(), digest_size=16).hexdigest()
+
+
+def api_key_seed(seed: str) -> str:
+    """The name of a new API key in a receipt. No Redis key has this name."""
+    return "api-key-seed:" + seed
 
 
 def issued_secret(receipt_name: str) -> str:
@@ -265,11 +271,20 @@ def reference_digest(reference: str) -> tuple[int, list[str]]:
 # Webhooks.
 
 WEBHOOKS = "webhooks"
+WEBHOOK_TESTS = "webhook-tests"
 
 
 def webhook(id: str) -> str:
     """The name of a webhook in a receipt. No key has this name."""
     return "webhook:" + id
+
+
+def webhook_attempts(id: str) -> str:
+    return "webhook-attempts:" + id
+
+
+def webhook_test(id: str) -> str:
+    return "webhook-test:" + id
 
 
 def webhook_lease(id: str) -> str:

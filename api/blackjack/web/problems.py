@@ -47,6 +47,7 @@ PROBLEM_TYPES: dict[Code, ProblemType] = {
     "currency_in_use": ProblemType(409, "The currency has had balances here"),
     "external_wallet": ProblemType(409, "The currency is held in the operator's own wallet"),
     "wallet_refused": ProblemType(409, "The operator's wallet refused the stake"),
+    "too_many_keys": ProblemType(409, "There are too many keys"),
     "too_many_webhooks": ProblemType(409, "There are too many webhooks"),
     "ruleset_archived": ProblemType(409, "The rule set is archived"),
     "player_suspended": ProblemType(409, "The player is suspended"),

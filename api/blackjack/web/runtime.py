@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from blackjack.outbound.client import Client
 from blackjack.redis_client import Redis
 from blackjack.redis_client.per_process import PerProcess
 from blackjack.service.access.credentials import Credentials
@@ -30,6 +31,7 @@ class Runtime:
     credentials: Credentials
     notices: Notices
     odds_processes: OddsProcesses
+    outbound: Client
     wallets: WalletConnection
     in_flight: InFlight
     watermark: Watermark

@@ -5,11 +5,20 @@ from pathlib import Path
 from typing import get_args
 
 import click
+from marshmallow import ValidationError
 
 from blackjack.cli.connection import connect
 from blackjack.cli.environment import data_dir_option
 from blackjack.store.format.records import Scope
 from blackjack.store.registry.api_keys import ApiKeys
+from blackjack.web.schemas.fields import Moment
+
+
+def _moment(context: click.Context, parameter: click.Parameter, text: str | None) -> int | None:
+    try:
+        return None if text is None else Moment("").deserialize(text)
+    except ValidationError as error:
+        raise click.BadParameter(" ".join(error.messages)) from None
 
 
 @click.group()
@@ -35,19 +44,27 @@ def keys() -> None:
     multiple=True,
     help="What the key may do. Repeat it for several. With none, it may do everything.",
 )
+@click.option(
+    "--expires-at",
+    metavar="TIME",
+    callback=_moment,
+    help="When the key stops working: a UTC day, as 2030-01-31, or an RFC 3339 time. By default, never.",
+)
 @data_dir_option
 def create(
-    operator: str | None, live: bool, name: str | None, scopes: tuple[Scope, ...], data_dir: Path
+    operator: str | None,
+    live: bool,
+    name: str | None,
+    scopes: tuple[Scope, ...],
+    expires_at: int | None,
+    data_dir: Path,
 ) -> None:
     """Print a new key. It cannot be shown again."""
     with connect(data_dir, create=operator is not None) as redis:
         api_keys = ApiKeys(redis)
         try:
-            click.echo(
-                api_keys.create(
-                    _only_operator(api_keys) if operator is None else operator, live, name, scopes
-                )
-            )
+            operator = _only_operator(api_keys) if operator is None else operator
+            click.echo(api_keys.create(operator, live, name, scopes, expires_at))
         except ValueError as error:
             raise click.ClickException(str(error)) from error
 
@@ -60,20 +77,29 @@ def _only_operator(api_keys: ApiKeys) -> str:
 
 
 @keys.command("list")
+@click.option("--last-used", is_flag=True, help="Add a column for when each key was last used.")
 @data_dir_option
-def list_keys(data_dir: Path) -> None:
+def list_keys(last_used: bool, data_dir: Path) -> None:
     """List the keys, oldest first, without their secrets."""
     with connect(data_dir) as redis:
-        records = ApiKeys(redis).list()
-    rows = [("ID", "OPERATOR", "KEY", "CREATED", "REVOKED", "SCOPES", "NAME")]
-    for record in records:
-        key = f"sk_{'live' if record.live else 'test'}_...{record.last4}"
-        times = _time(record.created_at), _time(record.revoked_at)
-        rows.append(
-            (record.id, record.operator, key, *times, ",".join(record.scopes or ["all"]), record.name or "-")
-        )
-    plain = not any(record.name or record.scopes for record in records)
-    shown = [row[:-2] if plain else row for row in rows]
+        api_keys = ApiKeys(redis)
+        records = api_keys.list()
+        used = api_keys.last_uses([key.id for key in records])
+    columns = {
+        "ID": [key.id for key in records],
+        "OPERATOR": [key.operator for key in records],
+        "KEY": [f"sk_{'live' if key.live else 'test'}_...{key.last4}" for key in records],
+        "CREATED": [_time(key.created_at) for key in records],
+        "REVOKED": [_time(key.revoked_at) for key in records],
+    }
+    if any(key.expires_at for key in records):
+        columns["EXPIRES"] = [_time(key.expires_at) for key in records]
+    if last_used:
+        columns["USED"] = [_time(used.get(key.id)) for key in records]
+    if any(key.name or key.scopes for key in records):
+        columns["SCOPES"] = [",".join(key.scopes or ["all"]) for key in records]
+        columns["NAME"] = [key.name or "-" for key in records]
+    shown = [tuple(columns), *zip(*columns.values(), strict=True)]
     widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
     for row in shown:
         click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -8,19 +8,21 @@ crash therefore loses none, and the feed drops duplicates.
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import get_args
+from itertools import groupby
+from operator import itemgetter
+from typing import TypeAlias
 
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.archive.writing.feed import event_id, key_events
-from blackjack.engine.views.times import rfc3339
 from blackjack.pacing import with_jitter
 from blackjack.redis_client import ResponseError, Unavailable
+from blackjack.service.access.api_keys import key_view
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.jobs.agenda import Agenda
 from blackjack.service.jobs.subscriptions import Subscriptions
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable
-from blackjack.store.format.records import ApiKey, FeedNote, Scope
+from blackjack.store.format.records import Actor, ApiKey, FeedNote
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
 from blackjack.store.registry.api_keys import ApiKeys
@@ -30,11 +32,13 @@ RETRY_SECONDS = 1
 COMPARE_SECONDS = 60
 """A change to a key publishes a notice. Comparing this often as well makes up for a lost notice."""
 
+Missing: TypeAlias = dict[Book, list[tuple[Actor | None, FeedNote]]]
+
 
 class KeyEvents:
     def __init__(self, stores: Stores) -> None:
         self._stores = stores
-        self._missing: dict[Book, list[FeedNote]] = {}
+        self._missing: Missing = {}
         self._agenda: Agenda[str] = Agenda()
         self._agenda.add(keys.API_KEYS)
         self._subscriptions = Subscriptions(stores.redis, self._agenda.on_notice)
@@ -52,26 +56,29 @@ class KeyEvents:
             with suppress(Unavailable, Unreadable, ResponseError):
                 page = entries.read(self._stores.redis, book, 0)
                 if page.link:
-                    entries.enqueue(self._stores.redis, book, page.now, [], self._missing[book])
+                    for actor, theirs in groupby(self._missing[book], itemgetter(0)):
+                        notes = [note for _, note in theirs]
+                        entries.enqueue(self._stores.redis, book, page.now, [], notes, actor)
                     del self._missing[book]
 
-    def _compare(self) -> dict[Book, list[FeedNote]]:
+    def _compare(self) -> Missing:
         registry = ApiKeys(self._stores.redis)
         listed = registry.list()
-        notes = [(Book.of(key.operator, key.live), note) for key in listed for note in _notes(key)]
-        in_feed = self._stores.database.ask(partial(key_events, books={book.id for book, _ in notes}))
-        missing: dict[Book, list[FeedNote]] = {}
-        for book, note in notes:
+        notes = [(Book.of(key.operator, key.live), *each) for key in listed for each in _notes(key)]
+        in_feed = self._stores.database.ask(partial(key_events, books={book.id for book, _, _ in notes}))
+        missing: Missing = {}
+        for book, actor, note in notes:
             if event_id(book.id, note.type, note.subject, note.at) not in in_feed:
-                missing.setdefault(book, []).append(note)
+                missing.setdefault(book, []).append((actor, note))
         if missing:
             registry.require_safe(listed)
         return missing
 
 
-def _notes(key: ApiKey) -> Iterator[FeedNote]:
-    scopes = [scope for scope in get_args(Scope) if key.may(scope)]
-    view = {"id": key.id, "name": key.name, "scopes": scopes, "created_at": rfc3339(key.created_at)}
-    yield FeedNote("key.created", view | {"revoked_at": None}, subject=key.id, at=key.created_at)
-    if at := key.revoked_at:
-        yield FeedNote("key.revoked", view | {"revoked_at": rfc3339(at)}, subject=key.id, at=at)
+def _notes(key: ApiKey) -> Iterator[tuple[Actor | None, FeedNote]]:
+    """Each of the key's events, with who caused it."""
+    view = key_view(key)
+    created = FeedNote("key.created", view | {"revoked_at": None}, subject=key.id, at=key.created_at)
+    yield key.created_by, created
+    if key.revoked_at:
+        yield key.revoked_by, FeedNote("key.revoked", view, subject=key.id, at=key.revoked_at)

@@ -13,6 +13,7 @@ ServiceCode: TypeAlias = Literal[
     "reference_conflict",
     "ruleset_exists",
     "too_many_webhooks",
+    "too_many_keys",
     "currency_in_use",
     "external_wallet",
     "wallet_refused",

@@ -290,6 +290,9 @@ class ApiKey(Fact, frozen=True):
     def may(self, scope: Scope) -> bool:
         return self.scopes is None or scope in self.scopes
 
+    def works_at(self, now: int) -> bool:
+        return self.revoked_at is None and (self.expires_at is None or now < self.expires_at)
+
 
 class BookRecord(Fact, frozen=True):
     operator: str

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from blackjack.redis_client import Redis, Unavailable
 from blackjack.store import keys
 from blackjack.store.format import codec
-from blackjack.store.format.records import Change, FeedNote, OutboxEntry
+from blackjack.store.format.records import Actor, Change, FeedNote, OutboxEntry
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
 from blackjack.store.outbox.link import Link, link_in
@@ -103,10 +103,15 @@ def require_replicated(redis: Redis, book: Book, entry: Entry) -> None:
 
 
 def enqueue(
-    redis: Redis, book: Book, now: int, changes: Sequence[Change], notes: Sequence[FeedNote] = ()
+    redis: Redis,
+    book: Book,
+    now: int,
+    changes: Sequence[Change],
+    notes: Sequence[FeedNote] = (),
+    actor: Actor | None = None,
 ) -> None:
     """Adds an entry outside a commit. Even an empty one makes the archiver copy the latest ledger rows."""
-    content = codec.pack_entry(OutboxEntry(now, list(changes), None, list(notes)))
+    content = codec.pack_entry(OutboxEntry(now, list(changes), actor, list(notes)))
     redis.run(_ENQUEUE, _keys(book), (secrets.token_bytes(8), content))
 
 

@@ -1,24 +1,46 @@
 """Stores operators' API keys. Only the hashes of their secrets are kept."""
 
 import hashlib
+import math
 import re
 import secrets
-from collections.abc import Collection, Sequence
-from typing import get_args
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
 from blackjack.redis_client import Redis, Script, Unavailable
 from blackjack.store import keys
 from blackjack.store.format import codec
-from blackjack.store.format.records import ApiKey, Scope
+from blackjack.store.format.records import Actor, ApiKey, Scope
 from blackjack.store.keys import Book
+from blackjack.store.lua import script
 from blackjack.store.registry.books import open_book
 
-_NAME = re.compile(r"[^\W_][\w .@-]{0,63}(?<! )")
-_NAME_FORM = "1 to 64 letters, digits, spaces and . _ @ -"
-_SAVE = Script("#!lua\nreturn redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])")
-_READ = Script("#!lua flags=no-writes\nreturn redis.call('HGETALL', KEYS[1])")
+LONGEST_NAME = 64
+NAME = re.compile(rf"[^\W_][\w .@-]{{0,{LONGEST_NAME - 1}}}(?<! )")
+NAME_FORM = f"1 to {LONGEST_NAME} letters, digits, spaces and . _ @ -"
+
+# Writes are scripts so that they can wait for replicas: a failover must not bring a revoked key back.
+_SET = Script("#!lua flags=allow-oom\nreturn redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])")
+_ADD, _REPLACE = script("api_keys/add"), script("api_keys/replace")
+_LIST = script("api_keys/list", "clock")
+
+
+class Registry(NamedTuple):
+    """Every operator's keys, as read at one moment."""
+
+    by_digest: dict[str, ApiKey]
+    now: int
+
+    def of(self, book: Book) -> dict[str, ApiKey]:
+        """One book's keys by id, oldest first."""
+        own = (key for key in self.by_digest.values() if Book.of(key.operator, key.live) == book)
+        return {key.id: key for key in sorted(own, key=lambda key: (key.created_at, key.id))}
+
+    def holder_of(self, secret: str) -> ApiKey | None:
+        return self.by_digest.get(_digest(secret))
 
 
 class ApiKeys:
@@ -26,58 +48,95 @@ class ApiKeys:
         self._redis = redis
 
     def create(
-        self, operator: str, live: bool, name: str | None = None, scopes: Collection[Scope] = ()
+        self,
+        operator: str,
+        live: bool,
+        name: str | None = None,
+        scopes: Collection[Scope] = (),
+        expires_at: int | None = None,
     ) -> str:
-        """Creates a key and returns its secret, which cannot be read again.
+        """Creates a key, and its book if need be. Returns the secret, which cannot be read again.
 
         With no scopes, it has them all.
         """
-        if not _NAME.fullmatch(operator):
-            raise ValueError(f"An operator's name is {_NAME_FORM}, such as acme.")
-        if name is not None and not _NAME.fullmatch(name):
-            raise ValueError(f"A key's name is {_NAME_FORM}, such as support.")
+        if not NAME.fullmatch(operator):
+            raise ValueError(f"An operator's name is {NAME_FORM}, such as acme.")
+        if name is not None and not NAME.fullmatch(name):
+            raise ValueError(f"A key's name is {NAME_FORM}, such as support.")
+        now = self._now()
+        if expires_at is not None and expires_at <= now:
+            raise ValueError("A key's expiry must be in the future.")
         open_book(self._redis, operator, live)
-        secret = f"sk_{'live' if live else 'test'}_{secrets.token_hex(24)}"
-        chosen = tuple(scope for scope in get_args(Scope) if scope in scopes) or None
-        key = ApiKey(
-            f"key_{secrets.token_hex(6)}", operator, live, secret[-4:], self._now(), None, name, chosen
-        )
-        self._save(_digest(secret), key)
+        secret = secret_from(live, secrets.token_bytes(24))
+        id = f"key_{secrets.token_hex(6)}"
+        key = ApiKey(id, operator, live, secret[-4:], now, None, name, in_order(scopes) or None, expires_at)
+        self._redis.run(_SET, [keys.API_KEYS], (_digest(secret), codec.pack_document(key)), durable=True)
+        self._announce()
         return secret
 
+    def add(self, secret: str, key: ApiKey, as_read: Registry) -> bool:
+        """Adds a key to a book that exists. False if any key has been added since that read."""
+        args = (_digest(secret), codec.pack_document(key), len(as_read.by_digest))
+        if added := self._redis.run(_ADD, [keys.API_KEYS], args, durable=True):
+            self._announce()
+        return bool(added)
+
     def find(self, secret: str) -> ApiKey | None:
-        """The key with this secret, or None if it is unknown or revoked."""
+        """The key with this secret, or None if it is unknown, revoked or expired."""
+        key = self.look_up(secret)
+        return key if key and self.seconds_left(key) > 0 else None
+
+    def look_up(self, secret: str) -> ApiKey | None:
+        """The key with this secret, which may have expired. None if it is unknown or revoked."""
         data = self._redis.call("HGET", keys.API_KEYS, _digest(secret))
-        key = codec.unpack_document("an API key", data, ApiKey) if data else None
+        key = _unpack(data) if data else None
         return key if key and key.revoked_at is None else None
+
+    def seconds_left(self, key: ApiKey) -> float:
+        """Until the key expires, by Redis's clock."""
+        return math.inf if key.expires_at is None else (key.expires_at - self._now()) / 1000
 
     def is_revoked_in(self, book: Book, secret: str) -> bool:
         """Whether a key known to be this book's has been revoked. It reads only the book's own primary."""
         return bool(self._redis.call("HEXISTS", book.key(keys.REVOKED_KEYS), _digest(secret)))
 
-    def revoke(self, id_or_secret: str) -> bool:
-        """Revokes a key. Returns False if there is no such key."""
-        for digest, key in self._by_digest().items():
+    def revoke(self, id_or_secret: str, by: Actor | None = None) -> ApiKey | None:
+        """Returns the key as revoked, or None if there is no such key. The first revocation stands."""
+        flat, now = self._redis.run(_LIST, [keys.API_KEYS], ())
+        for digest, data in _pairs(flat).items():
+            key = _unpack(data)
             if id_or_secret == key.id or _digest(id_or_secret) == digest:
-                self._save(digest, replace(key, revoked_at=key.revoked_at or self._now()))
+                revoked = key if key.revoked_at else replace(key, revoked_at=now, revoked_by=by)
+                args = (digest, data, codec.pack_document(revoked))
+                stored = self._redis.run(_REPLACE, [keys.API_KEYS], args, durable=True)
+                self._announce()
                 book = Book.of(key.operator, key.live)
-                self._redis.run(_SAVE, [book.key(keys.REVOKED_KEYS)], (digest, ""), durable=True)
+                self._redis.run(_SET, [book.key(keys.REVOKED_KEYS)], (digest, ""), durable=True)
                 self._redis.call("PUBLISH", book.key(keys.REVOCATIONS), "")
-                return True
-        return False
+                return _unpack(stored) if stored else None
+        return None
+
+    def read(self, safely: bool = False) -> Registry:
+        """With `safely`, and the replica wait on, it returns only once no failover can lose what it read."""
+        flat, now = self._redis.run(_LIST, [keys.API_KEYS], (), durable=safely)
+        return Registry({digest: _unpack(data) for digest, data in _pairs(flat).items()}, now)
 
     def require_safe(self, listed: Collection[ApiKey]) -> None:
         """With the replica wait on, returns only once no failover can lose the listed keys."""
-        safe = _unpack(self._redis.run(_READ, [keys.API_KEYS], (), durable=True))
-        if not set(listed) <= set(safe.values()):
+        if not set(listed) <= set(self.read(safely=True).by_digest.values()):
             raise Unavailable("The keys changed while they were being read.")
 
-    def _by_digest(self) -> dict[str, ApiKey]:
-        return _unpack(self._redis.call("HGETALL", keys.API_KEYS))
+    def note_uses(self, seconds_ago: Mapping[str, float]) -> None:
+        """Records when each of these keys, by id, was last used."""
+        now = self._now()
+        times = ((id, now - int(seconds * 1000)) for id, seconds in seconds_ago.items())
+        self._redis.call("HSET", keys.API_KEY_USES, *chain.from_iterable(times))
 
-    def _save(self, digest: str, key: ApiKey) -> None:
-        # This is a script so that it can wait for replicas: a failover must not bring a revoked key back.
-        self._redis.run(_SAVE, [keys.API_KEYS], (digest, codec.pack_document(key)), durable=True)
+    def last_uses(self, ids: Sequence[str]) -> dict[str, int]:
+        times = self._redis.call("HMGET", keys.API_KEY_USES, *ids) if ids else []
+        return {id: int(time) for id, time in zip(ids, times, strict=True) if time}
+
+    def _announce(self) -> None:
         self._redis.call("PUBLISH", keys.API_KEYS, "")
 
     def _now(self) -> int:
@@ -85,12 +144,23 @@ class ApiKeys:
         return int(seconds) * 1000 + int(microseconds) // 1000
 
     def list(self) -> list[ApiKey]:
-        return sorted(self._by_digest().values(), key=lambda key: key.created_at)
+        return sorted(self.read().by_digest.values(), key=lambda key: key.created_at)
 
 
-def _unpack(flat: Sequence[bytes]) -> dict[str, ApiKey]:
-    pairs = zip(flat[::2], flat[1::2], strict=True)
-    return {digest.decode(): codec.unpack_document("an API key", data, ApiKey) for digest, data in pairs}
+def secret_from(live: bool, random: bytes) -> str:
+    return f"sk_{'live' if live else 'test'}_{random[:24].hex()}"
+
+
+def in_order(scopes: Collection[Scope]) -> tuple[Scope, ...]:
+    return tuple(scope for scope in get_args(Scope) if scope in scopes)
+
+
+def _pairs(flat: Sequence[bytes]) -> dict[str, bytes]:
+    return {digest.decode(): data for digest, data in zip(flat[::2], flat[1::2], strict=True)}
+
+
+def _unpack(data: bytes) -> ApiKey:
+    return codec.unpack_document("an API key", data, ApiKey)
 
 
 def _digest(secret: str) -> str:

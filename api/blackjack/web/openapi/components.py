@@ -50,6 +50,7 @@ PATH_PARAMETERS = {
     "players": PathParameter("PlayerId", "id", "Your own id for the player.", PLAYER_ID),
     "rulesets": PathParameter("RulesetId", "id", "`classic`, `friends` or one of your own.", RULESET_ID),
     "wallets": PathParameter("Currency", "currency", "The currency that the wallet holds.", CURRENCY),
+    "keys": PathParameter("KeyId", "id", "A key's `id`, which is not its secret."),
     "webhooks": PathParameter("WebhookId", "id", "A webhook's `id`."),
     "transfers": PathParameter("Reference", "reference", "Your own reference for the transfer.", REFERENCE),
 }

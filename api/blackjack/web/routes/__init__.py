@@ -17,6 +17,7 @@ _MODULES = (
     "history",
     "feed",
     "webhooks",
+    "keys",
     "rulesets",
     "maintenance",
     "odds",

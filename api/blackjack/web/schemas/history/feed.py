@@ -68,6 +68,7 @@ class FeedKey(Output):
     name = text(null=True)
     scopes = many(choice(get_args(Scope)))
     created_at = moment()
+    expires_at = moment("Absent from events before release 1.2.", null=True, sometimes=True)
     revoked_at = moment(null=True)
 
 
