@@ -768,6 +768,158 @@ paths:
         '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+    patch:
+      operationId: update_table
+      tags: [tables]
+      summary: Change a table
+      description: An open round keeps its clocks and `on_timeout`, and `next_settings` shows the new ones until
+        it ends. The table's overflow tables change with it, and cannot be changed by themselves. Takes the operator's
+        key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/TableId'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/UpdateTableRequest'}
+            example: {name: Fast table, turn_seconds: 10}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Table'}
+              examples:
+                example: {$ref: '#/components/examples/Table'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `action_not_allowed`: The rules do not allow that action.
+            - `table_closed`: The table is closed.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:action_not_allowed
+                title: The rules do not allow that action
+                status: 409
+                code: action_not_allowed
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tables/join:
+    post:
+      operationId: join_table_by_code
+      tags: [tables]
+      summary: Sit down at a private table
+      description: From then on you can read it, and join it again, by its `id`. A wrong code is a 404, and after
+        20 of them in an hour every code is a 429. Takes a player's token, or the operator's key with `Player-Id`.
+        A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/Player-Id'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/JoinByCodeRequest'}
+            example: {code: K7MP-3XWD, display_name: Ann, bank_limit: 50000}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Table'}
+              examples:
+                example: {$ref: '#/components/examples/Table'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `wrong_phase`: The round is in another phase.
+            - `ruleset_archived`: The rule set is archived.
+            - `player_suspended`: The player is suspended.
+            - `player_erasing`: The player is being erased.
+            - `table_full`: The table is full.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:wrong_phase
+                title: The round is in another phase
+                status: 409
+                code: wrong_phase
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tables/{id}/invite:
+    post:
+      operationId: replace_invite_code
+      tags: [tables]
+      summary: Replace a private table's code
+      description: For the operator and the table's creator. The old code stops working, and those it let in stay.
+        A key needs the scope `manage`, or `play` with `Player-Id`.
+      security:
+      - {key: [manage]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/TableId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Table'}
+              examples:
+                example: {$ref: '#/components/examples/Table'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `action_not_allowed`: The rules do not allow that action.
+            - `player_erasing`: The player is being erased.
+            - `table_closed`: The table is closed.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:action_not_allowed
+                title: The rules do not allow that action
+                status: 409
+                code: action_not_allowed
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/tables/{id}/join:
     post:
       operationId: join_table
@@ -3708,6 +3860,9 @@ components:
         overflow:
           type: [boolean, 'null']
           description: Whether, once full, it opens overflow tables with the same settings. False by default.
+        private:
+          type: [boolean, 'null']
+          description: Whether players need its `invite_code` to see it or join it. False by default.
         name: {type: [string, 'null'], maxLength: 100}
         metadata:
           type: [object, 'null']
@@ -3996,6 +4151,7 @@ components:
       - {$ref: '#/components/schemas/PlayerUpdatedEvent'}
       - {$ref: '#/components/schemas/PlayerLeftEvent'}
       - {$ref: '#/components/schemas/BankPassedEvent'}
+      - {$ref: '#/components/schemas/TableUpdatedEvent'}
       - {$ref: '#/components/schemas/TableClosedEvent'}
       discriminator:
         propertyName: type
@@ -4018,6 +4174,7 @@ components:
           player.updated: '#/components/schemas/PlayerUpdatedEvent'
           player.left: '#/components/schemas/PlayerLeftEvent'
           bank.passed: '#/components/schemas/BankPassedEvent'
+          table.updated: '#/components/schemas/TableUpdatedEvent'
           table.closed: '#/components/schemas/TableClosedEvent'
     EventList:
       type: object
@@ -4135,6 +4292,8 @@ components:
       - {$ref: '#/components/schemas/FeedRoundDamaged'}
       - {$ref: '#/components/schemas/FeedTurnAwaited'}
       - {$ref: '#/components/schemas/FeedTableCreated'}
+      - {$ref: '#/components/schemas/FeedTableUpdated'}
+      - {$ref: '#/components/schemas/FeedTableInviteReplaced'}
       - {$ref: '#/components/schemas/FeedTableClosed'}
       - {$ref: '#/components/schemas/FeedTableJoined'}
       - {$ref: '#/components/schemas/FeedTableLeft'}
@@ -4165,6 +4324,8 @@ components:
           round.damaged: '#/components/schemas/FeedRoundDamaged'
           turn.awaited: '#/components/schemas/FeedTurnAwaited'
           table.created: '#/components/schemas/FeedTableCreated'
+          table.updated: '#/components/schemas/FeedTableUpdated'
+          table.invite_replaced: '#/components/schemas/FeedTableInviteReplaced'
           table.closed: '#/components/schemas/FeedTableClosed'
           table.joined: '#/components/schemas/FeedTableJoined'
           table.left: '#/components/schemas/FeedTableLeft'
@@ -4190,10 +4351,11 @@ components:
           book.rewound: '#/components/schemas/FeedBookRewound'
     FeedEventType:
       type: string
-      enum: [round.ended, round.damaged, turn.awaited, table.created, table.closed, table.joined, table.left, transfer.created,
-        transfer.damaged, player.suspended, player.excluded, player.limits_changed, player.reinstated, player.banned,
-        player.unbanned, player.tokens_revoked, player.erased, ruleset.created, ruleset.archived, maintenance.started,
-        maintenance.ended, key.created, key.revoked, webhook.changed, wallet.changed, wallet.rolled_back, book.rewound]
+      enum: [round.ended, round.damaged, turn.awaited, table.created, table.updated, table.invite_replaced, table.closed,
+        table.joined, table.left, transfer.created, transfer.damaged, player.suspended, player.excluded, player.limits_changed,
+        player.reinstated, player.banned, player.unbanned, player.tokens_revoked, player.erased, ruleset.created,
+        ruleset.archived, maintenance.started, maintenance.ended, key.created, key.revoked, webhook.changed, wallet.changed,
+        wallet.rolled_back, book.rewound]
     FeedKey:
       type: object
       properties:
@@ -4631,7 +4793,7 @@ components:
       properties:
         id:
           type: string
-          description: 'Unguessable: it serves as the invitation.'
+          description: Unguessable. It serves as the invitation, unless the table is private.
         name:
           type: [string, 'null']
           description: Someone's own text. Show it as text.
@@ -4648,6 +4810,7 @@ components:
         turn_seconds: {type: integer, format: int64}
         on_timeout: {$ref: '#/components/schemas/TimeoutRule'}
         listed: {type: boolean}
+        private: {type: boolean}
         overflow:
           type: boolean
           description: Joining it seats you here or at an overflow table, so it is never full. False for an overflow
@@ -4660,7 +4823,7 @@ components:
           additionalProperties: {type: string}
         created_at: {type: string, format: date-time}
       required: [bank, bet_seconds, created_at, currency, game, id, listed, metadata, name, on_timeout, overflow,
-        overflow_of, ruleset, seats, turn_seconds]
+        overflow_of, private, ruleset, seats, turn_seconds]
     FeedTableClosed:
       type: object
       properties:
@@ -4701,6 +4864,31 @@ components:
         data: {$ref: '#/components/schemas/FeedTable'}
       required: [actor, at, data, id, livemode, seq, type]
       description: There is a new table.
+    FeedTableInviteReplaced:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: table.invite_replaced}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedTableInviteReplacedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A private table has a new invite code.
+    FeedTableInviteReplacedData:
+      type: object
+      properties:
+        table: {type: string}
+      required: [table]
     FeedTableJoined:
       type: object
       properties:
@@ -4756,6 +4944,26 @@ components:
         bot: {type: boolean}
         reason: {$ref: '#/components/schemas/LeaveReason'}
       required: [bot, player, reason, table]
+    FeedTableUpdated:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: table.updated}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedTable'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A table and its overflow tables have these settings from their next round.
     FeedTransferCreated:
       type: object
       properties:
@@ -5175,6 +5383,26 @@ components:
             `boxes`. It costs nothing, and insures no other box.
       required: [accept]
       additionalProperties: false
+    JoinByCodeRequest:
+      type: object
+      properties:
+        display_name:
+          type: [string, 'null']
+          description: What the others see. It is ignored if your token has one. It is normalised and loses its
+            invisible characters, and must not then be blank.
+          maxLength: 40
+        bank_limit:
+          type: [integer, 'null']
+          description: The most that you risk in one round as banker; 0 never banks. Required in live mode.
+          minimum: 0
+          maximum: 10000000000000
+          format: int64
+        code:
+          type: string
+          description: The table's `invite_code`, in either case. Spaces and hyphens are ignored.
+          maxLength: 40
+      required: [code]
+      additionalProperties: false
     JoinRequest:
       type: object
       properties:
@@ -5475,6 +5703,14 @@ components:
         most: {type: integer, format: int64}
       required: [least, most]
       description: The tightest bounds that the cards which you can see allow.
+    NextSettings:
+      type: object
+      properties:
+        ruleset: {type: string}
+        bet_seconds: {type: integer, format: int64}
+        turn_seconds: {type: integer, format: int64}
+        on_timeout: {$ref: '#/components/schemas/TimeoutRule'}
+      required: [bet_seconds, on_timeout, ruleset, turn_seconds]
     Obstacle:
       type: string
       enum: [not_a_pair, not_two_cards, split_limit, house_rule, insufficient_funds, loss_limit]
@@ -6603,7 +6839,7 @@ components:
       properties:
         id:
           type: string
-          description: 'Unguessable: it serves as the invitation.'
+          description: Unguessable. It serves as the invitation, unless the table is private.
         status: {$ref: '#/components/schemas/TableStatus'}
         livemode: {type: boolean}
         name:
@@ -6622,6 +6858,19 @@ components:
         turn_seconds: {type: integer, format: int64}
         on_timeout: {$ref: '#/components/schemas/TimeoutRule'}
         listed: {type: boolean}
+        next_settings:
+          description: What applies once the open round ends, if it differs.
+          anyOf:
+          - {$ref: '#/components/schemas/NextSettings'}
+          - {type: 'null'}
+        private: {type: boolean}
+        invite_code:
+          type: [string, 'null']
+          description: A private table's, for those seated and the operator, until it closes. Its creator also gets
+            it in the answers that issue it.
+        creator:
+          type: [string, 'null']
+          description: The player who created this private table. Null for any other.
         overflow:
           type: boolean
           description: Joining it seats you here or at an overflow table, so it is never full. False for an overflow
@@ -6650,8 +6899,9 @@ components:
           type: object
           additionalProperties: {type: string}
         created_at: {type: string, format: date-time}
-      required: [bank, banker, bet_seconds, created_at, currency, game, id, listed, livemode, metadata, name, next_server_seed_hash,
-        on_timeout, overflow, overflow_of, players, round, ruleset, seats, seq, status, turn_seconds]
+      required: [bank, banker, bet_seconds, created_at, creator, currency, game, id, invite_code, listed, livemode,
+        metadata, name, next_server_seed_hash, next_settings, on_timeout, overflow, overflow_of, players, private,
+        round, ruleset, seats, seq, status, turn_seconds]
       description: A shared table, as the caller may see it.
     TableClosedEvent:
       type: object
@@ -6690,6 +6940,27 @@ components:
           description: As it stands now.
           $ref: '#/components/schemas/Table'
       required: [data, table]
+    TableUpdatedEvent:
+      type: object
+      properties:
+        type: {type: string, const: table.updated}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        changed:
+          type: array
+          description: The names of the table's fields that changed.
+          items: {type: string}
+        ruleset:
+          type: string
+          description: The table's rule set, from now on.
+      required: [at, changed, round, ruleset, seq, type]
+      description: Some of the table's settings have new values, which now apply.
     TimeoutRule: {type: string, enum: [stand, quit]}
     Token:
       type: object
@@ -6780,6 +7051,39 @@ components:
           minimum: 1
           maximum: 10000
       additionalProperties: false
+    UpdateTableRequest:
+      type: object
+      properties:
+        name:
+          type: [string, 'null']
+          description: Null removes it.
+          maxLength: 100
+        bet_seconds:
+          type: [integer, 'null']
+          description: From a round's opening to its deal, at most.
+          minimum: 1
+          maximum: 86400
+        turn_seconds:
+          type: [integer, 'null']
+          description: For each decision.
+          minimum: 1
+          maximum: 86400
+        on_timeout:
+          description: What running out of time on a hand counts as.
+          anyOf:
+          - {$ref: '#/components/schemas/TimeoutRule'}
+          - {type: 'null'}
+        listed:
+          type: [boolean, 'null']
+          description: Whether every player's list shows it.
+        metadata:
+          type: [object, 'null']
+          description: 'Your own notes: up to 20 strings, under keys of up to 40 characters. Only a key may give
+            them, but whoever can read the resource sees them.'
+          maxProperties: 20
+          additionalProperties: {type: string, maxLength: 500}
+      additionalProperties: false
+      description: A field that is left out stays as it is. `metadata` is replaced whole.
     VoidRequest:
       type: object
       properties:
@@ -7411,6 +7715,10 @@ components:
         turn_seconds: 30
         on_timeout: stand
         listed: false
+        next_settings: null
+        private: false
+        invite_code: null
+        creator: null
         overflow: false
         overflow_of: null
         banker: ann

@@ -83,6 +83,8 @@ REQUESTS = {
     "rounds/{id}/void": lambda s: (s.operator, s.undealt(), {"reason": "A mistake"}),
     "tables": lambda s: (s.operator, None, {}),
     "tables/{id}/join": lambda s: (s.player, seat(s.operator)["id"], {}),
+    "tables/join": lambda s: (s.player, None, {"code": seat(s.operator, private=True)["invite_code"]}),
+    "tables/{id}/invite": lambda s: (s.operator, seat(s.operator, private=True)["id"], {}),
     "tables/{id}/bots": lambda s: (s.operator, seat(s.operator)["id"], {}),
     "tables/{id}/leave": lambda s: (s.player, s.table(), {}),
     "tables/{id}/kick": lambda s: (s.operator, s.table(), {"player": s.name}),

@@ -22,7 +22,8 @@ NEW_VALUES = {
 }
 # These come only in place of an event whose record is damaged. The changelog has the upgrade step.
 # `webhook.test` comes only when it is asked for.
-NEW_EVENTS = {"webhook.test", "round.damaged", "transfer.damaged"}
+# `table.updated` comes only once the operator has changed a table, or its game.
+NEW_EVENTS = {"table.updated", "webhook.test", "round.damaged", "transfer.damaged"}
 _PROSE = {"description", "summary", "example", "examples"}
 _NOT_FOR_CLIENTS = {"security"}
 _CEILINGS = {"maximum", "maxLength", "maxItems", "maxProperties"}

@@ -55,8 +55,8 @@ def check(schema, value):
 
 def check_response(method, path, status, headers, body):
     assert headers["Request-Id"].startswith("req_")
-    item = next((item for pattern, item in _PATHS.items() if pattern.fullmatch(path.partition("?")[0])), {})
-    operation = item.get(method.lower())
+    items = (item for pattern, item in _PATHS.items() if pattern.fullmatch(path.partition("?")[0]))
+    operation = next((item[method.lower()] for item in items if method.lower() in item), None)
     media_type = headers["Content-Type"].partition(";")[0]
     if status >= 400:
         assert media_type == "application/problem+json"

@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from blackjack.engine.carryover import Bet
+from blackjack.engine.table.state import TableSettings
 
 Action: TypeAlias = Literal["hit", "stand", "double", "split", "surrender"]
 
@@ -88,6 +89,12 @@ class Kick(Command, frozen=True):
     """The operator takes a player's seat away, at no penalty."""
 
     player: str
+
+
+class ChangeSettings(Command, frozen=True):
+    """Gives a table the settings of its next round."""
+
+    settings: TableSettings
 
 
 class Close(Command, frozen=True):

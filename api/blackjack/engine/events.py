@@ -127,7 +127,13 @@ class HandForfeited(Fact, tag=19, frozen=True):
     by: By
 
 
-TableEvent: TypeAlias = SeatChanged | BankPassed | TableClosed
+class TableUpdated(Fact, tag=20, frozen=True):
+    changed: list[str]
+    """The names of the settings that have new values."""
+    ruleset: str
+
+
+TableEvent: TypeAlias = SeatChanged | BankPassed | TableClosed | TableUpdated
 Event: TypeAlias = (
     RoundOpened
     | BetsPlaced

@@ -59,6 +59,11 @@ def table_group(first: str) -> str:
     return "family:" + first
 
 
+def invite(code: str) -> str:
+    """The code is hashed, because the log names a document that is damaged."""
+    return "invite:" + hashlib.sha256(code.encode()).hexdigest()[:32]
+
+
 def account(player: str) -> str:
     return "player:" + player
 
@@ -255,7 +260,7 @@ def named_after(player: str) -> list[str]:
     """The keys named after a player, which an erasure renames to the alias. The account comes first."""
     money = (account, wallet, player_ledger, opening_balances, player_calls, sessions)
     indexes = (player_rounds, player_open_rounds, player_tables)
-    counts = (guest_renewals, new_tables, seat_changes, undealt_rounds, rate_limit_bucket)
+    counts = (guest_renewals, new_tables, seat_changes, undealt_rounds, wrong_codes, rate_limit_bucket)
     return [name_of(player) for name_of in (*money, *indexes, *counts)]
 
 
@@ -310,6 +315,10 @@ def new_tables(player: str) -> str:
 
 def seat_changes(player: str) -> str:
     return "seat-changes:" + player
+
+
+def wrong_codes(player: str) -> str:
+    return "wrong-codes:" + player
 
 
 def undealt_rounds(player: str) -> str:

@@ -17,6 +17,7 @@ from blackjack.store.format import codec, ids, long_rounds
 from blackjack.store.format.records import (
     Account,
     Change,
+    Invite,
     RoundRecord,
     Ruleset,
     TableGroup,
@@ -155,9 +156,10 @@ def save_table(commit: Commit, table: Table, step: TableLogEntry | None = None) 
         if before is None or before.seat(seat.player) is None:
             _block_erasure(commit, seat.player)
     _count_bot_seats(commit, before, table)
+    _save_invite(commit, table, before.invite_code if before else None)
     _reindex(commit, table.id, table_indexes(before) if before else set(), table_indexes(table))
     if table.is_in_group:
-        _save_group(commit, table, before)
+        _update_group(commit, table, before)
     if step and step.batch.events:
         commit.write("XADD", keys.table_events(table.id), f"{table.seq}-0", "e", codec.pack_entry(step))
         commit.add_to_outbox(Change(name, step.batch.seq, table.seq))
@@ -172,13 +174,27 @@ def _count_bot_seats(commit: Commit, before: Table | None, table: Table) -> None
         save_account(commit, replace(account, bot_seats=account.bot_seats + (1 if player in sit else -1)))
 
 
-def _save_group(commit: Commit, table: Table, before: Table | None) -> None:
+def _save_invite(commit: Commit, table: Table, old_code: str | None) -> None:
+    if table.invite_code == old_code:
+        return
+    if old_code:
+        commit.write("DEL", keys.invite(old_code))
+    if table.invite_code:
+        commit.put(keys.invite(table.invite_code), Invite(table.id))
+
+
+def save_group(commit: Commit, first: Table) -> None:
+    """Passes a first table's changes on to its overflow tables. The group's document must have been read."""
+    commit.put(keys.table_group(first.id), TableGroup(first.id, first.coming_settings, first.invite_code))
+
+
+def _update_group(commit: Commit, table: Table, before: Table | None) -> None:
     if table.overflow_of:
         if table.status != "closed":
             rank = table_groups.rank(table, commit.snapshot.round(table.round))
             commit.write("ZADD", keys.overflow_tables(table.overflow_of), rank, ids.member(table.id))
     elif before is None:
-        commit.put(keys.table_group(table.id), TableGroup(table.id))
+        commit.put(keys.table_group(table.id), TableGroup(table.id, invite_code=table.invite_code))
     elif before.status == "open" and table.status != "open":
         commit.write("DEL", keys.table_group(table.id))
 

@@ -14,7 +14,7 @@ SERVED = "blackjack.served"
 
 _EXPOSED = ("Access-Control-Expose-Headers", "Request-Id, Idempotent-Replayed, Retry-After, Ledger-Rewinds")
 _PREFLIGHT = [
-    ("Access-Control-Allow-Methods", "GET, POST, DELETE"),
+    ("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE"),
     (
         "Access-Control-Allow-Headers",
         "Authorization, Content-Type, Idempotency-Key, Last-Event-ID, Player-Id, *",

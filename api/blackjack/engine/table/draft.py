@@ -10,6 +10,10 @@ from blackjack.engine.round import Round
 from blackjack.engine.table.state import Seat, Table
 
 
+def table_closed() -> Refusal:
+    return Refusal("table_closed", "This table is closed. Join another.")
+
+
 class TableDraft:
     def __init__(self, table: Table, round: Round | None, context: Context) -> None:
         self.table = table.working_copy()
@@ -42,7 +46,7 @@ class TableDraft:
 
     def require_open(self) -> None:
         if self.table.status != "open":
-            raise Refusal("table_closed", "This table is closed. Join another.")
+            raise table_closed()
 
     def is_suspended(self, player: str) -> bool:
         return self.context.purse(player).suspended

@@ -3,6 +3,7 @@
 Records are stored by position: add fields at the end, with defaults.
 """
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec.structs import replace
@@ -15,6 +16,10 @@ AWAY_MS = 10 * 60 * 1000
 IDLE_MS = 60 * 60 * 1000
 BOTS_WAIT_MS = 60 * 1000
 """How long bots seated at an empty table wait for the first person to join."""
+LABELS = ("name", "listed", "metadata")
+"""The settings that have no bearing on play, and so can change during a round."""
+CHANGEABLE = (*LABELS, "bet_seconds", "turn_seconds", "on_timeout")
+"""The settings that the operator can change."""
 
 
 class TableSettings(Fact, frozen=True):
@@ -32,6 +37,12 @@ class TableSettings(Fact, frozen=True):
     """Whether the table, once full, opens overflow tables with the same settings for newcomers."""
     game: str | None = None
     """The id of the table's game, if it has one. `ruleset` then follows the game's, between rounds."""
+    private: bool = False
+    """Whether the table is hidden from players until its invite code lets them in."""
+
+    def taking(self, names: Iterable[str], other: "TableSettings") -> "TableSettings":
+        """These settings, with the named ones as `other` has them."""
+        return replace(self, **{name: getattr(other, name) for name in names})
 
     @property
     def most_bettors(self) -> int:
@@ -89,6 +100,17 @@ class Table(Record):
     idle_since: int = 0
     overflow_of: str | None = None
     """For an overflow table, the id of the first table of its group."""
+    next_settings: TableSettings | None = None
+    """Changed settings, which wait here for the open round to end."""
+    invite_code: str | None = None
+    """A private table has one until it begins to close. An overflow table uses its first table's."""
+    owner: str | None = None
+    """The player who created this private table, if a player did."""
+
+    @property
+    def coming_settings(self) -> TableSettings:
+        """The settings of the next round."""
+        return self.next_settings or self.settings
 
     @property
     def is_in_group(self) -> bool:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from blackjack.engine.commands import (
     CatchUp,
+    ChangeSettings,
     Close,
     Command,
     Deal,
@@ -24,6 +25,7 @@ from blackjack.engine.play.quit_price import require_price
 from blackjack.engine.round import Party, Round
 from blackjack.engine.step import Step, apply, check_opening, check_seed_hash, open_round
 from blackjack.engine.table import bank, bots, seating
+from blackjack.engine.table.changes import change_settings
 from blackjack.engine.table.draft import TableDraft
 from blackjack.engine.table.state import Table
 from blackjack.engine.table.suspension import sit_out_the_suspended
@@ -73,6 +75,8 @@ def _apply(draft: TableDraft, command: Command) -> None:
             _leave(draft, command)
         case Kick():
             seating.kick(draft, draft.seat_of(command.player))
+        case ChangeSettings():
+            change_settings(draft, command.settings)
         case Close():
             _close(draft)
         case CatchUp():
@@ -158,6 +162,7 @@ def _close(draft: TableDraft) -> None:
     if draft.table.status != "open":
         return
     draft.table.status = "closing"
+    draft.table.next_settings = draft.table.invite_code = None
     if draft.open_round_draft:
         for seat in draft.table.seats:
             seating.leave_after_round(draft, seat, "closed")
@@ -187,6 +192,8 @@ def _tidy_up(draft: TableDraft, round_ended: bool, had_person: bool) -> None:
         if draft.round_draft.round.status == "settled":
             bank.pass_bank(draft, draft.round_draft.round)
         seating.between_rounds(draft)
+    if table.next_settings:
+        change_settings(draft, table.next_settings)
     if table.status == "closing":
         _unseat_everyone(draft, "closed")
     bots.send_away(draft, had_person or round_ended, ended=draft.round_draft if round_ended else None)

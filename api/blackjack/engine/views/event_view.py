@@ -78,6 +78,8 @@ def _shown(event: Event, viewer: str | None) -> View:
             return {"type": f"player.{event.change}", **seat, **why}
         case facts.BankPassed():
             return {"type": "bank.passed", "player": event.player}
+        case facts.TableUpdated():
+            return {"type": "table.updated", "changed": event.changed, "ruleset": event.ruleset}
         case facts.TableClosed():
             return {"type": "table.closed"}
         case _:

@@ -12,7 +12,7 @@ from blackjack.engine.round import Hand, Party, Result, Round, Seed, Shoe, SideB
 from blackjack.engine.rules import Rules
 from blackjack.engine.shoe.lasting_shoe import cards_left
 from blackjack.engine.shoe.shuffle import ALGORITHM, DISCARDS_ALGORITHM
-from blackjack.engine.table.state import Table
+from blackjack.engine.table.state import Table, TableSettings
 from blackjack.engine.views.times import rfc3339
 
 View: TypeAlias = dict[str, Any]
@@ -72,7 +72,8 @@ def round_view(round: Round, rules: Rules, next_seed: Seed, viewer: Viewer, even
     }
 
 
-def table_view(table: Table, round: View | None, livemode: bool) -> View:
+def table_view(table: Table, round: View | None, livemode: bool, invite_code: str | None = None) -> View:
+    """`invite_code` is given only for a viewer who may see it."""
     settings = table.settings
     return {
         "id": table.id,
@@ -88,6 +89,10 @@ def table_view(table: Table, round: View | None, livemode: bool) -> View:
         "turn_seconds": settings.turn_seconds,
         "on_timeout": settings.on_timeout,
         "listed": settings.listed,
+        "next_settings": _next_settings(table.next_settings) if table.next_settings else None,
+        "private": settings.private,
+        "invite_code": invite_code,
+        "creator": table.owner,
         "overflow": settings.overflow,
         "overflow_of": table.overflow_of,
         "banker": table.banker,
@@ -100,6 +105,15 @@ def table_view(table: Table, round: View | None, livemode: bool) -> View:
         "next_server_seed_hash": table.place.next_seed.hash,
         "metadata": settings.metadata,
         "created_at": rfc3339(table.created_at),
+    }
+
+
+def _next_settings(settings: TableSettings) -> View:
+    return {
+        "ruleset": settings.ruleset,
+        "bet_seconds": settings.bet_seconds,
+        "turn_seconds": settings.turn_seconds,
+        "on_timeout": settings.on_timeout,
     }
 
 

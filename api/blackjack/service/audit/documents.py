@@ -8,6 +8,7 @@ from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.service.audit.money.external_wallets import check_call, check_queue
 from blackjack.service.audit.play.bots import check_bots
+from blackjack.service.audit.play.invites import check_code, check_invite
 from blackjack.service.audit.play.table_groups import check_group, check_member, check_overflow_tables
 from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
@@ -17,6 +18,7 @@ from blackjack.store.format.records import (
     Account,
     Debited,
     ExternalWallet,
+    Invite,
     Ruleset,
     TableGroup,
     TransferRecord,
@@ -30,6 +32,7 @@ _KINDS: dict[str, type] = {
     "player": Account,
     "table": Table,
     "family": TableGroup,
+    "invite": Invite,
     "ruleset": Ruleset,
     "transfer": TransferRecord,
     "outside-wallet": ExternalWallet,
@@ -65,6 +68,9 @@ def _check(scope: Scope, names: list[str]) -> Iterator[Finding]:
             continue
         if isinstance(record, Table):
             yield from check_member(scope, record)
+            yield from check_code(scope, record)
+        if isinstance(record, Invite):
+            yield from check_invite(scope, name, record)
         if isinstance(record, Table | Account):
             yield from check_bots(scope, record)
         if isinstance(record, WalletCall):

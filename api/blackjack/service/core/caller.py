@@ -50,13 +50,22 @@ class Caller(Struct, frozen=True):
         return self.token is None or _not_allowed(self.token, game) is None
 
     def may_read(self, snapshot: Snapshot, round: Round) -> bool:
-        """A solo round is private. Anyone may read a table's, but a banned player only their own."""
+        """A solo round is private. A table's is for its players, and whoever may see the table."""
         if round.table is None:
             return self.player in (None, round.parties[0].player)
         party = round.party(self.player)
         if party and round.takes_part(party):
             return True
-        return not self.is_banned(snapshot, snapshot.need(keys.table(round.table), Table))
+        return self.may_see(snapshot, snapshot.need(keys.table(round.table), Table))
+
+    def may_see(self, snapshot: Snapshot, table: Table) -> bool:
+        """False for a banned player, and at a private table for one who has not been let in."""
+        if self.is_banned(snapshot, table):
+            return False
+        if self.player is None or not table.settings.private or table.seat(self.player):
+            return True
+        account = snapshot.account(self.player)
+        return account is not None and table.group_id in account.invited_to
 
     def is_banned(self, snapshot: Snapshot, table: Table) -> bool:
         """The snapshot must have been asked for `own_account`."""
@@ -87,7 +96,7 @@ class Caller(Struct, frozen=True):
 
     def _game_named(self, snapshot: Snapshot, name: str) -> Playable | None:
         kind, id = keys.parse(name)
-        if kind == "table" and (table := snapshot.table(id)) and not self.is_banned(snapshot, table):
+        if kind == "table" and (table := snapshot.table(id)) and self.may_see(snapshot, table):
             return table.settings
         if kind == "round" and (round := snapshot.round(id)) and self.may_read(snapshot, round):
             return round

@@ -10,14 +10,14 @@ from msgspec.structs import replace
 
 from blackjack.engine import solo
 from blackjack.engine.carryover import Carryover
-from blackjack.engine.commands import CatchUp, Close, Command, Open
+from blackjack.engine.commands import CatchUp, ChangeSettings, Close, Command, Open
 from blackjack.engine.draft import Context
 from blackjack.engine.money import Purse
 from blackjack.engine.round import Round, Seed
 from blackjack.engine.step import Step, is_due
 from blackjack.engine.table import bots
 from blackjack.engine.table import step as table_game
-from blackjack.engine.table.state import Table
+from blackjack.engine.table.state import CHANGEABLE, Table, TableSettings
 from blackjack.engine.table.suspension import suspended_parties
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -135,7 +135,7 @@ class TableHost(Host):
         if round and round.id != self._table.round:
             # Nothing falls due on an earlier round, so it can be read even if the present one is damaged.
             return False
-        if self._must_close(snapshot):
+        if self._must_close(snapshot) or self._new_settings(snapshot):
             return True
         if round and is_due(round, snapshot.now, snapshot.epoch):
             return True
@@ -160,6 +160,8 @@ class TableHost(Host):
             commit.expect_same_pause()
         if isinstance(commands[0], CatchUp) and self._must_close(snapshot):
             commands = [Close(), *commands]
+        elif isinstance(commands[0], CatchUp) and (settings := self._new_settings(snapshot)):
+            commands = [ChangeSettings(settings), *commands]
         step = table_game.step(with_bots_bets_capped(snapshot, table), round, commands, context)
         if step.round:
             _save_round(commit, step.round, step, payment)
@@ -172,6 +174,17 @@ class TableHost(Host):
     def save_carryover(self, commit: Commit, carryover: Carryover) -> None:
         if not self.is_closed:
             save_table(commit, replace(self._table, place=carryover))
+
+    def _new_settings(self, snapshot: Snapshot) -> TableSettings | None:
+        """The settings for the next round, if what the table follows has changed and it has yet to notice."""
+        table = self._table
+        if table.status != "open":
+            return None
+        settings = table.coming_settings
+        group = snapshot.get(keys.table_group(table.overflow_of), TableGroup) if table.overflow_of else None
+        if group and group.settings:
+            settings = settings.taking(CHANGEABLE, group.settings)
+        return None if settings == table.coming_settings else settings
 
     def _must_close(self, snapshot: Snapshot) -> bool:
         """True for an open overflow table whose group's first table has been closed."""

@@ -7,6 +7,8 @@ from blackjack.engine.views.view import View, Viewer, round_view, table_view
 from blackjack.service.core.caller import Caller
 from blackjack.service.core.hosts import Host, host_of
 from blackjack.service.core.refusal import not_found
+from blackjack.store import keys
+from blackjack.store.format.records import TableGroup
 from blackjack.store.snapshot import Snapshot
 
 
@@ -19,7 +21,7 @@ def readable_round(snapshot: Snapshot, caller: Caller, id: str) -> Round:
 
 def readable_table(snapshot: Snapshot, caller: Caller, id: str) -> Table:
     table = snapshot.table(id)
-    if table is None or caller.is_banned(snapshot, table):
+    if table is None or not caller.may_see(snapshot, table):
         raise not_found("table")
     return table
 
@@ -67,4 +69,18 @@ def _events(snapshot: Snapshot, round: Round, viewer: str | None, after: int) ->
 
 def show_table(snapshot: Snapshot, caller: Caller, table: Table) -> View:
     round = snapshot.round(table.round)
-    return table_view(table, show_round(snapshot, caller, round) if round else None, snapshot.book.live)
+    shown = show_round(snapshot, caller, round) if round else None
+    return table_view(table, shown, snapshot.book.live, _invite_code(snapshot, caller, table))
+
+
+def _invite_code(snapshot: Snapshot, caller: Caller, table: Table) -> str | None:
+    """A private table's code, if the caller is the operator or a person who sits there."""
+    if not table.settings.private or table.status != "open":
+        return None
+    seat = table.seat(caller.player)
+    if caller.player and (seat is None or seat.kicked or seat.is_bot):
+        return None
+    if table.overflow_of is None:
+        return table.invite_code
+    group = snapshot.get(keys.table_group(table.overflow_of), TableGroup)
+    return group.invite_code if group else None

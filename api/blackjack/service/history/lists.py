@@ -201,7 +201,7 @@ def list_tables(request: Request, wanted: TableFilter) -> Reply:
 
     def show(snapshot: Snapshot, member: str) -> View | None:
         table = snapshot.table(ids.TABLE + member)
-        if table is None or not caller.may_play(table.settings) or caller.is_banned(snapshot, table):
+        if table is None or not caller.may_play(table.settings) or not caller.may_see(snapshot, table):
             return None
         admitted = wanted.admits(table, snapshot.round(table.round), caller.player)
         return show_table(snapshot, caller, table) if admitted else None

@@ -113,7 +113,7 @@ def _read(request: Request, follower: Follower) -> tuple[list[View], View]:
         # A closed table never changes again, and it or its last round may be in the archive.
         snapshot = load_from_either_store(request, [keys.table(follower.table), *caller.own_account])
         table = readable_table(snapshot, caller, follower.table)
-    _refuse_if_banned(request, follower, snapshot, table)
+    _refuse_if_hidden(request, follower, snapshot, table)
     hot_from = log[0].batch.seq if log else table.seq + 1
     if hot_from > follower.seq + 1 and (history := trimmed_history(request, lambda link: link.mark > 0)):
         trimmed = history.table_steps(table.id, follower.seq, STEPS_A_PAGE)
@@ -124,13 +124,15 @@ def _read(request: Request, follower: Follower) -> tuple[list[View], View]:
     return events, show_table(snapshot, caller, table)
 
 
-def _refuse_if_banned(request: Request, follower: Follower, snapshot: Snapshot, table: Table) -> None:
+def _refuse_if_hidden(request: Request, follower: Follower, snapshot: Snapshot, table: Table) -> None:
     """A shared read lacks a spectator's account, so load that when `terms` changes, as it does at a ban."""
     caller, terms = follower.caller, snapshot.terms
     if terms == follower.terms:
         return
     if any(name not in snapshot.stored for name in caller.own_account):
         snapshot = load(request.redis, caller.book, caller.own_account)
-    if caller.is_banned(snapshot, table):
+    if not caller.may_see(snapshot, table):
         raise not_found("table")
-    follower.terms = terms
+    # A kicked player sees a private table only until they lose their seat, which does not change `terms`.
+    if not (table.settings.private and table.seat(caller.player)):
+        follower.terms = terms

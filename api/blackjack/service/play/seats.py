@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import ceil
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from blackjack.service.core.accounts import account_of
 from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.hosts import TableHost
+from blackjack.service.core.invitations import let_in, shut_out
 from blackjack.service.core.presenting import readable_table
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.play.tables import check_join, new_table, present_table
@@ -21,7 +23,7 @@ from blackjack.service.transaction import Effect, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.history import inspection
-from blackjack.store.play import table_groups
+from blackjack.store.play import invites, table_groups
 from blackjack.store.saving import announce_ban, save_account, save_table
 from blackjack.store.snapshot import Snapshot
 
@@ -39,22 +41,54 @@ class _Unread(Exception):
 
 def join(request: Request, id: str, command: Join, allowance: Allowance = UNLIMITED) -> Reply:
     caller = request.caller
-    if caller.token and caller.token.display_name is not None:
-        command = replace(command, display_name=caller.token.display_name)
 
     def decide(commit: Commit) -> Effect:
-        table = readable_table(commit.snapshot, caller, id)
-        if table.is_in_group and table.status == "open":
-            table = _choose_table(request, commit, table)
-            if table.status != "open":
-                return Effect(keys.table(table.id))  # The player is finishing a round at a closing table.
-        check_join(caller, table, command)
-        account_of(commit, command.player)
-        if TableHost(table).play(commit, None, [command]).batch.events:
-            allowance.spend(commit)
-        return Effect(keys.table(table.id))
+        return _seat(request, commit, readable_table(commit.snapshot, caller, id), command, allowance)
 
-    return _transact(request, [keys.table(id), *caller.own_account, *allowance.names], decide)
+    return _transact(request, [*_names_to_join(id), *caller.own_account, *allowance.names], decide)
+
+
+def join_by_code(request: Request, typed: str, command: Join, allowance: Allowance = UNLIMITED) -> Reply:
+    caller, code = request.caller, invites.normalised(typed)
+    found = invites.look_up(request.redis, caller.book, request.player, code)
+    named = _names_to_join(found.table) if found.table else []
+
+    # The refusals wait for `decide`, so that a repeat is answered even if its code has since been replaced.
+    def decide(commit: Commit) -> Effect:
+        if found.wait_seconds:
+            detail = (
+                f"A player may try {invites.WRONG_CODES_AN_HOUR} wrong codes an hour. "
+                f"Try again in {ceil(found.wait_seconds / 60)} min."
+            )
+            raise ServiceRefusal("rate_limited", detail, retry_after=found.wait_seconds)
+        table = commit.snapshot.table(found.table) if found.table else None
+        if table is None or table.invite_code != code or caller.is_banned(commit.snapshot, table):
+            raise ServiceRefusal("not_found", "No table has this code. Check it, or ask for the latest one.")
+        let_in(commit, request.player, table)
+        caller.require_use_of(commit.snapshot, named, None)
+        return _seat(request, commit, table, command, allowance)
+
+    return _transact(request, [*named, *caller.own_account, *allowance.names], decide)
+
+
+def _names_to_join(id: str) -> list[str]:
+    """The group's document has the invite code that a new overflow table shows."""
+    return [keys.table(id), keys.table_group(id)]
+
+
+def _seat(request: Request, commit: Commit, table: Table, command: Join, allowance: Allowance) -> Effect:
+    caller = request.caller
+    if caller.token and caller.token.display_name is not None:
+        command = replace(command, display_name=caller.token.display_name)
+    if table.is_in_group and table.status == "open":
+        table = _choose_table(request, commit, table)
+        if table.status != "open":
+            return Effect(keys.table(table.id))  # The player is finishing a round at a closing table.
+    check_join(caller, table, command)
+    account_of(commit, command.player)
+    if TableHost(table).play(commit, None, [command]).batch.events:
+        allowance.spend(commit)
+    return Effect(keys.table(table.id))
 
 
 def kick(request: Request, id: str, player: str, ban: bool | None) -> Reply:
@@ -69,6 +103,8 @@ def kick(request: Request, id: str, player: str, ban: bool | None) -> Reply:
             raise Refusal("not_seated", detail)
         if table:
             TableHost(table).play(commit, None, [Kick(player)])
+        if table or ban:
+            shut_out(commit, player, named)
         if ban:
             _ban(request, commit, named.group_id, player)
         elif ban is not None:
@@ -142,7 +178,9 @@ def _new_overflow_table(commit: Commit, first: Table, overflow_count: int) -> Ta
         )
     if commit.snapshot.is_archived(first.settings.ruleset):
         raise archived()
-    overflow_table = new_table(commit.snapshot, replace(first.settings, overflow=False), overflow_of=first.id)
+    overflow_table = new_table(
+        commit.snapshot, replace(first.coming_settings, overflow=False), overflow_of=first.id
+    )
     # The first table is written too, so that this commit conflicts with any other that adds a table to the
     # group or closes it.
     save_table(commit, first)

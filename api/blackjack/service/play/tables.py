@@ -3,7 +3,7 @@
 from functools import partial
 
 from blackjack.engine.carryover import Carryover
-from blackjack.engine.commands import Close, Command, Join
+from blackjack.engine.commands import Close, Command, Join, Leave
 from blackjack.engine.play.legal import suspended
 from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.engine.step import archived
@@ -12,13 +12,14 @@ from blackjack.engine.views.view import View
 from blackjack.service.access.hourly import UNLIMITED, Allowance
 from blackjack.service.core.caller import Caller, Reply, Request
 from blackjack.service.core.hosts import TableHost, new_seed
+from blackjack.service.core.invitations import let_in
 from blackjack.service.core.presenting import readable_table, show_round, show_table
 from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import ids
-from blackjack.store.play import table_groups
+from blackjack.store.play import invites, table_groups
 from blackjack.store.saving import save_table, schedule_now
 from blackjack.store.snapshot import Snapshot
 
@@ -30,6 +31,8 @@ def create_table(request: Request, settings: TableSettings, allowance: Allowance
             "forbidden", "In live mode only the operator creates tables. Use a key without Player-Id."
         )
 
+    check_privacy(settings)
+
     def decide(commit: Commit) -> Effect:
         snapshot = commit.snapshot
         if caller.player and snapshot.purse(caller.player, settings.currency).suspended:
@@ -40,12 +43,21 @@ def create_table(request: Request, settings: TableSettings, allowance: Allowance
         if snapshot.is_archived(settings.ruleset):
             raise archived()
         table = new_table(snapshot, settings)
+        if settings.private:
+            table.invite_code, table.owner = invites.new_code(), caller.player
+            if caller.player:
+                let_in(commit, caller.player, table)
         allowance.spend(commit)
         save_table(commit, table)
         return Effect(keys.table(table.id), 201)
 
     names = [keys.ruleset(settings.ruleset), *caller.own_account, *allowance.names]
-    return transact(request, names, decide, partial(present_table, caller), new_game=settings)
+    return transact(request, names, decide, partial(present_to_creator, caller), new_game=settings)
+
+
+def check_privacy(settings: TableSettings) -> None:
+    if settings.private and settings.listed:
+        raise invalid([Flaw("/listed", "A private table is in no list but its players'. Leave listed out.")])
 
 
 def new_table(snapshot: Snapshot, settings: TableSettings, overflow_of: str | None = None) -> Table:
@@ -59,6 +71,15 @@ def command_table(request: Request, id: str, command: Command) -> Reply:
 
     def decide(commit: Commit) -> Effect:
         table = readable_table(commit.snapshot, caller, id)
+        seat = table.seat(caller.player)
+        if (
+            isinstance(command, Leave)
+            and table.settings.private
+            and seat
+            and not (seat.kicked or seat.is_bot)
+        ):
+            # Newer invitations may have pushed this one out, and the answer shows the table.
+            let_in(commit, seat.player, table)
         try:
             TableHost(table).play(commit, None, [command])
         except Refusal as refusal:
@@ -87,6 +108,12 @@ def check_join(caller: Caller, table: Table, command: Join) -> None:
     if risks_real_money and command.bank_limit is None and table.seat(command.player) is None:
         detail = "Players bank at this table. Say the most that you will risk in a round, or 0 never to bank."
         raise invalid([Flaw("/bank_limit", detail)])
+
+
+def present_to_creator(caller: Caller, snapshot: Snapshot, effect: Effect) -> View:
+    """Shows the code that the caller has just asked for, though they may have no seat."""
+    table = readable_table(snapshot, caller, effect.id)
+    return show_table(snapshot, caller, table) | {"invite_code": table.invite_code}
 
 
 def present_table(caller: Caller, snapshot: Snapshot, effect: Effect) -> View:

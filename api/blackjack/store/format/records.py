@@ -13,6 +13,7 @@ from blackjack.engine.money import MovementKind
 from blackjack.engine.round import Fact, Round
 from blackjack.engine.rules import Rules
 from blackjack.engine.solo import Solo
+from blackjack.engine.table.state import TableSettings
 from blackjack.outbound.headers import NO_HEADERS, SecretHeaders
 from blackjack.outbound.signing import Secrets
 
@@ -86,6 +87,8 @@ class Account(Fact, frozen=True):
     """A suspension that can only be lengthened."""
     limits: dict[str, LossLimits] = {}
     """The player's loss limits, by currency."""
+    invited_to: list[str] = []
+    """The private tables that the player was let in to, oldest first. A group is under its first table."""
 
     @property
     def protections(self) -> Protections:
@@ -128,6 +131,15 @@ class TableGroup(Fact, frozen=True):
     """Exists while a group's first table is open. Deleting it closes all the group's overflow tables."""
 
     first: str
+    settings: TableSettings | None = None
+    """The first table's settings, once the operator has changed them, for the overflow tables to follow."""
+    invite_code: str | None = None
+
+
+class Invite(Fact, frozen=True):
+    """Leads from an invite code to its table."""
+
+    table: str
 
 
 class Ruleset(Fact, frozen=True):

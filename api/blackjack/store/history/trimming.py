@@ -97,6 +97,7 @@ def drop_table(redis: Redis, book: Book, table: Table, head: bytes, mark_token: 
         keys.table_rounds(table.id),
         keys.overflow_tables(table.id),
         keys.table_group(table.id),
+        keys.invite(table.invite_code or ""),
         *table_indexes(table),
     ]
     return _trim(redis, book, mark_token, _TABLE, names, [head, ids.member(table.id)])

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from blackjack.engine.events import Batch, SeatChanged, TableClosed
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table, TableSettings
@@ -15,6 +17,10 @@ LASTING_FIELDS = ("id", *TableSettings.__struct_fields__, "overflow_of", "create
 
 def add_creation_event(commit: Commit, table: Table) -> None:
     commit.add_feed_event("table.created", _settings(commit, table))
+
+
+def add_update_event(commit: Commit, table: Table) -> None:
+    commit.add_feed_event("table.updated", _settings(commit, replace(table, settings=table.coming_settings)))
 
 
 def add_step_events(commit: Commit, table: Table, batch: Batch) -> None:

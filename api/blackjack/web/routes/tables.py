@@ -8,13 +8,14 @@ from blackjack.service.access import hourly
 from blackjack.service.core.caller import Reply
 from blackjack.service.history import lists
 from blackjack.service.live import updates
-from blackjack.service.play import bots, seats, tables
+from blackjack.service.play import bots, seats, table_changes, tables
 from blackjack.web import event_stream
 from blackjack.web.auth import bearer_secret
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.play.tables import (
     BotRequest,
     CreateTableRequest,
+    JoinByCodeRequest,
     JoinRequest,
     KickRequest,
     LeaveRequest,
@@ -23,6 +24,7 @@ from blackjack.web.schemas.play.tables import (
     TableList,
     TableQuery,
     TableUpdate,
+    UpdateTableRequest,
 )
 
 
@@ -66,6 +68,65 @@ def list_tables(call: Call) -> Reply:
 def get_table(call: Call, id: str) -> Reply:
     """Read a table."""
     return tables.get_table(call.request, id)
+
+
+@route(
+    "PATCH",
+    "/v1/tables/{id}",
+    audience="operator",
+    scope="manage",
+    body=UpdateTableRequest(),
+    example={"name": "Fast table", "turn_seconds": 10},
+    returns={200: Table},
+    refusals=("table_closed", "action_not_allowed"),
+)
+def update_table(call: Call, id: str) -> Reply:
+    """Change a table.
+
+    An open round keeps its clocks and `on_timeout`, and `next_settings` shows the new ones until it ends.
+    The table's overflow tables change with it, and cannot be changed by themselves.
+    """
+    return table_changes.update_table(call.request, id, **call.body)
+
+
+@route(
+    "POST",
+    "/v1/tables/join",
+    audience="player",
+    scope="play",
+    body=JoinByCodeRequest(),
+    example={"code": "K7MP-3XWD", "display_name": "Ann", "bank_limit": 50000},
+    returns={200: Table},
+    refusals=("not_found", "player_suspended", "table_full", "wrong_phase", "ruleset_archived"),
+)
+def join_table_by_code(call: Call) -> Reply:
+    """Sit down at a private table.
+
+    From then on you can read it, and join it again, by its `id`. A wrong code is a 404, and after 20 of
+    them in an hour every code is a 429.
+    """
+    allowance = hourly.seat_changes(call.request.caller, call.runtime.settings.seat_changes_per_hour)
+    seat = dict(call.body)
+    code = seat.pop("code")
+    return seats.join_by_code(call.request, code, Join(call.request.player, **seat), allowance)
+
+
+@route(
+    "POST",
+    "/v1/tables/{id}/invite",
+    audience="any",
+    scope="manage",
+    returns={200: Table},
+    refusals=("table_closed", "action_not_allowed"),
+    past_watermark="allowed",
+)
+def replace_invite_code(call: Call, id: str) -> Reply:
+    """Replace a private table's code.
+
+    For the operator and the table's creator. The old code stops working, and those it let in stay.
+    """
+    allowance = hourly.seat_changes(call.request.caller, call.runtime.settings.seat_changes_per_hour)
+    return table_changes.replace_invite_code(call.request, id, allowance)
 
 
 @route(

@@ -110,6 +110,10 @@ _event(
     deadline=moment(null=True),
 )
 _event("table.created", "There is a new table.", FeedTable)
+_event(
+    "table.updated", "A table and its overflow tables have these settings from their next round.", FeedTable
+)
+_event("table.invite_replaced", "A private table has a new invite code.", table=text())
 _event("table.closed", "A table is closed for good.", FeedTable)
 _event("table.joined", "A player has sat down. Kept for 7 days.", table=text(), player=text(), bot=flag())
 _event(

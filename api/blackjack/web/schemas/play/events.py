@@ -104,4 +104,10 @@ _event(
     reason=choice(get_args(LeaveReason), "Null on events from release 1.0.", null=True),
 )
 _event("bank.passed", "The table's `banker` has changed.", player=text("Null at an empty table.", null=True))
+_event(
+    "table.updated",
+    "Some of the table's settings have new values, which now apply.",
+    changed=many(text(), "The names of the table's fields that changed."),
+    ruleset=text("The table's rule set, from now on."),
+)
 _event("table.closed", "The table is closed for good.")

@@ -26,6 +26,7 @@ LARGEST_EXACT = 2**53 - 1
 BANKS = ("players", "house")
 TIMEOUT_RULES = ("stand", "quit")
 DAY_SECONDS = 86_400
+LONGEST_NAME = 100
 
 
 class CreateTableRequest(Input):
@@ -38,7 +39,21 @@ class CreateTableRequest(Input):
     on_timeout = Choice(TIMEOUT_RULES, "What running out of time on a hand counts as. `stand` by default.")
     listed = Flag("Whether every player's list shows it. By default only those given its id can find it.")
     overflow = Flag("Whether, once full, it opens overflow tables with the same settings. False by default.")
-    name = Text(100)
+    private = Flag("Whether players need its `invite_code` to see it or join it. False by default.")
+    name = Text(LONGEST_NAME)
+    metadata = Metadata()
+
+
+class UpdateTableRequest(Input):
+    """A field that is left out stays as it is. `metadata` is replaced whole."""
+
+    keeps_null = ("name",)
+
+    name = Text(LONGEST_NAME, "Null removes it.")
+    bet_seconds = Whole(1, DAY_SECONDS, "From a round's opening to its deal, at most.")
+    turn_seconds = Whole(1, DAY_SECONDS, "For each decision.")
+    on_timeout = Choice(TIMEOUT_RULES, "What running out of time on a hand counts as.")
+    listed = Flag("Whether every player's list shows it.")
     metadata = Metadata()
 
 
@@ -48,6 +63,12 @@ class JoinRequest(Input):
         0,
         WALLET_LIMIT,
         "The most that you risk in one round as banker; 0 never banks. Required in live mode.",
+    )
+
+
+class JoinByCodeRequest(JoinRequest):
+    code = Text(
+        40, "The table's `invite_code`, in either case. Spaces and hyphens are ignored.", required=True
     )
 
 
@@ -95,10 +116,17 @@ class PollQuery(AfterQuery):
     wait = QueryWhole(0, 30, "Seconds to wait for an event, if there is none yet. 0 by default.")
 
 
+class NextSettings(Output):
+    ruleset = text()
+    bet_seconds = whole()
+    turn_seconds = whole()
+    on_timeout = choice(TIMEOUT_RULES)
+
+
 class Table(Output):
     """A shared table, as the caller may see it."""
 
-    id = text("Unguessable: it serves as the invitation.")
+    id = text("Unguessable. It serves as the invitation, unless the table is private.")
     status = choice(["open", "closed"])
     livemode = flag()
     name = text("Someone's own text. Show it as text.", null=True)
@@ -111,6 +139,14 @@ class Table(Output):
     turn_seconds = whole()
     on_timeout = choice(TIMEOUT_RULES)
     listed = flag()
+    next_settings = one(NextSettings, "What applies once the open round ends, if it differs.", null=True)
+    private = flag()
+    invite_code = text(
+        "A private table's, for those seated and the operator, until it closes. "
+        "Its creator also gets it in the answers that issue it.",
+        null=True,
+    )
+    creator = text("The player who created this private table. Null for any other.", null=True)
     overflow = flag(
         "Joining it seats you here or at an overflow table, so it is never full. False for an overflow table."
     )
