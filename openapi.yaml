@@ -5986,7 +5986,11 @@ components:
           type: integer
           description: After any rake.
           format: int64
-      required: [net, player]
+        rake:
+          type: integer
+          description: What the house took from their win. 0 unless players bank and the rules have a `rake`.
+          format: int64
+      required: [net, player, rake]
     PlayerReadyEvent:
       type: object
       properties:
@@ -6013,6 +6017,10 @@ components:
           type: integer
           description: After any rake.
           format: int64
+        rake:
+          type: integer
+          description: What the house took from their win. 0 unless players bank and the rules have a `rake`.
+          format: int64
         initial_bet:
           type: integer
           description: Their main bets as dealt, before any double or split. 0 for a banker.
@@ -6024,10 +6032,6 @@ components:
         returned:
           type: integer
           description: What came back on those stakes, the stakes included. Before any rake.
-          format: int64
-        rake:
-          type: integer
-          description: What the house took from their win. 0 unless players bank and the rules have a `rake`.
           format: int64
       required: [initial_bet, net, player, rake, returned, staked]
     PlayerStats:

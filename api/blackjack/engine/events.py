@@ -100,6 +100,8 @@ class RoundEnded(Fact, tag=15, frozen=True):
     reason: EndReason
     results: list[tuple[str, int]]
     """Player and net."""
+    rakes: list[int] = []
+    """The rake that each of those players paid. Empty if nobody paid any."""
 
 
 class SeatChanged(Fact, tag=16, frozen=True):

@@ -213,7 +213,7 @@ class _Checker:
             return
         results = {result["player"]: result["net"] for result in view["results"]}
         rake = sum(result["rake"] for result in view["results"])
-        require(not round.banker or sum(results.values()) == -rake, "where players bank, only rake is lost")
+        require(not round.banker or sum(results.values()) == -rake, "results and rake sum to zero")
         require(self.pot == 0, "nothing stays held")
         nets = round.judge(view)
         require(

@@ -103,7 +103,7 @@ class WatchedRound:
         return nets
 
     def _rake(self, net):
-        terms = self.rules.rake
+        terms = self.rules["rake"]
         if not (terms and self.banker and net > 0):
             return 0
         return min(int(net * Fraction(terms["basis_points"], 10_000)), terms["cap"] or net)

@@ -60,7 +60,8 @@ def _end(
     round.deadline, round.clock_from = None, 0
     round.seed = round.seed.sealed() if round.withholds_seed else Seed(round.seed.secret, epoch="")
     nets = [(party.player, party.net) for party in round.parties if party.net is not None]
-    draft.events.append(RoundEnded(reason, nets))
+    rakes = [party.rake for party in round.parties if party.net is not None] if round.rake else []
+    draft.events.append(RoundEnded(reason, nets, rakes))
 
 
 def _pay(draft: RoundDraft, results: dict[str, list[Result]]) -> None:

@@ -1,5 +1,6 @@
 """Shows events to one viewer, with the cards that were hidden from them at the time left out."""
 
+from itertools import zip_longest
 from typing import assert_never
 
 from blackjack.engine import events as facts
@@ -54,7 +55,8 @@ def _shown(event: Event, viewer: str | None) -> View:
         case facts.PlayerReady():
             return {"type": "player.ready", "player": event.player, "by": event.by}
         case facts.RoundEnded():
-            results = [{"player": player, "net": net} for player, net in event.results]
+            paid = zip_longest(event.results, event.rakes)
+            results = [{"player": player, "net": net, "rake": rake or 0} for (player, net), rake in paid]
             return {"type": "round.ended", "reason": event.reason, "results": results}
         case facts.DealerPeeked():
             return {"type": "dealer.peeked", "blackjack": event.blackjack}

@@ -20,13 +20,13 @@ class Result(Output):
 class PlayerNet(Output):
     player = text()
     net = whole("After any rake.")
+    rake = whole("What the house took from their win. 0 unless players bank and the rules have a `rake`.")
 
 
 class PlayerResult(PlayerNet):
     initial_bet = whole("Their main bets as dealt, before any double or split. 0 for a banker.")
     staked = whole("On hands, side bets and insurance. 0 for a banker, whose cover is no stake.")
     returned = whole("What came back on those stakes, the stakes included. Before any rake.")
-    rake = whole("What the house took from their win. 0 unless players bank and the rules have a `rake`.")
 
 
 class SideBet(Output):
