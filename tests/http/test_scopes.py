@@ -56,6 +56,7 @@ ROUTES = {
     "GET /v1/transfers": (OPERATOR, "read"),
     "GET /v1/transfers/{reference}": (OPERATOR, "read"),
     "GET /v1/ledger": (OPERATOR, "read"),
+    "GET /v1/ledger/export": (OPERATOR, "read"),
     "GET /v1/reports/summary": (OPERATOR, "read"),
     "POST /v1/wallets": (OPERATOR, "manage"),
     "GET /v1/wallets": (OPERATOR, "read"),

@@ -7,12 +7,13 @@ from flask import Response
 
 from blackjack.web.responses import encode_json
 
+STREAM_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+"""The second header stops nginx from collecting the whole body first."""
+
 
 def response(fields: dict[str, Any], lists: Mapping[str, Iterable[Sequence[Any]]]) -> Response:
     """Each list comes in pages. If one raises, the connection is cut with the object left open."""
-    # The second header stops nginx from collecting it all first.
-    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return Response(_pieces(fields, lists), content_type="application/json", headers=headers)
+    return Response(_pieces(fields, lists), content_type="application/json", headers=STREAM_HEADERS)
 
 
 def _pieces(fields: dict[str, Any], lists: Mapping[str, Iterable[Sequence[Any]]]) -> Iterator[bytes]:

@@ -3,15 +3,22 @@
 from flask import Response
 
 from blackjack.service.core.caller import Reply
-from blackjack.service.history import player_and_transfer_lists
+from blackjack.service.history import ledger_export, player_and_transfer_lists
 from blackjack.service.history.ledger import LedgerFilter, read_ledger
 from blackjack.service.money import transfers
 from blackjack.service.reports import summary
-from blackjack.web import csv_file
+from blackjack.web import csv_file, json_stream
 from blackjack.web.responses import json_response
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.history.statistics import DaysQuery, TransferList, TransferQuery
-from blackjack.web.schemas.money.books import LEDGER_COLUMNS, Ledger, LedgerQuery, Summary
+from blackjack.web.schemas.money.books import (
+    LEDGER_COLUMNS,
+    Ledger,
+    LedgerExport,
+    LedgerExportQuery,
+    LedgerQuery,
+    Summary,
+)
 from blackjack.web.schemas.money.players import CreateTransferRequest, Transfer
 
 
@@ -82,8 +89,36 @@ def get_ledger(call: Call) -> Response:
         response = csv_file.csv_response(list(LEDGER_COLUMNS), page["data"])
     else:
         response = json_response(page)
+    return _with_ledger_headers(response, page["rewinds"])
+
+
+@route(
+    "GET",
+    "/v1/ledger/export",
+    audience="operator",
+    scope="read",
+    query=LedgerExportQuery(),
+    returns={200: LedgerExport},
+    other_media={csv_file.MEDIA_TYPE: "With `Accept: text/csv`: a header line, and then the same rows."},
+    response_headers=("Ledger-Rewinds",),
+)
+def export_ledger(call: Call) -> Response:
+    """Export the ledger.
+
+    Every row that the filters keep, in one streamed answer. If it breaks off, the connection is cut and the
+    body is not valid JSON or CSV: ask again, with the last `seq` that you got as `after`.
+    """
+    rewinds, pages = ledger_export.export_ledger(call.request, LedgerFilter(**call.query))
+    if csv_file.prefers_csv(call.environ):
+        response = csv_file.csv_stream(list(LEDGER_COLUMNS), pages)
+    else:
+        response = json_stream.response({"rewinds": rewinds}, {"data": pages})
+    return _with_ledger_headers(response, rewinds)
+
+
+def _with_ledger_headers(response: Response, rewinds: int) -> Response:
     response.headers.add("Vary", "Accept")
-    response.headers["Ledger-Rewinds"] = str(page["rewinds"])
+    response.headers["Ledger-Rewinds"] = str(rewinds)
     return response
 
 

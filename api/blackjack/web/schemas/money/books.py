@@ -12,10 +12,13 @@ from blackjack.web.schemas.shown import by_name, choice, many, moment, text, who
 _ACCOUNT = "`outside`, `house`, `player:ID` or `round:ID`."
 
 
-class LedgerQuery(AfterQuery, PeriodQuery):
-    limit = QueryWhole(1, 200, "How many at most. 50 by default.")
+class LedgerExportQuery(AfterQuery, PeriodQuery):
     player = Name(PLAYER_ID, "Only what went into or out of this player's wallet.")
     round = Text(200, "Only this round's rows.")
+
+
+class LedgerQuery(LedgerExportQuery):
+    limit = QueryWhole(1, 200, "How many at most. 50 by default.")
 
 
 # `from` is a keyword, so the fields cannot be written as a class's.
@@ -44,6 +47,11 @@ class Ledger(Output):
         "How often the archive has seen Redis go back. If it rises, rows that you have may be gone, "
         "and their `seq` used again."
     )
+
+
+class LedgerExport(Output):
+    rewinds = whole("As in a page of the ledger. It was the same throughout the export.")
+    data = many(LedgerRow, "Oldest first, up to the last row that there was when you asked.")
 
 
 class PlaySummary(Output):
