@@ -26,7 +26,7 @@ from blackjack.store.payment import Payment
 from blackjack.store.snapshot import IN_PLAY, Snapshot, load_safely
 from blackjack.telemetry import metrics
 
-_COMMIT = script("commit", "epoch", "outbox/appending")
+_COMMIT = script("commit", "clock", "epoch", "outbox/appending")
 _DAMAGE = re.compile(r"DAMAGED (\S+) (.*) script: ")
 
 # How commit.lua treats a document.

@@ -29,6 +29,15 @@ local function amount(wallet, text)
   return tonumber(text)
 end
 
+-- True if the ledger has moved on to another quarter of an hour since this commit's read. Its rows would then be dated in
+-- one period and its round or transfer in the one before, and reports would not agree with the ledger. `quarter_of` in
+-- periods.py says where a quarter starts. If Redis's clock has gone back, reading again would not help.
+local function is_overtaken(read_at, ledger_at)
+  if ledger_at <= read_at or ledger_at - read_at > 60000 then return false end
+  local past = read_at % 900000
+  return (past == 0 or ledger_at >= read_at - past + 900000) and ledger_at <= now_ms()
+end
+
 local balances = {}
 for i = 0, wallets - 1 do
   local key = KEYS[wallet_key + 2 * i]
@@ -55,6 +64,7 @@ if entry ~= '' or outbox_head then
   last_seq, last_at = string.match(redis.call('GET', KEYS[3]) or '0-0', '(%d+)-(%d+)')
 end
 if entry ~= '' then
+  if is_overtaken(tonumber(at), tonumber(last_at)) then return false end
   seq = last_seq + postings
   -- Times never go back along the ledger, so that it can be searched by time.
   ledger_id = string.format('%d-%d', seq, math.max(at, last_at))
