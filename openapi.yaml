@@ -1977,9 +1977,70 @@ paths:
           format: int64
         required: false
       - in: query
+        name: player
+        description: Only what went into or out of this player's wallet.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
+      - in: query
+        name: round
+        description: Only this round's rows.
+        schema: {type: string, maxLength: 200}
+        required: false
+      - in: query
         name: limit
         description: How many at most. 50 by default.
         schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Ledger-Rewinds: {$ref: '#/components/headers/Ledger-Rewinds'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Ledger'}
+            text/csv:
+              schema:
+                type: string
+                description: 'With `Accept: text/csv`: a header line, and then the same rows.'
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/ledger/export:
+    get:
+      operationId: export_ledger
+      tags: [money]
+      summary: Export the ledger
+      description: 'Every row that the filters keep, in one streamed answer. If it breaks off, the connection is
+        cut and the body is not valid JSON or CSV: ask again, with the last `seq` that you got as `after`. Takes
+        the operator''s key, without `Player-Id`. A key needs the scope `read`.'
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: since
+        description: A UTC day or an RFC 3339 time, included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: A UTC day or an RFC 3339 time, included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: after
+        description: Only what has a higher `seq`. 0 by default.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
         required: false
       - in: query
         name: player
@@ -2001,7 +2062,7 @@ paths:
             Ledger-Rewinds: {$ref: '#/components/headers/Ledger-Rewinds'}
           content:
             application/json:
-              schema: {$ref: '#/components/schemas/Ledger'}
+              schema: {$ref: '#/components/schemas/LedgerExport'}
             text/csv:
               schema:
                 type: string
@@ -5556,6 +5617,18 @@ components:
           description: How often the archive has seen Redis go back. If it rises, rows that you have may be gone,
             and their `seq` used again.
           format: int64
+      required: [data, rewinds]
+    LedgerExport:
+      type: object
+      properties:
+        rewinds:
+          type: integer
+          description: As in a page of the ledger. It was the same throughout the export.
+          format: int64
+        data:
+          type: array
+          description: Oldest first, up to the last row that there was when you asked.
+          items: {$ref: '#/components/schemas/LedgerRow'}
       required: [data, rewinds]
     LedgerKind:
       type: string
