@@ -7661,6 +7661,9 @@ components:
     Ledger-Rewinds:
       description: The page's `rewinds`, for which CSV has no other place.
       schema: {type: integer}
+    Next-Cursor:
+      description: The page's `next_cursor`, for which CSV has no other place.
+      schema: {type: string}
     Retry-After:
       description: Seconds to wait before you try again.
       schema: {type: integer}

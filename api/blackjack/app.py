@@ -114,7 +114,7 @@ def _archive_of(settings: Settings) -> "Archive | None":
 def archiver_jobs(settings: Settings, redis: Redis, database: "Database") -> JobRunner:
     """All the work of the archiver's process."""
     from blackjack.archive.queries import Archive
-    from blackjack.service.archiver import archiver, key_events
+    from blackjack.service.archiver import archiver, key_events, ranker
     from blackjack.service.archiver.consistency import reconciling
     from blackjack.service.archiver.retention.trimming import trim_archived
     from blackjack.service.archiver.stores import Stores
@@ -131,6 +131,7 @@ def archiver_jobs(settings: Settings, redis: Redis, database: "Database") -> Job
             Job(0, books.work),
             Job(reconciling.ANSWER_EVERY_SECONDS, books.watch_database),
             Job(key_events.PAUSE_SECONDS, key_events.KeyEvents(stores).publish),
+            Job(ranker.PAUSE_SECONDS, ranker.Ranker(stores).work),
             Job(archiver.MEASURE_SECONDS, books.measure_lag),
             Job(dispatcher.LIST_BOOKS_SECONDS, webhooks.find_books),
             Job(dispatcher.LOOK_SECONDS, webhooks.find_webhooks),

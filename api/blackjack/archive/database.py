@@ -63,8 +63,13 @@ class Database:
             yield connection
             connection.commit()
 
-    def ask(self, query: Callable[[sa.Connection], T], *, report: bool = False) -> T:
-        """Runs a read query. Reports may take long, so they have their own queue and delay no lookup."""
+    def ask(self, query: Callable[[sa.Connection], T], *, report: bool = False, snapshot: bool = False) -> T:
+        """Runs a read query. Reports may take long, so they have their own queue and delay no lookup.
+
+        With `snapshot`, all of the query's statements see the database as it was at the first.
+        """
+        if snapshot:
+            query = self._in_one_snapshot(query)
         if self._timeout_seconds is None:
             with self._connected() as connection:
                 self._begin(connection)
@@ -101,6 +106,15 @@ class Database:
             return answer.result(seconds)
         except TimeoutError:
             raise self._silent() from None
+
+    def _in_one_snapshot(self, query: Callable[[sa.Connection], T]) -> Callable[[sa.Connection], T]:
+        def run(connection: sa.Connection) -> T:
+            connection.exec_driver_sql(
+                "BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            )
+            return query(connection)
+
+        return run
 
     def _within(
         self, seconds: float, connection: sa.Connection, query: Callable[[sa.Connection], T], report: bool

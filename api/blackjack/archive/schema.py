@@ -1,6 +1,7 @@
 """The archive's SQL tables. A change here needs a migration.
 
 Times are milliseconds since 1970, and a player is a number: only `players` and `display_names` say who.
+`standings` also has ids, and loses a player when they are erased.
 """
 
 from typing import Any
@@ -346,6 +347,64 @@ ledger_quarters = sa.Table(
     _column("postings", Whole),
     _column("amount", Total),
     sqlite_with_rowid=False,
+)
+
+# The stored leaderboards of large books. `archive/ranking/` derives them from `player_days`.
+
+ranked_books = sa.Table(
+    "ranked_books",
+    metadata,
+    _column("book", Id, key=True),
+    # The number of the last player that the first build has reached. It is null once that build is done.
+    _column("built_to", Whole, null=True),
+)
+
+boards = sa.Table(
+    "boards",
+    metadata,
+    sa.Column("number", Serial, primary_key=True),
+    # An empty `game` means all of the currency's rounds.
+    *(_column(name, Id) for name in ("book", "currency", "game")),
+    *_wholes("since", "until"),
+    sa.Index("boards_by_book", "book", "game", "currency", "since", "until", unique=True),
+    sqlite_autoincrement=True,
+)
+
+# A board lists the highest value first, and ties by id. Values are negated and the id is copied here so that
+# one ascending index has that order, and a page can start anywhere in it.
+standings = sa.Table(
+    "standings",
+    metadata,
+    _column("player", Whole, key=True),
+    _column("board", Whole, key=True),
+    _column("id", Id),
+    *_wholes("minus_net", "minus_rounds", "minus_best_round"),
+    *(
+        sa.Index(f"standings_by_{measure}", "board", f"minus_{measure}", "id")
+        for measure in ("net", "rounds", "best_round")
+    ),
+    sqlite_with_rowid=False,
+)
+
+# How many of a board's players have a value in each narrow range.
+standing_bands = sa.Table(
+    "standing_bands",
+    metadata,
+    _column("board", Whole, key=True),
+    _column("measure", Id, key=True),
+    _column("band", Whole, key=True),
+    _column("players", Whole),
+    sqlite_with_rowid=False,
+)
+
+standings_due = sa.Table(
+    "standings_due",
+    metadata,
+    sa.Column("number", Serial, primary_key=True),
+    _column("book", Id),
+    *_wholes("player", "due_at"),
+    sa.Index("standings_due_by_time", "book", "due_at"),
+    sa.Index("standings_due_by_player", "player"),
 )
 
 # The feed. Its rows are never set aside, since a follower may have read them.

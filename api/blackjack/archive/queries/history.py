@@ -26,7 +26,7 @@ class History:
         self._book = book.id
         self.link = link
 
-    def _ask(self, query: Callable[[sa.Connection], T], *, report: bool = False) -> T:
+    def _ask(self, query: Callable[[sa.Connection], T], *, report: bool = False, snapshot: bool = False) -> T:
         link = self.link
 
         def checked(connection: sa.Connection) -> T:
@@ -35,4 +35,4 @@ class History:
                 raise ArchiveUnavailable(f"The database lacks what book {self._book} has trimmed.")
             return query(connection)
 
-        return self._database.ask(checked, report=report)
+        return self._database.ask(checked, report=report, snapshot=snapshot)

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import sqlalchemy as sa
 
-from blackjack.archive.schema import HOUSE_TOTALS, player_days, round_players, rounds
+from blackjack.archive.schema import HOUSE_TOTALS, Total, player_days, round_players, rounds
 from blackjack.archive.writing.totals import game_of
 from blackjack.store.history.periods import Period
 
@@ -32,6 +32,10 @@ class Sums:
         # A row that passed 64 bits became a float. Its total is null, and sorts first.
         high = sa.case((sa.func.max(sa.func.typeof(column)) == "integer", high))
         return self.parts(name, low.bitwise_and(_LOW), high)
+
+    def split(self, value: int) -> tuple[int | sa.ColumnElement[Any], ...]:
+        """The high and the low part of a total with this value, to compare with those that `of` selects."""
+        return divmod(value, 2**_LOW_BITS) if self._is_sqlite else (0, sa.literal(value, Total))
 
     @staticmethod
     def parts(

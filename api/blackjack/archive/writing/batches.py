@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from blackjack.archive import people, schema
 from blackjack.archive.documents import WholeRound
+from blackjack.archive.ranking import queue
 from blackjack.archive.statements import in_slices, insert_rows
 from blackjack.archive.writing import erasing, feed, lasting, losses, sources, totals, void_reasons
 from blackjack.archive.writing.sources import Position, Source
@@ -109,9 +110,8 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
     )
     insert_rows(connection, schema.entries, [(source.id, *each, batch.now) for each in batch.positions])
     insert_rows(connection, schema.rounds, [_round_row(source, each) for each in rounds])
-    insert_rows(
-        connection, schema.round_players, [row for each in rounds for row in parts_of(book, each.whole.round)]
-    )
+    parts = [row for each in rounds for row in parts_of(book, each.whole.round)]
+    insert_rows(connection, schema.round_players, parts)
     void_reasons.add(connection, book, (each.whole for each in rounds))
     insert_rows(connection, schema.ledger_rows, list(_ledger_rows(source, batch.ledger, numbers)))
     for table, rows in (
@@ -123,6 +123,9 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
     if seqs := [row.seq for rows in batch.ledger for row in rows]:
         totals.add_ledger(connection, source.id, min(seqs), max(seqs))
     lasting.write(connection, book, source.id, batch.copies, numbers)
+    played = {player: batch.now + queue.AFTER_PLAY_MS for _, _, player, *_ in parts}
+    protected = {numbers[player]: batch.now for player in lasting.players_of(batch.copies)}
+    queue.add(connection, book, played | protected)
     if rounds:
         totals.add(connection, source.id, batch.positions[0].entry, batch.positions[-1].entry)
     events = losses.without_duplicates(connection, book, _events(book, batch, rounds, transfers, numbers))

@@ -3,6 +3,7 @@
 import sqlalchemy as sa
 
 from blackjack.archive import people
+from blackjack.archive.ranking import saving
 from blackjack.archive.schema import SET_ASIDE, display_names, players, round_players, rounds, transfers
 from blackjack.archive.writing import feed, lasting, vacuuming, void_reasons
 from blackjack.store.history.erasures import check_digits, new_alias
@@ -49,6 +50,7 @@ def _erase(connection: sa.Connection, book: str, number: int, alias: str, now: i
     changed += feed.forget_personal(connection, book, number)
     changed += _forget_metadata(connection, book, number)
     changed += lasting.forget_player(connection, book, number)
+    changed += saving.forget_player(connection, book, number)
     if changed:
         vacuuming.note_erasure(connection)
     void_reasons.forget(connection, book, void_reasons.rounds_of(connection, number))

@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 
+from blackjack.archive.ranking import queue
 from blackjack.archive.schema import (
     SET_ASIDE,
     closed_tables,
@@ -28,7 +29,7 @@ AT_ONCE = 500
 
 
 def expire(
-    connection: sa.Connection, book: Book, source: int, entry: int, ledger_seq: int, before: int
+    connection: sa.Connection, book: Book, source: int, entry: int, ledger_seq: int, before: int, now: int
 ) -> bool:
     """Deletes some history that Redis has trimmed, up to that entry and row. True if there may be more."""
     assert not book.live
@@ -42,6 +43,10 @@ def expire(
     _expire_tables(connection, book, entry, before)
     # A day's totals stay while all its rounds are still here, as they are when old history has just come in.
     first_kept = min(Period.day_of(before).since, Period.day_of(expired_at).until + 1)
+    expiring = sa.select(player_days.c.player).where(
+        player_days.c.book == book.id, player_days.c.day < utc_day(first_kept)
+    )
+    queue.add_selected(connection, book.id, expiring, now)
     for days in (player_days, house_days):
         connection.execute(days.delete().where(days.c.book == book.id, days.c.day < utc_day(first_kept)))
     for quarters in (player_quarters, house_quarters, revenue_quarters):

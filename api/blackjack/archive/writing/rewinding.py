@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from blackjack.archive.ranking import queue
 from blackjack.archive.schema import SET_ASIDE, entries, ledger_rows, rewinds, round_players, rounds
 from blackjack.archive.writing import sources, totals
 from blackjack.archive.writing.sources import Position, Source
@@ -49,6 +50,8 @@ def go_to(connection: sa.Connection, source: Source, target: StoredEntry, now: i
     if source.position.entry > fork.position.entry:
         _set_aside(connection, source, fork.position, now)
     for branch in reversed(branches):
+        assert branch.rewind is not None
+        queue.add_set_aside(connection, source.book.id, branch.rewind, now)
         _bring_back(connection, source, branch)
     return moved
 
@@ -83,6 +86,7 @@ def _set_aside(connection: sa.Connection, source: Source, after: Position, now: 
         connection.execute(aside.insert().from_select(aside.c.keys(), copies))
         connection.execute(table.delete().where(lost))
     totals.take_away(connection, source.book.id, rewind)
+    queue.add_set_aside(connection, source.book.id, rewind, now)
 
 
 def _bring_back(connection: sa.Connection, source: Source, branch: StoredEntry) -> None:

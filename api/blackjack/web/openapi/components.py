@@ -160,6 +160,7 @@ def _add_headers(spec: APISpec) -> None:
         ("Request-Id", "string", "Quote it when you report a problem."),
         ("Idempotent-Replayed", "string", "`true` if this repeats an earlier request with the same key."),
         ("Ledger-Rewinds", "integer", "The page's `rewinds`, for which CSV has no other place."),
+        ("Next-Cursor", "string", "The page's `next_cursor`, for which CSV has no other place."),
         ("Retry-After", "integer", "Seconds to wait before you try again."),
     ):
         spec.components.header(name, {"description": description, "schema": {"type": type}})

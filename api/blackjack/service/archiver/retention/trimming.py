@@ -61,7 +61,7 @@ def trim_archived(stores: Stores, settings: Settings, book: Book, now: int) -> I
     more, trimmed = expired_before > 0, ledger.trimmed(redis, book).last_seq
     while more:
         with database.writing() as connection:
-            more = expiry.expire(connection, book, source, link.mark, trimmed, expired_before)
+            more = expiry.expire(connection, book, source, link.mark, trimmed, expired_before, now)
         yield True
     if expired_before > 0:
         yield from _expire_events(stores, book, expired_before, None)
