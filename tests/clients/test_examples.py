@@ -1,34 +1,16 @@
 """The example clients, generated and run with the commands that their page gives."""
 
-import os
 import re
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
+from tests.clients.commands import copy_client_sources, shell
 from tests.store.golden.samples import CONTRACTS
 from tests.support.manual import ROOT, shell_blocks
 from tests.support.proxy import Proxy
-from tests.support.server import clean_environment
 
 CASTS = {"typescript": r"\bas \w|\bany\b|@ts-|\w![.,;)]", "python": r"\bcast\b|\bAny\b|type: ignore"}
-
-
-def shell(script, folder, **env):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        ["bash", "-ec", script],
-        cwd=folder,
-        env=clean_environment({"PATH": path, **env}),
-        capture_output=True,
-        text=True,
-        timeout=600,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 @pytest.fixture(
@@ -42,6 +24,7 @@ def example(request, tmp_path_factory):
 def prepare(language, contract, root):
     generated = shutil.ignore_patterns("node_modules", "build", "blackjack*")
     shutil.copytree(ROOT / "examples", root / "examples", ignore=generated)
+    copy_client_sources(root)
     shutil.copy(contract, root)
     (block,) = (
         block for block in shell_blocks("docs/integrating/clients.md") if f"examples/{language}" in block

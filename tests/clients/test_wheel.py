@@ -62,9 +62,9 @@ def test_it_serves_the_contract(installed):
     assert Client(installed.port).get("/openapi.yaml").ok() == (ROOT / "openapi.yaml").read_text()
 
 
-def test_it_has_every_file_of_the_browser_table(installed):
+def test_it_has_the_client_and_every_file_of_the_browser_table(installed):
     folder = ROOT / "api/blackjack/web/static"
-    files = [*folder.glob("play/*/*.js"), *folder.glob("play/*/*.css")]
+    files = [*folder.glob("play/*/*.js"), *folder.glob("play/*/*.css"), folder / "client.js"]
     assert files
     for file in files:
         assert Client(installed.port).get(f"/{file.relative_to(folder)}").ok() == file.read_text()

@@ -130,6 +130,11 @@ export class Blackjack {
     stats: (query, options) => this.#get("me/stats", query, options),
   };
 
+  maintenance = {
+    /** @type {Read<"get_maintenance">} */
+    get: (query, options) => this.#get("maintenance", query, options),
+  };
+
   rulesets = {
     /** @type {Read<"list_rulesets">} */
     list: (query, options) => this.#get("rulesets", query, options),
@@ -176,6 +181,15 @@ export class Blackjack {
     join: (id, body, options) => this.#postTable(`tables/${segment(id)}/join`, body, options),
     /** @type {TableCommand<Schemas["LeaveRequest"]>} */
     leave: (id, body, options) => this.#postTable(`tables/${segment(id)}/leave`, body, options),
+    /**
+     * Leaves the round's table now, unless the price has risen above the one in `round.you.net_if_quit`.
+     *
+     * @type {(round: Round, options?: CallOptions) => Promise<Table>}
+     */
+    quit: ({ id, table, you }, options) => {
+      const min_net = you?.net_if_quit?.least ?? 0;
+      return this.tables.leave(String(table), { when: "now", round: id, min_net }, options);
+    },
     /** @type {TableCommand<Schemas["BotRequest"]>} */
     addBot: (id, body, options) => this.#postTable(`tables/${segment(id)}/bots`, body, options),
     /** @type {ReadOne<"poll_table">} */
@@ -458,7 +472,7 @@ function problemIn(text) {
 function secondsIn(retryAfter) {
   if (!retryAfter) return 0;
   const seconds = /^\d+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - Date.now()) / 1000;
-  return seconds > 0 ? seconds : 0;
+  return Math.max(seconds || 0, 0);
 }
 
 /** @param {Id} id */
