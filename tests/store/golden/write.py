@@ -11,6 +11,7 @@ import msgspec
 
 from blackjack import __version__
 from blackjack.engine.events import Batch
+from blackjack.engine.pause import Pause
 from blackjack.engine.table.state import Table
 from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis
@@ -43,6 +44,8 @@ TYPES = {
     "round": records.RoundRecord,
     "table": Table,
     "family": records.TableGroup,
+    "invite": records.Invite,
+    "maintenance": Pause,
     "player": records.Account,
     "ruleset": records.Ruleset,
     "transfer": records.TransferRecord,
@@ -98,6 +101,12 @@ def play_a_day(operator, redis, book):
     operator.acting_for("fay").post(f"tables/{deserted['id']}/leave", when="now").ok()
     lobby = seat(operator, "fay", "gus", "hal", seats=2, overflow=True)
     operator.post(f"tables/{lobby['id']}/kick", player="fay", ban=True).ok()
+    operator.send("PATCH", f"tables/{lobby['id']}", b'{"name":"Lobby"}').ok()
+    private = operator.acting_for("hal").post("tables", private=True).ok()
+    operator.acting_for("gus").post("tables/join", code=private["invite_code"]).ok()
+    operator.acting_for("gus").post("tables/join", code="wrong").refused("not_found")
+    operator.post("maintenance", message="Back soon").ok()
+    operator.delete("maintenance").ok()
     table = seat(operator, "bob", "cat", name="Friday", turn_seconds=30)
     operator.stack("9S 9H", dealer="TD 7C", table=table["id"])
     pair = [{"type": "pair", "amount": 100}]
