@@ -431,6 +431,8 @@ feed = sa.Table(
     _column("data", sa.Text, null=True),
     _column("personal", sa.Text, null=True),
     sa.Index("feed_by_type", "book", "type", "seq"),
+    sa.Index("feed_by_key", "book", "actor_key", "seq", **_only("actor_key IS NOT NULL")),
+    sa.Index("feed_by_time", "book", "at", "seq"),
     sqlite_with_rowid=False,
 )
 

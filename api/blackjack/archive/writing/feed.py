@@ -125,18 +125,28 @@ def forget_personal(connection: sa.Connection, book: str, player: int) -> int:
     ).rowcount
 
 
-def first_of(book: str, types: Collection[str], after: int, last: int, count: int) -> sa.Select[Any]:
-    """The first seqs in that range that have these types."""
+def first_of(
+    book: str,
+    values: Collection[str],
+    after: int,
+    last: int,
+    count: int,
+    column: sa.Column[str] = feed.c.type,
+    descending: bool = False,
+) -> sa.Select[Any]:
+    """The first seqs in that range, from either end, that have one of these values in an indexed column."""
+    direction = sa.desc if descending else sa.asc
 
-    def of_one(type: str) -> sa.Subquery:
-        # As a range of the index by type. Given `type = x`, a planner may walk the whole feed for its order.
-        place = (feed.c.type, feed.c.seq)
-        later = sa.tuple_(*place) > sa.tuple_(sa.literal(type), sa.literal(after, sa.BigInteger))
-        in_range = sa.select(feed.c.seq).where(feed.c.book == book, later, feed.c.type <= type)
-        return in_range.order_by(*place).limit(count).subquery()
+    def of_one(value: str) -> sa.Subquery:
+        # As a range of the column's index. Given `type = x`, a planner may walk the whole feed for its order.
+        place = sa.tuple_(column, feed.c.seq)
+        start = sa.tuple_(sa.literal(value), sa.literal(last if descending else after, sa.BigInteger))
+        onward = (place <= start, column >= value) if descending else (place > start, column <= value)
+        in_range = sa.select(feed.c.seq).where(feed.c.book == book, *onward)
+        return in_range.order_by(direction(column), direction(feed.c.seq)).limit(count).subquery()
 
-    merged = sa.union_all(*(sa.select(of_one(type).c.seq) for type in types)).subquery()
-    return sa.select(merged.c.seq).where(merged.c.seq <= last).order_by(merged.c.seq).limit(count)
+    seq = sa.union_all(*(sa.select(of_one(value).c.seq) for value in values)).subquery().c.seq
+    return sa.select(seq).where(seq > after, seq <= last).order_by(direction(seq)).limit(count)
 
 
 def key_events(connection: sa.Connection, books: Collection[str]) -> set[bytes]:

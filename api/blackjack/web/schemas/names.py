@@ -31,6 +31,7 @@ ANY_RULESET_ID = Form(
     "classic",
 )
 """Also fits the id of a game's own rule set. No operator's id can collide with one, since it has a dot."""
+KEY_ID = Form(re.compile("key_[0-9a-f]{12}"), "Use a key's id, as GET /v1/keys lists it.", "key_0a1b2c3d4e5f")
 CLIENT_SEED = Form(re.compile("[A-Za-z0-9_-]{1,64}"), "Use 1 to 64 of A-Z a-z 0-9 _ -.", "lucky-7")
 SEED_HASH = Form(
     re.compile("[0-9a-f]{64}"), "Use the 64 lower-case hex digits of the hash on show.", "0a" * 32
