@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import urllib3
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
+from blackjack.outbound.headers import NO_HEADERS, SecretHeaders
 from blackjack.outbound.line import Call, CallFailed, current_call, dial
 from blackjack.outbound.signing import Secrets
 from blackjack.settings import Network
@@ -46,12 +47,21 @@ class Client:
         self._pools = urllib3.PoolManager(MOST_HOSTS_KEPT, maxsize=MOST_IDLE_FOR_A_HOST, retries=False)
         self._pools.pool_classes_by_scheme = {"http": _PlainPool, "https": _SecurePool}
 
-    def post(self, url: str, body: bytes, *, id: str, secrets: Secrets, timeout_seconds: float) -> Reply:
+    def post(
+        self,
+        url: str,
+        body: bytes,
+        *,
+        id: str,
+        secrets: Secrets,
+        timeout_seconds: float,
+        headers: SecretHeaders = NO_HEADERS,
+    ) -> Reply:
         """Raises `CallFailed` unless a whole reply comes in time, counted from before the name's lookup."""
-        headers = _HEADERS | secrets.headers(id, body, time.time_ns() // 1_000_000)
+        all_headers = dict(headers.pairs) | _HEADERS | secrets.headers(id, body, time.time_ns() // 1_000_000)
         token = current_call.set(Call(self._allowed, time.monotonic() + timeout_seconds))
         try:
-            return self._exchange(url, body, headers)
+            return self._exchange(url, body, all_headers)
         # A chunk of negative length is a ValueError.
         except (urllib3.exceptions.HTTPError, OSError, ValueError) as error:
             raise CallFailed(_in_words(error, timeout_seconds)) from None

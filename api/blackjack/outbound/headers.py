@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 import msgspec
+from urllib3.util import SKIP_HEADER
 
 MOST_HEADERS = 10
 LONGEST_NAME = 64
@@ -66,6 +67,8 @@ def checked_headers(given: object) -> SecretHeaders:
         if folded in seen:
             raise BadHeader("This header is given twice, in two spellings. Give it once.", name)
         seen.add(folded)
+        if value == SKIP_HEADER:
+            raise BadHeader("The HTTP library reserves this value. Give another.", name)
         if not isinstance(value, str) or len(value) > LONGEST_VALUE or not _VALUE.fullmatch(value):
             raise BadHeader(
                 f"Give 1 to {LONGEST_VALUE} printable ASCII characters, with no line break, "

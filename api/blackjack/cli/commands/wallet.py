@@ -13,6 +13,7 @@ from blackjack.cli.wallet_check.visit import Fault, Visit
 from blackjack.engine.refusal import Refusal
 from blackjack.outbound.client import Client
 from blackjack.outbound.guard import RULE, check_url
+from blackjack.outbound.headers import BadHeader, SecretHeaders, checked_headers
 from blackjack.outbound.signing import PREFIX, Secrets
 from blackjack.settings import Settings
 from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, Form
@@ -37,6 +38,20 @@ def _secret(context: click.Context, parameter: click.Parameter, secret: str) -> 
     except ValueError:
         pass
     raise click.BadParameter(f"Give the whole {PREFIX}… secret that POST /v1/wallets answered with.")
+
+
+def _headers(context: click.Context, parameter: click.Parameter, lines: tuple[str, ...]) -> SecretHeaders:
+    given = {name: value.strip() for name, _, value in (line.partition(":") for line in lines)}
+    if len(given) < len(lines) or not all(":" in line for line in lines):
+        raise click.BadParameter('Give each header once, as "Name: value".')
+    try:
+        return checked_headers(given)
+    except BadHeader as bad:
+        raise click.BadParameter(f"{bad.name}: {bad}" if bad.name else str(bad)) from None
+
+
+class _Lines(click.types.StringParamType):
+    envvar_list_splitter = "\n"
 
 
 def _of_form(form: Form) -> Callable[[click.Context, click.Parameter, str], str]:
@@ -65,6 +80,17 @@ def wallet() -> None:
     help="The secret that the wallet verifies calls with.",
 )
 @click.option(
+    "--header",
+    "headers",
+    type=_Lines(),
+    multiple=True,
+    metavar='"NAME: VALUE"',
+    envvar="WALLET_HEADERS",
+    show_envvar=True,
+    callback=_headers,
+    help="One of the wallet's `headers`. Repeat it for several, or give the variable one on each line.",
+)
+@click.option(
     "--player",
     required=True,
     metavar="P",
@@ -81,7 +107,13 @@ def wallet() -> None:
     help="How long to wait for each answer.",
 )
 def check(
-    url: str, secret: Secrets, player: str, currency: str, session: str | None, timeout_ms: int
+    url: str,
+    secret: Secrets,
+    headers: SecretHeaders,
+    player: str,
+    currency: str,
+    session: str | None,
+    timeout_ms: int,
 ) -> None:
     """Send the wallet at URL the calls that wallets get wrong, and print a line for each.
 
@@ -89,7 +121,7 @@ def check(
     Exit 0 if the wallet keeps the protocol; otherwise 1, with the remedy for each fault.
     """
     with closing(Client(ANYWHERE)) as client:
-        visit = Visit(client, url, secret, timeout_ms / 1000, player, currency, session)
+        visit = Visit(client, url, secret, headers, timeout_ms / 1000, player, currency, session)
         found = _opening_balance(visit)
         try:
             faults = sum(not _passes(probe, visit, max(found, UNITS_NEEDED)) for probe in PROBES)

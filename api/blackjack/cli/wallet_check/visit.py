@@ -9,7 +9,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from blackjack.outbound.client import Client
+from blackjack.outbound.client import Client, Reply
+from blackjack.outbound.headers import SecretHeaders
 from blackjack.outbound.signing import Secrets
 from blackjack.service.funding.external import protocol
 from blackjack.service.funding.external.protocol import Declined, Message, NoAnswer
@@ -33,6 +34,7 @@ class Visit:
         client: Client,
         url: str,
         secrets: Secrets,
+        headers: SecretHeaders,
         timeout_seconds: float,
         player: str,
         currency: str,
@@ -43,6 +45,7 @@ class Visit:
         """As the wallet last gave it."""
         self._client = client
         self._url = url
+        self._headers = headers
         self._timeout_seconds = timeout_seconds
         self._player = player
         self._currency = currency
@@ -138,7 +141,7 @@ class Visit:
     def turns_away(self, call: Message, secrets: Secrets) -> None:
         """In any way that it likes."""
         with suppress(NoAnswer):
-            if protocol.post(self._client, self._url, secrets, call, self._timeout_seconds).status == 200:
+            if self._post(call, secrets).status == 200:
                 raise Fault(f"{_title(call)} was accepted with a bad signature.")
         self._leaves(self.balance, f"{_title(call)} with a bad signature")
 
@@ -156,11 +159,12 @@ class Visit:
             raise Fault(f"{_title(call)} was answered with {_described(answer)}.")
         return answer
 
+    def _post(self, call: Message, secrets: Secrets) -> Reply:
+        return protocol.post(self._client, self._url, secrets, call, self._timeout_seconds, self._headers)
+
     def _answer(self, call: Message, secrets: Secrets | None = None) -> Answer:
         try:
-            reply = protocol.post(
-                self._client, self._url, secrets or self.secrets, call, self._timeout_seconds
-            )
+            reply = self._post(call, secrets or self.secrets)
             return protocol.balance_in(reply, call.name)
         except Declined as declined:
             return declined.code

@@ -169,6 +169,19 @@ class Webhooks(Fact, frozen=True):
     all: list[Webhook]
 
 
+class WebhookAttempt(Fact, frozen=True):
+    """One try at a webhook. Nothing of the reply is kept but its status."""
+
+    at: int
+    duration_ms: int
+    status: int | None
+    error: str | None
+    events: int
+    first_seq: int | None
+    last_seq: int | None
+    """Both seqs are None for a test, whose event is not in the feed."""
+
+
 class TransferRecord(Fact, frozen=True):
     """Money that the operator moved into or out of a wallet."""
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from blackjack.outbound.client import CallFailed, Client, Reply
+from blackjack.outbound.headers import NO_HEADERS, SecretHeaders
 from blackjack.outbound.signing import Secrets
 from blackjack.service.core.plain_text import plain_text
 from blackjack.store.external_wallets.postings import new_token
@@ -72,7 +73,14 @@ def message_of(call: WalletCall) -> Message:
     return Message(call.kind, call.id, body)
 
 
-def post(client: Client, url: str, secrets: Secrets, message: Message, timeout_seconds: float) -> Reply:
+def post(
+    client: Client,
+    url: str,
+    secrets: Secrets,
+    message: Message,
+    timeout_seconds: float,
+    headers: SecretHeaders = NO_HEADERS,
+) -> Reply:
     base, mark, query = url.partition("?")
     try:
         return client.post(
@@ -81,6 +89,7 @@ def post(client: Client, url: str, secrets: Secrets, message: Message, timeout_s
             id=message.id,
             secrets=secrets,
             timeout_seconds=timeout_seconds,
+            headers=headers,
         )
     except CallFailed as failure:
         raise NoAnswer(str(failure)) from None

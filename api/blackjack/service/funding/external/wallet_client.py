@@ -96,7 +96,9 @@ class WalletClient:
     def _post(self, book: Book, wallet: ExternalWallet, message: Message) -> Reply:
         started = time.monotonic()
         try:
-            reply = protocol.post(self._client, wallet.url, wallet.secrets, message, self.timeout_seconds)
+            reply = protocol.post(
+                self._client, wallet.url, wallet.secrets, message, self.timeout_seconds, wallet.headers
+            )
         except NoAnswer:
             if time.monotonic() - started > self.patience_seconds:
                 self._hanging.add((book, wallet.currency))
