@@ -1,5 +1,7 @@
 """Rule sets and tables drawn at random from all that can be created."""
 
+from msgspec.structs import replace
+
 from blackjack.engine.rule_checks import rule_flaws
 from blackjack.engine.rules import Rules
 from blackjack.engine.table.state import TableSettings
@@ -31,8 +33,8 @@ CHOICES = {
     "charlie": (None, None, 5, 5, 6, 7),
     "rounding": ("none", "down"),
     "cut_card": (None, None, 1, 26, 26, 78, 234),
-    "rake": (None, None, {"basis_points": 333, "cap": 60}, {"basis_points": 1000, "cap": None}),
 }
+RAKES = (None, None, {"basis_points": 333, "cap": 60}, {"basis_points": 1000, "cap": None})
 
 
 def random_rules(random):
@@ -47,7 +49,8 @@ def random_rules(random):
             max_side_bet=random.randint(step, 5 * step),
         )
         if not rule_flaws(rules):
-            return rules
+            # The largest bet is random already, so it can choose the rake too.
+            return replace(rules, rake=RAKES[rules.max_bet % len(RAKES)])
 
 
 def random_settings(random, bank):

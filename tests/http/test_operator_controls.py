@@ -15,7 +15,7 @@ def dealt(operator, ann):
 def test_finish_plays_a_round_out_as_timeouts(operator, ann, dealt):
     ann.move(dealt, "finish").refused("forbidden")
     ended = operator.move(dealt, "finish").ok()
-    result = {"player": "ann", "net": -1000, "initial_bet": 1000, "staked": 1000, "returned": 0}
+    result = {"player": "ann", "net": -1000, "initial_bet": 1000, "staked": 1000, "returned": 0, "rake": 0}
     assert (ended["status"], ended["results"]) == ("settled", [result])
     assert (ended["events"][0]["action"], ended["events"][0]["by"]) == ("stand", "operator")
     operator.move(dealt, "finish").refused("wrong_phase")

@@ -29,7 +29,7 @@ def test_a_round_by_the_five_verbs(operator, ann):
     round = ann.act(round, "stand").ok()
     assert (round["status"], round["end_reason"], round["deadline"]) == ("settled", "played", None)
     assert round["results"] == [
-        {"player": "ann", "net": 500, "initial_bet": 1000, "staked": 1500, "returned": 2000}
+        {"player": "ann", "net": 500, "initial_bet": 1000, "staked": 1500, "returned": 2000, "rake": 0}
     ]
     assert ann.balance() == (100_500, 0)
 
