@@ -47,6 +47,9 @@ tags:
   description: Have the feed sent to you, signed and in order. They need the archive.
 - name: keys
   description: Give each person and program a key of its own. A key manages only those of its own operator and mode.
+- name: games
+  description: 'Games: what a lobby shows. Each has rules that can change while people play, under an id that does
+    not.'
 - name: rulesets
   description: 'Rule sets: the built-in `classic` and `friends`, and any of your own.'
 - name: maintenance
@@ -123,6 +126,8 @@ paths:
             - `player_suspended`: The player is suspended.
             - `player_erasing`: The player is being erased.
             - `paused`: Play is paused for maintenance.
+            - `game_disabled`: The game is disabled.
+            - `game_changed`: The game's rules have changed.
             - `seed_changed`: The server seed has changed.
             - `table_closed`: The table is closed.
             - `not_seated`: The player has no seat at the table.
@@ -193,7 +198,7 @@ paths:
       - in: query
         name: ruleset
         description: Only rounds under this rule set.
-        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}(\.[0-9a-f]{12})?$'}
         required: false
       - in: query
         name: currency
@@ -665,6 +670,8 @@ paths:
             - `ruleset_archived`: The rule set is archived.
             - `player_suspended`: The player is suspended.
             - `player_erasing`: The player is being erased.
+            - `game_disabled`: The game is disabled.
+            - `game_changed`: The game's rules have changed.
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -700,9 +707,14 @@ paths:
         schema: {type: string, maxLength: 200}
         required: false
       - in: query
+        name: game
+        description: Only tables of this game.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      - in: query
         name: ruleset
         description: Only tables under this rule set.
-        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}(\.[0-9a-f]{12})?$'}
         required: false
       - in: query
         name: currency
@@ -857,6 +869,7 @@ paths:
             - `ruleset_archived`: The rule set is archived.
             - `player_suspended`: The player is suspended.
             - `player_erasing`: The player is being erased.
+            - `game_disabled`: The game is disabled.
             - `table_full`: The table is full.
           content:
             application/problem+json:
@@ -962,6 +975,7 @@ paths:
             - `ruleset_archived`: The rule set is archived.
             - `player_suspended`: The player is suspended.
             - `player_erasing`: The player is being erased.
+            - `game_disabled`: The game is disabled.
             - `table_full`: The table is full.
             - `table_closed`: The table is closed.
           content:
@@ -1021,6 +1035,7 @@ paths:
             - `player_suspended`: The player is suspended.
             - `player_in_play`: The player has a seat, an open round or a wallet call pending.
             - `player_erasing`: The player is being erased.
+            - `game_disabled`: The game is disabled.
             - `table_full`: The table is full.
             - `table_closed`: The table is closed.
             - `not_seated`: The player has no seat at the table.
@@ -2328,7 +2343,7 @@ paths:
       - in: query
         name: ruleset
         description: Only this rule set.
-        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}(\.[0-9a-f]{12})?$'}
         required: false
       responses:
         '200':
@@ -2695,6 +2710,220 @@ paths:
         '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/games:
+    post:
+      operationId: create_game
+      tags: [games]
+      summary: Create a game
+      description: Repeated alike it answers 200. In live mode, a game that the house banks is a 422 if any of its
+        bets favours the player, unless you send `allow_player_edge`. Takes the operator's key, without `Player-Id`.
+        A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CreateGameRequest'}
+            example:
+              id: high-rollers
+              name: High rollers
+              ruleset: classic
+              currency: PLAY
+              rules: {min_bet: 5000}
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Game'}
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Game'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409':
+          description: |
+            - `ruleset_archived`: The rule set is archived.
+            - `game_exists`: Another game has this id.
+            - `too_many_games`: There are too many games.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:ruleset_archived
+                title: The rule set is archived
+                status: 409
+                code: ruleset_archived
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list_games
+      tags: [games]
+      summary: List games
+      description: 'A player gets their lobby: the enabled games that they may play. The operator gets them all.
+        A key needs the scope `read`, or `play` with `Player-Id`.'
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      - in: query
+        name: enabled
+        description: Only enabled games, or disabled ones. A player never gets the disabled.
+        schema: {type: boolean}
+        required: false
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/GameList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/games/{id}:
+    get:
+      operationId: get_game
+      tags: [games]
+      summary: Read a game
+      description: A key needs the scope `read`, or `play` with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/GameId'}
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Game'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    patch:
+      operationId: change_game
+      tags: [games]
+      summary: Change a game
+      description: New rounds take the change, and open ones keep the rules that they opened with. New rules are
+        checked for their edge, as a new game's are. Takes the operator's key, without `Player-Id`. A key needs
+        the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/GameId'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ChangeGameRequest'}
+            example:
+              rules: {max_bet: 50000}
+              version: 1
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Game'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `ruleset_archived`: The rule set is archived.
+            - `version_conflict`: The game has changed since that version.
+            - `too_many_versions`: The game has too many versions.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:ruleset_archived
+                title: The rule set is archived
+                status: 409
+                code: ruleset_archived
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/games/{id}/versions:
+    get:
+      operationId: list_game_versions
+      tags: [games]
+      summary: List a game's versions
+      description: Each is the whole game as it then was, with who made it and when. Takes the operator's key, without
+        `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/GameId'}
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/GameVersionList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/rulesets:
     get:
       operationId: list_rulesets
@@ -2822,8 +3051,9 @@ paths:
       operationId: archive_ruleset
       tags: [rulesets]
       summary: Archive a rule set, or bring it back
-      description: An archived one, built-in or not, takes no new rounds or tables. Open rounds play on. Takes the
-        operator's key, without `Player-Id`. A key needs the scope `manage`.
+      description: 'An archived one, built-in or not, takes no new rounds or tables. Open rounds play on, and so
+        do games that were built on it: disable a game to stop it. Takes the operator''s key, without `Player-Id`.
+        A key needs the scope `manage`.'
       security:
       - {key: [manage]}
       parameters:
@@ -2943,13 +3173,18 @@ paths:
       operationId: get_odds
       tags: [odds]
       summary: Read a rule set's exact odds and best play
-      description: A worker's first answer for a rule set can take a second. A key needs the scope `read`, or `play`
-        with `Player-Id`.
+      description: A worker's first answer for a rule set can take a second. With `rules` it gives the odds of a
+        change before you make it, and stores nothing. A key needs the scope `read`, or `play` with `Player-Id`.
       security:
       - {key: [read]}
       - {token: []}
       parameters:
       - {$ref: '#/components/parameters/RulesetId'}
+      - in: query
+        name: rules
+        description: Options to override, as a JSON object such as `{"decks":2}`. Only the operator may send it.
+        schema: {type: string, maxLength: 2000}
+        required: false
       - {$ref: '#/components/parameters/Player-Id'}
       responses:
         '200':
@@ -3524,6 +3759,10 @@ components:
           type: [integer, 'null']
           description: In seconds from now, for a device whose clock is wrong.
           format: int64
+        games:
+          type: array
+          description: The only ones that it is for. Absent if it was not given any.
+          items: {type: string}
         rulesets:
           type: array
           description: The only ones that it is for. Absent if any will do.
@@ -3763,6 +4002,78 @@ components:
         hard_total: {type: integer, format: int64}
       required: [at, card, hand, hard_total, round, seq, total, type]
       description: A hand's first card, or the hole card, turns over.
+    ChangeGameRequest:
+      type: object
+      properties:
+        hints:
+          type: [boolean, 'null']
+          description: Whether its players may ask for hints. True for a new game, by default.
+        enabled:
+          type: [boolean, 'null']
+          description: A disabled game takes no new rounds, tables or seats. True for a new game, by default.
+        metadata:
+          type: [object, 'null']
+          description: 'Your own notes: up to 20 strings, under keys of up to 40 characters. Players do not see
+            a game''s. A change replaces them all.'
+          maxProperties: 20
+          additionalProperties: {type: string, maxLength: 500}
+        allow_player_edge:
+          type: [boolean, 'null']
+          description: Accepts new rules whose main bet, insurance or any side bet favours the player. Only a live
+            game that the house banks needs it.
+        version:
+          type: [integer, 'null']
+          description: The one that you read. If it is stale, the answer is `version_conflict`.
+          minimum: 0
+          maximum: 9007199254740991
+          format: int64
+        name:
+          type: [string, 'null']
+          description: What the lobby shows.
+          maxLength: 100
+        ruleset:
+          type: [string, 'null']
+          description: Another rule set to build on, which keeps the game's overrides. Or a rule set of the game's
+            own from an earlier version, to go back to those rules.
+          pattern: ^[a-z0-9_-]{1,64}(\.[0-9a-f]{12})?$
+        rules:
+          description: The options to change. The others stay.
+          anyOf:
+          - {$ref: '#/components/schemas/RuleOptions'}
+          - {type: 'null'}
+        id:
+          type: [string, 'null']
+          description: It never changes, so it must be the game's own.
+          pattern: ^[a-z0-9_-]{1,64}$
+        currency:
+          type: [string, 'null']
+          description: It never changes, so it must be the game's own.
+          pattern: ^[A-Z0-9_]{2,12}$
+        bank:
+          description: It never changes, so it must be the game's own.
+          anyOf:
+          - {$ref: '#/components/schemas/Bank'}
+          - {type: 'null'}
+        base:
+          type: [string, 'null']
+          description: It must be the game's own. To change it, send `ruleset`.
+          pattern: ^[a-z0-9_-]{1,64}$
+        livemode:
+          description: Ignored, so that a game can be sent back as it was read.
+        overridden:
+          description: Ignored, so that a game can be sent back as it was read.
+        text:
+          description: Ignored, so that a game can be sent back as it was read.
+        dealer_rule:
+          description: Ignored, so that a game can be sent back as it was read.
+        created_at:
+          description: Ignored, so that a game can be sent back as it was read.
+        updated_at:
+          description: Ignored, so that a game can be sent back as it was read.
+        updated_by:
+          description: Ignored, so that a game can be sent back as it was read.
+      additionalProperties: false
+      description: What is left out stays as it is.
     ChartPlay:
       type: object
       properties:
@@ -3780,6 +4091,53 @@ components:
         player: {type: string}
         seed: {type: string}
       required: [player, seed]
+    CreateGameRequest:
+      type: object
+      properties:
+        hints:
+          type: [boolean, 'null']
+          description: Whether its players may ask for hints. True for a new game, by default.
+        enabled:
+          type: [boolean, 'null']
+          description: A disabled game takes no new rounds, tables or seats. True for a new game, by default.
+        metadata:
+          type: [object, 'null']
+          description: 'Your own notes: up to 20 strings, under keys of up to 40 characters. Players do not see
+            a game''s. A change replaces them all.'
+          maxProperties: 20
+          additionalProperties: {type: string, maxLength: 500}
+        allow_player_edge:
+          type: [boolean, 'null']
+          description: Accepts new rules whose main bet, insurance or any side bet favours the player. Only a live
+            game that the house banks needs it.
+        id:
+          type: string
+          description: Your own id for it, which never changes.
+          pattern: ^[a-z0-9_-]{1,64}$
+        name:
+          type: string
+          description: What the lobby shows.
+          maxLength: 100
+        ruleset:
+          type: string
+          description: The rule set to build on.
+          pattern: ^[a-z0-9_-]{1,64}$
+        currency:
+          type: string
+          description: It never changes.
+          pattern: ^[A-Z0-9_]{2,12}$
+        bank:
+          description: It never changes. `house` by default. A game that `players` bank needs a table.
+          anyOf:
+          - {$ref: '#/components/schemas/Bank'}
+          - {type: 'null'}
+        rules:
+          description: The options to override.
+          anyOf:
+          - {$ref: '#/components/schemas/RuleOptions'}
+          - {type: 'null'}
+      required: [currency, id, name, ruleset]
+      additionalProperties: false
     CreateKeyRequest:
       type: object
       properties:
@@ -3834,13 +4192,18 @@ components:
           minItems: 0
           maxItems: 84
           items: {$ref: '#/components/schemas/SideBetOrder'}
+        game:
+          type: [string, 'null']
+          description: It gives the rules and the currency. A token for one game may leave it out.
+          pattern: ^[a-z0-9_-]{1,64}$
         ruleset:
           type: [string, 'null']
-          description: '`classic` by default.'
-          pattern: ^[a-z0-9_-]{1,64}$
+          description: 'In a game, or at a table of one, the `ruleset` that you showed: if the round would have
+            another, the answer is `game_changed`. Otherwise the rule set to play, `classic` by default.'
+          pattern: ^[a-z0-9_-]{1,64}(\.[0-9a-f]{12})?$
         currency:
           type: [string, 'null']
-          description: '`PLAY` by default.'
+          description: The game's, or else `PLAY` by default.
           pattern: ^[A-Z0-9_]{2,12}$
         table:
           type: [string, 'null']
@@ -3882,10 +4245,14 @@ components:
     CreateTableRequest:
       type: object
       properties:
+        game:
+          type: [string, 'null']
+          description: It gives the rules, the currency and the bank, and the table follows its changes.
+          pattern: ^[a-z0-9_-]{1,64}$
         ruleset:
           type: [string, 'null']
-          description: '`friends` by default.'
-          pattern: ^[a-z0-9_-]{1,64}$
+          description: '`friends` by default. Beside `game`, the `ruleset` that you showed.'
+          pattern: ^[a-z0-9_-]{1,64}(\.[0-9a-f]{12})?$
         bank:
           description: 'Who pays and collects. `players` by default: they take turns.'
           anyOf:
@@ -3940,9 +4307,17 @@ components:
           description: In seconds. 1800 by default.
           minimum: 1
           maximum: 86400
+        games:
+          type: [array, 'null']
+          description: The only games that it may list and play, in the order of its lobby. Each must exist. It
+            takes the place of `rulesets`, `currencies` and `banks`.
+          minItems: 0
+          maxItems: 1000
+          items: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
         rulesets:
           type: [array, 'null']
-          description: The only rule sets that it may list and play. Each must exist. Required in live mode.
+          description: The only rule sets that it may list and play. Each must exist. It then plays no game. In
+            live mode give this or `games`.
           minItems: 0
           maxItems: 100
           items: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
@@ -4368,6 +4743,8 @@ components:
       - {$ref: '#/components/schemas/FeedPlayerUnbanned'}
       - {$ref: '#/components/schemas/FeedPlayerTokensRevoked'}
       - {$ref: '#/components/schemas/FeedPlayerErased'}
+      - {$ref: '#/components/schemas/FeedGameCreated'}
+      - {$ref: '#/components/schemas/FeedGameUpdated'}
       - {$ref: '#/components/schemas/FeedRulesetCreated'}
       - {$ref: '#/components/schemas/FeedRulesetArchived'}
       - {$ref: '#/components/schemas/FeedMaintenanceStarted'}
@@ -4400,6 +4777,8 @@ components:
           player.unbanned: '#/components/schemas/FeedPlayerUnbanned'
           player.tokens_revoked: '#/components/schemas/FeedPlayerTokensRevoked'
           player.erased: '#/components/schemas/FeedPlayerErased'
+          game.created: '#/components/schemas/FeedGameCreated'
+          game.updated: '#/components/schemas/FeedGameUpdated'
           ruleset.created: '#/components/schemas/FeedRulesetCreated'
           ruleset.archived: '#/components/schemas/FeedRulesetArchived'
           maintenance.started: '#/components/schemas/FeedMaintenanceStarted'
@@ -4414,9 +4793,49 @@ components:
       type: string
       enum: [round.ended, round.damaged, turn.awaited, table.created, table.updated, table.invite_replaced, table.closed,
         table.joined, table.left, transfer.created, transfer.damaged, player.suspended, player.excluded, player.limits_changed,
-        player.reinstated, player.banned, player.unbanned, player.tokens_revoked, player.erased, ruleset.created,
-        ruleset.archived, maintenance.started, maintenance.ended, key.created, key.revoked, webhook.changed, wallet.changed,
-        wallet.rolled_back, book.rewound]
+        player.reinstated, player.banned, player.unbanned, player.tokens_revoked, player.erased, game.created, game.updated,
+        ruleset.created, ruleset.archived, maintenance.started, maintenance.ended, key.created, key.revoked, webhook.changed,
+        wallet.changed, wallet.rolled_back, book.rewound]
+    FeedGameCreated:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: game.created}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/Game'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: There is a new game.
+    FeedGameUpdated:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: game.updated}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/Game'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A game has a new version, which may have enabled or disabled it.
     FeedKey:
       type: object
       properties:
@@ -5220,6 +5639,52 @@ components:
           description: A JSON Pointer to the field, or the query parameter, at fault.
         detail: {type: string}
       required: [detail, pointer]
+    Game:
+      type: object
+      properties:
+        id: {type: string}
+        livemode: {type: boolean}
+        version:
+          type: integer
+          description: From 1. It rises with each change.
+          format: int64
+        name:
+          type: string
+          description: The operator's own text. Show it as text.
+        currency: {type: string}
+        bank: {$ref: '#/components/schemas/Bank'}
+        enabled: {type: boolean, description: Whether it takes new rounds.}
+        hints:
+          type: boolean
+          description: Whether it gives hints. A token must allow them too.
+        ruleset:
+          type: string
+          description: 'What new rounds are played under: `base`, or with overrides a rule set of the game''s own.'
+        rules: {$ref: '#/components/schemas/Rules'}
+        dealer_rule:
+          type: string
+          description: The line that a casino prints on the felt.
+        base: {type: string, description: The rule set that it builds on.}
+        overridden:
+          type: array
+          description: The options in which `rules` differs from `base`.
+          items: {type: string}
+        metadata:
+          type: object
+          additionalProperties: {type: string}
+        created_at: {type: string, format: date-time}
+        updated_at:
+          type: string
+          format: date-time
+          description: When this version was made.
+        updated_by:
+          description: Who made this version.
+          $ref: '#/components/schemas/FeedActor'
+        text:
+          type: string
+          description: These very rules, explained to a player. A blank line separates paragraphs.
+      required: [bank, currency, dealer_rule, enabled, hints, id, livemode, name, rules, ruleset, text, version]
+      description: One version of a game. The fields that are not always there are shown only to the operator.
     GameEdge:
       type: object
       properties:
@@ -5248,6 +5713,28 @@ components:
           type: number
           description: The rule set's exact edge, against a player who makes no mistake.
       required: [currency, hands_net, house_edge, initial_bets, interval, observed_edge, rounds, ruleset]
+    GameList:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: Newest first, or for a token with `games`, in that order.
+          items: {$ref: '#/components/schemas/Game'}
+      required: [data, next_cursor]
+    GameVersionList:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/Game'}
+      required: [data, next_cursor]
     Guest:
       type: object
       properties:
@@ -6166,6 +6653,16 @@ components:
           description: 'With `bank_cannot_cover`: the largest main bet that it can, or 0. With `wallet_refused`,
             0 if it was the banker''s wallet.'
           format: int64
+        ruleset:
+          type: string
+          description: 'With `game_changed`: what the round would be played under.'
+        version:
+          type: integer
+          description: 'With `version_conflict`: the game''s present version.'
+          format: int64
+        house_edge:
+          type: number
+          description: 'On a 422 for a game that favours the player: the edge of the first bet in `errors`.'
         remaining:
           type: integer
           description: 'With `loss_limit`: how much more the tightest limit lets them stake.'
@@ -6189,9 +6686,10 @@ components:
         wrong_phase, not_your_turn, stale_turn, action_not_allowed, no_bets, nothing_to_repeat, insufficient_funds,
         loss_limit, balance_limit, too_many_open_rounds, reference_conflict, ruleset_exists, currency_in_use, external_wallet,
         wallet_refused, too_many_keys, too_many_webhooks, ruleset_archived, player_suspended, player_excluded, player_in_play,
-        player_has_money, player_erasing, paused, seed_changed, table_full, table_closed, not_seated, too_many_bans,
-        not_enough_players, bank_cannot_cover, price_changed, body_too_large, validation_failed, idempotency_key_reused,
-        rate_limited, internal_error, archive_required, unavailable]
+        player_has_money, player_erasing, paused, game_disabled, game_changed, game_exists, version_conflict, too_many_games,
+        too_many_versions, seed_changed, table_full, table_closed, not_seated, too_many_bans, not_enough_players,
+        bank_cannot_cover, price_changed, body_too_large, validation_failed, idempotency_key_reused, rate_limited,
+        internal_error, archive_required, unavailable]
     Rake:
       type: object
       properties:
@@ -6730,7 +7228,7 @@ components:
       properties:
         number:
           type: integer
-          description: From 1, for this table, or for this player, rule set and currency.
+          description: From 1, for this table, or for this player and game, or rule set and currency.
           format: int64
         cut_card:
           type: integer
@@ -7037,7 +7535,8 @@ components:
           type: string
           description: The table's rule set, from now on.
       required: [at, changed, round, ruleset, seq, type]
-      description: Some of the table's settings have new values, which now apply.
+      description: Some of the table's settings have new values, which now apply. `ruleset` changes when its game
+        does.
     TimeoutRule: {type: string, enum: [stand, quit]}
     Token:
       type: object
@@ -7614,11 +8113,20 @@ components:
       required: true
     RulesetId:
       name: id
-      description: '`classic`, `friends` or one of your own.'
+      description: '`classic`, `friends`, one of your own, or a game''s `ruleset`.'
+      schema:
+        type: string
+        pattern: ^[a-z0-9_-]{1,64}(\.[0-9a-f]{12})?$
+        examples: [classic]
+      in: path
+      required: true
+    GameId:
+      name: id
+      description: Your own id for the game.
       schema:
         type: string
         pattern: ^[a-z0-9_-]{1,64}$
-        examples: [classic]
+        examples: [high-rollers]
       in: path
       required: true
     Currency:

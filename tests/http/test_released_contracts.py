@@ -12,6 +12,14 @@ from tests.support.contract import CONTRACT
 # A strict client raises on these, so each must come only with a feature that is new too.
 # docs/integrating/clients.md lists the features.
 NEW_VALUES = {
+    *(
+        "game_disabled",
+        "game_changed",
+        "game_exists",
+        "version_conflict",
+        "too_many_games",
+        "too_many_versions",
+    ),
     "paused",
     *("charlie", "even_money", "early", "early_no_ace", "lucky_lucky", "hmac-sha256-discards-v1"),
     *("loss_limit", "player_excluded", "too_many_bans", "too_many_webhooks", "archive_required"),
@@ -74,6 +82,8 @@ class Comparison:
         elif key == "enum" and then and now:
             yield from (f"{at} has lost {value}" for value in set(then) - set(now))
             yield from (f"{at} has gained {value}" for value in set(now) - set(then) - NEW_VALUES if not sent)
+        elif sent and key == "pattern" and then and now and _only_adds_an_optional_end(then, now):
+            pass
         elif sent and key in _CEILINGS | _FLOORS:
             if now is not None and (then is None or (now < then if key in _CEILINGS else now > then)):
                 yield f"{at} is tighter"
@@ -94,6 +104,10 @@ class Comparison:
         for status in now.keys() - then.keys():
             if not set() < _codes(self._now, now[status]) <= NEW_VALUES:
                 yield f"{at} has gained {status}"
+
+
+def _only_adds_an_optional_end(then, now):
+    return re.fullmatch(re.escape(then.removesuffix("$")) + r"\([^()]*\)\?\$", now)
 
 
 def _followed(contract, part):

@@ -69,6 +69,9 @@ class Client:
     def post(self, path, /, **body):
         return self.send("POST", path, json.dumps(body).encode() if body else None)
 
+    def patch(self, path, /, **body):
+        return self.send("PATCH", path, json.dumps(body).encode())
+
     def delete(self, path):
         return self.send("DELETE", path)
 

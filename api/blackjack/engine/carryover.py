@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from blackjack.engine.cards import Card
 from blackjack.engine.round import Fact, Round, Seed, Shoe, SideBet
-from blackjack.engine.shoe.lasting_shoe import FIRST_SHOE, shoe_after
+from blackjack.engine.rules import Rules
+from blackjack.engine.shoe.lasting_shoe import FIRST_SHOE, fresh_shoe_after, shoe_after
 
 WAGERS_REMEMBERED = 64
 
@@ -37,6 +38,8 @@ class KeptShoe(Fact, frozen=True):
     shoe: Shoe
     dealt_at: int
     """When the last round that took cards from it ended."""
+    decks_and_cut: tuple[int, int | None] | None = None
+    """What the shoe was made for. Only a game's shoe records it, because only a game's rules can change."""
 
 
 class Carryover(Fact, frozen=True):
@@ -66,17 +69,28 @@ class Carryover(Fact, frozen=True):
         kept = self.shoes.get(shoe_key(round))
         return kept.shoe if kept else FIRST_SHOE
 
-    def after_discarding(self, round: Round, cut_card: int, now: int) -> "Carryover":
+    def with_shoe_to_suit(self, round: Round, rules: Rules) -> "Carryover":
+        """The carryover as a game's round opens: its shoe starts afresh if the decks or the cut changed."""
+        key, wanted = shoe_key(round), (rules.decks, rules.cut_card)
+        kept = self.shoes.get(key)
+        if kept is None or kept.decks_and_cut == wanted:
+            return self
+        fresh = KeptShoe(fresh_shoe_after(kept.shoe), kept.dealt_at, wanted)
+        return replace(self, shoes=self.shoes | {key: fresh})
+
+    def after_discarding(self, round: Round, rules: Rules, now: int) -> "Carryover":
         """The carryover once a round has ended or been voided: its cards are gone from the lasting shoe."""
-        if round.shoe is None or not round.cards_dealt:
+        if round.shoe is None or rules.cut_card is None or not round.cards_dealt:
             return self
         cards = round.dealer + [card for hand in round.hands for card in hand.cards]
-        kept = KeptShoe(shoe_after(round.shoe, cards, cut_card), now)
+        decks_and_cut = (rules.decks, rules.cut_card) if round.game else None
+        kept = KeptShoe(shoe_after(round.shoe, cards, rules.cut_card), now, decks_and_cut)
         return replace(self, shoes=self.shoes | {shoe_key(round): kept})
 
 
 def shoe_key(round: Round) -> str:
-    return f"{round.ruleset} {round.currency}"
+    """A game keeps its shoe through changes, and shares it with no other game on the same rule set."""
+    return f"game:{round.game}" if round.game else f"{round.ruleset} {round.currency}"
 
 
 def wager_of(round: Round, player: str) -> Wager:
@@ -91,4 +105,4 @@ def wager_of(round: Round, player: str) -> Wager:
 
 
 def _wager_key(round: Round, player: str) -> str:
-    return f"{round.ruleset} {round.currency} {player}"
+    return f"{shoe_key(round)} {player}"

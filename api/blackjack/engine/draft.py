@@ -17,6 +17,15 @@ from blackjack.engine.shoe.shuffle import NO_DISCARDS, cards_to_deal, stacked
 MOST_SEATS = 7
 
 
+class GameTerms(Struct, frozen=True):
+    """A game as it is now, which may differ from what an open round is played under."""
+
+    ruleset: str
+    rules: Rules
+    enabled: bool = True
+    takes_bots: bool = True
+
+
 class Context(Struct, frozen=True):
     """Everything that a step takes from the world outside."""
 
@@ -32,6 +41,8 @@ class Context(Struct, frozen=True):
     """Whether the rule set takes no new rounds."""
     pause: Pause | None = None
     """The latest pause for maintenance, which may be over."""
+    game: GameTerms | None = None
+    """The game of the table, or of the solo round that is opening."""
 
     @property
     def seats_kept_until(self) -> int:

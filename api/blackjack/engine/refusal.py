@@ -16,6 +16,7 @@ GameCode: TypeAlias = Literal[
     "balance_limit",
     "too_many_open_rounds",
     "ruleset_archived",
+    "game_disabled",
     "player_suspended",
     "paused",
     "seed_changed",

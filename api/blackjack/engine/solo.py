@@ -57,7 +57,9 @@ def step(solo: Solo, round: Round | None, commands: Sequence[Command], context: 
     shoes_in_use = solo.shoes_in_use
     if was_open and not round.is_open:
         open_rounds -= 1
-        shoes_in_use = tuple([key for key in shoes_in_use if key != shoe_key(round)])
+        # A round from before its game had a cut card must not free the shoe that a later round is using.
+        if context.rules.cut_card:
+            shoes_in_use = tuple([key for key in shoes_in_use if key != shoe_key(round)])
     host = Solo(draft.carryover, open_rounds, shoes_in_use)
     return Step(host, round, batch, draft.movements, draft.best_wins, round.deadline)
 

@@ -40,11 +40,21 @@ def archived() -> Refusal:
     return Refusal("ruleset_archived", "This rule set is archived and takes no new rounds. Choose another.")
 
 
+def disabled() -> Refusal:
+    return Refusal("game_disabled", "This game is disabled and takes no new rounds. Choose another.")
+
+
+def require_enabled(context: Context) -> None:
+    if context.game and not context.game.enabled:
+        raise disabled()
+
+
 def check_opening(command: Open, seed: Seed, context: Context) -> None:
     if context.pause and context.pause.holds_at(context.now):
         raise context.pause.refusal()
     if context.archived:
         raise archived()
+    require_enabled(context)
     check_seed_hash(command, seed)
 
 
@@ -57,6 +67,8 @@ def check_seed_hash(command: Open, seed: Seed) -> None:
 def open_round(draft: RoundDraft) -> None:
     """Starts a round that was made with its host's next seed."""
     draft.carryover = replace(draft.carryover, next_seed=Seed(draft.context.draw_seed(), draft.context.epoch))
+    if draft.round.game:
+        draft.carryover = draft.carryover.with_shoe_to_suit(draft.round, draft.rules)
     if draft.rules.cut_card:
         draft.round.shoe = draft.carryover.shoe_for(draft.round)
     sort_in_play_order(draft.round)

@@ -7,7 +7,7 @@ from math import perm
 
 from blackjack.engine.bets.side_bets import multiple_won
 from blackjack.engine.cards import DECK
-from blackjack.engine.rules import PayTable
+from blackjack.engine.rules import PayTable, Ratio
 
 
 def side_bet_edge(type: str, pays: PayTable, decks: int) -> float:
@@ -19,6 +19,12 @@ def side_bet_edge(type: str, pays: PayTable, decks: int) -> float:
     )
     every_way = perm(len(DECK) * decks, 3)
     return (every_way - returned) / every_way
+
+
+def insurance_edge(pays: Ratio, decks: int) -> float:
+    """The edge of insuring every hand against an ace, whatever the player holds."""
+    (won, staked), tens, cards_left = pays, 16 * decks, len(DECK) * decks - 1
+    return (cards_left * staked - tens * (won + staked)) / (cards_left * staked)
 
 
 @cache

@@ -72,6 +72,17 @@ def ruleset(id: str) -> str:
     return "ruleset:" + id
 
 
+def game(id: str) -> str:
+    return "game:" + id
+
+
+def game_version(id: str, version: int) -> str:
+    return f"game-version:{version}:{id}"
+
+
+GAME_COUNT = "game-count"
+
+
 def chart(ruleset: str) -> str:
     """The rule set's strategy chart, for bots."""
     return "chart:" + ruleset
@@ -210,6 +221,9 @@ OPEN_ROUNDS = "open-rounds"
 TABLES = "tables"
 LISTED_TABLES = "listed-tables"
 RULESETS = "rulesets"
+GAMES = "games"
+GAME_RULESETS = "game-rulesets"
+GAME_VERSIONS = "game-versions"
 
 
 def player_rounds(player: str) -> str:

@@ -129,6 +129,8 @@ def round_links(round: Round) -> list[str]:
 
 def table_links(table: Table) -> list[str]:
     links = [keys.ruleset(table.settings.ruleset), *(keys.account(seat.player) for seat in table.seats)]
+    if table.settings.game:
+        links.append(keys.game(table.settings.game))
     if table.overflow_of and table.status == "open":
         links.append(keys.table_group(table.overflow_of))
     return [*links, keys.round(table.round)] if table.round else links

@@ -15,6 +15,7 @@ from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.store import keys
 from blackjack.store.format import codec, long_rounds
+from blackjack.store.format.games import Game
 from blackjack.store.format.records import Account, ExternalCurrencies, RoundRecord, Ruleset, TableLogEntry
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
@@ -111,6 +112,12 @@ class Snapshot:
 
     def account(self, player: str) -> Account | None:
         return self.get(keys.account(player), Account)
+
+    def game(self, id: str) -> Game | None:
+        return self.get(keys.game(id), Game)
+
+    def game_in_use(self, id: str) -> Game:
+        return self.need(keys.game(id), Game)
 
     def rules(self, id: str) -> Rules | None:
         """A rule set's rules.

@@ -83,15 +83,15 @@ def last_by(connection: sa.Connection, book: str, time: int) -> int:
 
 
 def options_as_created(connection: sa.Connection, book: str, ruleset: str) -> dict[str, Any] | None:
-    """The options of the latest rule set that was created with this id, if the feed has that event."""
+    """The options of the latest rule set with this id, if the feed has an event that shows them."""
     query = sa.select(feed.c.data).where(
         feed.c.book == book,
-        feed.c.type == "ruleset.created",
+        feed.c.type.in_(["ruleset.created", "game.created", "game.updated"]),
         feed.c.data.contains(json.dumps(ruleset), autoescape=True),
     )
     found = connection.scalars(query.order_by(feed.c.seq.desc())).all()
     made = (_from_json(f"an event of {keys.ruleset(ruleset)}", each, dict[str, Any]) for each in found)
-    return next((each["rules"] for each in made if each["id"] == ruleset), None)
+    return next((each["rules"] for each in made if each.get("ruleset", each["id"]) == ruleset), None)
 
 
 def read(

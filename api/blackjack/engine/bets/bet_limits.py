@@ -27,6 +27,12 @@ def amount_flaws(rules: Rules, amount: int, pointer: str) -> Iterator[Flaw]:
         yield Flaw(pointer, _range(rules.min_bet, rules.max_bet, rules.bet_step))
 
 
+def nearest_bet(rules: Rules, amount: int) -> int:
+    """The largest bet that the rules allow up to `amount`, or else the minimum."""
+    capped = min(amount, rules.max_bet)
+    return max(capped - capped % rules.bet_step, rules.min_bet)
+
+
 def side_bet_flaws(draft: RoundDraft, player: str, wager: Wager) -> Iterator[Flaw]:
     rules = draft.rules
     if wager.side_bets and not wager.bets:

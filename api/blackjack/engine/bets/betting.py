@@ -42,7 +42,7 @@ def _wager_asked_for(draft: RoundDraft, command: PlaceBets) -> Wager:
         )
     last = draft.carryover.last_wager(draft.round, player)
     if last is None:
-        detail = "You have no earlier round here with this rule set and currency. Send amount or bets."
+        detail = "You have no earlier round here of this game, or rule set and currency. Send amount or bets."
         raise Refusal("nothing_to_repeat", detail)
     if command.side_bets is None:
         side_bets = [bet for bet in last.side_bets if takes_side_bets(draft, bet.on)]

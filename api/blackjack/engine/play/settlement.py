@@ -54,7 +54,7 @@ def _end(
         draft.events.append(SideBetSettled(bet))
     _pay(draft, results)
     if draft.rules.cut_card:
-        draft.carryover = draft.carryover.after_discarding(round, draft.rules.cut_card, draft.context.now)
+        draft.carryover = draft.carryover.after_discarding(round, draft.rules, draft.context.now)
 
     round.ended_at, round.end_reason = draft.context.now, reason
     round.deadline, round.clock_from = None, 0

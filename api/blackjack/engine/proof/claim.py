@@ -79,6 +79,7 @@ class Claim(Struct):
     created_at: str = ""
     livemode: bool = False
     end_reason: str | None = None
+    game: str | None = None
 
 
 def read_claim(document: Any) -> Claim:

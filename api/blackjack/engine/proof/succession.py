@@ -1,11 +1,11 @@
 """Checks that each round dealt from a lasting shoe began where the previous round left the shoe."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 
 from blackjack.engine.proof.check import Proof
 from blackjack.engine.proof.claim import Claim, Unproven
-from blackjack.engine.shoe.lasting_shoe import cards_gone, shoe_after
+from blackjack.engine.round import Shoe
+from blackjack.engine.shoe.lasting_shoe import cards_gone, fresh_shoe_after, shoe_after
 
 
 def prove_succession(proofs: Iterable[Proof]) -> dict[str, list[Proof]]:
@@ -19,19 +19,48 @@ def prove_succession(proofs: Iterable[Proof]) -> dict[str, list[Proof]]:
         runs.setdefault(_keeper(proof.claim), []).append(proof)
     runs = {keeper: run for keeper, run in runs.items() if any(proof.claim.shoe for proof in run)}
     for keeper, run in runs.items():
-        # A rule set never changes, so such a round had a fresh shoe that was not due.
-        if stray := next((proof.claim for proof in run if not proof.claim.shoe), None):
-            raise Unproven(f"Round {stray.id} was not dealt from the lasting shoe of {keeper}.")
-        for earlier, later in pairwise(run):
-            _check_follows(earlier, later.claim)
-    return runs
+        _check_run(keeper, run)
+    return {keeper: [proof for proof in run if proof.claim.shoe] for keeper, run in runs.items()}
+
+
+def _check_run(keeper: str, run: list[Proof]) -> None:
+    """A game's shoe starts afresh when its decks or its cut change, which takes another rule set."""
+    with_a_cut = {proof.claim.ruleset for proof in run if proof.claim.shoe}
+    earlier, was_without_a_cut = None, False
+    for proof in run:
+        claim = proof.claim
+        if claim.shoe:
+            if earlier and not _is_fresh_for_new_rules(earlier, claim, was_without_a_cut):
+                _check_follows(earlier, claim)
+            earlier, was_without_a_cut = proof, False
+        elif claim.game and claim.ruleset not in with_a_cut:
+            was_without_a_cut = True
+        else:
+            # A rule set never changes, so this round had a fresh shoe that was not due.
+            raise Unproven(f"Round {claim.id} was not dealt from the lasting shoe of {keeper}.")
+
+
+def _is_fresh_for_new_rules(earlier: Proof, later: Claim, was_without_a_cut: bool) -> bool:
+    last = earlier.claim
+    assert last.shoe
+    assert later.shoe
+    is_other_shoe = (later.shoe.cut_card, later.fairness.decks) != (last.shoe.cut_card, last.fairness.decks)
+    has_changed = was_without_a_cut or (is_other_shoe and later.ruleset != last.ruleset)
+    return bool(later.game) and has_changed and later.shoe.kept == fresh_shoe_after(_left_by(earlier))
+
+
+def _left_by(proof: Proof) -> Shoe:
+    shoe = proof.claim.shoe
+    assert shoe
+    return shoe_after(shoe.kept, [each.card for each in proof.dealt], shoe.cut_card)
 
 
 def _keeper(claim: Claim) -> str:
     if claim.table:
         return f"table {claim.table}"
     players = ", ".join(result.player for result in claim.results)
-    return f"{players}{' in live mode' if claim.livemode else ''} ({claim.ruleset}, {claim.currency})"
+    played = f"game {claim.game}" if claim.game else f"{claim.ruleset}, {claim.currency}"
+    return f"{players}{' in live mode' if claim.livemode else ''} ({played})"
 
 
 def _check_follows(earlier: Proof, later: Claim) -> None:
@@ -40,7 +69,7 @@ def _check_follows(earlier: Proof, later: Claim) -> None:
     assert later.shoe
     if (later.shoe.cut_card, later.fairness.decks) != (last.shoe.cut_card, last.fairness.decks):
         raise Unproven(f"Round {later.id} has another cut card or number of decks than {last.id}.")
-    due = shoe_after(last.shoe.kept, [each.card for each in earlier.dealt], last.shoe.cut_card)
+    due = _left_by(earlier)
     if later.shoe.kept == due:
         return
     if later.shoe.number > due.number == last.shoe.number:

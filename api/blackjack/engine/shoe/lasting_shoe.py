@@ -28,6 +28,11 @@ def cards_left(shoe: Shoe, decks: int) -> int:
     return len(DECK) * decks - cards_gone(shoe)
 
 
+def fresh_shoe_after(shoe: Shoe) -> Shoe:
+    """What replaces a shoe before its cut card. One that has dealt nothing is fresh already."""
+    return Shoe(shoe.number + 1, NO_DISCARDS) if cards_gone(shoe) else shoe
+
+
 def shoe_after(shoe: Shoe, dealt: Iterable[Card], cut_card: int) -> Shoe:
     """The shoe that the next round starts with.
 

@@ -1,6 +1,6 @@
 """Seats bots, times their moves, and removes them. `bot_moves.py` chooses the moves."""
 
-from blackjack.engine.bets.bet_limits import amount_flaws
+from blackjack.engine.bets.bet_limits import amount_flaws, nearest_bet
 from blackjack.engine.commands import SeatBot
 from blackjack.engine.draft import RoundDraft
 from blackjack.engine.refusal import invalid
@@ -17,10 +17,15 @@ PAUSE_MS = 1000
 def seat_bot(draft: TableDraft, command: SeatBot) -> None:
     """Seats a bot. If it is seated already, only the fields that the command gives are changed."""
     rules, seat = draft.context.rules, draft.table.seat(command.player)
-    bet = command.amount or (seat and seat.bot_bet) or rules.min_bet
+    bet = command.amount or nearest_bet(rules, (seat and seat.bot_bet) or 0)
     if flaws := list(amount_flaws(rules, bet, "/amount")):
         raise invalid(flaws)
     seating.join(draft, command, bot_bet=bet)
+
+
+def can_be_beaten(rules: Rules) -> bool:
+    """Whether people could beat a bot under these rules, at a table where players bank."""
+    return rules.banker_decides or rules.cut_card is not None
 
 
 def with_minimum_bets(table: Table, rules: Rules) -> Table:
@@ -64,4 +69,4 @@ def _is_cleaned_out(ended: RoundDraft, seat: Seat) -> bool:
         return False
     own = (movement for movement in ended.movements if movement.player == seat.player)
     gained = sum(-amount if kind == "stake" else amount for kind, _, amount in own)
-    return ended.context.purse(seat.player).available + gained < (seat.bot_bet or 0)
+    return ended.context.purse(seat.player).available + gained < nearest_bet(ended.rules, seat.bot_bet or 0)

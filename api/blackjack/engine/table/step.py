@@ -23,7 +23,7 @@ from blackjack.engine.events import Batch, LeaveReason, TableClosed
 from blackjack.engine.play.legal import is_shut_out, shut_out, wrong_phase
 from blackjack.engine.play.quit_price import require_price
 from blackjack.engine.round import Party, Round
-from blackjack.engine.step import Step, apply, check_opening, check_seed_hash, open_round
+from blackjack.engine.step import Step, apply, check_opening, check_seed_hash, open_round, require_enabled
 from blackjack.engine.table import bank, bots, seating
 from blackjack.engine.table.changes import change_settings
 from blackjack.engine.table.draft import TableDraft
@@ -64,6 +64,8 @@ def step(table: Table, round: Round | None, commands: Sequence[Command], context
 
 
 def _apply(draft: TableDraft, command: Command) -> None:
+    if isinstance(command, Join) and draft.table.status == "open" and not draft.table.seat(command.player):
+        require_enabled(draft.context)
     match command:
         case Open():
             _open(draft, command)
@@ -196,12 +198,25 @@ def _tidy_up(draft: TableDraft, round_ended: bool, had_person: bool) -> None:
         change_settings(draft, table.next_settings)
     if table.status == "closing":
         _unseat_everyone(draft, "closed")
+    _follow_game(draft)
     bots.send_away(draft, had_person or round_ended, ended=draft.round_draft if round_ended else None)
     if table.settings.bank == "players":
         bank.name_next_banker(draft)
     if table.status == "closing":
         table.status = "closed"
         draft.events.append(TableClosed())
+
+
+def _follow_game(draft: TableDraft) -> None:
+    """Takes up the game's present rules. No round may be open."""
+    table, game = draft.table, draft.context.game
+    if game is None or table.status != "open" or game.ruleset == table.settings.ruleset:
+        return
+    change_settings(draft, replace(table.settings, ruleset=game.ruleset))
+    draft.context = replace(draft.context, rules=game.rules)
+    if not game.takes_bots:
+        for seat in table.bots:
+            seating.leave(draft, seat, "left")
 
 
 def _unseat_everyone(draft: TableDraft, reason: LeaveReason) -> None:

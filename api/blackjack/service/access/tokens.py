@@ -37,6 +37,7 @@ class TokenTerms(NamedTuple):
     banks: list[str] | None = None
     hints: bool = True
     session: str | None = None
+    games: list[str] | None = None
 
 
 def create_token(request: Request, player: str, terms: TokenTerms) -> Reply:
@@ -49,8 +50,9 @@ def create_token(request: Request, player: str, terms: TokenTerms) -> Reply:
 
 def _issue(request: Request, player: str, terms: TokenTerms) -> Reply:
     book, random_part = request.caller.book, secrets.token_hex(20)
-    if book.live and terms.rulesets is None:
-        raise invalid([Flaw("/rulesets", 'A live token must list its rule sets, such as ["classic"].')])
+    if book.live and terms.rulesets is None and terms.games is None:
+        detail = 'A live token must list its games, or else its rule sets, such as ["classic"].'
+        raise invalid([Flaw("/rulesets", detail)])
     # Every attempt at the commit uses the same token, since an attempt whose reply was lost may have
     # succeeded.
     secret, expires_at = "", 0
@@ -58,6 +60,7 @@ def _issue(request: Request, player: str, terms: TokenTerms) -> Reply:
     def decide(commit: Commit) -> Effect:
         nonlocal secret, expires_at
         _check_rulesets(commit.snapshot, terms.rulesets or [])
+        _check_games(commit.snapshot, terms.games or [])
         expires_at = expires_at or commit.snapshot.now + terms.expires_in * 1000
         secret = f"pt_{book.id}_{expires_at:x}_{random_part}"
         generation = account_of(commit, player).token_generation
@@ -71,6 +74,7 @@ def _issue(request: Request, player: str, terms: TokenTerms) -> Reply:
             terms.banks,
             terms.hints,
             terms.session,
+            games=terms.games and [*dict.fromkeys(terms.games)],
         )
         save_token(commit, keys.token(secret), token)
         # The receipt names the account, which is how an erasure finds it.
@@ -79,7 +83,11 @@ def _issue(request: Request, player: str, terms: TokenTerms) -> Reply:
     def present(*_: object) -> dict[str, str]:
         return {"token": secret, "player": player, "expires_at": rfc3339(expires_at)}
 
-    names = [keys.account(player), *map(keys.ruleset, terms.rulesets or [])]
+    names = [
+        keys.account(player),
+        *map(keys.ruleset, terms.rulesets or []),
+        *map(keys.game, terms.games or []),
+    ]
     return transact(request, names, decide, present)
 
 
@@ -89,6 +97,17 @@ def _check_rulesets(snapshot: Snapshot, ids: list[str]) -> None:
         Flaw(f"/rulesets/{index}", f"There is no rule set {id}. Use classic, friends or one of your own.")
         for index, id in enumerate(ids)
         if snapshot.rules(id) is None
+    ]
+    if flaws:
+        raise invalid(flaws)
+
+
+def _check_games(snapshot: Snapshot, ids: list[str]) -> None:
+    """A disabled game is accepted, since it may be enabled again while the token lasts."""
+    flaws = [
+        Flaw(f"/games/{index}", f"There is no game {id}. Create it first.")
+        for index, id in enumerate(ids)
+        if snapshot.stored[keys.game(id)] is None
     ]
     if flaws:
         raise invalid(flaws)
@@ -107,7 +126,12 @@ def describe_access(request: Request) -> Reply:
     if token is None:
         return Reply({"expires_at": None, "expires_in": None, "display_name": None, "hints": True})
     left_ms = token.expires_at - catch_up_and_load(request, []).now
-    lists = {"rulesets": token.rulesets, "currencies": token.currencies, "banks": token.banks}
+    lists = {
+        "games": token.games,
+        "rulesets": token.rulesets,
+        "currencies": token.currencies,
+        "banks": token.banks,
+    }
     return Reply(
         {
             "expires_at": rfc3339(token.expires_at),

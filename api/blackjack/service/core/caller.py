@@ -13,11 +13,12 @@ from blackjack.redis_client import Redis
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.core.watermark import PastWatermark, Watermark
 from blackjack.store import keys
+from blackjack.store.format.games import Game
 from blackjack.store.format.records import Actor, ApiKey, Scope, Token
 from blackjack.store.keys import Book
 from blackjack.store.snapshot import Snapshot
 
-Playable: TypeAlias = Round | Open | TableSettings
+Playable: TypeAlias = Round | Open | TableSettings | Game
 """Whatever has a rule set, a currency and a bank."""
 
 if TYPE_CHECKING:
@@ -44,10 +45,20 @@ class Caller(Struct, frozen=True):
         return [keys.account(self.player)] if self.player else []
 
     def may_use(self, ruleset: str) -> bool:
-        return self.token is None or _allows(self.token.rulesets, ruleset)
+        """Whether the caller may play the rule set apart from any game."""
+        return self.token is None or (self.token.games is None and _allows(self.token.rulesets, ruleset))
 
     def may_play(self, game: Playable) -> bool:
         return self.token is None or _not_allowed(self.token, game) is None
+
+    def require_may_play(self, game: Playable) -> None:
+        if self.token and (what := _not_allowed(self.token, game)):
+            raise _not_for(what)
+
+    def require_game_listed(self, id: str) -> None:
+        """Refuses a game that the token's `games` leave out, whether or not it exists."""
+        if self.token and not _allows(self.token.games, id):
+            raise _not_for(f"the game {id}")
 
     def may_read(self, snapshot: Snapshot, round: Round) -> bool:
         """A solo round is private. A table's is for its players, and whoever may see the table."""
@@ -87,8 +98,8 @@ class Caller(Struct, frozen=True):
         if self.token is None:
             return
         for game in (new_game, *(self._game_named(snapshot, name) for name in names)):
-            if game and (what := _not_allowed(self.token, game)):
-                raise _not_for(what)
+            if game:
+                self.require_may_play(game)
 
     def require_hints(self) -> None:
         if self.token and not self.token.hints:
@@ -105,6 +116,12 @@ class Caller(Struct, frozen=True):
 
 def _not_allowed(token: Token, game: Playable) -> str | None:
     """Names the part of the game that the token does not allow, if there is one."""
+    id = game.id if isinstance(game, Game) else game.game
+    if token.games is not None:
+        return None if id in token.games else f"the game {id}" if id else "play outside its games"
+    # A game's rule set can change, which would shut such a token out of the table that it sits at.
+    if id and token.rulesets is not None:
+        return f"the game {id}"
     if not (_allows(token.rulesets, game.ruleset) and _allows(token.currencies, game.currency)):
         return f"{game.ruleset} in {game.currency}"
     if token.banks is not None and (bank := _bank_of(game)) not in token.banks:
@@ -117,7 +134,7 @@ def _allows(listed: list[str] | None, name: str) -> bool:
 
 
 def _bank_of(game: Playable) -> str:
-    if isinstance(game, TableSettings):
+    if isinstance(game, TableSettings | Game):
         return game.bank
     return "players" if isinstance(game, Round) and game.banker else "house"
 

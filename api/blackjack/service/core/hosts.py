@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from blackjack.engine import solo
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.commands import CatchUp, ChangeSettings, Close, Command, Open
-from blackjack.engine.draft import Context
+from blackjack.engine.draft import Context, GameTerms
 from blackjack.engine.money import Purse
 from blackjack.engine.round import Round, Seed
 from blackjack.engine.step import Step, is_due
@@ -98,7 +98,9 @@ class SoloHost(Host):
             commit.new_round_id = None
         if round is None:
             commit.expect_same_pause()
-        step = solo.step(account.solo, round, commands, _context(commit, game.ruleset, game.currency))
+        # Only an opening reads the game. After that a round needs nothing but its own rule set.
+        context = _context(commit, game.ruleset, game.currency, None if round else game.game)
+        step = solo.step(account.solo, round, commands, context)
         assert step.round is not None
         if step.host != account.solo:
             save_account(commit, replace(account, solo=step.host))
@@ -137,6 +139,8 @@ class TableHost(Host):
             return False
         if self._must_close(snapshot) or self._new_settings(snapshot):
             return True
+        if self._is_behind_its_game(snapshot, round):
+            return True
         if round and is_due(round, snapshot.now, snapshot.epoch):
             return True
         purse = partial(snapshot.purse, currency=self._table.settings.currency)
@@ -155,7 +159,7 @@ class TableHost(Host):
         # A table's rounds must be in the order of their ids, so an id that is too old is not used.
         if commit.new_round_id and commit.new_round_id <= (table.round or ""):
             commit.new_round_id = None
-        context = _context(commit, table.settings.ruleset, table.settings.currency)
+        context = _context(commit, table.settings.ruleset, table.settings.currency, table.settings.game)
         if isinstance(commands[0], Open | CatchUp):
             commit.expect_same_pause()
         if isinstance(commands[0], CatchUp) and self._must_close(snapshot):
@@ -185,6 +189,13 @@ class TableHost(Host):
         if group and group.settings:
             settings = settings.taking(CHANGEABLE, group.settings)
         return None if settings == table.coming_settings else settings
+
+    def _is_behind_its_game(self, snapshot: Snapshot, round: Round | None) -> bool:
+        """True between rounds, if the table's game has had new rules since the last one ended."""
+        settings = self._table.settings
+        if settings.game is None or self._table.status != "open" or (round and round.is_open):
+            return False
+        return snapshot.game_in_use(settings.game).ruleset != settings.ruleset
 
     def _must_close(self, snapshot: Snapshot) -> bool:
         """True for an open overflow table whose group's first table has been closed."""
@@ -251,7 +262,14 @@ def _with_bots(deadline: int | None, table: Table, round: Round | None) -> int |
     return min(deadline, move[1]) if deadline and move else deadline
 
 
-def _context(commit: Commit, ruleset: str, currency: str) -> Context:
+def _game_terms(snapshot: Snapshot, id: str) -> GameTerms:
+    game = snapshot.game_in_use(id)
+    rules = snapshot.rules_in_use(game.ruleset)
+    bars_bots = snapshot.book.live and game.bank == "players" and bots.can_be_beaten(rules)
+    return GameTerms(game.ruleset, rules, game.enabled, takes_bots=not bars_bots)
+
+
+def _context(commit: Commit, ruleset: str, currency: str, game: str | None) -> Context:
     snapshot = commit.snapshot
     purses: dict[str, Purse] = {}
 
@@ -269,7 +287,9 @@ def _context(commit: Commit, ruleset: str, currency: str) -> Context:
         draw_seed=_draw_seed,
         new_round_id=lambda: commit.new_round_id or ids.new_round_id(snapshot.now_us),
         pause=snapshot.pause,
-        archived=snapshot.is_archived(ruleset),
+        # A game is stopped by disabling it. Otherwise the lobby could show one that nobody can play.
+        archived=game is None and snapshot.is_archived(ruleset),
+        game=_game_terms(snapshot, game) if game else None,
     )
 
 

@@ -8,7 +8,7 @@ from blackjack.service.core.caller import Caller
 from blackjack.service.core.hosts import Host, host_of
 from blackjack.service.core.refusal import not_found
 from blackjack.store import keys
-from blackjack.store.format.records import TableGroup
+from blackjack.store.format.records import Actor, TableGroup
 from blackjack.store.snapshot import Snapshot
 
 
@@ -84,3 +84,8 @@ def _invite_code(snapshot: Snapshot, caller: Caller, table: Table) -> str | None
         return table.invite_code
     group = snapshot.get(keys.table_group(table.overflow_of), TableGroup)
     return group.invite_code if group else None
+
+
+def actor_view(actor: Actor) -> View:
+    request_id = "req_" + actor.request.hex() if actor.request else None
+    return {"type": actor.type, "key": actor.key, "player": actor.player, "request_id": request_id}

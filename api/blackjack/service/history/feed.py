@@ -15,10 +15,10 @@ from blackjack.engine.rules import BUILT_IN, Rules
 from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View, Viewer, round_view
 from blackjack.redis_client import Redis
+from blackjack.service.core.presenting import actor_view
 from blackjack.service.money.transfers import transfer_view
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable
-from blackjack.store.format.records import Actor
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
 from blackjack.store.saving import NEVER_CUSTOM
@@ -106,7 +106,7 @@ def _shown(redis: Redis, archive: "Archive", book: Book, events: list["StoredEve
             data = round_view(data.round, rules[data.round.ruleset], next_seed, spectator, [])
         elif isinstance(data, Transferred):
             data = transfer_view(data.transfer, data.balance_after, book.live)
-        elif type.startswith("ruleset."):
+        elif type.startswith(("ruleset.", "game.")):
             # An event that is older than an option lacks it, and the option's default is how the game played.
             data = {**data, "rules": to_builtins(Rules()) | data["rules"]}
         yield {
@@ -115,7 +115,7 @@ def _shown(redis: Redis, archive: "Archive", book: Book, events: list["StoredEve
             "type": type,
             "at": rfc3339(at),
             "livemode": book.live,
-            "actor": _actor_view(actor),
+            "actor": actor_view(actor),
             "data": data,
         }
 
@@ -145,8 +145,3 @@ def _rules_of(archive: "Archive", snapshot: Snapshot, id: str) -> Rules | None:
             return Rules(decks=options["decks"], cut_card=options["cut_card"])
     log.error("The feed of book %s reports the rounds of rule set %s as damaged: it is lost", book.id, id)
     return None
-
-
-def _actor_view(actor: Actor) -> View:
-    request_id = "req_" + actor.request.hex() if actor.request else None
-    return {"type": actor.type, "key": actor.key, "player": actor.player, "request_id": request_id}

@@ -64,6 +64,7 @@ class RoundFilter(NamedTuple):
 
 
 class TableFilter(NamedTuple):
+    game: str | None = None
     ruleset: str | None = None
     has_seat: bool | None = None
     mine: bool | None = None
@@ -77,6 +78,7 @@ class TableFilter(NamedTuple):
         has_seat = table.has_room(round) or (settings.overflow and table.status == "open")
         return (
             (player is None or is_mine or table.is_on_show)
+            and self.game in (None, settings.game)
             and self.ruleset in (None, settings.ruleset)
             and self.currency in (None, settings.currency)
             and self.listed in (None, settings.listed)
@@ -202,6 +204,9 @@ def list_tables(request: Request, wanted: TableFilter) -> Reply:
     def show(snapshot: Snapshot, member: str) -> View | None:
         table = snapshot.table(ids.TABLE + member)
         if table is None or not caller.may_play(table.settings) or not caller.may_see(snapshot, table):
+            return None
+        game = table.settings.game
+        if caller.player and game and not (table.seat(caller.player) or snapshot.game_in_use(game).enabled):
             return None
         admitted = wanted.admits(table, snapshot.round(table.round), caller.player)
         return show_table(snapshot, caller, table) if admitted else None

@@ -1,18 +1,26 @@
 """Answers requests for a rule set's odds, and for a hint on the hand in turn."""
 
+from typing import Any
+
 from blackjack.engine.play.legal import not_seated, not_your_turn, wrong_phase
 from blackjack.odds.situation import situation_of
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.hosts import host_of
 from blackjack.service.core.presenting import readable_round, show_round
+from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.play.odds_processes import OddsProcesses
-from blackjack.service.play.rulesets import get_rules
+from blackjack.service.play.rulesets import derive_rules, get_rules
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store import keys
 
 
-def get_odds(request: Request, odds_processes: OddsProcesses, ruleset: str) -> Reply:
-    return Reply(odds_processes.odds(get_rules(request, ruleset)))
+def get_odds(
+    request: Request, odds_processes: OddsProcesses, ruleset: str, rules: dict[str, Any] | None = None
+) -> Reply:
+    """`rules` overrides options of the rule set, for this answer only."""
+    if rules and request.caller.player:
+        raise ServiceRefusal("forbidden", "Only the operator tries out other rules. Leave out rules.")
+    return Reply(odds_processes.odds(derive_rules(get_rules(request, ruleset), rules or {})))
 
 
 def get_hint(request: Request, odds_processes: OddsProcesses, id: str) -> Reply:
@@ -20,6 +28,8 @@ def get_hint(request: Request, odds_processes: OddsProcesses, id: str) -> Reply:
     caller.require_hints()
     snapshot = catch_up_and_load(request, [keys.round(id), *caller.own_account])
     round = readable_round(snapshot, caller, id)
+    if round.game and not catch_up_and_load(request, [keys.game(round.game)]).game_in_use(round.game).hints:
+        raise ServiceRefusal("forbidden", "This game gives no hints.")
     # The hint is worked out from the caller's view alone, so no hidden card can affect it.
     view = show_round(snapshot, caller, round)
     situation = situation_of(view)

@@ -5,6 +5,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from blackjack.engine.bets.bet_limits import nearest_bet
 from blackjack.engine.commands import Act, Command, Leave, PlaceBets, SeatBot
 from blackjack.engine.draft import MOST_SEATS
 from blackjack.engine.play.legal import not_seated, suspended
@@ -12,6 +13,7 @@ from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.engine.round import Round
 from blackjack.engine.table.bot_moves import STAKING_ACTIONS, take_turn
 from blackjack.engine.table.bot_strategy import BASIC_STRATEGY, best_actions
+from blackjack.engine.table.bots import can_be_beaten
 from blackjack.engine.table.state import Table
 from blackjack.service.access.hourly import UNLIMITED, Allowance
 from blackjack.service.core.accounts import TEST_CURRENCY, TEST_GRANT, account_of, grant
@@ -94,7 +96,7 @@ def _check_table(snapshot: Snapshot, caller: Caller, table: Table) -> None:
     if caller.player and snapshot.purse(caller.player, table.settings.currency).suspended:
         raise suspended()
     rules = snapshot.rules_in_use(table.settings.ruleset)
-    if caller.book.live and table.settings.bank == "players" and (rules.banker_decides or rules.cut_card):
+    if caller.book.live and table.settings.bank == "players" and can_be_beaten(rules):
         detail = (
             "People could beat a bot at this table. In live mode one sits only where the house banks, "
             "or the rule set has neither banker_decides nor cut_card."
@@ -198,7 +200,9 @@ def move_bot(request: Request, charts: Charts, snapshot: Snapshot, round: Round)
     # Ask for the chart even when the bot only has to bet, so that it is ready by the time the bot has cards.
     chart = charts.find(request.redis, snapshot.book, round.ruleset) or BASIC_STRATEGY
     view = show_round(snapshot, request.caller, round)
-    take_turn(view, seat.bot_bet, partial(best_actions, chart), partial(_make, request, round))
+    # The limits of a game may have changed since the bot sat down.
+    bet = nearest_bet(snapshot.rules_in_use(round.ruleset), seat.bot_bet)
+    take_turn(view, bet, partial(best_actions, chart), partial(_make, request, round))
 
 
 def _make(request: Request, round: Round, *commands: Command) -> Reply:

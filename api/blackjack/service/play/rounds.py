@@ -6,15 +6,23 @@ from functools import partial
 from msgspec.structs import replace
 
 from blackjack.engine.commands import Command, Move, Open
-from blackjack.engine.refusal import Refusal
+from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.engine.round import Round
 from blackjack.engine.views.view import View
 from blackjack.service.access.hourly import UNLIMITED, Allowance
 from blackjack.service.core.accounts import account_of
 from blackjack.service.core.caller import Caller, Reply, Request
 from blackjack.service.core.hosts import Host, SoloHost, TableHost, host_of
-from blackjack.service.core.presenting import readable_round, readable_table, show_round, show_round_events
+from blackjack.service.core.presenting import readable_round, show_round, show_round_events
 from blackjack.service.core.refusal import not_found
+from blackjack.service.play.game_choice import (
+    NO_CHOICE,
+    GameChoice,
+    chosen_game,
+    document_to_play,
+    settle_choice,
+    table_of_choice,
+)
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -22,23 +30,47 @@ from blackjack.store.snapshot import Snapshot
 
 
 def open_solo(
-    request: Request, opening: Open, moves: Sequence[Move], allowance: Allowance = UNLIMITED
+    request: Request,
+    opening: Open,
+    moves: Sequence[Move],
+    allowance: Allowance = UNLIMITED,
+    choice: GameChoice = NO_CHOICE,
 ) -> Reply:
+    caller = request.caller
+    choice = settle_choice(caller, choice)
+
     def decide(commit: Commit) -> Effect:
-        if commit.snapshot.rules(opening.ruleset) is None:
+        first = _opening_of_game(commit.snapshot, caller, opening, choice) if choice.game else opening
+        if commit.snapshot.rules(first.ruleset) is None:
             raise not_found("rule set")
         host = SoloHost(account_of(commit, opening.player))
-        return _opened(commit, _play(commit, request.caller, host, None, [opening, *moves]), allowance)
+        return _opened(commit, _play(commit, caller, host, None, [first, *moves]), allowance)
 
-    names = [keys.account(opening.player), keys.ruleset(opening.ruleset), *allowance.names]
-    return transact(request, names, decide, partial(_present, request.caller), new_game=opening)
+    names = [keys.account(opening.player), document_to_play(choice, opening.ruleset), *allowance.names]
+    return transact(
+        request, names, decide, partial(_present, caller), new_game=None if choice.game else opening
+    )
+
+
+def _opening_of_game(snapshot: Snapshot, caller: Caller, opening: Open, choice: GameChoice) -> Open:
+    game = chosen_game(snapshot, caller, choice)
+    if game.bank == "players":
+        raise invalid(
+            [Flaw("/game", "Players bank this game, so it has no solo rounds. Play it at a table.")]
+        )
+    return replace(opening, game=game.id, ruleset=game.ruleset, currency=game.currency)
 
 
 def open_at_table(
-    request: Request, table_id: str, opening: Open, moves: Sequence[Move], allowance: Allowance = UNLIMITED
+    request: Request,
+    table_id: str,
+    opening: Open,
+    moves: Sequence[Move],
+    allowance: Allowance = UNLIMITED,
+    choice: GameChoice = NO_CHOICE,
 ) -> Reply:
     def decide(commit: Commit) -> Effect:
-        table = readable_table(commit.snapshot, request.caller, table_id)
+        table = table_of_choice(commit.snapshot, request.caller, table_id, choice)
         last = commit.snapshot.round(table.round)
         joining = last is not None and last.is_open
         effect = _play(commit, request.caller, TableHost(table), last if joining else None, [opening, *moves])

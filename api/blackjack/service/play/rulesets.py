@@ -15,6 +15,7 @@ from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
+from blackjack.store.format.games import owner_of
 from blackjack.store.format.records import Ruleset
 from blackjack.store.saving import save_new_ruleset
 from blackjack.store.snapshot import Snapshot
@@ -60,6 +61,8 @@ def archive_ruleset(request: Request, id: str, archived: bool) -> Reply:
 
     def decide(commit: Commit) -> Effect:
         _known_rules(commit.snapshot, id)
+        if game := owner_of(id):
+            raise invalid([Flaw("", f"This rule set is the game {game}'s own. Disable the game instead.")])
         own = commit.snapshot.get(name, Ruleset)
         was_archived = commit.snapshot.is_archived(id)
         commit.put(name, Ruleset(own.rules if own else None, archived))
@@ -83,13 +86,11 @@ def show_ruleset(snapshot: Snapshot, id: str) -> View:
 
 
 def ruleset_view(id: str, rules: Rules, archived: bool) -> View:
-    return {
-        "id": id,
-        "rules": to_builtins(rules),
-        "text": rules_text(rules),
-        "dealer_rule": dealer_rule(rules),
-        "archived": archived,
-    }
+    return {"id": id, **rules_view(rules), "archived": archived}
+
+
+def rules_view(rules: Rules) -> View:
+    return {"rules": to_builtins(rules), "text": rules_text(rules), "dealer_rule": dealer_rule(rules)}
 
 
 def _known_rules(snapshot: Snapshot, id: str) -> Rules:

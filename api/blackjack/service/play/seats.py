@@ -176,7 +176,7 @@ def _new_overflow_table(commit: Commit, first: Table, overflow_count: int) -> Ta
         raise Refusal(
             "table_full", f"This table and its {MOST_OVERFLOW_TABLES} overflow tables are full. Join another."
         )
-    if commit.snapshot.is_archived(first.settings.ruleset):
+    if first.settings.game is None and commit.snapshot.is_archived(first.settings.ruleset):
         raise archived()
     overflow_table = new_table(
         commit.snapshot, replace(first.coming_settings, overflow=False), overflow_of=first.id

@@ -2,11 +2,13 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.commands import Close, Command, Join, Leave
 from blackjack.engine.play.legal import suspended
 from blackjack.engine.refusal import Flaw, Refusal, invalid
-from blackjack.engine.step import archived
+from blackjack.engine.step import archived, disabled
 from blackjack.engine.table.state import Table, TableSettings
 from blackjack.engine.views.view import View
 from blackjack.service.access.hourly import UNLIMITED, Allowance
@@ -15,6 +17,13 @@ from blackjack.service.core.hosts import TableHost, new_seed
 from blackjack.service.core.invitations import let_in
 from blackjack.service.core.presenting import readable_table, show_round, show_table
 from blackjack.service.core.refusal import ServiceRefusal, not_found
+from blackjack.service.play.game_choice import (
+    NO_CHOICE,
+    GameChoice,
+    chosen_game,
+    document_to_play,
+    settle_choice,
+)
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -24,7 +33,12 @@ from blackjack.store.saving import save_table, schedule_now
 from blackjack.store.snapshot import Snapshot
 
 
-def create_table(request: Request, settings: TableSettings, allowance: Allowance = UNLIMITED) -> Reply:
+def create_table(
+    request: Request,
+    settings: TableSettings,
+    allowance: Allowance = UNLIMITED,
+    choice: GameChoice = NO_CHOICE,
+) -> Reply:
     caller = request.caller
     if caller.book.live and caller.player:
         raise ServiceRefusal(
@@ -32,17 +46,13 @@ def create_table(request: Request, settings: TableSettings, allowance: Allowance
         )
 
     check_privacy(settings)
+    choice = settle_choice(caller, choice)
 
     def decide(commit: Commit) -> Effect:
         snapshot = commit.snapshot
         if caller.player and snapshot.purse(caller.player, settings.currency).suspended:
             raise suspended()
-        rules = snapshot.rules(settings.ruleset)
-        if rules is None:
-            raise not_found("rule set")
-        if snapshot.is_archived(settings.ruleset):
-            raise archived()
-        table = new_table(snapshot, settings)
+        table = new_table(snapshot, _playable_settings(snapshot, caller, settings, choice))
         if settings.private:
             table.invite_code, table.owner = invites.new_code(), caller.player
             if caller.player:
@@ -51,8 +61,25 @@ def create_table(request: Request, settings: TableSettings, allowance: Allowance
         save_table(commit, table)
         return Effect(keys.table(table.id), 201)
 
-    names = [keys.ruleset(settings.ruleset), *caller.own_account, *allowance.names]
-    return transact(request, names, decide, partial(present_to_creator, caller), new_game=settings)
+    names = [document_to_play(choice, settings.ruleset), *caller.own_account, *allowance.names]
+    return transact(request, names, decide, partial(present_to_creator, caller))
+
+
+def _playable_settings(
+    snapshot: Snapshot, caller: Caller, settings: TableSettings, choice: GameChoice
+) -> TableSettings:
+    """The settings with what the game fixes filled in. Refuses a game or rule set that takes no tables."""
+    if choice.game:
+        game = chosen_game(snapshot, caller, choice)
+        if not game.enabled:
+            raise disabled()
+        return replace(settings, game=game.id, ruleset=game.ruleset, currency=game.currency, bank=game.bank)
+    caller.require_may_play(settings)
+    if snapshot.rules(settings.ruleset) is None:
+        raise not_found("rule set")
+    if snapshot.is_archived(settings.ruleset):
+        raise archived()
+    return settings
 
 
 def check_privacy(settings: TableSettings) -> None:

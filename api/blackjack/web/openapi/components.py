@@ -11,7 +11,14 @@ from blackjack import __version__
 from blackjack.web.openapi.examples import examples
 from blackjack.web.route import LONGEST_IDEMPOTENCY_KEY
 from blackjack.web.schemas.history.feed import FEED_SCHEMAS, AnyFeedEvent
-from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, REFERENCE, RULESET_ID, Form
+from blackjack.web.schemas.names import (
+    ANY_RULESET_ID,
+    CURRENCY,
+    GAME_ID,
+    PLAYER_ID,
+    REFERENCE,
+    Form,
+)
 from blackjack.web.schemas.play.events import EVENT_SCHEMAS, AnyEvent
 
 _INTRODUCTION = """\
@@ -48,7 +55,10 @@ PATH_PARAMETERS = {
     "rounds": PathParameter("RoundId", "id", "A round's `id`."),
     "tables": PathParameter("TableId", "id", "A table's `id`."),
     "players": PathParameter("PlayerId", "id", "Your own id for the player.", PLAYER_ID),
-    "rulesets": PathParameter("RulesetId", "id", "`classic`, `friends` or one of your own.", RULESET_ID),
+    "rulesets": PathParameter(
+        "RulesetId", "id", "`classic`, `friends`, one of your own, or a game's `ruleset`.", ANY_RULESET_ID
+    ),
+    "games": PathParameter("GameId", "id", "Your own id for the game.", GAME_ID),
     "wallets": PathParameter("Currency", "currency", "The currency that the wallet holds.", CURRENCY),
     "keys": PathParameter("KeyId", "id", "A key's `id`, which is not its secret."),
     "webhooks": PathParameter("WebhookId", "id", "A webhook's `id`."),

@@ -18,6 +18,7 @@ _MODULES = (
     "feed",
     "webhooks",
     "keys",
+    "games",
     "rulesets",
     "maintenance",
     "odds",

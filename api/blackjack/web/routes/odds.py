@@ -4,15 +4,17 @@ from blackjack.service.core.caller import Reply
 from blackjack.service.play import advice
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.play.odds import Hint, Odds
+from blackjack.web.schemas.play.rules import OddsQuery
 
 
-@route("GET", "/v1/rulesets/{id}/odds", audience="any", scope="read", returns={200: Odds})
+@route("GET", "/v1/rulesets/{id}/odds", audience="any", scope="read", query=OddsQuery(), returns={200: Odds})
 def get_odds(call: Call, id: str) -> Reply:
     """Read a rule set's exact odds and best play.
 
-    A worker's first answer for a rule set can take a second.
+    A worker's first answer for a rule set can take a second. With `rules` it gives the odds of a change
+    before you make it, and stores nothing.
     """
-    return advice.get_odds(call.request, call.runtime.odds_processes, id)
+    return advice.get_odds(call.request, call.runtime.odds_processes, id, **call.query)
 
 
 @route(

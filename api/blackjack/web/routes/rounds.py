@@ -8,6 +8,7 @@ from blackjack.service.access import hourly
 from blackjack.service.core.caller import Reply
 from blackjack.service.history import lists
 from blackjack.service.play import rounds
+from blackjack.service.play.game_choice import GameChoice
 from blackjack.web.problems import Code
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.paging import AfterQuery
@@ -27,6 +28,8 @@ _A_BET: tuple[Code, ...] = (
 _AN_OPENING: tuple[Code, ...] = (
     "not_found",
     "ruleset_archived",
+    "game_disabled",
+    "game_changed",
     "paused",
     "seed_changed",
     "too_many_open_rounds",
@@ -59,8 +62,10 @@ def create_round(call: Call) -> Reply:
         then.append(Deal(player, turn=None if then else body.get("turn")))
     allowance = hourly.undealt_rounds(call.request.caller, call.runtime.settings.undealt_rounds_per_hour)
     if "table" in body:
-        return rounds.open_at_table(call.request, body["table"], opening, then, allowance)
-    return rounds.open_solo(call.request, opening, then, allowance)
+        return rounds.open_at_table(
+            call.request, body["table"], opening, then, allowance, GameChoice.of(body)
+        )
+    return rounds.open_solo(call.request, opening, then, allowance, GameChoice.of(body))
 
 
 @route(

@@ -53,6 +53,7 @@ def create_ruleset(call: Call) -> Reply:
 def archive_ruleset(call: Call, id: str) -> Reply:
     """Archive a rule set, or bring it back.
 
-    An archived one, built-in or not, takes no new rounds or tables. Open rounds play on.
+    An archived one, built-in or not, takes no new rounds or tables. Open rounds play on, and so do
+    games that were built on it: disable a game to stop it.
     """
     return rulesets.archive_ruleset(call.request, id, call.body.get("archived", True))

@@ -9,6 +9,7 @@ from blackjack.service.core.caller import Reply
 from blackjack.service.history import lists
 from blackjack.service.live import updates
 from blackjack.service.play import bots, seats, table_changes, tables
+from blackjack.service.play.game_choice import GameChoice
 from blackjack.web import event_stream
 from blackjack.web.auth import bearer_secret
 from blackjack.web.route import Call, route
@@ -36,7 +37,7 @@ from blackjack.web.schemas.play.tables import (
     body=CreateTableRequest(),
     example={"name": "Friday night", "seats": 4},
     returns={201: Table},
-    refusals=("not_found", "ruleset_archived", "player_suspended"),
+    refusals=("not_found", "ruleset_archived", "game_disabled", "game_changed", "player_suspended"),
 )
 def create_table(call: Call) -> Reply:
     """Create a table.
@@ -44,7 +45,7 @@ def create_table(call: Call) -> Reply:
     It seats nobody. In live mode only the operator may.
     """
     allowance = hourly.new_tables(call.request.caller, call.runtime.settings.tables_per_hour)
-    return tables.create_table(call.request, TableSettings(**call.body), allowance)
+    return tables.create_table(call.request, TableSettings(**call.body), allowance, GameChoice.of(call.body))
 
 
 @route(
@@ -97,7 +98,14 @@ def update_table(call: Call, id: str) -> Reply:
     body=JoinByCodeRequest(),
     example={"code": "K7MP-3XWD", "display_name": "Ann", "bank_limit": 50000},
     returns={200: Table},
-    refusals=("not_found", "player_suspended", "table_full", "wrong_phase", "ruleset_archived"),
+    refusals=(
+        "not_found",
+        "player_suspended",
+        "table_full",
+        "wrong_phase",
+        "ruleset_archived",
+        "game_disabled",
+    ),
 )
 def join_table_by_code(call: Call) -> Reply:
     """Sit down at a private table.
@@ -137,7 +145,14 @@ def replace_invite_code(call: Call, id: str) -> Reply:
     body=JoinRequest(),
     example={"display_name": "Ann", "bank_limit": 50000},
     returns={200: Table},
-    refusals=("table_closed", "player_suspended", "table_full", "wrong_phase", "ruleset_archived"),
+    refusals=(
+        "table_closed",
+        "player_suspended",
+        "table_full",
+        "wrong_phase",
+        "ruleset_archived",
+        "game_disabled",
+    ),
 )
 def join_table(call: Call, id: str) -> Reply:
     """Sit down.
@@ -161,6 +176,7 @@ def join_table(call: Call, id: str) -> Reply:
         "forbidden",
         "not_seated",
         "table_closed",
+        "game_disabled",
         "table_full",
         "action_not_allowed",
         "player_in_play",

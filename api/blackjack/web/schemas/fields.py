@@ -112,10 +112,12 @@ class Several(fields.List[Any]):
 class Metadata(fields.Dict):
     MOST, LONGEST_KEY, LONGEST_VALUE = 20, 40, 500
 
-    def __init__(self) -> None:
+    def __init__(
+        self, use: str = "Only a key may give them, but whoever can read the resource sees them."
+    ) -> None:
         description = (
             f"Your own notes: up to {self.MOST} strings, under keys of up to {self.LONGEST_KEY} characters. "
-            "Only a key may give them, but whoever can read the resource sees them."
+            f"{use}"
         )
         super().__init__(
             values=Text(self.LONGEST_VALUE), metadata=_described(description, maxProperties=self.MOST)

@@ -3,7 +3,7 @@
 from blackjack.web.problems import PROBLEM_TYPES
 from blackjack.web.schemas.base import Output
 from blackjack.web.schemas.play.rounds import Round
-from blackjack.web.schemas.shown import choice, many, moment, one, text, whole
+from blackjack.web.schemas.shown import choice, fraction, many, moment, one, text, whole
 
 
 class Health(Output):
@@ -29,6 +29,11 @@ class Problem(Output):
         "With `bank_cannot_cover`: the largest main bet that it can, or 0. "
         "With `wallet_refused`, 0 if it was the banker's wallet.",
         sometimes=True,
+    )
+    ruleset = text("With `game_changed`: what the round would be played under.", sometimes=True)
+    version = whole("With `version_conflict`: the game's present version.", sometimes=True)
+    house_edge = fraction(
+        "On a 422 for a game that favours the player: the edge of the first bet in `errors`.", sometimes=True
     )
     remaining = whole("With `loss_limit`: how much more the tightest limit lets them stake.", sometimes=True)
     message = text("With `paused`: the operator's own text. Show it as text.", null=True, sometimes=True)

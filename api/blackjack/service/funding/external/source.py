@@ -36,6 +36,7 @@ _REFUSED_WHOEVER_BANKS = (
     "table_closed",
     "player_suspended",
     "ruleset_archived",
+    "game_disabled",
     "seed_changed",
     "rate_limited",
 )

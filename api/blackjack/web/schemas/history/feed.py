@@ -9,14 +9,16 @@ from blackjack.engine.round import Status
 from blackjack.service.history import webhooks
 from blackjack.service.money import wallets
 from blackjack.store.external_wallets.calls import RollbackReason
-from blackjack.store.format.records import ActorType, Scope
+from blackjack.store.format.records import Scope
 from blackjack.store.outbox.table_events import LASTING_FIELDS
+from blackjack.web.schemas.actor import FeedActor
 from blackjack.web.schemas.base import Output, Query
 from blackjack.web.schemas.fields import Choice, Name, QueryWhole
 from blackjack.web.schemas.money.players import Transfer
 from blackjack.web.schemas.money.protection import LossLimits, Suspension
 from blackjack.web.schemas.names import PLAYER_ID
 from blackjack.web.schemas.paging import LARGEST_SEQ
+from blackjack.web.schemas.play.games import Game
 from blackjack.web.schemas.play.rounds import Round
 from blackjack.web.schemas.play.rules import Ruleset
 from blackjack.web.schemas.play.tables import Table
@@ -27,15 +29,6 @@ FEED_SCHEMAS: dict[str, type[Schema]] = {}
 
 class AnyFeedEvent(fields.Field[Any]):
     """Stands for the union of all the feed's events."""
-
-
-class FeedActor(Output):
-    """Who caused an event. A field is null if it does not apply, or was not recorded."""
-
-    type = choice(get_args(ActorType), "`clock` is a deadline, and `system` a command or the service itself.")
-    key = text("The key's id.", null=True)
-    player = text("Whose token it was, or whom the key acted for.", null=True)
-    request_id = text("The `Request-Id` of the request.", null=True)
 
 
 def _event(name: str, description: str, data: type[Schema] | None = None, /, **own: Field) -> None:
@@ -159,6 +152,8 @@ _event(
 )
 _event("player.tokens_revoked", "All of a player's tokens have been revoked.", player=text())
 _event("player.erased", "An erasure is done.", player=text("The alias, which earlier events now show too."))
+_event("game.created", "There is a new game.", Game)
+_event("game.updated", "A game has a new version, which may have enabled or disabled it.", Game)
 _event("ruleset.created", "There is a new rule set.", Ruleset)
 _event("ruleset.archived", "A rule set has been archived, or brought back: `archived` says which.", Ruleset)
 _event(

@@ -8,7 +8,7 @@ from blackjack.web.schemas.history.feed import AnyFeedEvent
 from blackjack.web.schemas.money.books import LedgerRow
 from blackjack.web.schemas.money.players import Player, Transfer
 from blackjack.web.schemas.money.protection import Suspension
-from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, RULESET_ID
+from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, PLAYER_ID
 from blackjack.web.schemas.paging import Page, PageQuery
 from blackjack.web.schemas.play.rounds import Round
 from blackjack.web.schemas.shown import fraction, many, one, text, whole
@@ -43,7 +43,7 @@ class PlayerStats(Output):
 
 class EdgeQuery(DaysQuery):
     currency = Name(CURRENCY, "Only this currency.")
-    ruleset = Name(RULESET_ID, "Only this rule set.")
+    ruleset = Name(ANY_RULESET_ID, "Only this rule set.")
 
 
 class GameEdge(Output):

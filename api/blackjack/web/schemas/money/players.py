@@ -1,7 +1,11 @@
 """Schemas of players, their tokens and their transfers, and of the demo's guests."""
 
 import re
+from typing import Any
 
+from marshmallow import ValidationError
+
+from blackjack.service.play.games import MOST_GAMES
 from blackjack.web.schemas.base import Input, Output, Query
 from blackjack.web.schemas.fields import (
     Choice,
@@ -16,7 +20,7 @@ from blackjack.web.schemas.fields import (
     Whole,
 )
 from blackjack.web.schemas.money.protection import LossLimits, Suspension
-from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, REFERENCE, RULESET_ID, Form
+from blackjack.web.schemas.names import CURRENCY, GAME_ID, PLAYER_ID, REFERENCE, RULESET_ID, Form
 from blackjack.web.schemas.play.tables import BANKS
 from blackjack.web.schemas.shown import by_name, choice, flag, many, moment, one, text, whole
 
@@ -66,11 +70,19 @@ class Erasure(Output):
 
 class CreateTokenRequest(Input):
     expires_in = Whole(1, 86_400, "In seconds. 1800 by default.")
+    games = Several(
+        Name(GAME_ID),
+        0,
+        MOST_GAMES,
+        "The only games that it may list and play, in the order of its lobby. Each must exist. "
+        "It takes the place of `rulesets`, `currencies` and `banks`.",
+    )
     rulesets = Several(
         Name(RULESET_ID),
         0,
         100,
-        "The only rule sets that it may list and play. Each must exist. Required in live mode.",
+        "The only rule sets that it may list and play. Each must exist. It then plays no game. "
+        "In live mode give this or `games`.",
     )
     currencies = Several(Name(CURRENCY), 0, 100, "The only currencies that it may list and play for.")
     banks = Several(
@@ -79,6 +91,13 @@ class CreateTokenRequest(Input):
     hints = Flag("Whether it may ask for hints. True by default.")
     display_name = DisplayName("The player's name at tables, whatever they send on joining.")
     session = Text(255, "Your own string, which your wallet is sent with this token's stakes.")
+
+    def check(self, given: dict[str, Any]) -> None:
+        for name in ("rulesets", "currencies", "banks"):
+            if name in given and "games" in given:
+                raise ValidationError(
+                    f"Each game has its own rules, currency and bank. Leave out {name}.", name
+                )
 
 
 class Token(Output):
@@ -90,6 +109,7 @@ class Token(Output):
 class Access(Output):
     expires_at = moment("Null for a key.", null=True)
     expires_in = whole("In seconds from now, for a device whose clock is wrong.", null=True)
+    games = many(text(), "The only ones that it is for. Absent if it was not given any.", sometimes=True)
     rulesets = many(text(), "The only ones that it is for. Absent if any will do.", sometimes=True)
     currencies = many(text(), "The only ones that it is for. Absent if any will do.", sometimes=True)
     banks = many(choice(BANKS), "Who may bank its games. Absent if either will do.", sometimes=True)

@@ -106,7 +106,7 @@ _event(
 _event("bank.passed", "The table's `banker` has changed.", player=text("Null at an empty table.", null=True))
 _event(
     "table.updated",
-    "Some of the table's settings have new values, which now apply.",
+    "Some of the table's settings have new values, which now apply. `ruleset` changes when its game does.",
     changed=many(text(), "The names of the table's fields that changed."),
     ruleset=text("The table's rule set, from now on."),
 )

@@ -8,7 +8,14 @@ from blackjack.engine.bets.side_bets import SIDE_BET_TYPES
 from blackjack.engine.commands import Action
 from blackjack.web.schemas.base import Input
 from blackjack.web.schemas.fields import Choice, Flag, Metadata, Name, Several, Text, Units, Whole
-from blackjack.web.schemas.names import CLIENT_SEED, CURRENCY, PLAYER_ID, RULESET_ID, SEED_HASH
+from blackjack.web.schemas.names import (
+    ANY_RULESET_ID,
+    CLIENT_SEED,
+    CURRENCY,
+    GAME_ID,
+    PLAYER_ID,
+    SEED_HASH,
+)
 from blackjack.web.schemas.paging import LARGEST_SEQ
 
 MOST_BOXES = 3
@@ -56,8 +63,13 @@ class BetRequest(DealRequest):
 class CreateRoundRequest(BetRequest):
     """Every field is optional. With a bet and `deal`, one request does the work of three."""
 
-    ruleset = Name(RULESET_ID, "`classic` by default.")
-    currency = Name(CURRENCY, "`PLAY` by default.")
+    game = Name(GAME_ID, "It gives the rules and the currency. A token for one game may leave it out.")
+    ruleset = Name(
+        ANY_RULESET_ID,
+        "In a game, or at a table of one, the `ruleset` that you showed: if the round would have another, "
+        "the answer is `game_changed`. Otherwise the rule set to play, `classic` by default.",
+    )
+    currency = Name(CURRENCY, "The game's, or else `PLAY` by default.")
     table = Text(100, "Opens this table's next round, or joins the one that is taking bets.")
     deal = Flag("Deals too. At a table, says that you are ready.")
     server_seed_hash = Name(
@@ -70,9 +82,8 @@ class CreateRoundRequest(BetRequest):
     def check(self, given: dict[str, Any]) -> None:
         if bet_forms(given) or given.get("side_bets"):
             super().check(given)
-        for name in ("ruleset", "currency"):
-            if name in given and "table" in given:
-                raise ValidationError(f"A table has its own {name}. Give one or the other.", name)
+        if "currency" in given and "table" in given:
+            raise ValidationError("A table has its own currency. Give one or the other.", "currency")
 
 
 class InsureRequest(MoveRequest):

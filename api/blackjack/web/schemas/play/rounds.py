@@ -8,7 +8,7 @@ from blackjack.engine.round import EndReason, HandStatus, Status
 from blackjack.engine.shoe.shuffle import ALGORITHM, DISCARDS_ALGORITHM
 from blackjack.web.schemas.base import Output
 from blackjack.web.schemas.fields import Choice, Moment, Name, Text
-from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, RULESET_ID
+from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, PLAYER_ID
 from blackjack.web.schemas.paging import Page, PageQuery, PeriodQuery
 from blackjack.web.schemas.play.events import AnyEvent
 from blackjack.web.schemas.play.stakes import PlayerResult, Result, SideBet
@@ -83,7 +83,7 @@ class ClientSeed(Output):
 class Shoe(Output):
     """A lasting shoe, as it stood before this round's deal."""
 
-    number = whole("From 1, for this table, or for this player, rule set and currency.")
+    number = whole("From 1, for this table, or for this player and game, or rule set and currency.")
     cut_card = whole("Once so many cards have been dealt, the next round starts a fresh shoe.")
     cards_left = whole()
     discards = text(
@@ -152,7 +152,7 @@ class RoundQuery(PageQuery, PeriodQuery):
     status = Choice(["open", "ended"], "`open` is how an app finds what to resume.")
     player = Name(PLAYER_ID, "Only this player's rounds.")
     table = Text(100, "Only this table's rounds.")
-    ruleset = Name(RULESET_ID, "Only rounds under this rule set.")
+    ruleset = Name(ANY_RULESET_ID, "Only rounds under this rule set.")
     currency = Name(CURRENCY, "Only rounds in this currency.")
     ended_since = Moment("Only rounds that ended at or after this UTC day or RFC 3339 time.")
     ended_until = Moment(

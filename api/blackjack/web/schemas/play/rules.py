@@ -2,13 +2,14 @@
 
 from typing import Any
 
+import msgspec
 from marshmallow import ValidationError, fields
 
 from blackjack.engine.bets.side_bets import SIDE_BET_TYPES
 from blackjack.engine.rules import BASIS_POINTS, Ratio
 from blackjack.engine.shoe.lasting_shoe import deepest_cut
-from blackjack.web.schemas.base import Input, Output
-from blackjack.web.schemas.fields import Choice, Flag, Name, Several, Whole
+from blackjack.web.schemas.base import Input, Output, Query
+from blackjack.web.schemas.fields import Choice, Flag, Name, Several, Text, Whole
 from blackjack.web.schemas.names import RULESET_ID
 from blackjack.web.schemas.paging import Page
 from blackjack.web.schemas.play.moves import MOST_BOXES
@@ -120,6 +121,24 @@ class Rules(Output, RuleOptions):
 
     def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
         field_obj.required, field_obj.allow_none = True, field_name in self.keeps_null
+
+
+class OptionsAsJson(Text):
+    """`RuleOptions` in a query string."""
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
+        try:
+            # A form encoder writes a space as a plus, and no option holds either.
+            options = msgspec.json.decode(super()._deserialize(value).replace("+", " "))
+        except (msgspec.DecodeError, RecursionError):
+            raise ValidationError('Give a JSON object of options, such as {"decks":2}.') from None
+        return RuleOptions().load(options)
+
+
+class OddsQuery(Query):
+    rules = OptionsAsJson(
+        2000, 'Options to override, as a JSON object such as `{"decks":2}`. Only the operator may send it.'
+    )
 
 
 class CreateRulesetRequest(Input):

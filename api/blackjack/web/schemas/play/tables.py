@@ -14,7 +14,7 @@ from blackjack.web.schemas.fields import (
     Text,
     Whole,
 )
-from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, RULESET_ID
+from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, GAME_ID, PLAYER_ID
 from blackjack.web.schemas.paging import AfterQuery, Page, PageQuery
 from blackjack.web.schemas.play.events import AnyEvent
 from blackjack.web.schemas.play.rounds import Round
@@ -30,7 +30,8 @@ LONGEST_NAME = 100
 
 
 class CreateTableRequest(Input):
-    ruleset = Name(RULESET_ID, "`friends` by default.")
+    game = Name(GAME_ID, "It gives the rules, the currency and the bank, and the table follows its changes.")
+    ruleset = Name(ANY_RULESET_ID, "`friends` by default. Beside `game`, the `ruleset` that you showed.")
     bank = Choice(BANKS, "Who pays and collects. `players` by default: they take turns.")
     seats = Whole(2, MOST_SEATS, "5 by default.")
     currency = Name(CURRENCY, "`PLAY` by default.")
@@ -105,7 +106,8 @@ class KickRequest(Input):
 
 
 class TableQuery(PageQuery):
-    ruleset = Name(RULESET_ID, "Only tables under this rule set.")
+    game = Name(GAME_ID, "Only tables of this game.")
+    ruleset = Name(ANY_RULESET_ID, "Only tables under this rule set.")
     currency = Name(CURRENCY, "Only tables that play for this currency.")
     listed = QueryFlag("Only listed tables, or unlisted ones.")
     has_seat = QueryFlag("Only tables with a free seat, or without one. One with `overflow` always has.")

@@ -1,0 +1,28 @@
+"""Refuses rules under which the house would lose money."""
+
+from blackjack.engine.refusal import Flaw, invalid
+from blackjack.engine.rules import Rules
+from blackjack.odds.side_bets import insurance_edge
+from blackjack.service.play.odds_processes import OddsProcesses
+
+
+def require_house_edge(odds_processes: OddsProcesses, rules: Rules) -> None:
+    """Raises a 422 with the edge of each bet that favours the player."""
+    odds = odds_processes.odds(rules)
+    edges = [("/rules", "The main bet", odds["house_edge"])]
+    for type, side_bet in odds["side_bets"].items():
+        edges.append((f"/rules/side_bets/{type}", f"The side bet {type}", side_bet["house_edge"]))
+    if rules.insurance_pays:
+        edges.append(
+            ("/rules/insurance_pays", "Insurance", insurance_edge(rules.insurance_pays, rules.decks))
+        )
+    losing = [(pointer, bet, edge) for pointer, bet, edge in edges if edge < 0]
+    if not losing:
+        return
+    advice = "Change the rules, or send allow_player_edge: true."
+    refusal = invalid(
+        Flaw(pointer, f"{bet} favours the player: the house edge is {edge:.3%}. {advice}")
+        for pointer, bet, edge in losing
+    )
+    refusal.facts["house_edge"] = losing[0][2]
+    raise refusal

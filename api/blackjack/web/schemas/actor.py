@@ -1,0 +1,16 @@
+"""The schema of who caused a change."""
+
+from typing import get_args
+
+from blackjack.store.format.records import ActorType
+from blackjack.web.schemas.base import Output
+from blackjack.web.schemas.shown import choice, text
+
+
+class FeedActor(Output):
+    """Who caused an event. A field is null if it does not apply, or was not recorded."""
+
+    type = choice(get_args(ActorType), "`clock` is a deadline, and `system` a command or the service itself.")
+    key = text("The key's id.", null=True)
+    player = text("Whose token it was, or whom the key acted for.", null=True)
+    request_id = text("The `Request-Id` of the request.", null=True)
