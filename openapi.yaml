@@ -2128,9 +2128,9 @@ paths:
       operationId: set_wallet
       tags: [wallets]
       summary: Name the wallet that holds a currency
-      description: It cannot be undone. Sent again for that currency, it changes the URL and answers 200. A wallet
-        that is `paused` starts afresh instead, and answers 201 with a new secret. Takes the operator's key, without
-        `Player-Id`. A key needs the scope `manage`.
+      description: It cannot be undone. Sent again for that currency, it changes the URL or the headers and answers
+        200. A wallet that is `paused` starts afresh instead, and answers 201 with a new secret. Takes the operator's
+        key, without `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -2364,7 +2364,7 @@ paths:
     get:
       operationId: list_events
       tags: [feed]
-      summary: Follow the feed
+      summary: Follow or search the feed
       description: Send each page's `next_after` as the next `after`, and you get every event exactly once. Only
         after a restore of the database may one come again, with the same `id`. Takes the operator's key, without
         `Player-Id`. A key needs the scope `read`.
@@ -2373,7 +2373,8 @@ paths:
       parameters:
       - in: query
         name: after
-        description: The `next_after` of the page before, or `now` to start at the end. 0 by default.
+        description: The `next_after` of the page before, or `now` to start at the end. 0 by default. With `order=desc`
+          it gives older events, and both 0 and `now` start at the newest.
         schema: {type: string, pattern: '^(now|[0-9]{1,16})$'}
         required: false
       - in: query
@@ -2388,6 +2389,26 @@ paths:
         schema:
           type: string
           pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
+      - in: query
+        name: key
+        description: Only events that the key with this id caused.
+        schema: {type: string, pattern: '^key_[0-9a-f]{12}$'}
+        required: false
+      - in: query
+        name: since
+        description: Only events whose `at` is this UTC day or RFC 3339 time, or later.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: Only events whose `at` is this UTC day or RFC 3339 time, or earlier.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: order
+        description: '`desc` gives the newest first, and cannot `wait`. `asc` by default.'
+        schema: {type: string, enum: [asc, desc]}
         required: false
       - in: query
         name: limit
@@ -2508,6 +2529,42 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '501': {$ref: '#/components/responses/ArchiveRequired'}
         '503': {$ref: '#/components/responses/Unavailable'}
+    patch:
+      operationId: update_webhook
+      tags: [webhooks]
+      summary: Change a webhook
+      description: It keeps its position and its secret. One that is `failing` is tried again at once, and one that
+        is `paused` stays so. A delivery that is under way goes on to its end, with the old URL and headers. Takes
+        the operator's key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/WebhookId'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/UpdateWebhookRequest'}
+            example:
+              max_batch: 50
+              headers: {Authorization: Bearer gateway-token}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Webhook'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     delete:
       operationId: delete_webhook
       tags: [webhooks]
@@ -2530,6 +2587,64 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/webhooks/{id}/test:
+    post:
+      operationId: send_webhook_test
+      tags: [webhooks]
+      summary: Send a webhook a test event
+      description: It sends one signed `webhook.test` now, whatever the webhook's `types` and `status`, and changes
+        neither its status nor its position. The answer is 200 however the receiver replies. You may send 120 an
+        hour. Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/WebhookId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WebhookAttempt'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/webhooks/{id}/attempts:
+    get:
+      operationId: list_webhook_attempts
+      tags: [webhooks]
+      summary: List a webhook's latest tries
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/WebhookId'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WebhookAttemptList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '501': {$ref: '#/components/responses/ArchiveRequired'}
@@ -3807,6 +3922,21 @@ components:
     Action:
       type: string
       enum: [hit, stand, double, split, surrender]
+    Actor:
+      type: object
+      properties:
+        type:
+          description: '`clock` is a deadline, and `system` a command or the service itself.'
+          $ref: '#/components/schemas/FeedActorType'
+        key: {type: [string, 'null'], description: The key's id.}
+        player:
+          type: [string, 'null']
+          description: Whose token it was, or whom the key acted for.
+        request_id:
+          type: [string, 'null']
+          description: The `Request-Id` of the request.
+      required: [key, player, request_id, type]
+      description: Who made a change. A field is null if it does not apply, or was not recorded.
     ArchiveRequest:
       type: object
       properties:
@@ -4395,6 +4525,13 @@ components:
           description: The most events in one delivery. 100 by default.
           minimum: 1
           maximum: 1000
+        headers:
+          description: Up to 10 headers to send with each call, such as a gateway's `Authorization`, in 6000 ASCII
+            characters. Their values are never shown. They cannot replace the service's own, or be one that frames
+            a request, such as `Host`.
+          type: [object, 'null']
+          maxProperties: 10
+          additionalProperties: {type: string, minLength: 1, maxLength: 4096}
       required: [url]
       additionalProperties: false
     CurrencyStats:
@@ -4682,7 +4819,10 @@ components:
         request_id:
           type: [string, 'null']
           description: The `Request-Id` of the request.
-      required: [key, player, request_id, type]
+        key_name:
+          type: [string, 'null']
+          description: The key's name, even if it has since been revoked.
+      required: [key, key_name, player, request_id, type]
       description: Who caused an event. A field is null if it does not apply, or was not recorded.
     FeedActorType: {type: string, enum: [key, token, clock, system]}
     FeedBookRewound:
@@ -4752,6 +4892,7 @@ components:
       - {$ref: '#/components/schemas/FeedKeyCreated'}
       - {$ref: '#/components/schemas/FeedKeyRevoked'}
       - {$ref: '#/components/schemas/FeedWebhookChanged'}
+      - {$ref: '#/components/schemas/FeedWebhookTest'}
       - {$ref: '#/components/schemas/FeedWalletChanged'}
       - {$ref: '#/components/schemas/FeedWalletRolledBack'}
       - {$ref: '#/components/schemas/FeedBookRewound'}
@@ -4786,6 +4927,7 @@ components:
           key.created: '#/components/schemas/FeedKeyCreated'
           key.revoked: '#/components/schemas/FeedKeyRevoked'
           webhook.changed: '#/components/schemas/FeedWebhookChanged'
+          webhook.test: '#/components/schemas/FeedWebhookTest'
           wallet.changed: '#/components/schemas/FeedWalletChanged'
           wallet.rolled_back: '#/components/schemas/FeedWalletRolledBack'
           book.rewound: '#/components/schemas/FeedBookRewound'
@@ -4795,7 +4937,7 @@ components:
         table.joined, table.left, transfer.created, transfer.damaged, player.suspended, player.excluded, player.limits_changed,
         player.reinstated, player.banned, player.unbanned, player.tokens_revoked, player.erased, game.created, game.updated,
         ruleset.created, ruleset.archived, maintenance.started, maintenance.ended, key.created, key.revoked, webhook.changed,
-        wallet.changed, wallet.rolled_back, book.rewound]
+        webhook.test, wallet.changed, wallet.rolled_back, book.rewound]
     FeedGameCreated:
       type: object
       properties:
@@ -4956,12 +5098,15 @@ components:
       properties:
         data:
           type: array
-          description: Oldest first.
+          description: Oldest first, unless `order` is `desc`.
           items: {$ref: '#/components/schemas/FeedEvent'}
         next_after:
           type: integer
           description: Send it as `after`. It moves on even when nothing matches.
           format: int64
+        has_more:
+          type: boolean
+          description: Whether there is more to look through. It comes with `key`, `since`, `until` or `order=desc`.
       required: [data, next_after]
     FeedPlayerBanned:
       type: object
@@ -5541,7 +5686,7 @@ components:
         actor: {$ref: '#/components/schemas/FeedActor'}
         data: {$ref: '#/components/schemas/FeedWalletChangedData'}
       required: [actor, at, data, id, livemode, seq, type]
-      description: An external wallet is new, or has a new URL or secret.
+      description: An external wallet is new, or has a new URL, headers or secret.
     FeedWalletChangedData:
       type: object
       properties:
@@ -5631,6 +5776,31 @@ components:
         data: {$ref: '#/components/schemas/FeedWebhook'}
       required: [actor, at, data, id, livemode, seq, type]
       description: 'A webhook is new or has changed: `change` says how.'
+    FeedWebhookTest:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: webhook.test}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedWebhookTestData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A test that you asked for. It is never in the feed, and its `seq` is the webhook's position.
+    FeedWebhookTestData:
+      type: object
+      properties:
+        webhook: {type: string, description: The webhook's id.}
+      required: [webhook]
     Flaw:
       type: object
       properties:
@@ -5679,7 +5849,7 @@ components:
           description: When this version was made.
         updated_by:
           description: Who made this version.
-          $ref: '#/components/schemas/FeedActor'
+          $ref: '#/components/schemas/Actor'
         text:
           type: string
           description: These very rules, explained to a player. A blank line separates paragraphs.
@@ -7221,6 +7391,13 @@ components:
           type: string
           description: Each call is a POST to this with its name added, as `URL/debit`.
           maxLength: 2000
+        headers:
+          description: Up to 10 headers to send with each call, such as a gateway's `Authorization`, in 6000 ASCII
+            characters. Their values are never shown. They cannot replace the service's own, or be one that frames
+            a request, such as `Host`. Left out, they stay as they are, unless `url` changes. `{}` removes them.
+          type: [object, 'null']
+          maxProperties: 10
+          additionalProperties: {type: string, minLength: 1, maxLength: 4096}
       required: [currency, url]
       additionalProperties: false
     Shoe:
@@ -7660,6 +7837,33 @@ components:
           additionalProperties: {type: string, maxLength: 500}
       additionalProperties: false
       description: A field that is left out stays as it is. `metadata` is replaced whole.
+    UpdateWebhookRequest:
+      type: object
+      properties:
+        url:
+          type: [string, 'null']
+          description: A new URL drops the headers, unless they are sent again with it.
+          maxLength: 2000
+        types:
+          type: [array, 'null']
+          description: Only events of these types. Null for all.
+          minItems: 1
+          maxItems: 100
+          items: {$ref: '#/components/schemas/FeedEventType'}
+        max_batch:
+          type: [integer, 'null']
+          description: The most events in one delivery.
+          minimum: 1
+          maximum: 1000
+        headers:
+          description: Up to 10 headers to send with each call, such as a gateway's `Authorization`, in 6000 ASCII
+            characters. Their values are never shown. They cannot replace the service's own, or be one that frames
+            a request, such as `Host`. They replace all that it had, so `{}` or null removes them.
+          type: [object, 'null']
+          maxProperties: 10
+          additionalProperties: {type: string, minLength: 1, maxLength: 4096}
+      additionalProperties: false
+      description: A field that is left out stays as it is.
     VoidRequest:
       type: object
       properties:
@@ -7677,6 +7881,10 @@ components:
         currency: {type: string}
         livemode: {type: boolean}
         url: {type: string}
+        header_names:
+          type: array
+          description: The names of its `headers`.
+          items: {type: string}
         paused:
           type: boolean
           description: It is not called, since this copy of Redis was detached. Set the wallet again.
@@ -7693,8 +7901,8 @@ components:
           description: Why the latest call to fail did, even if it has since been accepted.
         last_error_at: {type: [string, 'null'], format: date-time}
         created_at: {type: string, format: date-time}
-      required: [created_at, currency, last_error, last_error_at, livemode, oldest_pending_at, paused, pending,
-        url]
+      required: [created_at, currency, header_names, last_error, last_error_at, livemode, oldest_pending_at, paused,
+        pending, url]
     WalletAcceptance:
       type: object
       properties:
@@ -7712,7 +7920,9 @@ components:
           type: [string, 'null']
           description: From the player's token. An old one is no reason to refuse a credit.
       required: [currency, player, session]
-    WalletChange: {type: string, enum: [created, moved, rotated]}
+    WalletChange:
+      type: string
+      enum: [created, moved, updated, rotated]
     WalletCreditCall:
       type: object
       properties:
@@ -7805,6 +8015,10 @@ components:
         currency: {type: string}
         livemode: {type: boolean}
         url: {type: string}
+        header_names:
+          type: array
+          description: The names of its `headers`.
+          items: {type: string}
         paused:
           type: boolean
           description: It is not called, since this copy of Redis was detached. Set the wallet again.
@@ -7824,8 +8038,8 @@ components:
         secret:
           type: string
           description: It signs the calls. No read shows it again.
-      required: [created_at, currency, last_error, last_error_at, livemode, oldest_pending_at, paused, pending,
-        secret, url]
+      required: [created_at, currency, header_names, last_error, last_error_at, livemode, oldest_pending_at, paused,
+        pending, secret, url]
     Webhook:
       type: object
       properties:
@@ -7853,11 +8067,57 @@ components:
           format: date-time
           description: Null unless it is failing.
         created_at: {type: string, format: date-time}
-      required: [after, created_at, failing_since, id, last_error, livemode, max_batch, next_try_at, status, types,
-        url]
+        header_names:
+          type: array
+          description: The names of its `headers`.
+          items: {type: string}
+      required: [after, created_at, failing_since, header_names, id, last_error, livemode, max_batch, next_try_at,
+        status, types, url]
+    WebhookAttempt:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+          description: When it was sent.
+        duration_ms:
+          type: integer
+          description: How long the receiver took to answer, or the try to fail.
+          format: int64
+        status:
+          type: [integer, 'null']
+          description: The receiver's HTTP status. Null if it gave none.
+          format: int64
+        error:
+          type: [string, 'null']
+          description: Why it failed. Null if the status is 2xx.
+        test:
+          type: boolean
+          description: Whether it was a `webhook.test`.
+        events:
+          type: integer
+          description: How many events it held.
+          format: int64
+        first_seq:
+          type: [integer, 'null']
+          description: The `seq` of its first event. Null for a test.
+          format: int64
+        last_seq:
+          type: [integer, 'null']
+          description: The `seq` of its last event. Null for a test.
+          format: int64
+      required: [at, duration_ms, error, events, first_seq, last_seq, status, test]
+    WebhookAttemptList:
+      type: object
+      properties:
+        data:
+          type: array
+          description: The last 100, newest first.
+          items: {$ref: '#/components/schemas/WebhookAttempt'}
+      required: [data]
     WebhookChange:
       type: string
-      enum: [created, rotated, resumed, paused, deleted]
+      enum: [created, updated, rotated, resumed, paused, deleted]
     WebhookList:
       type: object
       properties:
@@ -7894,11 +8154,15 @@ components:
           format: date-time
           description: Null unless it is failing.
         created_at: {type: string, format: date-time}
+        header_names:
+          type: array
+          description: The names of its `headers`.
+          items: {type: string}
         secret:
           type: string
           description: '`whsec_…`, to verify deliveries with. No read shows it again.'
-      required: [after, created_at, failing_since, id, last_error, livemode, max_batch, next_try_at, secret, status,
-        types, url]
+      required: [after, created_at, failing_since, header_names, id, last_error, livemode, max_batch, next_try_at,
+        secret, status, types, url]
     You:
       type: object
       properties:

@@ -74,10 +74,10 @@ def test_each_event_says_who_caused_it(redis, operator, operator_name, ann, read
     operator.acting_for("cat").post("rounds", table=table["id"]).ok()
     await_events(operator, "round.ended", 3)
     assert [tuple(each["actor"].values()) for each in read_feed(types="transfer.created,round.ended")] == [
-        ("key", key, None, deposit.headers["Request-Id"]),
-        ("key", key, "ann", by_key.headers["Request-Id"]),
-        ("token", None, "bob", by_token.headers["Request-Id"]),
-        ("clock", None, None, None),
+        ("key", key, None, deposit.headers["Request-Id"], None),
+        ("key", key, "ann", by_key.headers["Request-Id"], None),
+        ("token", None, "bob", by_token.headers["Request-Id"], None),
+        ("clock", None, None, None, None),
     ]
 
 
@@ -152,7 +152,7 @@ def test_keys_are_told_of_without_their_secrets(studio, operator, operator_name)
     ApiKeys(studio.redis).revoke(secret)
     events = await_events(operator, "key.created,key.revoked", 3)
     assert sorted((each["type"], each["data"]["name"] or "", each["data"]["scopes"]) for each in events) == [
-        ("key.created", "", ["read", "play", "money", "manage"]),
+        ("key.created", "", ["read", "play", "money", "manage", "support", "keys"]),
         ("key.created", "support", ["read"]),
         ("key.revoked", "support", ["read"]),
     ]

@@ -103,6 +103,7 @@ REQUESTS = {
     "webhooks": lambda s: (s.operator, None, {"url": s.url}),
     "webhooks/{id}/resume": lambda s: (s.operator, s.webhook(), {}),
     "webhooks/{id}/rotate": lambda s: (s.operator, s.webhook(), {}),
+    "webhooks/{id}/test": lambda s: (s.operator, s.webhook(), {}),
     "keys": lambda s: (s.operator, None, {"scopes": ["read"]}),
     "rulesets": lambda s: (s.operator, None, {"id": s.name, "rules": {}}),
     "rulesets/{id}/archive": lambda s: (s.operator, s.ruleset(), {}),

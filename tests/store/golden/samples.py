@@ -11,6 +11,7 @@ import blackjack
 from blackjack.engine.events import Batch, Event
 from blackjack.engine.round import Fact, Record
 from blackjack.engine.rules import Rules
+from blackjack.outbound.headers import SecretHeaders
 from blackjack.outbound.signing import Secrets
 from blackjack.store.format import codec
 
@@ -44,7 +45,7 @@ def stored_types():
     for layer in ("engine", "store", "service"):
         for module in walk_packages([f"{blackjack.__path__[0]}/{layer}"], f"blackjack.{layer}."):
             import_module(module.name)
-    types, bases = [Rules, Secrets], [Fact, Record]
+    types, bases = [Rules, Secrets, SecretHeaders], [Fact, Record]
     while bases:
         found = [type for type in bases.pop().__subclasses__() if type.__module__.startswith("blackjack.")]
         types += found

@@ -55,6 +55,7 @@ TYPES = {
     "wallet-call": records.WalletCall,
     "debited": records.Debited,
     "webhooks": records.Webhooks,
+    "webhook-test": records.WebhookAttempt,
     "receipt": records.Receipt,
     "ledger": records.LedgerEntry,
     "outbox": records.OutboxEntry,
@@ -181,6 +182,7 @@ def samples_of(redis, commands, packed_quarters):
     for command, name, *rest in commands:
         if type := TYPES.get(keys.parse(name)[0]):
             form, text = ("document", rest[0]) if command == "SET" else ("entry", rest[rest.index("e") + 1])
+            form = "entry" if type is records.WebhookAttempt else form
             found.append((form, type, raw_book.as_bytes(text)))
     events = [
         ("event", event.__class__, msgspec.msgpack.encode(event))

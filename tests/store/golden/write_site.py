@@ -186,7 +186,8 @@ def _erase_someone(site):
 
 def _fail_a_webhook(site):
     with Endpoint(lambda call: 500) as endpoint, closing(Client(networks("127.0.0.1"))) as client:
-        id = site.operator.post("webhooks", url=endpoint.url).ok()["id"]
+        id = site.operator.post("webhooks", url=endpoint.url, headers={"X-Gate": "open"}).ok()["id"]
+        site.operator.with_key("test-1").post(f"webhooks/{id}/test").ok()
         site.operator.post("players/gus/suspend", reason="Chargeback").ok()
         site.archive()
         limits = (threading.Semaphore() for _ in range(2))
@@ -242,6 +243,9 @@ def files_of_a_site(folder):
         site.archive()
         attach_new_books(site.redis, read_link(site.redis, site.book).database)
         registry.revoke(registry.create("acme", live=True, name="support", scopes=["read"]))
+        temporary = site.operator.post("keys", scopes=["support"], expires_at="2999-01-01").ok()
+        site.operator.delete(f"keys/{temporary['id']}").ok()
+        site.operator.get("keys").ok()
         KeyEvents(site.stores).publish()
         make_a_past(day)
         _lose_some_play(site)

@@ -9,11 +9,11 @@ import msgspec
 import sqlalchemy as sa
 
 from blackjack.archive import documents, people
+from blackjack.archive.queries.feed_search import Conditions, Span, search
 from blackjack.archive.schema import (
     SET_ASIDE,
     feed,
     feed_heads,
-    feed_players,
     players,
     rewinds,
     rounds,
@@ -34,7 +34,8 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MOST_LOOKED_AT = 5000
-"""The most events of one player that a query looks through when it also filters by type."""
+"""The most entries of an index that a query looks through, when it has other conditions too."""
+ABOVE_EVERY_SEQ, ALL_ROWS = 2**62, 2**31 - 1
 
 
 class Ended(NamedTuple):
@@ -66,7 +67,7 @@ class StoredEvent(NamedTuple):
 class EventPage(NamedTuple):
     events: list[StoredEvent]
     reached: int
-    """The seq to go on from. No other matching event is at or below it, or ever will be."""
+    """The seq to go on from. No other matching event comes up to it, or ever will."""
     is_at_end: bool
 
 
@@ -94,32 +95,29 @@ def options_as_created(connection: sa.Connection, book: str, ruleset: str) -> di
     return next((each["rules"] for each in made if each.get("ruleset", each["id"]) == ruleset), None)
 
 
+def key_names(connection: sa.Connection, book: str, ids: Collection[str]) -> dict[str, str | None]:
+    """The names of those of these keys whose `key.created` is in the feed."""
+    created = feed.c.seq.in_(first_of(book, ["key.created"], 0, ABOVE_EVERY_SEQ, ALL_ROWS))
+    query = sa.select(feed.c.subject, feed.c.data).where(
+        feed.c.book == book, created, feed.c.subject.in_(ids)
+    )
+    return {
+        id: _from_json(f"the event of {id}", data, dict[str, Any]).get("name")
+        for id, data in connection.execute(query).all()
+    }
+
+
 def read(
-    connection: sa.Connection, book: str, after: int, count: int, types: Collection[str], player: str | None
+    connection: sa.Connection, book: str, after: int, count: int, wanted: Conditions, descending: bool = False
 ) -> EventPage:
-    """Up to `count` events above `after`. Empty `types` means every type."""
+    """Up to `count` events above `after`, or below it if descending. There, 0 stands for the feed's end."""
     # The head is read first. It is written with the events, so every event up to it is visible.
-    head = reached = heads(connection, [book]).get(book, 0)
-    if head <= after:
+    head = heads(connection, [book]).get(book, 0)
+    span = Span(0, min(after - 1, head) if after else head, True) if descending else Span(after, head, False)
+    if span.last <= span.after:
         return EventPage([], after, True)
-    query = feed.select().where(feed.c.book == book)
-    if player:
-        their = feed_players.c
-        window = MOST_LOOKED_AT if types else count
-        theirs = sa.select(their.seq).where(
-            their.player == people.number_of(book, player), their.seq.between(after + 1, head)
-        )
-        seqs = connection.scalars(theirs.order_by(their.seq).limit(window)).all()
-        reached = seqs[-1] if len(seqs) == window else head
-        query = query.where(feed.c.seq.in_(seqs), feed.c.type.in_(types) if types else sa.true())
-    elif types:
-        query = query.where(feed.c.seq.in_(first_of(book, types, after, head, count)))
-    else:
-        query = query.where(feed.c.seq.between(after + 1, head))
-    rows = connection.execute(query.order_by(feed.c.seq).limit(count)).all()
-    if len(rows) == count:
-        reached = rows[-1].seq
-    return EventPage(list(_events(connection, book, rows)), reached, reached == head)
+    rows, reached = search(connection, book, span, wanted, count, MOST_LOOKED_AT)
+    return EventPage(list(_events(connection, book, rows)), reached, reached == span.end)
 
 
 def _events(connection: sa.Connection, book: str, rows: Sequence[sa.Row[Any]]) -> Iterator[StoredEvent]:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import to_builtins
 
@@ -16,6 +16,7 @@ from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View, Viewer, round_view
 from blackjack.redis_client import Redis
 from blackjack.service.core.presenting import actor_view
+from blackjack.service.history.key_names import key_names
 from blackjack.service.money.transfers import transfer_view
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable
@@ -32,6 +33,8 @@ log = logging.getLogger(__name__)
 
 AT_ONCE = 100
 """The most events in one query. A longer page is read in parts, so that other requests run in between."""
+MOST_SHORT_READS = 20
+"""How many queries that find too little a search makes before it answers with a short page."""
 CATCH_UP_SECONDS = 2.0
 PAUSE_SECONDS = 0.05
 DAMAGED_TYPES = {"round.ended": "round.damaged", "transfer.created": "transfer.damaged"}
@@ -44,6 +47,15 @@ class FeedFilter(NamedTuple):
     """Empty means every type."""
     player: str | None = None
     limit: int = 100
+    key: str | None = None
+    since: int | None = None
+    until: int | None = None
+    order: Literal["asc", "desc"] = "asc"
+
+    @property
+    def is_search(self) -> bool:
+        """Whether the caller is looking something up, and so needs to know when there is no more."""
+        return self.order == "desc" or (self.key, self.since, self.until) != (None, None, None)
 
 
 class FeedPage(NamedTuple):
@@ -58,22 +70,25 @@ class FeedPage(NamedTuple):
 
 
 def read_page(redis: Redis, archive: "Archive", book: Book, wanted: FeedFilter) -> FeedPage:
-    from blackjack.archive.queries import feed  # SQLAlchemy is slow to load.
+    from blackjack.archive.queries import feed, feed_search  # SQLAlchemy is slow to load.
 
-    after, types, player, limit = wanted
+    after, types, limit = wanted.after, wanted.types, wanted.limit
     replaced = {type for type, damaged in DAMAGED_TYPES.items() if damaged in types}
     stored = sorted(types.difference(DAMAGED_TYPES.values()) | replaced)
+    conditions = feed_search.Conditions(stored, wanted.player, wanted.key, wanted.since, wanted.until)
+    query = partial(feed.read, book=book.id, wanted=conditions, descending=wanted.order == "desc")
     unwanted_if_whole = replaced - types
+    short_reads_left = MOST_SHORT_READS if wanted.is_search else 1
     events: list[View] = []
     while True:
         count = min(limit - len(events), AT_ONCE)
-        query = partial(feed.read, book=book.id, after=after, count=count, types=stored, player=player)
-        found, after, is_at_end = archive.database.ask(query)
+        found, after, is_at_end = archive.database.ask(partial(query, after=after, count=count))
         shown = [
             each for each in _shown(redis, archive, book, found) if each["type"] not in unwanted_if_whole
         ]
         events += shown
-        if is_at_end or len(shown) < count or len(events) == limit:
+        short_reads_left -= len(shown) < count
+        if is_at_end or not short_reads_left or len(events) == limit:
             return FeedPage(events, after, is_at_end)
 
 
@@ -94,6 +109,7 @@ def _shown(redis: Redis, archive: "Archive", book: Book, events: list["StoredEve
 
     played = {each.data.round.ruleset for each in events if isinstance(each.data, Ended)}
     rules = _rules(redis, archive, book, played)
+    names = key_names(redis, archive, book, {each.actor.key for each in events if each.actor.key})
     for id, seq, type, at, actor, data in events:
         if isinstance(data, Ended) and data.round.ruleset not in rules:
             data = Damaged(data.round.id)
@@ -115,7 +131,7 @@ def _shown(redis: Redis, archive: "Archive", book: Book, events: list["StoredEve
             "type": type,
             "at": rfc3339(at),
             "livemode": book.live,
-            "actor": actor_view(actor),
+            "actor": actor_view(actor) | {"key_name": names.get(actor.key or "")},
             "data": data,
         }
 

@@ -37,7 +37,8 @@ class Redaction:
         # The `reason` of any other type of event is one of the service's own words, such as `idle`.
         if view["type"] in ("player.suspended", "player.excluded"):
             view = view | {"data": view["data"] | {"reason": None}}
-        return self._with_labels(view)
+        # A key is often named after the member of staff who holds it.
+        return self._with_labels(view | {"actor": view["actor"] | {"key_name": None}})
 
     def _with_labels(self, view: View) -> View:
         return {name: self._labelled(name, value) for name, value in view.items()}

@@ -12,6 +12,7 @@ from blackjack.engine.refusal import Flaw, invalid
 from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
 from blackjack.outbound.guard import check_url
+from blackjack.outbound.headers import NO_HEADERS, SecretHeaders
 from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis
 from blackjack.service.core.attempts import Attempts
@@ -28,7 +29,7 @@ from blackjack.store.format.records import Webhook, Webhooks
 from blackjack.store.keys import Book
 from blackjack.store.snapshot import Snapshot, load
 
-Change: TypeAlias = Literal["created", "rotated", "resumed", "paused", "deleted"]
+Change: TypeAlias = Literal["created", "updated", "rotated", "resumed", "paused", "deleted"]
 Status: TypeAlias = Literal["active", "failing", "paused"]
 
 CHANGED = "webhook.changed"
@@ -43,6 +44,7 @@ def create_webhook(
     url: str,
     types: Sequence[str] = (),
     max_batch: int = DEFAULT_BATCH,
+    headers: SecretHeaders = NO_HEADERS,
 ) -> Reply:
     archive = request.require_archive()
     check_url(url, allowed)
@@ -52,14 +54,44 @@ def create_webhook(
         if len(webhooks_in(snapshot)) >= MOST_WEBHOOKS:
             raise ServiceRefusal("too_many_webhooks", f"You may have {MOST_WEBHOOKS}. Delete one first.")
         id, wanted = "wh_" + os.urandom(12).hex(), list(dict.fromkeys(types))
-        return Webhook(id, url, wanted, max_batch, Secrets.new(), snapshot.now, after)
+        return Webhook(id, url, wanted, max_batch, Secrets.new(), snapshot.now, after, headers=headers)
 
     return _change(request, "created", create)
 
 
+def update_webhook(
+    request: Request,
+    allowed: Sequence[Network],
+    id: str,
+    url: str | None = None,
+    types: Sequence[str] | None = None,
+    max_batch: int | None = None,
+    headers: SecretHeaders | None = None,
+) -> Reply:
+    """None leaves a setting as it is. Empty `types` means all types."""
+    if url is not None:
+        check_url(url, allowed)
+
+    def update(snapshot: Snapshot) -> Webhook:
+        before = known_webhook(snapshot, id)
+        # Headers are secrets for one receiver, so they never follow the webhook to another URL.
+        kept = before.headers if url in (None, before.url) else NO_HEADERS
+        after = replace(
+            before,
+            url=url or before.url,
+            types=before.types if types is None else list(dict.fromkeys(types)),
+            max_batch=max_batch or before.max_batch,
+            headers=kept if headers is None else headers,
+        )
+        # As with a resume, the next try is at once, and the failure of a delivery under way is not counted.
+        return after if after == before or after.paused else _restarted(after, snapshot)
+
+    return _change(request, "updated", update)
+
+
 def rotate_secret(request: Request, id: str) -> Reply:
     def rotate(snapshot: Snapshot) -> Webhook:
-        webhook = _known(snapshot, id)
+        webhook = known_webhook(snapshot, id)
         return replace(webhook, secrets=webhook.secrets.rotated(snapshot.now))
 
     return _change(request, "rotated", rotate)
@@ -70,10 +102,7 @@ def resume_webhook(request: Request, id: str, after: int | None = None) -> Reply
     last_seq = archive.last_seq(book) if after else 0
 
     def resume(snapshot: Snapshot) -> Webhook:
-        webhook = _known(snapshot, id)
-        # A sender notices a resume by a higher `resumed_us`, even if the clock has gone back.
-        stamp = max(snapshot.now_us, webhook.resumed_us + 1)
-        webhook = replace(webhook, paused=False, resumed_us=stamp)
+        webhook = _restarted(known_webhook(snapshot, id), snapshot)
         if after is None:
             return webhook
         # A seq is at least the time in microseconds, so a higher `after` would skip future events.
@@ -81,18 +110,18 @@ def resume_webhook(request: Request, id: str, after: int | None = None) -> Reply
             raise invalid(
                 [Flaw("/after", "The feed has not come so far. Give a seq or a next_after of its.")]
             )
-        return replace(webhook, after=after, moved_us=stamp)
+        return replace(webhook, after=after, moved_us=webhook.resumed_us)
 
     return _change(request, "resumed", resume)
 
 
 def delete_webhook(request: Request, id: str) -> Reply:
-    return _change(request, "deleted", partial(_known, id=id))
+    return _change(request, "deleted", partial(known_webhook, id=id))
 
 
 def get_webhook(request: Request, id: str) -> Reply:
     stored, snapshot = _read(request)
-    return Reply(_view(snapshot.book, _known(snapshot, id), stored))
+    return Reply(_view(snapshot.book, known_webhook(snapshot, id), stored))
 
 
 def list_webhooks(request: Request) -> Reply:
@@ -131,6 +160,11 @@ def status_of(webhook: Webhook, progress: Progress) -> Status:
     return "paused" if webhook.paused else "failing" if progress.failures else "active"
 
 
+def _restarted(webhook: Webhook, snapshot: Snapshot) -> Webhook:
+    """A sender notices a higher `resumed_us`, even if the clock has gone back, and forgets its failures."""
+    return replace(webhook, paused=False, resumed_us=max(snapshot.now_us, webhook.resumed_us + 1))
+
+
 def _read(request: Request) -> tuple[dict[str, Progress], Snapshot]:
     """Reads Redis before SQL. A pause is written in the other order, so it always comes with its reason."""
     archive, book = request.require_archive(), request.caller.book
@@ -143,16 +177,19 @@ def _change(request: Request, change: Change, changed: Callable[[Snapshot], Webh
 
     def decide(commit: Commit) -> Effect:
         webhook = changed(commit.snapshot)
-        _save(commit, change, webhook, stored)
+        if change != "updated" or webhook != known_webhook(commit.snapshot, webhook.id):
+            _save(commit, change, webhook, stored)
         return Effect(keys.webhook(webhook.id), 201 if change == "created" else 200)
 
     def present(snapshot: Snapshot, effect: Effect) -> View:
         if change == "deleted":
             return {"id": effect.id, "deleted": True}
-        return _view(snapshot.book, _known(snapshot, effect.id), stored)
+        return _view(snapshot.book, known_webhook(snapshot, effect.id), stored)
 
     def secret_of(snapshot: Snapshot, effect: Effect) -> str | None:
-        return _known(snapshot, effect.id).secrets.current if change in ("created", "rotated") else None
+        return (
+            known_webhook(snapshot, effect.id).secrets.current if change in ("created", "rotated") else None
+        )
 
     return transact_with_secret(request, [keys.WEBHOOKS], decide, present, secret_of)
 
@@ -161,11 +198,12 @@ def _save(commit: Commit, change: Change, webhook: Webhook, stored: Mapping[str,
     webhooks = webhooks_in(commit.snapshot) | {webhook.id: webhook}
     if change == "deleted":
         del webhooks[webhook.id]
+        commit.write("DEL", keys.webhook_attempts(webhook.id))
     commit.put(keys.WEBHOOKS, Webhooks(list(webhooks.values())))
-    commit.add_feed_event(CHANGED, _view(commit.snapshot.book, webhook, stored) | {"change": change})
+    commit.add_feed_event(CHANGED, _feed_view(commit.snapshot.book, webhook, stored) | {"change": change})
 
 
-def _known(snapshot: Snapshot, id: str) -> Webhook:
+def known_webhook(snapshot: Snapshot, id: str) -> Webhook:
     webhook = webhooks_in(snapshot).get(id)
     if webhook is None:
         raise not_found("webhook")
@@ -173,6 +211,11 @@ def _known(snapshot: Snapshot, id: str) -> Webhook:
 
 
 def _view(book: Book, webhook: Webhook, stored: Mapping[str, Progress]) -> View:
+    return _feed_view(book, webhook, stored) | {"header_names": webhook.headers.names}
+
+
+def _feed_view(book: Book, webhook: Webhook, stored: Mapping[str, Progress]) -> View:
+    """The feed is kept in SQL, which holds nothing of a webhook's headers."""
     progress = progress_of(webhook, stored.get(webhook.id))
     next_try_at = None if webhook.paused else progress.next_try_at
     return {

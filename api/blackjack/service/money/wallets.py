@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from blackjack.engine.refusal import Flaw, invalid
 from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
+from blackjack.outbound.headers import NO_HEADERS, SecretHeaders
 from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis, ResponseError, Unavailable
 from blackjack.service.core.accounts import TEST_CURRENCY
@@ -29,10 +30,10 @@ from blackjack.telemetry import metrics
 
 MOST_WALLETS = 50
 
-Change: TypeAlias = Literal["created", "moved", "rotated"]
+Change: TypeAlias = Literal["created", "moved", "updated", "rotated"]
 
 
-def set_wallet(request: Request, currency: str, url: str) -> Reply:
+def set_wallet(request: Request, currency: str, url: str, headers: SecretHeaders | None = None) -> Reply:
     """A paused wallet gets a new secret, since `detach_wallets` left it one that nobody knows."""
     name = keys.external_wallet(currency)
 
@@ -45,9 +46,12 @@ def set_wallet(request: Request, currency: str, url: str) -> Reply:
                 raise invalid([Flaw("/currency", f"You have {MOST_WALLETS} wallets, which is the most.")])
         elif not wallet.detached:
             if wallet.url != url:
-                _change(commit, replace(wallet, url=url), "moved")
+                _change(commit, replace(wallet, url=url, headers=headers or NO_HEADERS), "moved")
+            elif headers and headers != wallet.headers:
+                _change(commit, replace(wallet, headers=headers), "updated")
             return Effect(name)
-        _change(commit, ExternalWallet(currency, url, Secrets.new(), snapshot.now), "created")
+        new = ExternalWallet(currency, url, Secrets.new(), snapshot.now, headers=headers or NO_HEADERS)
+        _change(commit, new, "created")
         return Effect(name, 201)
 
     def present(snapshot: Snapshot, _: Effect) -> View:
@@ -104,7 +108,9 @@ def detach_wallets(redis: Redis, book: Book) -> int:
         for _ in Attempts():
             commit = Commit(load(redis, book, [name]))
             wallet = commit.snapshot.need(name, ExternalWallet)
-            wallets.save_wallet(commit, replace(wallet, secrets=Secrets.new(), detached=True))
+            wallets.save_wallet(
+                commit, replace(wallet, secrets=Secrets.new(), headers=NO_HEADERS, detached=True)
+            )
             if send_unasked(redis, commit, name):
                 break
     if currencies:
@@ -146,6 +152,7 @@ def _view(request: Request, snapshot: Snapshot, currency: str) -> View:
         "currency": currency,
         "livemode": snapshot.book.live,
         "url": wallet.url,
+        "header_names": wallet.headers.names,
         "paused": wallet.detached,
         "pending": pending,
         "oldest_pending_at": None if oldest_at is None else rfc3339(oldest_at),

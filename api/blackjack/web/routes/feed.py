@@ -18,7 +18,7 @@ from blackjack.web.schemas.history.feed import FeedPage, FeedQuery
     lane="streams",
 )
 def list_events(call: Call) -> Reply:
-    """Follow the feed.
+    """Follow or search the feed.
 
     Send each page's `next_after` as the next `after`, and you get every event exactly once. Only after a
     restore of the database may one come again, with the same `id`.
@@ -27,8 +27,9 @@ def list_events(call: Call) -> Reply:
     archive, book, wait = request.require_archive(), request.caller.book, query.pop("wait", 0)
     assert runtime.feed_waiters is not None
     if query.get("after") == "now":
-        query["after"] = present_end(request.redis, archive, book)
-    page = runtime.feed_waiters.next_page(book, FeedFilter(**query), wait)
+        query["after"] = 0 if query.get("order") == "desc" else present_end(request.redis, archive, book)
+    wanted = FeedFilter(**query)
+    page = runtime.feed_waiters.next_page(book, wanted, wait)
     # Check the key again, since it may have been revoked during the wait.
     runtime.credentials.check(bearer_secret(call.environ))
-    return Reply(page.view)
+    return Reply(page.view | {"has_more": not page.is_at_end} if wanted.is_search else page.view)

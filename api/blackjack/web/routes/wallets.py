@@ -21,7 +21,7 @@ from blackjack.web.schemas.money.wallets import SetWalletRequest, Wallet, Wallet
 def set_wallet(call: Call) -> Reply:
     """Name the wallet that holds a currency.
 
-    It cannot be undone. Sent again for that currency, it changes the URL and answers 200.
+    It cannot be undone. Sent again for that currency, it changes the URL or the headers and answers 200.
     A wallet that is `paused` starts afresh instead, and answers 201 with a new secret.
     """
     check_url(call.body["url"], call.runtime.settings.outbound_allow)

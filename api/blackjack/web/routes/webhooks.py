@@ -3,13 +3,16 @@
 from functools import partial
 
 from blackjack.service.core.caller import Reply
-from blackjack.service.history import webhooks
+from blackjack.service.history import webhook_attempts, webhooks
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.history.feed import Webhook
 from blackjack.web.schemas.history.webhooks import (
     CreateWebhookRequest,
     DeletedWebhook,
     ResumeWebhookRequest,
+    UpdateWebhookRequest,
+    Webhook,
+    WebhookAttempt,
+    WebhookAttemptList,
     WebhookList,
     WebhookWithSecret,
 )
@@ -44,6 +47,40 @@ def list_webhooks(call: Call) -> Reply:
 def get_webhook(call: Call, id: str) -> Reply:
     """Read a webhook."""
     return webhooks.get_webhook(call.request, id)
+
+
+@_route(
+    "PATCH",
+    "/v1/webhooks/{id}",
+    scope="manage",
+    body=UpdateWebhookRequest(),
+    example={"max_batch": 50, "headers": {"Authorization": "Bearer gateway-token"}},
+    returns={200: Webhook},
+    past_watermark="allowed",
+)
+def update_webhook(call: Call, id: str) -> Reply:
+    """Change a webhook.
+
+    It keeps its position and its secret. One that is `failing` is tried again at once, and one that is
+    `paused` stays so. A delivery that is under way goes on to its end, with the old URL and headers.
+    """
+    return webhooks.update_webhook(call.request, call.runtime.settings.outbound_allow, id, **call.body)
+
+
+@_route("POST", "/v1/webhooks/{id}/test", scope="manage", returns={200: WebhookAttempt})
+def send_webhook_test(call: Call, id: str) -> Reply:
+    """Send a webhook a test event.
+
+    It sends one signed `webhook.test` now, whatever the webhook's `types` and `status`, and changes neither
+    its status nor its position. The answer is 200 however the receiver replies. You may send 120 an hour.
+    """
+    return webhook_attempts.send_test(call.request, call.runtime.outbound, id)
+
+
+@_route("GET", "/v1/webhooks/{id}/attempts", scope="read", returns={200: WebhookAttemptList})
+def list_webhook_attempts(call: Call, id: str) -> Reply:
+    """List a webhook's latest tries."""
+    return webhook_attempts.list_attempts(call.request, id)
 
 
 @_route(

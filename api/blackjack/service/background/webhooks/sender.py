@@ -1,6 +1,5 @@
 """Sending the feed to one webhook, a page at a time."""
 
-import hashlib
 import logging
 import threading
 import time
@@ -12,25 +11,25 @@ from typing import NamedTuple
 from blackjack.archive.progress import Progress, progress_of
 from blackjack.archive.queries import Archive
 from blackjack.archive.writing import deliveries
-from blackjack.outbound.client import CallFailed, Client
+from blackjack.outbound.client import Client
 from blackjack.pacing import BackOff
 from blackjack.redis_client import Redis
 from blackjack.service.archiver.consistency.comparing import StoresDisagree, compare_stores
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.background.webhooks.pages import MOST_BYTES, Page, next_page
 from blackjack.service.history.feed import read_page
+from blackjack.service.history.webhook_attempts import TIMEOUT_SECONDS, record_attempt, try_webhook
 from blackjack.service.history.webhooks import Status, pause, status_of, webhooks_in
 from blackjack.store import keys
 from blackjack.store.format.records import Webhook
 from blackjack.store.keys import Book
 from blackjack.store.operations import leases
 from blackjack.store.outbox.feed_notices import FeedNotice
-from blackjack.store.snapshot import load
+from blackjack.store.snapshot import Snapshot, load
 from blackjack.telemetry import metrics
 
 log = logging.getLogger(__name__)
 
-TIMEOUT_SECONDS = 10
 BACK_OFF = BackOff(1000, 5 * 60 * 1000, longest_asked_ms=60 * 60 * 1000)
 GIVE_UP_MS = 3 * 24 * 60 * 60 * 1000
 LEASE_MS = 12_000
@@ -130,7 +129,7 @@ class Sender:
             if not (now := self._take_lease()) or time.monotonic() - leased_at > LEASE_MS / 1000:
                 return RIVAL_SECONDS
             started = time.monotonic()
-            if failure := self._deliver(webhook, page):
+            if failure := self._deliver(snapshot, webhook, page, now):
                 now += int(1000 * (time.monotonic() - started))
                 self._plan_retry(webhook, progress, page, failure, now)
                 return 0
@@ -144,26 +143,19 @@ class Sender:
         # A page that failed is sent again as it was, whichever archiver sent it first.
         is_small = not progress.batch and time.monotonic() < self._small_pages_until
         most_bytes = self._small_page_bytes if is_small else MOST_BYTES
-        return next_page(read, webhook, progress.after, progress.batch or webhook.max_batch, most_bytes)
+        most_events = min(progress.batch or webhook.max_batch, webhook.max_batch)
+        return next_page(read, webhook, progress.after, most_events, most_bytes)
 
-    def _deliver(self, webhook: Webhook, page: Page) -> Failure | None:
-        body = page.body
-        # A receiver may skip an id that it has seen, so another body must always have another id.
-        id = "msg_" + hashlib.blake2b(webhook.id.encode() + body, digest_size=16).hexdigest()
-        try:
-            with metrics.WEBHOOK_SECONDS.time():
-                status, _, retry_after_ms = self._resources.client.post(
-                    webhook.url, body, id=id, secrets=webhook.secrets, timeout_seconds=TIMEOUT_SECONDS
-                )
-        except CallFailed as error:
-            metrics.WEBHOOK_DELIVERIES.labels("unanswered").inc()
-            return Failure(str(error))
-        if status // 100 == 2:
+    def _deliver(self, snapshot: Snapshot, webhook: Webhook, page: Page, now: int) -> Failure | None:
+        client, seqs = self._resources.client, [entry.seq for entry in page.entries]
+        with metrics.WEBHOOK_SECONDS.time():
+            attempt, retry_after_ms = try_webhook(client, webhook, page.body, now, seqs, TIMEOUT_SECONDS)
+        record_attempt(self._resources.redis, snapshot, webhook.id, attempt)
+        if attempt.error is None:
             metrics.WEBHOOK_DELIVERIES.labels("accepted").inc()
             return None
-        metrics.WEBHOOK_DELIVERIES.labels("refused").inc()
-        advice = " Redirects are not followed." if status // 100 == 3 else ""
-        return Failure(f"The endpoint answered {status}.{advice}", status, retry_after_ms)
+        metrics.WEBHOOK_DELIVERIES.labels("refused" if attempt.status else "unanswered").inc()
+        return Failure(attempt.error, attempt.status, retry_after_ms)
 
     def _plan_retry(
         self, webhook: Webhook, progress: Progress, page: Page, failure: Failure, now: int

@@ -13,10 +13,10 @@ from blackjack.store.format.records import Scope
 from blackjack.store.outbox.table_events import LASTING_FIELDS
 from blackjack.web.schemas.actor import FeedActor
 from blackjack.web.schemas.base import Output, Query
-from blackjack.web.schemas.fields import Choice, Name, QueryWhole
+from blackjack.web.schemas.fields import Choice, Moment, Name, QueryWhole
 from blackjack.web.schemas.money.players import Transfer
 from blackjack.web.schemas.money.protection import LossLimits, Suspension
-from blackjack.web.schemas.names import PLAYER_ID
+from blackjack.web.schemas.names import KEY_ID, PLAYER_ID
 from blackjack.web.schemas.paging import LARGEST_SEQ
 from blackjack.web.schemas.play.games import Game
 from blackjack.web.schemas.play.rounds import Round
@@ -65,7 +65,7 @@ class FeedKey(Output):
     revoked_at = moment(null=True)
 
 
-class Webhook(Output):
+class WebhookState(Output):
     id = text()
     livemode = flag()
     url = text()
@@ -81,7 +81,7 @@ class Webhook(Output):
     created_at = moment()
 
 
-class FeedWebhook(Webhook):
+class FeedWebhook(WebhookState):
     change = choice(get_args(webhooks.Change))
 
 
@@ -174,8 +174,13 @@ _event("key.created", "There is a new key.", FeedKey)
 _event("key.revoked", "A key has been revoked.", FeedKey)
 _event(webhooks.CHANGED, "A webhook is new or has changed: `change` says how.", FeedWebhook)
 _event(
+    "webhook.test",
+    "A test that you asked for. It is never in the feed, and its `seq` is the webhook's position.",
+    webhook=text("The webhook's id."),
+)
+_event(
     "wallet.changed",
-    "An external wallet is new, or has a new URL or secret.",
+    "An external wallet is new, or has a new URL, headers or secret.",
     currency=text(),
     url=text(),
     change=choice(get_args(wallets.Change)),
@@ -217,7 +222,8 @@ class _Types(fields.String):
 class FeedQuery(Query):
     after = _After(
         metadata={
-            "description": "The `next_after` of the page before, or `now` to start at the end. 0 by default.",
+            "description": "The `next_after` of the page before, or `now` to start at the end. 0 by default. "
+            "With `order=desc` it gives older events, and both 0 and `now` start at the newest.",
             "type": "string",
             "pattern": "^(now|[0-9]{1,16})$",
         }
@@ -229,10 +235,24 @@ class FeedQuery(Query):
         }
     )
     player = Name(PLAYER_ID, "Only events about this player, and the rounds that they took part in.")
+    key = Name(KEY_ID, "Only events that the key with this id caused.")
+    since = Moment("Only events whose `at` is this UTC day or RFC 3339 time, or later.")
+    until = Moment("Only events whose `at` is this UTC day or RFC 3339 time, or earlier.", upper_bound=True)
+    order = Choice(("asc", "desc"), "`desc` gives the newest first, and cannot `wait`. `asc` by default.")
     limit = QueryWhole(1, 1000, "How many at most. 100 by default.")
     wait = QueryWhole(0, 30, "Seconds to wait for an event, if there is none yet. 0 by default.")
 
+    def check(self, given: dict[str, Any]) -> None:
+        if given.get("order") == "desc" and given.get("wait"):
+            raise ValidationError("New events come only with order=asc. Leave out wait, or order.", "wait")
+        if given.get("since", 0) > given.get("until", LARGEST_SEQ):
+            raise ValidationError("Give a time that is not before since.", "until")
+
 
 class FeedPage(Output):
-    data = many(AnyFeedEvent(), "Oldest first.")
+    data = many(AnyFeedEvent(), "Oldest first, unless `order` is `desc`.")
     next_after = whole("Send it as `after`. It moves on even when nothing matches.")
+    has_more = flag(
+        "Whether there is more to look through. It comes with `key`, `since`, `until` or `order=desc`.",
+        sometimes=True,
+    )

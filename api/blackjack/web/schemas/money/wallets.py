@@ -6,6 +6,7 @@ from blackjack.outbound.guard import LONGEST_URL
 from blackjack.store.format.records import CreditReason, DebitReason
 from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Name, Text
+from blackjack.web.schemas.headers import Headers
 from blackjack.web.schemas.names import CURRENCY
 from blackjack.web.schemas.shown import choice, flag, many, moment, text, whole
 
@@ -13,12 +14,14 @@ from blackjack.web.schemas.shown import choice, flag, many, moment, text, whole
 class SetWalletRequest(Input):
     currency = Name(CURRENCY, "One that has never had a balance here.", required=True)
     url = Text(LONGEST_URL, "Each call is a POST to this with its name added, as `URL/debit`.", required=True)
+    headers = Headers("Left out, they stay as they are, unless `url` changes. `{}` removes them.")
 
 
 class Wallet(Output):
     currency = text()
     livemode = flag()
     url = text()
+    header_names = many(text(), "The names of its `headers`.")
     paused = flag("It is not called, since this copy of Redis was detached. Set the wallet again.")
     pending = whole("Calls that it has not yet accepted: credits, rollbacks, and debits under way.")
     oldest_pending_at = moment("When the oldest of them was made.", null=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 from marshmallow import ValidationError, fields
 
-from blackjack.web.schemas.actor import FeedActor
+from blackjack.web.schemas.actor import Actor
 from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Choice, Flag, Metadata, Name, QueryFlag, Text, Whole
 from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, GAME_ID, RULESET_ID
@@ -99,7 +99,7 @@ class Game(Output):
     metadata = fields.Dict(values=text(), metadata={"sometimes": True})
     created_at = moment(sometimes=True)
     updated_at = moment("When this version was made.", sometimes=True)
-    updated_by = one(FeedActor, "Who made this version.", sometimes=True)
+    updated_by = one(Actor, "Who made this version.", sometimes=True)
     text = text("These very rules, explained to a player. A blank line separates paragraphs.")
 
 
