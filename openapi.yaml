@@ -41,6 +41,8 @@ tags:
     sent.'
 - name: history
   description: Questions about all play so far. They need the archive, and may trail play by a second or two.
+- name: reports
+  description: Reports for finance, by the periods of any time zone. They need the archive, and agree with the ledger.
 - name: feed
   description: All that happens in your book, in one order, with who did it. It needs the archive.
 - name: webhooks
@@ -199,6 +201,11 @@ paths:
         name: ruleset
         description: Only rounds under this rule set.
         schema: {type: string, pattern: '^[a-z0-9_-]{1,64}(\.[0-9a-f]{12})?$'}
+        required: false
+      - in: query
+        name: game
+        description: Only rounds of this game.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
         required: false
       - in: query
         name: currency
@@ -1348,6 +1355,11 @@ paths:
         description: A UTC day, an RFC 3339 time on a quarter of an hour, or the millisecond before one. It is included.
         schema: {type: string}
         required: false
+      - in: query
+        name: game
+        description: Count only rounds of this game.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
       - {$ref: '#/components/parameters/Player-Id'}
       responses:
         '200':
@@ -1490,6 +1502,11 @@ paths:
         name: until
         description: A UTC day, an RFC 3339 time on a quarter of an hour, or the millisecond before one. It is included.
         schema: {type: string}
+        required: false
+      - in: query
+        name: game
+        description: Count only rounds of this game.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
         required: false
       responses:
         '200':
@@ -2109,6 +2126,11 @@ paths:
         description: A UTC day, an RFC 3339 time on a quarter of an hour, or the millisecond before one. It is included.
         schema: {type: string}
         required: false
+      - in: query
+        name: game
+        description: Count only this game, so no transfers or grants. This needs the archive.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
       responses:
         '200':
           description: OK
@@ -2122,6 +2144,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /v1/wallets:
     post:
@@ -2336,6 +2359,11 @@ paths:
         schema: {type: string}
         required: false
       - in: query
+        name: game
+        description: Count only rounds of this game.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      - in: query
         name: currency
         description: Only this currency.
         schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
@@ -2353,6 +2381,121 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/EdgeReport'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/reports/revenue:
+    get:
+      operationId: get_revenue_report
+      tags: [reports]
+      summary: Read revenue by period, currency and game
+      description: A round counts whole at the time that it ended, and a void round does not count. A report has
+        at most 10,000 rows. Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: by
+        description: How long each period is. `day` by default. A week begins on Monday.
+        schema: {type: string, enum: [hour, day, week, month]}
+        required: false
+      - in: query
+        name: tz
+        description: The IANA time zone of the periods, such as `Asia/Kathmandu`. `UTC` by default.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: since
+        description: A day in `tz`, or an RFC 3339 time on a quarter of an hour. It is included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: A day in `tz`, an RFC 3339 time on a quarter of an hour, or the millisecond before one. It
+          is included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: currency
+        description: Only this currency.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
+      - in: query
+        name: game
+        description: Only this game.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RevenueReport'}
+            text/csv:
+              schema:
+                type: string
+                description: 'With `Accept: text/csv`: the same rows. `bots.rounds` is `bots_rounds`.'
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/reports/transfers:
+    get:
+      operationId: get_transfers_report
+      tags: [reports]
+      summary: Read deposits and withdrawals by period, with what players held
+      description: A report has at most 10,000 rows. Takes the operator's key, without `Player-Id`. A key needs
+        the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: by
+        description: How long each period is. `day` by default. A week begins on Monday.
+        schema: {type: string, enum: [hour, day, week, month]}
+        required: false
+      - in: query
+        name: tz
+        description: The IANA time zone of the periods, such as `Asia/Kathmandu`. `UTC` by default.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: since
+        description: A day in `tz`, or an RFC 3339 time on a quarter of an hour. It is included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: A day in `tz`, an RFC 3339 time on a quarter of an hour, or the millisecond before one. It
+          is included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: currency
+        description: Only this currency.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TransfersReport'}
+            text/csv:
+              schema:
+                type: string
+                description: 'With `Accept: text/csv`: a header line, and then the same rows.'
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -4087,6 +4230,42 @@ components:
           maximum: 10000000000000
           format: int64
       additionalProperties: false
+    BotRevenue:
+      type: object
+      properties:
+        rounds:
+          type: integer
+          description: Settled rounds that at least one of them bet in or banked.
+          format: int64
+        players:
+          type: integer
+          description: How many different ones played in this period, currency and game.
+          format: int64
+        staked:
+          type: integer
+          description: On hands, side bets and insurance. A banker's cover is no stake.
+          format: int64
+        returned:
+          type: integer
+          description: What came back on those stakes before any rake, the stakes included.
+          format: int64
+        rake:
+          type: integer
+          description: What they paid on their wins where players banked.
+          format: int64
+        adjustments:
+          type: integer
+          description: What the house paid them in adjustments that were made in this period.
+          format: int64
+        house_net:
+          type: integer
+          description: '`staked` less `returned` where the house banked, plus `rake`, less `adjustments`.'
+          format: int64
+        net:
+          type: integer
+          description: What the bots won in rounds, from the house and from people, as bettors and as bankers.
+          format: int64
+      required: [adjustments, house_net, net, players, rake, returned, rounds, staked]
     CardDealtEvent:
       type: object
       properties:
@@ -4568,15 +4747,19 @@ components:
           type: integer
           description: What came back on those stakes, the stakes included.
           format: int64
+        rake:
+          type: integer
+          description: What they paid on their wins where players banked.
+          format: int64
         net:
           type: integer
-          description: '`returned` less `staked`, and what they won or lost as the banker.'
+          description: '`returned` less `staked`, and what they won or lost as the banker, less `rake`.'
           format: int64
         best_round:
           type: integer
           description: Their highest net in one round. It is negative if they lost them all.
           format: int64
-      required: [best_round, blackjacks, currency, hands, losses, net, pushes, returned, rounds, rounds_banked,
+      required: [best_round, blackjacks, currency, hands, losses, net, pushes, rake, returned, rounds, rounds_banked,
         staked, wins]
     DaySummary:
       type: object
@@ -6900,6 +7083,66 @@ components:
           maximum: 9007199254740991
           format: int64
       additionalProperties: false
+    RevenueReport:
+      type: object
+      properties:
+        data:
+          type: array
+          description: By period, currency and game. Where nothing was settled or adjusted there is no row.
+          items: {$ref: '#/components/schemas/RevenueRow'}
+      required: [data]
+    RevenueRow:
+      type: object
+      properties:
+        rounds:
+          type: integer
+          description: Settled rounds that at least one of them bet in or banked.
+          format: int64
+        players:
+          type: integer
+          description: How many different ones played in this period, currency and game.
+          format: int64
+        staked:
+          type: integer
+          description: On hands, side bets and insurance. A banker's cover is no stake.
+          format: int64
+        returned:
+          type: integer
+          description: What came back on those stakes before any rake, the stakes included.
+          format: int64
+        rake:
+          type: integer
+          description: What they paid on their wins where players banked.
+          format: int64
+        adjustments:
+          type: integer
+          description: What the house paid them in adjustments that were made in this period.
+          format: int64
+        house_net:
+          type: integer
+          description: '`staked` less `returned` where the house banked, plus `rake`, less `adjustments`.'
+          format: int64
+        period:
+          type: string
+          description: 'In `tz`: an hour as `2030-01-31T18:00:00+05:45`, a day as `2030-01-31`, a week as its Monday,
+            and a month as `2030-01`.'
+        since:
+          type: string
+          format: date-time
+          description: The first millisecond that the row counts.
+        until:
+          type: string
+          format: date-time
+          description: The last millisecond that the row counts.
+        currency: {type: string}
+        game:
+          type: [string, 'null']
+          description: Null for rounds that named a rule set and no game.
+        bots:
+          description: The same figures for bots, whose play is in none of the row's own.
+          $ref: '#/components/schemas/BotRevenue'
+      required: [adjustments, bots, currency, game, house_net, period, players, rake, returned, rounds, since, staked,
+        until]
     RollbackReason:
       type: string
       enum: [no_answer, cover_refused, move_failed, expired]
@@ -7759,6 +8002,64 @@ components:
           description: Newest first.
           items: {$ref: '#/components/schemas/Transfer'}
       required: [data, next_cursor]
+    TransfersReport:
+      type: object
+      properties:
+        data:
+          type: array
+          description: By period and currency. A period in which every sum is 0 has no row, unless it is the last.
+          items: {$ref: '#/components/schemas/TransfersRow'}
+      required: [data]
+    TransfersRow:
+      type: object
+      properties:
+        period:
+          type: string
+          description: 'In `tz`: an hour as `2030-01-31T18:00:00+05:45`, a day as `2030-01-31`, a week as its Monday,
+            and a month as `2030-01`.'
+        since:
+          type: string
+          format: date-time
+          description: The first millisecond that the row counts.
+        until:
+          type: string
+          format: date-time
+          description: The last millisecond that the row counts.
+        currency: {type: string}
+        deposits:
+          type: integer
+          description: Transfers in.
+          format: int64
+        withdrawals:
+          type: integer
+          description: Transfers out.
+          format: int64
+        grants:
+          type: integer
+          description: Test money given to new players, and to the sandbox's bots.
+          format: int64
+        wallet_debits:
+          type: integer
+          description: Stakes that were taken from your own wallet.
+          format: int64
+        wallet_credits:
+          type: integer
+          description: What left for your own wallet, whether or not it has accepted it yet.
+          format: int64
+        adjustments:
+          type: integer
+          description: What the house paid players in adjustments.
+          format: int64
+        house_net:
+          type: integer
+          description: What the house gained from people and bots, with `adjustments` taken off.
+          format: int64
+        held:
+          type: integer
+          description: 'What players and bots held here at `until`: their balances, and their stakes in open rounds.'
+          format: int64
+      required: [adjustments, currency, deposits, grants, held, house_net, period, since, until, wallet_credits,
+        wallet_debits, withdrawals]
     TurnStartedEvent:
       type: object
       properties:

@@ -81,6 +81,7 @@ def test_every_kind_of_hand_is_counted_once(studio, book, operator, ann, other_o
         "staked": 8500,
         "returned": 11_000,
         "net": 1500,
+        "rake": 0,
         "best_round": 1500,
     }
     assert chips["net"] == balance - 100_000

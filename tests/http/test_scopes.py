@@ -57,6 +57,8 @@ ROUTES = {
     "GET /v1/transfers/{reference}": (OPERATOR, "read"),
     "GET /v1/ledger": (OPERATOR, "read"),
     "GET /v1/ledger/export": (OPERATOR, "read"),
+    "GET /v1/reports/revenue": (OPERATOR, "read"),
+    "GET /v1/reports/transfers": (OPERATOR, "read"),
     "GET /v1/reports/summary": (OPERATOR, "read"),
     "POST /v1/wallets": (OPERATOR, "manage"),
     "GET /v1/wallets": (OPERATOR, "read"),

@@ -15,3 +15,7 @@ class LaterSchema(UnsuitableDatabase):
 
 class PositionMoved(Exception):
     """Another archiver has moved a source's position, so nothing was written."""
+
+
+class TooManyRows(Exception):
+    """A report would be longer than its limit."""

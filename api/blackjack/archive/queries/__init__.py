@@ -5,6 +5,7 @@ from typing import NamedTuple
 from blackjack.archive.database import Database
 from blackjack.archive.progress import Progress
 from blackjack.archive.queries import feed
+from blackjack.archive.queries.finance import Finance
 from blackjack.archive.queries.leaderboard import Leaderboard
 from blackjack.archive.queries.player_and_transfer_lists import PlayerAndTransferLists
 from blackjack.archive.queries.statistics import Statistics
@@ -38,6 +39,10 @@ class BookQueries(NamedTuple):
     @property
     def summary(self) -> Summary:
         return Summary(*self)
+
+    @property
+    def finance(self) -> Finance:
+        return Finance(*self)
 
     @property
     def lists(self) -> PlayerAndTransferLists:

@@ -19,7 +19,7 @@ from blackjack.engine.views.times import utc_day
 from blackjack.store.history.periods import Period, Search
 
 _COUNTS = ("rounds", "rounds_banked", "hands", "wins", "blackjacks", "pushes", "losses")
-_OF_A_PLAYER = (*_COUNTS, "staked", "returned", "net")
+_OF_A_PLAYER = (*_COUNTS, "staked", "returned", "rake", "net")
 _OF_THE_HOUSE = ("rounds", "initial_bets", "hands_net")
 _PRODUCTS = ("bets_squared", "bets_by_net", "net_squared")
 
@@ -102,7 +102,11 @@ class Statistics(History):
 
 
 def matching(search: Search, **equal: object) -> Conditions:
-    among: dict[str, Collection[str] | None] = {"currency": search.currencies, "ruleset": search.rulesets}
+    among: dict[str, Collection[str] | None] = {
+        "currency": search.currencies,
+        "ruleset": search.rulesets,
+        "game": search.games,
+    }
     return lambda rows: [
         *(rows.c[name] == value for name, value in equal.items()),
         *(rows.c[name].in_(values) for name, values in among.items() if values is not None),

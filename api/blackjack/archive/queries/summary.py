@@ -1,12 +1,25 @@
-"""SQL queries that count the daily summary again from one day's rounds, transfers and grants."""
+"""SQL queries that count the daily summary where Redis cannot: for one game, or for a part of an old day."""
 
 from collections import Counter, defaultdict
+from typing import Any
 
 import sqlalchemy as sa
 
 from blackjack.archive.queries.history import History
-from blackjack.archive.schema import LONG_ROUND_MS, ledger_rows, round_players, rounds, transfers
+from blackjack.archive.queries.sums import Sums, total
+from blackjack.archive.schema import (
+    HOUSE_TOTALS,
+    LONG_ROUND_MS,
+    PLAYER_TOTALS,
+    adjustments,
+    ledger_rows,
+    round_players,
+    rounds,
+    transfers,
+)
 from blackjack.archive.writing.totals import quarter_of
+from blackjack.engine.bets.loss_limits import DAY_MS
+from blackjack.engine.views.times import utc_day
 from blackjack.store.format import ids
 from blackjack.store.history.periods import Period
 from blackjack.store.history.quarters import Quarters
@@ -15,6 +28,50 @@ _OF_ROUNDS = ("rounds", "staked", "returned", "house_net")
 
 
 class Summary(History):
+    def of_game(self, game: str, period: Period) -> dict[str, dict[str, int]]:
+        """A game's totals by UTC day, with the same fields as the tallies in Redis."""
+        whole, paid = period.whole_days(), adjustments.c
+
+        def rows(table: sa.Table, day: Any, when: Any, **figures: Any) -> tuple[sa.Subquery, list[str]]:
+            row, labelled = table.c, (value.label(name) for name, value in figures.items())
+            query = sa.select(day.label("day"), row.currency, row.ruleset, *labelled)
+            return query.where(row.book == self._book, row.game == game, when).subquery(), [*figures]
+
+        # A round is counted by the house's totals, or by those of the player who banked it.
+        def of_players(row: Any) -> dict[str, Any]:
+            return {
+                "rounds": row.rounds_banked,
+                "staked": row.staked,
+                "returned": row.returned,
+                "house_net": -row.net,
+            }
+
+        def of_the_house(row: Any) -> dict[str, Any]:
+            return {"rounds": row.rounds}
+
+        midnight = paid.created_at - paid.created_at % DAY_MS
+        sources = [rows(adjustments, midnight, paid.created_at.between(*period), adjustments=paid.amount)]
+        for (days, quarters), figures in ((PLAYER_TOTALS, of_players), (HOUSE_TOTALS, of_the_house)):
+            if whole:
+                sources.append(rows(days, days.c.day, days.c.day.between(*whole), **figures(days.c)))
+            for part in period.partial_days():
+                day, when = sa.literal(utc_day(part.since)), quarters.c.quarter.between(*part)
+                sources.append(rows(quarters, day, when, **figures(quarters.c)))
+
+        def ask(connection: sa.Connection) -> dict[str, dict[str, int]]:
+            tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
+            for source, names in sources:
+                sums, key = Sums(connection, source), (source.c.day, source.c.currency, source.c.ruleset)
+                query = sa.select(*key, *(part for name in names for part in sums.of(name))).group_by(*key)
+                for row in connection.execute(query):
+                    day = row.day if isinstance(row.day, str) else utc_day(row.day)
+                    tallies[day].update(
+                        {f"{row.currency} {row.ruleset} {name}": total(row, name) for name in names}
+                    )
+            return {**tallies}
+
+        return self._ask(ask, report=True)
+
     def quarters(self, day: Period) -> Quarters:
         """The day's totals by quarter of an hour, with the same fields as the tallies in Redis."""
 

@@ -90,7 +90,12 @@ class TrimmedHistory(History):
             theirs = sa.and_(round_players.c.book == rounds.c.book, id == rounds.c.id)
             query = query.join_from(round_players, rounds, theirs)
             query = query.where(round_players.c.player == people.number_of(self._book, search.player))
-        equal = {"table_id": search.table, "ruleset": search.ruleset, "currency": search.currency}
+        equal = {
+            "table_id": search.table,
+            "ruleset": search.ruleset,
+            "game": search.game,
+            "currency": search.currency,
+        }
         query = query.where(*(rounds.c[name] == value for name, value in equal.items() if value is not None))
         if search.ended_since is not None:
             query = query.where(rounds.c.ended_at >= search.ended_since)

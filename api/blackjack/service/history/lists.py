@@ -37,6 +37,7 @@ class RoundFilter(NamedTuple):
     ended_since: int | None = None
     ended_until: int | None = None
     ruleset: str | None = None
+    game: str | None = None
     currency: str | None = None
     limit: int = DEFAULT_LIMIT
     cursor: str | None = None
@@ -47,6 +48,7 @@ class RoundFilter(NamedTuple):
             self.status in (None, "open" if round.is_open else "ended")
             and self.table in (None, round.table)
             and self.ruleset in (None, round.ruleset)
+            and self.game in (None, round.game)
             and self.currency in (None, round.currency)
             and (self.ended_since is None or (not round.is_open and ended_at >= self.ended_since))
             and (self.ended_until is None or (not round.is_open and ended_at <= self.ended_until))

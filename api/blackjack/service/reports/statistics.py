@@ -21,10 +21,15 @@ if TYPE_CHECKING:
 _ERRORS_IN_95_PERCENT = NormalDist().inv_cdf(0.975)
 
 
-def player_stats(request: Request, player: str, since: int | None = None, until: int | None = None) -> Reply:
-    search = _search(since, until)
+def player_stats(
+    request: Request, player: str, since: int | None = None, until: int | None = None, game: str | None = None
+) -> Reply:
+    search = _search(since, until, game=game)
     if token := request.caller.token:
-        search = search._replace(currencies=token.currencies, rulesets=token.rulesets)
+        if game:
+            request.caller.require_game_listed(game)
+        games = search.games or token.games
+        search = search._replace(currencies=token.currencies, rulesets=token.rulesets, games=games)
     rows = queries_for(request, search.period).statistics.of_player(player, search)
     if not (rows or request.caller.player or _is_known(request, player)):
         raise not_found("player")
@@ -38,11 +43,12 @@ def edge_report(
     ruleset: str | None = None,
     since: int | None = None,
     until: int | None = None,
+    game: str | None = None,
 ) -> Reply:
-    search = _search(since, until, currency, ruleset)
-    games = queries_for(request, search.period).statistics.of_the_house(search)
-    edges = {id: _house_edge(request, odds_processes, id) for id in {game.ruleset for game in games}}
-    return Reply({"data": [_edge_view(game, edges[game.ruleset]) for game in games]})
+    search = _search(since, until, currency, ruleset, game)
+    rows = queries_for(request, search.period).statistics.of_the_house(search)
+    edges = {id: _house_edge(request, odds_processes, id) for id in {row.ruleset for row in rows}}
+    return Reply({"data": [_edge_view(row, edges[row.ruleset]) for row in rows]})
 
 
 def _is_known(request: Request, player: str) -> bool:
@@ -59,10 +65,14 @@ def queries_for(request: Request, period: Period) -> "BookQueries":
 
 
 def _search(
-    since: int | None, until: int | None, currency: str | None = None, ruleset: str | None = None
+    since: int | None,
+    until: int | None,
+    currency: str | None = None,
+    ruleset: str | None = None,
+    game: str | None = None,
 ) -> Search:
     return Search(
-        period_asked(since, until), [currency] if currency else None, [ruleset] if ruleset else None
+        period_asked(since, until), *([each] if each else None for each in (currency, ruleset, game))
     )
 
 

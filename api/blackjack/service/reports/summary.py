@@ -7,6 +7,7 @@ from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.reports.periods import only_whole_day, period_asked
 from blackjack.service.reports.recounting import recount
+from blackjack.service.reports.statistics import queries_for
 from blackjack.store.history import quarters, summaries
 from blackjack.store.history.periods import Period
 from blackjack.store.history.summaries import Figure
@@ -15,19 +16,29 @@ _OF_WALLETS = ("deposits", "withdrawals", "grants")
 _OF_ROUNDS = ("rounds", "staked", "returned", "house_net")
 
 
-def summary(request: Request, since: int | None = None, until: int | None = None) -> Reply:
-    redis, book = request.redis, request.caller.book
+def summary(
+    request: Request, since: int | None = None, until: int | None = None, game: str | None = None
+) -> Reply:
     period = period_asked(since, until)
-    whole = period.whole_days()
-    days = summaries.days_between(redis, book, *whole) if whole else []
-    tallies = dict(zip(days, summaries.tallies(redis, book, days), strict=True))
-    tallies |= {utc_day(part.since): _tally_of(request, part) for part in period.partial_days()}
+    # Redis tallies by rule set alone, which games can share.
+    tallies = (
+        queries_for(request, period).summary.of_game(game, period) if game else _tallies(request, period)
+    )
     rows = [
         _row(day, currency, list(figures))
         for day, tally in sorted(tallies.items())
         for currency, figures in groupby(summaries.figures(tally), lambda figure: figure.currency)
     ]
     return Reply({"data": rows})
+
+
+def _tallies(request: Request, period: Period) -> dict[str, dict[str, int]]:
+    """By UTC day."""
+    redis, book = request.redis, request.caller.book
+    whole = period.whole_days()
+    days = summaries.days_between(redis, book, *whole) if whole else []
+    tallies = dict(zip(days, summaries.tallies(redis, book, days), strict=True))
+    return tallies | {utc_day(part.since): _tally_of(request, part) for part in period.partial_days()}
 
 
 def _tally_of(request: Request, part: Period) -> dict[str, int]:

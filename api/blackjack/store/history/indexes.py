@@ -13,6 +13,7 @@ class RoundSearch(NamedTuple):
     player: str | None = None
     table: str | None = None
     ruleset: str | None = None
+    game: str | None = None
     currency: str | None = None
     ended_since: int | None = None
     ended_until: int | None = None

@@ -15,6 +15,7 @@ _MODULES = (
     "money",
     "wallets",
     "history",
+    "reports",
     "feed",
     "webhooks",
     "keys",

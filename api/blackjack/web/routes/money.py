@@ -10,7 +10,7 @@ from blackjack.service.reports import summary
 from blackjack.web import csv_file, json_stream
 from blackjack.web.responses import json_response
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.history.statistics import DaysQuery, TransferList, TransferQuery
+from blackjack.web.schemas.history.statistics import SummaryQuery, TransferList, TransferQuery
 from blackjack.web.schemas.money.books import (
     LEDGER_COLUMNS,
     Ledger,
@@ -127,8 +127,9 @@ def _with_ledger_headers(response: Response, rewinds: int) -> Response:
     "/v1/reports/summary",
     audience="operator",
     scope="read",
-    query=DaysQuery(),
+    query=SummaryQuery(),
     returns={200: Summary},
+    refusals=("archive_required",),
 )
 def get_summary(call: Call) -> Reply:
     """Read the daily summary.

@@ -12,7 +12,7 @@ from blackjack.service.reports import statistics
 from blackjack.web import json_stream
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.history.feed import FEED_SCHEMAS
-from blackjack.web.schemas.history.statistics import DaysQuery, PlayerExport, PlayerList, PlayerStats
+from blackjack.web.schemas.history.statistics import PlayerExport, PlayerList, PlayerStats, StatsQuery
 from blackjack.web.schemas.money.players import (
     Access,
     CreateTokenRequest,
@@ -46,7 +46,7 @@ def get_my_access(call: Call) -> Reply:
     "/v1/me/stats",
     audience="player",
     scope="play",
-    query=DaysQuery(),
+    query=StatsQuery(),
     returns={200: PlayerStats},
     refusals=("archive_required",),
 )
@@ -89,7 +89,7 @@ def get_player(call: Call, id: str) -> Reply:
     "/v1/players/{id}/stats",
     audience="operator",
     scope="read",
-    query=DaysQuery(),
+    query=StatsQuery(),
     returns={200: PlayerStats},
     refusals=("archive_required",),
 )

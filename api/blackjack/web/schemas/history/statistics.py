@@ -8,7 +8,7 @@ from blackjack.web.schemas.history.feed import AnyFeedEvent
 from blackjack.web.schemas.money.books import LedgerRow
 from blackjack.web.schemas.money.players import Player, Transfer
 from blackjack.web.schemas.money.protection import Suspension
-from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, PLAYER_ID
+from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, GAME_ID, PLAYER_ID
 from blackjack.web.schemas.paging import Page, PageQuery
 from blackjack.web.schemas.play.rounds import Round
 from blackjack.web.schemas.shown import fraction, many, one, text, whole
@@ -22,6 +22,14 @@ class DaysQuery(Query):
     )
 
 
+class StatsQuery(DaysQuery):
+    game = Name(GAME_ID, "Count only rounds of this game.")
+
+
+class SummaryQuery(DaysQuery):
+    game = Name(GAME_ID, "Count only this game, so no transfers or grants. This needs the archive.")
+
+
 class CurrencyStats(Output):
     currency = text()
     rounds = whole("Those that they bet in or banked.")
@@ -33,7 +41,8 @@ class CurrencyStats(Output):
     losses = whole("All their other hands.")
     staked = whole("On their own hands, side bets and insurance.")
     returned = whole("What came back on those stakes, the stakes included.")
-    net = whole("`returned` less `staked`, and what they won or lost as the banker.")
+    rake = whole("What they paid on their wins where players banked.")
+    net = whole("`returned` less `staked`, and what they won or lost as the banker, less `rake`.")
     best_round = whole("Their highest net in one round. It is negative if they lost them all.")
 
 
@@ -41,7 +50,7 @@ class PlayerStats(Output):
     data = many(CurrencyStats, "One for each currency in which they have a settled round.")
 
 
-class EdgeQuery(DaysQuery):
+class EdgeQuery(StatsQuery):
     currency = Name(CURRENCY, "Only this currency.")
     ruleset = Name(ANY_RULESET_ID, "Only this rule set.")
 

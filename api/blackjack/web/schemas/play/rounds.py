@@ -8,7 +8,7 @@ from blackjack.engine.round import EndReason, HandStatus, Status
 from blackjack.engine.shoe.shuffle import ALGORITHM, DISCARDS_ALGORITHM
 from blackjack.web.schemas.base import Output
 from blackjack.web.schemas.fields import Choice, Moment, Name, Text
-from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, PLAYER_ID
+from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, GAME_ID, PLAYER_ID
 from blackjack.web.schemas.paging import Page, PageQuery, PeriodQuery
 from blackjack.web.schemas.play.events import AnyEvent
 from blackjack.web.schemas.play.stakes import PlayerResult, Result, SideBet
@@ -153,6 +153,7 @@ class RoundQuery(PageQuery, PeriodQuery):
     player = Name(PLAYER_ID, "Only this player's rounds.")
     table = Text(100, "Only this table's rounds.")
     ruleset = Name(ANY_RULESET_ID, "Only rounds under this rule set.")
+    game = Name(GAME_ID, "Only rounds of this game.")
     currency = Name(CURRENCY, "Only rounds in this currency.")
     ended_since = Moment("Only rounds that ended at or after this UTC day or RFC 3339 time.")
     ended_until = Moment(

@@ -1,0 +1,70 @@
+"""Reports for finance, by the periods of any time zone. They need the archive, and agree with the ledger."""
+
+from collections.abc import Iterable, Sequence
+
+from flask import Response
+
+from blackjack.engine.views.view import View
+from blackjack.service.core.caller import Reply
+from blackjack.service.reports import finance
+from blackjack.web import csv_file
+from blackjack.web.responses import reply_response
+from blackjack.web.route import Call, route
+from blackjack.web.schemas.money.reports import (
+    REVENUE_COLUMNS,
+    TRANSFERS_COLUMNS,
+    RevenueQuery,
+    RevenueReport,
+    TransfersReport,
+    TransfersReportQuery,
+)
+
+
+@route(
+    "GET",
+    "/v1/reports/revenue",
+    audience="operator",
+    scope="read",
+    query=RevenueQuery(),
+    returns={200: RevenueReport},
+    other_media={
+        csv_file.MEDIA_TYPE: "With `Accept: text/csv`: the same rows. `bots.rounds` is `bots_rounds`."
+    },
+    refusals=("archive_required",),
+)
+def get_revenue_report(call: Call) -> Response:
+    """Read revenue by period, currency and game.
+
+    A round counts whole at the time that it ended, and a void round does not count.
+    A report has at most 10,000 rows.
+    """
+    reply = finance.revenue_report(call.request, **call.query)
+    flat = (row | {f"bots_{name}": each for name, each in row["bots"].items()} for row in reply.body["data"])
+    return _json_or_csv(call, reply, REVENUE_COLUMNS, flat)
+
+
+@route(
+    "GET",
+    "/v1/reports/transfers",
+    audience="operator",
+    scope="read",
+    query=TransfersReportQuery(),
+    returns={200: TransfersReport},
+    other_media={csv_file.MEDIA_TYPE: "With `Accept: text/csv`: a header line, and then the same rows."},
+    refusals=("archive_required",),
+)
+def get_transfers_report(call: Call) -> Response:
+    """Read deposits and withdrawals by period, with what players held.
+
+    A report has at most 10,000 rows.
+    """
+    reply = finance.transfers_report(call.request, **call.query)
+    return _json_or_csv(call, reply, TRANSFERS_COLUMNS, reply.body["data"])
+
+
+def _json_or_csv(call: Call, reply: Reply, columns: Sequence[str], rows: Iterable[View]) -> Response:
+    response = (
+        csv_file.csv_response(columns, rows) if csv_file.prefers_csv(call.environ) else reply_response(reply)
+    )
+    response.headers.add("Vary", "Accept")
+    return response

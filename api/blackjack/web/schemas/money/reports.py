@@ -1,0 +1,95 @@
+"""Schemas of the revenue and transfers reports."""
+
+from typing import get_args
+
+from blackjack.service.reports.calendar import Unit
+from blackjack.web.schemas.base import Output, Query
+from blackjack.web.schemas.fields import Choice, Name
+from blackjack.web.schemas.names import CURRENCY, GAME_ID
+from blackjack.web.schemas.shown import many, moment, one, text, whole
+from blackjack.web.schemas.time_zones import DayOrMoment, Zone
+
+
+class TransfersReportQuery(Query):
+    by = Choice(get_args(Unit), "How long each period is. `day` by default. A week begins on Monday.")
+    tz = Zone("The IANA time zone of the periods, such as `Asia/Kathmandu`. `UTC` by default.")
+    since = DayOrMoment("A day in `tz`, or an RFC 3339 time on a quarter of an hour. It is included.")
+    until = DayOrMoment(
+        "A day in `tz`, an RFC 3339 time on a quarter of an hour, or the millisecond before one. "
+        "It is included."
+    )
+    currency = Name(CURRENCY, "Only this currency.")
+
+
+class RevenueQuery(TransfersReportQuery):
+    game = Name(GAME_ID, "Only this game.")
+
+
+class _OfPeriod(Output):
+    period = text(
+        "In `tz`: an hour as `2030-01-31T18:00:00+05:45`, a day as `2030-01-31`, a week as its Monday, "
+        "and a month as `2030-01`."
+    )
+    since = moment("The first millisecond that the row counts.")
+    until = moment("The last millisecond that the row counts.")
+    currency = text()
+
+
+class _OfGame(_OfPeriod):
+    game = text("Null for rounds that named a rule set and no game.", null=True)
+
+
+class _Play(Output):
+    rounds = whole("Settled rounds that at least one of them bet in or banked.")
+    players = whole("How many different ones played in this period, currency and game.")
+    staked = whole("On hands, side bets and insurance. A banker's cover is no stake.")
+    returned = whole("What came back on those stakes before any rake, the stakes included.")
+    rake = whole("What they paid on their wins where players banked.")
+    adjustments = whole("What the house paid them in adjustments that were made in this period.")
+    house_net = whole("`staked` less `returned` where the house banked, plus `rake`, less `adjustments`.")
+
+
+class BotRevenue(_Play):
+    net = whole("What the bots won in rounds, from the house and from people, as bettors and as bankers.")
+
+
+class RevenueRow(_OfGame, _Play):
+    bots = one(BotRevenue, "The same figures for bots, whose play is in none of the row's own.")
+
+
+class RevenueReport(Output):
+    data = many(
+        RevenueRow, "By period, currency and game. Where nothing was settled or adjusted there is no row."
+    )
+
+
+class TransfersRow(_OfPeriod):
+    deposits = whole("Transfers in.")
+    withdrawals = whole("Transfers out.")
+    grants = whole("Test money given to new players, and to the sandbox's bots.")
+    wallet_debits = whole("Stakes that were taken from your own wallet.")
+    wallet_credits = whole("What left for your own wallet, whether or not it has accepted it yet.")
+    adjustments = whole("What the house paid players in adjustments.")
+    house_net = whole("What the house gained from people and bots, with `adjustments` taken off.")
+    held = whole(
+        "What players and bots held here at `until`: their balances, and their stakes in open rounds."
+    )
+
+
+class TransfersReport(Output):
+    data = many(
+        TransfersRow,
+        "By period and currency. A period in which every sum is 0 has no row, unless it is the last.",
+    )
+
+
+PLAY_FIGURES = ("rounds", "players", "staked", "returned", "rake", "adjustments", "house_net")
+REVENUE_COLUMNS = (
+    *("period", "currency", "game", *PLAY_FIGURES),
+    *(f"bots_{name}" for name in (*PLAY_FIGURES, "net")),
+    *("since", "until"),
+)
+TRANSFERS_COLUMNS = (
+    *("period", "currency", "deposits", "withdrawals", "held"),
+    *("grants", "wallet_debits", "wallet_credits", "adjustments", "house_net", "since", "until"),
+)
