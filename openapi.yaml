@@ -2281,8 +2281,9 @@ paths:
       operationId: get_leaderboard
       tags: [history]
       summary: Rank the players
-      description: A settled round counts at the time that it ended. Takes the operator's key, without `Player-Id`.
-        A key needs the scope `read`.
+      description: A settled round counts at the time that it ended. Suspended, excluded and erased players are
+        left out, and so is play as a bot. With 10,000 players or more, a board may trail play by up to a minute.
+        Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
       security:
       - {key: [read]}
       parameters:
@@ -2297,24 +2298,40 @@ paths:
         schema: {type: string}
         required: false
       - in: query
-        name: currency
-        description: '`PLAY` by default.'
-        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
-        required: false
-      - in: query
         name: by
         description: Which of a player's statistics to rank by. `net` by default.
         schema: {type: string, enum: [net, rounds, best_round]}
         required: false
       - in: query
-        name: ruleset
-        description: Count only rounds under this rule set.
+        name: currency
+        description: By default the currency of `game`, or else `PLAY`.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
+      - in: query
+        name: game
+        description: Count only rounds of this game.
         schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
         required: false
       - in: query
-        name: limit
-        description: How many at most. 50 by default.
-        schema: {type: integer, minimum: 1, maximum: 200}
+        name: ruleset
+        description: Count only rounds under this rule set.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}(\.[0-9a-f]{12})?$'}
+        required: false
+      - in: query
+        name: period
+        description: Count only the present day, week or month, in place of `since` and `until`. Weeks begin on
+          Monday.
+        schema: {type: string, enum: [day, week, month]}
+        required: false
+      - in: query
+        name: tz
+        description: The IANA time zone of `period`, such as `Asia/Kolkata`. UTC by default.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: players
+        description: Rank only these players, among themselves. Up to 200 ids, with commas between.
+        schema: {type: string}
         required: false
       - in: query
         name: player
@@ -2323,14 +2340,37 @@ paths:
           type: string
           pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
         required: false
+      - in: query
+        name: around
+        description: Centre the page on this player. Near either end of the board the page is still full. It is
+          empty if they are not on the board. With `cursor`, the page follows the cursor instead.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before. Send the same filters with it.
+        schema: {type: string, maxLength: 300}
+        required: false
       responses:
         '200':
           description: OK
           headers:
             Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Next-Cursor: {$ref: '#/components/headers/Next-Cursor'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Leaderboard'}
+            text/csv:
+              schema:
+                type: string
+                description: 'With `Accept: text/csv`: a header line, and then the entries of `data`.'
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -6406,11 +6446,12 @@ components:
           description: Highest first. Ties are in order of id.
           items: {$ref: '#/components/schemas/LeaderboardEntry'}
         player:
-          description: Of the player asked for, wherever they stand. Null if they have no round here.
+          description: Of `player`, or else of `around`, wherever they stand. Null if they are not on the board.
           anyOf:
           - {$ref: '#/components/schemas/LeaderboardEntry'}
           - {type: 'null'}
-      required: [data, player]
+        next_cursor: {type: [string, 'null'], description: Null on the last page.}
+      required: [data, next_cursor, player]
     LeaderboardEntry:
       type: object
       properties:

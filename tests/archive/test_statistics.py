@@ -108,7 +108,7 @@ def test_asking_creates_no_player(studio, redis, book, operator, ann):
     studio.caught_up(book)
     operator.get("players/ann/stats").refused("not_found")
     assert ann.get("me/stats").ok() == {"data": []}
-    assert operator.get("leaderboard", player="ann").ok() == {"data": [], "player": None}
+    assert operator.get("leaderboard", player="ann").ok() == {"data": [], "player": None, "next_cursor": None}
     assert operator.get("reports/edge").ok() == {"data": []}
     assert names_in_redis(redis, book, "player", "wallet") == []
     ann.get("me").ok()

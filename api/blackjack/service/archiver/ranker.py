@@ -14,11 +14,13 @@ from blackjack.archive.ranking import refreshing
 from blackjack.redis_client import Unavailable
 from blackjack.service.archiver.stores import Stores
 from blackjack.store.keys import Book
-from blackjack.store.outbox import entries
+from blackjack.store.snapshot import load
 
 log = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 2.0
+SQLITE_PAUSE_SECONDS = 0.12
+"""SQLite has one writer at a time, and one that waits tries again every 0.1 s. This pause lets it in."""
 
 
 class Ranker:
@@ -56,7 +58,7 @@ class Ranker:
 
     def _step(self, book: Book) -> bool:
         try:
-            now = entries.read(self._stores.redis, book, 0).now
+            now = load(self._stores.redis, book, []).now
             self._clock_offsets[book.id] = now - time.monotonic() * 1000
             with self._stores.database.writing() as connection:
                 worked = refreshing.step(connection, book.id, now)
@@ -68,4 +70,6 @@ class Ranker:
             self._failing.add(book.id)
             return False
         self._failing.discard(book.id)
+        if worked and self._stores.database.is_sqlite:
+            time.sleep(SQLITE_PAUSE_SECONDS)
         return worked

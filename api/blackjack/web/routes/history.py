@@ -1,9 +1,13 @@
 """Questions about all play so far. They need the archive, and may trail play by a second or two."""
 
+from flask import Response
+
 from blackjack.service.core.caller import Reply
 from blackjack.service.reports import leaderboard, statistics
+from blackjack.web import csv_file
+from blackjack.web.responses import json_response
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.history.leaderboard import Leaderboard, LeaderboardQuery
+from blackjack.web.schemas.history.leaderboard import LEADERBOARD_COLUMNS, Leaderboard, LeaderboardQuery
 from blackjack.web.schemas.history.statistics import EdgeQuery, EdgeReport
 
 
@@ -14,14 +18,27 @@ from blackjack.web.schemas.history.statistics import EdgeQuery, EdgeReport
     scope="read",
     query=LeaderboardQuery(),
     returns={200: Leaderboard},
+    other_media={
+        csv_file.MEDIA_TYPE: "With `Accept: text/csv`: a header line, and then the entries of `data`."
+    },
+    response_headers=("Next-Cursor",),
     refusals=("archive_required",),
 )
-def get_leaderboard(call: Call) -> Reply:
+def get_leaderboard(call: Call) -> Response:
     """Rank the players.
 
-    A settled round counts at the time that it ended.
+    A settled round counts at the time that it ended. Suspended, excluded and erased players are left out,
+    and so is play as a bot. With 10,000 players or more, a board may trail play by up to a minute.
     """
-    return leaderboard.leaderboard(call.request, **call.query)
+    page = leaderboard.leaderboard(call.request, **call.query).body
+    if csv_file.prefers_csv(call.environ):
+        response = csv_file.csv_response(LEADERBOARD_COLUMNS, page["data"])
+    else:
+        response = json_response(page)
+    response.headers.add("Vary", "Accept")
+    if page["next_cursor"]:
+        response.headers["Next-Cursor"] = page["next_cursor"]
+    return response
 
 
 @route(
