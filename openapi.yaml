@@ -644,7 +644,8 @@ paths:
       operationId: create_table
       tags: [tables]
       summary: Create a table
-      description: It seats nobody. In live mode only the operator may. A key needs the scope `play`.
+      description: It seats nobody. In live mode a player needs a token with `games`, and can create only a `private`
+        table of a game that players bank, choosing its `name` and `seats`. A key needs the scope `play`.
       security:
       - {key: [play]}
       - {token: []}
@@ -6660,11 +6661,10 @@ components:
     NextSettings:
       type: object
       properties:
-        ruleset: {type: string}
         bet_seconds: {type: integer, format: int64}
         turn_seconds: {type: integer, format: int64}
         on_timeout: {$ref: '#/components/schemas/TimeoutRule'}
-      required: [bet_seconds, on_timeout, ruleset, turn_seconds]
+      required: [bet_seconds, on_timeout, turn_seconds]
     Obstacle:
       type: string
       enum: [not_a_pair, not_two_cards, split_limit, house_rule, insufficient_funds, loss_limit]

@@ -32,6 +32,7 @@ NEW_VALUES = {
 # `webhook.test` comes only when it is asked for.
 # `table.updated` comes only once the operator has changed a table, or its game.
 NEW_EVENTS = {"table.updated", "webhook.test", "round.damaged", "transfer.damaged"}
+NEW_EVENTS |= {"table.invite_replaced", "maintenance.started", "maintenance.ended"}
 _PROSE = {"description", "summary", "example", "examples"}
 _NOT_FOR_CLIENTS = {"security"}
 _CEILINGS = {"maximum", "maxLength", "maxItems", "maxProperties"}
@@ -132,7 +133,7 @@ def _codes(contract, response):
 
 
 def _is_a_route(key):
-    return key.startswith("/") or key in ("get", "post", "delete")
+    return key.startswith("/") or key in ("get", "post", "patch", "delete")
 
 
 @pytest.mark.parametrize("file", CONTRACTS, ids=lambda file: file.parent.name)
@@ -155,7 +156,7 @@ def test_todays_contract_keeps_a_released_one(file):
         lambda paths, schemas: schemas["Round"]["properties"].pop("hands"),
         lambda paths, schemas: schemas["Round"]["properties"]["id"].update(type=["string", "null"]),
         lambda paths, schemas: schemas["Round"]["required"].remove("id"),
-        lambda paths, schemas: schemas["RoundStatus"]["enum"].append("paused"),
+        lambda paths, schemas: schemas["RoundStatus"]["enum"].append("frozen"),
         lambda paths, schemas: schemas["Action"]["enum"].remove("split"),
         lambda paths, schemas: schemas["Event"]["oneOf"].append({"type": "object"}),
         lambda paths, schemas: schemas["ActRequest"]["required"].append("turn"),

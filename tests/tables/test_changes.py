@@ -39,7 +39,7 @@ def test_an_open_round_keeps_its_clocks_and_its_timeout_rule(operator, ann):
     changed = change(operator, table, name="New", bet_seconds=900).ok()
     assert (changed["name"], changed["turn_seconds"], changed["on_timeout"]) == ("New", 3600, "stand")
     coming = {"bet_seconds": 900, "turn_seconds": 600, "on_timeout": "quit"}
-    assert changed["next_settings"] == coming | {"ruleset": "friends"}
+    assert changed["next_settings"] == coming
 
     assert ann.move(round, "deal").ok()["deadline"]["in_ms"] == 3_600_000
     operator.post(f"test/rounds/{round['id']}/timeout").ok()

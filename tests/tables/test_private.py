@@ -7,10 +7,14 @@ from unittest.mock import patch
 
 import pytest
 
+from blackjack.engine.table.state import UNUSED_MS
 from blackjack.service.background.trimmer import trim
 from blackjack.service.core.invitations import MOST_INVITATIONS
+from blackjack.settings import Settings
 from blackjack.store import keys
+from blackjack.store.format import codec
 from blackjack.store.play import invites
+from blackjack.store.saving import table_links
 from blackjack.store.snapshot import load
 from blackjack.web.routes import all_routes
 from tests.support.crowd import at_once
@@ -190,10 +194,11 @@ def test_two_tables_never_share_a_code_and_a_closed_table_frees_its_own(redis_se
     assert enter(ann, first).ok()["id"] == third["id"]
 
 
-def test_a_test_table_that_expires_frees_its_code(operator, redis, book):
-    table = private_table(operator)
+def test_a_test_table_that_expires_frees_its_code(operator, ann, redis, book):
+    table = ann.post("tables", private=True).ok()
     list(trim(redis, book, before=2**45))
     assert is_hidden(operator, table)
+    assert not redis.call("ZCARD", book.key(keys.DEADLINES))
     assert not redis.call("EXISTS", book.key(keys.invite(table["invite_code"])))
 
 
@@ -228,3 +233,56 @@ def test_a_player_is_remembered_at_a_limited_number_of_tables(operator, ann, red
     assert is_hidden(ann, left)
     assert look_at(ann, kept)["invite_code"] == kept["invite_code"]
     leave(ann, kept).ok()
+
+
+@pytest.fixture
+def friend(live_operator):
+    """A live token with a game that players bank, and one that the house does."""
+    for id, ruleset, bank in (("social", "friends", "players"), ("casino", "classic", "house")):
+        live_operator.post("games", id=id, name=id, ruleset=ruleset, currency="GOLD", bank=bank).ok()
+    return live_operator.token_for("ann", games=["social", "casino"])
+
+
+def test_in_live_mode_friends_need_only_their_tokens(live_operator, friend):
+    table = friend.post("tables", game="social", private=True, name="Ours", seats=3).ok(201)
+    assert (table["game"], table["currency"], table["name"], table["seats"]) == ("social", "GOLD", "Ours", 3)
+    join(friend, table, bank_limit=0).ok()
+    bob = live_operator.token_for("bob", games=["social"])
+    enter(bob, table).invalid("/bank_limit")
+    assert len(enter(bob, invite(friend, table).ok(), bank_limit=0).ok()["players"]) == 2
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        *({"bet_seconds": 1}, {"turn_seconds": 1}, {"on_timeout": "quit"}, {"overflow": True}),
+        *({"listed": True}, {"metadata": {"a": "b"}}, {"private": False}, {"game": "casino"}),
+    ],
+    ids=str,
+)
+def test_a_live_player_chooses_nothing_but_the_name_and_the_seats(live_operator, friend, asked):
+    friend.post("tables", **{"game": "social", "private": True} | asked).refused("forbidden")
+    assert live_operator.get("tables").ok()["data"] == []
+
+
+def test_a_live_player_needs_a_token_with_games_and_keeps_to_the_hourly_limit(live_operator, friend):
+    for player in (
+        live_operator.acting_for("ann"),
+        live_operator.token_for("ann", rulesets=["friends"], currencies=["GOLD"], banks=["players"]),
+    ):
+        player.post("tables", game="social", private=True).refused("forbidden")
+    for _ in range(Settings().tables_per_hour):
+        friend.post("tables", game="social", private=True).ok()
+    friend.post("tables", game="social", private=True).refused("rate_limited")
+
+
+def test_a_players_own_table_closes_once_it_has_long_gone_unused(operator, ann, bob, redis, book):
+    shown = ann.post("tables", private=True).ok()
+    name = keys.table(shown["id"])
+    table = load(redis, book, [name]).table(shown["id"])
+    assert float(redis.call("ZSCORE", book.key(keys.DEADLINES), name)) == table.created_at + UNUSED_MS
+    table.created_at -= UNUSED_MS
+    redis.call("SET", book.key(name), codec.pack_document(table, table_links(table)))
+    enter(bob, shown).refused("not_found")
+    assert look_at(ann, shown)["status"] == "closed"
+    assert not redis.call("EXISTS", book.key(keys.invite(shown["invite_code"])))

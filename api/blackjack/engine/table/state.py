@@ -14,6 +14,8 @@ from blackjack.engine.round import Fact, Record, Round
 
 AWAY_MS = 10 * 60 * 1000
 IDLE_MS = 60 * 60 * 1000
+UNUSED_MS = 30 * 24 * 60 * 60 * 1000
+"""How long a player's own private table stays open unused. Only the operator could otherwise close it."""
 BOTS_WAIT_MS = 60 * 1000
 """How long bots seated at an empty table wait for the first person to join."""
 LABELS = ("name", "listed", "metadata")
@@ -166,6 +168,12 @@ class Table(Record):
         """When everyone is unseated, if no round opens."""
         return max(self.idle_since, kept_until) + (IDLE_MS if self.has_person else BOTS_WAIT_MS)
 
+    def closes_at(self) -> int | None:
+        """When a private table that a player created closes, if nobody sits down."""
+        if self.owner is None or self.seats or self.status != "open":
+            return None
+        return max(self.created_at, self.idle_since) + UNUSED_MS
+
     def deadline(self, round: Round | None, kept_until: int = 0) -> int | None:
         """When the table's clock next has work to do. `round` is the table's open or last round.
 
@@ -176,6 +184,8 @@ class Table(Record):
             times.append(round.deadline)
         elif self.seats:
             times.append(self.emptied_at(kept_until))
+        else:
+            times.append(self.closes_at())
         return min((time for time in times if time is not None), default=None)
 
     def working_copy(self) -> "Table":

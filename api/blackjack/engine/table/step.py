@@ -177,6 +177,8 @@ def _catch_up(draft: TableDraft, command: CatchUp) -> None:
         if round_draft.round.seed.epoch == draft.context.epoch:
             sit_out_the_suspended(round_draft)
         _play(draft, command)
+    elif (closes_at := table.closes_at()) and closes_at <= now:
+        _close(draft)
     elif table.emptied_at(kept_until) <= now:
         _unseat_everyone(draft, "idle")
     for seat in table.seats[:]:

@@ -110,7 +110,6 @@ def table_view(table: Table, round: View | None, livemode: bool, invite_code: st
 
 def _next_settings(settings: TableSettings) -> View:
     return {
-        "ruleset": settings.ruleset,
         "bet_seconds": settings.bet_seconds,
         "turn_seconds": settings.turn_seconds,
         "on_timeout": settings.on_timeout,

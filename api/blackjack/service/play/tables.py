@@ -29,8 +29,10 @@ from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import ids
 from blackjack.store.play import invites, table_groups
-from blackjack.store.saving import save_table, schedule_now
+from blackjack.store.saving import save_table, schedule, schedule_now
 from blackjack.store.snapshot import Snapshot
+
+_CHOSEN_BY_PLAYERS = ("name", "seats", "private", *GameChoice._fields)
 
 
 def create_table(
@@ -40,11 +42,9 @@ def create_table(
     choice: GameChoice = NO_CHOICE,
 ) -> Reply:
     caller = request.caller
-    if caller.book.live and caller.player:
-        raise ServiceRefusal(
-            "forbidden", "In live mode only the operator creates tables. Use a key without Player-Id."
-        )
-
+    by_live_player = caller.book.live and caller.player is not None
+    if by_live_player:
+        _check_players_own(caller, settings)
     check_privacy(settings)
     choice = settle_choice(caller, choice)
 
@@ -53,16 +53,39 @@ def create_table(
         if caller.player and snapshot.purse(caller.player, settings.currency).suspended:
             raise suspended()
         table = new_table(snapshot, _playable_settings(snapshot, caller, settings, choice))
+        if by_live_player and table.settings.bank == "house":
+            raise ServiceRefusal(
+                "forbidden", "The house banks this game, so only the operator creates its tables."
+            )
         if settings.private:
             table.invite_code, table.owner = invites.new_code(), caller.player
             if caller.player:
                 let_in(commit, caller.player, table)
+                schedule(commit, keys.table(table.id), table.deadline(None))
         allowance.spend(commit)
         save_table(commit, table)
         return Effect(keys.table(table.id), 201)
 
     names = [document_to_play(choice, settings.ruleset), *caller.own_account, *allowance.names]
     return transact(request, names, decide, partial(present_to_creator, caller))
+
+
+def _check_players_own(caller: Caller, settings: TableSettings) -> None:
+    """Refuses what a live player may not choose. A banker who set the clocks could collect forfeits."""
+    if caller.token is None or caller.token.games is None:
+        detail = (
+            "In live mode tables are created with a key and no Player-Id, or with a token that has games."
+        )
+        raise ServiceRefusal("forbidden", detail)
+    if not settings.private:
+        raise ServiceRefusal(
+            "forbidden", "In live mode a player creates only private tables. Send private: true."
+        )
+    usual = TableSettings()
+    for name in TableSettings.__struct_fields__:
+        if name not in _CHOSEN_BY_PLAYERS and getattr(settings, name) != getattr(usual, name):
+            detail = f"In live mode a player sets only a table's name and seats. Leave {name} out."
+            raise ServiceRefusal("forbidden", detail)
 
 
 def _playable_settings(

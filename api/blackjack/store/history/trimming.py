@@ -98,9 +98,10 @@ def drop_table(redis: Redis, book: Book, table: Table, head: bytes, mark_token: 
         keys.overflow_tables(table.id),
         keys.table_group(table.id),
         keys.invite(table.invite_code or ""),
+        keys.DEADLINES,
         *table_indexes(table),
     ]
-    return _trim(redis, book, mark_token, _TABLE, names, [head, ids.member(table.id)])
+    return _trim(redis, book, mark_token, _TABLE, names, [head, ids.member(table.id), keys.table(table.id)])
 
 
 def _trim(

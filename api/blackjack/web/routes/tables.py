@@ -42,7 +42,8 @@ from blackjack.web.schemas.play.tables import (
 def create_table(call: Call) -> Reply:
     """Create a table.
 
-    It seats nobody. In live mode only the operator may.
+    It seats nobody. In live mode a player needs a token with `games`, and can create only a `private` table
+    of a game that players bank, choosing its `name` and `seats`.
     """
     allowance = hourly.new_tables(call.request.caller, call.runtime.settings.tables_per_hour)
     return tables.create_table(call.request, TableSettings(**call.body), allowance, GameChoice.of(call.body))

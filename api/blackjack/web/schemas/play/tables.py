@@ -119,7 +119,6 @@ class PollQuery(AfterQuery):
 
 
 class NextSettings(Output):
-    ruleset = text()
     bet_seconds = whole()
     turn_seconds = whole()
     on_timeout = choice(TIMEOUT_RULES)
