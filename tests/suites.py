@@ -42,6 +42,8 @@ SLOW = (
     "cli/test_as_a_flask_app.py",
     "cli/test_connections.py",
     "cli/test_keys.py",
+    "games/test_round_trips.py",
+    "games/test_simulation.py",
     "cli/test_redis_binary.py",
     "cli/test_serve.py",
     "cli/test_startup.py",

@@ -105,6 +105,11 @@ REQUESTS = {
     "webhooks/{id}/rotate": lambda s: (s.operator, s.webhook(), {}),
     "webhooks/{id}/test": lambda s: (s.operator, s.webhook(), {}),
     "keys": lambda s: (s.operator, None, {"scopes": ["read"]}),
+    "games": lambda s: (
+        s.operator,
+        None,
+        {"id": s.name, "name": "A", "ruleset": "classic", "currency": "PLAY"},
+    ),
     "rulesets": lambda s: (s.operator, None, {"id": s.name, "rules": {}}),
     "rulesets/{id}/archive": lambda s: (s.operator, s.ruleset(), {}),
     "maintenance": lambda s: (s.operator, None, {"message": "Back soon"}),

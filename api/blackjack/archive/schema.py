@@ -251,6 +251,7 @@ closed_tables = sa.Table(
     *_wholes("source", "entry"),
     _column("ruleset", Id),
     _column("document", sa.LargeBinary),
+    _column("game", Id, null=True),
     sa.Index("closed_tables_by_entry", "source", "entry"),
 )
 
@@ -275,6 +276,39 @@ protections = sa.Table(
     ),
     sa.Index("excluded_players", "book", "player", "excluded_until", **_only("excluded_until IS NOT NULL")),
     sa.Index("players_being_erased", "book", "player", **_only("erasure_asked_at IS NOT NULL")),
+)
+
+# An operator's rule sets, and those made for its games. A built-in one has a row once it has been archived.
+rulesets = sa.Table(
+    "rulesets",
+    metadata,
+    _column("book", Id, key=True),
+    _column("id", Id, key=True),
+    *_wholes("source", "entry"),
+    _column("archived", sa.Boolean),
+    # The options as JSON. Null for a built-in rule set.
+    _column("rules", sa.Text, null=True),
+    sa.Index("rulesets_by_entry", "source", "entry"),
+)
+
+# A game as it is now is its row with the highest `version`.
+game_versions = sa.Table(
+    "game_versions",
+    metadata,
+    _column("book", Id, key=True),
+    # The version, a colon and the game.
+    _column("id", Id, key=True),
+    *_wholes("source", "entry"),
+    _column("game", Id),
+    _column("version", Whole),
+    _column("ruleset", Id),
+    _column("currency", Id),
+    _column("bank", Id),
+    _column("enabled", sa.Boolean),
+    _column("updated_at", Whole),
+    _column("document", sa.LargeBinary),
+    sa.Index("game_versions_by_entry", "source", "entry"),
+    sa.Index("game_versions_by_game", "book", "game", "version"),
 )
 
 # Settled rounds added up by when they ended, so that a question costs the same for a busy day. A `day` is a
@@ -486,6 +520,8 @@ SET_ASIDE = {
         table_steps,
         closed_tables,
         protections,
+        rulesets,
+        game_versions,
         entries,
     )
 }

@@ -80,6 +80,11 @@ def game_version(id: str, version: int) -> str:
     return f"game-version:{version}:{id}"
 
 
+def game_ruleset(id: str) -> str:
+    """The name of a game's own rule set in an outbox entry. Its key is named like any rule set's."""
+    return "game-ruleset:" + id
+
+
 GAME_COUNT = "game-count"
 
 

@@ -81,8 +81,13 @@ def announce_ban(commit: Commit, player: str) -> None:
     announce_revocation(commit, player)
 
 
+def save_ruleset(commit: Commit, id: str, ruleset: Ruleset) -> None:
+    commit.put(keys.ruleset(id), ruleset)
+    commit.add_to_outbox(Change(keys.ruleset(id)))
+
+
 def save_new_ruleset(commit: Commit, id: str, rules: Rules) -> None:
-    commit.put(keys.ruleset(id), Ruleset(rules))
+    save_ruleset(commit, id, Ruleset(rules))
     commit.write("ZADD", keys.RULESETS, 0, ids.time_prefix(commit.snapshot.now_us) + id)
 
 

@@ -23,6 +23,7 @@ from blackjack.service.history.erasure import erase_player
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import records
+from blackjack.store.format.games import Game, GameCount
 from blackjack.store.history import quarters
 from blackjack.store.keys import Book
 from blackjack.store.outbox.link import attach, detach
@@ -48,6 +49,8 @@ TYPES = {
     "maintenance": Pause,
     "player": records.Account,
     "ruleset": records.Ruleset,
+    "game": Game,
+    "game-count": GameCount,
     "transfer": records.TransferRecord,
     "token": records.Token,
     "outside-currencies": records.ExternalCurrencies,
@@ -92,6 +95,13 @@ def play_a_day(operator, redis, book):
     eve.act(eve.post("rounds", ruleset="lasting", amount=1000, deal=True).ok(), "double", amount=300).ok()
     # With no bet, since it is void once the book is opened elsewhere.
     eve.post("rounds", ruleset="lasting").ok()
+
+    game = {"id": "vip", "name": "VIP", "ruleset": "classic", "currency": "PLAY", "rules": {"cut_card": 200}}
+    operator.post("games", **game, metadata={"team": "ops"}).ok()
+    operator.patch("games/vip", rules={"max_bet": 5000}).ok()
+    ivy = operator.token_for("ivy", games=["vip"])
+    ivy.play_out(ivy.post("rounds", amount=100, deal=True).ok())
+    seat(operator, "ivy", game="vip")
 
     with_a_bot = seat(operator, "gus", bank="house")
     operator.post(f"tables/{with_a_bot['id']}/bots", amount=500).ok()
@@ -168,6 +178,7 @@ def answers_of(operator, ids):
     rounds = [f"rounds/{ids[name]}" for name in ("split", "open", "at_table")]
     paths = [*rounds, f"{rounds[0]}/events", f"tables/{ids['table']}", "rulesets/vegas", "transfers/order-1"]
     paths += ["players/ann", "players/dan", "ledger", "ledger?player=bob", "reports/summary"]
+    paths += ["games/vip", "games/vip/versions"]
     paths.append("reports/summary?until=2020-02-29T12:00:00Z")
     return {path: steady(operator.get(path).ok()) for path in paths}
 

@@ -108,6 +108,7 @@ def make_a_past(day):
     day.fund("ann", "bob")
     day.post(None, "transfers", reference="out-1", player="ann", direction="out", amount=700, **GOLD)
     day.post(None, "rulesets", id="vegas", rules={"blackjack_pays": [6, 5], "surrender": "late"})
+    day.post(None, "games", id="vip", name="VIP", ruleset="vegas", currency="PLAY", rules={"max_bet": 5000})
     day.post(None, "rulesets/vegas/archive")
     day.post(None, "players/dan/suspend", until="2999-01-01")
 

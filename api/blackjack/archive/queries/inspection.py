@@ -25,7 +25,7 @@ from blackjack.archive.schema import (
     table_steps,
     transfers,
 )
-from blackjack.archive.writing import batches
+from blackjack.archive.writing import batches, lasting
 from blackjack.engine.table.state import Table
 from blackjack.store import keys
 from blackjack.store.format import codec
@@ -148,9 +148,21 @@ class InspectedHistory(TrimmedHistory):
             name = keys.table(row.id)
             data = named.get(name, b"")
             table = codec.unpack_document(name, data, Table) if data else None
-            due = {"id": table.id, "ruleset": table.settings.ruleset} if table else {}
+            due = (
+                {"id": table.id, "ruleset": table.settings.ruleset, "game": table.settings.game}
+                if table
+                else {}
+            )
             copies[name] = Copy(row.entry, data, _wrong(row, due))
         return copies
+
+    def lasting_rows(
+        self, kind: lasting.Kind, ids: Sequence[str], last_entry: int
+    ) -> dict[str, lasting.Columns]:
+        """The rows of these lasting documents, by id. The kind must not be one of players."""
+        table = kind.key.table
+        found = self._read(table, table.select().where(kind.key.in_(ids)), last_entry)
+        return {row._mapping[kind.key]: row._asdict() for row in found}
 
     def _documents(self, read: _Reader, rows: Sequence[sa.Row[Any]]) -> dict[str, bytes]:
         """The documents of these rows, except any too damaged to have its player numbers turned into ids."""

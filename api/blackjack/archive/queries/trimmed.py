@@ -128,9 +128,14 @@ class TrimmedHistory(History):
         """Below this position, `round_members` finds every round that has ended since, trimmed or not."""
         return ids.time_prefix(max(ended_since - LONG_ROUND_MS, 0) * 1000)
 
-    def table_members(self, ruleset: str | None, count: int, below: str | None) -> list[str]:
+    def table_members(
+        self, game: str | None, ruleset: str | None, count: int, below: str | None
+    ) -> list[str]:
         id = closed_tables.c.id
-        query = sa.select(id) if ruleset is None else sa.select(id).where(closed_tables.c.ruleset == ruleset)
+        equal = {"game": game, "ruleset": ruleset}
+        query = sa.select(id).where(
+            *(closed_tables.c[name] == value for name, value in equal.items() if value)
+        )
         return self._ask(
             lambda connection: self._members(
                 connection,

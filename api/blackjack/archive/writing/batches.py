@@ -289,4 +289,5 @@ def _step_row(source: Source, taken: TableStep) -> tuple[Any, ...]:
 
 def _table_row(source: Source, closed: ClosedTable) -> tuple[Any, ...]:
     entry, table = closed
-    return source.book.id, table.id, source.id, entry, table.settings.ruleset, codec.pack_document(table)
+    settings, document = table.settings, codec.pack_document(table)
+    return source.book.id, table.id, source.id, entry, settings.ruleset, document, settings.game

@@ -10,13 +10,17 @@ commit that writes or deletes one call `commit.add_to_outbox(Change(name))`.
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
+import msgspec
 import sqlalchemy as sa
 
 from blackjack.archive import schema
 from blackjack.archive.statements import in_slices, insert_rows
+from blackjack.engine.rules import BUILT_IN
 from blackjack.store import keys
 from blackjack.store.format import codec
-from blackjack.store.format.records import Account, Protections, Suspension
+from blackjack.store.format.games import Game
+from blackjack.store.format.ids import time_prefix
+from blackjack.store.format.records import Account, Protections, Ruleset, Suspension
 
 Columns = dict[str, Any]
 
@@ -38,6 +42,8 @@ class Kind(NamedTuple):
     """The sorted set in Redis that lists every document of this kind."""
     id_of: Callable[[str], str] = str
     """Gives a document's id from its member of that index."""
+    unindexed: tuple[str, ...] = ()
+    """The ids of documents that may exist though the index does not list them."""
 
     @property
     def is_of_players(self) -> bool:
@@ -67,7 +73,32 @@ def _protection_columns(account: Account) -> Columns | None:
     }
 
 
+def _ruleset_columns(ruleset: Ruleset) -> Columns:
+    rules = ruleset.rules and msgspec.json.encode(ruleset.rules).decode()
+    return {"archived": ruleset.archived, "rules": rules}
+
+
+def _version_columns(game: Game) -> Columns:
+    plain = ("version", "ruleset", "currency", "bank", "enabled", "updated_at")
+    return {"game": game.id, "document": codec.pack_document(game)} | {
+        name: getattr(game, name) for name in plain
+    }
+
+
 KINDS = {
+    "ruleset": Kind(
+        schema.rulesets.c.id,
+        Ruleset,
+        keys.ruleset,
+        _ruleset_columns,
+        keys.RULESETS,
+        id_of=lambda member: member[len(time_prefix(0)) :],
+        unindexed=tuple(BUILT_IN),
+    ),
+    "game-ruleset": Kind(schema.rulesets.c.id, Ruleset, keys.ruleset, _ruleset_columns, keys.GAME_RULESETS),
+    "game-version": Kind(
+        schema.game_versions.c.id, Game, lambda id: f"game-version:{id}", _version_columns, keys.GAME_VERSIONS
+    ),
     "protections": Kind(
         schema.protections.c.player, Account, keys.account, _protection_columns, keys.PLAYERS
     ),

@@ -15,6 +15,7 @@ from blackjack.service.audit.archive import check_database, check_transfers, los
 from blackjack.service.audit.documents import check_documents
 from blackjack.service.audit.money.ledger import check_ledger
 from blackjack.service.audit.money.wallets import check_wallets
+from blackjack.service.audit.play.games import check_games
 from blackjack.service.audit.play.rounds import check_rounds
 from blackjack.service.audit.play.tables import check_tables
 from blackjack.service.audit.scope import Finding
@@ -43,6 +44,7 @@ def audit(
             yield scope.unreadable(error)
         yield from scope.guarded("ledger", check_ledger(scope))
         yield from scope.guarded("players", check_wallets(scope))
+        yield from scope.guarded("games", check_games(scope))
         yield from scope.guarded("rounds", check_rounds(scope))
         if scope.database:
             yield from scope.guarded("transfers", check_transfers(scope))

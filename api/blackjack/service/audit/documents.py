@@ -8,12 +8,14 @@ from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.service.audit.money.external_wallets import check_call, check_queue
 from blackjack.service.audit.play.bots import check_bots
+from blackjack.service.audit.play.games import check_played
 from blackjack.service.audit.play.invites import check_code, check_invite
 from blackjack.service.audit.play.table_groups import check_group, check_member, check_overflow_tables
 from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
+from blackjack.store.format.games import Game, GameCount
 from blackjack.store.format.records import (
     Account,
     Debited,
@@ -34,6 +36,9 @@ _KINDS: dict[str, type] = {
     "family": TableGroup,
     "invite": Invite,
     "ruleset": Ruleset,
+    "game": Game,
+    "game-version": Game,
+    keys.GAME_COUNT: GameCount,
     "transfer": TransferRecord,
     "outside-wallet": ExternalWallet,
     "wallet-call": WalletCall,
@@ -68,6 +73,7 @@ def _check(scope: Scope, names: list[str]) -> Iterator[Finding]:
             continue
         if isinstance(record, Table):
             yield from check_member(scope, record)
+            yield from check_played(scope, {name: record.settings})
             yield from check_code(scope, record)
         if isinstance(record, Invite):
             yield from check_invite(scope, name, record)

@@ -200,7 +200,7 @@ def list_tables(request: Request, wanted: TableFilter) -> Reply:
             in_redis,
             count,
             lambda link: _may_include_trimmed(link.newest_table, in_redis, count),
-            lambda history: history.table_members(wanted.ruleset, count, below),
+            lambda history: history.table_members(wanted.game, wanted.ruleset, count, below),
         )
 
     def show(snapshot: Snapshot, member: str) -> View | None:

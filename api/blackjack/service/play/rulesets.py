@@ -17,7 +17,7 @@ from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format.games import owner_of
 from blackjack.store.format.records import Ruleset
-from blackjack.store.saving import save_new_ruleset
+from blackjack.store.saving import save_new_ruleset, save_ruleset
 from blackjack.store.snapshot import Snapshot
 
 
@@ -65,7 +65,7 @@ def archive_ruleset(request: Request, id: str, archived: bool) -> Reply:
             raise invalid([Flaw("", f"This rule set is the game {game}'s own. Disable the game instead.")])
         own = commit.snapshot.get(name, Ruleset)
         was_archived = commit.snapshot.is_archived(id)
-        commit.put(name, Ruleset(own.rules if own else None, archived))
+        save_ruleset(commit, id, Ruleset(own.rules if own else None, archived))
         if archived != was_archived:
             commit.add_feed_event("ruleset.archived", show_ruleset(commit.snapshot, id))
         return Effect(name)

@@ -5,7 +5,7 @@ from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import ids
 from blackjack.store.format.games import Game, GameCount, owner_of
-from blackjack.store.format.records import Ruleset
+from blackjack.store.format.records import Change, Ruleset
 from blackjack.store.snapshot import Snapshot
 
 
@@ -23,7 +23,9 @@ def save_game(commit: Commit, game: Game, rules: Rules) -> None:
     if owner_of(game.ruleset) and snapshot.rules(game.ruleset) is None:
         commit.put(keys.ruleset(game.ruleset), Ruleset(rules))
         commit.write("ZADD", keys.GAME_RULESETS, 0, game.ruleset)
+        commit.add_to_outbox(Change(keys.game_ruleset(game.ruleset)))
     version = keys.game_version(game.id, game.version)
     commit.put(keys.game(game.id), game, links)
     commit.put(version, game, links)
     commit.write("ZADD", keys.GAME_VERSIONS, 0, keys.parse(version)[1])
+    commit.add_to_outbox(Change(version))

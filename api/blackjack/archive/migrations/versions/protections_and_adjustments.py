@@ -15,7 +15,7 @@ down_revision = "5"
 
 
 def upgrade() -> None:
-    _create_with_set_aside(
+    create_with_set_aside(
         "protections",
         ("book", "player"),
         {
@@ -34,7 +34,7 @@ def upgrade() -> None:
         only = sa.text(f"{is_set} IS NOT NULL")
         op.create_index(name, "protections", columns, postgresql_where=only, sqlite_where=only)
 
-    _create_with_set_aside(
+    create_with_set_aside(
         "adjustments",
         ("book", "reference"),
         {
@@ -53,7 +53,7 @@ def upgrade() -> None:
         op.create_index(f"adjustments_by_{name}", "adjustments", [first, "created_at", "ledger_seq"])
 
 
-def _create_with_set_aside(
+def create_with_set_aside(
     table: str, key: tuple[str, ...], types: dict[str, Any], nullable: tuple[str, ...]
 ) -> None:
     """Creates a table, its index by outbox entry, and the table that a rewind moves its rows to."""

@@ -45,6 +45,9 @@ def scan(redis: Redis, book: Book, copied: Copied) -> Iterator[ScanPage]:
         (keys.TABLES, _tables),
     ]
     left = sum(inspection.size(redis, book, index) for index, _ in parts)
+    for name, kind in KINDS.items():
+        if kind.unindexed and (changes := lasting.outdated(redis, book, copied(), name, kind.unindexed)):
+            yield ScanPage(changes, left)
     for index, missing in parts:
         # The scan stops at the index's present end. Anything newer gets an outbox entry from its own commit.
         for members in inspection.index_pages(redis, book, index, inspection.beyond(redis, book, index)):

@@ -8,6 +8,7 @@ from blackjack.engine.events import Batch
 from blackjack.engine.round import Result, Round
 from blackjack.service.audit.archive import DIFFERS, copy_flaws, is_same_document
 from blackjack.service.audit.money.external_wallets import closing_flaws
+from blackjack.service.audit.play.games import check_played
 from blackjack.service.audit.scope import Finding, Scope
 from blackjack.service.history.ledger_reader import AnyEntry
 from blackjack.store import keys
@@ -64,6 +65,7 @@ def _check_page(scope: Scope, page: Sequence[str]) -> Iterator[Finding]:
             rounds.append((name, record.round, [stamp.last_seq for stamp in codec.stamps_of(data)]))
         except Unreadable as error:
             yield scope.unreadable(error)
+    yield from check_played(scope, {name: round for name, round, _ in rounds})
     entries = scope.ledger_reader().entries_of_rounds({round.id: seqs for _, round, seqs in rounds})
     gone = scope.last_expired().last_seq
 

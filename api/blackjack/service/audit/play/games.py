@@ -1,0 +1,109 @@
+"""Audits games: each has all its versions and their rule sets, and what names a game agrees with it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+import msgspec
+
+from blackjack.archive.writing.lasting import KINDS, Columns
+from blackjack.engine.round import Round
+from blackjack.engine.rules import BUILT_IN, Rules
+from blackjack.engine.table.state import TableSettings
+from blackjack.pacing import batches
+from blackjack.service.audit.archive import DIFFERS
+from blackjack.service.audit.scope import Finding, Scope
+from blackjack.store import keys
+from blackjack.store.format import codec, ids
+from blackjack.store.format.codec import Unreadable
+from blackjack.store.format.games import Game, own_ruleset_id, owner_of
+from blackjack.store.format.records import Ruleset
+from blackjack.store.history import inspection
+
+_TIME_LENGTH = len(ids.time_prefix(0))
+
+
+def check_games(scope: Scope) -> Iterator[Finding]:
+    for members in inspection.index_pages(scope.redis, scope.book, keys.GAMES):
+        names = [keys.game(member[_TIME_LENGTH:]) for member in members]
+        found = inspection.readable(scope.redis, scope.book, names, Game)
+        yield from _missing(scope, [name for name in names if name not in found])
+        for game, _ in found.values():
+            for numbers in batches(range(1, game.version + 1), inspection.PAGE):
+                yield from _check_versions(scope, game, numbers)
+
+
+def check_played(scope: Scope, played: dict[str, Round | TableSettings]) -> Iterator[Finding]:
+    """Checks rounds or tables, given by their documents' names, against the games that they name."""
+    names = {keys.game(each.game) for each in played.values() if each.game}
+    games = inspection.readable(scope.redis, scope.book, [*names], Game) if names else {}
+    for name, each in played.items():
+        if (owner := owner_of(each.ruleset)) not in (None, each.game):
+            yield scope.fault(name, f"plays the rule set of the game {owner}, and is not of that game")
+        if each.game is None:
+            continue
+        if keys.game(each.game) not in games:
+            yield scope.fault(name, f"is of the game {each.game}, which is missing or damaged")
+            continue
+        game, _ = games[keys.game(each.game)]
+        bank = each.bank if isinstance(each, TableSettings) else "players" if each.banker else "house"
+        if (each.currency, bank) != (game.currency, game.bank):
+            yield scope.fault(name, f"has another currency or bank than the game {game.id}")
+
+
+def _check_versions(scope: Scope, game: Game, numbers: Sequence[int]) -> Iterator[Finding]:
+    wanted = {keys.game_version(game.id, number): number for number in numbers}
+    found = inspection.readable(scope.redis, scope.book, [*wanted], Game)
+    yield from _missing(scope, [name for name in wanted if name not in found])
+    versions = {name: version for name, (version, _) in found.items()}
+    for name, version in versions.items():
+        fixed = (version.id, version.version, version.currency, version.bank)
+        if fixed != (game.id, wanted[name], game.currency, game.bank):
+            yield scope.fault(name, "has another id, number, currency or bank than it should")
+        elif version.version == game.version and version != game:
+            yield scope.fault(keys.game(game.id), "is not the same as its latest version")
+    yield from _check_copies(scope, "game-version", versions)
+    yield from _check_rulesets(scope, game, {version.ruleset for version in versions.values()})
+
+
+def _check_rulesets(scope: Scope, game: Game, rulesets: set[str]) -> Iterator[Finding]:
+    names = {keys.ruleset(id): id for id in sorted(rulesets) if id not in BUILT_IN}
+    found = inspection.readable(scope.redis, scope.book, [*names], Ruleset) if names else {}
+    yield from _missing(scope, [name for name in names if name not in found])
+    own = {name: ruleset for name, (ruleset, _) in found.items() if owner_of(names[name])}
+    for name, ruleset in own.items():
+        if ruleset.rules is None or own_ruleset_id(game.id, ruleset.rules) != names[name]:
+            yield scope.fault(name, "does not have the rules that it was made with")
+    yield from _check_copies(scope, "game-ruleset", own)
+
+
+def _check_copies(scope: Scope, kind: str, records: Mapping[str, object]) -> Iterator[Finding]:
+    """Compares documents that never change with any copies that the archive has of them."""
+    history = scope.history() if records else None
+    if history is None:
+        return
+    names = {keys.parse(name)[1]: name for name in records}
+    for id, row in history.lasting_rows(KINDS[kind], [*names], scope.copied.entry).items():
+        if _record_in(row, names[id]) != records[names[id]]:
+            yield scope.fault(names[id], DIFFERS)
+
+
+def _record_in(row: Columns, name: str) -> Game | Ruleset | None:
+    """The record that a row holds, or None if it is damaged.
+
+    Records are compared and not bytes, because a later release writes the same record with more fields.
+    """
+    with suppress(Unreadable, msgspec.DecodeError, TypeError):
+        if "rules" in row:
+            return Ruleset(msgspec.json.decode(row["rules"], type=Rules), row["archived"])
+        game = codec.unpack_document(name, row["document"], Game)
+        due = KINDS["game-version"].columns(game) or {}
+        if all(row[column] == value for column, value in due.items() if column != "document"):
+            return game
+    return None
+
+
+def _missing(scope: Scope, unread: list[str]) -> Iterator[Finding]:
+    """`check_documents` reports those that are there but damaged."""
+    for name in unread:
+        if not inspection.exists(scope.redis, scope.book, name):
+            yield scope.fault(name, "is missing")
