@@ -1,6 +1,7 @@
 """Finding the feed's rows that meet some conditions, through its indexes, with a limit on the work."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -43,10 +44,10 @@ def search(
 ) -> tuple[Sequence[sa.Row[Any]], int]:
     """Up to `count` rows, and the seq that the search has reached."""
     has_period = (wanted.since, wanted.until) != (None, None)
-    indexes = _candidates(book, span, wanted, count)
     query, reached = feed.select().where(feed.c.book == book), span.end
-    if len(indexes) == 1 and not has_period:
-        query = query.where(feed.c.seq.in_(indexes[0].correlate(None)))
+    if not has_period and sum(map(bool, (wanted.types, wanted.player, wanted.key))) <= 1:
+        [matches] = _candidates(book, span, wanted, count)
+        query = query.where(feed.c.seq.in_(matches.correlate(None)))
     else:
         # Every match is in each index, so use the one whose next entries reach the furthest.
         windows = [connection.scalars(each).all() for each in _candidates(book, span, wanted, most_looked_at)]
@@ -65,17 +66,16 @@ def search(
 
 def _candidates(book: str, span: Span, wanted: Conditions, count: int) -> list[sa.Select[Any]]:
     """For each index that serves a condition in the order of seq, a query for its next seqs."""
-    queries = [
-        first_of(book, values, span.after, span.last, count, column, span.descending)
-        for column, values in (
-            (feed.c.type, wanted.types),
-            (feed.c.actor_key, [wanted.key] if wanted.key else []),
-        )
-        if values
-    ]
+    in_column = partial(
+        first_of, book, after=span.after, last=span.last, count=count, descending=span.descending
+    )
+    queries = [in_column([wanted.key], column=feed.c.actor_key)] if wanted.key else []
+    # One player has few events, so their index serves the types too.
     if wanted.player:
         is_theirs = feed_players.c.player == people.number_of(book, wanted.player)
         queries.append(span.first(feed_players.c.seq, count, is_theirs))
+    elif wanted.types:
+        queries.append(in_column(wanted.types))
     return queries or [span.first(feed.c.seq, count, feed.c.book == book)]
 
 

@@ -129,7 +129,7 @@ class ApiKeys:
     def note_uses(self, seconds_ago: Mapping[str, float]) -> None:
         """Records when each of these keys, by id, was last used."""
         now = self._now()
-        times = ((id, now - int(seconds * 1000)) for id, seconds in seconds_ago.items())
+        times = ((id, str(now - int(seconds * 1000))) for id, seconds in seconds_ago.items())
         self._redis.call("HSET", keys.API_KEY_USES, *chain.from_iterable(times))
 
     def last_uses(self, ids: Sequence[str]) -> dict[str, int]:
