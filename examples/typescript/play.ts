@@ -7,8 +7,15 @@ const url = process.env.URL ?? "http://127.0.0.1:8000";
 // This part belongs on your backend. The key stays there, and a player's app gets only a token.
 const backend = new Blackjack({ url, token: process.env.KEY ?? "" });
 
+const games: Schemas["CreateGameRequest"][] = [
+  { id: "casino", name: "Casino", ruleset: "classic", currency: "PLAY" },
+  { id: "with-friends", name: "With friends", ruleset: "friends", currency: "PLAY", bank: "players" },
+];
+for (const body of games) await backend.request("POST", "games", { body });
+
 async function tokenFor(player: string): Promise<string> {
-  const { token }: Schemas["Token"] = await backend.request("POST", `players/${player}/tokens`);
+  const body: Schemas["CreateTokenRequest"] = { games: games.map(({ id }) => id) };
+  const { token }: Schemas["Token"] = await backend.request("POST", `players/${player}/tokens`, { body });
   return token;
 }
 
@@ -39,10 +46,16 @@ const ann = new Blackjack({ url, token: () => tokenFor("ann") });
 const bob = new Blackjack({ url, token: () => tokenFor("bob") });
 const players = new Map(Object.entries({ ann, bob }));
 
-console.log("Ann plays the house.");
-await playOut(await ann.rounds.create({ amount: 1000, deal: true }), players);
+const [casino, social] = (await ann.games.list()).data;
+if (!casino || !social) throw new Error("One of the games has been disabled.");
 
-console.log("Ann banks, and Bob plays her.");
-const table = await ann.tables.create({ name: "Friday night" });
-for (const player of [ann, bob]) await player.tables.join(table);
+console.log("Ann plays the house.");
+// With `ruleset`, the bet is refused if the game's rules are no longer those that the lobby showed.
+const bet = { game: casino.id, ruleset: casino.ruleset, amount: 1000, deal: true };
+await playOut(await ann.rounds.create(bet), players);
+
+console.log("Ann banks at a private table, and Bob joins by its code.");
+const table = await ann.tables.create({ game: social.id, name: "Friday night", private: true });
+await ann.tables.join(table);
+await bob.tables.joinByCode(table.invite_code ?? "");
 await playOut(await bob.rounds.create({ table: table.id, amount: 500, deal: true }), players);

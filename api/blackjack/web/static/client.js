@@ -73,6 +73,8 @@ export class Refusal extends Error {
     super(detail);
     Object.assign(this, problem);
     this.name = "Refusal";
+    // A `paused` problem has a `message` of its own, which may be null.
+    this.message = problem.message ?? detail;
     /** The whole document, for the fields that only some codes have. */
     this.problem = problem;
     /** Undefined if the answer came from a proxy, and not from the service. */
@@ -130,6 +132,13 @@ export class Blackjack {
     stats: (query, options) => this.#get("me/stats", query, options),
   };
 
+  games = {
+    /** @type {Read<"list_games">} */
+    list: (query, options) => this.#get("games", query, options),
+    /** @type {ReadOne<"get_game">} */
+    get: (id, query, options) => this.#get(`games/${segment(id)}`, query, options),
+  };
+
   maintenance = {
     /** @type {Read<"get_maintenance">} */
     get: (query, options) => this.#get("maintenance", query, options),
@@ -179,6 +188,10 @@ export class Blackjack {
       this.#noteTable(await this.#get(`tables/${segment(id)}`, query, options)),
     /** @type {TableCommand<Schemas["JoinRequest"]>} */
     join: (id, body, options) => this.#postTable(`tables/${segment(id)}/join`, body, options),
+    /** @type {(code: string, body?: Schemas["JoinRequest"], options?: CallOptions) => Promise<Table>} */
+    joinByCode: (code, body, options) => this.#postTable("tables/join", { ...body, code }, options),
+    /** @type {TableCommand<Record<string, never>>} */
+    replaceCode: (id, body, options) => this.#postTable(`tables/${segment(id)}/invite`, body, options),
     /** @type {TableCommand<Schemas["LeaveRequest"]>} */
     leave: (id, body, options) => this.#postTable(`tables/${segment(id)}/leave`, body, options),
     /**
