@@ -8,6 +8,7 @@ from uuid import uuid4
 
 import httpx
 from blackjack_client import AuthenticatedClient, models
+from blackjack_client.api.games import create_game
 from blackjack_client.api.odds import get_hint
 from blackjack_client.api.players import create_token
 from blackjack_client.api.rounds import act, create_round, get_round, insure
@@ -54,9 +55,21 @@ def ok(answer: T | models.Problem | None) -> T:
     return answer
 
 
+def set_up_games(operator: AuthenticatedClient) -> None:
+    """You do this once. Creating the same game again changes nothing."""
+    for game in (
+        models.CreateGameRequest(id="casino", name="Casino", ruleset="classic", currency="PLAY"),
+        models.CreateGameRequest(
+            id="social", name="Friends", ruleset="friends", currency="PLAY", bank="players"
+        ),
+    ):
+        ok(create_game.sync(client=operator, body=game))
+
+
 def sign_in(operator: AuthenticatedClient, player: str) -> AuthenticatedClient:
     """Your backend does this, and hands the token to the player's app. The key stays with you."""
-    return connect(ok(create_token.sync(player, client=operator)).token)
+    terms = models.CreateTokenRequest(games=["casino", "social"])
+    return connect(ok(create_token.sync(player, client=operator, body=terms)).token)
 
 
 def decide(player: AuthenticatedClient, id: str) -> models.Round:
@@ -84,15 +97,17 @@ def play_out(round: models.Round, players: dict[str, AuthenticatedClient]) -> No
 
 def main() -> None:
     operator = connect(os.environ["KEY"])
+    set_up_games(operator)
     players = {name: sign_in(operator, name) for name in ("ann", "bob")}
     ann, bob = players.values()
 
     print("Ann plays the house.")
-    bet = models.CreateRoundRequest(amount=1000, deal=True)
+    bet = models.CreateRoundRequest(game="casino", amount=1000, deal=True)
     play_out(ok(create_round.sync(client=ann, body=bet)), players)
 
     print("Ann banks, and Bob plays her.")
-    table = ok(create_table.sync(client=ann, body=models.CreateTableRequest(name="Friday night")))
+    settings = models.CreateTableRequest(game="social", name="Friday night")
+    table = ok(create_table.sync(client=ann, body=settings))
     for player in (ann, bob):
         ok(join_table.sync(table.id, client=player))
     bet = models.CreateRoundRequest(table=table.id, amount=500, deal=True)

@@ -76,7 +76,7 @@ def test_the_feed_has_each_version_and_its_rounds(operator):
     wait_until(lambda: len(events()) == 3, "the events")
     created, updated, ended = events()
     assert [created["data"], updated["data"]] == made[:2]
-    assert (created["type"], updated["actor"]) == ("game.created", made[1]["updated_by"])
+    assert (created["type"], updated["actor"]["key"]) == ("game.created", made[1]["updated_by"]["key"])
     assert (ended["data"]["id"], ended["data"]["game"], ended["data"]["fairness"]["decks"]) == (
         round["id"],
         "vip",

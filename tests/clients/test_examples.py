@@ -21,9 +21,11 @@ def example(request, tmp_path_factory):
     return prepare(request.param, ROOT / "openapi.yaml", tmp_path_factory.mktemp(request.param))
 
 
-def prepare(language, contract, root):
+def prepare(language, contract, root, program=None):
     generated = shutil.ignore_patterns("node_modules", "build", "blackjack*")
     shutil.copytree(ROOT / "examples", root / "examples", ignore=generated)
+    if program:
+        shutil.copy(program, root / "examples" / language)
     copy_client_sources(root)
     shutil.copy(contract, root)
     (block,) = (
@@ -63,7 +65,8 @@ def test_it_plays_each_move_once_though_a_reply_is_lost(example, request_line, s
 
 @pytest.mark.parametrize("contract", CONTRACTS, ids=lambda file: file.parent.name)
 def test_a_client_from_an_earlier_release_plays_both_games(contract, tmp_path, server, operator):
-    folder, start = prepare("python", contract, tmp_path)
+    # Today's example uses routes that those contracts lack, so this is the example of release 1.1.0.
+    folder, start = prepare("python", contract, tmp_path, ROOT / "tests/clients/released/play.py")
     # Even money is on offer here, and must not trouble a client that has never heard of it.
     operator.stack("AS KH", dealer="7D AC", player="ann")
     output = shell(start, folder, URL=server.url, KEY=operator.secret)
