@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
 from typing import Any, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
@@ -94,36 +95,41 @@ class Finance(History):
                 add(self._players(some, currencies, game, by_day), ["players"])
             return found
 
-        return self._ask(ask, report=True)
+        return self._ask(ask, report=True, snapshot=True)
 
     def _players(
         self, periods: "_Periods", currencies: list[str], game: str | None, by_day: bool
     ) -> sa.Select[Any]:
-        def seen(table: sa.Table, period: sa.ColumnElement[int], *when: Any) -> sa.Select[Any]:
-            row = table.c
-            # The currencies are named because the index has them before the time.
-            wanted = (*self._matching(table, None, game), row.currency.in_(currencies), *when)
-            return sa.select(period.label("period"), row.currency, row.game, row.bot, row.player).where(
-                *wanted
-            )
+        """How many different players each period has, by currency and game."""
 
-        whole = {index: days for index, each in periods.numbered() if by_day and (days := each.whole_days())}
-        day, quarter, queries = player_days.c.day, player_quarters.c.quarter, []
-        if whole:
-            period = _search(day, [(days[0], index) for index, days in whole.items()])
-            queries.append(seen(player_days, period, *_within(day, [*whole.values()])))
-        parts = [
-            part
-            for index, each in periods.numbered()
-            for part in (each.partial_days() if index in whole else [each])
-        ]
-        if parts:
-            queries.append(
-                seen(player_quarters, periods.index_of(quarter), *_within(quarter, _joined(parts)))
+        def seen(at: Any, spans: list[_Span]) -> sa.Select[Any]:
+            row, period = at.table.c, _index_of(periods.connection, at, spans).label("period")
+            # The currencies are named because the index has them before the time.
+            wanted = (
+                *self._matching(at.table, None, game),
+                row.currency.in_(currencies),
+                *_within(at, spans),
             )
-        once = (sa.union(*queries) if len(queries) > 1 else queries[0].distinct()).subquery()
-        key = (once.c.period, once.c.currency, once.c.game, once.c.bot)
-        return sa.select(*key, *Sums.parts("players", sa.func.count())).group_by(*key)
+            return sa.select(period, row.currency, row.game, row.bot, row.player).where(*wanted)
+
+        days, quarters = [], []
+        for index, *bounds in periods.spans:
+            period = Period(*bounds)
+            whole = period.whole_days() if by_day else None
+            days += [_Span(index, *whole)] if whole else []
+            quarters += [_Span(index, *part) for part in (period.partial_days() if whole else [period])]
+        sources = ((player_days.c.day, days), (player_quarters.c.quarter, quarters))
+        row = sa.union_all(*(seen(at, spans) for at, spans in sources if spans)).subquery().c
+        key = (row.period, row.currency, row.game, row.bot)
+        if periods.connection.dialect.name == "sqlite":
+            count = sa.func.count(row.player.distinct())
+            return sa.select(*key, *Sums.parts("players", count)).group_by(*key)
+        # For count(DISTINCT), PostgreSQL would sort all the rows by their text. Collecting each group's
+        # players and sorting those numbers alone is several times as fast.
+        groups = sa.select(*key, sa.func.array_agg(row.player).label("players")).group_by(*key).subquery()
+        player = sa.func.unnest(groups.c.players).column_valued("player")
+        counted = sa.select(sa.func.count(player.distinct())).correlate(groups).scalar_subquery()
+        return sa.select(*(groups.c[each.name] for each in key), *Sums.parts("players", counted))
 
     def times_of_flows(self, period: Period, currency: str | None) -> list[int]:
         """The quarters in which what players hold has changed, in order."""
@@ -148,7 +154,7 @@ class Finance(History):
                     raise TooManyRows
             return found
 
-        return self._ask(ask, report=True)
+        return self._ask(ask, report=True, snapshot=True)
 
     def _matching(
         self, table: sa.Table, currency: str | None, game: str | None = None
@@ -157,27 +163,27 @@ class Finance(History):
         return [table.c[name] == value for name, value in equal.items() if value is not None]
 
 
+class _Span(NamedTuple):
+    """Times or UTC days, both included, that belong to one of a report's periods."""
+
+    period: int
+    first: Any
+    last: Any
+
+
 class _Periods(NamedTuple):
     """Some of a report's periods, in order, for one statement."""
 
     connection: sa.Connection
-    first_index: int
-    periods: list[Period]
+    spans: list[_Span]
 
     @classmethod
     def in_batches(cls, connection: sa.Connection, periods: Sequence[Period]) -> Iterator["_Periods"]:
-        for number, some in enumerate(batches(periods, _PERIODS_AT_ONCE)):
-            yield cls(connection, number * _PERIODS_AT_ONCE, some)
-
-    def numbered(self) -> Iterator[tuple[int, Period]]:
-        return enumerate(self.periods, self.first_index)
-
-    def index_of(self, at: sa.ColumnElement[int]) -> sa.ColumnElement[int]:
-        """The index of the last period that starts at or before a time."""
-        if self.connection.dialect.name == "sqlite":
-            return _search(at, [(each.since, index) for index, each in self.numbered()])
-        starts = sa.literal([each.since for each in self.periods], postgresql.ARRAY(sa.BigInteger))
-        return sa.func.width_bucket(at, starts, type_=sa.Integer) + (self.first_index - 1)
+        if connection.dialect.name == "postgresql":
+            # The planner cannot tell how few the groups are, and would sort, or compile the query first.
+            connection.exec_driver_sql("SET LOCAL enable_sort = off; SET LOCAL jit = off")
+        spans = [_Span(index, *each) for index, each in enumerate(periods)]
+        return (cls(connection, some) for some in batches(spans, _PERIODS_AT_ONCE))
 
     def sums(
         self,
@@ -187,39 +193,42 @@ class _Periods(NamedTuple):
         wanted: Sequence[sa.ColumnElement[bool]],
     ) -> sa.Select[Any]:
         """Adds up the amounts by period and key."""
-        rows = (
-            sa.select(self.index_of(at).label("period"), *key, *amounts)
-            .where(*wanted, *_within(at, _joined(self.periods)))
-            .subquery()
-        )
+        period = _index_of(self.connection, at, self.spans).label("period")
+        rows = sa.select(period, *key, *amounts).where(*wanted, *_within(at, self.spans)).subquery()
         sums, groups = Sums(self.connection, rows), [rows.c.period, *(rows.c[each.name] for each in key)]
-        return sa.select(*groups, *(part for each in amounts for part in sums.of(each.name))).group_by(
-            *groups
-        )
+        totals = (part for each in amounts for part in sums.of(each.name))
+        return sa.select(*groups, *totals).group_by(*groups)
 
 
-def _search(value: sa.ColumnElement[Any], starts: Sequence[tuple[Any, int]]) -> sa.ColumnElement[int]:
-    """A binary search in SQL, for the index that goes with the last start at or before the value."""
-    if len(starts) == 1:
-        return sa.literal(starts[0][1], sa.Integer)
-    middle = len(starts) // 2
-    return sa.case(
-        (value < starts[middle][0], _search(value, starts[:middle])), else_=_search(value, starts[middle:])
-    )
+def _index_of(
+    connection: sa.Connection, at: sa.ColumnElement[Any], spans: Sequence[_Span]
+) -> sa.ColumnElement[int]:
+    """The period of the last span that starts at or before a value, by a binary search."""
+    if len(spans) == 1:
+        return sa.literal(spans[0].period, sa.Integer)
+    if connection.dialect.name == "sqlite":
+        middle = len(spans) // 2
+        earlier, later = (_index_of(connection, at, half) for half in (spans[:middle], spans[middle:]))
+        return sa.case((at < spans[middle].first, earlier), else_=later)
+    type = sa.Text if isinstance(spans[0].first, str) else sa.BigInteger
+    starts = sa.literal([each.first for each in spans], postgresql.ARRAY(type))
+    periods = sa.cast([each.period for each in spans], postgresql.ARRAY(sa.Integer))
+    return sa.Grouping(periods)[sa.func.width_bucket(at, starts)]
 
 
-def _joined(periods: Sequence[Period]) -> list[Period]:
-    """Joins each period to the one before, if nothing lies between them."""
-    joined = [periods[0]]
-    for period in periods[1:]:
-        if period.since == joined[-1].until + 1:
-            joined[-1] = Period(joined[-1].since, period.until)
+def _within(at: sa.ColumnElement[Any], spans: Sequence[_Span]) -> list[sa.ColumnElement[bool]]:
+    """Whether the value is in one of the spans. The range of them all comes first, for an index to use."""
+    joined = [spans[0]]
+    for span in spans[1:]:
+        if span.first == _after(joined[-1].last):
+            joined[-1] = joined[-1]._replace(last=span.last)
         else:
-            joined.append(period)
-    return joined
+            joined.append(span)
+    whole, *each = (
+        (at >= first) & (at <= last) for _, first, last in [spans[0]._replace(last=spans[-1].last), *joined]
+    )
+    return [whole, sa.or_(*each)] if len(each) > 1 else [whole]
 
 
-def _within(value: sa.ColumnElement[Any], ranges: Sequence[tuple[Any, Any]]) -> list[sa.ColumnElement[bool]]:
-    """Whether the value is in one of these ascending ranges. The span of them all lets an index be used."""
-    span = value.between(ranges[0][0], ranges[-1][1])
-    return [span, sa.or_(*(value.between(*each) for each in ranges))] if len(ranges) > 1 else [span]
+def _after(last: int | str) -> int | str:
+    return last + 1 if isinstance(last, int) else str(date.fromisoformat(last) + timedelta(days=1))
