@@ -15,6 +15,7 @@ from blackjack.service.archiver.ranker import Ranker
 from blackjack.service.reports import leaderboard
 from blackjack.store.snapshot import load
 from tests.archive.site import BOOK
+from tests.archive.studio import PATIENCE_SECONDS
 from tests.books.play import lose, play
 from tests.support.calendar import ms
 from tests.support.redis_process import wait_until
@@ -367,3 +368,18 @@ def test_bad_input_names_its_field(studio, book, operator, other_operator):
         ("tz", {"tz": "Europe/London"}),
     ):
         operator.get("leaderboard", **query).invalid(f"/{field}")
+
+
+def test_a_servers_archiver_ranks_a_book_once_it_is_large(workshop, operator_name, book):
+    operator = workshop.operator(operator_name)
+    play(operator, "ann")
+    lose(operator, "bob")
+    workshop.caught_up(book)
+    with workshop.database.writing() as connection:
+        people.to_numbers(connection, book.id, [], map(str, range(refreshing.LEAST_PLAYERS - 2)))
+    built = "SELECT 1 FROM ranked_books WHERE book = :book AND built_to IS NULL"
+    wait_until(lambda: workshop.sql(built, book=book.id), "the boards to be built", PATIENCE_SECONDS)
+    operator.post("players/ann/suspend").ok()
+    ranked_ids = "SELECT DISTINCT id FROM standings JOIN boards ON number = board WHERE book = :book"
+    wait_until(lambda: workshop.sql(ranked_ids, book=book.id) == [("bob",)], "Ann to go", PATIENCE_SECONDS)
+    assert operator.get("leaderboard").ok()["data"] == [{"rank": 1, "player": "bob", "value": -1000}]

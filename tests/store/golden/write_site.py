@@ -5,8 +5,10 @@ import time
 from contextlib import closing
 from dataclasses import replace
 from itertools import count, islice
+from unittest.mock import patch
 
 from blackjack.archive.queries import Archive
+from blackjack.archive.ranking import refreshing
 from blackjack.engine.rules import BUILT_IN
 from blackjack.engine.shoe.shuffle import cards_to_deal
 from blackjack.outbound.client import Client
@@ -185,6 +187,13 @@ def _erase_someone(site):
     site.trim(after_days=2)
 
 
+def _begin_to_rank(site):
+    """As if the book were large. Its boards are left half built, and later play is left in their queue."""
+    with patch.object(refreshing, "PLAYERS_AT_ONCE", 3), site.database.writing() as connection:
+        refreshing.begin(connection, site.book.id)
+        refreshing.step(connection, site.book.id, load(site.redis, site.book, []).now)
+
+
 def _fail_a_webhook(site):
     with Endpoint(lambda call: 500) as endpoint, closing(Client(networks("127.0.0.1"))) as client:
         id = site.operator.post("webhooks", url=endpoint.url, headers={"X-Gate": "open"}).ok()["id"]
@@ -252,6 +261,7 @@ def files_of_a_site(folder):
         _lose_some_play(site)
         _erase_someone(site)
         _fail_a_webhook(site)
+        _begin_to_rank(site)
         _play_a_long_round(day)
         site.archive()
         for path in ("players/ann/stats", "leaderboard?currency=GOLD", "transfers?player=ann"):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -53,6 +53,7 @@ def forget_player(connection: sa.Connection, book: str, number: int) -> int:
 def _count(connection: sa.Connection, changes: list[tuple[int, str, int, int]]) -> None:
     if not changes:
         return
+    values: list[tuple[Any, ...]]
     if connection.dialect.name == "sqlite":
         rows, values = "VALUES (?, ?, ?, ?)", [*changes]
     else:

@@ -101,5 +101,5 @@ class _Reader:
         ahead = sa.select(in_earlier_bands.scalar_subquery() + earlier_in_band.scalar_subquery())
         return int(self._connection.execute(ahead).scalar_one()) + 1
 
-    def _read(self, query: sa.Select[Any]) -> list[Place]:
+    def _read(self, query: sa.Select[Any, Any]) -> list[Place]:
         return [Place(-key, id) for key, id in self._connection.execute(query)]
