@@ -32,6 +32,8 @@ SLOW = (
     "archive/test_erasure_traces.py",
     "archive/test_feed_search.py",
     "archive/test_feed_waiting.py",
+    "archive/test_finance_reports.py",
+    "archive/test_ledger_export.py",
     "archive/test_manual.py",
     "archive/test_senders.py",
     "archive/test_serving.py",

@@ -4,6 +4,8 @@ import re
 import shlex
 import sys
 
+import pytest
+
 from blackjack.archive import schema
 from blackjack.store.keys import Book
 from tests.books.play import play
@@ -14,8 +16,9 @@ from tests.support.server import BLACKJACK
 ANALYSTS = (ROOT / "docs/operating/analysts.md").read_text()
 
 
-def test_each_request_prints_what_its_comment_says(studio, operator):
-    blocks = shell_blocks("docs/integrating/history.md")
+@pytest.mark.parametrize("page", ["history", "reports"])
+def test_each_request_prints_what_its_comment_says(studio, operator, page):
+    blocks = shell_blocks(f"docs/integrating/{page}.md")
     printed = "".join(run_blocks(blocks, operator)).splitlines()
     assert printed == re.findall(r"(?:^| )# (.*)$", "".join(blocks), re.MULTILINE)
 

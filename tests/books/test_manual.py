@@ -12,7 +12,7 @@ from tests.support.manual import ROOT, run_blocks, shell_blocks
 from tests.support.server import BLACKJACK
 
 
-def test_the_loops_export_the_whole_ledger(operator):
+def test_the_examples_export_the_whole_ledger(operator):
     for player in ("ann", "bob"):
         play(operator, player)
     blocks = [block.replace("limit=200", "limit=3") for block in shell_blocks("docs/integrating/books.md")]
