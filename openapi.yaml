@@ -6824,6 +6824,10 @@ components:
           type: object
           description: By currency, for those in which they have any.
           additionalProperties: {$ref: '#/components/schemas/LossLimits'}
+        invited_to:
+          type: array
+          description: The last 50 private tables that let them in. Only the operator sees it.
+          items: {type: string}
         banned_from:
           type: array
           description: Tables, each with its overflow tables. Only the operator sees it.

@@ -58,11 +58,13 @@ def test_an_erased_creator_leaves_no_trace_and_their_id_is_no_way_in(site):
     table = zelda.post("tables", private=True).ok()
     enter(site.operator.acting_for("bob"), table).ok()
     zelda.post("tables/join", code="wrong").refused("not_found")
+    assert site.operator.get("players/zelda").ok()["invited_to"] == [table["id"]]
     alias = site.operator.delete("players/zelda").ok(202)["alias"]
     site.archive()
     site.trim()
     site.archive()
     assert look_at(site.operator, table)["creator"] == alias
+    assert site.operator.get(f"players/{alias}").ok()["invited_to"] == []
     for _, name, *values in raw_book.dump(site.redis, BOOK):
         assert b"zelda" not in b" ".join([name.encode(), *map(raw_book.as_bytes, values)])
     assert is_hidden(zelda, table)

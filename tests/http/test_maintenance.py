@@ -13,7 +13,7 @@ from blackjack.store.saving import table_links
 from blackjack.store.snapshot import load
 from tests.support.hands_on import before_the_commit, local_worker
 from tests.support.redis_process import wait_until
-from tests.tables.evening import set_table
+from tests.tables.evening import add_bot, round_when, set_table
 
 LATER = "2999-01-01T00:00:00.000Z"
 
@@ -56,6 +56,18 @@ def test_open_rounds_play_to_their_end_and_money_moves(operator, ann, bob):
     assert bob.act(undealt, "stand").ok()["you"]["net"] == 1000
     operator.transfer("ann", "out", 500).ok()
     assert operator.get("maintenance").ok()["open_rounds"] == 0
+
+
+def test_a_bot_plays_its_open_round_out(operator, ann):
+    table = set_table(operator, ann, bank="house")
+    add_bot(operator, table).ok()
+    operator.stack("TS 9H", "TC 9D", dealer="TD 7C", table=table["id"])
+    round = ann.post("rounds", table=table["id"], amount=1000).ok()
+    operator.post("maintenance").ok()
+    ann.move(round, "deal").ok()
+    ann.act(round_when(ann, table, "playing"), "stand").ok()
+    assert len(round_when(ann, table, "settled")["results"]) == 2
+    ann.post("rounds", table=table["id"], repeat=True).refused("paused")
 
 
 def test_a_player_sees_the_pause_but_not_the_count(operator, ann):

@@ -79,7 +79,7 @@ def present_player(snapshot: Snapshot, effect: Effect, to_operator: bool = False
             if limits.in_force(snapshot.now)
         },
         # A table's id is its invitation, so a player who was banned before they had it must not see it.
-        **({"banned_from": account.banned_from} if to_operator else {}),
+        **({"banned_from": account.banned_from, "invited_to": account.invited_to} if to_operator else {}),
     }
 
 

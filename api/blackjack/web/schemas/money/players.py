@@ -50,6 +50,9 @@ class Player(Output):
     suspension = one(Suspension, "Of a suspension and an exclusion, whichever ends later.", null=True)
     exclusion = one(Suspension, "Shown even while a longer suspension stands beside it.", null=True)
     limits = by_name(LossLimits, "By currency, for those in which they have any.")
+    invited_to = many(
+        text(), "The last 50 private tables that let them in. Only the operator sees it.", sometimes=True
+    )
     banned_from = many(
         text(), "Tables, each with its overflow tables. Only the operator sees it.", sometimes=True
     )
