@@ -36,6 +36,8 @@ tags:
   description: Players are your own ids. They exist from first use, and in test mode start with 100000 `PLAY` units.
 - name: money
   description: Money is whole units. Every movement of it is in a double-entry ledger.
+- name: adjustments
+  description: Compensate a player after a round. The house pays, and the round stays as it was.
 - name: wallets
   description: 'Play from your own wallet. Its currency has no balance here: each stake is a `debit` that you are
     sent.'
@@ -221,6 +223,43 @@ paths:
         name: ended_until
         description: Only rounds that ended at or before this UTC day or RFC 3339 time.
         schema: {type: string}
+        required: false
+      - in: query
+        name: end_reason
+        description: Only rounds that ended in this way.
+        schema:
+          type: string
+          enum: [played, banker_quit, no_bets, expired, banker_left, operator, restarted]
+        required: false
+      - in: query
+        name: min_stake
+        description: Only ended rounds in which one player staked at least this many units, on hands, side bets
+          and insurance together. With `player`, it must be that player.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 10000000000000
+          format: int64
+        required: false
+      - in: query
+        name: min_win
+        description: Only ended rounds in which one player's `net` was at least this many units. A banker counts.
+          With `player` or `min_stake`, it must be the same player.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 10000000000000
+          format: int64
+        required: false
+      - in: query
+        name: metadata_key
+        description: Only rounds whose `metadata` has this key, with `metadata_value`.
+        schema: {type: string, maxLength: 40}
+        required: false
+      - in: query
+        name: metadata_value
+        description: The whole value of `metadata_key`. Case matters.
+        schema: {type: string, maxLength: 500}
         required: false
       - {$ref: '#/components/parameters/Player-Id'}
       responses:
@@ -1397,6 +1436,19 @@ paths:
         description: The `next_cursor` of the page before.
         schema: {type: string, maxLength: 200}
         required: false
+      - in: query
+        name: status
+        description: Only players who have this status now. One who is both suspended and excluded is `excluded`,
+          and an erased one has none.
+        schema: {type: string, enum: [active, suspended, excluded]}
+        required: false
+      - in: query
+        name: id_prefix
+        description: Only players whose id starts with exactly this. Case matters.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
       responses:
         '200':
           description: OK
@@ -1922,6 +1974,16 @@ paths:
       - {key: [read]}
       parameters:
       - in: query
+        name: since
+        description: A UTC day or an RFC 3339 time, included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: A UTC day or an RFC 3339 time, included.
+        schema: {type: string}
+        required: false
+      - in: query
         name: limit
         description: How many at most. 50 by default.
         schema: {type: integer, minimum: 1, maximum: 200}
@@ -1937,6 +1999,16 @@ paths:
         schema:
           type: string
           pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
+      - in: query
+        name: direction
+        description: Only deposits, or only withdrawals.
+        schema: {type: string, enum: [in, out]}
+        required: false
+      - in: query
+        name: currency
+        description: Only those in this currency.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
         required: false
       responses:
         '200':
@@ -2147,6 +2219,188 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '501': {$ref: '#/components/responses/ArchiveRequired'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rounds/{id}/adjustments:
+    post:
+      operationId: create_adjustment
+      tags: [adjustments]
+      summary: Compensate a player of an ended round
+      description: A reference works once, for ever. Repeated alike it answers 200 and moves nothing. An external
+        wallet gets a credit whose `reason` is `adjustment`. Statistics, leaderboards and loss limits leave it out.
+        Takes the operator's key, without `Player-Id`. A key needs the scope `money`.
+      security:
+      - {key: [money]}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CreateAdjustmentRequest'}
+            example:
+              reference: ticket-311
+              player: ann
+              amount: 1000
+              reason: Our outage cost her a turn
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Adjustment'}
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Adjustment'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `wrong_phase`: The round is in another phase.
+            - `balance_limit`: The wallet would hold too much.
+            - `reference_conflict`: The reference belongs to another transfer.
+            - `player_erasing`: The player is being erased.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:wrong_phase
+                title: The round is in another phase
+                status: 409
+                code: wrong_phase
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list_round_adjustments
+      tags: [adjustments]
+      summary: List a round's adjustments
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/AdjustmentList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/adjustments:
+    get:
+      operationId: list_adjustments
+      tags: [adjustments]
+      summary: List adjustments
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: since
+        description: A UTC day or an RFC 3339 time, included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: A UTC day or an RFC 3339 time, included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      - in: query
+        name: player
+        description: Only this player's adjustments.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
+      - in: query
+        name: currency
+        description: Only those in this currency.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/AdjustmentList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/adjustments/{reference}:
+    get:
+      operationId: get_adjustment
+      tags: [adjustments]
+      summary: Read an adjustment
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: path
+        name: reference
+        schema: {type: string, minLength: 1}
+        required: true
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Adjustment'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/wallets:
     post:
       operationId: set_wallet
@@ -2246,6 +2500,36 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/wallet-calls/{id}:
+    get:
+      operationId: get_wallet_call
+      tags: [wallets]
+      summary: Find a call to your wallet by its id
+      description: 'Two kinds move no money, and are not kept once your wallet has answered: a debit that it declined,
+        and a closing credit of 0. Takes the operator''s key, without `Player-Id`. A key needs the scope `read`.'
+      security:
+      - {key: [read]}
+      parameters:
+      - in: path
+        name: id
+        schema: {type: string, minLength: 1}
+        required: true
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WalletCallRecord'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /v1/wallets/{currency}/rotate:
     post:
@@ -4121,6 +4405,36 @@ components:
           description: The `Request-Id` of the request.
       required: [key, player, request_id, type]
       description: Who made a change. A field is null if it does not apply, or was not recorded.
+    Adjustment:
+      type: object
+      properties:
+        reference: {type: string}
+        livemode: {type: boolean}
+        round: {type: string}
+        player: {type: string}
+        amount:
+          type: integer
+          description: What the house paid, in units.
+          format: int64
+        currency: {type: string}
+        game: {type: [string, 'null'], description: The round's.}
+        ruleset: {type: string, description: The round's.}
+        reason:
+          type: [string, 'null']
+          description: Null once the player is erased, and in an export that is meant for them.
+        created_at: {type: string, format: date-time}
+      required: [amount, created_at, currency, game, livemode, player, reason, reference, round, ruleset]
+    AdjustmentList:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/Adjustment'}
+      required: [data, next_cursor]
     ArchiveRequest:
       type: object
       properties:
@@ -4441,6 +4755,29 @@ components:
         player: {type: string}
         seed: {type: string}
       required: [player, seed]
+    CreateAdjustmentRequest:
+      type: object
+      properties:
+        reference:
+          type: string
+          description: Your own id for it. It works once, for ever. A transfer may have the same one.
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,254}$
+        player:
+          type: string
+          description: One who bet in the round, or banked it.
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        amount:
+          type: integer
+          description: In units of the round's currency.
+          minimum: 1
+          maximum: 10000000000000
+          format: int64
+        reason:
+          type: string
+          description: Your own note, which cannot be blank. The player never sees it.
+          maxLength: 500
+      required: [amount, player, reason, reference]
+      additionalProperties: false
     CreateGameRequest:
       type: object
       properties:
@@ -4817,9 +5154,13 @@ components:
           type: integer
           description: What came back on those stakes, the stakes included.
           format: int64
+        adjustments:
+          type: integer
+          description: What the house paid to compensate players. It counts on the day that it was paid.
+          format: int64
         house_net:
           type: integer
-          description: '`staked` less `returned`, where the house banked, plus the rake where players did.'
+          description: '`staked` less `returned` where the house banked, plus any rake, less `adjustments`.'
           format: int64
         day: {type: string, description: 'A UTC day, as 2030-01-31.'}
         currency: {type: string}
@@ -4833,7 +5174,8 @@ components:
           type: object
           description: By the rule set's id.
           additionalProperties: {$ref: '#/components/schemas/PlaySummary'}
-      required: [by_ruleset, currency, day, deposits, grants, house_net, returned, rounds, staked, withdrawals]
+      required: [adjustments, by_ruleset, currency, day, deposits, grants, house_net, returned, rounds, staked,
+        withdrawals]
     Deadline:
       type: object
       properties:
@@ -5049,6 +5391,26 @@ components:
       required: [key, key_name, player, request_id, type]
       description: Who caused an event. A field is null if it does not apply, or was not recorded.
     FeedActorType: {type: string, enum: [key, token, clock, system]}
+    FeedAdjustmentCreated:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: adjustment.created}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/Adjustment'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: The house has compensated a player of an ended round.
     FeedBookRewound:
       type: object
       properties:
@@ -5084,6 +5446,10 @@ components:
           type: array
           description: The references of the transfers that were lost. Each may be used again.
           items: {type: string}
+        adjustments:
+          type: array
+          description: The same for adjustments. An event from release 1.1 lacks it.
+          items: {type: string}
       required: [ledger_seq, rounds, transfers]
     FeedEvent:
       description: Something that happened in your book, and who did it. Skip a type that you do not know.
@@ -5099,6 +5465,7 @@ components:
       - {$ref: '#/components/schemas/FeedTableLeft'}
       - {$ref: '#/components/schemas/FeedTransferCreated'}
       - {$ref: '#/components/schemas/FeedTransferDamaged'}
+      - {$ref: '#/components/schemas/FeedAdjustmentCreated'}
       - {$ref: '#/components/schemas/FeedPlayerSuspended'}
       - {$ref: '#/components/schemas/FeedPlayerExcluded'}
       - {$ref: '#/components/schemas/FeedPlayerLimitsChanged'}
@@ -5134,6 +5501,7 @@ components:
           table.left: '#/components/schemas/FeedTableLeft'
           transfer.created: '#/components/schemas/FeedTransferCreated'
           transfer.damaged: '#/components/schemas/FeedTransferDamaged'
+          adjustment.created: '#/components/schemas/FeedAdjustmentCreated'
           player.suspended: '#/components/schemas/FeedPlayerSuspended'
           player.excluded: '#/components/schemas/FeedPlayerExcluded'
           player.limits_changed: '#/components/schemas/FeedPlayerLimitsChanged'
@@ -5158,10 +5526,10 @@ components:
     FeedEventType:
       type: string
       enum: [round.ended, round.damaged, turn.awaited, table.created, table.updated, table.invite_replaced, table.closed,
-        table.joined, table.left, transfer.created, transfer.damaged, player.suspended, player.excluded, player.limits_changed,
-        player.reinstated, player.banned, player.unbanned, player.tokens_revoked, player.erased, game.created, game.updated,
-        ruleset.created, ruleset.archived, maintenance.started, maintenance.ended, key.created, key.revoked, webhook.changed,
-        webhook.test, wallet.changed, wallet.rolled_back, book.rewound]
+        table.joined, table.left, transfer.created, transfer.damaged, adjustment.created, player.suspended, player.excluded,
+        player.limits_changed, player.reinstated, player.banned, player.unbanned, player.tokens_revoked, player.erased,
+        game.created, game.updated, ruleset.created, ruleset.archived, maintenance.started, maintenance.ended, key.created,
+        key.revoked, webhook.changed, webhook.test, wallet.changed, wallet.rolled_back, book.rewound]
     FeedGameCreated:
       type: object
       properties:
@@ -6548,8 +6916,8 @@ components:
         round: {type: [string, 'null']}
         reference:
           type: [string, 'null']
-          description: 'For a deposit or a withdrawal: the transfer''s, or with a `round` the id of a call to your
-            wallet.'
+          description: 'An adjustment''s own. For a deposit or a withdrawal: the transfer''s, or with a `round`
+            the id of a call to your wallet.'
       required: [amount, at, balance_after, currency, from, kind, player, reference, round, seq, to]
     LimitName:
       type: string
@@ -6795,11 +7163,15 @@ components:
           type: integer
           description: What came back on those stakes, the stakes included.
           format: int64
+        adjustments:
+          type: integer
+          description: What the house paid to compensate players. It counts on the day that it was paid.
+          format: int64
         house_net:
           type: integer
-          description: '`staked` less `returned`, where the house banked, plus the rake where players did.'
+          description: '`staked` less `returned` where the house banked, plus any rake, less `adjustments`.'
           format: int64
-      required: [house_net, returned, rounds, staked]
+      required: [adjustments, house_net, returned, rounds, staked]
     Player:
       type: object
       properties:
@@ -6849,6 +7221,10 @@ components:
           type: array
           description: Newest first.
           items: {$ref: '#/components/schemas/Transfer'}
+        adjustments:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/Adjustment'}
         suspensions:
           type: array
           description: Their latest suspension and exclusion, even if they have run out.
@@ -6861,7 +7237,7 @@ components:
           type: array
           description: The feed's other events about them, oldest first.
           items: {$ref: '#/components/schemas/FeedEvent'}
-      required: [display_names, events, ledger, player, rounds, suspensions, transfers]
+      required: [adjustments, display_names, events, ledger, player, rounds, suspensions, transfers]
     PlayerJoinedEvent:
       type: object
       properties:
@@ -6933,7 +7309,7 @@ components:
           description: Null on the last page. A page may be short without being the last.
         data:
           type: array
-          description: Newest first.
+          description: Newest first, or with `id_prefix` in the order of their ids.
           items: {$ref: '#/components/schemas/Player'}
       required: [data, next_cursor]
     PlayerNet:
@@ -8266,6 +8642,23 @@ components:
           type: [string, 'null']
           description: From the player's token. An old one is no reason to refuse a credit.
       required: [currency, player, session]
+    WalletCallRecord:
+      type: object
+      properties:
+        id: {type: string}
+        livemode: {type: boolean}
+        kind: {type: string, enum: [debit, credit, rollback]}
+        status:
+          type: string
+          description: '`pending` until your wallet has accepted it. A debit that does not stand is `rolled_back`.'
+          enum: [pending, accepted, rolled_back]
+        player: {type: string}
+        amount: {type: integer, description: In units., format: int64}
+        currency: {type: string}
+        round:
+          type: string
+          description: If the debit was rolled back, the round may never have come to exist.
+      required: [amount, currency, id, kind, livemode, player, round, status]
     WalletChange:
       type: string
       enum: [created, moved, updated, rotated]
@@ -8289,9 +8682,9 @@ components:
         round: {type: string}
         reason:
           type: string
-          description: '`payout` closes a settled round. `refund` is for a lowered bet or a void round. Later releases
-            may add more.'
-          enum: [payout, refund]
+          description: '`payout` closes a settled round. `refund` is for a lowered bet or a void round. `adjustment`
+            compensates a player after the round has closed. Later releases may add more.'
+          enum: [payout, refund, adjustment]
         closes_round:
           type: boolean
           description: True on exactly one credit to each player with a debit that stands. It may be of 0.

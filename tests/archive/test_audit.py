@@ -293,7 +293,7 @@ def test_a_trimmed_transfer_must_have_its_digest(studio, redis, book, operator):
     operator.post("transfers", reference="order", player="ann", direction="in", amount=5).ok()
     studio.trim(book, after_seconds=WEEK_SECONDS + 1)
     assert faults(studio, book) == []
-    redis.call("DEL", book.key(keys.reference_digest("order")[1][0]))
+    redis.call("DEL", book.key(keys.reference_digest(keys.transfer("order"))[1][0]))
     assert faults(studio, book) == [
         "transfer:order has left Redis without a digest, so its reference would work again"
     ]

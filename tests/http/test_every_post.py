@@ -9,7 +9,7 @@ import pytest
 from blackjack.outbound.signing import MOST_RETIRED
 from blackjack.service.access.guests import RENEWALS_AN_HOUR
 from blackjack.web.routes import all_routes
-from tests.books.play import leave_open, seat
+from tests.books.play import leave_open, lose, seat
 from tests.support.client import Client
 from tests.support.crowd import at_once
 from tests.support.endpoint import LOOPBACK, Endpoint
@@ -81,6 +81,11 @@ REQUESTS = {
     "rounds/{id}/act": lambda s: (s.player, s.dealt(), {"action": "stand"}),
     "rounds/{id}/finish": lambda s: (s.operator, s.dealt(), {}),
     "rounds/{id}/void": lambda s: (s.operator, s.undealt(), {"reason": "A mistake"}),
+    "rounds/{id}/adjustments": lambda s: (
+        s.operator,
+        lose(s.operator, s.name)["id"],
+        {"reference": s.name, "player": s.name, "amount": 1, "reason": "Goodwill"},
+    ),
     "tables": lambda s: (s.operator, None, {}),
     "tables/{id}/join": lambda s: (s.player, seat(s.operator)["id"], {}),
     "tables/join": lambda s: (s.player, None, {"code": seat(s.operator, private=True)["invite_code"]}),

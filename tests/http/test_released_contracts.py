@@ -27,6 +27,7 @@ NEW_VALUES = {
     *("player_erasing", "player_has_money", "player_in_play"),
     *("support", "keys", "too_many_keys", "updated", "webhook.test"),
     "price_changed",
+    "adjustment",
 }
 # These come only in place of an event whose record is damaged. The changelog has the upgrade step.
 # `webhook.test` comes only when it is asked for.

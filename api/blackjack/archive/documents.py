@@ -14,7 +14,7 @@ from blackjack.engine.table.state import Table
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Stamp, Unreadable
-from blackjack.store.format.records import TableLogEntry, TransferRecord
+from blackjack.store.format.records import Adjustment, TableLogEntry, TransferRecord
 from blackjack.store.saving import round_links, table_links
 
 DAMAGED = b""
@@ -45,13 +45,23 @@ def table_documents(connection: sa.Connection, rows: Sequence[sa.Row[Any]]) -> d
     return documents
 
 
-def transfer_documents(rows: Sequence[sa.Row[Any]]) -> dict[str, bytes]:
-    """Each row has the columns of `transfers`, and `player_id`."""
+def referenced_documents(kind: str, rows: Sequence[sa.Row[Any]]) -> dict[str, bytes]:
+    """`kind` is `transfer` or `adjustment`. Each row has the columns of that table, and `player_id`."""
     documents = {}
     for row in rows:
-        transfer, stamp = transfer_of(row), Stamp(row.ledger_seq, row.balance_after)
-        documents[keys.transfer(row.reference)] = codec.with_stamps(codec.pack_document(transfer), [stamp])
+        packed = codec.pack_document(transfer_of(row) if kind == "transfer" else _adjustment_of(row))
+        documents[f"{kind}:{row.reference}"] = codec.with_stamps(
+            packed, [Stamp(row.ledger_seq, row.balance_after)]
+        )
     return documents
+
+
+def _adjustment_of(row: sa.Row[Any]) -> Adjustment:
+    reason = json.loads(row.reason or "null")
+    of_round = (row.currency, row.ruleset, row.game, row.bot)
+    return Adjustment(
+        row.reference, row.round_id, row.player_id, row.amount, reason, *of_round, row.created_at
+    )
 
 
 def transfer_of(row: sa.Row[Any]) -> TransferRecord:

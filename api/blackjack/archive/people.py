@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import sqlalchemy as sa
@@ -72,13 +73,16 @@ def ids_of(connection: sa.Connection, numbers: Collection[int]) -> dict[str, str
     return {str(number): id for rows in found for number, id in rows}
 
 
+def known_numbers(connection: sa.Connection, book: str, ids: Collection[str]) -> dict[str, int]:
+    """The numbers of those of these players whom the database has."""
+    found = (connection.execute(_NUMBERS, {"book": book, "ids": some}) for some in in_slices(ids))
+    return {id: number for rows in found for id, number in rows}
+
+
 def _add_players(
     connection: sa.Connection, book: str, ids: Collection[str], aliases_of: AliasesOf | None
 ) -> dict[str, int]:
-    def known(wanted: Collection[str]) -> dict[str, int]:
-        found = (connection.execute(_NUMBERS, {"book": book, "ids": some}) for some in in_slices(wanted))
-        return {id: number for rows in found for id, number in rows}
-
+    known = partial(known_numbers, connection, book)
     numbers = known(ids)
     new = [id for id in ids if id not in numbers]
     if new and aliases_of:

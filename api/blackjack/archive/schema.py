@@ -145,6 +145,7 @@ rounds = sa.Table(
     sa.Index("rounds_by_ruleset", "book", "ruleset", "id"),
     sa.Index("rounds_by_game", "book", "game", "id", **_only("game IS NOT NULL")),
     sa.Index("rounds_by_currency", "book", "currency", "id"),
+    sa.Index("rounds_by_end_reason", "book", "end_reason", "id", **_only("end_reason <> 'played'")),
     sa.Index("long_rounds", "book", "ended_at", **_only(f"ended_at - created_at > {LONG_ROUND_MS}")),
 )
 
@@ -159,6 +160,19 @@ round_players = sa.Table(
     *_wholes("hands", "wins", "blackjacks", "pushes", "losses", "initial_bet", "staked", "returned", "net"),
     _column("rake", Whole),
     sa.Index("round_players_by_player", "player", "round_id"),
+    sa.Index("round_players_by_stake", "book", "staked", "round_id", **_only("staked > 0")),
+    sa.Index("round_players_by_win", "book", "net", "round_id", **_only("net > 0")),
+    sqlite_with_rowid=False,
+)
+
+# A digest of each key and value in a round's metadata.
+round_metadata = sa.Table(
+    "round_metadata",
+    metadata,
+    _column("book", Id, key=True),
+    _column("round_id", Id, key=True),
+    _column("digest", Whole, key=True),
+    sa.Index("round_metadata_by_digest", "book", "digest", "round_id"),
     sqlite_with_rowid=False,
 )
 
@@ -190,6 +204,7 @@ ledger_rows = sa.Table(
     _column("reference", Id, null=True),
     sa.Index("ledger_rows_by_time", "source", "at", "seq"),
     sa.Index("ledger_rows_by_player", "player", "source", "seq", **_only("player IS NOT NULL")),
+    sa.Index("ledger_rows_by_call", "reference", **_only("round_id IS NOT NULL AND reference IS NOT NULL")),
     sa.Index("ledger_rows_by_round", "round_id", **_only("round_id IS NOT NULL")),
     sqlite_with_rowid=False,
 )
@@ -207,6 +222,8 @@ transfers = sa.Table(
     *_wholes("balance_after", "created_at"),
     sa.Index("transfers_by_entry", "source", "entry"),
     sa.Index("transfers_by_time", "book", "created_at", "ledger_seq"),
+    sa.Index("transfers_by_direction", "book", "direction", "created_at", "ledger_seq"),
+    sa.Index("transfers_by_currency", "book", "currency", "created_at", "ledger_seq"),
     sa.Index("transfers_by_player", "player", "created_at", "ledger_seq"),
 )
 
@@ -225,11 +242,12 @@ adjustments = sa.Table(
     _column("currency", Id),
     # As JSON. An erasure clears it.
     _column("reason", sa.Text, null=True),
-    _column("created_at", Whole),
+    *_wholes("balance_after", "created_at"),
     sa.Index("adjustments_by_entry", "source", "entry"),
     sa.Index("adjustments_by_time", "book", "created_at", "ledger_seq"),
+    sa.Index("adjustments_by_currency", "book", "currency", "created_at", "ledger_seq"),
     sa.Index("adjustments_by_player", "player", "created_at", "ledger_seq"),
-    sa.Index("adjustments_by_round", "round_id", "created_at", "ledger_seq"),
+    sa.Index("adjustments_by_round", "book", "round_id"),
 )
 
 table_steps = sa.Table(
@@ -451,7 +469,7 @@ feed = sa.Table(
     _column("id", sa.LargeBinary),
     _column("type", Id),
     _column("at", Whole),
-    # A round's id, a transfer's reference or a key's id.
+    # A round's id, a transfer's or an adjustment's reference, a key's id, or the id of a rolled back debit.
     _column("subject", Id, null=True),
     # The numbers of the players whom the event is about, with spaces between.
     _column("players", sa.Text, null=True),
@@ -464,6 +482,7 @@ feed = sa.Table(
     # Both are JSON. An erasure clears `personal`.
     _column("data", sa.Text, null=True),
     _column("personal", sa.Text, null=True),
+    sa.Index("feed_by_rolled_back_debit", "subject", **_only("type = 'wallet.rolled_back'")),
     sa.Index("feed_by_type", "book", "type", "seq"),
     sa.Index("feed_by_key", "book", "actor_key", "seq", **_only("actor_key IS NOT NULL")),
     sa.Index("feed_by_time", "book", "at", "seq"),
@@ -509,10 +528,13 @@ def _aside(table: sa.Table) -> sa.Table:
     return sa.Table(f"set_aside_{table.name}", metadata, _column("rewind", Whole, key=True), *columns)
 
 
+PARTS_OF_ROUNDS = (round_players, round_metadata)
+"""The tables whose rows have no outbox entry of their own, and go wherever their round does."""
+
 SET_ASIDE = {
     table: _aside(table)
     for table in (
-        round_players,
+        *PARTS_OF_ROUNDS,
         rounds,
         ledger_rows,
         transfers,
@@ -525,4 +547,4 @@ SET_ASIDE = {
         entries,
     )
 }
-"""Where each table's rows go when Redis has lost them. A round's players come before the round."""
+"""Where each table's rows go when Redis has lost them. A round's parts come before the round."""

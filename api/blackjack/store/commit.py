@@ -167,8 +167,7 @@ class Commit:
         posted = self._posted
         wallets = (posted | self._wallets).items()
         entry = LedgerEntry(self.round, self.reference, self._postings, self._calls)
-        # If the transfer was made and archived since the read, only the digest of its reference remains.
-        digest, buckets = keys.reference_digest(self.reference) if self.reference else ("", [])
+        digest, buckets = self._reference_digest() if self.reference else ("", [])
         documents = self._only_read(receipt_name) | self._documents
         names = [
             receipt_name,
@@ -229,6 +228,11 @@ class Commit:
             if data:
                 snapshot.stored[name] = data + stamp if treatment == _STAMPED else data
         return True
+
+    def _reference_digest(self) -> tuple[int, list[str]]:
+        """All that is left of this transfer or adjustment, if it was made and trimmed since the read."""
+        [name] = (name for name in self._documents if name.startswith(keys.REFERENCED))
+        return keys.reference_digest(name)
 
     def _only_read(self, receipt_name: str) -> dict[str, tuple[bytes, int]]:
         """The documents that must be unchanged. An account's solo rounds do not count as a change."""

@@ -239,6 +239,11 @@ def player_open_rounds(player: str) -> str:
     return "player-open-rounds:" + player
 
 
+def round_adjustments(round: str) -> str:
+    """The references of a round's adjustments, until they are trimmed. Its members begin with no time."""
+    return "round-adjustments:" + round
+
+
 def table_rounds(table: str) -> str:
     return "table-rounds:" + table
 
@@ -283,12 +288,19 @@ def named_after(player: str) -> list[str]:
     return [name_of(player) for name_of in (*money, *indexes, *counts)]
 
 
-def reference_digest(reference: str) -> tuple[int, list[str]]:
-    """The digest that is kept of a trimmed transfer's reference, and the sets that may hold it.
+REFERENCED = ("transfer:", "adjustment:")
+"""Prefixes of the documents that are named by an operator's reference, which must work only once."""
+
+
+def reference_digest(name: str) -> tuple[int, list[str]]:
+    """The digest that is kept of a trimmed transfer or adjustment, and the sets that may hold it.
 
     The sets form levels, each with 16 times as many sets as the one before.
     """
-    digest = hashlib.blake2b(reference.encode(), digest_size=12).digest()
+    kind, reference = parse(name)
+    # A reference has no space, so an adjustment's text cannot be that of a transfer.
+    text = reference if kind == "transfer" else f"{kind} {reference}"
+    digest = hashlib.blake2b(text.encode(), digest_size=12).digest()
     return int.from_bytes(digest[:8], signed=True), ["references:" + digest[8:].hex()[:n] for n in range(7)]
 
 

@@ -42,6 +42,8 @@ class Payment(Struct):
     """Whether no more money will move under `round_id`."""
     purpose: Purpose | None = None
     """What to tell an external wallet, if there is no `play` to work it out from."""
+    identity: str | None = None
+    """Names a payment with no `play`. If Redis loses it and it is made again, its credit has the same id."""
 
     def purpose_of_debit(self, player: str) -> Purpose | None:
         if not (self.play and (round := self.play.after)):

@@ -27,6 +27,7 @@ from blackjack.web.problems import Code, HttpRefusal, pointer_to
 from blackjack.web.responses import reply_response
 from blackjack.web.runtime import Runtime
 from blackjack.web.schemas.base import NOTHING, Input, validated
+from blackjack.web.schemas.fields import QueryText
 from blackjack.web.schemas.names import PLAYER_ID
 
 LONGEST_IDEMPOTENCY_KEY = 255
@@ -190,11 +191,12 @@ def _query(schema: Input, query_string: str) -> dict[str, Any]:
     if not query_string:
         return {}
     given: dict[str, str] = {}
-    # Nothing here may hold a space, while player ids and time zones may hold a plus.
+    # Only free text may hold a space, while player ids and time zones may hold a plus.
+    with_spaces = dict(parse_qsl(query_string, keep_blank_values=True))
     for name, value in parse_qsl(query_string.replace("+", "%2B"), keep_blank_values=True):
         if name in given:
             raise invalid([Flaw(pointer_to("", name), "This parameter is repeated. Give it once.")])
-        given[name] = value
+        given[name] = with_spaces[name] if isinstance(schema.fields.get(name), QueryText) else value
     return validated(schema, given)
 
 

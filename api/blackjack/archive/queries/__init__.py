@@ -11,6 +11,7 @@ from blackjack.archive.queries.player_and_transfer_lists import PlayerAndTransfe
 from blackjack.archive.queries.statistics import Statistics
 from blackjack.archive.queries.summary import Summary
 from blackjack.archive.queries.trimmed import TrimmedHistory
+from blackjack.archive.queries.wallet_calls import WalletCalls
 from blackjack.archive.writing import deliveries
 from blackjack.archive.writing.sources import Position, sources_of
 from blackjack.store.keys import Book
@@ -43,6 +44,10 @@ class BookQueries(NamedTuple):
     @property
     def finance(self) -> Finance:
         return Finance(*self)
+
+    @property
+    def wallet_calls(self) -> WalletCalls:
+        return WalletCalls(*self)
 
     @property
     def lists(self) -> PlayerAndTransferLists:

@@ -12,7 +12,7 @@ from blackjack.archive import documents, people
 from blackjack.archive.database import Database
 from blackjack.archive.documents import WholeRound
 from blackjack.archive.ledger_entries import ArchivedEntry
-from blackjack.archive.queries.trimmed import LEDGER, TRANSFERS, TrimmedHistory, row_of
+from blackjack.archive.queries.trimmed import LEDGER, REFERENCED, TrimmedHistory, by_reference, row_of
 from blackjack.archive.schema import (
     books,
     closed_tables,
@@ -23,7 +23,6 @@ from blackjack.archive.schema import (
     rounds,
     sources,
     table_steps,
-    transfers,
 )
 from blackjack.archive.writing import batches, lasting
 from blackjack.engine.table.state import Table
@@ -111,8 +110,10 @@ class InspectedHistory(TrimmedHistory):
     def ids_of_tables_with_steps(self, last_entry: int, at_once: int) -> Iterator[str]:
         return self._values(table_steps.c.table_id, last_entry, at_once)
 
-    def references(self, last_entry: int, at_once: int) -> Iterator[str]:
-        return self._values(transfers.c.reference, last_entry, at_once)
+    def referenced_names(self, last_entry: int, at_once: int) -> Iterator[str]:
+        """The name of every transfer and adjustment."""
+        for kind, table in REFERENCED.items():
+            yield from (f"{kind}:{each}" for each in self._values(table.c.reference, last_entry, at_once))
 
     def _values(self, column: sa.Column[str], last_entry: int, at_once: int) -> Iterator[str]:
         """Every distinct value of the column, lowest first."""
@@ -173,18 +174,29 @@ class InspectedHistory(TrimmedHistory):
             return {name: data for each in singly for name, data in each.items()}
 
     def trimmed_documents(self, names: Sequence[str]) -> dict[str, bytes]:
-        """The named rounds and transfers. Unlike `documents`, one damaged row does not fail the query."""
+        """The named rounds, transfers and adjustments. Unlike `documents`, a damaged row does not fail it."""
         named = [keys.parse(name) for name in names]
         wanted = sa.select(rounds).where(rounds.c.id.in_([id for kind, id in named if kind == "round"]))
         found = self._read(rounds, wanted, self.link.mark) if named else []
         damaged = {keys.round(row.id): documents.DAMAGED for row in found}
-        references = [id for kind, id in named if kind == "transfer"]
-        made = self.transfers(references, self.link.mark) if references else {}
+        made = self.referenced(names, self.link.mark)
         return damaged | self._documents(documents.round_documents, found) | made
 
-    def transfers(self, references: Sequence[str], last_entry: int) -> dict[str, bytes]:
-        found = self._read(transfers, TRANSFERS.where(transfers.c.reference.in_(references)), last_entry)
-        return self._documents(lambda _, rows: documents.transfer_documents(rows), found)
+    def referenced(self, names: Sequence[str], last_entry: int) -> dict[str, bytes]:
+        """The documents of the transfers and adjustments among these names."""
+        return {
+            name: data for kind in REFERENCED for name, data in self._of_kind(kind, names, last_entry).items()
+        }
+
+    def _of_kind(self, kind: str, names: Sequence[str], last_entry: int) -> dict[str, bytes]:
+        table, references = (
+            REFERENCED[kind],
+            [id for its_kind, id in map(keys.parse, names) if its_kind == kind],
+        )
+        if not references:
+            return {}
+        found = self._read(table, by_reference(table, references), last_entry)
+        return self._documents(lambda _, rows: documents.referenced_documents(kind, rows), found)
 
     def steps(self, table: str, after: int, count: int, last_entry: int) -> list[StepCopy]:
         step = table_steps.c
@@ -227,10 +239,10 @@ def _step_in(row: sa.Row[Any]) -> TableLogEntry | None:
 
 
 def _matches_its_commit(row: sa.Row[Any], last: sa.Row[Any]) -> bool:
-    """Whether a row has its commit's round or transfer. In a round, only wallet calls have a reference."""
+    """Whether a row has its commit's round or transfer. In a round, few kinds have a reference."""
     if row.kind == "grant":
         return (row.round_id, row.reference) == (None, None)
     if last.round_id is None:
         return (row.round_id, row.reference) == (None, last.reference)
-    is_a_call = row.kind in ("deposit", "withdrawal")
-    return bool(row.round_id == last.round_id and (row.reference is not None) == is_a_call)
+    has_reference = row.kind in ("deposit", "withdrawal", "adjustment")
+    return bool(row.round_id == last.round_id and (row.reference is not None) == has_reference)

@@ -8,11 +8,14 @@ import sqlalchemy as sa
 from blackjack.archive.database import Database
 from blackjack.archive.schema import (
     HOUSE_TOTALS,
+    PARTS_OF_ROUNDS,
     PLAYER_TOTALS,
+    adjustments,
     closed_tables,
     ledger_quarters,
     ledger_rows,
     players,
+    protections,
     revenue_quarters,
     round_players,
     rounds,
@@ -116,18 +119,28 @@ def strays(database: Database, book: Book, source: int) -> Iterator[tuple[str, i
     def of_source(column: sa.ColumnElement[int]) -> sa.ScalarSelect[int]:
         return sa.select(column).where(sources.c.id == source).scalar_subquery()
 
-    row, transfer, part = ledger_rows.c, transfers.c, round_players.c
+    row = ledger_rows.c
     position, first_seq, last_seq = map(
         of_source, (sources.c.position, sources.c.expired_seq + 1, sources.c.ledger_seq)
     )
     unaccounted: dict[sa.Table, sa.ColumnElement[bool]] = {
         table: (table.c.source != source) | (table.c.entry > position)
-        for table in (rounds, transfers, table_steps, closed_tables)
+        for table in (rounds, transfers, adjustments, table_steps, closed_tables, protections)
     }
     unaccounted[ledger_rows] = (row.source != source) | ~row.seq.between(first_seq, last_seq)
-    unaccounted[round_players] = ~sa.exists().where(rounds.c.book == part.book, rounds.c.id == part.round_id)
-    its_row = (row.source == source, row.seq == transfer.ledger_seq, row.reference == transfer.reference)
-    unaccounted[transfers] |= transfer.ledger_seq.between(first_seq, last_seq) & ~sa.exists().where(*its_row)
+    for table in PARTS_OF_ROUNDS:
+        unaccounted[table] = ~sa.exists().where(
+            rounds.c.book == table.c.book, rounds.c.id == table.c.round_id
+        )
+    # An adjustment that went to an external wallet is followed by its credit, which then ends the commit.
+    for table, rows_after in ((transfers, 0), (adjustments, 1)):
+        seq = table.c.ledger_seq
+        its_row = (
+            row.source == source,
+            row.seq.between(seq - rows_after, seq),
+            row.reference == table.c.reference,
+        )
+        unaccounted[table] |= seq.between(first_seq, last_seq) & ~sa.exists().where(*its_row)
     for table in PLAYER_TOTALS:
         unaccounted[table] = ~sa.exists().where(players.c.number == table.c.player, players.c.book == book.id)
     for table, condition in unaccounted.items():

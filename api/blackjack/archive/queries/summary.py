@@ -86,6 +86,8 @@ class Summary(History):
                 counted[at][f"{currency} {'deposits' if direction == 'in' else 'withdrawals'}"] = int(amount)
             for at, currency, amount in connection.execute(self._of_grants(day)):
                 counted[at][f"{currency} grants"] = int(amount)
+            for at, currency, ruleset, amount in connection.execute(self._of_adjustments(day)):
+                counted[at][f"{currency} {ruleset} adjustments"] = int(amount)
             return counted
 
         return self._ask(ask, report=True)
@@ -114,6 +116,12 @@ class Summary(History):
     def _of_transfers(self, day: Period) -> sa.Executable:
         made = transfers.c
         key = (quarter_of(made.created_at), made.currency, made.direction)
+        ours = (made.book == self._book, made.created_at.between(*day))
+        return sa.select(*key, sa.func.sum(made.amount)).where(*ours).group_by(*key)
+
+    def _of_adjustments(self, day: Period) -> sa.Executable:
+        made = adjustments.c
+        key = (quarter_of(made.created_at), made.currency, made.ruleset)
         ours = (made.book == self._book, made.created_at.between(*day))
         return sa.select(*key, sa.func.sum(made.amount)).where(*ours).group_by(*key)
 

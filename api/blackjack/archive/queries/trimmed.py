@@ -12,13 +12,14 @@ import sqlalchemy as sa
 
 from blackjack.archive import documents, people
 from blackjack.archive.ledger_entries import ArchivedEntry, Expired
+from blackjack.archive.queries import round_search
 from blackjack.archive.queries.history import History
 from blackjack.archive.schema import (
     LONG_ROUND_MS,
+    adjustments,
     closed_tables,
     ledger_rows,
     players,
-    round_players,
     rounds,
     sources,
     table_steps,
@@ -35,16 +36,15 @@ from blackjack.store.history.ledger import Row
 LEDGER = sa.select(ledger_rows, players.c.id.label("player_id")).outerjoin_from(
     ledger_rows, players, players.c.number == ledger_rows.c.player
 )
-TRANSFERS = sa.select(transfers, players.c.id.label("player_id")).join_from(
-    transfers, players, players.c.number == transfers.c.player
-)
+REFERENCED = {"transfer": transfers, "adjustment": adjustments}
+"""The tables whose rows are named by an operator's reference, by the kind of their documents."""
 _ANY_ENTRY = 2**53
 """Above the number of every outbox entry."""
 
 
 class TrimmedHistory(History):
     def documents(self, names: Collection[str]) -> dict[str, bytes]:
-        """The named rounds, tables and transfers that the archive has, in the form that Redis stores."""
+        """The named documents that the archive has, in the form that Redis stores."""
 
         def query(connection: sa.Connection) -> dict[str, bytes]:
             found: dict[str, bytes] = {}
@@ -56,22 +56,23 @@ class TrimmedHistory(History):
             for some in in_slices(_ids_of("table", names)):
                 wanted = closed_tables.select().where(closed_tables.c.id.in_(some))
                 found |= documents.table_documents(connection, self._rows(connection, closed_tables, wanted))
-            for some in in_slices(_ids_of("transfer", names)):
-                wanted = TRANSFERS.where(transfers.c.reference.in_(some))
-                found |= documents.transfer_documents(self._rows(connection, transfers, wanted))
+            for kind, table in REFERENCED.items():
+                for some in in_slices(_ids_of(kind, names)):
+                    rows = self._rows(connection, table, by_reference(table, some))
+                    found |= documents.referenced_documents(kind, rows)
             return found
 
         return self._ask(query)
 
     def holds(self, names: Collection[str], last_entry: int | None = None) -> set[str]:
-        """Which of the named rounds, tables and transfers the archive has."""
+        """Which of the named documents the archive has."""
 
         def query(connection: sa.Connection) -> set[str]:
             held = set()
             for kind, id in (
                 ("round", rounds.c.id),
                 ("table", closed_tables.c.id),
-                ("transfer", transfers.c.reference),
+                *((kind, table.c.reference) for kind, table in REFERENCED.items()),
             ):
                 for some in in_slices(_ids_of(kind, names)):
                     rows = self._rows(connection, id.table, sa.select(id).where(id.in_(some)), last_entry)
@@ -84,27 +85,10 @@ class TrimmedHistory(History):
         self, search: RoundSearch, count: int, below: str | None, least: str | None
     ) -> list[str]:
         """Like `indexes.members`: the highest `count` matches, from `least` up to but excluding `below`."""
-        id, query = rounds.c.id, sa.select(rounds.c.id)
-        if search.player:
-            id = round_players.c.round_id
-            theirs = sa.and_(round_players.c.book == rounds.c.book, id == rounds.c.id)
-            query = query.join_from(round_players, rounds, theirs)
-            query = query.where(round_players.c.player == people.number_of(self._book, search.player))
-        equal = {
-            "table_id": search.table,
-            "ruleset": search.ruleset,
-            "game": search.game,
-            "currency": search.currency,
-        }
-        query = query.where(*(rounds.c[name] == value for name, value in equal.items() if value is not None))
-        if search.ended_since is not None:
-            query = query.where(rounds.c.ended_at >= search.ended_since)
-        if search.ended_until is not None:
-            query = query.where(rounds.c.ended_at <= search.ended_until)
-
         ceiling = _just_above(self.link.newest_round, below)
 
         def ask(connection: sa.Connection) -> list[str]:
+            query, id = round_search.matching(connection, self._book, search)
             if search.ended_since is None:
                 return self._members(connection, rounds, query, id, ids.ROUND, count, ceiling, least)
             # A round that opened well before `ended_since` matches only if it was long. Those are indexed.
@@ -222,10 +206,26 @@ class TrimmedHistory(History):
         )
         return self._ask(lambda connection: connection.scalar(query) or 0)
 
-    def transfers_in_ledger(self, after: int, last_seq: int) -> list[str]:
-        """The references of the transfers whose ledger rows are in that range."""
-        query = sa.select(transfers.c.reference).where(transfers.c.ledger_seq.between(after + 1, last_seq))
-        return self._ask(lambda connection: [row[0] for row in self._rows(connection, transfers, query)])
+    def referenced_in_ledger(self, after: int, last_seq: int) -> dict[str, str | None]:
+        """The transfers and adjustments whose ledger rows are in that range: their rounds, by name."""
+
+        def ask(connection: sa.Connection) -> dict[str, str | None]:
+            found = {}
+            for kind, table in REFERENCED.items():
+                query = table.select().where(table.c.ledger_seq.between(after + 1, last_seq))
+                for row in self._rows(connection, table, query):
+                    found[f"{kind}:{row.reference}"] = row.round_id if table is adjustments else None
+            return found
+
+        return self._ask(ask)
+
+    def adjustments_of_round(self, round_id: str) -> dict[int, str]:
+        """Their references, by the seq of their ledger entry."""
+        made = adjustments.c
+        query = sa.select(made.ledger_seq, made.reference).where(made.round_id == round_id)
+        return self._ask(
+            lambda connection: {row[0]: row[1] for row in self._rows(connection, adjustments, query)}
+        )
 
     def count_steps(self, table: str, first_seq: int) -> int:
         query = sa.select(sa.func.count()).where(
@@ -274,6 +274,14 @@ class TrimmedHistory(History):
             query = query.where(id >= stem + least)
         rows = self._rows(connection, table, query.order_by(id.desc()).limit(count), last_entry)
         return [ids.member(row[0]) for row in rows]
+
+
+def by_reference(table: sa.Table, references: Collection[str]) -> sa.Select[Any]:
+    """These rows of `transfers` or `adjustments`, each with its `player_id`."""
+    query = sa.select(table, players.c.id.label("player_id"))
+    return query.join_from(table, players, players.c.number == table.c.player).where(
+        table.c.reference.in_(references)
+    )
 
 
 def _just_above(newest: str, below: str | None) -> str:

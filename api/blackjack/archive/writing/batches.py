@@ -11,7 +11,18 @@ from blackjack.archive import people, schema
 from blackjack.archive.documents import WholeRound
 from blackjack.archive.ranking import queue
 from blackjack.archive.statements import in_slices, insert_rows
-from blackjack.archive.writing import erasing, feed, lasting, losses, sources, totals, void_reasons
+from blackjack.archive.writing import (
+    adjustments,
+    erasing,
+    feed,
+    lasting,
+    losses,
+    metadata,
+    sources,
+    totals,
+    void_reasons,
+)
+from blackjack.archive.writing.adjustments import MadeAdjustment
 from blackjack.archive.writing.sources import Position, Source
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.round import Outcome, Party, Round
@@ -71,6 +82,7 @@ class ArchiveBatch:
     ledger: list[list[Row]] = field(default_factory=list)
     """The rows of each commit."""
     transfers: list[MadeTransfer] = field(default_factory=list)
+    adjustments: list[MadeAdjustment] = field(default_factory=list)
     steps: list[TableStep] = field(default_factory=list)
     closed_tables: list[ClosedTable] = field(default_factory=list)
     copies: list[lasting.Copy] = field(default_factory=list)
@@ -89,6 +101,7 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
         erasing.erase_by_number(connection, book, number, check, alias, batch.now)
     rounds = _new_rounds(connection, book, batch.rounds)
     transfers = _new_transfers(connection, book, batch.transfers)
+    batch.adjustments = adjustments.only_new(connection, book, batch.adjustments)
     tables = [ClosedTable(entry, sealed(table)) for entry, table in batch.closed_tables]
     numbers = people.to_numbers(
         connection,
@@ -103,12 +116,15 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
             *lasting.players_of(batch.copies),
             *(row.posting.player for rows in batch.ledger for row in rows if row.posting.player),
             *(each.transfer.player for each in transfers),
+            *(each.adjustment.player for each in batch.adjustments),
             *(each.actor.player for each in batch.entries.values() if each.actor and each.actor.player),
             *(note.player for each in batch.entries.values() for note in each.notes if note.player),
         ],
         batch.aliases_of,
     )
     insert_rows(connection, schema.entries, [(source.id, *each, batch.now) for each in batch.positions])
+    # This comes first, since making a round's row takes the metadata out of the round.
+    metadata.add(connection, book, (each.whole.round for each in rounds))
     insert_rows(connection, schema.rounds, [_round_row(source, each) for each in rounds])
     parts = [row for each in rounds for row in parts_of(book, each.whole.round)]
     insert_rows(connection, schema.round_players, parts)
@@ -122,6 +138,7 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
         insert_rows(connection, table, rows, skip_repeats=True)
     if seqs := [row.seq for rows in batch.ledger for row in rows]:
         totals.add_ledger(connection, source.id, min(seqs), max(seqs))
+    adjustments.add(connection, source, batch.adjustments, numbers)
     lasting.write(connection, book, source.id, batch.copies, numbers)
     played = {player: batch.now + queue.AFTER_PLAY_MS for _, _, player, *_ in parts}
     protected = {numbers[player]: batch.now for player in lasting.players_of(batch.copies)}
@@ -145,6 +162,12 @@ def _events(
     """The batch's feed events, in the outbox's order. The rounds must already name players by number."""
     actors = {entry: feed.actor_columns(content.actor, numbers) for entry, content in batch.entries.items()}
     unknown, events = feed.actor_columns(None, numbers), []
+
+    def actor_of(entry: int, name: str) -> tuple[Any, ...]:
+        # A record that was found through the ledger has another commit's entry, whose actor is not its own.
+        is_named = entry in batch.entries and Change(name) in batch.entries[entry].changes
+        return actors[entry] if is_named else unknown
+
     for entry, whole, _, next_seed_hash in rounds:
         round, actor = whole.round, actors.get(entry, unknown)
         assert round.ended_at is not None
@@ -155,10 +178,12 @@ def _events(
         events.append((entry, event))
     for entry, transfer, _ in transfers:
         subject, at, owner = transfer.reference, transfer.created_at, numbers[transfer.player]
-        # A transfer that was found through the ledger has another commit's entry, whose actor is not its own.
-        is_named = entry in batch.entries and Change(keys.transfer(subject)) in batch.entries[entry].changes
-        actor = actors[entry] if is_named else unknown
+        actor = actor_of(entry, keys.transfer(subject))
         events.append((entry, feed.event_about(book, feed.TRANSFER_CREATED, subject, at, [owner], actor)))
+    for entry, adjustment, _ in batch.adjustments:
+        note = adjustments.note_of(adjustment, keys.Book(book).live)
+        actor = actor_of(entry, keys.adjustment(adjustment.reference))
+        events.append((entry, feed.event_of(book, note, note.at, None, actor, numbers)))
     for entry, token, _ in batch.positions:
         if content := batch.entries.get(entry):
             for index, note in enumerate(content.notes):
@@ -193,9 +218,9 @@ def sealed(table: Table) -> Table:
 def _round_row(source: Source, ended: EndedRound) -> tuple[Any, ...]:
     round = ended.whole.round
     # Metadata goes in a column of its own, where an erasure can clear it.
-    metadata, round.metadata = people.as_json(round.metadata), {}
+    as_json, round.metadata = people.as_json(round.metadata), {}
     document = codec.with_stamps(codec.pack_document(ended.whole), ended.stamps)
-    return source.book.id, round.id, source.id, ended.entry, *round_facts(round), metadata, document
+    return source.book.id, round.id, source.id, ended.entry, *round_facts(round), as_json, document
 
 
 def round_facts(round: Round) -> tuple[Any, ...]:

@@ -4,8 +4,16 @@ import sqlalchemy as sa
 
 from blackjack.archive import people
 from blackjack.archive.ranking import saving
-from blackjack.archive.schema import SET_ASIDE, display_names, players, round_players, rounds, transfers
-from blackjack.archive.writing import feed, lasting, vacuuming, void_reasons
+from blackjack.archive.schema import (
+    SET_ASIDE,
+    display_names,
+    players,
+    round_metadata,
+    round_players,
+    rounds,
+    transfers,
+)
+from blackjack.archive.writing import adjustments, feed, lasting, vacuuming, void_reasons
 from blackjack.store.history.erasures import check_digits, new_alias
 
 
@@ -49,6 +57,7 @@ def _erase(connection: sa.Connection, book: str, number: int, alias: str, now: i
     changed += connection.execute(display_names.delete().where(display_names.c.player == number)).rowcount
     changed += feed.forget_personal(connection, book, number)
     changed += _forget_metadata(connection, book, number)
+    changed += adjustments.forget_reasons(connection, number)
     changed += lasting.forget_player(connection, book, number)
     changed += saving.forget_player(connection, book, number)
     if changed:
@@ -59,12 +68,12 @@ def _erase(connection: sa.Connection, book: str, number: int, alias: str, now: i
 def _forget_metadata(connection: sa.Connection, book: str, number: int) -> int:
     """Clears the metadata of a player's solo rounds and transfers. Returns how many rows had any."""
     changed = 0
-    for its_rounds, parts, its_transfers in (
-        (rounds, round_players, transfers),
-        (SET_ASIDE[rounds], SET_ASIDE[round_players], SET_ASIDE[transfers]),
-    ):
+    tables = [rounds, round_players, round_metadata, transfers]
+    for its_rounds, parts, digests, its_transfers in (tables, [SET_ASIDE[table] for table in tables]):
         played = its_rounds.c.id.in_(sa.select(parts.c.round_id).where(parts.c.player == number))
         solo = sa.and_(its_rounds.c.book == book, played, its_rounds.c.table_id.is_(None))
+        of_solo = digests.c.round_id.in_(sa.select(its_rounds.c.id).where(solo))
+        connection.execute(digests.delete().where(digests.c.book == book, of_solo))
         for table, theirs in ((its_rounds, solo), (its_transfers, its_transfers.c.player == number)):
             emptied = table.update().where(theirs, table.c.metadata.is_not(None)).values(metadata=None)
             changed += connection.execute(emptied).rowcount

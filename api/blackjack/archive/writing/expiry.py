@@ -4,6 +4,7 @@ import sqlalchemy as sa
 
 from blackjack.archive.ranking import queue
 from blackjack.archive.schema import (
+    PARTS_OF_ROUNDS,
     SET_ASIDE,
     closed_tables,
     entries,
@@ -14,7 +15,6 @@ from blackjack.archive.schema import (
     player_quarters,
     revenue_quarters,
     rewinds,
-    round_players,
     rounds,
     sources,
     table_steps,
@@ -88,7 +88,7 @@ def _expire_rounds(connection: sa.Connection, book: Book, entry: int, before: in
         (rounds.c.status != "settled") | (rounds.c.ended_at <= expired_at),
     )
     old = connection.scalars(query.limit(AT_ONCE)).all()
-    for table in (round_players, void_reason_players):
+    for table in (*PARTS_OF_ROUNDS, void_reason_players):
         connection.execute(table.delete().where(table.c.book == book.id, table.c.round_id.in_(old)))
     connection.execute(rounds.delete().where(rounds.c.book == book.id, rounds.c.id.in_(old)))
     return bool(old)

@@ -13,6 +13,8 @@ from blackjack.archive.statements import in_slices, insert_rows, upsert
 from blackjack.store.format.records import Actor, FeedNote
 
 ROUND_ENDED, TRANSFER_CREATED = "round.ended", "transfer.created"
+ADJUSTMENT_CREATED = "adjustment.created"
+WALLET_ROLLED_BACK = "wallet.rolled_back"
 KEY_TYPES = ("key.created", "key.revoked")
 SHORT_LIVED = ("turn.awaited", "table.joined", "table.left")
 SHORT_LIFE_MS = 7 * 24 * 60 * 60 * 1000
@@ -66,7 +68,8 @@ def event_of(
     id = event_id(book, note.type, note.subject, at) if note.subject else event_id(book, place)
     player = str(numbers[note.player]) if note.player else None
     data, personal = people.as_json(note.data | dict.fromkeys(note.personal)), people.as_json(note.personal)
-    return Event._make((id, note.type, at, note.subject, player, *actor, None, data, personal))
+    subject = note.data.get("debit") if note.type == WALLET_ROLLED_BACK else note.subject
+    return Event._make((id, note.type, at, subject, player, *actor, None, data, personal))
 
 
 def actor_columns(actor: Actor | None, numbers: Mapping[str, int]) -> tuple[Any, ...]:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import msgspec
 import sqlalchemy as sa
 
-from blackjack.archive import schema
+from blackjack.archive import people, schema
 from blackjack.archive.statements import in_slices, insert_rows
 from blackjack.engine.rules import BUILT_IN
 from blackjack.store import keys
@@ -134,16 +134,17 @@ def write(
 
 def read(connection: sa.Connection, book: str, kind: Kind, ids: Collection[str]) -> dict[str, Columns]:
     """The copies of these documents by id, in the form that `kind.columns` gives."""
-    table, players = kind.key.table, schema.players.c
+    table = kind.key.table
     others = [column for column in table.c if column.name not in ("book", "source", "entry", kind.key.name)]
-    id = players.id if kind.is_of_players else kind.key
-    query = sa.select(id, *others).where(table.c.book == book)
-    if kind.is_of_players:
-        query = query.where(players.book == book, players.number == kind.key)
+    known: Mapping[str, object] = (
+        people.known_numbers(connection, book, ids) if kind.is_of_players else {id: id for id in ids}
+    )
+    id_of = {key: id for id, key in known.items()}
+    query = sa.select(kind.key, *others).where(table.c.book == book)
     return {
-        row[0]: {column.name: value for column, value in zip(others, row[1:], strict=True)}
-        for some in in_slices(ids)
-        for row in connection.execute(query.where(id.in_(some)))
+        id_of[row[0]]: {column.name: value for column, value in zip(others, row[1:], strict=True)}
+        for some in in_slices(id_of)
+        for row in connection.execute(query.where(kind.key.in_(some)))
     }
 
 

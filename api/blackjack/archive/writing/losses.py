@@ -10,18 +10,31 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from blackjack.archive import people
-from blackjack.archive.schema import SET_ASIDE, feed_losses, ledger_rows, players, rewinds, rounds, transfers
+from blackjack.archive.schema import (
+    SET_ASIDE,
+    adjustments,
+    feed_losses,
+    ledger_rows,
+    players,
+    rewinds,
+    rounds,
+    transfers,
+)
 from blackjack.archive.schema import feed as feed_rows
 from blackjack.archive.statements import in_slices, insert_rows
 from blackjack.archive.writing import feed
-from blackjack.archive.writing.feed import ROUND_ENDED, TRANSFER_CREATED, Event
+from blackjack.archive.writing.feed import ADJUSTMENT_CREATED, ROUND_ENDED, TRANSFER_CREATED, Event
 
 MOST_IDS_AN_EVENT = 1000
-_TABLES = {ROUND_ENDED: (rounds, "id", "ended_at"), TRANSFER_CREATED: (transfers, "reference", "created_at")}
+_TABLES = {
+    ROUND_ENDED: (rounds, "id", "ended_at"),
+    TRANSFER_CREATED: (transfers, "reference", "created_at"),
+    ADJUSTMENT_CREATED: (adjustments, "reference", "created_at"),
+}
 
 
 class EventKey(NamedTuple):
-    """Identifies a round's end or a transfer. It includes the time, as an id can be reused after a rewind."""
+    """Identifies a round's end, a transfer or an adjustment. An id alone can be reused after a rewind."""
 
     type: str
     subject: str
@@ -42,7 +55,7 @@ def rewinds_of(connection: sa.Connection, book: str) -> list[Rewind]:
 
 
 def set_aside_by(connection: sa.Connection, rewind: Rewind) -> Iterator[list[EventKey]]:
-    """The rounds and transfers that a rewind set aside, a page at a time."""
+    """The rounds, transfers and adjustments that a rewind set aside, a page at a time."""
     for type, (table, id, at) in _TABLES.items():
         aside = SET_ASIDE[table].c
         query = sa.select(aside[id], aside[at]).where(aside.rewind == rewind.number).order_by(aside[at])
@@ -72,6 +85,7 @@ def record_rewind(
             "ledger_seq": ledger_seq,
             "rounds": [each.subject for each in part if each.type == ROUND_ENDED],
             "transfers": [each.subject for each in part if each.type == TRANSFER_CREATED],
+            "adjustments": [each.subject for each in part if each.type == ADJUSTMENT_CREATED],
         }
         events.append(Event(id, "book.rewound", now, None, None, data=people.as_json(data)))
         insert_rows(connection, feed_losses, [(book, *each, id) for each in part], skip_repeats=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from blackjack.archive.ranking import queue
-from blackjack.archive.schema import SET_ASIDE, entries, ledger_rows, rewinds, round_players, rounds
+from blackjack.archive.schema import PARTS_OF_ROUNDS, SET_ASIDE, entries, ledger_rows, rewinds, rounds
 from blackjack.archive.writing import sources, totals
 from blackjack.archive.writing.sources import Position, Source
 
@@ -74,7 +74,7 @@ def _set_aside(connection: sa.Connection, source: Source, after: Position, now: 
     noted = rewinds.insert().values(book=source.book.id, source=source.id, at=now, **after._asdict())
     rewind = connection.execute(noted.returning(rewinds.c.number)).scalar_one()
     for table, aside in SET_ASIDE.items():
-        if table is round_players:
+        if table in PARTS_OF_ROUNDS:
             their_rounds = sa.select(rounds.c.id).where(
                 rounds.c.source == source.id, rounds.c.entry > after.entry
             )
@@ -99,7 +99,7 @@ def _bring_back(connection: sa.Connection, source: Source, branch: StoredEntry) 
     kept_rows = SET_ASIDE[ledger_rows].c
     first_seq = connection.scalar(sa.select(sa.func.min(kept_rows.seq)).where(kept_rows.rewind == rewind))
     for table, aside in SET_ASIDE.items():
-        if table is round_players:
+        if table in PARTS_OF_ROUNDS:
             their_rounds = sa.select(kept_rounds.id).where(
                 kept_rounds.rewind == rewind, kept_rounds.entry <= last_entry
             )

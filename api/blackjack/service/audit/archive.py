@@ -22,7 +22,7 @@ from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
-from blackjack.store.format.records import TransferRecord
+from blackjack.store.format.records import Adjustment, TransferRecord
 from blackjack.store.history import inspection, trimming
 from blackjack.store.keys import Book
 from blackjack.store.outbox.link import read_link
@@ -88,20 +88,24 @@ def copy_flaws(copy: Copy, is_in_redis: bool, mark: int) -> Iterator[str]:
 
 
 def check_transfers(scope: Scope) -> Iterator[Finding]:
-    """Checks that Redis would refuse each archived reference again. `check_ledger` covers the amounts."""
+    """Checks that Redis would refuse the reference of each archived transfer and adjustment again.
+
+    `check_ledger` covers the amounts.
+    """
     redis, book, history = scope.redis, scope.book, scope.history()
     if history is None:
         return
-    for references in batches(history.references(scope.copied.entry, inspection.PAGE), inspection.PAGE):
+    for names in batches(history.referenced_names(scope.copied.entry, inspection.PAGE), inspection.PAGE):
         scope = scope.for_next_page()
-        stored = inspection.documents(redis, book, [*map(keys.transfer, references)])
-        has_digests = trimming.was_dropped(redis, book, references)
-        copies = history.transfers(references, scope.copied.entry)
+        stored = inspection.documents(redis, book, names)
+        has_digests = trimming.was_dropped(redis, book, names)
+        copies = history.referenced(names, scope.copied.entry)
         for (name, data), has_digest in zip(stored.items(), has_digests, strict=True):
             if data is None and not has_digest:
                 yield scope.fault(name, "has left Redis without a digest, so its reference would work again")
+            type = TransferRecord if keys.parse(name)[0] == "transfer" else Adjustment
             try:
-                if not is_same_document(scope, name, data or b"", copies.get(name, b""), TransferRecord):
+                if not is_same_document(scope, name, data or b"", copies.get(name, b""), type):
                     yield scope.fault(name, DIFFERS)
             except Unreadable:
                 yield scope.fault(name, f"cannot be read {IN_THE_ARCHIVE}")

@@ -18,6 +18,7 @@ from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.games import Game, GameCount
 from blackjack.store.format.records import (
     Account,
+    Adjustment,
     Debited,
     ExternalWallet,
     Invite,
@@ -40,6 +41,7 @@ _KINDS: dict[str, type] = {
     "game-version": Game,
     keys.GAME_COUNT: GameCount,
     "transfer": TransferRecord,
+    "adjustment": Adjustment,
     "outside-wallet": ExternalWallet,
     "wallet-call": WalletCall,
     "debited": Debited,
@@ -81,7 +83,7 @@ def _check(scope: Scope, names: list[str]) -> Iterator[Finding]:
             yield from check_bots(scope, record)
         if isinstance(record, WalletCall):
             yield from check_call(scope, record, data or b"")
-        if isinstance(record, TransferRecord):
+        if isinstance(record, TransferRecord | Adjustment):
             stamps = codec.stamps_of(data or b"")
             transfers[name] = stamps[0].last_seq if stamps else 0
     yield from _check_transfers(scope, transfers)
@@ -96,12 +98,12 @@ def _check(scope: Scope, names: list[str]) -> Iterator[Finding]:
 
 
 def _check_transfers(scope: Scope, seqs: dict[str, int]) -> Iterator[Finding]:
-    """Checks that each transfer has a ledger entry. `check_ledger` compares their contents."""
+    """Checks that each transfer or adjustment has a ledger entry. `check_ledger` compares their contents."""
     entries = ledger.entries_at(scope.redis, scope.book, list(seqs.values()))
     trimmed = ledger.trimmed(scope.redis, scope.book).last_seq if seqs else 0
     for name, entry in zip(seqs, entries, strict=True):
         try:
-            found = 0 < entry.last_seq <= trimmed or entry.rows()[-1].reference == keys.parse(name)[1]
+            found = 0 < entry.last_seq <= trimmed or any(row.referenced == name for row in entry.rows())
         except Unreadable:
             found = bool(entry.fields)
         if not found:

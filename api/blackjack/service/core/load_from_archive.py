@@ -1,10 +1,11 @@
-"""Loading rounds, tables and transfers from Redis, or from the SQL archive once Redis has trimmed them.
+"""Loading history from Redis, or from the SQL archive once Redis has trimmed them.
 
 Redis is always read first. History is archived before it is trimmed, so whatever that read misses is
 already in the archive. In the other order, a record could move between the two reads and be missed by both.
 """
 
 from collections.abc import Callable, Collection, Sequence
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from blackjack.archive.errors import ArchiveUnavailable
@@ -22,7 +23,7 @@ from blackjack.store.snapshot import Snapshot, load
 if TYPE_CHECKING:
     from blackjack.archive.queries.trimmed import TrimmedHistory
 
-_ARCHIVED_PREFIXES = ("round:", "table:", "transfer:")
+_ARCHIVED_PREFIXES = ("round:", "table:", *keys.REFERENCED)
 
 
 def trimmed_history(
@@ -75,14 +76,12 @@ def _placeholder_account(player: str) -> Account:
 
 
 def load_from_archive(request: Request, missing: Collection[str]) -> dict[str, bytes | None]:
-    """The trimmed documents among `missing`. A transfer of which only a digest is left maps to None."""
+    """The trimmed documents among `missing`. One of which only a digest is left maps to None."""
     redis, book = request.redis, request.caller.book
-    references = [id for kind, id in map(keys.parse, missing) if kind == "transfer"]
-    dropped = trimming.was_dropped(redis, book, references) if references else []
-    found: dict[str, bytes | None] = {
-        keys.transfer(reference): None for reference, was in zip(references, dropped, strict=True) if was
-    }
-    if not found and len(missing) == len(references):
+    referenced = [name for name in missing if name.startswith(keys.REFERENCED)]
+    dropped = trimming.was_dropped(redis, book, referenced) if referenced else []
+    found: dict[str, bytes | None] = dict.fromkeys(compress(referenced, dropped))
+    if not found and len(missing) == len(referenced):
         return found
 
     def wanted(link: Link) -> list[str]:

@@ -27,10 +27,13 @@ MOST_TO_WAIT_FOR = 5000
 """With more old history than this left for the archiver to scan, a request fails without waiting."""
 
 
-def require_current_archive(request: Request, *, up_to_now: bool = False) -> "BookQueries":
+def require_current_archive(
+    request: Request, *, up_to_now: bool = False, with_protections: bool = False
+) -> "BookQueries":
     """The queries for the caller's book. Raises `ArchiveUnavailable` unless the database has all of it.
 
     The database may be a little behind Redis. With `up_to_now` it must have every earlier commit.
+    `with_protections` also waits for the scan that copies those which an earlier release left in Redis.
     """
     archive, book = request.require_archive(), request.caller.book
     give_up_at, first = time.monotonic() + WAIT_SECONDS, None
@@ -46,6 +49,7 @@ def require_current_archive(request: Request, *, up_to_now: bool = False) -> "Bo
             link
             and position
             and _is_complete(link, position, page)
+            and (link.is_scanned or not with_protections)
             and (not up_to_now or _has_caught_up(position, first))
         ):
             return archive.of_book(book, replace(link, mark=position.entry, mark_token=position.token))

@@ -12,13 +12,14 @@ from blackjack.service.history.cursors import walk
 from blackjack.service.history.feed import FeedFilter, read_page
 from blackjack.service.history.ledger import LedgerFilter, read_ledger
 from blackjack.service.history.lists import RoundFilter, round_listing
-from blackjack.service.history.player_and_transfer_lists import transfer_listing
+from blackjack.service.history.player_and_transfer_lists import adjustment_listing, transfer_listing
 from blackjack.service.history.redaction import Redaction
 from blackjack.service.money.players import present_to_operator, suspension_view
 from blackjack.service.transaction import Effect, catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.format import ids
 from blackjack.store.history import inspection
+from blackjack.store.history.indexes import MoneySearch
 from blackjack.store.outbox.link import read_link
 from blackjack.store.snapshot import load
 
@@ -47,7 +48,8 @@ def export_player(request: Request, player: str, event_types: frozenset[str], fu
     lists: dict[str, Iterator[Sequence[Any]]] = {
         "rounds": walk(request, round_listing(request, RoundFilter(player=player)), AT_ONCE),
         "ledger": _ledger(request, player),
-        "transfers": walk(request, transfer_listing(archived, player), AT_ONCE),
+        "transfers": walk(request, transfer_listing(archived, MoneySearch(player)), AT_ONCE),
+        "adjustments": walk(request, adjustment_listing(archived, MoneySearch(player)), AT_ONCE),
         "display_names": _display_names(request, archived, player),
         "suspensions": iter([[suspension_view(account, each, with_reason=True) for each in held]]),
         "events": _events(request, FeedFilter(0, event_types, player, AT_ONCE)),
@@ -64,6 +66,7 @@ def _redacted(export: Export, redaction: Redaction) -> Export:
 
     redacted = {
         "rounds": each_of("rounds", redaction.round),
+        "adjustments": each_of("adjustments", redaction.adjustment),
         "suspensions": each_of("suspensions", redaction.suspension),
         "events": each_of("events", redaction.event),
     }

@@ -9,6 +9,7 @@ from blackjack.engine.views.view import View
 from blackjack.pacing import batches
 from blackjack.service.core.caller import Request
 from blackjack.service.core.load_from_archive import load_from_archive, trimmed_history
+from blackjack.service.history.adjustments import adjustments_of_round
 from blackjack.service.history.ledger_reader import AnyEntry, LedgerReader
 from blackjack.service.history.lists import DEFAULT_LIMIT
 from blackjack.store import keys
@@ -83,7 +84,8 @@ def _rows_of_round(request: Request, reader: _Reader, id: str, wanted: LedgerFil
     if data is None:
         return
     codec.unpack_document(name, data, RoundRecord)
-    seqs = [stamp.last_seq for stamp in codec.stamps_of(data) if stamp.last_seq > wanted.after]
+    own = [stamp.last_seq for stamp in codec.stamps_of(data)]
+    seqs = [seq for seq in (*own, *sorted(adjustments_of_round(request, id))) if seq > wanted.after]
     for some in batches(seqs, max(wanted.limit + 1, DEFAULT_LIMIT)):
         entries = reader.entries_of_rounds({id: some}).values()
         yield from _unpacked((entry for entry in entries if not _has_expired(reader, entry)), wanted)
@@ -139,5 +141,7 @@ def _accounts(row: Row) -> tuple[str, str]:
             return wallet, round
         case "payout" | "refund":
             return round, wallet
+        case "adjustment":
+            return "house", wallet
         case "house":
             return (round, "house") if posting.amount > 0 else ("house", round)

@@ -1,10 +1,14 @@
 """Listing rounds, tables and rule sets, from the indexes in Redis and then from the archive."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from blackjack.engine.round import Round
+from msgspec.structs import replace
+
+from blackjack.archive.errors import ArchiveUnavailable
+from blackjack.engine.round import EndReason, Party, Round
 from blackjack.engine.rules import BUILT_IN
 from blackjack.engine.table.state import Table
 from blackjack.engine.views.view import View
@@ -12,6 +16,7 @@ from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.load_from_archive import load_from_either_store, trimmed_history
 from blackjack.service.core.presenting import readable_table, show_round, show_table
 from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.service.history.current_archive import require_current_archive
 from blackjack.service.history.cursors import Listing, page
 from blackjack.service.play.rulesets import show_ruleset
 from blackjack.store import keys
@@ -26,6 +31,7 @@ if TYPE_CHECKING:
     from blackjack.archive.queries.trimmed import TrimmedHistory
 
 DEFAULT_LIMIT = 50
+_ABOVE_EVERY_MEMBER = "~"
 
 
 class RoundFilter(NamedTuple):
@@ -39,6 +45,11 @@ class RoundFilter(NamedTuple):
     ruleset: str | None = None
     game: str | None = None
     currency: str | None = None
+    end_reason: EndReason | None = None
+    min_stake: int | None = None
+    min_win: int | None = None
+    metadata_key: str | None = None
+    metadata_value: str | None = None
     limit: int = DEFAULT_LIMIT
     cursor: str | None = None
 
@@ -53,7 +64,30 @@ class RoundFilter(NamedTuple):
             and (self.ended_since is None or (not round.is_open and ended_at >= self.ended_since))
             and (self.ended_until is None or (not round.is_open and ended_at <= self.ended_until))
             and (self.player is None or (party is not None and round.takes_part(party)))
+            and self.end_reason in (None, round.end_reason)
+            and (self.metadata_key is None or round.metadata.get(self.metadata_key) == self.metadata_value)
+            and (
+                not (self.min_stake or self.min_win)
+                or any(self._has_amounts(round, each) for each in round.parties)
+            )
         )
+
+    def _has_amounts(self, round: Round, party: Party) -> bool:
+        if round.is_open or self.player not in (None, party.player):
+            return False
+        staked = sum(result.staked for result in round.results_of(party.player))
+        return staked >= (self.min_stake or 0) and (self.min_win is None or (party.net or 0) >= self.min_win)
+
+    @property
+    def may_admit_open_rounds(self) -> bool:
+        needs_an_end = (self.end_reason, self.min_stake, self.min_win, self.ended_since, self.ended_until)
+        return self.status != "ended" and all(each is None for each in needs_an_end)
+
+    @property
+    def needs_the_archives_indexes(self) -> bool:
+        """Whether Redis could find the matches only by reading every round of the book."""
+        is_search = bool(self.end_reason or self.min_stake or self.min_win or self.metadata_key)
+        return is_search and not (self.player or self.table or self.status == "open")
 
     def smallest_index(self) -> str:
         if self.status == "open" and self.player:
@@ -139,6 +173,17 @@ def _round_members(request: Request, wanted: RoundFilter, count: int, below: str
             redis, book, index, 1 if wanted.table and not wanted.player else count, below, least
         )
 
+    search = RoundSearch(*(getattr(wanted, name) for name in RoundSearch._fields))
+    if wanted.needs_the_archives_indexes and request.archive:
+        # Open rounds are read first, so that one which ends meanwhile is found in the archive.
+        still_open = indexes.members(
+            redis, book, [keys.OPEN_ROUNDS] if wanted.may_admit_open_rounds else [], count, below, least
+        )
+        # While the database is down or behind, the rounds in Redis can still be read one by one.
+        with suppress(ArchiveUnavailable):
+            ended = _all_ended_rounds(request).round_members(search, count, below, least)
+            return sorted({*still_open, *ended}, reverse=True)[:count]
+
     # The archive finds the few rounds that opened long before they ended, which spares Redis a long walk.
     least_in_redis = least
     if wanted.ended_since is not None and request.archive:
@@ -147,7 +192,6 @@ def _round_members(request: Request, wanted: RoundFilter, count: int, below: str
             least_in_redis = max(least or "", history.opened_lately(wanted.ended_since))
     in_redis = indexes.members(redis, book, index, count, below, least_in_redis)
     stopped_early = least_in_redis != least and len(in_redis) < count
-    search = RoundSearch(*(getattr(wanted, name) for name in RoundSearch._fields))
     return _merged_with_archive(
         request,
         in_redis,
@@ -155,6 +199,12 @@ def _round_members(request: Request, wanted: RoundFilter, count: int, below: str
         lambda link: stopped_early or _may_include_trimmed(link.newest_round, in_redis, count, least),
         lambda history: history.round_members(search, count, below, least),
     )
+
+
+def _all_ended_rounds(request: Request) -> "TrimmedHistory":
+    """The queries for every round that has ended by now, whether or not Redis has trimmed it."""
+    queries = require_current_archive(request, up_to_now=True)
+    return queries._replace(link=replace(queries.link, newest_round=_ABOVE_EVERY_MEMBER)).trimmed
 
 
 def _merged_with_archive(

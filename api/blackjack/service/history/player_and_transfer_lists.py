@@ -1,40 +1,83 @@
-"""Listing players and transfers. The archive gives their order, and each is then loaded by its id."""
+"""Listing players, transfers and adjustments. The archive gives their order, and each is loaded by its id."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.load_from_archive import load_from_either_store
+from blackjack.service.core.presenting import readable_round
+from blackjack.service.history.adjustments import adjustments_of_round
 from blackjack.service.history.current_archive import require_current_archive
 from blackjack.service.history.cursors import Listing, page
 from blackjack.service.history.lists import DEFAULT_LIMIT
+from blackjack.service.money.adjustments import present_adjustment
 from blackjack.service.money.players import present_to_operator
 from blackjack.service.money.transfers import present_transfer
-from blackjack.service.transaction import Effect
+from blackjack.service.transaction import Effect, catch_up_and_load
 from blackjack.store import keys
+from blackjack.store.history.indexes import MoneySearch, PlayerSearch
 from blackjack.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from blackjack.archive.queries.player_and_transfer_lists import PlayerAndTransferLists
 
 
-def list_players(request: Request, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Reply:
-    lists = require_current_archive(request).lists
-    listing = _listing("players", lists.players, keys.account, present_to_operator)
-    return page(request, listing, limit, cursor)
+def list_players(
+    request: Request, limit: int = DEFAULT_LIMIT, cursor: str | None = None, **filters: Any
+) -> Reply:
+    """`filters` are the fields of `PlayerSearch`."""
+    search = PlayerSearch(**filters)
+    # A search waits for the archiver, so that staff find a player whom they have just suspended.
+    lists = require_current_archive(
+        request, up_to_now=any(search) and cursor is None, with_protections=search.status is not None
+    ).lists
+    find = partial(lists.players, search, catch_up_and_load(request, []).now)
+    # The two orders have different positions, so a cursor of one must not work in the other.
+    name = "players by id" if search.id_prefix else "players"
+    return page(request, _listing(name, find, keys.account, present_to_operator), limit, cursor)
 
 
 def list_transfers(
-    request: Request, player: str | None = None, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+    request: Request, limit: int = DEFAULT_LIMIT, cursor: str | None = None, **filters: Any
 ) -> Reply:
+    """`filters` are the fields of `MoneySearch`."""
     # The first page waits for the archiver, so that an operator finds a transfer that they have just made.
     lists = require_current_archive(request, up_to_now=cursor is None).lists
-    return page(request, transfer_listing(lists, player), limit, cursor)
+    return page(request, transfer_listing(lists, MoneySearch(**filters)), limit, cursor)
 
 
-def transfer_listing(lists: "PlayerAndTransferLists", player: str | None) -> Listing:
-    return _listing("transfers", partial(lists.transfers, player), keys.transfer, present_transfer)
+def transfer_listing(lists: "PlayerAndTransferLists", search: MoneySearch) -> Listing:
+    return _listing("transfers", partial(lists.transfers, search), keys.transfer, present_transfer)
+
+
+def list_adjustments(
+    request: Request, limit: int = DEFAULT_LIMIT, cursor: str | None = None, **filters: Any
+) -> Reply:
+    """`filters` are the fields of `MoneySearch`."""
+    lists = require_current_archive(request, up_to_now=cursor is None).lists
+    return page(request, adjustment_listing(lists, MoneySearch(**filters)), limit, cursor)
+
+
+def adjustment_listing(lists: "PlayerAndTransferLists", search: MoneySearch) -> Listing:
+    return _listing("adjustments", partial(lists.adjustments, search), keys.adjustment, present_adjustment)
+
+
+def list_round_adjustments(
+    request: Request, round_id: str, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+) -> Reply:
+    """Unlike the other lists here, this one needs no archive."""
+    readable_round(load_from_either_store(request, [keys.round(round_id)]), request.caller, round_id)
+    newest_first = sorted(adjustments_of_round(request, round_id).items(), reverse=True)
+
+    def find(count: int, below: str | None) -> dict[str, str]:
+        rest = [(str(seq), reference) for seq, reference in newest_first if below is None or seq < int(below)]
+        return dict(rest[:count])
+
+    return page(
+        request, _listing("round adjustments", find, keys.adjustment, present_adjustment), limit, cursor
+    )
 
 
 def _listing(

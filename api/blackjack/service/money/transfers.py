@@ -61,22 +61,27 @@ def _move_money(commit: Commit, transfer: TransferRecord) -> None:
         detail = f"{currency} is held in your own wallet, and has no balance here. Change it there."
         raise ServiceRefusal("external_wallet", detail)
     account = account_of(commit, player)
-    purse = commit.snapshot.purse(player, currency)
     if transfer.direction == "in":
         require_not_excluded(account, commit.snapshot.now, "Their money can leave, but none can come in.")
-        room = max(WALLET_LIMIT - purse.available - purse.in_play, 0)
-        if amount > room:
-            detail = f"A wallet holds at most {WALLET_LIMIT} units. Transfer in {room} or fewer."
-            raise Refusal("balance_limit", detail)
+        make_room_for(commit, player, currency, amount)
         commit.post(Posting("deposit", player, amount, currency))
-        note_deposit(commit, currency)
-        commit.require_headroom(player, currency, amount)
         tally(commit, {f"{currency} deposits": amount})
     else:
+        purse = commit.snapshot.purse(player, currency)
         if amount > purse.available:
             raise Refusal("insufficient_funds", f"Only {purse.available} units are available. Transfer less.")
         commit.post(Posting("withdrawal", player, amount, currency))
         tally(commit, {f"{currency} withdrawals": amount})
+
+
+def make_room_for(commit: Commit, player: str, currency: str, amount: int) -> None:
+    """Refuses unless this much can come into a balance that the service keeps."""
+    room = max(WALLET_LIMIT - commit.snapshot.purse(player, currency).held_here, 0)
+    if amount > room:
+        detail = f"A wallet holds at most {WALLET_LIMIT} units. This one has room for {room} more."
+        raise Refusal("balance_limit", detail)
+    note_deposit(commit, currency)
+    commit.require_headroom(player, currency, amount)
 
 
 def present_transfer(snapshot: Snapshot, effect: Effect) -> View:

@@ -10,8 +10,9 @@ from blackjack.redis_client import Redis
 from blackjack.service.core.caller import Request
 from blackjack.service.history.current_archive import require_current_archive
 from blackjack.store import keys
-from blackjack.store.format.records import RoundRecord, TransferRecord
+from blackjack.store.format.records import Adjustment, RoundRecord, TransferRecord
 from blackjack.store.history import inspection, ledger, summaries
+from blackjack.store.history.adjustments import figures_of_adjustment
 from blackjack.store.history.ledger import Entry
 from blackjack.store.history.periods import LONGEST_COMMIT_MS, Period, quarter_of
 from blackjack.store.history.quarters import Quarters, added
@@ -56,14 +57,14 @@ def _from_redis(redis: Redis, book: Book, day: Period) -> Quarters | None:
         if day.since <= at <= day.until:
             counted[quarter_of(at)].update(figures)
 
-    rounds, transfers = set(), set()
+    rounds, transfers, adjustments = set(), set(), set()
     for row in (row for entry in entries for row in entry.rows()):
         if row.posting.kind == "grant":
             add(row.at, {f"{row.posting.currency} grants": row.posting.amount})
+        elif name := row.referenced:
+            (adjustments if row.round else transfers).add(name)
         elif row.round:
             rounds.add(keys.round(row.round))
-        elif row.transfer:
-            transfers.add(keys.transfer(row.transfer))
     for names in batches([*rounds], inspection.PAGE):
         for record, _ in inspection.readable(redis, book, names, RoundRecord).values():
             if record.round.status == "settled":
@@ -72,6 +73,9 @@ def _from_redis(redis: Redis, book: Book, day: Period) -> Quarters | None:
         for transfer, _ in inspection.readable(redis, book, names, TransferRecord).values():
             figure = "deposits" if transfer.direction == "in" else "withdrawals"
             add(transfer.created_at, {f"{transfer.currency} {figure}": transfer.amount})
+    for names in batches([*adjustments], inspection.PAGE):
+        for adjustment, _ in inspection.readable(redis, book, names, Adjustment).values():
+            add(adjustment.created_at, figures_of_adjustment(adjustment))
     return counted
 
 

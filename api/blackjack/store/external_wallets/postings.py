@@ -48,10 +48,11 @@ def post_payment(
         if kind != "stake" and player is not None:
             payouts[player] += amount
     sessions = _record_payers(commit, payment, round_id, debits)
+    identity = round_id if payment.is_last else payment.identity
     credits = [
         WalletCall(
             "credit",
-            _closing_token(commit, round_id, player) if payment.is_last else new_token(),
+            _repeatable_token(commit, identity, player) if identity else new_token(),
             player,
             currency,
             sessions.get(player),
@@ -96,11 +97,12 @@ def _record_payers(
     return sessions
 
 
-def _closing_token(commit: Commit, round_id: str, player: str) -> str:
+def _repeatable_token(commit: Commit, identity: str, player: str) -> str:
     """A closing credit has the same id if a failover makes its round end twice, so it is paid once.
 
-    The hash is salted, so that the id cannot be traced to an erased player.
+    The same goes for the credit of an adjustment that is made again. The hash is salted, so that the id
+    cannot be traced to an erased player.
     """
     external = commit.snapshot.external
     assert external is not None
-    return hashlib.blake2b(f"{round_id} {player}".encode(), digest_size=16, key=external.salt).hexdigest()
+    return hashlib.blake2b(f"{identity} {player}".encode(), digest_size=16, key=external.salt).hexdigest()

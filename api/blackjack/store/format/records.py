@@ -228,7 +228,7 @@ class ExternalWallet(Fact, frozen=True):
 
 
 DebitReason: TypeAlias = Literal["bet", "double", "split", "insurance", "cover"]
-CreditReason: TypeAlias = Literal["payout", "refund"]
+CreditReason: TypeAlias = Literal["payout", "refund", "adjustment"]
 CallReason: TypeAlias = Literal[DebitReason, CreditReason]
 
 

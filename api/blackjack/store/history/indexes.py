@@ -1,7 +1,7 @@
 """Reading the sorted sets that list rounds, tables and rule sets, newest first."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from blackjack.redis_client import Redis
 from blackjack.store.keys import Book
@@ -17,6 +17,32 @@ class RoundSearch(NamedTuple):
     currency: str | None = None
     ended_since: int | None = None
     ended_until: int | None = None
+    end_reason: str | None = None
+    min_stake: int | None = None
+    min_win: int | None = None
+    metadata_key: str | None = None
+    metadata_value: str | None = None
+
+
+class MoneySearch(NamedTuple):
+    """What the archive can narrow a list of transfers or adjustments by."""
+
+    player: str | None = None
+    currency: str | None = None
+    direction: str | None = None
+    """Only for transfers."""
+    since: int | None = None
+    until: int | None = None
+
+
+PlayerStatus: TypeAlias = Literal["active", "suspended", "excluded"]
+
+
+class PlayerSearch(NamedTuple):
+    """What the archive can narrow a list of players by."""
+
+    status: PlayerStatus | None = None
+    id_prefix: str | None = None
 
 
 def members(

@@ -26,11 +26,16 @@ class Row(NamedTuple):
     balance_after: int | None
     round: str | None
     reference: str | None
-    """A transfer's, or in a round the id of an external wallet's call."""
+    """A transfer's or an adjustment's, or else the id of an external wallet's call."""
 
     @property
-    def transfer(self) -> str | None:
-        return None if self.round else self.reference
+    def referenced(self) -> str | None:
+        """The name of the transfer or the adjustment that this row records."""
+        if self.reference is None:
+            return None
+        if self.posting.kind == "adjustment":
+            return keys.adjustment(self.reference)
+        return None if self.round else keys.transfer(self.reference)
 
 
 class Entry(NamedTuple):

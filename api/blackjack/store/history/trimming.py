@@ -6,7 +6,7 @@ a token, it does nothing if the book has an archive at all.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from blackjack.engine.round import Round
@@ -57,19 +57,20 @@ def _carried_forward(seq: int, amounts: Counter[str]) -> list[str | int]:
     return args
 
 
-def drop_transfers(redis: Redis, book: Book, references: Sequence[str], mark_token: bytes) -> bool:
+def drop_referenced(redis: Redis, book: Book, rounds: Mapping[str, str | None], mark_token: bytes) -> bool:
+    """Deletes transfers and adjustments. `rounds` has each one's round by name, or None for a transfer."""
     names: list[str] = []
-    digests = []
-    for reference in references:
-        digest, buckets = keys.reference_digest(reference)
-        names += (keys.transfer(reference), *buckets)
-        digests.append(digest)
-    return not names or _trim(redis, book, mark_token, _TRANSFERS, names, [len(buckets), *digests])
+    args: list[str | int] = []
+    for name, round in rounds.items():
+        digest, buckets = keys.reference_digest(name)
+        names += (name, *buckets, keys.round_adjustments(round or ""))
+        args += (digest, keys.parse(name)[1], ids.member(round) if round else "")
+    return not names or _trim(redis, book, mark_token, _TRANSFERS, names, [len(buckets), *args])
 
 
-def was_dropped(redis: Redis, book: Book, references: Sequence[str]) -> list[bool]:
-    """Whether each transfer was trimmed. It then leaves a digest, so its reference cannot be used again."""
-    digests = [keys.reference_digest(reference) for reference in references]
+def was_dropped(redis: Redis, book: Book, names: Sequence[str]) -> list[bool]:
+    """Whether each transfer or adjustment was trimmed, leaving a digest so that its reference stays used."""
+    digests = [*map(keys.reference_digest, names)]
     asked = [("SISMEMBER", book.key(bucket), digest) for digest, buckets in digests for bucket in buckets]
     hits = iter(redis.gather(asked))
     return [sum(islice(hits, len(buckets))) > 0 for _, buckets in digests]

@@ -35,6 +35,8 @@ class Link(msgspec.Struct, frozen=True):
     newest_round: str = ""
     newest_table: str = ""
     """`newest_round` and `newest_table` are the highest index members that have been trimmed."""
+    newest_adjusted_round: str = ""
+    """The highest index member among the rounds that have had an adjustment trimmed."""
     copied: Number = 0
     """The last entry that the database was seen to have."""
     scanned_at: Number = 0

@@ -13,6 +13,7 @@ _MODULES = (
     "tables",
     "players",
     "money",
+    "adjustments",
     "wallets",
     "history",
     "reports",

@@ -12,7 +12,13 @@ from blackjack.service.reports import statistics
 from blackjack.web import json_stream
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.history.feed import FEED_SCHEMAS
-from blackjack.web.schemas.history.statistics import PlayerExport, PlayerList, PlayerStats, StatsQuery
+from blackjack.web.schemas.history.statistics import (
+    PlayerExport,
+    PlayerList,
+    PlayerQuery,
+    PlayerStats,
+    StatsQuery,
+)
 from blackjack.web.schemas.money.players import (
     Access,
     CreateTokenRequest,
@@ -23,7 +29,6 @@ from blackjack.web.schemas.money.players import (
 )
 from blackjack.web.schemas.money.protection import ExcludeRequest, SetLimitsRequest, SuspendRequest
 from blackjack.web.schemas.names import PLAYER_ID
-from blackjack.web.schemas.paging import PageQuery
 
 
 @route("GET", "/v1/me", audience="player", scope="play", returns={200: Player})
@@ -63,7 +68,7 @@ def get_my_stats(call: Call) -> Reply:
     "/v1/players",
     audience="operator",
     scope="read",
-    query=PageQuery(),
+    query=PlayerQuery(),
     returns={200: PlayerList},
     refusals=("archive_required",),
 )

@@ -2,9 +2,16 @@
 
 from blackjack.outbound.guard import check_url
 from blackjack.service.core.caller import Reply
+from blackjack.service.history import wallet_calls
 from blackjack.service.money import wallets
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.money.wallets import SetWalletRequest, Wallet, WalletList, WalletWithSecret
+from blackjack.web.schemas.money.wallets import (
+    SetWalletRequest,
+    Wallet,
+    WalletCallRecord,
+    WalletList,
+    WalletWithSecret,
+)
 
 
 @route(
@@ -38,6 +45,23 @@ def list_wallets(call: Call) -> Reply:
 def get_wallet(call: Call, currency: str) -> Reply:
     """Read a wallet."""
     return wallets.get_wallet(call.request, currency)
+
+
+@route(
+    "GET",
+    "/v1/wallet-calls/{id}",
+    audience="operator",
+    scope="read",
+    returns={200: WalletCallRecord},
+    refusals=("archive_required",),
+)
+def get_wallet_call(call: Call, id: str) -> Reply:
+    """Find a call to your wallet by its id.
+
+    Two kinds move no money, and are not kept once your wallet has answered: a debit that it declined, and a
+    closing credit of 0.
+    """
+    return wallet_calls.get_wallet_call(call.request, id)
 
 
 @route(

@@ -164,6 +164,10 @@ class QueryWhole(Whole):
         return super()._deserialize(int(value) if re.fullmatch("[0-9]{1,20}", value) else None)
 
 
+class QueryText(Text):
+    """Free text in a query string. As in a form, and unlike in other parameters, a plus is a space."""
+
+
 class QueryFlag(Flag):
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> bool:
         return super()._deserialize({"true": True, "false": False}.get(value.lower()))

@@ -45,12 +45,13 @@ def upgrade() -> None:
             "amount": WHOLE,
             "currency": ID,
             "reason": sa.Text(),
-            "created_at": WHOLE,
+            **dict.fromkeys(("balance_after", "created_at"), WHOLE),
         },
         nullable=("game", "reason"),
     )
-    for name, first in (("time", "book"), ("player", "player"), ("round", "round_id")):
+    for name, first in (("time", "book"), ("player", "player")):
         op.create_index(f"adjustments_by_{name}", "adjustments", [first, "created_at", "ledger_seq"])
+    op.create_index("adjustments_by_round", "adjustments", ["book", "round_id"])
 
 
 def create_with_set_aside(

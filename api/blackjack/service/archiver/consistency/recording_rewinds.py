@@ -11,7 +11,7 @@ from blackjack.redis_client import Redis
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable
-from blackjack.store.format.records import RoundRecord, TransferRecord
+from blackjack.store.format.records import Adjustment, RoundRecord, TransferRecord
 from blackjack.store.history import inspection, ledger
 from blackjack.store.keys import Book
 from blackjack.store.outbox import feed_notices
@@ -48,11 +48,15 @@ def rewinding_transaction(stores: Stores, book: Book, now: int) -> Iterator["Con
 
 
 def _lost(redis: Redis, book: Book, events: list[EventKey]) -> list[EventKey]:
-    """The events whose round or transfer Redis does not have. The events must all be of one type."""
+    """The events whose record Redis does not have. The events must all be of one type."""
     kept: set[tuple[str, int | None]]
     if events[0].type == feed.ROUND_ENDED:
         rounds = inspection.readable(redis, book, [keys.round(each.subject) for each in events], RoundRecord)
         kept = {(record.round.id, record.round.ended_at) for record, _ in rounds.values()}
+    elif events[0].type == feed.ADJUSTMENT_CREATED:
+        names = [keys.adjustment(each.subject) for each in events]
+        adjustments = inspection.readable(redis, book, names, Adjustment)
+        kept = {(adjustment.reference, adjustment.created_at) for adjustment, _ in adjustments.values()}
     else:
         names = [keys.transfer(each.subject) for each in events]
         transfers = inspection.readable(redis, book, names, TransferRecord)

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from blackjack.archive.documents import WholeRound
 from blackjack.archive.writing import batches, vacuuming
+from blackjack.archive.writing.adjustments import MadeAdjustment
 from blackjack.archive.writing.batches import ArchiveBatch, ClosedTable, EndedRound, MadeTransfer, TableStep
 from blackjack.archive.writing.sources import Position, Source
 from blackjack.engine.round import Round
@@ -18,7 +19,7 @@ from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
-from blackjack.store.format.records import Account, Change, TableLogEntry, TransferRecord
+from blackjack.store.format.records import Account, Adjustment, Change, TableLogEntry, TransferRecord
 from blackjack.store.history import erasures, inspection, ledger, table_steps
 from blackjack.store.history.table_steps import Span
 from blackjack.store.keys import Book
@@ -49,7 +50,7 @@ def copy(stores: Stores, source: Source, page: Page) -> tuple[Source, str]:
 
     batch.entries = {entry.number: entry.unpack() for entry in page.entries}
     changes = [(entry, change) for entry, content in batch.entries.items() for change in content.changes]
-    changes += _transfers_in_ledger(batch, {change.name for _, change in changes})
+    changes += _referenced_in_ledger(batch, {change.name for _, change in changes})
     _read_changes(stores, source, changes, batch)
     batch.copies = lasting.copies_for(redis, book, changes)
     # An entry that no commit wrote may name a round that ended only later. Such a round is left for the entry
@@ -96,10 +97,10 @@ def _host_of(round: Round) -> str:
     return keys.table(round.table) if round.table else keys.account(round.parties[0].player)
 
 
-def _transfers_in_ledger(batch: ArchiveBatch, named: set[str]) -> Iterator[tuple[int, Change]]:
-    """Transfers that have a ledger row here but no outbox entry, each with its row's entry number."""
+def _referenced_in_ledger(batch: ArchiveBatch, named: set[str]) -> Iterator[tuple[int, Change]]:
+    """Transfers and adjustments that have a ledger row here but no outbox entry, with the row's entry."""
     for row in (row for rows in batch.ledger for row in rows):
-        if row.transfer and (name := keys.transfer(row.transfer)) not in named:
+        if (name := row.referenced) and name not in named:
             index = bisect_left(batch.positions, row.seq, key=lambda each: each.ledger_seq)
             yield batch.positions[index].entry, Change(name)
 
@@ -132,10 +133,10 @@ def ledger_commits(
 def _read_changes(
     stores: Stores, source: Source, changes: list[tuple[int, Change]], batch: ArchiveBatch
 ) -> None:
-    """Adds to the batch the players, erasures, rounds, transfers and table steps that the changes name."""
+    """Adds to the batch the players, erasures and history that the changes name."""
     redis, book = stores.redis, source.book
     names = dict.fromkeys(
-        change.name for _, change in changes if change.name.startswith(("round:", "transfer:", "table:"))
+        change.name for _, change in changes if change.name.startswith(("round:", "table:", *keys.REFERENCED))
     )
     stored = inspection.documents(redis, book, [*names])
     tables: dict[str, Table | None] = {}
@@ -163,6 +164,11 @@ def _read_changes(
             for transfer, data in unpacked(change.name, TransferRecord):
                 batch.transfers += [
                     MadeTransfer(entry, transfer, stamp) for stamp in codec.stamps_of(data)[:1]
+                ]
+        elif kind == "adjustment":
+            for adjustment, data in unpacked(change.name, Adjustment):
+                batch.adjustments += [
+                    MadeAdjustment(entry, adjustment, stamp) for stamp in codec.stamps_of(data)[:1]
                 ]
         elif kind == "table":
             spans.append((entry, Span(id, change.first_seq, change.last_seq)))

@@ -44,8 +44,7 @@ def in_place_of_damage(
     if lost_to > damaged_to:
         raise Unreadable(f"the archive's ledger from row {damaged_to + 1} to {lost_to}", "has a gap")
     if lost_to > mark:
-        references = history.transfers_in_ledger(mark, lost_to)
-        if not trimming.drop_transfers(redis, book, references, mark_token):
+        if not trimming.drop_referenced(redis, book, history.referenced_in_ledger(mark, lost_to), mark_token):
             return []
         log.error("Neither store has ledger rows %d to %d of book %s", mark + 1, lost_to, book.id)
     elif copies:

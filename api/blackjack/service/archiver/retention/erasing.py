@@ -16,7 +16,7 @@ from blackjack.service.archiver.stores import Stores
 from blackjack.service.transaction import RECEIPT_SECONDS
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
-from blackjack.store.format.records import Account, Erasure, Receipt, Token, TransferRecord
+from blackjack.store.format.records import Account, Adjustment, Erasure, Receipt, Token, TransferRecord
 from blackjack.store.format.renaming import Names
 from blackjack.store.history import erasures, inspection, ledger, table_steps
 from blackjack.store.keys import Book
@@ -27,7 +27,12 @@ from blackjack.store.snapshot import heads
 
 AT_ONCE = 1000
 REWRITE_ATTEMPTS = 10
-_TYPES: dict[str, type] = {"round": WholeRound, "table": Table, "transfer": TransferRecord}
+_TYPES: dict[str, type] = {
+    "round": WholeRound,
+    "table": Table,
+    "transfer": TransferRecord,
+    "adjustment": Adjustment,
+}
 
 
 class Mention(NamedTuple):
@@ -173,10 +178,11 @@ class Erasing:
                     # A guest's pass is kept beside its receipt, and their id can be worked out from it.
                     theirs += [name, keys.issued_secret(name)]
             erasures.forget(redis, book, theirs)
-            # A test transfer whose ledger row expired before there was an archive stays in Redis.
-            for name, (transfer, _) in of_kind("transfer", TransferRecord).items():
-                if transfer.player in ready:
-                    self._mentions.append(Mention(name, {transfer.player}))
+            # In test mode, these stay in Redis if their ledger rows expired before there was an archive.
+            for kind in ("transfer", "adjustment"):
+                for name, (record, _) in of_kind(kind, _TYPES[kind]).items():
+                    if record.player in ready:
+                        self._mentions.append(Mention(name, {record.player}))
             yield True
 
     def _documents(self, index: str, stem: str, type: type[Any]) -> Iterator[list[tuple[Mention, Any]]]:
@@ -227,6 +233,8 @@ def _try_rewrite(redis: Redis, book: Book, name: str, aliases: dict[str, str]) -
         packed = codec.pack_document(record, round_links(record.round), data, deflated=True)
     elif kind == "table":
         packed = codec.pack_document(record, table_links(record), data)
+    elif kind == "adjustment":
+        packed = codec.pack_document(replace(record, reason=None), (), data)
     else:
         packed = codec.pack_document(replace(record, metadata={}), (), data)
     return erasures.rewrite(redis, book, name, head, packed)

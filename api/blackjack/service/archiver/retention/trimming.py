@@ -98,20 +98,19 @@ class ArchivedTrimPass(TrimPass):
         )
 
     def trimmable_entries(self, old: list[list[Row]]) -> list[list[Row]]:
-        """Also deletes the entries' transfers, since only the ledger lists those."""
+        """Also deletes the entries' transfers and adjustments, since only the ledger lists those."""
         old = [rows for rows in old if rows[-1].seq <= self._ledger_seq]
         if not old:
             return []
         after, last_seq = old[0][0].seq - 1, old[-1][-1].seq
         if self._history.count_ledger(after, last_seq) != last_seq - after:
             raise Unreadable(f"the archive's ledger from row {after + 1} to {last_seq}", "has a gap")
-        names = {row.transfer: keys.transfer(row.transfer) for rows in old for row in rows if row.transfer}
-        held = self._history.holds(names.values()) if names else set()
-        absent = {reference for reference, name in names.items() if name not in held}
-        self._copy_again([Change(names[reference]) for reference in absent])
-        going = list(takewhile(lambda rows: absent.isdisjoint(row.transfer for row in rows), old))
-        references = [row.transfer for rows in going for row in rows if row.transfer]
-        return going if trimming.drop_transfers(self.redis, self.book, references, self.mark_token) else []
+        names = {name for rows in old for row in rows if (name := row.referenced)}
+        absent = names - self._history.holds(names) if names else set()
+        self._copy_again([Change(name) for name in absent])
+        going = list(takewhile(lambda rows: absent.isdisjoint(row.referenced for row in rows), old))
+        rounds = {name: row.round for rows in going for row in rows if (name := row.referenced)}
+        return going if trimming.drop_referenced(self.redis, self.book, rounds, self.mark_token) else []
 
     def trimmable_rounds(self, ended: list[Round]) -> list[Round]:
         """An open table keeps its last round, so that playing on needs no database."""

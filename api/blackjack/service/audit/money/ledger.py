@@ -1,4 +1,4 @@
-"""Audits the ledger: it has no gap, each row matches its round or transfer, and the summaries agree."""
+"""Audits the ledger: it has no gap, each row matches the record behind it, and the summaries agree."""
 
 from collections.abc import Iterator, Sequence
 from itertools import compress
@@ -11,7 +11,7 @@ from blackjack.service.history.ledger_reader import AnyEntry
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Stamp, Unreadable
-from blackjack.store.format.records import Posting, RoundRecord, TransferRecord
+from blackjack.store.format.records import Adjustment, Posting, RoundRecord, TransferRecord
 from blackjack.store.history import inspection, ledger, trimming
 from blackjack.store.history.ledger import Entry, Row
 
@@ -44,7 +44,7 @@ def check_ledger(scope: Scope) -> Iterator[Finding]:
 
 
 class _Page:
-    """A page of ledger entries, with the rounds and transfers that they refer to."""
+    """A page of ledger entries, with the rounds, transfers and adjustments that they refer to."""
 
     def __init__(self, scope: Scope, entries: Sequence[AnyEntry], recount: Recount) -> None:
         self.entries = entries
@@ -59,9 +59,9 @@ class _Page:
                 self._rows[entry.last_seq] = error
         redis, book = scope.redis, scope.book
         rounds = {row.round for row in rows if row.round}
-        transfers = {row.transfer for row in rows if row.transfer}
+        referenced = {name for row in rows if (name := row.referenced)}
         players = {row.posting.player for row in rows if row.posting.player}
-        names = [*map(keys.round, rounds), *map(keys.transfer, transfers)]
+        names = [*map(keys.round, rounds), *referenced]
         # The other checks walk these indexes, so a round or a player missing from one would go unchecked.
         unlisted = inspection.absent_from(redis, book, keys.ROUNDS, [*map(ids.member, rounds)])
         self._unlisted_players = inspection.absent_from(
@@ -74,15 +74,15 @@ class _Page:
         ]
         self._copies: dict[int, list[Row] | None] = {}
         self._left_out: set[str] = set()
-        self._read_archive(transfers)
+        self._read_archive(referenced)
 
-    def _read_archive(self, transfers: set[str]) -> None:
+    def _read_archive(self, referenced: set[str]) -> None:
         scope, documents = self._scope, self._documents
         history = scope.history()
         if history is None:
-            if scope.is_partial and transfers:
-                dropped = trimming.was_dropped(scope.redis, scope.book, [*transfers])
-                documents |= {keys.transfer(each): b"" for each in compress(transfers, dropped)}
+            if scope.is_partial and referenced:
+                dropped = trimming.was_dropped(scope.redis, scope.book, [*referenced])
+                documents |= dict.fromkeys(compress(referenced, dropped), b"")
             return
         copied = scope.copied
         if in_both := [
@@ -134,7 +134,10 @@ class _Page:
                 in_round.append(row)
         if in_round:
             yield from call_flaws(self._scope, in_round)
-            yield from self._round_flaws(entry, in_round[0].round or "")
+            if in_round[0].posting.kind == "adjustment":
+                yield from self._adjustment_flaws(entry, in_round)
+            else:
+                yield from self._round_flaws(entry, in_round[0].round or "")
 
     def _transfer_flaws(self, entry: AnyEntry, row: Row) -> Iterator[str]:
         name = keys.transfer(row.reference or "")
@@ -156,6 +159,30 @@ class _Page:
         if row.posting != asked and not self._scope.is_being_erased(asked):
             yield f"has {_described(row.posting)}, but {name} is {_described(asked)}"
         elif codec.stamps_of(data or b"") != [Stamp(entry.last_seq, row.balance_after or 0)]:
+            yield f"is not the entry, or not the balance, that {name} records"
+
+    def _adjustment_flaws(self, entry: AnyEntry, rows: list[Row]) -> Iterator[str]:
+        """The first row is the adjustment's own. Only its credit to an external wallet may follow."""
+        row, name = rows[0], keys.adjustment(rows[0].reference or "")
+        data = self._documents.get(name)
+        try:
+            adjustment = codec.unpack_document(name, data or b"", Adjustment)
+        except Unreadable:
+            self._recount.skip_day_of(entry.at)
+            if data is None:
+                yield f"belongs to {name}, which is missing"
+            return
+        self._recount.add_adjustment(adjustment)
+        yield from self._if_left_out(entry, name)
+        asked = Posting("adjustment", adjustment.player, adjustment.amount, adjustment.currency)
+        if row.posting != asked and not self._scope.is_being_erased(asked):
+            yield f"has {_described(row.posting)}, but {name} is {_described(asked)}"
+        elif row.round != adjustment.round or [each.posting.kind for each in rows[1:]] not in (
+            [],
+            ["withdrawal"],
+        ):
+            yield f"has another round than {name}, or rows that it does not explain"
+        elif codec.stamps_of(data or b"") != [Stamp(entry.last_seq, rows[-1].balance_after or 0)]:
             yield f"is not the entry, or not the balance, that {name} records"
 
     def _round_flaws(self, entry: AnyEntry, id: str) -> Iterator[str]:
@@ -185,4 +212,5 @@ class _Page:
 
 
 def _described(posting: Posting) -> str:
-    return f"a {posting.kind} of {posting.amount} {posting.currency} for {posting.player}"
+    article = "an" if posting.kind == "adjustment" else "a"
+    return f"{article} {posting.kind} of {posting.amount} {posting.currency} for {posting.player}"

@@ -8,7 +8,7 @@ from blackjack.engine.views.times import rfc3339, utc_day
 from blackjack.service.audit.play.rounds import results_of
 from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
-from blackjack.store.format.records import TransferRecord
+from blackjack.store.format.records import Adjustment, TransferRecord
 from blackjack.store.history.inspection import LedgerEnd
 from blackjack.store.history.ledger import Row, Trimmed
 from blackjack.store.history.periods import LONGEST_COMMIT_MS, quarter_of
@@ -46,6 +46,10 @@ class Recount:
     def add_transfer(self, transfer: TransferRecord) -> None:
         name = "deposits" if transfer.direction == "in" else "withdrawals"
         self._tally_at(transfer.created_at)[f"{transfer.currency} {name}"] += transfer.amount
+
+    def add_adjustment(self, adjustment: Adjustment) -> None:
+        field = f"{adjustment.currency} {adjustment.ruleset} adjustments"
+        self._tally_at(adjustment.created_at)[field] += adjustment.amount
 
     def add_round(self, round: Round) -> None:
         tally, game = self._tally_at(round.ended_at or 0), f"{round.currency} {round.ruleset}"

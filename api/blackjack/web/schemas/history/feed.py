@@ -14,6 +14,7 @@ from blackjack.store.outbox.table_events import LASTING_FIELDS
 from blackjack.web.schemas.actor import FeedActor
 from blackjack.web.schemas.base import Output, Query
 from blackjack.web.schemas.fields import Choice, Moment, Name, QueryWhole
+from blackjack.web.schemas.money.adjustments import Adjustment
 from blackjack.web.schemas.money.players import Transfer
 from blackjack.web.schemas.money.protection import LossLimits, Suspension
 from blackjack.web.schemas.names import KEY_ID, PLAYER_ID
@@ -124,6 +125,7 @@ _event(
     "to those who asked only for that type.",
     reference=text("The transfer's reference."),
 )
+_event("adjustment.created", "The house has compensated a player of an ended round.", Adjustment)
 _event(
     "player.suspended",
     "A player is suspended. With `firm`, a suspension has been lifted, and this exclusion is what stays.",
@@ -203,6 +205,7 @@ _event(
     ledger_seq=whole("The last ledger row that Redis kept."),
     rounds=many(text(), "The ids of the rounds whose end was lost. Each may end again."),
     transfers=many(text(), "The references of the transfers that were lost. Each may be used again."),
+    adjustments=many(text(), "The same for adjustments. An event from release 1.1 lacks it.", sometimes=True),
 )
 
 

@@ -1,15 +1,19 @@
 """Schemas of statistics, and of the export of a player's data."""
 
+from typing import get_args
+
 from marshmallow import fields
 
+from blackjack.store.history.indexes import PlayerStatus
 from blackjack.web.schemas.base import Output, Query
-from blackjack.web.schemas.fields import Moment, Name
+from blackjack.web.schemas.fields import Choice, Moment, Name
 from blackjack.web.schemas.history.feed import AnyFeedEvent
+from blackjack.web.schemas.money.adjustments import Adjustment
 from blackjack.web.schemas.money.books import LedgerRow
-from blackjack.web.schemas.money.players import Player, Transfer
+from blackjack.web.schemas.money.players import DIRECTIONS, Player, Transfer
 from blackjack.web.schemas.money.protection import Suspension
 from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, GAME_ID, PLAYER_ID
-from blackjack.web.schemas.paging import Page, PageQuery
+from blackjack.web.schemas.paging import Page, PageQuery, PeriodQuery
 from blackjack.web.schemas.play.rounds import Round
 from blackjack.web.schemas.shown import fraction, many, one, text, whole
 
@@ -78,12 +82,23 @@ class EdgeReport(Output):
     data = many(GameEdge, "By currency, and then by rule set.")
 
 
+class PlayerQuery(PageQuery):
+    status = Choice(
+        get_args(PlayerStatus),
+        "Only players who have this status now. One who is both suspended and excluded is `excluded`, and an "
+        "erased one has none.",
+    )
+    id_prefix = Name(PLAYER_ID, "Only players whose id starts with exactly this. Case matters.")
+
+
 class PlayerList(Page):
-    data = many(Player, "Newest first.")
+    data = many(Player, "Newest first, or with `id_prefix` in the order of their ids.")
 
 
-class TransferQuery(PageQuery):
+class TransferQuery(PageQuery, PeriodQuery):
     player = Name(PLAYER_ID, "Only this player's transfers.")
+    direction = Choice(DIRECTIONS, "Only deposits, or only withdrawals.")
+    currency = Name(CURRENCY, "Only those in this currency.")
 
 
 class TransferList(Page):
@@ -95,6 +110,7 @@ class PlayerExport(Output):
     rounds = many(Round, "Newest first, as the operator sees them.")
     ledger = many(LedgerRow, "The rows that moved their wallet, oldest first.")
     transfers = many(Transfer, "Newest first.")
+    adjustments = many(Adjustment, "Newest first.")
     suspensions = many(Suspension, "Their latest suspension and exclusion, even if they have run out.")
     display_names = many(text(), "Each name that they have given at a table.")
     events = many(AnyFeedEvent(), "The feed's other events about them, oldest first.")

@@ -34,7 +34,8 @@ LEDGER_COLUMNS = {
     "balance_after": whole("What was available in that wallet right after it.", null=True),
     "round": text(null=True),
     "reference": text(
-        "For a deposit or a withdrawal: the transfer's, or with a `round` the id of a call to your wallet.",
+        "An adjustment's own. For a deposit or a withdrawal: the transfer's, or with a `round` the id of a "
+        "call to your wallet.",
         null=True,
     ),
 }
@@ -58,7 +59,10 @@ class PlaySummary(Output):
     rounds = whole("Those that were settled. A void round does not count.")
     staked = whole("On hands, side bets and insurance. A banker's cover is no stake.")
     returned = whole("What came back on those stakes, the stakes included.")
-    house_net = whole("`staked` less `returned`, where the house banked, plus the rake where players did.")
+    adjustments = whole("What the house paid to compensate players. It counts on the day that it was paid.")
+    house_net = whole(
+        "`staked` less `returned` where the house banked, plus any rake, less `adjustments`."
+    )
 
 
 class DaySummary(PlaySummary):

@@ -3,6 +3,7 @@
 from typing import get_args
 
 from blackjack.outbound.guard import LONGEST_URL
+from blackjack.service.history import wallet_calls
 from blackjack.store.format.records import CreditReason, DebitReason
 from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Name, Text
@@ -38,6 +39,20 @@ class WalletList(Output):
     data = many(Wallet, "By currency.")
 
 
+class WalletCallRecord(Output):
+    id = text()
+    livemode = flag()
+    kind = choice(wallet_calls.KINDS)
+    status = choice(
+        get_args(wallet_calls.Status),
+        "`pending` until your wallet has accepted it. A debit that does not stand is `rolled_back`.",
+    )
+    player = text()
+    amount = whole("In units.")
+    currency = text()
+    round = text("If the debit was rolled back, the round may never have come to exist.")
+
+
 # The calls that the service makes to a wallet.
 
 
@@ -68,7 +83,7 @@ class WalletCreditCall(_InRound):
     reason = choice(
         get_args(CreditReason),
         "`payout` closes a settled round. `refund` is for a lowered bet or a void round. "
-        "Later releases may add more.",
+        "`adjustment` compensates a player after the round has closed. Later releases may add more.",
     )
     closes_round = flag("True on exactly one credit to each player with a debit that stands. It may be of 0.")
 

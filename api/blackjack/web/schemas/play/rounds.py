@@ -1,13 +1,16 @@
 """Schemas of a round as a caller sees it."""
 
-from typing import get_args
+from typing import Any, get_args
+
+from marshmallow import ValidationError
 
 from blackjack.engine.commands import Action
+from blackjack.engine.money import WALLET_LIMIT
 from blackjack.engine.play.legal import Obstacle
 from blackjack.engine.round import EndReason, HandStatus, Status
 from blackjack.engine.shoe.shuffle import ALGORITHM, DISCARDS_ALGORITHM
 from blackjack.web.schemas.base import Output
-from blackjack.web.schemas.fields import Choice, Moment, Name, Text
+from blackjack.web.schemas.fields import Choice, Metadata, Moment, Name, QueryText, QueryWhole, Text
 from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, GAME_ID, PLAYER_ID
 from blackjack.web.schemas.paging import Page, PageQuery, PeriodQuery
 from blackjack.web.schemas.play.events import AnyEvent
@@ -159,3 +162,27 @@ class RoundQuery(PageQuery, PeriodQuery):
     ended_until = Moment(
         "Only rounds that ended at or before this UTC day or RFC 3339 time.", upper_bound=True
     )
+    end_reason = Choice(get_args(EndReason), "Only rounds that ended in this way.")
+    min_stake = QueryWhole(
+        1,
+        WALLET_LIMIT,
+        "Only ended rounds in which one player staked at least this many units, on hands, side bets and "
+        "insurance together. With `player`, it must be that player.",
+    )
+    min_win = QueryWhole(
+        1,
+        WALLET_LIMIT,
+        "Only ended rounds in which one player's `net` was at least this many units. A banker counts. With "
+        "`player` or `min_stake`, it must be the same player.",
+    )
+    metadata_key = QueryText(
+        Metadata.LONGEST_KEY, "Only rounds whose `metadata` has this key, with `metadata_value`."
+    )
+    metadata_value = QueryText(Metadata.LONGEST_VALUE, "The whole value of `metadata_key`. Case matters.")
+
+    def check(self, given: dict[str, Any]) -> None:
+        super().check(given)
+        if "metadata_key" in given and "metadata_value" not in given:
+            raise ValidationError("Give the value that metadata_key must have.", "metadata_value")
+        if ("metadata_key" in given or "metadata_value" in given) and not given.get("metadata_key"):
+            raise ValidationError("Give the key that must have metadata_value.", "metadata_key")
