@@ -24,7 +24,17 @@ from tests.archive.site import BOOK, Site
 from tests.books.play import follow, leave_open, lose, play, play_at, seat
 from tests.support.redis_process import wait_until
 
-KEPT = ("rounds", "round_players", "ledger_rows", "transfers", "table_steps", "player_days", "house_days")
+KEPT = (
+    "rounds",
+    "round_players",
+    "ledger_rows",
+    "transfers",
+    "table_steps",
+    "player_days",
+    "house_days",
+    "revenue_quarters",
+    "ledger_quarters",
+)
 
 
 def an_evening(operator, reference, amount=500):

@@ -11,6 +11,8 @@ from blackjack.engine.proof.check import prove
 from blackjack.service.audit import audit
 from tests.archive.history import names_in_redis, pages
 from tests.archive.site import Site
+from tests.archive.test_finance_reports import gained, report
+from tests.books.play import follow
 from tests.store.golden import raw_book, raw_database
 from tests.store.golden.samples import SETS, narrowed, read, steady
 from tests.store.golden.write_site import GOLD, send
@@ -82,6 +84,19 @@ def test_its_dealt_rounds_finish_and_the_other_bets_come_back(upgraded):
     site.trim()
     assert {round["id"] for round in pages(operator, "rounds", limit=50, status="ended")} >= set(ids)
     assert faults(site) == []
+
+
+def test_its_reports_agree_with_its_ledger(upgraded):
+    site, _ = upgraded
+    site.archive()
+    ledger = follow(site.operator)
+    revenue, transfers = (
+        report(site.operator, name, tz="Asia/Kathmandu") for name in ("revenue", "transfers")
+    )
+    assert sum(row["house_net"] + row["bots"]["house_net"] for row in revenue) == gained(ledger, "house")
+    assert revenue
+    held = {row["currency"]: row["held"] for row in transfers}
+    assert sum(held.values()) == gained(ledger, "player:", "round:") > 0
 
 
 def open_in_redis(site):

@@ -42,6 +42,13 @@ def add_ledger(connection: sa.Connection, source: int, first_seq: int, last_seq:
     connection.execute(statement, {"source": source, "first": first_seq, "last": last_seq})
 
 
+def recount_ledger(connection: sa.Connection, book: str) -> None:
+    """Counts a book's ledger afresh, which drops what its expired rows came to."""
+    connection.execute(ledger_quarters.delete().where(ledger_quarters.c.book == book))
+    counts = ledger_counts(ledger_rows.c.book == book)
+    connection.execute(_add_sums(connection.dialect.name, ledger_quarters, counts))
+
+
 def take_away(connection: sa.Connection, book: str, rewind: int) -> None:
     """Subtracts the rounds and the ledger rows that a rewind has just set aside."""
     dialect, lost, lost_parts = connection.dialect.name, SET_ASIDE[rounds], SET_ASIDE[round_players]
