@@ -34,9 +34,16 @@ class Span(NamedTuple):
     def beyond(self, seq: int) -> "Span":
         return self._replace(last=seq - 1) if self.descending else self._replace(after=seq)
 
+    def up_to(self, seq: int) -> tuple[int, int]:
+        """The lowest and the highest seq of the part that is read as far as this one."""
+        return (seq, self.last) if self.descending else (self.after + 1, seq)
+
+    def order(self, seq: sa.Column[int]) -> sa.ColumnElement[int]:
+        return seq.desc() if self.descending else seq
+
     def first(self, seq: sa.Column[int], count: int, *where: sa.ColumnElement[bool]) -> sa.Select[Any]:
         query = sa.select(seq).where(*where, seq > self.after, seq <= self.last)
-        return query.order_by(seq.desc() if self.descending else seq).limit(count)
+        return query.order_by(self.order(seq)).limit(count)
 
 
 def search(
@@ -50,13 +57,17 @@ def search(
         query = query.where(feed.c.seq.in_(matches.correlate(None)))
     else:
         # Every match is in each index, so use the one whose next entries reach the furthest.
-        windows = [connection.scalars(each).all() for each in _candidates(book, span, wanted, most_looked_at)]
-        seqs = min(windows, key=lambda seqs: (abs(span.end - _reach(seqs, span, most_looked_at)), len(seqs)))
-        reached = _reach(seqs, span, most_looked_at)
-        query = query.where(feed.c.seq.in_(seqs), *_tests(book, wanted))
-    rows = connection.execute(
-        query.order_by(feed.c.seq.desc() if span.descending else feed.c.seq).limit(count)
-    ).all()
+        windows = _candidates(book, span, wanted, most_looked_at)
+        reached, window = min(
+            ((_reach(connection, each, span, most_looked_at), each) for each in windows),
+            key=lambda pair: abs(span.end - pair[0]),
+        )
+        if wanted.types or wanted.player or wanted.key:
+            query = query.where(feed.c.seq.in_(window.correlate(None)))
+        else:
+            query = query.where(feed.c.seq.between(*span.up_to(reached)))
+        query = query.where(*_tests(book, wanted))
+    rows = connection.execute(query.order_by(span.order(feed.c.seq)).limit(count)).all()
     if len(rows) == count:
         return rows, rows[-1].seq
     if has_period and reached != span.end:
@@ -79,8 +90,12 @@ def _candidates(book: str, span: Span, wanted: Conditions, count: int) -> list[s
     return queries or [span.first(feed.c.seq, count, feed.c.book == book)]
 
 
-def _reach(seqs: Sequence[int], span: Span, asked_for: int) -> int:
-    return seqs[-1] if len(seqs) == asked_for else span.end
+def _reach(connection: sa.Connection, window: sa.Select[Any], span: Span, size: int) -> int:
+    """The last seq of a window that is full, or else the span's end."""
+    seq = window.subquery().c.seq
+    furthest = sa.func.min(seq) if span.descending else sa.func.max(seq)
+    found, last = connection.execute(sa.select(sa.func.count(), furthest)).one()
+    return int(last) if found == size else span.end
 
 
 def _tests(book: str, wanted: Conditions) -> list[sa.ColumnElement[bool]]:
