@@ -26,7 +26,9 @@ SLOW = (
     "wallets/test_outages.py",
     "wallets/test_redis_faults.py",
     # Tests that start servers or commands of their own.
+    "archive/test_adjustments.py",
     "archive/test_audit_of_grants.py",
+    "archive/test_copied_protections.py",
     "archive/test_current_archive.py",
     "archive/test_damage.py",
     "archive/test_erasure_traces.py",
@@ -35,6 +37,7 @@ SLOW = (
     "archive/test_finance_reports.py",
     "archive/test_ledger_export.py",
     "archive/test_manual.py",
+    "archive/test_searches.py",
     "archive/test_senders.py",
     "archive/test_serving.py",
     "archive/test_shared_database.py",

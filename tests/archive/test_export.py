@@ -48,6 +48,7 @@ def test_it_holds_what_the_lists_give_wherever_that_is_kept(studio, book, operat
                 "rounds": pages(operator, "rounds", player=player),
                 "ledger": follow(operator, player=player),
                 "transfers": pages(operator, "transfers", player=player),
+                "adjustments": [],
                 "display_names": names,
                 "suspensions": [],
                 "events": feed_of(operator, player=player, types="table.joined,table.left,turn.awaited"),

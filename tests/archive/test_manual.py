@@ -16,7 +16,7 @@ from tests.support.server import BLACKJACK
 ANALYSTS = (ROOT / "docs/operating/analysts.md").read_text()
 
 
-@pytest.mark.parametrize("page", ["history", "reports"])
+@pytest.mark.parametrize("page", ["history", "reports", "support"])
 def test_each_request_prints_what_its_comment_says(studio, operator, page):
     blocks = shell_blocks(f"docs/integrating/{page}.md")
     printed = "".join(run_blocks(blocks, operator)).splitlines()
@@ -47,7 +47,15 @@ def test_the_analysts_queries_agree_with_the_api(studio, operator_name, book, op
 
 def test_every_column_that_analysts_are_promised_exists():
     tables = dict(re.findall(r"^### `(\w+)`\n([^#]*(?:\w#[^#]*)*)", ANALYSTS, re.MULTILINE))
-    assert list(tables) == ["books", "players", "rounds", "round_players", "ledger_rows", "transfers"]
+    assert list(tables) == [
+        "books",
+        "players",
+        "rounds",
+        "round_players",
+        "ledger_rows",
+        "transfers",
+        "adjustments",
+    ]
     for table, text in tables.items():
         promised = set(re.findall(r"\w+", " ".join(re.findall(r"^\| (`.*?) \|", text, re.MULTILINE))))
         assert promised

@@ -22,7 +22,7 @@ from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.history.erasure import erase_player
 from blackjack.store import keys
 from blackjack.store.commit import Commit
-from blackjack.store.format import records
+from blackjack.store.format import codec, records
 from blackjack.store.format.games import Game, GameCount
 from blackjack.store.history import quarters
 from blackjack.store.keys import Book
@@ -52,6 +52,7 @@ TYPES = {
     "game": Game,
     "game-count": GameCount,
     "transfer": records.TransferRecord,
+    "adjustment": records.Adjustment,
     "token": records.Token,
     "outside-currencies": records.ExternalCurrencies,
     "outside-wallet": records.ExternalWallet,
@@ -83,7 +84,9 @@ def play_a_day(operator, redis, book):
     operator.post("rulesets", id="vegas", rules={"blackjack_pays": [6, 5], "surrender": "late"}).ok()
     order = {"reference": "order-1", "player": "ann", "direction": "in", "amount": 5000}
     operator.post("transfers", **order, metadata={"shop": "café"}).ok()
-    ann.move(leave_open(operator, "ann", dealer="KD AC"), "insure", accept=True).ok()
+    insured = ann.move(leave_open(operator, "ann", dealer="KD AC"), "insure", accept=True).ok()
+    goodwill = {"reference": "ticket-1", "player": "ann", "amount": 300, "reason": "Goodwill"}
+    operator.post(f"rounds/{insured['id']}/adjustments", **goodwill).ok()
     operator.stack("6S 5H", dealer="TD 7C", draws="KS", player="ann")
     open = ann.with_key("game-1").post("rounds", ruleset="vegas", amount=1000, deal=True).ok()
 
@@ -178,18 +181,21 @@ def answers_of(operator, ids):
     rounds = [f"rounds/{ids[name]}" for name in ("split", "open", "at_table")]
     paths = [*rounds, f"{rounds[0]}/events", f"tables/{ids['table']}", "rulesets/vegas", "transfers/order-1"]
     paths += ["players/ann", "players/dan", "ledger", "ledger?player=bob", "reports/summary"]
-    paths += ["games/vip", "games/vip/versions"]
+    paths += ["games/vip", "games/vip/versions", "adjustments/ticket-1"]
     paths.append("reports/summary?until=2020-02-29T12:00:00Z")
     return {path: steady(operator.get(path).ok()) for path in paths}
 
 
-def samples_of(redis, commands, packed_quarters):
+def samples_of(redis, book, commands, packed_quarters):
     """The smallest of each kind, then any that holds a record not seen yet, then each type of event."""
     found = [
         ("document", type, redis.call("HVALS", name)[0])
         for name, type in ((keys.BOOKS, records.BookRecord), (keys.API_KEYS, records.ApiKey))
     ]
     found.append(("document", records.PackedQuarters, packed_quarters))
+    # Only SQL stores this record.
+    protections = load(redis, book, [keys.account("dan")]).account("dan").protections
+    found.append(("document", records.Protections, codec.pack_document(protections)))
     for command, name, *rest in commands:
         if type := TYPES.get(keys.parse(name)[0]):
             form, text = ("document", rest[0]) if command == "SET" else ("entry", rest[rest.index("e") + 1])
@@ -237,7 +243,7 @@ def write(folder):
         detach(redis, book)
         answers = answers_of(operator, ids)
         commands = raw_book.dump_lasting(redis, book)
-        samples = samples_of(redis, commands + outbox + owe_a_wallet(server, redis), packed_quarters)
+        samples = samples_of(redis, book, commands + outbox + owe_a_wallet(server, redis), packed_quarters)
     with TemporaryDirectory() as data:
         site = files_of_a_site(Path(data))
     save(folder, {"records": samples, "book": commands, "answers": [ids, *answers.items()]})

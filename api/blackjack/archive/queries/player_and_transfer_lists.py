@@ -1,6 +1,7 @@
 """SQL queries for the lists that Redis has no index for, such as those of players and transfers."""
 
 import json
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -16,7 +17,8 @@ class PlayerAndTransferLists(History):
     def players(self, search: PlayerSearch, now: int, count: int, reached: str | None) -> dict[str, str]:
         """The players' ids: newest first, or with an `id_prefix` in the order of the ids."""
         player, held = players.c, protections.c
-        query, number = sa.select(player.id).where(player.book == self._book), player.number
+        query: sa.Select[*tuple[Any, ...]] = sa.select(player.id).where(player.book == self._book)
+        number = player.number
         theirs = sa.and_(held.book == self._book, held.player == player.number)
         if search.status == "active":
             kept_out = (

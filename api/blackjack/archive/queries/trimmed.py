@@ -224,7 +224,9 @@ class TrimmedHistory(History):
         made = adjustments.c
         query = sa.select(made.ledger_seq, made.reference).where(made.round_id == round_id)
         return self._ask(
-            lambda connection: {row[0]: row[1] for row in self._rows(connection, adjustments, query)}
+            lambda connection: {
+                row.ledger_seq: row.reference for row in self._rows(connection, adjustments, query)
+            }
         )
 
     def count_steps(self, table: str, first_seq: int) -> int:

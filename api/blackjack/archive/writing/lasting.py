@@ -38,7 +38,7 @@ class Kind(NamedTuple):
     """Gives the document's name in Redis from its id."""
     columns: Callable[[Any], Columns | None]
     """Gives the table's other columns from the document, or None if it needs no row."""
-    index: str
+    listed_in: str
     """The sorted set in Redis that lists every document of this kind."""
     id_of: Callable[[str], str] = str
     """Gives a document's id from its member of that index."""
@@ -60,7 +60,9 @@ class Copy(NamedTuple):
 
 def _protection_columns(account: Account) -> Columns | None:
     def end_of(suspension: Suspension | None) -> int | None:
-        return suspension and (schema.FOREVER if suspension.until is None else suspension.until)
+        if suspension is None:
+            return None
+        return schema.FOREVER if suspension.until is None else suspension.until
 
     protections = account.protections
     if protections == Protections():

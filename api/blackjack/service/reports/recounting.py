@@ -57,7 +57,9 @@ def _from_redis(redis: Redis, book: Book, day: Period) -> Quarters | None:
         if day.since <= at <= day.until:
             counted[quarter_of(at)].update(figures)
 
-    rounds, transfers, adjustments = set(), set(), set()
+    rounds: set[str] = set()
+    transfers: set[str] = set()
+    adjustments: set[str] = set()
     for row in (row for entry in entries for row in entry.rows()):
         if row.posting.kind == "grant":
             add(row.at, {f"{row.posting.currency} grants": row.posting.amount})

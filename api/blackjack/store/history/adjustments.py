@@ -30,7 +30,7 @@ def figures_of_adjustment(adjustment: Adjustment) -> dict[str, int]:
 
 def of_round(redis: Redis, book: Book, round_id: str) -> dict[int, str]:
     """The references of the round's adjustments that are still in Redis, by the seq of their ledger entry."""
-    found = {}
+    found: dict[int, str] = {}
     for references in inspection.index_pages(redis, book, keys.round_adjustments(round_id)):
         for name, data in inspection.documents(redis, book, [*map(keys.adjustment, references)]).items():
             if data is not None:

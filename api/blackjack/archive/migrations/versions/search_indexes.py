@@ -42,7 +42,8 @@ def _table(name: str) -> sa.Table:
 
 
 def _index_metadata(of_table: str, name: str, first_columns: list[str]) -> None:
-    types = dict.fromkeys(first_columns, WHOLE) | {"book": ID, "round_id": ID, "digest": WHOLE}
+    types: dict[str, Any] = dict.fromkeys(first_columns, WHOLE)
+    types |= {"book": ID, "round_id": ID, "digest": WHOLE}
     index = op.create_table(
         name,
         *(sa.Column(column, type, nullable=False, autoincrement=False) for column, type in types.items()),

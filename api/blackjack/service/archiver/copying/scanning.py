@@ -40,7 +40,7 @@ def scan(redis: Redis, book: Book, copied: Copied) -> Iterator[ScanPage]:
     """Yields what is missing from the database, for one page of an index at a time."""
     parts: list[tuple[str, _FindMissing]] = [
         (keys.PLAYERS, _players),
-        *((kind.index, partial(_lasting, name)) for name, kind in KINDS.items()),
+        *((kind.listed_in, partial(_lasting, name)) for name, kind in KINDS.items()),
         (keys.ROUNDS, _rounds),
         (keys.TABLES, _tables),
     ]

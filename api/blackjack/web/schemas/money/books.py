@@ -60,9 +60,7 @@ class PlaySummary(Output):
     staked = whole("On hands, side bets and insurance. A banker's cover is no stake.")
     returned = whole("What came back on those stakes, the stakes included.")
     adjustments = whole("What the house paid to compensate players. It counts on the day that it was paid.")
-    house_net = whole(
-        "`staked` less `returned` where the house banked, plus any rake, less `adjustments`."
-    )
+    house_net = whole("`staked` less `returned` where the house banked, plus any rake, less `adjustments`.")
 
 
 class DaySummary(PlaySummary):
