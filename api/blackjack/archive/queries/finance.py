@@ -110,7 +110,8 @@ class Finance(History):
                 row.currency.in_(currencies),
                 *_within(at, spans),
             )
-            return sa.select(period, row.currency, row.game, row.bot, row.player).where(*wanted)
+            columns: list[Any] = [period, row.currency, row.game, row.bot, row.player]
+            return sa.select(*columns).where(*wanted)
 
         days, quarters = [], []
         for index, *bounds in periods.spans:

@@ -53,8 +53,8 @@ class Summary(History):
         sources = [rows(adjustments, midnight, paid.created_at.between(*period), adjustments=paid.amount)]
         for (days, quarters), figures in ((PLAYER_TOTALS, of_players), (HOUSE_TOTALS, of_the_house)):
             if whole:
-                when = (days.c.day >= whole[0]) & (days.c.day <= whole[1])
-                sources.append(rows(days, days.c.day, when, **figures(days.c)))
+                in_days = (days.c.day >= whole[0]) & (days.c.day <= whole[1])
+                sources.append(rows(days, days.c.day, in_days, **figures(days.c)))
             for part in period.partial_days():
                 day, when = sa.literal(utc_day(part.since)), quarters.c.quarter.between(*part)
                 sources.append(rows(quarters, day, when, **figures(quarters.c)))

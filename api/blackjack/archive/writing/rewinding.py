@@ -59,6 +59,9 @@ def go_to(connection: sa.Connection, source: Source, target: StoredEntry, now: i
 def retire(connection: sa.Connection, source: Source, now: int) -> Source:
     """Sets aside all of a source's history."""
     gone = go_to(connection, source, StoredEntry(BEFORE_ALL, None), now)
+    if not source.book.live:
+        # Its expired rows cannot be set aside, but they must leave the totals too.
+        totals.recount_ledger(connection, source.book.id)
     return sources.move(connection, gone, BEFORE_ALL, retired=True)
 
 
