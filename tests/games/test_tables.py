@@ -15,7 +15,8 @@ def test_a_table_takes_a_change_when_its_round_ends(operator, ann, bob, redis, b
     create(operator).ok()
     table = seat(operator, "ann", "bob", game="vip")
     assert (table["game"], table["ruleset"], table["bank"]) == ("vip", "classic", "house")
-    round = deal_at(operator, table, "ann")
+    operator.stack("TS 9H", "TH 8H", dealer="TD 7C", table=table["id"])
+    round = ann.post("rounds", table=table["id"], amount=1000, deal=True).ok()
     new = set_rules(operator, max_bet=500)["ruleset"]
     assert bob.post("rounds", table=table["id"], ruleset=new).refused("game_changed")["ruleset"] == "classic"
     bob.post("rounds", table=table["id"], ruleset="classic", amount=1000, deal=True).ok(200)

@@ -111,6 +111,7 @@ def make_a_past(day):
     day.post(None, "transfers", reference="out-1", player="ann", direction="out", amount=700, **GOLD)
     day.post(None, "rulesets", id="vegas", rules={"blackjack_pays": [6, 5], "surrender": "late"})
     day.post(None, "games", id="vip", name="VIP", ruleset="vegas", currency="PLAY", rules={"max_bet": 5000})
+    day.post(None, f"tables/{day.post(None, 'tables', game='vip')['id']}/close")
     day.post(None, "rulesets/vegas/archive")
     day.post(None, "players/dan/suspend", until="2999-01-01")
 
@@ -171,6 +172,8 @@ def _lose_some_play(site):
     site.archive()
     backup, lost = site.back_up_redis(), Day(site.operator, site.redis, site.book)
     lost.fund("eve", "fay")
+    site.operator.patch("games/vip", rules={"max_bet": 2000}).ok()
+    site.operator.post(f"tables/{site.operator.post('tables', game='vip').ok()['id']}/close").ok()
     table = lost.seat("players", "eve", "fay")
     round = lost.deal("fay", table=table, metadata={"level": "1"})
     site.operator.post(f"rounds/{round['id']}/finish").ok()
