@@ -157,10 +157,11 @@ def test_a_token_changes_nothing_outside_its_lists_by_any_route(operator, ann, b
         (route.method, re.sub("{[^}]+}", ids[kind], route.path), route.contract.example or {})
         for route in all_routes()
         for kind in ids
-        if route.method != "GET" and route.path.startswith(f"/v1/{kind}/")
+        if route.method != "GET" and route.path.startswith(f"/v1/{kind}/") and route.path != "/v1/tables/join"
     ]
     assert len(requests) >= 9
     requests += [
+        ("POST", "tables/join", {"code": set_table(operator, private=True)["invite_code"]}),
         ("POST", f"tables/{table['id']}/leave", {"when": "now"}),
         ("POST", "tables", {}),
         ("POST", "rounds", {"table": table["id"]}),
