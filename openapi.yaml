@@ -8642,16 +8642,16 @@ components:
           type: [string, 'null']
           description: From the player's token. An old one is no reason to refuse a credit.
       required: [currency, player, session]
+    WalletCallKind: {type: string, enum: [debit, credit, rollback]}
     WalletCallRecord:
       type: object
       properties:
         id: {type: string}
         livemode: {type: boolean}
-        kind: {type: string, enum: [debit, credit, rollback]}
+        kind: {$ref: '#/components/schemas/WalletCallKind'}
         status:
-          type: string
           description: '`pending` until your wallet has accepted it. A debit that does not stand is `rolled_back`.'
-          enum: [pending, accepted, rolled_back]
+          $ref: '#/components/schemas/WalletCallStatus'
         player: {type: string}
         amount: {type: integer, description: In units., format: int64}
         currency: {type: string}
@@ -8659,6 +8659,7 @@ components:
           type: string
           description: If the debit was rolled back, the round may never have come to exist.
       required: [amount, currency, id, kind, livemode, player, round, status]
+    WalletCallStatus: {type: string, enum: [pending, accepted, rolled_back]}
     WalletChange:
       type: string
       enum: [created, moved, updated, rotated]

@@ -107,3 +107,14 @@ def test_the_reason_is_kept_from_the_player_and_goes_with_an_erasure(site):
     adjust(operator, round, reference="ticket-2").invalid("/player")
     adjust(operator, round, alias, reference="ticket-2").refused("player_erasing")
     assert findings(site) == []
+
+
+def test_every_report_has_it_once(site):
+    operator = site.operator
+    operator.post("games", id="vip", name="VIP", ruleset="classic", currency="PLAY").ok()
+    assert adjust(operator, lose(operator, "ann", game="vip")).ok()["game"] == "vip"
+    site.archive()
+    for report in ("summary", "summary?game=vip", "revenue", "revenue?game=vip"):
+        rows = operator.get(f"reports/{report}").ok()["data"]
+        assert [sum(row[name] for row in rows) for name in ("adjustments", "house_net")] == [700, 300], report
+    assert operator.get("leaderboard").ok()["data"][0]["value"] == -1000

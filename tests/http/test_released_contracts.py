@@ -27,13 +27,13 @@ NEW_VALUES = {
     *("player_erasing", "player_has_money", "player_in_play"),
     *("support", "keys", "too_many_keys", "updated", "webhook.test"),
     "price_changed",
-    "adjustment",
+    *("adjustment", "adjustment.created"),
 }
 # These come only in place of an event whose record is damaged. The changelog has the upgrade step.
 # `webhook.test` comes only when it is asked for.
 # `table.updated` comes only once the operator has changed a table, or its game.
 NEW_EVENTS = {"table.updated", "webhook.test", "round.damaged", "transfer.damaged"}
-NEW_EVENTS |= {"table.invite_replaced", "maintenance.started", "maintenance.ended"}
+NEW_EVENTS |= {"table.invite_replaced", "maintenance.started", "maintenance.ended", "adjustment.created"}
 _PROSE = {"description", "summary", "example", "examples"}
 _NOT_FOR_CLIENTS = {"security"}
 _CEILINGS = {"maximum", "maxLength", "maxItems", "maxProperties"}

@@ -121,6 +121,8 @@ def make_a_past(day):
     day.post("ann", f"rounds/{insured['id']}/deal")
     day.post("ann", f"rounds/{insured['id']}/insure", accept=True)
     day.act("ann", insured, "double")
+    goodwill = {"reference": "ticket-1", "player": "ann", "amount": 300, "reason": "Goodwill"}
+    day.post(None, f"rounds/{insured['id']}/adjustments", **goodwill)
     day.post(None, f"rounds/{day.deal('bob')['id']}/finish")
     day.post(None, f"rounds/{day.post('bob', 'rounds', amount=100, **GOLD)['id']}/void", reason="A mistake")
 
@@ -177,6 +179,10 @@ def _lose_some_play(site):
     table = lost.seat("players", "eve", "fay")
     round = lost.deal("fay", table=table, metadata={"level": "1"})
     site.operator.post(f"rounds/{round['id']}/finish").ok()
+    lost.post(
+        None, f"rounds/{round['id']}/adjustments", reference="lost", player="fay", amount=1, reason="Lag"
+    )
+    site.operator.post("players/eve/exclude", forever=True).ok()
     site.operator.post(f"tables/{table['id']}/close").ok()
     site.archive()
     site.restore_redis(backup)

@@ -33,6 +33,8 @@ _NAMES = {
     ("SideBetOrder", "type"): "SideBetType",
     ("Table", "status"): "TableStatus",
     ("Transfer", "direction"): "Direction",
+    ("WalletCallRecord", "kind"): "WalletCallKind",
+    ("WalletCallRecord", "status"): "WalletCallStatus",
     ("Webhook", "status"): "WebhookStatus",
     ("You", "actions"): "Offer",
     ("You", "unavailable"): "Obstacle",
