@@ -59,7 +59,6 @@ TYPES = {
     "wallet-call": records.WalletCall,
     "debited": records.Debited,
     "webhooks": records.Webhooks,
-    "webhook-test": records.WebhookAttempt,
     "receipt": records.Receipt,
     "ledger": records.LedgerEntry,
     "outbox": records.OutboxEntry,
@@ -196,10 +195,12 @@ def samples_of(redis, book, commands, packed_quarters):
     # Only SQL stores this record.
     protections = load(redis, book, [keys.account("dan")]).account("dan").protections
     found.append(("document", records.Protections, codec.pack_document(protections)))
+    # This book has no archive, and so no deliveries.
+    attempt = records.WebhookAttempt(1_893_492_000_000, 12, 500, "The endpoint answered 500.", 2, 7, 9)
+    found.append(("entry", records.WebhookAttempt, codec.pack_entry(attempt)))
     for command, name, *rest in commands:
         if type := TYPES.get(keys.parse(name)[0]):
             form, text = ("document", rest[0]) if command == "SET" else ("entry", rest[rest.index("e") + 1])
-            form = "entry" if type is records.WebhookAttempt else form
             found.append((form, type, raw_book.as_bytes(text)))
     events = [
         ("event", event.__class__, msgspec.msgpack.encode(event))
