@@ -99,13 +99,18 @@ def test_a_bot_bets_the_nearest_that_the_new_limits_allow(operator, ann, redis, 
     create(operator).ok()
     table = seat(operator, "ann", game="vip")
     operator.post(f"tables/{table['id']}/bots", amount=1000).ok()
+
+    def bots_next_bet():
+        round = f"rounds/{ann.post('rounds', table=table['id']).ok()['id']}"
+        [hand] = wait_until(lambda: ann.get(round).ok()["hands"], "the bot's bet")
+        operator.post(f"{round}/void").ok()
+        return hand["bet"]
+
     for least, most, expected in ((100, 750, 700), (2000, 5000, 2000), (100, 5000, 1000)):
         ruleset = set_rules(operator, min_bet=least, max_bet=most)["ruleset"]
-        round = f"rounds/{ann.post('rounds', table=table['id']).ok()['id']}"
-        wait_until(lambda round=round: ann.get(round).ok()["hands"], "the bot's bet")
-        assert ann.get(round).ok()["hands"][0]["bet"] == expected
-        operator.post(f"{round}/void").ok()
-    wait_until(lambda: read_chart(redis, book, ruleset), "the chart of the new rules")
+        assert bots_next_bet() == expected
+    # A book has one chart worked out at a time, and each of the bot's turns asks again.
+    wait_until(lambda: read_chart(redis, book, ruleset) or not bots_next_bet(), "the new rules' chart", 180)
 
 
 def test_live_bots_leave_when_people_could_beat_them(live_operator):
