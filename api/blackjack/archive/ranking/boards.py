@@ -51,6 +51,15 @@ def sort_key(measure: str) -> sa.Column[Any]:
     return standings.c[f"minus_{measure}"]
 
 
+def is_on(board: int) -> sa.ColumnElement[bool]:
+    """The condition for a board's rows of `standings`.
+
+    PostgreSQL's statistics make a new day's board look empty, and it would then read the whole board through
+    any index. The subquery hides the number, so that it plans for a board of the usual size.
+    """
+    return standings.c.board == sa.select(sa.literal(board, sa.BigInteger)).scalar_subquery()
+
+
 def band_of(key: int) -> int:
     """The lowest sort key in the band that `key` is counted in.
 

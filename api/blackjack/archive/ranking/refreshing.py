@@ -15,6 +15,7 @@ from blackjack.archive.ranking.boards import (
     TOO_LARGE,
     Board,
     hidden_until,
+    is_on,
     periods_of,
     with_protections,
 )
@@ -188,9 +189,9 @@ def _drop_ended(connection: sa.Connection, book: str, now: int) -> bool:
     if board is None:
         return False
     row = standings.c
-    first = sa.select(row.player).where(row.board == board).order_by(row.minus_net, row.id)
+    first = sa.select(row.player).where(is_on(board)).order_by(row.minus_net, row.id)
     some = connection.scalars(first.limit(DROPPED_AT_ONCE)).all()
-    connection.execute(standings.delete().where(row.board == board, row.player.in_(some)))
+    connection.execute(standings.delete().where(is_on(board), row.player.in_(some)))
     if len(some) < DROPPED_AT_ONCE:
         connection.execute(standing_bands.delete().where(standing_bands.c.board == board))
         connection.execute(boards.delete().where(boards.c.number == board))

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from blackjack.archive import people
 from blackjack.archive.leaderboard_pages import Page, Place, Ranked, Window
 from blackjack.archive.ranking import queue
-from blackjack.archive.ranking.boards import TOO_LARGE, Board, band_of, sort_key
+from blackjack.archive.ranking.boards import TOO_LARGE, Board, band_of, is_on, sort_key
 from blackjack.archive.schema import boards, ranked_books, standing_bands, standings
 
 MOST_OVERDUE_MS = 40_000
@@ -50,7 +50,7 @@ class _Reader:
         self._by = by
         self._key = sort_key(by)
         self._order = sa.tuple_(self._key, standings.c.id)
-        self._places = sa.select(self._key, standings.c.id).where(standings.c.board == board)
+        self._places = sa.select(self._key, standings.c.id).where(is_on(board))
 
     def window(self, window: Window) -> list[Place]:
         """The window's places, and one more if there is one."""
@@ -64,10 +64,8 @@ class _Reader:
         return [*above, centre, *below][: window.limit + 1]
 
     def place_of(self, player: str) -> Place | None:
-        number = self._connection.scalar(sa.select(people.number_of(self._book, player)))
-        # The board is picked here. Given the board, a planner that thinks it is empty could walk all of it.
-        theirs = sa.select(standings.c.board, self._key).where(standings.c.player == number)
-        key = dict(self._connection.execute(theirs).all()).get(self._board)
+        is_theirs = standings.c.player == people.number_of(self._book, player)
+        key = self._connection.scalar(sa.select(self._key).where(is_on(self._board), is_theirs))
         return None if key is None else Place(-key, player)
 
     def after(self, place: Place | None, count: int) -> list[Place]:
@@ -96,7 +94,7 @@ class _Reader:
             row.board == self._board, row.measure == self._by, row.band < band
         )
         earlier_in_band = sa.select(sa.func.count()).where(
-            standings.c.board == self._board, self._key >= band, self._key < -value
+            is_on(self._board), self._key >= band, self._key < -value
         )
         ahead = sa.select(in_earlier_bands.scalar_subquery() + earlier_in_band.scalar_subquery())
         return int(self._connection.execute(ahead).scalar_one()) + 1
