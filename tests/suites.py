@@ -77,6 +77,7 @@ SLOW = (
     # Long random play, simulations, heavy load and large histories.
     "archive/test_audit.py",
     "archive/test_growth.py",
+    "archive/test_leaderboard.py",
     "archive/test_long_rounds.py",
     "archive/test_recounted_statistics.py",
     "archive/test_webhook_pages.py",
