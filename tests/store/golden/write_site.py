@@ -179,9 +179,9 @@ def _lose_some_play(site):
     table = lost.seat("players", "eve", "fay")
     round = lost.deal("fay", table=table, metadata={"level": "1"})
     site.operator.post(f"rounds/{round['id']}/finish").ok()
-    lost.post(
-        None, f"rounds/{round['id']}/adjustments", reference="lost", player="fay", amount=1, reason="Lag"
-    )
+    site.operator.post(
+        f"rounds/{round['id']}/adjustments", reference="lost", player="fay", amount=1, reason="Lag"
+    ).ok()
     site.operator.post("players/eve/exclude", forever=True).ok()
     site.operator.post(f"tables/{table['id']}/close").ok()
     site.archive()
