@@ -8,7 +8,7 @@ from itertools import count, islice
 from unittest.mock import patch
 
 from blackjack.archive.queries import Archive
-from blackjack.archive.ranking import refreshing
+from blackjack.archive.ranking import queue, refreshing
 from blackjack.engine.rules import BUILT_IN
 from blackjack.engine.shoe.shuffle import cards_to_deal
 from blackjack.outbound.client import Client
@@ -197,10 +197,12 @@ def _erase_someone(site):
 
 
 def _begin_to_rank(site):
-    """As if the book were large. Its boards are left half built, and later play is left in their queue."""
+    """As if the book were large. Its boards are left half built, with a player in their queue."""
     with patch.object(refreshing, "PLAYERS_AT_ONCE", 3), site.database.writing() as connection:
         refreshing.begin(connection, site.book.id)
-        refreshing.step(connection, site.book.id, load(site.redis, site.book, []).now)
+        now = load(site.redis, site.book, []).now
+        refreshing.step(connection, site.book.id, now)
+        queue.add(connection, site.book.id, {refreshing.newest_player(connection): now})
 
 
 def _fail_a_webhook(site):
