@@ -95,6 +95,14 @@ class Day:
         seed = self.seed_for(player, up_card, table)
         return self.post(player, "rounds", amount=1000, deal=True, client_seed=seed, **place, **more)
 
+    def play_the_game(self, player):
+        """A round of the game `vip`, and an adjustment of it."""
+        operator, client = self.operator, self.operator.acting_for(player)
+        operator.post("transfers", reference=f"for-{player}", player=player, direction="in", amount=5000).ok()
+        round = client.play_out(client.post("rounds", game="vip", amount=1000, deal=True).ok())
+        goodwill = {"reference": f"sorry-{player}", "player": player, "amount": 1, "reason": "Goodwill"}
+        operator.post(f"rounds/{round['id']}/adjustments", **goodwill).ok()
+
     def act(self, player, round, action):
         return self.post(player, f"rounds/{round['id']}/act", action=action)
 
@@ -112,6 +120,7 @@ def make_a_past(day):
     day.post(None, "rulesets", id="vegas", rules={"blackjack_pays": [6, 5], "surrender": "late"})
     day.post(None, "games", id="vip", name="VIP", ruleset="vegas", currency="PLAY", rules={"max_bet": 5000})
     day.post(None, f"tables/{day.post(None, 'tables', game='vip')['id']}/close")
+    day.play_the_game("gus")
     day.post(None, "rulesets/vegas/archive")
     day.post(None, "players/dan/suspend", until="2999-01-01")
 
@@ -176,6 +185,7 @@ def _lose_some_play(site):
     lost.fund("eve", "fay")
     site.operator.patch("games/vip", rules={"max_bet": 2000}).ok()
     site.operator.post(f"tables/{site.operator.post('tables', game='vip').ok()['id']}/close").ok()
+    lost.play_the_game("hal")
     table = lost.seat("players", "eve", "fay")
     round = lost.deal("fay", table=table, metadata={"level": "1"})
     site.operator.post(f"rounds/{round['id']}/finish").ok()
