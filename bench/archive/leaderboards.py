@@ -120,7 +120,7 @@ def _lag_under_play(service: rig.Service) -> Figure:
     drive(service.port, [solo_player(service.key, "latecomer", range(1))], PLAY_SECONDS)
     lag = _seconds_until(lambda: _get(service, "leaderboard?player=latecomer")[0]["player"], 600)
     return Figure(
-        "from a round's end to its rank, at full load", f"{lag:.0f} s", "60", lag <= MOST_LAG_SECONDS
+        "from a round's end to its rank, after full load", f"{lag:.0f} s", "60", lag <= MOST_LAG_SECONDS
     )
 
 
