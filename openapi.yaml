@@ -5091,6 +5091,7 @@ components:
           additionalProperties: {type: string, minLength: 1, maxLength: 4096}
       required: [url]
       additionalProperties: false
+    CreditReason: {type: string, enum: [payout, refund, adjustment]}
     CurrencyStats:
       type: object
       properties:
@@ -5234,6 +5235,9 @@ components:
         blackjack: {type: boolean}
       required: [at, blackjack, round, seq, type]
       description: The dealer has looked at the hole card.
+    DebitReason:
+      type: string
+      enum: [bet, double, split, insurance, cover]
     Decider: {type: string, enum: [player, timeout, operator]}
     Decision:
       type: string
@@ -8682,10 +8686,9 @@ components:
         ruleset: {type: string, description: What the round is played under.}
         round: {type: string}
         reason:
-          type: string
           description: '`payout` closes a settled round. `refund` is for a lowered bet or a void round. `adjustment`
             compensates a player after the round has closed. Later releases may add more.'
-          enum: [payout, refund, adjustment]
+          $ref: '#/components/schemas/CreditReason'
         closes_round:
           type: boolean
           description: True on exactly one credit to each player with a debit that stands. It may be of 0.
@@ -8711,9 +8714,8 @@ components:
           type: string
           description: It may never come to exist, and the debit is then rolled back.
         reason:
-          type: string
           description: '`cover` is a banker''s. Later releases may add more.'
-          enum: [bet, double, split, insurance, cover]
+          $ref: '#/components/schemas/DebitReason'
       required: [amount, currency, game, id, player, reason, round, ruleset, session, table]
     WalletList:
       type: object

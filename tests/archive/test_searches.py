@@ -142,6 +142,7 @@ ROUND_SEARCHES = [
     ({"min_win": 5000, "since": "2001-01-01"}, ["big win", "double"]),
     (PROMO, ["big win", "open"]),
     (PROMO | {"status": "ended"}, ["big win"]),
+    (PROMO | {"min_stake": 5000}, ["big win"]),
     (PROMO | {"status": "open"}, ["open"]),
     (PROMO | {"player": "ann", "min_win": 1}, ["big win"]),
     ({"metadata_key": "app", "metadata_value": "50%_off + more"}, []),
@@ -180,6 +181,15 @@ def test_a_rare_round_in_redis_is_on_the_first_page(site):
     with patch.object(cursors, "MOST_SCANS", 1):
         page = site.operator.get("rounds", min_stake=5000, limit=1).ok()
     assert ([each["id"] for each in page["data"]], page["next_cursor"]) == ([rare["id"]], None)
+
+
+def test_a_page_asks_a_failing_database_only_once(site):
+    rare = play(site.operator, "ann", amount=5000)
+    for _ in range(5):
+        lose(site.operator, "ann")
+    with database_down() as ask:
+        page = site.operator.get("rounds", min_stake=5000, limit=1).ok()
+    assert ([each["id"] for each in page["data"]], ask.call_count) == ([rare["id"]], 1)
 
 
 def test_a_bad_round_filter_is_named(site):

@@ -24,7 +24,7 @@ WRITE_A_SET = "Write a new set: python -m tests.store.golden.write"
 NEVER_SAMPLED = {
     # Channels, and names that are no key's.
     *("feed", "revocations", "erasure", "webhook", "api-key-seed"),
-    "game-ruleset",
+    *("game-ruleset", "protections", "ejection"),
     # What expires within minutes, and may be lost.
     *("archive-lease", "trim-lease", "webhook-lease", "claim", "request-debt", "probe"),
 }

@@ -67,6 +67,14 @@ def test_a_banker_pays_no_penalty(operator, ann, bob):
     assert seated(look_at(operator, table)) == ["bob"]
 
 
+def test_a_bot_is_ejected_too(redis, book, operator, ann):
+    table = set_table(operator, ann, bank="house")
+    [_, bot] = seated(operator.post(f"tables/{table['id']}/bots").ok())
+    operator.post(f"players/{bot}/suspend", eject=True).ok()
+    assert seated(look_at(operator, table)) == ["ann"]
+    assert faults(redis, book) == []
+
+
 def test_a_sweeper_sees_to_the_tables_that_the_request_leaves(redis, redis_setup, book, operator, bob):
     tables = [set_table(operator, bob) for _ in range(20)]
     with (

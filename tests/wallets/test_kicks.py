@@ -15,3 +15,12 @@ def test_at_an_overflow_table_undealt_bets_and_winnings_both_come_back(operator,
     kick(operator, first, "bob", ban=True).ok()
     await_nothing_pending(operator)
     assert (wallet.balances["ann"], wallet.balances["bob"]) == (START, START + 1000)
+
+
+def test_an_ejection_gives_back_the_undealt_bets_of_every_table(operator, ann, wallet):
+    for _ in range(2):
+        bet(ann, set_table(operator, ann, bank="house", currency=GEMS), amount=500).ok()
+    assert wallet.balances["ann"] == START - 1000
+    operator.post("players/ann/suspend", eject=True).ok()
+    await_nothing_pending(operator)
+    assert wallet.balances["ann"] == START

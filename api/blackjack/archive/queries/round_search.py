@@ -36,7 +36,14 @@ def matching(
     elif enough:
         query = query.where(sa.exists().where(its_player, *enough))
 
-    is_narrow = search.player or search.table
+    is_narrow = bool(search.player or search.table)
+    for column, least in amounts.items():
+        if (
+            least
+            and not is_narrow
+            and (found := _with_rare_amount(connection, book, column, least)) is not None
+        ):
+            query, id, is_narrow = query.join_from(found, rounds, found.c.id == rounds.c.id), found.c.id, True
     if search.metadata_key is not None:
         pair = round_metadata.c
         digest = digest_of(search.metadata_key, search.metadata_value or "")
@@ -44,13 +51,6 @@ def matching(
         if is_narrow:
             return query.where(sa.exists().where(has_pair)), id
         return query.join_from(round_metadata, rounds, has_pair), pair.round_id
-    for column, least in amounts.items():
-        if (
-            least
-            and not is_narrow
-            and (found := _with_rare_amount(connection, book, column, least)) is not None
-        ):
-            return query.join_from(found, rounds, found.c.id == rounds.c.id), found.c.id
     return query, id
 
 

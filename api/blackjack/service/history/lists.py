@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -89,6 +88,21 @@ class RoundFilter(NamedTuple):
         is_search = bool(self.end_reason or self.min_stake or self.min_win or self.metadata_key)
         return is_search and not (self.player or self.table or self.status == "open")
 
+    @property
+    def search(self) -> RoundSearch:
+        return RoundSearch(*(getattr(self, name) for name in RoundSearch._fields))
+
+    def bounds(self, below: str | None) -> tuple[str | None, str | None]:
+        """The positions in an index between which the matches lie: the upper one first."""
+        least = None if self.since is None else ids.time_prefix(max(self.since, 0) * 1000)
+        # The index is in order of opening. A round opens before it ends, so `ended_until` bounds it too.
+        tops = [
+            ids.time_prefix(max(time + 1, 0) * 1000)
+            for time in (self.until, self.ended_until)
+            if time is not None
+        ]
+        return min(filter(None, (below, *tops)), default=None), least
+
     def smallest_index(self) -> str:
         if self.status == "open" and self.player:
             return keys.player_open_rounds(self.player)
@@ -148,9 +162,20 @@ def round_listing(request: Request, wanted: RoundFilter) -> Listing:
             return show_round(snapshot, caller, round)
         return None
 
+    asks_the_archive = wanted.needs_the_archives_indexes and request.archive is not None
+
+    def members(count: int, below: str | None) -> list[str]:
+        nonlocal asks_the_archive
+        if asks_the_archive:
+            with suppress(ArchiveUnavailable):
+                return _found_by_the_archive(request, wanted, count, below)
+            # The database is down or behind. The rest of this page reads the rounds in Redis one by one.
+            asks_the_archive = False
+        return _round_members(request, wanted, count, below)
+
     return Listing(
         "rounds",
-        partial(_round_members, request, wanted),
+        members,
         lambda member: keys.round(ids.ROUND + member),
         show,
     )
@@ -158,31 +183,13 @@ def round_listing(request: Request, wanted: RoundFilter) -> Listing:
 
 def _round_members(request: Request, wanted: RoundFilter, count: int, below: str | None) -> list[str]:
     redis, book = request.redis, request.caller.book
-    least = None if wanted.since is None else ids.time_prefix(max(wanted.since, 0) * 1000)
-    # The index is in order of opening. A round opens before it ends, so `ended_until` bounds it too.
-    tops = [
-        ids.time_prefix(max(time + 1, 0) * 1000)
-        for time in (wanted.until, wanted.ended_until)
-        if time is not None
-    ]
-    below = min(filter(None, (below, *tops)), default=None)
+    below, least = wanted.bounds(below)
     index = [wanted.smallest_index()]
     if wanted.status == "open":
         # Only a table's latest round can be open.
         return indexes.members(
             redis, book, index, 1 if wanted.table and not wanted.player else count, below, least
         )
-
-    search = RoundSearch(*(getattr(wanted, name) for name in RoundSearch._fields))
-    if wanted.needs_the_archives_indexes and request.archive:
-        # Open rounds are read first, so that one which ends meanwhile is found in the archive.
-        still_open = indexes.members(
-            redis, book, [keys.OPEN_ROUNDS] if wanted.may_admit_open_rounds else [], count, below, least
-        )
-        # While the database is down or behind, the rounds in Redis can still be read one by one.
-        with suppress(ArchiveUnavailable):
-            ended = _all_ended_rounds(request).round_members(search, count, below, least)
-            return sorted({*still_open, *ended}, reverse=True)[:count]
 
     # The archive finds the few rounds that opened long before they ended, which spares Redis a long walk.
     least_in_redis = least
@@ -197,14 +204,20 @@ def _round_members(request: Request, wanted: RoundFilter, count: int, below: str
         in_redis,
         count,
         lambda link: stopped_early or _may_include_trimmed(link.newest_round, in_redis, count, least),
-        lambda history: history.round_members(search, count, below, least),
+        lambda history: history.round_members(wanted.search, count, below, least),
     )
 
 
-def _all_ended_rounds(request: Request) -> "TrimmedHistory":
-    """The queries for every round that has ended by now, whether or not Redis has trimmed it."""
+def _found_by_the_archive(request: Request, wanted: RoundFilter, count: int, below: str | None) -> list[str]:
+    """The matching rounds that have ended, trimmed or not, and the open rounds if those could match."""
+    below, least = wanted.bounds(below)
+    # Open rounds are read first, so that one which ends meanwhile is found in the archive.
+    index = [keys.OPEN_ROUNDS] if wanted.may_admit_open_rounds else []
+    still_open = indexes.members(request.redis, request.caller.book, index, count, below, least)
     queries = require_current_archive(request, up_to_now=True)
-    return queries._replace(link=replace(queries.link, newest_round=_ABOVE_EVERY_MEMBER)).trimmed
+    everything = queries._replace(link=replace(queries.link, newest_round=_ABOVE_EVERY_MEMBER)).trimmed
+    ended = everything.round_members(wanted.search, count, below, least)
+    return sorted({*still_open, *ended}, reverse=True)[:count]
 
 
 def _merged_with_archive(

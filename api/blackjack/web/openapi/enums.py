@@ -35,6 +35,8 @@ _NAMES = {
     ("Transfer", "direction"): "Direction",
     ("WalletCallRecord", "kind"): "WalletCallKind",
     ("WalletCallRecord", "status"): "WalletCallStatus",
+    ("WalletCreditCall", "reason"): "CreditReason",
+    ("WalletDebitCall", "reason"): "DebitReason",
     ("Webhook", "status"): "WebhookStatus",
     ("You", "actions"): "Offer",
     ("You", "unavailable"): "Obstacle",
