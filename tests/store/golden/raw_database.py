@@ -4,10 +4,11 @@ import sqlalchemy as sa
 from alembic import command
 
 from blackjack.archive.migrations import config_for
+from blackjack.archive.migrations.suitability import VERSION_TABLE
 
 
 def dump(database):
-    """Each row, after the name of its table. The first is the schema's revision."""
+    """Each row, after the name of its table. One is the schema's revision."""
 
     def read(connection):
         return [
@@ -21,7 +22,8 @@ def dump(database):
 
 def load(database, dumped):
     """Into an empty database, which is left at the revision that the rows were written under."""
-    (_, version), *rows = dumped
+    [version] = [row for name, row in dumped if name == VERSION_TABLE]
+    rows = [(name, row) for name, row in dumped if name != VERSION_TABLE]
     with database.writing() as connection:
         command.upgrade(config_for(connection), version["version_num"])
         tables = _tables(connection)
