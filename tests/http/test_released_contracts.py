@@ -74,6 +74,9 @@ class Comparison:
             yield from self._compare_named(then or {}, now or {}, at, sent)
             if key == "responses":
                 yield from self._compare_codes(then, now, at)
+        elif key == "content" and then and now and not sent:
+            # A new form of an answer, such as CSV, is sent only to a client that asks for it.
+            yield from self._compare_named(then, now, at, sent)
         elif key == "parameters":
             then, now = _by_name(self._then, then), _by_name(self._now, now)
             yield from self._compare_named(then, now, at, sent=True)
@@ -154,6 +157,7 @@ def test_todays_contract_keeps_a_released_one(file):
         ),
         lambda paths, schemas: paths["/v1/rounds"]["get"]["responses"].update({"202": {"description": "OK"}}),
         lambda paths, schemas: paths["/v1/rounds"]["post"]["responses"].update({"409": {"description": ""}}),
+        lambda paths, schemas: paths["/v1/ledger"]["get"]["responses"]["200"]["content"].pop("text/csv"),
         lambda paths, schemas: schemas["Round"]["properties"].pop("hands"),
         lambda paths, schemas: schemas["Round"]["properties"]["id"].update(type=["string", "null"]),
         lambda paths, schemas: schemas["Round"]["required"].remove("id"),
