@@ -25,6 +25,11 @@ def table_of(operator, *players, **settings):
     return id
 
 
+def install_clock(page):
+    """Lets a test stop or skip the page's time, through `page.clock`."""
+    page.clock.install()
+
+
 def time_out(operator, table):
     round = operator.get(f"tables/{table}").ok()["round"]
     operator.post(f"test/rounds/{round['id']}/timeout").ok()

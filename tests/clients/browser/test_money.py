@@ -30,7 +30,8 @@ def test_the_price_of_quitting_counts_side_bets_and_blackjacks(
     expect(player.page.get_by_text("Leaving")).to_have_count(0)
     with player.page.expect_request("**/leave") as request:
         player.press("Leave", "Quit now")
-    assert request.value.post_data_json == {"when": "now", "round": round["id"]}
+    least = -100 * int(price.strip(f"{MINUS}."))
+    assert request.value.post_data_json == {"when": "now", "round": round["id"], "min_net": least}
     player.is_told(f"{result} Take a seat to play.")
     player.sees_balance(balance)
 

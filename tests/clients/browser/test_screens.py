@@ -4,10 +4,11 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.clients.browser.conftest import table_of
+from tests.support.wallet import Wallet, fail, refuse
 
 SIZES = [(360, 640), (640, 360), (800, 450), (1280, 800)]
-OUT_OF_VIEW = """() => [...document.querySelectorAll(
-    "button, header a, .card, .total, .verdict, .side-bet, .plate, .prompt, .balance")]
+EVERYTHING = "button, header a, .card, .total, .verdict, .side-bet, .plate, .prompt, .balance"
+OUT_OF_VIEW = """(selector) => [...document.querySelectorAll(selector)]
   .filter((element) => {
     const { left, right, top, bottom, width } = element.getBoundingClientRect();
     const onTop = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
@@ -21,13 +22,24 @@ CUT_SHORT = """(names) => names
 REDRAWN = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
-def sees_it_all_at_every_size(player):
+def at_every_size(player):
     for width, height in SIZES:
         player.page.set_viewport_size({"width": width, "height": height})
         player.page.wait_for_function(f"() => innerWidth === {width}")
         player.page.evaluate(REDRAWN)
-        assert player.page.evaluate(OUT_OF_VIEW) == [], (width, height)
-        assert player.page.locator(".name, .title").evaluate_all(CUT_SHORT) == [], (width, height)
+        yield width, height
+
+
+def sees_at_every_size(player, selector):
+    for size in at_every_size(player):
+        assert player.page.evaluate(OUT_OF_VIEW, selector) == [], size
+        assert player.page.locator(".key .move, .wallet strong").evaluate_all(CUT_SHORT) == [], size
+
+
+def sees_it_all_at_every_size(player):
+    for size in at_every_size(player):
+        assert player.page.evaluate(OUT_OF_VIEW, EVERYTHING) == [], size
+        assert player.page.locator(".name, .title, .key .move").evaluate_all(CUT_SHORT) == [], size
 
 
 def passes_axe(player):
@@ -107,6 +119,54 @@ def test_seven_players_with_three_boxes_each_fit(play, operator):
     ann = play(fragment=f"&table={table}")
     ann.is_told("You win 3.")
     sees_it_all_at_every_size(ann)
+
+
+def test_the_players_own_hands_and_buttons_stay_in_view_at_the_most_crowded_table(play, operator):
+    side_bets = {"perfect_pairs": {"mixed": 6}, "twenty_one_plus_three": {"flush": 5}}
+    rules = {"side_bets": side_bets, "surrender": "late", "double_for_less": True}
+    operator.post("rulesets", id="busy", rules=rules).ok()
+    players = ["ann", "w" * 36, "cleo", "dan", "esi", "farid", "gus"]
+    table = table_of(operator, *players, seats=7, ruleset="busy", bank="house")
+    operator.stack(*["8S 8H"] * 21, dealer="TD 7C", draws="2D 3D", table=table)
+    ann = play(fragment=f"&table={table}")
+    own = ".dock button, .own :is(button, .card, .total, .plate), .dealer .card, .prompt, .balance"
+    ann.press("Start the round")
+    ann.is_told("Choose a chip")
+    sees_at_every_size(ann, own)
+    sides = [{"type": type, "amount": 100, "box": box} for type in side_bets for box in (1, 2, 3)]
+    for player in players:
+        slip = {"bets": [{"amount": 100}] * 3, "side_bets": sides}
+        operator.acting_for(player).post("rounds", table=table, deal=True, **slip).ok()
+    ann.press("Split")
+    ann.is_told("Your turn: 10")
+    sees_at_every_size(ann, own)
+    ann.press("Stand", "Stand", "Stand", "Stand")
+    ann.is_told("Waiting for Wwww")
+    sees_at_every_size(ann, own)
+
+
+def test_a_long_refusal_and_large_sums_fit(play, operator):
+    limits = {"min_bet": 10**8, "max_bet": 10**9, "chips": [10**8, 10**9], "surrender": "late"}
+    operator.post("rulesets", id="whales", rules=limits).ok()
+    with Wallet(ann=10**14) as wallet:
+        wallet.connect(operator, "DIAMONDS")
+        wallet.on("debit", refuse("closed", "See https://example.com/".ljust(200, "w")))
+        wallet.always("credit", fail)
+        operator.stack("TS TH", dealer="TD 7C", player="ann")
+        ann = play(fragment="&ruleset=whales&currency=DIAMONDS")
+        ann.repeat.check()
+        ann.bet("10,000,000")
+        ann.press("Deal")
+        expect(ann.alert).to_contain_text("See https://")
+        sees_at_every_size(ann, ".alert :is(span, button), .dock button, .wallet strong")
+        ann.press("OK", "Deal")
+        ann.is_told("Your turn")
+        sees_at_every_size(ann, f"{EVERYTHING}, .wallet strong")
+        ann.press("Stand")
+        expect(ann.page.locator(".wallet strong")).to_have_text(
+            ["20,000,000", "10,000,000", "999,990,000,000"]
+        )
+        sees_at_every_size(ann, f"{EVERYTHING}, .wallet strong")
 
 
 def test_dialogs_and_gates_pass_axe(play, operator):

@@ -44,3 +44,12 @@ function frameShelf() {
 export const thisTab = shelf("sessionStorage");
 export const thisBrowser = shelf("localStorage");
 export const thisFrame = window === top ? thisTab : frameShelf();
+
+/** A browser may deny a frame the tab's storage, and only that outlasts the frame itself. So this uses both. */
+export const thisFrameOrTab = {
+  get: (name) => thisFrame.get(name) ?? thisTab.get(name),
+  set(name, value) {
+    thisFrame.set(name, value);
+    thisTab.set(name, value);
+  },
+};

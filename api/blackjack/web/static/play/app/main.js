@@ -3,9 +3,11 @@
 import { patch } from "../view/dom.js";
 import { fitScreen } from "../view/fit.js";
 import { keepFocus } from "../view/focus.js";
+import { guardWhatIsUncovered } from "../view/late-taps.js";
 import { page } from "../view/page.js";
 import { watchSpaceBar } from "../view/space-bar.js";
 import { placeKept, showPlace, takeAddress } from "./address.js";
+import { onRefreshMessage } from "./parent.js";
 import { Visit } from "./visit.js";
 
 /** The visit on show, and the latest to be asked for. They differ while a new token is looked at. */
@@ -53,5 +55,10 @@ function show(next) {
 
 addEventListener("hashchange", () => open());
 addEventListener("resize", draw);
+// The operator may have moved money, or another tab may have played, with no word to this page.
+addEventListener("focus", () => visit.check());
+document.addEventListener("visibilitychange", () => document.hidden || visit.check());
+onRefreshMessage(() => visit.check());
+guardWhatIsUncovered();
 watchSpaceBar(draw);
 open();

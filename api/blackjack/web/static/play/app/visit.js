@@ -4,17 +4,24 @@ import { allows, NotAllowed } from "../api/access.js";
 import { connect, Refusal } from "../api/client.js";
 import { Identity, SignedOut } from "../api/identity.js";
 import { thisFrame } from "../api/storage.js";
+import { stillHolds } from "../game/notices.js";
+import { OpenRounds } from "../game/open-rounds.js";
 import { SoloGame } from "../game/solo.js";
 import { TableGame } from "../game/table.js";
 import { refusalWords } from "../words/refusals.js";
 import { addressWith } from "./address.js";
-import { tellParent, warnOfExpiry } from "./parent.js";
+import { Endings } from "./endings.js";
+import { tellOfToken, tellParent, warnOfExpiry } from "./parent.js";
 
 const RECHECK_MS = 10_000;
+const TOKEN_MESSAGES = { token_expired: "token.expired", unauthorized: "token.revoked" };
 
 export class Visit {
   #ending = new AbortController();
   #expiryWarning = null;
+  #recheck = null;
+  /** The message on show, as {text, holds}. */
+  #notice = null;
 
   /** The player's id. Until the token has been checked, it is whoever played here last. */
   player = thisFrame.get("player");
@@ -27,7 +34,10 @@ export class Visit {
   gate = null;
   /** The open dialog, as {name} and whatever it has loaded. */
   dialog = null;
-  notice = "";
+  openRounds = new OpenRounds(this);
+  endings = new Endings(this);
+  /** How many calls of `check` have succeeded. */
+  checks = 0;
 
   constructor({ token, guest, ...place }, { draw, reopen }) {
     Object.assign(this, { credentials: { token, guest }, place, draw, reopen, signal: this.#ending.signal });
@@ -55,15 +65,46 @@ export class Visit {
     this.#watchExpiry();
     try {
       this.game = await (this.place.table ? TableGame : SoloGame).open(this);
-      // The operator may have moved money, or lifted a suspension, with no word to this page.
-      addEventListener("focus", () => this.game.refresh(), { signal: this.signal });
-      const timer = setInterval(() => this.game.account.expectsChange && this.game.refresh(), RECHECK_MS);
-      this.signal.addEventListener("abort", () => clearInterval(timer));
+      const { table, ruleset, currency } = this.game;
+      tellParent("ready", { player: this.player, table: table?.id ?? null, ruleset: ruleset.id, currency });
+      this.game.tellIfBroke();
     } catch (error) {
       const missing = this.place.table ? "no_table" : "no_ruleset";
       this.close(error, error.status === 404 || error.status === 403 ? missing : "fault");
     }
     this.draw();
+    if (this.signal.aborted) return;
+    this.#checkLater();
+    await this.attempt(async () => {
+      await this.openRounds.read(this.game?.shown);
+      await this.endings.findUnansweredDeal();
+      await this.endings.check();
+    });
+  }
+
+  /** Reads again what can change with no event to announce it: the account, and rounds that are out of sight. */
+  async check() {
+    if (this.signal.aborted || !this.#recheck) return;
+    const succeeded = await (this.gate
+      ? this.attempt(() => this.#readWithNoGame())
+      : this.game.checkBalance());
+    if (succeeded) this.checks += 1;
+    await this.attempt(() => this.endings.check());
+  }
+
+  async #readWithNoGame() {
+    this.me = await this.client.me.get();
+    await this.openRounds.read(null);
+  }
+
+  /** Checks from time to time, while the page says something that a change elsewhere would make untrue. */
+  #checkLater() {
+    clearTimeout(this.#recheck);
+    this.#recheck = setTimeout(async () => {
+      const mayChange = this.notice || (!this.gate && this.game.expectsChange);
+      if (mayChange || this.openRounds.elsewhere.length || this.endings.outOfSight.length) await this.check();
+      if (!this.signal.aborted) this.#checkLater();
+    }, RECHECK_MS);
   }
 
   /** Goes on playing with the token of `next`, if that visit is to the same game. Returns whether it did. */
@@ -81,7 +122,7 @@ export class Visit {
 
   #watchExpiry() {
     clearTimeout(this.#expiryWarning);
-    if (!this.identity.isGuest) this.#expiryWarning = warnOfExpiry(this.player, this.access);
+    if (!this.identity.isGuest) this.#expiryWarning = warnOfExpiry(this.identity, this.access);
   }
 
   /** Opens another place, or this one afresh. */
@@ -90,8 +131,19 @@ export class Visit {
     this.reopen();
   }
 
+  /** Goes to an open round. Solo play can have several under one rule set, which an address cannot tell apart. */
+  goToRound(round) {
+    const { game } = this;
+    const { table, ruleset, currency } = round;
+    const isThisGame =
+      !this.gate && !table && !game.table && ruleset === game.ruleset.id && currency === game.currency;
+    if (isThisGame) game.switchTo(round);
+    else this.goTo({ table, ruleset, currency });
+  }
+
   end() {
     clearTimeout(this.#expiryWarning);
+    clearTimeout(this.#recheck);
     this.#ending.abort();
   }
 
@@ -101,8 +153,8 @@ export class Visit {
       await work();
       return true;
     } catch (error) {
-      if (error instanceof Refusal) await this.#explain(error);
-      else this.close(error, "fault");
+      if (!(error instanceof Refusal)) this.close(error, "fault");
+      else if (!this.gate) await this.#explain(error);
       return false;
     } finally {
       this.draw();
@@ -113,7 +165,8 @@ export class Visit {
   async #explain(refusal) {
     try {
       if ([409, 503].includes(refusal.status)) await this.game.catchUp(refusal);
-      this.notice = refusalWords(refusal, this.game);
+      this.say(refusalWords(refusal, this.game), stillHolds(refusal, this.game));
+      if (refusal.code === "insufficient_funds") this.game.tellOfShortage(null);
     } catch (error) {
       this.close(error, "fault");
     }
@@ -125,14 +178,30 @@ export class Visit {
     const hasReason = error instanceof SignedOut || error instanceof NotAllowed;
     if (!(hasReason || error instanceof Refusal)) reportError(error);
     this.gate = hasReason ? error : { reason };
-    if (this.gate.reason === "token_expired") tellParent("token.expired", { player: this.identity.player });
     this.dialog = null;
-    this.end();
+    this.#notice = null;
+    const { reason: why } = this.gate;
+    const { identity } = this;
+    if (TOKEN_MESSAGES[why] && identity.token && !identity.isGuest)
+      tellOfToken(TOKEN_MESSAGES[why], identity);
+    if (why === "barred" || why === "no_table") this.endings.noteBan(this.place.table);
+    // While the token works, the page goes on watching the player's open rounds.
+    if (error instanceof SignedOut || why === "fault") this.end();
+    else this.check();
     this.draw();
   }
 
-  say(notice) {
-    this.notice = notice;
+  /** The message on show. Once it has stopped being true, it does not come back. */
+  get notice() {
+    if (!this.#notice?.holds()) this.#notice = null;
+    return this.#notice?.text ?? "";
+  }
+
+  /** Shows a message for as long as `holds` returns true. */
+  say(text, holds = () => true) {
+    this.#notice = text ? { text, holds } : null;
+    // A check may remove the message, so the next one waits until there has been time to read it.
+    if (text && this.#recheck) this.#checkLater();
     this.draw();
   }
 

@@ -2,18 +2,22 @@
 
 import { choices } from "../view/controls.js";
 import { h } from "../view/dom.js";
+import { isResting } from "../view/late-taps.js";
 
 /** Never sends "now" without a warning first, since the cards may be dealt while the request is on its way. */
 export function askToLeave(game) {
   const { round, visit } = game;
-  return round?.you?.net_if_quit ? visit.openDialog("leave", { round: round.id }) : game.leave("after_round");
+  return round?.you?.net_if_quit ? visit.openDialog("leave", { round: round.id }) : game.leave();
 }
 
 export function leave({ game, dialog }) {
   // Show no price for a later round, so that it cannot change just as the player presses the button.
   const bounds = game.round?.id === dialog.round && game.round.you?.net_if_quit;
-  // The button is off while cards are being shown, because the price may be out of date.
-  const quit = { class: { danger: true }, off: game.busy, onpress: () => game.leave("now", dialog.round) };
+  const quit = {
+    class: { danger: true },
+    off: game.animating || game.quitting || isResting("quit"),
+    onpress: () => game.quit(dialog.round, bounds.least),
+  };
   return [
     "Leave the table?",
     h("p", null, bounds ? price(game, bounds) : "That round has ended, so there is no penalty to pay."),
@@ -21,7 +25,7 @@ export function leave({ game, dialog }) {
       Stay: { onpress: () => game.stay() },
       [bounds ? "Leave after this round" : "Leave"]: {
         class: { primary: true },
-        onpress: () => game.leave("after_round"),
+        onpress: () => game.leave(),
       },
       "Quit now": bounds && quit,
     }),

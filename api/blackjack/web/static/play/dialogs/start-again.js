@@ -31,6 +31,6 @@ export function startAgain(visit) {
 }
 
 async function becomeNewGuest(game) {
-  if (game.seat) await game.leave("after_round");
+  if (game.seat) await game.leave();
   game.visit.reopen({ guest: "new" });
 }

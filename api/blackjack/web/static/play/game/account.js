@@ -1,9 +1,6 @@
 // A player's balance in one currency, with any suspension or loss limit, as the API reports them.
 
 export class Account {
-  /** The player's money that other rounds hold, as {amount, round}. Null until it is looked up. */
-  elsewhere = null;
-
   constructor(visit, currency) {
     Object.assign(this, { visit, currency });
   }
@@ -23,9 +20,13 @@ export class Account {
     return limits.filter(([, limit]) => limit).map(([name, limit]) => ({ name, ...limit }));
   }
 
+  get isExternal() {
+    return "owed" in this.wallet;
+  }
+
   /** Whether to read the account again after a round, for its loss limits or an external wallet's late credit. */
   get trailsRounds() {
-    return this.limits.length > 0 || "owed" in this.wallet;
+    return this.limits.length > 0 || this.isExternal;
   }
 
   /** Whether the account is due to change with no event to announce it. */
@@ -35,13 +36,5 @@ export class Account {
 
   async read() {
     this.visit.me = await this.visit.client.me.get();
-  }
-
-  async lookElsewhere() {
-    const { client, player } = this.visit;
-    const amount = this.wallet.in_play;
-    const open = amount ? (await client.rounds.list({ status: "open", currency: this.currency })).data : [];
-    const hasStake = ({ dealer, hands }) => [dealer, ...hands].some((hand) => hand.player === player);
-    this.elsewhere = { amount, round: open.find(hasStake) };
   }
 }

@@ -7,6 +7,7 @@ import { Money } from "../words/money.js";
 import { lapseWords, narrate } from "../words/story.js";
 import { Account } from "./account.js";
 import { Notes } from "./notes.js";
+import { stillHolds } from "./notices.js";
 import { pausesFor, sleep } from "./pace.js";
 import { hasEnded, replay } from "./replay.js";
 import { EMPTY, amountAt, limitsAt, sum, totalOf, withAmount } from "./slip.js";
@@ -28,7 +29,8 @@ export class Game {
   slip = EMPTY;
   /** Whether a click on a box takes chips off it. */
   lowering = false;
-  uninsured = new Set();
+  /** The boxes that the player has left out of insurance and even money. */
+  unticked = new Set();
   hint = null;
   awaitingHint = false;
   /** What has happened, as {key, text}, for a screen reader. */
@@ -39,6 +41,14 @@ export class Game {
   animating = false;
   /** The banker's cover that the round holds. No event reports it, so it is updated with the balance. */
   #cover = 0;
+  /** Whether the account has been read since the player last came to have too little to bet. */
+  knownBroke = false;
+  #toldBroke = false;
+  /** Counts the calls of `show`, so that a read can tell when it has been overtaken. */
+  #showings = 0;
+  #readOvertaken = false;
+  #lastRefresh = Promise.resolve();
+  #nextRefresh = null;
 
   constructor(visit, ruleset, currency) {
     Object.assign(this, { visit, ruleset, currency, client: visit.client, rules: ruleset.rules });
@@ -94,13 +104,46 @@ export class Game {
     return this.balance + this.staked;
   }
 
-  get insurable() {
+  /** Whether the page shows a hindrance that a deposit, a wallet or the operator could remove unannounced. */
+  get expectsChange() {
+    const { account, funds, rules } = this;
+    const obstacles = Object.values(this.shown?.you?.unavailable ?? {});
+    return (
+      account.expectsChange ||
+      this.broke ||
+      account.limits.some(({ remaining }) => remaining < rules.min_bet) ||
+      obstacles.some((obstacle) => ["insufficient_funds", "loss_limit"].includes(obstacle)) ||
+      (this.actions.includes("insure") && this.premium > this.balance) ||
+      (this.repeat && !this.inPlay && totalOf(this.repeatable) > funds)
+    );
+  }
+
+  isHere({ id, table }) {
+    return table ? table === this.table?.id : id === this.round?.id;
+  }
+
+  willShowEndOf(id) {
+    return this.shown?.id === id
+      ? !hasEnded(this.shown)
+      : this.round?.id === id && (this.busy || !hasEnded(this.round));
+  }
+
+  get #insurable() {
     return this.shown.hands.filter((hand) => hand.player === this.player && premiumOf(hand) > 0);
   }
 
   /** The boxes that are ticked for insurance. */
   get #toInsure() {
-    return this.insurable.filter((hand) => !this.uninsured.has(hand.box));
+    return this.#insurable.filter((hand) => !this.unticked.has(hand.box));
+  }
+
+  get boxesToTick() {
+    return [...new Set([...this.#insurable.map(({ box }) => box), ...this.shown.you.even_money])].sort();
+  }
+
+  /** The boxes that are ticked, of those that may take even money. */
+  get evenMoneyBoxes() {
+    return this.shown.you.even_money.filter((box) => !this.unticked.has(box));
   }
 
   get premium() {
@@ -133,7 +176,7 @@ export class Game {
   }
 
   /** Adds the chosen chip to a spot, or takes it off. The amount stays within the rule set's limits. */
-  nudge(spot, down) {
+  async nudge(spot, down, fundsChecked = false) {
     if (!this.takesBets || this.dealing) return;
     const { least, most } = limitsAt(this.rules, spot);
     const before = amountAt(this.slip, spot);
@@ -141,14 +184,48 @@ export class Game {
     const lowered = before - chip < least ? 0 : before - chip;
     const amount = down ? lowered : Math.min(Math.max(before + chip, least), most);
     const slip = withAmount(this.slip, spot, amount, this.player);
+    const { funds, round } = this;
+    const whileBetting = () => this.takesBets && this.round?.id === round?.id;
     if (!down && before === most) {
-      this.visit.say(`The most that you can bet there is ${this.money.plain(most)}.`);
+      this.visit.say(`The most that you can bet there is ${this.money.plain(most)}.`, whileBetting);
     } else if (amountAt(slip, spot) !== amount) {
-      this.visit.say("A side bet needs a main bet. Place that first.");
-    } else if (!down && totalOf(slip) > this.funds) {
-      this.visit.say(`You have only ${this.money.plain(this.funds)} to bet. Choose a smaller chip.`);
-    } else {
+      this.visit.say("A side bet needs a main bet. Place that first.", whileBetting);
+    } else if (down || totalOf(slip) <= funds) {
       this.setSlip(slip);
+    } else if (!fundsChecked) {
+      if ((await this.refresh()) && whileBetting()) await this.nudge(spot, down, true);
+    } else if (this.account.wallet.stale) {
+      // The balance is not known, so the wallet itself must accept or refuse the stake.
+      this.setSlip(slip);
+    } else {
+      const text = `You have only ${this.money.plain(funds)} to bet. Choose a smaller chip.`;
+      this.visit.say(text, () => whileBetting() && this.funds === funds);
+      this.tellOfShortage(totalOf(slip) - funds);
+    }
+  }
+
+  /** Answers a press on a move that is dimmed for lack of funds. If they have come, the move lights up. */
+  async askForFunds(cost) {
+    if (this.busy || !(await this.refresh()) || this.balance >= cost || this.account.wallet.stale) return;
+    const refusal = { code: "insufficient_funds" };
+    const text = `That takes ${this.money.plain(cost)}, and you have ${this.money.plain(this.balance)}.`;
+    this.visit.say(text, stillHolds(refusal, this));
+    this.tellOfShortage(cost - this.balance);
+  }
+
+  /** `short` is how much more the stake needs, or null if that is not known. */
+  tellOfShortage(short) {
+    const { player, currency, balance } = this;
+    tellParent("out_of_funds", { player, currency, balance, short });
+  }
+
+  /** Tells the parent page once each time that the player runs out, so that its `refresh` starts no loop. */
+  tellIfBroke() {
+    const { stale, owed } = this.account.wallet;
+    if (!this.knownBroke) this.#toldBroke = false;
+    else if (!this.#toldBroke && !stale && !owed && this.visit.game === this && (!this.table || this.seat)) {
+      this.#toldBroke = true;
+      this.tellOfShortage(this.rules.min_bet - this.funds);
     }
   }
 
@@ -183,7 +260,8 @@ export class Game {
   }
 
   takeEvenMoney() {
-    return this.move(() => this.send("insure", { accept: true, even_money: true }));
+    const boxes = this.evenMoneyBoxes;
+    return this.move(() => this.send("insure", { accept: true, even_money: true, boxes }));
   }
 
   act(action, terms = {}) {
@@ -206,20 +284,49 @@ export class Game {
     this.change({ awaitingHint: false });
   }
 
-  /** Reads the player's account. If a round was shown in the meantime, its balance is newer and is kept. */
+  /**
+   * Reads the player's account and then the open round, so that the balance never runs ahead of the cards.
+   * Returns false if the felt moved on meanwhile, since what moved it brought a balance of its own.
+   */
   async readPlayer() {
-    const { shown } = this;
+    const showings = this.#showings;
     await this.account.read();
-    if (!this.animating && shown === this.shown) this.balance = this.account.wallet.available;
-    if (this.broke) await this.account.lookElsewhere();
+    const { available } = this.account.wallet;
+    const round = !this.between && this.shown.you && (await this.client.rounds.get(this.shown));
+    this.#readOvertaken = this.animating || this.dealing || showings !== this.#showings;
+    const isCurrent = !this.#readOvertaken && (!round || round.version === this.shown.version);
+    if (isCurrent) {
+      this.balance = available;
+      // A change of funds or a lifted suspension changes what the round offers, and not its version.
+      if (round) this.shown = round;
+      if (round && this.round.id === round.id && this.round.version === round.version) this.round = round;
+    } else if (!this.#readOvertaken) {
+      await this.movedOn(round);
+    }
+    await this.visit.openRounds.read(this.shown);
+    this.knownBroke = this.broke && (this.knownBroke || (isCurrent && showings === this.#showings));
+    this.tellIfBroke();
+    return isCurrent;
   }
 
+  /** Is given the open round when a read finds that it has changed. A table's own events will show that. */
+  async movedOn(_round) {}
+
+  /** Reads the player again, and says whether that succeeded. Calls that come during one read share the next. */
   refresh() {
-    return this.visit.attempt(() => this.readPlayer());
+    this.#nextRefresh ??= this.#lastRefresh.then(() => {
+      this.#nextRefresh = null;
+      this.#lastRefresh = this.visit.attempt(async () => {
+        await this.readPlayer();
+        if (this.#readOvertaken && !this.animating && !this.dealing) await this.readPlayer();
+      });
+      return this.#lastRefresh;
+    });
+    return this.#nextRefresh;
   }
 
-  async checkBalance() {
-    await this.readPlayer();
+  checkBalance() {
+    return this.refresh();
   }
 
   /** Reads a round's events that the page missed, for what the round itself does not show. */
@@ -246,7 +353,11 @@ export class Game {
 
   /** Plays the events out on the felt, and ends on `round`. */
   async show(events, round) {
+    const { endings, openRounds } = this.visit;
+    this.#showings += 1;
     if (round) this.notes.noteRound(round);
+    if (round?.you?.in_play) endings.watch(round.id);
+    openRounds.forget(round?.id);
     const pauses = pausesFor(events);
     const { staked } = this;
     this.shown = structuredClone(this.shown);
@@ -269,15 +380,19 @@ export class Game {
     if (round?.you) this.balance = round.you.balance;
     this.#cover = round?.you?.in_play ?? 0;
     if (round?.you?.turn !== this.hint?.turn) this.hint = null;
-    if (round?.status !== "insurance") this.uninsured.clear();
+    if (round?.status !== "insurance") this.unticked.clear();
     this.change({ shown: round, animating: false });
     if (unseen) this.#announceEnd(round?.id === unseen ? round : await this.client.rounds.get(unseen));
     const { account } = this;
-    if (!this.broke) account.elsewhere = null;
+    this.knownBroke &&= this.broke;
+    this.tellIfBroke();
     const ended = unseen || events.some(({ type }) => type === "round.ended");
     // A table also reports a lowered bet before an external wallet has been credited with the difference.
     const returned = ended || this.staked < staked;
-    if ((this.broke && !account.elsewhere) || (returned && account.trailsRounds)) this.refresh();
+    // A stake that an external wallet has taken shows that it is answering again.
+    const recovered = this.staked > staked && account.expectsChange;
+    const unsure = this.#readOvertaken || (this.broke && !this.knownBroke);
+    if (unsure || recovered || (returned && account.trailsRounds)) this.refresh();
   }
 
   async beforeNextRound() {}
@@ -296,8 +411,6 @@ export class Game {
   }
 
   #announceEnd({ id, results }) {
-    const { player, currency, table } = this;
-    const net = results.find((result) => result.player === player)?.net ?? null;
-    tellParent("round.ended", { player, round: id, table: table?.id ?? null, currency, net });
+    this.visit.endings.announce({ id, results, table: this.table?.id ?? null, currency: this.currency });
   }
 }

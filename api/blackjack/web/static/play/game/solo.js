@@ -9,7 +9,9 @@ export class SoloGame extends Game {
   /** Resumes an open round if there is one, and else shows how the last one ended. */
   static async open(visit) {
     const { client, place } = visit;
-    const lists = await Promise.all([{ status: "open" }, { limit: 1 }].map((query) => client.rounds.list(query)));
+    const lists = await Promise.all(
+      [{ status: "open" }, { limit: 1 }].map((query) => client.rounds.list(query)),
+    );
     const fits = (round) =>
       !round.table && ["ruleset", "currency"].every((name) => !place[name] || place[name] === round[name]);
     const [open, last] = lists.map((list) => list.data.find(fits));
@@ -25,6 +27,7 @@ export class SoloGame extends Game {
   }
 
   nextHash = this.visit.me.next_server_seed_hash;
+  #unanswered = false;
 
   get takesBets() {
     if (this.animating || this.account.suspension) return false;
@@ -62,6 +65,7 @@ export class SoloGame extends Game {
     }
     const opening = { ruleset: this.ruleset.id, currency: this.currency, server_seed_hash: hash, deal: true };
     const open = (client_seed) => this.client.rounds.create({ ...opening, ...slip, client_seed });
+    this.visit.endings.awaitDeal(hash);
     await this.accept(await this.notes.sendSeed(hash, open));
   }
 
@@ -77,15 +81,54 @@ export class SoloGame extends Game {
   async #roundInDoubt({ status }) {
     if (!this.between) return this.client.rounds.get(this.round);
     if (status !== 503) return null;
-    const { data } = await this.client.rounds.list({ limit: 5, ruleset: this.ruleset.id, currency: this.currency });
+    const { data } = await this.client.rounds.list({
+      limit: 5,
+      ruleset: this.ruleset.id,
+      currency: this.currency,
+    });
     return data.find(({ fairness }) => fairness.server_seed_hash === this.nextHash);
   }
 
   /** Reads the balance again. If the URL names no currency, a first deposit may be in any. */
   async checkBalance() {
-    await super.checkBalance();
+    const succeeded = await super.checkBalance();
     const { visit } = this;
     if (this.broke && !visit.place.currency && usualCurrency(visit) !== this.currency) visit.reopen();
+    return succeeded;
+  }
+
+  async readPlayer() {
+    const isCurrent = await super.readPlayer();
+    if (isCurrent && this.between && !this.moving) this.nextHash = this.visit.me.next_server_seed_hash;
+    return isCurrent;
+  }
+
+  /** Another tab or a timeout has changed the round, unless this page's own move is still to be answered. */
+  async movedOn(round) {
+    if (this.#unanswered) return;
+    if (hasEnded(round)) await this.loadMissedEvents(round);
+    if (!this.#unanswered && this.round.id === round.id && this.round.version < round.version)
+      await this.accept(round);
+  }
+
+  async send(verb, body) {
+    this.#unanswered = true;
+    try {
+      return await super.send(verb, body);
+    } finally {
+      this.#unanswered = false;
+    }
+  }
+
+  /** Puts another of this game's open rounds on the felt. */
+  switchTo(round) {
+    return this.move(async () => {
+      const latest = await this.client.rounds.get(round);
+      // The round that leaves the felt has not ended, and must not be announced as if it had.
+      this.shown = null;
+      await this.#resume(latest);
+      await this.readPlayer();
+    });
   }
 
   async #resume(round) {
@@ -96,12 +139,23 @@ export class SoloGame extends Game {
   async accept(round) {
     this.round = round;
     this.nextHash = round.fairness.next_server_seed_hash;
-    // Winnings reach the balance only once the cards that won them have been seen.
-    const returned = [...round.hands, ...round.side_bets].map(({ result }) => result?.returned ?? 0);
-    if (round.events.length) this.balance = Math.max(0, round.you.balance - sum(returned));
+    if (round.events.length) {
+      this.visit.endings.watch(round.id);
+      this.visit.endings.awaitDeal(null);
+      this.balance = this.#balanceBeforeWinnings(round);
+    }
     await this.show(round.events, round);
     if (round.status === "betting") this.slip = slipIn(round, this.player);
     else this.slip = hasEnded(round) ? this.slipToRepeat : EMPTY;
+  }
+
+  /** The balance to show while a move's cards are dealt. Winnings reach it only once their cards have been seen. */
+  #balanceBeforeWinnings({ hands, side_bets, you }) {
+    const bets = [...hands, ...side_bets];
+    const unpaid = you.balance - sum(bets.map(({ result }) => result?.returned ?? 0));
+    // An external wallet may not have been credited yet. It has, if the figures add up from the last balance.
+    const afterStakes = this.funds - sum(bets.map((bet) => bet.bet ?? bet.amount));
+    return !this.account.isExternal || unpaid === afterStakes ? Math.max(0, unpaid) : you.balance;
   }
 }
 

@@ -1,6 +1,7 @@
 // Play at a shared table. Only the long poll updates what is shown, so everyone's events appear once and in order.
 
 import { requireAllowed } from "../api/access.js";
+import { rest } from "../view/late-taps.js";
 import { seatName } from "../words/names.js";
 import { Game } from "./game.js";
 import { Reading } from "./pace.js";
@@ -27,6 +28,7 @@ export class TableGame extends Game {
   /** Why this player last lost their seat. */
   departure = null;
   linkCopied = false;
+  quitting = false;
   /** This player's latest event that asked for the deal, or took that back by betting. */
   #readiness = null;
   #reading = new Reading();
@@ -49,6 +51,11 @@ export class TableGame extends Game {
   get mayAddBot() {
     const { players, seats, livemode, status } = this.table;
     return Boolean(this.seat) && !livemode && status === "open" && players.length < seats;
+  }
+
+  /** Whether the player is alone at a table where a round takes two. */
+  get lacksCompany() {
+    return Boolean(this.banker) && this.table.players.length < 2;
   }
 
   get banker() {
@@ -114,10 +121,23 @@ export class TableGame extends Game {
     if (id !== this.table.id) this.visit.goTo({ table: id });
   }
 
-  /** `round` is the one whose price for quitting was shown. */
-  leave(when, round) {
+  leave() {
     this.visit.closeDialog();
-    this.#leaving = this.visit.attempt(() => this.client.tables.leave(this.table, { when, round }));
+    this.#leaving = this.visit.attempt(() => this.client.tables.leave(this.table, { when: "after_round" }));
+    return this.#leaving;
+  }
+
+  /** Quits `round` for no less than `min_net`. The dialog stays open until then, in case the price has risen. */
+  quit(round, min_net) {
+    const { visit } = this;
+    const { dialog } = visit;
+    this.change({ quitting: true });
+    this.#leaving = visit
+      .attempt(async () => {
+        await this.client.tables.leave(this.table, { when: "now", round, min_net });
+        if (visit.dialog === dialog) visit.closeDialog();
+      })
+      .finally(() => this.change({ quitting: false }));
     return this.#leaving;
   }
 
@@ -164,7 +184,10 @@ export class TableGame extends Game {
       const bet = (client_seed) => this.client.rounds.bet(round, { ...slip, client_seed, turn: null });
       this.accept(await this.notes.sendSeed(round.fairness.server_seed_hash, bet));
       if (slip.side_bets.length < sent.side_bets.length) {
-        this.visit.say("Your side bet on a player who has left has come back to you.");
+        this.visit.say(
+          "Your side bet on a player who has left has come back to you.",
+          () => this.round.id === round.id,
+        );
       }
     }
   }
@@ -180,6 +203,10 @@ export class TableGame extends Game {
     const known = this.round;
     const later =
       round.id === known?.id ? round.version >= known.version : round.created_at >= (known?.created_at ?? "");
+    // A tap that was meant for the old price of quitting must not accept a worse one.
+    if (later && round.you?.net_if_quit?.least < known?.you?.net_if_quit?.least && this.visit.dialog) {
+      rest("quit", this.visit.draw);
+    }
     if (later) this.round = round;
     this.#noteReadiness(round.events);
   }
@@ -192,7 +219,8 @@ export class TableGame extends Game {
   }
 
   /** The poll keeps the felt up to date, but says nothing of the player's account. */
-  async catchUp() {
+  async catchUp({ round }) {
+    if (round) this.accept(round);
     await this.readPlayer();
   }
 
@@ -203,7 +231,10 @@ export class TableGame extends Game {
 
   witness(event) {
     if (event.seat) this.known.set(event.player, event);
-    if (event.seat && event.player === this.player) this.departure = event.reason ?? null;
+    if (event.seat && event.player === this.player) {
+      this.departure = event.reason ?? null;
+      if (event.type === "player.left") this.visit.endings.leftTable(this.table.id, event.reason);
+    }
     if (event.type === "round.ended" && this.shown?.dealer.cards.length) {
       this.#reading.start(this.table.bet_seconds);
     }
@@ -244,6 +275,7 @@ export class TableGame extends Game {
     this.table = table;
     this.#deadline = deadline;
     if (round) this.accept(round);
+    await this.visit.endings.noteSeat(table, Boolean(this.seat));
     if (!this.#placing) this.#takeSlipFromRound();
     // After a reload the round is new to the page, but the player may have made up their mind in it.
     if (isNew && !this.seat?.away && this.#readiness?.round !== round.id) this.repeatBets();

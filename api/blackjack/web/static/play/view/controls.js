@@ -2,10 +2,14 @@
 
 import { h } from "./dom.js";
 
-/** A button. One that is `off` keeps the focus, unlike a disabled one. A double click or held key presses it once. */
-export function button(selector, { onpress, off = false, ...props }, ...children) {
+/**
+ * A button. One that is `off` keeps the focus, unlike a disabled one, and calls `onpressoff` if it has that.
+ * A double click or held key presses it once.
+ */
+export function button(selector, { onpress, onpressoff, off = false, ...props }, ...children) {
   const onclick = (event) => {
-    if (!off && event.detail < 2) onpress();
+    const handler = off ? onpressoff : onpress;
+    if (handler && event.detail < 2) handler();
   };
   const onkeydown = (event) => {
     if (event.repeat && event.key === "Enter") event.preventDefault();

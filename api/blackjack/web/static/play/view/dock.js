@@ -1,6 +1,6 @@
 // Below the table: what is happening, the chips, the buttons and the balance.
 
-import { totalOf } from "../game/slip.js";
+import { sum, totalOf } from "../game/slip.js";
 import { prompt } from "../words/prompt.js";
 import { h } from "./dom.js";
 import { moves } from "./moves.js";
@@ -22,21 +22,22 @@ function wallet(game) {
   const { owed, stale } = game.account.wallet;
   const bet = game.takesBets ? totalOf(game.slip) : game.staked;
   const name = stale ? "Last known" : "Balance";
-  const figure = (text, units) =>
-    h("p", { key: text }, h("span", null, text), " ", h("strong", null, game.money.plain(units)));
+  const figures = [
+    owed > 0 && ["Owed to you", owed],
+    (bet > 0 || !owed) && [game.banking ? "Cover" : "Bet", bet],
+    [game.currency === "PLAY" ? name : `${name}, ${game.currency}`, game.balance],
+  ]
+    .filter(Boolean)
+    .map(([caption, units]) => [caption, game.money.plain(units)]);
+  const figure = ([caption, amount]) =>
+    h("p", { key: caption }, h("span", null, caption), " ", h("strong", null, amount));
+  // The style sheet makes long figures smaller. A short one still needs the width of its caption.
+  const characters = sum(figures.map(([, amount]) => Math.max(amount.length, 4) + 1));
   return h(
     "div.wallet",
-    null,
-    h(
-      "div",
-      { "aria-live": "polite", "aria-atomic": true },
-      owed && !bet ? figure("Owed to you", owed) : figure(game.banking ? "Cover" : "Bet", bet),
-    ),
-    h(
-      "div.balance",
-      null,
-      figure(game.currency === "PLAY" ? name : `${name}, ${game.currency}`, game.balance),
-    ),
+    { vars: { characters } },
+    h("div", { "aria-live": "polite", "aria-atomic": true }, figures.slice(0, -1).map(figure)),
+    h("div.balance", null, figure(figures.at(-1))),
   );
 }
 

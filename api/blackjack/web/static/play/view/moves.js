@@ -1,33 +1,47 @@
 // The buttons for the decision at hand. During a round, those that work are exactly what `you.actions` offers.
 
 import { askHowMuch } from "../dialogs/double.js";
-import { invitation } from "../dialogs/invite.js";
 import { EMPTY } from "../game/slip.js";
 import { label } from "../words/names.js";
-import { button, checkbox, form } from "./controls.js";
+import { button } from "./controls.js";
 import { h } from "./dom.js";
-import { seatFields, seatTerms } from "./seat-form.js";
-import { waysOn } from "./ways-on.js";
+import { keypad } from "./keypad.js";
+import { isResting, rest } from "./late-taps.js";
+import { tray } from "./tray.js";
 
-const ORDER = ["hit", "stand", "double", "split", "surrender"];
+/** The next hand or round may offer these again at once, so each is off for a moment after it is pressed. */
+const COSTLY = ["deal", "double", "split", "surrender"];
 
 export function moves(game) {
-  if (game.table && !game.seat) return sitDown(game);
-  if (game.actions.includes("insure")) return insurance(game);
-  if (game.inPlay && game.actions.length) return playing(game);
-  if (game.account.suspension) return null;
-  if (game.seat?.away) return move(game, "I am back", { primary: true, onpress: () => game.join({}) });
-  if (game.inPlay) return null;
-  const refill = game.broke && !game.busy && moreChips(game);
-  if (game.table && game.between) return [refill, betweenRounds(game)];
-  return [refill || (game.takesBets && editing(game)), (game.table || !refill) && deal(game)];
+  const offered = Object.entries(offers(game)).filter(([, offer]) => offer);
+  const buttons = offered.map(([name, offer]) => [name, move(game, name, offer)]);
+  return [tray(game), keypad(game, Object.fromEntries(buttons))];
 }
 
-function move(game, text, { primary = false, off = false, note, ...props }) {
-  const looks = { primary, ...props.class };
+/** What the player may press, by the name of its place in the keypad. */
+function offers(game) {
+  if (game.table && !game.seat) return {};
+  if (game.actions.includes("insure")) return insurance(game);
+  if (game.inPlay) return game.actions.length ? playing(game) : {};
+  if (game.account.suspension || game.seat?.away) return {};
+  if (game.table && game.between) return betweenRounds(game);
+  if (game.broke && !game.busy) return game.table ? ready(game) : {};
+  return { ...(game.takesBets && editing(game)), ...ready(game) };
+}
+
+function move(game, name, { text, note, primary = false, off = false, onpress, ...props }) {
+  const press = () => {
+    if (COSTLY.includes(name)) rest(name, game.visit.draw);
+    onpress();
+  };
   return button(
     ".move",
-    { key: text, ...props, class: looks, off: off || game.busy },
+    {
+      ...props,
+      class: { primary, ...props.class },
+      off: off || game.busy || isResting(name),
+      onpress: press,
+    },
     text,
     note && h("small", null, ` ${note}`),
   );
@@ -36,88 +50,82 @@ function move(game, text, { primary = false, off = false, note, ...props }) {
 function editing(game) {
   const off = !game.slip.bets.length;
   const lower = () => game.change({ lowering: !game.lowering });
-  return [
-    move(game, "Take back", { off, "aria-pressed": game.lowering, onpress: lower }),
-    move(game, "Clear", { off, onpress: () => game.setSlip(EMPTY) }),
-  ];
+  return {
+    takeBack: { text: "Take back", off, "aria-pressed": game.lowering, onpress: lower },
+    clear: { text: "Clear", off, onpress: () => game.setSlip(EMPTY) },
+  };
 }
 
-function deal(game) {
-  if (game.table && !game.actions.includes("deal")) return null;
+/** Deal, or at a table Sit out for a player who has bet nothing. */
+function ready(game) {
+  if (game.table && (game.banking || !game.actions.includes("deal"))) return {};
   const betting = game.slip.bets.length > 0;
-  // When a banker asks for the deal, it only adds their seed to the shuffle.
-  const text = betting || !game.table ? "Deal" : game.banker === game.player ? "Cut the cards" : "Sit out";
-  const props = {
-    key: "deal",
-    primary: text === "Deal",
-    off: !game.mayDeal,
-    "data-focus": betting || !game.takesBets,
-  };
-  return move(game, text, { ...props, onpress: () => game.deal() });
+  const offer = { off: !game.mayDeal, "data-focus": betting || !game.takesBets, onpress: () => game.deal() };
+  return betting || !game.table
+    ? { deal: { ...offer, text: "Deal", primary: true } }
+    : { sitOut: { ...offer, text: "Sit out" } };
 }
 
 function insurance(game) {
-  const { you } = game.shown;
-  const { insurable, premium } = game;
-  const note = game.money.plain(premium);
-  const choice = ({ box }) =>
-    checkbox(`Box ${box}`, !game.uninsured.has(box), (insured) => {
-      game.uninsured[insured ? "delete" : "add"](box);
-      game.visit.draw();
-    });
-  return [
-    insurable.length > 1 &&
-      h("div.choices", { role: "group", "aria-label": "Boxes to insure" }, insurable.map(choice)),
-    you.even_money.length > 0 && move(game, "Even money", { onpress: () => game.takeEvenMoney() }),
-    move(game, "Insure", { note, off: !premium || premium > game.balance, onpress: () => game.insure(true) }),
-    move(game, "No insurance", { primary: true, "data-focus": true, onpress: () => game.insure(false) }),
-  ];
-}
-
-/** What `you.unavailable` names is dimmed and not left out, so that no button moves under the pointer. */
-function playing(game) {
-  const { actions, hint, money } = game;
-  const { costs, unavailable } = game.shown.you;
-  const action = (name) => {
-    if (!actions.includes(name)) {
-      const title = label(unavailable[name]);
-      return move(game, label(name), { off: true, title, note: unavailable[name] === "loss_limit" && title });
-    }
-    const worth = hint?.values[name]?.toFixed(2).replace("-", "−");
-    const note = worth ? `worth ${worth}` : costs[name] && `+${money.plain(costs[name])}`;
-    const looks = { action: true, best: hint?.best === name };
-    return move(game, label(name), { note, class: looks, "data-focus": true, onpress: () => game.act(name) });
+  const { premium, money } = game;
+  const tooDear = premium > game.balance;
+  return {
+    evenMoney: game.shown.you.even_money.length > 0 && {
+      text: "Even money",
+      off: !game.evenMoneyBoxes.length,
+      onpress: () => game.takeEvenMoney(),
+    },
+    insure: {
+      text: "Insure",
+      note: money.fitted(premium),
+      off: !premium || tooDear,
+      onpressoff: tooDear && (() => game.askForFunds(premium)),
+      onpress: () => game.insure(true),
+    },
+    decline: { text: "No insurance", primary: true, "data-focus": true, onpress: () => game.insure(false) },
   };
-  const names = [...actions, ...Object.keys(unavailable)].sort((a, b) => ORDER.indexOf(a) - ORDER.indexOf(b));
-  const hinting = { class: { quiet: true }, off: game.awaitingHint, onpress: () => game.askForHint() };
-  const forLess = { off: !actions.includes("double"), onpress: () => askHowMuch(game) };
-  return [
-    names.map(action),
-    game.rules.double_for_less && names.includes("double") && move(game, "Double for less", forLess),
-    game.visit.access.hints && move(game, "Hint", hinting),
-  ];
 }
 
-function moreChips(game) {
-  // None of these buttons takes the focus, or the key that played the last hand could also start again.
-  return waysOn(game).map(([text, onpress], index) => move(game, text, { primary: index === 0, onpress }));
+function playing(game) {
+  const { actions, hint, money, shown } = game;
+  const { costs, unavailable, hand } = shown.you;
+  const available = (name) => {
+    const worth = hint?.values[name]?.toFixed(2).replace("-", "−");
+    const note = worth ? `worth ${worth}` : costs[name] && `+${money.fitted(costs[name])}`;
+    const looks = { action: true, best: hint?.best === name };
+    return { text: label(name), note, class: looks, "data-focus": true, onpress: () => game.act(name) };
+  };
+  const dimmed = (name, obstacle) => ({
+    text: label(name),
+    off: true,
+    title: label(obstacle),
+    note: obstacle === "loss_limit" && label(obstacle),
+    onpressoff:
+      obstacle === "insufficient_funds" &&
+      (() => game.askForFunds(shown.hands.find(({ id }) => id === hand).bet)),
+  });
+  const mayDouble = actions.includes("double");
+  return {
+    ...Object.fromEntries(actions.map((name) => [name, available(name)])),
+    ...Object.fromEntries(
+      Object.entries(unavailable).map(([name, obstacle]) => [name, dimmed(name, obstacle)]),
+    ),
+    forLess: (mayDouble || unavailable.double) && {
+      text: "Double for less",
+      off: !mayDouble,
+      onpress: () => askHowMuch(game),
+    },
+    hint: game.visit.access.hints && {
+      text: "Hint",
+      class: { quiet: true },
+      off: game.awaitingHint,
+      onpress: () => game.askForHint(),
+    },
+  };
 }
 
 function betweenRounds(game) {
-  const alone = game.banker && game.table.players.length < 2;
-  const bot = game.mayAddBot && move(game, "Add a bot", { onpress: () => game.addBot() });
-  if (alone) return invitation(game, bot);
+  if (game.lacksCompany) return {};
   const text = game.shown ? "Next round" : "Start the round";
-  return [bot, move(game, text, { primary: true, "data-focus": true, onpress: () => game.openRound() })];
-}
-
-function sitDown(game) {
-  const { status, livemode, bank } = game.table;
-  if (status === "closed" || !game.hasRoom || game.account.suspension) return null;
-  return form(
-    ".inline",
-    (values) => game.join(seatTerms(values, game)),
-    seatFields(game.visit, livemode && bank === "players"),
-    h("button.move.primary", { "aria-disabled": game.busy }, "Sit down"),
-  );
+  return { open: { text, primary: true, "data-focus": true, onpress: () => game.openRound() } };
 }

@@ -4,6 +4,7 @@ import { dialog } from "../dialogs/dialog.js";
 import { button } from "./controls.js";
 import { dock } from "./dock.js";
 import { h } from "./dom.js";
+import { elsewhere } from "./elsewhere.js";
 import { felt } from "./felt.js";
 import { gate } from "./gate.js";
 import { header } from "./header.js";
@@ -14,11 +15,12 @@ const TROUBLES = {
 };
 
 export function page(visit) {
-  if (visit.gate) return [header(visit), gate(visit)];
+  if (visit.gate) return [header(visit), !visit.signal.aborted && elsewhere(visit), gate(visit)];
   const { game } = visit;
   return [
     header(visit),
     h("div.alerts", { role: "alert" }, !visit.dialog && alerts(visit)),
+    game && elsewhere(visit),
     game
       ? h("main.game", null, felt(game), dock(game), story(game))
       : h("main.loading", null, "Opening the table…"),

@@ -16,12 +16,12 @@ export function suspended({ until, firm }) {
   return `${state} ${end}, so you cannot bet.`;
 }
 
-/** Nothing is said until it is known whether other rounds hold chips. */
-function shortage({ account: { elsewhere, wallet }, balance, rules, money }) {
-  if (!elsewhere) return "…";
+/** Nothing is said until the server has confirmed that the player has too little. */
+function shortage({ account: { wallet }, knownBroke, balance, rules, money }) {
+  if (!knownBroke) return "…";
   if (wallet.stale) return "Your wallet is not answering, so your balance is not known.";
   if (wallet.owed) return `${money.plain(wallet.owed)} is on its way to your wallet.`;
-  const { amount } = elsewhere;
+  const amount = wallet.in_play;
   if (amount)
     return `You have ${money.plain(amount)} in an unfinished round, and too little left to bet here.`;
   return balance

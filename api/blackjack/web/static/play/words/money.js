@@ -2,6 +2,7 @@
 
 const FIGURES = new Intl.NumberFormat("en", { maximumFractionDigits: 8 });
 const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const MOST_ON_A_BUTTON = 6;
 
 export class Money {
   constructor(unitsPerChip) {
@@ -19,6 +20,12 @@ export class Money {
   /** Formats an amount briefly enough to fit on a chip. */
   short(units) {
     return SHORT.format(units / this.unitsPerChip);
+  }
+
+  /** Formats an amount in full if that fits on a button, and briefly if not. */
+  fitted(units) {
+    const plain = this.plain(units);
+    return plain.length > MOST_ON_A_BUTTON ? this.short(units) : plain;
   }
 
   toChips(units) {

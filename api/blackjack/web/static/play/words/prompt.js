@@ -89,10 +89,14 @@ function betting(game) {
   return game.table && !(game.mayDeal && game.takesBets) ? waiting(game) : placing(game);
 }
 
-function insurance({ premium, balance, money }) {
-  return premium > balance
-    ? `Insurance would cost ${money.plain(premium)}, and you have ${money.plain(balance)}.`
-    : "Insurance against a dealer blackjack?";
+function insurance({ premium, balance, money, boxesToTick, evenMoneyBoxes }) {
+  const question =
+    premium > balance
+      ? `Insurance would cost ${money.plain(premium)}, and you have ${money.plain(balance)}.`
+      : "Insurance against a dealer blackjack?";
+  const boxes = `${evenMoneyBoxes.length > 1 ? "boxes" : "box"} ${listed(evenMoneyBoxes.map(String))}`;
+  const isChoice = boxesToTick.length > 1 && evenMoneyBoxes.length > 0;
+  return sentences(question, isChoice && `Even money is for ${boxes}, and insures no other.`);
 }
 
 function yourTurn({ shown, hint, awaitingHint }) {

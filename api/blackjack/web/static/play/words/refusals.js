@@ -17,6 +17,7 @@ const SENTENCES = {
   ruleset_archived: "These rules take no new rounds. Choose another game under Rules.",
   player_suspended: "Your account was suspended just then. Try again.",
   seed_changed: "Another shuffle has been sealed since this page last looked. Nothing was bet: try again.",
+  price_changed: "Quitting has come to cost more, so you have not quit. This is the new price.",
   table_full: "Every seat is taken. You can watch until one is free.",
   table_closed: "This table has closed. Choose another under Friends.",
   not_seated: "You no longer have a seat here. Sit down again to play.",

@@ -1,0 +1,28 @@
+// The strip above the table that names each open round which holds the player's money and is not on the felt.
+
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+
+export function elsewhere(visit) {
+  const stakes = visit.openRounds.elsewhere;
+  const line = (stake) =>
+    h("p", { key: stake.round?.id ?? stake.currency }, words(stake, visit), wayBack(stake, visit));
+  return stakes.length > 0 && h("section.elsewhere", { "aria-label": "Unfinished rounds" }, stakes.map(line));
+}
+
+function words({ round, currency, amount, money }, { game }) {
+  if (!round) {
+    // Without the round, its rule set and so the size of its chips are unknown.
+    const held = currency === game?.currency ? game.money.plain(amount) : currency;
+    return `You have ${held} in an unfinished round that this sign-in cannot open.`;
+  }
+  const held =
+    currency === "PLAY" && game?.currency === "PLAY"
+      ? money.plain(amount)
+      : `${money.plain(amount)} ${currency}`;
+  return `You have ${held} in an unfinished round ${round.table ? "at a table" : `of ${round.ruleset}`}.`;
+}
+
+function wayBack({ round }, visit) {
+  return round && button(".link", { onpress: () => visit.goToRound(round) }, "Go to that round");
+}
