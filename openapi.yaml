@@ -51,6 +51,8 @@ tags:
   description: Have the feed sent to you, signed and in order. They need the archive.
 - name: keys
   description: Give each person and program a key of its own. A key manages only those of its own operator and mode.
+- name: console
+  description: Sign your staff in to the console at `/console`, from your own single sign-on.
 - name: games
   description: 'Games: what a lobby shows. Each has rules that can change while people play, under an id that does
     not.'
@@ -838,6 +840,7 @@ paths:
       - {key: [manage]}
       parameters:
       - {$ref: '#/components/parameters/TableId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
       requestBody:
         required: false
         content:
@@ -849,6 +852,7 @@ paths:
           description: OK
           headers:
             Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Table'}
@@ -872,7 +876,8 @@ paths:
                 code: action_not_allowed
                 detail: What to do next, in a sentence.
         '413': {$ref: '#/components/responses/BodyTooLarge'}
-        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /v1/tables/join:
@@ -3008,6 +3013,7 @@ paths:
       - {key: [manage]}
       parameters:
       - {$ref: '#/components/parameters/WebhookId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
       requestBody:
         required: false
         content:
@@ -3021,6 +3027,7 @@ paths:
           description: OK
           headers:
             Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Webhook'}
@@ -3029,7 +3036,8 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/BodyTooLarge'}
-        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
         '429': {$ref: '#/components/responses/RateLimited'}
         '501': {$ref: '#/components/responses/ArchiveRequired'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -3293,6 +3301,48 @@ paths:
         '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/console/links:
+    post:
+      operationId: create_console_link
+      tags: [console]
+      summary: Create a link that signs one person in
+      description: 'It works once, within five minutes. Fetching it does not use it up: the person presses a button
+        there. Their session ends after 12 hours, or when your key does. A key gets 1000 links and sign-ins an hour.
+        Takes the operator''s key, without `Player-Id`. A key needs the scope `read` or `play` or `money` or `manage`
+        or `support` or `keys`.'
+      security:
+      - {key: [read]}
+      - {key: [play]}
+      - {key: [money]}
+      - {key: [manage]}
+      - {key: [support]}
+      - {key: [keys]}
+      parameters:
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CreateConsoleLinkRequest'}
+            example: {name: Dana at support, scopes: [read, support]}
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ConsoleLink'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games:
     post:
       operationId: create_game
@@ -3380,6 +3430,11 @@ paths:
         description: Only enabled games, or disabled ones. A player never gets the disabled.
         schema: {type: boolean}
         required: false
+      - in: query
+        name: currency
+        description: Only games in this currency.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
       - {$ref: '#/components/parameters/Player-Id'}
       responses:
         '200':
@@ -3433,6 +3488,7 @@ paths:
       - {key: [manage]}
       parameters:
       - {$ref: '#/components/parameters/GameId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
       requestBody:
         required: false
         content:
@@ -3446,6 +3502,7 @@ paths:
           description: OK
           headers:
             Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Game'}
@@ -3468,7 +3525,8 @@ paths:
                 code: ruleset_archived
                 detail: What to do next, in a sentence.
         '413': {$ref: '#/components/responses/BodyTooLarge'}
-        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{id}/versions:
@@ -4755,6 +4813,14 @@ components:
         player: {type: string}
         seed: {type: string}
       required: [player, seed]
+    ConsoleLink:
+      type: object
+      properties:
+        url:
+          type: string
+          description: Redirect the person here. It signs in whoever opens it first, so treat it as a secret.
+        expires_at: {type: string, format: date-time}
+      required: [expires_at, url]
     CreateAdjustmentRequest:
       type: object
       properties:
@@ -4777,6 +4843,21 @@ components:
           description: Your own note, which cannot be blank. The player never sees it.
           maxLength: 500
       required: [amount, player, reason, reference]
+      additionalProperties: false
+    CreateConsoleLinkRequest:
+      type: object
+      properties:
+        name:
+          type: [string, 'null']
+          description: Who the link is for. The feed records it as `actor.name`, beside the key's. It is normalised
+            and loses its invisible characters, and must not then be blank.
+          maxLength: 40
+        scopes:
+          type: [array, 'null']
+          description: What they may do. Your key must have each. By default, all of its own.
+          minItems: 1
+          maxItems: 20
+          items: {$ref: '#/components/schemas/Scope'}
       additionalProperties: false
     CreateGameRequest:
       type: object
@@ -7431,6 +7512,9 @@ components:
           description: 'With `bank_cannot_cover`: the largest main bet that it can, or 0. With `wallet_refused`,
             0 if it was the banker''s wallet.'
           format: int64
+        scope:
+          type: string
+          description: 'With `forbidden`, if a scope is what the key lacks: that scope.'
         ruleset:
           type: string
           description: 'With `game_changed`: what the round would be played under.'

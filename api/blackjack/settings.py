@@ -133,6 +133,7 @@ class Settings:
     drain_seconds: int = setting(0, integer(0, 3600))
     proxies: int = setting(0, integer(0, 10))
     path_prefix: str = setting("", url_path, variable="SCRIPT_NAME")
+    console: bool = setting(True, boolean)
 
     @classmethod
     def variables(cls) -> dict[str, str]:

@@ -120,6 +120,7 @@ REQUESTS = {
     "maintenance": lambda s: (s.operator, None, {"message": "Back soon"}),
     "test/shoes": lambda s: (s.operator, None, {"player": s.name, "hands": [["8S", "8H"]]}),
     "test/rounds/{id}/timeout": lambda s: (s.operator, s.dealt(), {}),
+    "console/links": lambda s: (s.operator, None, {}),
     "demo/guests": lambda s: (s.anyone, None, {}),
 }
 
@@ -137,7 +138,7 @@ def test_a_repeat_is_replayed(scene, route):
     first, repeat = send(), send()
     assert repeat.ok(first.status).keys() == first.ok().keys()
     assert (first.headers["Idempotent-Replayed"], repeat.headers["Idempotent-Replayed"]) == (None, "true")
-    for field in ("id", "player", "secret", "guest_pass"):
+    for field in ("id", "player", "secret", "guest_pass", "url"):
         assert repeat.body.get(field) == first.body.get(field)
 
 

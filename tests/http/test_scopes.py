@@ -103,6 +103,7 @@ ROUTES = {
     "GET /v1/rounds/{id}/hint": (PLAYER, "play"),
     "POST /v1/test/shoes": (OPERATOR, "play"),
     "POST /v1/test/rounds/{id}/timeout": (OPERATOR, "play"),
+    "POST /v1/console/links": (OPERATOR, " ".join(SCOPES)),
     "POST /v1/demo/guests": PUBLIC,
     "GET /play": PUBLIC,
     "GET /play/{folder}/{file}": PUBLIC,
@@ -143,8 +144,9 @@ def test_every_route_against_every_scope(key_with, scope):
 
 
 def test_all_the_other_scopes_together_do_not_open_a_route(key_with):
-    lacking = {scopes: key_with(*set(SCOPES) - set(scopes.split())) for _, scopes in set(GUARDED.values())}
-    for route, (_, scopes) in GUARDED.items():
+    picky = {route: scopes for route, (_, scopes) in GUARDED.items() if set(scopes.split()) != set(SCOPES)}
+    lacking = {scopes: key_with(*set(SCOPES) - set(scopes.split())) for scopes in set(picky.values())}
+    for route, scopes in picky.items():
         method, path = route.split()
         refusal = lacking[scopes].send(method, re.sub(r"\{\w+\}", "ann", path)).refused("forbidden")
         assert all(f"scope {scope}" in refusal["detail"] for scope in scopes.split()), route

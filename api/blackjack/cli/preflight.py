@@ -1,9 +1,10 @@
-"""Checks Redis and the archive before `serve` starts, and prints the local key if asked.
+"""Checks Redis and the archive before `serve` starts, and prints the local key and a console link if asked.
 
 It runs as a process of its own. Had gunicorn's master imported the store, each worker would inherit
 modules that were loaded before gevent patched.
 """
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -12,6 +13,11 @@ from blackjack.cli.archive_check import check_archive
 from blackjack.cli.connection import connect, open_database
 from blackjack.cli.environment import data_dir_option, read_settings
 from blackjack.cli.local_key import local_key
+from blackjack.engine.refusal import Refusal
+from blackjack.redis_client import Redis, Unavailable
+from blackjack.service.access.console_sessions import create_link
+from blackjack.service.access.credentials import Credentials
+from blackjack.service.core.caller import Request
 from blackjack.store.operations.permissions import require_permissions
 from blackjack.store.operations.servers import describe_primaries, health_in, ping_primaries, try_an_epoch
 from blackjack.store.registry.api_keys import ApiKeys
@@ -37,7 +43,17 @@ def preflight(data_dir: Path, print_key: bool) -> None:
         with open_database(data_dir) as database:
             check_archive(redis, database)
         if print_key:
-            click.echo(local_key(ApiKeys(redis), data_dir))
+            key = local_key(ApiKeys(redis), data_dir)
+            click.echo(f"{key} {_console_link(redis, key)}")
+
+
+def _console_link(redis: Redis, key: str) -> str:
+    """The link's secret, or nothing if the console is off or Redis has no room. The key signs in too."""
+    if read_settings().console:
+        with suppress(Refusal, Unavailable):
+            request = Request(redis, Credentials(redis).check(key).caller)
+            return str(create_link(request, key).body["secret"])
+    return ""
 
 
 def is_too_old(info: dict[str, str]) -> bool:

@@ -110,9 +110,21 @@ def receipt(player: str | None, idempotency_key: str) -> str:
     return "receipt:" + hashlib.blake2b(scoped_key.encode(), digest_size=16).hexdigest()
 
 
-def api_key_seed(seed: str) -> str:
-    """The name of a new API key in a receipt. No Redis key has this name."""
-    return "api-key-seed:" + seed
+def console_link(secret: str) -> str:
+    return "console-link:" + hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def console_session(secret: str) -> str:
+    return "console-session:" + hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def console_sign_ins(key_id: str) -> str:
+    return "console-sign-ins:" + key_id
+
+
+def secret_seed(seed: str) -> str:
+    """The name in a receipt of a new API key or console link. No Redis key has this name."""
+    return "secret-seed:" + seed
 
 
 def issued_secret(receipt_name: str) -> str:

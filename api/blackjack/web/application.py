@@ -1,9 +1,10 @@
 """The Flask application: every declared route, bound to the service."""
 
 import hmac
-import logging
 from collections.abc import Callable
-from typing import Any
+from functools import cache
+from io import BytesIO
+from typing import cast
 
 from flask import Flask, Request, Response, request
 
@@ -12,15 +13,14 @@ from blackjack.service.money.wallets import measure_backlog
 from blackjack.settings import Settings
 from blackjack.telemetry import metrics
 from blackjack.telemetry.logs import hide_exception_values
-from blackjack.web.body import MOST_BYTES
+from blackjack.web.body import MOST_BYTES, read_body
 from blackjack.web.common_headers import SERVED, CommonHeaders
+from blackjack.web.console_paths import CONSOLE
 from blackjack.web.proxies import behind_proxies
-from blackjack.web.responses import EXPECTED_ERRORS, error_response
+from blackjack.web.responses import EXPECTED_ERRORS, DiscreetFlask, error_response
 from blackjack.web.route import Route
 from blackjack.web.routes import all_routes
 from blackjack.web.runtime import Runtime, Service
-
-log = logging.getLogger(__name__)
 
 METRICS_PATH = "/metrics"
 
@@ -31,12 +31,8 @@ class JsonRequest(Request):
     want_form_data_parsed = False
 
 
-class BlackjackFlask(Flask):
+class BlackjackFlask(DiscreetFlask):
     request_class = JsonRequest
-
-    def log_exception(self, exc_info: Any) -> None:
-        """Flask's own line quotes the path, which could hold anything."""
-        log.error("A request failed", exc_info=exc_info)
 
 
 def build_app(service: Service, settings: Settings) -> Flask:
@@ -57,6 +53,8 @@ def build_app(service: Service, settings: Settings) -> Flask:
         app.register_error_handler(expected, error_response)
     if settings.metrics_token:
         app.add_url_rule(METRICS_PATH, "metrics", lambda: _metrics_page(service.runtime))
+    if settings.console:
+        _add_console(app, service)
     with_headers = CommonHeaders(app.wsgi_app, settings.cors_origins, service)
     app.wsgi_app = behind_proxies(with_headers, settings)  # type: ignore[assignment, method-assign]
     return app
@@ -67,6 +65,30 @@ def _view(service: Service, route: Route) -> Callable[..., Response]:
         return route.serve(service.runtime, path_values)
 
     return view
+
+
+def _add_console(app: Flask, service: Service) -> None:
+    """The console is a route of this app, so that hooks and error reporters see its requests too."""
+
+    @cache
+    def console() -> Flask:
+        # It is loaded at first use, so that workers start no slower for it.
+        from blackjack.web.console.application import build_console
+
+        return build_console(service)
+
+    def view(path: str = "") -> Response:
+        body = read_body(request)
+        within = {
+            "SCRIPT_NAME": request.environ.get("SCRIPT_NAME", "").rstrip("/") + CONSOLE,
+            "PATH_INFO": request.environ["PATH_INFO"].removeprefix(CONSOLE) or "/",
+            "CONTENT_LENGTH": str(len(body)),
+            "wsgi.input": BytesIO(body),
+        }
+        return cast(Response, Response.from_app(console(), request.environ | within))
+
+    for rule in (CONSOLE, f"{CONSOLE}/", f"{CONSOLE}/<path:path>"):
+        app.add_url_rule(rule, "console", view, methods=["GET", "POST"])
 
 
 def _metrics_page(runtime: Runtime) -> Response:

@@ -1,6 +1,6 @@
 """Authenticates a request from its headers, and checks that the caller may use the route."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from blackjack.service.access.credentials import Credentials
 from blackjack.service.core.caller import Caller
@@ -10,6 +10,7 @@ from blackjack.web.problems import HttpRefusal
 from blackjack.web.schemas.names import PLAYER_ID
 
 Audience: TypeAlias = Literal["public", "any", "player", "operator", "test operator"]
+NeededScope: TypeAlias = Literal[Scope, "any"]
 
 
 def bearer_secret(environ: dict[str, Any]) -> str:
@@ -31,12 +32,14 @@ def identify(credentials: Credentials, environ: dict[str, Any]) -> Caller:
     return caller
 
 
-def scopes_that_allow(scope: Scope) -> tuple[Scope, ...]:
+def scopes_that_allow(scope: NeededScope) -> tuple[Scope, ...]:
     """The scopes of which a key needs one, on a route that names this one."""
+    if scope == "any":
+        return get_args(Scope)
     return (scope, "manage") if scope == "support" else (scope,)
 
 
-def authorise(caller: Caller, audience: Audience, scope: Scope) -> None:
+def authorise(caller: Caller, audience: Audience, scope: NeededScope) -> None:
     # A key that may not play would gain nothing by sending Player-Id.
     if audience == "player" and caller.player is None and caller.has_scope("play"):
         raise ServiceRefusal(
@@ -52,7 +55,7 @@ def authorise(caller: Caller, audience: Audience, scope: Scope) -> None:
     if not any(map(caller.has_scope, enough)):
         lacking = " and ".join(f"the scope {each}" for each in enough)
         detail = f"This key lacks {lacking}. Use another: blackjack keys create --scope {needed} makes one."
-        raise ServiceRefusal("forbidden", detail)
+        raise ServiceRefusal("forbidden", detail, scope=needed)
 
 
 def check_metadata(caller: Caller, body: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from ipaddress import ip_address
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 from wsgiref.types import StartResponse, WSGIApplication
 
 from flask import request
@@ -26,6 +26,18 @@ def path_prefix() -> str:
     """
     prefix = quote(request.script_root.strip("/"))
     return f"/{prefix}" if prefix else ""
+
+
+def needs_https() -> bool:
+    """False only for plain HTTP to this very machine. A proxy may end TLS without saying so."""
+    host = urlsplit(request.host_url).hostname or ""
+    is_loopback = host == "localhost" or (_is_address(host) and ip_address(host).is_loopback)
+    return request.is_secure or not is_loopback
+
+
+def public_url() -> str:
+    """Where the caller reaches the service, with no final slash."""
+    return f"{'https' if needs_https() else 'http'}://{request.host}{path_prefix()}"
 
 
 def _under_prefix(app: WSGIApplication, prefix: str) -> WSGIApplication:

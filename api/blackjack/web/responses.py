@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 import msgspec
-from flask import Response, current_app, request
+from flask import Flask, Response, current_app, request
 from werkzeug.exceptions import (
     HTTPException,
     InternalServerError,
@@ -40,6 +40,12 @@ _OUR_STATUSES = {400, 404, 405, 413, 500, *_CODES_FOR_HOOKS}
 _ROUND_IN_PATH = re.compile(r"/v1/rounds/(rnd_[0-9a-f]{30})(/|$)")
 
 
+class DiscreetFlask(Flask):
+    def log_exception(self, exc_info: Any) -> None:
+        """Flask's own line quotes the path, which could hold anything."""
+        log.error("A request failed", exc_info=exc_info)
+
+
 def json_response(body: Any, status: int = 200, media_type: str = "application/json") -> Response:
     return Response(encode_json(body) + b"\n", status, content_type=media_type)
 
@@ -54,7 +60,7 @@ def reply_response(reply: Reply) -> Response:
 def error_response(error: Exception) -> Response | HTTPException:
     if isinstance(error, HTTPException) and (error.response is not None or error.code not in _OUR_STATUSES):
         return error  # A hook's own answer.
-    refusal = _as_refusal(error)
+    refusal = as_refusal(error)
     served, named = request.environ[SERVED], _ROUND_IN_PATH.match(request.path)
     served.code, served.round = refusal.code, named and named[1]
     facts = dict(refusal.facts)
@@ -70,7 +76,7 @@ def error_response(error: Exception) -> Response | HTTPException:
     return response
 
 
-def _as_refusal(error: Exception) -> Refusal:
+def as_refusal(error: Exception) -> Refusal:
     match error:
         case Refusal():
             return error

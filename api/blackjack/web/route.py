@@ -1,6 +1,7 @@
 """The one decorator that declares a route, for Flask and for the contract alike."""
 
 import hashlib
+import re
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -18,9 +19,8 @@ from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.service.access.in_flight import Lane, Ticket
 from blackjack.service.core.caller import Caller, Reply, Request
 from blackjack.service.core.watermark import PastWatermark
-from blackjack.store.format.records import Scope
 from blackjack.store.keys import Book
-from blackjack.web.auth import Audience, authorise, check_metadata, identify
+from blackjack.web.auth import Audience, NeededScope, authorise, check_metadata, identify
 from blackjack.web.body import parse_json, read_body
 from blackjack.web.common_headers import SERVED
 from blackjack.web.problems import Code, HttpRefusal, pointer_to
@@ -30,6 +30,8 @@ from blackjack.web.schemas.base import NOTHING, Input, validated
 from blackjack.web.schemas.fields import QueryText
 from blackjack.web.schemas.names import PLAYER_ID
 
+KEYED_METHODS = ("POST", "PATCH")
+"""The methods that take an Idempotency-Key."""
 LONGEST_IDEMPOTENCY_KEY = 255
 LONGEST_REMEMBERED_BODY = 100
 COSTLY_BODY_SECONDS = 0.002
@@ -59,7 +61,7 @@ class Contract:
     """All that `openapi.yaml` says of a route. Its handler's name is the operation id."""
 
     audience: Audience
-    scope: Scope | None = None
+    scope: NeededScope | None = None
     """What a key needs, unless it acts for a player: that takes `play`. A public route has none."""
     returns: Mapping[int, type[Schema] | None]
     body: Input = NOTHING
@@ -90,6 +92,10 @@ class Route(NamedTuple):
     contract: Contract
     handler: Handler
 
+    @property
+    def path_names(self) -> list[str]:
+        return re.findall(r"\{(\w+)\}", self.path)
+
     def serve(self, runtime: Runtime, path_values: dict[str, str]) -> Response:
         environ = flask.request.environ
         contract, served, caller = self.contract, environ[SERVED], _NOBODY
@@ -102,7 +108,13 @@ class Route(NamedTuple):
                 caller.key and caller.key.id,
             )
             authorise(caller, contract.audience, contract.scope)
-        ticket = runtime.in_flight.admit(contract.lane, caller)
+        return self.answer(runtime, caller, path_values, environ)
+
+    def answer(
+        self, runtime: Runtime, caller: Caller, path_values: dict[str, str], environ: dict[str, Any]
+    ) -> Response:
+        """For a caller who has been authorised. The console comes in here."""
+        served, ticket = environ[SERVED], runtime.in_flight.admit(self.contract.lane, caller)
         try:
             call = self._call(runtime, caller, ticket, path_values, environ)
             if caller.player is None:
@@ -133,7 +145,7 @@ class Route(NamedTuple):
         query = _query(contract.query, environ.get("QUERY_STRING", "")) if self.path.startswith("/v1") else {}
         body = {} if self.method == "GET" else _body(contract.body, read_body(environ["werkzeug.request"]))
         check_metadata(caller, body)
-        key = _idempotency_key(environ) if self.method == "POST" else None
+        key = _idempotency_key(environ) if self.method in KEYED_METHODS else None
         fingerprint = b"" if key is None else _fingerprint(self.path, path_values, body)
         request = Request(
             runtime.redis,

@@ -23,6 +23,7 @@ from blackjack.server import master
 from blackjack.server.listener import listen, url_of
 from blackjack.settings import Settings, boolean, integer
 from blackjack.telemetry.metrics_folder import share_metrics
+from blackjack.web.console_paths import link_url
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -59,7 +60,8 @@ def serve(
         private = None if settings.redis_url else stack.enter_context(PrivateRedis(data_dir))
         if private is not None:
             settings = replace(settings, redis_url=private.url)
-        key = _preflight(settings, data_dir, private is not None if print_key is None else print_key)
+        printed = _preflight(settings, data_dir, private is not None if print_key is None else print_key)
+        key, _, link = printed.partition(" ")
         archiver = stack.enter_context(ArchiverProcess(settings)) if settings.database_url else None
 
         def watch_children() -> None:
@@ -74,7 +76,7 @@ def serve(
             workers,
             settings,
             on_ready=partial(
-                click.echo, _greeting(url_of(listener), data_dir if private else None, key, demo)
+                click.echo, _greeting(url_of(listener), data_dir if private else None, key, link, demo)
             ),
             on_tick=watch_children,
             parent=parent,
@@ -100,12 +102,18 @@ def _preflight(settings: Settings, data_dir: Path, print_key: bool) -> str:
     return result.stdout.strip()
 
 
-def _greeting(url: str, data_dir: Path | None, key: str, demo: bool) -> str:
+def _greeting(url: str, data_dir: Path | None, key: str, link: str, demo: bool) -> str:
     lines = [f"Blackjack is listening on {url}"]
     if data_dir is not None:
         lines.append(f"Its data is in {data_dir.absolute()}")
     if demo:
         lines += ["", "Play in your browser:", f"  {url}/play"]
+    if link:
+        lines += [
+            "",
+            "Open the console (this link works once, and then your key signs in):",
+            f"  {link_url(url, link)}",
+        ]
     if key:
         lines += [
             "",

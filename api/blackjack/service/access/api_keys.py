@@ -40,17 +40,15 @@ def create_key(
     `credential`, so it cannot be worked out from anything that Redis holds.
     """
     api_keys, maker = ApiKeys(request.redis), _own_key(request)
-    _require_scopes(maker, scopes, "grant")
+    require_scopes(maker, scopes, "grant")
 
     def decide(commit: Commit) -> Effect:
         _check_expiry(expires_at, maker, commit.snapshot.now)
         _require_room(_keys_of(request, registry), registry.now)
-        return Effect(keys.api_key_seed(os.urandom(24).hex()), 201)
+        return Effect(keys.secret_seed(os.urandom(24).hex()), 201)
 
     registry = api_keys.read()
-    # Another key that sends the same Idempotency-Key is making a different request.
-    fingerprint = hmac.digest(credential.encode(), request.fingerprint, "sha256")[:8]
-    reply = transact(replace(request, fingerprint=fingerprint), [], decide, lambda _, made: {"seed": made.id})
+    reply = transact(request.tied_to(credential), [], decide, lambda _, made: {"seed": made.id})
     seed = reply.body["seed"].encode()
     secret = secret_from(maker.live, hmac.digest(credential.encode(), seed, "sha256"))
 
@@ -93,7 +91,7 @@ def revoke_key(request: Request, id: str) -> Reply:
     """Only scopes are compared. A key that expires must be able to revoke a leaked one that does not."""
     api_keys = ApiKeys(request.redis)
     if key := _keys_of(request, api_keys.read()).get(id):
-        _require_scopes(_own_key(request), _scopes_of(key), "revoke a key that has")
+        require_scopes(_own_key(request), _scopes_of(key), "revoke a key that has")
         key = api_keys.revoke(id, request.actor)
     if key is None:
         raise not_found("key")
@@ -144,7 +142,7 @@ def _keys_of(request: Request, registry: Registry) -> dict[str, ApiKey]:
     return own
 
 
-def _require_scopes(own: ApiKey, scopes: Iterable[Scope], verb: str) -> None:
+def require_scopes(own: ApiKey, scopes: Iterable[Scope], verb: str) -> None:
     if lacking := in_order([scope for scope in scopes if not own.may(scope)]):
         detail = f"This key cannot {verb} a scope that it lacks: {', '.join(lacking)}. Use a key that can."
         raise ServiceRefusal("forbidden", detail)

@@ -52,6 +52,9 @@ class Credentials:
     def forget(self, secret: str) -> None:
         self._checked.pop(secret, None)
 
+    def note_use(self, key_id: str) -> None:
+        self._unsaved_uses[key_id] = time.monotonic()
+
     def save_uses(self) -> None:
         """Records when keys were last used. It is a background job, so that no request waits for it."""
         uses, self._unsaved_uses = self._unsaved_uses, {}
@@ -66,7 +69,7 @@ class Credentials:
             if holder.expires_at <= time.monotonic():
                 raise ServiceRefusal("unauthorized", "This key has expired. Send a current one.")
             assert holder.caller.key is not None
-            self._unsaved_uses[holder.caller.key.id] = time.monotonic()
+            self.note_use(holder.caller.key.id)
             return holder._replace(trusted_until=min(now + TRUST_SECONDS, holder.expires_at))
         if found := find_token(self._redis, secret):
             caller, seconds_left = found

@@ -1,10 +1,12 @@
 """Who is asking, and how to recognise their request if it comes again."""
 
+import hmac
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from blackjack.engine.commands import Open
 from blackjack.engine.round import Round
@@ -35,6 +37,8 @@ class Caller(Struct, frozen=True):
     """None for a token, and for the service's own work."""
     is_bot: bool = False
     """Whether this is the service itself, moving for a bot."""
+    name: str | None = None
+    """In the console, the person whom the link that signed them in was for."""
 
     def has_scope(self, scope: Scope) -> bool:
         return self.key is None or self.key.may(scope)
@@ -175,8 +179,12 @@ class Request(Struct, frozen=True):
     def actor(self) -> Actor:
         caller, id = self.caller, bytes.fromhex(self.id.removeprefix("req_")) if self.id else None
         if caller.key:
-            return Actor("key", caller.key.id, caller.player, id)
+            return Actor("key", caller.key.id, caller.player, id, caller.name)
         return Actor("token", None, caller.player, id) if caller.token else Actor("system", request=id)
+
+    def tied_to(self, secret: str) -> "Request":
+        """A copy that only the holder of this secret can repeat. For another, it is a different request."""
+        return replace(self, fingerprint=hmac.digest(secret.encode(), self.fingerprint, "sha256")[:8])
 
     def require_room(self, creates: bool) -> None:
         if self.watermark:

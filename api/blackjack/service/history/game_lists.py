@@ -16,7 +16,11 @@ _TIME_LENGTH = len(ids.time_prefix(0))
 
 
 def list_games(
-    request: Request, enabled: bool | None = None, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+    request: Request,
+    enabled: bool | None = None,
+    currency: str | None = None,
+    limit: int = DEFAULT_LIMIT,
+    cursor: str | None = None,
 ) -> Reply:
     caller = request.caller
     listed = caller.token.games if caller.token else None
@@ -30,7 +34,7 @@ def list_games(
 
     def show(snapshot: Snapshot, member: str) -> View | None:
         game = snapshot.game(member[_TIME_LENGTH:])
-        if game is None or enabled not in (None, game.enabled):
+        if game is None or enabled not in (None, game.enabled) or currency not in (None, game.currency):
             return None
         is_shown = caller.player is None or (game.enabled and caller.may_play(game))
         return show_game(snapshot, caller, game) if is_shown else None

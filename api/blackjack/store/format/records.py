@@ -35,6 +35,8 @@ class Actor(Fact, frozen=True):
     player: str | None = None
     request: bytes | None = None
     """The random part of the request's id."""
+    name: str | None = None
+    """The person, if they came into the console by a link that named them."""
 
 
 class Suspension(Fact, frozen=True):
@@ -317,6 +319,15 @@ class ApiKey(Fact, frozen=True):
 
     def works_at(self, now: int) -> bool:
         return self.revoked_at is None and (self.expires_at is None or now < self.expires_at)
+
+
+class ConsoleAccess(Fact, frozen=True):
+    """A link into the console, or a session there."""
+
+    key_digest: str
+    """The hash under which the registry lists the API key that it stands for."""
+    scopes: tuple[Scope, ...] | None
+    name: str | None = None
 
 
 class BookRecord(Fact, frozen=True):

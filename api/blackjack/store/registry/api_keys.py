@@ -40,7 +40,7 @@ class Registry(NamedTuple):
         return {key.id: key for key in sorted(own, key=lambda key: (key.created_at, key.id))}
 
     def holder_of(self, secret: str) -> ApiKey | None:
-        return self.by_digest.get(_digest(secret))
+        return self.by_digest.get(digest_of(secret))
 
 
 class ApiKeys:
@@ -70,13 +70,13 @@ class ApiKeys:
         secret = secret_from(live, secrets.token_bytes(24))
         id = f"key_{secrets.token_hex(6)}"
         key = ApiKey(id, operator, live, secret[-4:], now, None, name, in_order(scopes) or None, expires_at)
-        self._redis.run(_SET, [keys.API_KEYS], (_digest(secret), codec.pack_document(key)), durable=True)
+        self._redis.run(_SET, [keys.API_KEYS], (digest_of(secret), codec.pack_document(key)), durable=True)
         self._announce()
         return secret
 
     def add(self, secret: str, key: ApiKey, as_read: Registry) -> bool:
         """Adds a key to a book that exists. False if any key has been added since that read."""
-        args = (_digest(secret), codec.pack_document(key), len(as_read.by_digest))
+        args = (digest_of(secret), codec.pack_document(key), len(as_read.by_digest))
         if added := self._redis.run(_ADD, [keys.API_KEYS], args, durable=True):
             self._announce()
         return bool(added)
@@ -88,9 +88,13 @@ class ApiKeys:
 
     def look_up(self, secret: str) -> ApiKey | None:
         """The key with this secret, which may have expired. None if it is unknown or revoked."""
-        data = self._redis.call("HGET", keys.API_KEYS, _digest(secret))
-        key = _unpack(data) if data else None
+        key = self.with_digest(digest_of(secret))
         return key if key and key.revoked_at is None else None
+
+    def with_digest(self, digest: str) -> ApiKey | None:
+        """The key whose secret has this hash, even if it is revoked or expired."""
+        data = self._redis.call("HGET", keys.API_KEYS, digest)
+        return _unpack(data) if data else None
 
     def seconds_left(self, key: ApiKey) -> float:
         """Until the key expires, by Redis's clock."""
@@ -98,14 +102,14 @@ class ApiKeys:
 
     def is_revoked_in(self, book: Book, secret: str) -> bool:
         """Whether a key known to be this book's has been revoked. It reads only the book's own primary."""
-        return bool(self._redis.call("HEXISTS", book.key(keys.REVOKED_KEYS), _digest(secret)))
+        return bool(self._redis.call("HEXISTS", book.key(keys.REVOKED_KEYS), digest_of(secret)))
 
     def revoke(self, id_or_secret: str, by: Actor | None = None) -> ApiKey | None:
         """Returns the key as revoked, or None if there is no such key. The first revocation stands."""
         flat, now = self._redis.run(_LIST, [keys.API_KEYS], ())
         for digest, data in _pairs(flat).items():
             key = _unpack(data)
-            if id_or_secret == key.id or _digest(id_or_secret) == digest:
+            if id_or_secret == key.id or digest_of(id_or_secret) == digest:
                 revoked = key if key.revoked_at else replace(key, revoked_at=now, revoked_by=by)
                 args = (digest, data, codec.pack_document(revoked))
                 stored = self._redis.run(_REPLACE, [keys.API_KEYS], args, durable=True)
@@ -163,5 +167,5 @@ def _unpack(data: bytes) -> ApiKey:
     return codec.unpack_document("an API key", data, ApiKey)
 
 
-def _digest(secret: str) -> str:
+def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

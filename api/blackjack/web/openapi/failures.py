@@ -5,7 +5,7 @@ from typing import Any
 from apispec import APISpec
 
 from blackjack.web.problems import MEDIA_TYPE, PROBLEM_TYPES, Code, document
-from blackjack.web.route import Route
+from blackjack.web.route import KEYED_METHODS, Route
 from blackjack.web.schemas.service import Problem
 
 _OF_ANY_CALLER: set[Code] = {
@@ -32,7 +32,7 @@ def refusals_of(route: Route) -> list[Code]:
         codes |= {"body_too_large", "validation_failed"}
     if route.method != "GET" and (contract.audience in ("player", "any") or "/players/{id}/" in route.path):
         codes.add("player_erasing")
-    if route.method == "POST":
+    if route.method in KEYED_METHODS:
         codes.add("idempotency_key_reused")
     return [code for code in PROBLEM_TYPES if code in codes]
 

@@ -12,7 +12,7 @@ from blackjack.web.auth import scopes_that_allow
 from blackjack.web.openapi.components import PATH_PARAMETERS
 from blackjack.web.openapi.examples import examples
 from blackjack.web.openapi.failures import failures
-from blackjack.web.route import Contract, Route
+from blackjack.web.route import KEYED_METHODS, Contract, Route
 from blackjack.web.schemas.base import NOTHING
 
 _WHO = {
@@ -77,7 +77,7 @@ def _parameters(route: Route) -> list[Any]:
         parameters.append({"in": "query", "schema": type(contract.query)})
     if contract.audience in ("any", "player"):
         parameters.append("Player-Id")
-    if route.method == "POST":
+    if route.method in KEYED_METHODS:
         parameters.append("Idempotency-Key")
     for name, description in contract.headers.items():
         parameters.append({"in": "header", "name": name, "description": description, "schema": text})
@@ -93,6 +93,6 @@ def _success(route: Route, status: int, schema: type[Schema] | None) -> dict[str
     for media_type, description in route.contract.other_media.items():
         body = _DOCUMENTS.get(media_type, {"type": "string"})
         content[media_type] = {"schema": {**body, "description": description}}
-    headers = ["Request-Id", "Idempotent-Replayed"] if route.method == "POST" else ["Request-Id"]
+    headers = ["Request-Id", "Idempotent-Replayed"] if route.method in KEYED_METHODS else ["Request-Id"]
     headers += route.contract.response_headers
     return {"description": HTTPStatus(status).phrase, "headers": {h: h for h in headers}, "content": content}

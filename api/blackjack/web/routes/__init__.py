@@ -20,6 +20,7 @@ _MODULES = (
     "feed",
     "webhooks",
     "keys",
+    "console",
     "games",
     "rulesets",
     "maintenance",

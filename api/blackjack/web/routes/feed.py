@@ -30,6 +30,7 @@ def list_events(call: Call) -> Reply:
         query["after"] = 0 if query.get("order") == "desc" else present_end(request.redis, archive, book)
     wanted = FeedFilter(**query)
     page = runtime.feed_waiters.next_page(book, wanted, wait)
-    # Check the key again, since it may have been revoked during the wait.
-    runtime.credentials.check(bearer_secret(call.environ))
+    if wait:
+        # The key may have been revoked meanwhile.
+        runtime.credentials.check(bearer_secret(call.environ))
     return Reply(page.view | {"has_more": not page.is_at_end} if wanted.is_search else page.view)

@@ -7,7 +7,7 @@ from marshmallow import ValidationError
 from blackjack.store.format.records import Scope
 from blackjack.store.registry.api_keys import LONGEST_NAME, NAME, NAME_FORM
 from blackjack.web.schemas.base import Input, Output
-from blackjack.web.schemas.fields import Choice, Moment, Several, Text
+from blackjack.web.schemas.fields import Choice, DisplayName, Moment, Several, Text
 from blackjack.web.schemas.paging import Page
 from blackjack.web.schemas.shown import choice, flag, many, moment, text
 
@@ -45,3 +45,18 @@ class KeyWithSecret(Key):
 
 class KeyList(Page):
     data = many(Key, "Newest first, with those that are revoked or expired.")
+
+
+class CreateConsoleLinkRequest(Input):
+    name = DisplayName("Who the link is for. The feed records it as `actor.name`, beside the key's.")
+    scopes = Several(
+        Choice(get_args(Scope)),
+        1,
+        20,
+        "What they may do. Your key must have each. By default, all of its own.",
+    )
+
+
+class ConsoleLink(Output):
+    url = text("Redirect the person here. It signs in whoever opens it first, so treat it as a secret.")
+    expires_at = moment()

@@ -30,6 +30,7 @@ class Problem(Output):
         "With `wallet_refused`, 0 if it was the banker's wallet.",
         sometimes=True,
     )
+    scope = text("With `forbidden`, if a scope is what the key lacks: that scope.", sometimes=True)
     ruleset = text("With `game_changed`: what the round would be played under.", sometimes=True)
     version = whole("With `version_conflict`: the game's present version.", sometimes=True)
     house_edge = fraction(

@@ -76,6 +76,7 @@ class ChangeGameRequest(GameRequest):
 
 class GameQuery(PageQuery):
     enabled = QueryFlag("Only enabled games, or disabled ones. A player never gets the disabled.")
+    currency = Name(CURRENCY, "Only games in this currency.")
 
 
 class Game(Output):

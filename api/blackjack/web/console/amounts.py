@@ -1,0 +1,72 @@
+"""Amounts as staff read and type them: in chips. The API counts in units."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+
+from flask import g
+
+from blackjack.engine.rules import CLASSIC
+from blackjack.web.console import api
+from blackjack.web.routes import games, rounds, rulesets
+
+_PLAIN = re.compile(r"[0-9]+|[0-9]*[.,][0-9]+")
+_TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_GROUPED = re.compile(
+    r"(?P<whole>[1-9][0-9]{0,2}(?P<mark>[., '])[0-9]{3}(?:(?P=mark)[0-9]{3})*)"
+    r"(?:(?!(?P=mark))[.,](?P<fraction>[0-9]+))?"
+)
+_LONGEST = 40
+
+
+def units_per_chip(currency: str) -> int:
+    """Only rules say what a chip is, so this asks the currency's newest game, or else its latest round."""
+    known: dict[str, int] = g.setdefault("units_per_chip", {})
+    if currency not in known:
+        known[currency] = _of_a_game(currency) or _of_a_round(currency) or CLASSIC.units_per_chip
+    return known[currency]
+
+
+def in_chips(units: int, per_chip: int) -> str:
+    """Exactly, with no rounding. An amount with no short decimal form is given in units."""
+    chips = Decimal(units) / per_chip
+    return f"{chips.normalize():,f}" if round(chips, 8) == chips else f"{units:,} units of"
+
+
+def parse_chips(text: str, per_chip: int) -> int:
+    """The units in an amount of chips. Raises `ValueError`, with advice, for any that is not certain."""
+    typed = " ".join(text.split())[: _LONGEST + 1]
+    if _TWO_WAYS.fullmatch(typed):
+        thousands, fraction = re.sub("[.,]", "", typed), typed.replace(",", ".") + "0"
+        small = in_chips(int(thousands), 1000)
+        raise ValueError(
+            f"{typed} can be read two ways. Type {thousands} for thousands, "
+            f"or {fraction if _TWO_WAYS.fullmatch(small) else small} for the smaller amount."
+        )
+    if grouped := _GROUPED.fullmatch(typed):
+        typed = f"{grouped['whole'].replace(grouped['mark'], '')}.{grouped['fraction'] or 0}"
+    if len(typed) > _LONGEST or not _PLAIN.fullmatch(typed):
+        raise ValueError("Type a number of chips, such as 25 or 12.5.")
+    units = Fraction(typed.replace(",", ".")) * per_chip
+    if units.denominator != 1:
+        raise ValueError(f"A chip divides into only {per_chip} parts. Use fewer decimals.")
+    return int(units)
+
+
+def as_typed(units: int, per_chip: int) -> str:
+    """An amount in the form that `parse_chips` reads back."""
+    text = f"{(Decimal(units) / per_chip).normalize():f}"
+    return text + "0" if _TWO_WAYS.fullmatch(text) else text
+
+
+def _of_a_game(currency: str) -> int | None:
+    found = api.part(api.call, games.list_games, currency=currency, limit=1).data
+    return found["data"][0]["rules"]["units_per_chip"] if found and found["data"] else None
+
+
+def _of_a_round(currency: str) -> int | None:
+    found = api.part(api.call, rounds.list_rounds, currency=currency, limit=1).data
+    if not (found and found["data"]):
+        return None
+    per_chip: int = api.call(rulesets.get_ruleset, found["data"][0]["ruleset"])["rules"]["units_per_chip"]
+    return per_chip

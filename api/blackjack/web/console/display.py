@@ -1,0 +1,57 @@
+"""How pages show amounts, times and names. Templates get these as filters."""
+
+from datetime import MAXYEAR, UTC, datetime
+from zoneinfo import ZoneInfo
+
+from flask import request
+from markupsafe import Markup
+from marshmallow import ValidationError
+
+from blackjack.web.console import cookies
+from blackjack.web.console.amounts import in_chips, units_per_chip
+from blackjack.web.schemas.time_zones import Zone
+
+
+def zone() -> ZoneInfo:
+    """The time zone that the reader has picked."""
+    try:
+        picked: ZoneInfo = Zone("").deserialize(request.cookies.get(cookies.ZONE, "UTC"))
+    except ValidationError:
+        return ZoneInfo("UTC")
+    return picked
+
+
+def now() -> datetime:
+    return datetime.now(zone())
+
+
+def chips(units: int, currency: str, signed: bool = False) -> str:
+    """Such as `12.5 GOLD`. With `signed`, a gain has a plus."""
+    sign = "+" if signed and units > 0 else ""
+    return f"{sign}{in_chips(units, units_per_chip(currency))} {currency}"
+
+
+def chips_and_units(units: int, currency: str) -> str:
+    """For a question that is about to move money, where there must be no doubt."""
+    return f"{in_chips(units, units_per_chip(currency))} {currency} chips ({units:,} units)"
+
+
+def time_text(at: str) -> str:
+    """One of the API's times, in the reader's zone."""
+    moment = datetime.fromisoformat(at)
+    # The zone's offset could carry the last day that Python knows into the year 10000.
+    local = moment.astimezone(zone() if moment.year < MAXYEAR else UTC)
+    return f"{local.day} {local:%b %Y, %H:%M:%S %Z}"
+
+
+def when(at: str | None) -> Markup:
+    return Markup('<time datetime="{}">{}</time>').format(at, time_text(at)) if at else Markup()
+
+
+def words(name: str) -> str:
+    """One of the API's names, such as `banker_quit`, as ordinary words."""
+    return name.replace("_", " ")
+
+
+FILTERS = {"chips": chips, "when": when, "words": words, "grouped": "{:,}".format}
+GLOBALS = {"zone": zone}

@@ -1,0 +1,51 @@
+"""Form fields that turn what staff type into what the API takes."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from wtforms import DateTimeLocalField, StringField
+from wtforms.validators import Optional, StopValidation
+
+from blackjack.web.console.amounts import parse_chips, units_per_chip
+from blackjack.web.console.display import zone
+
+
+class TextField(StringField):
+    """Stray spaces are dropped, and an empty field is None."""
+
+    def process_formdata(self, valuelist: list[Any]) -> None:
+        if valuelist:
+            self.data = valuelist[0].strip() or None
+
+
+class ChipsField(TextField):
+    """An amount typed in chips. Once the form is valid, `units` has it as the API wants it, or None.
+
+    `per_chip` is given the form. By default it looks at the form's `currency` field.
+    """
+
+    def __init__(self, label: str, per_chip: Callable[[Any], int] | None = None, **kwargs: Any) -> None:
+        super().__init__(label, render_kw={"inputmode": "decimal", "autocomplete": "off"}, **kwargs)
+        self._per_chip = per_chip or (lambda form: units_per_chip(form.currency.data or ""))
+        self.units: int | None = None
+
+    def pre_validate(self, form: Any) -> None:
+        try:
+            self.units = parse_chips(self.data, self._per_chip(form)) if self.data else None
+        except ValueError as error:
+            raise StopValidation(str(error)) from None
+
+
+class TimeField(DateTimeLocalField):
+    """An optional time in the reader's zone. `rfc3339` has it as the API wants it, or None."""
+
+    def __init__(self, label: str, **kwargs: Any) -> None:
+        super().__init__(
+            f"{label} ({zone().key})", [Optional()], ["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"], **kwargs
+        )
+
+    @property
+    def rfc3339(self) -> str | None:
+        typed: datetime | None = self.data
+        return typed.replace(tzinfo=zone()).isoformat() if typed else None
