@@ -23,7 +23,7 @@ RECORDS = {record for _, sample in SAMPLES for record in records_in(sample["mean
 WRITE_A_SET = "Write a new set: python -m tests.store.golden.write"
 NEVER_SAMPLED = {
     # Channels, and names that are no key's.
-    *("feed", "revocations", "erasure", "webhook", "api-key-seed"),
+    *("feed", "revocations", "erasure", "webhook", "secret-seed"),
     *("game-ruleset", "protections", "ejection"),
     # What expires within minutes, and may be lost.
     *("archive-lease", "trim-lease", "webhook-lease", "claim", "request-debt", "probe"),
