@@ -10,11 +10,14 @@ from unittest.mock import patch
 import pytest
 import sqlalchemy as sa
 from alembic import command
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 
 from blackjack.archive import schema
 from blackjack.archive.database import Database
 from blackjack.archive.documents import WholeRound
 from blackjack.archive.migrations import config_for, migrate
+from blackjack.archive.migrations.versions import third
 from blackjack.archive.writing import erasing, vacuuming, void_reasons
 from blackjack.service.audit import audit
 from blackjack.store import keys
@@ -213,10 +216,8 @@ def test_nor_of_a_player_whom_release_1_1_erased(site):
     assert erasures.rewrite(site.redis, BOOK, name, *heads(site.redis, [BOOK.key(name)]), packed)
     with site.database.writing() as connection:
         schema.void_reason_players.drop(connection)
-        connection.execute(
-            sa.table("alembic_version", sa.column("version_num")).update().values(version_num="2")
-        )
-    migrate(site.database)
+        with Operations.context(MigrationContext.configure(connection)):
+            third.upgrade()
     assert {"the feed's events", "rounds", f"Redis's {name}"} <= set(traces(site))
     finish(site)
     assert (traces(site), faults(site)) == ([], [])

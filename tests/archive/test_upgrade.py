@@ -53,6 +53,7 @@ def test_its_keys_receipts_and_cursors_get_the_same_answers_from_either_store(up
     check_answers(site, [request for request in requests if "needs_archive" not in request])
     site.archive()
     site.trim(after_days=3650)
+    site.archive()  # Trimming has carried out an erasure that was waiting.
     assert names_in_redis(site.redis, site.book, "transfer", "round-log") == []
     check_answers(site, requests)
     again = {"reference": "for-ann", "player": "ann", "direction": "in", "amount": 1}

@@ -103,6 +103,12 @@ class Day:
         goodwill = {"reference": f"sorry-{player}", "player": player, "amount": 1, "reason": "Goodwill"}
         operator.post(f"rounds/{round['id']}/adjustments", **goodwill).ok()
 
+    def compensate(self, player):
+        round = self.operator.acting_for(player).post("rounds", game="gold", amount=100).ok()
+        self.operator.post(f"rounds/{round['id']}/void").ok()
+        goodwill = {"reference": f"to-{player}", "player": player, "amount": 300, "reason": "Goodwill"}
+        self.operator.post(f"rounds/{round['id']}/adjustments", **goodwill).ok()
+
     def act(self, player, round, action):
         return self.post(player, f"rounds/{round['id']}/act", action=action)
 
@@ -130,8 +136,10 @@ def make_a_past(day):
     day.post("ann", f"rounds/{insured['id']}/deal")
     day.post("ann", f"rounds/{insured['id']}/insure", accept=True)
     day.act("ann", insured, "double")
-    goodwill = {"reference": "ticket-1", "player": "ann", "amount": 300, "reason": "Goodwill"}
-    day.post(None, f"rounds/{insured['id']}/adjustments", **goodwill)
+    day.post(None, "games", id="gold", name="Gold", ruleset="classic", **GOLD)
+    day.compensate("ann")
+    day.get(None, "adjustments/to-ann")
+    day.post(None, "players/dan/exclude", until="2998-01-01")
     day.post(None, f"rounds/{day.deal('bob')['id']}/finish")
     day.post(None, f"rounds/{day.post('bob', 'rounds', amount=100, **GOLD)['id']}/void", reason="A mistake")
 
@@ -189,9 +197,9 @@ def _lose_some_play(site):
     table = lost.seat("players", "eve", "fay")
     round = lost.deal("fay", table=table, metadata={"level": "1"})
     site.operator.post(f"rounds/{round['id']}/finish").ok()
-    site.operator.post(
-        f"rounds/{round['id']}/adjustments", reference="lost", player="fay", amount=1, reason="Lag"
-    ).ok()
+    lost.compensate("fay")
+    site.operator.post("players/eve/suspend").ok()
+    site.operator.delete("players/yan").ok(202)
     site.operator.post("players/eve/exclude", forever=True).ok()
     site.operator.post(f"tables/{table['id']}/close").ok()
     site.archive()
@@ -200,10 +208,12 @@ def _lose_some_play(site):
 
 
 def _erase_someone(site):
+    """Another erasure is left waiting."""
     site.operator.acting_for("zed").get("me").ok()
     site.operator.delete("players/zed").ok(202)
     site.archive()
     site.trim(after_days=2)
+    site.operator.delete("players/yan").ok(202)
 
 
 def _begin_to_rank(site):
