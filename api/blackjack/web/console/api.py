@@ -8,6 +8,7 @@ from urllib.parse import quote, urlencode
 
 import msgspec
 from flask import Request, Response, current_app, g, request
+from werkzeug.datastructures import Headers
 from werkzeug.test import EnvironBuilder
 
 from blackjack.engine.refusal import Refusal
@@ -95,7 +96,7 @@ def _send(
 ) -> Response:
     route = _routes()[handler]
     require(handler)
-    headers = {"Accept": accept, "Authorization": f"Bearer {session().secret}"}
+    headers = Headers({"Accept": accept, "Authorization": f"Bearer {session().secret}"})
     if route.method == "GET":
         builder = EnvironBuilder(headers=headers, query_string=_query_string(fields))
     else:
