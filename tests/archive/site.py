@@ -30,6 +30,19 @@ from tests.support.redis_servers import Standalone
 BOOK = Book.of("acme", live=False)
 
 
+def in_process(app, secret):
+    """A `Client` of an app in this process."""
+
+    class InProcess(Client):
+        def send(self, method, path, data=None, headers=None):
+            answer = app.test_client().open(
+                f"/v1/{path}", method=method, data=data, headers=self.all_headers()
+            )
+            return Answer(answer.status_code, answer.headers, answer.json)
+
+    return InProcess(0, secret)
+
+
 class Site(ExitStack):
     """One Redis, a database unless its URL is None, and the app in this process."""
 
@@ -56,14 +69,7 @@ class Site(ExitStack):
         if runtime.archive:
             self.callback(runtime.archive.database.close)
 
-        class InProcess(Client):
-            def send(self, method, path, data=None, headers=None):
-                answer = app.test_client().open(
-                    f"/v1/{path}", method=method, data=data, headers=self.all_headers()
-                )
-                return Answer(answer.status_code, answer.headers, answer.json)
-
-        self.operator = InProcess(0, ApiKeys(self.redis).create("acme", live))
+        self.operator = in_process(app, ApiKeys(self.redis).create("acme", live))
 
     def follower(self):
         self.redis.call("DEL", self.book.key(keys.ARCHIVE_LEASE))

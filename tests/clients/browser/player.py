@@ -2,6 +2,7 @@
 
 import re
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 
@@ -79,3 +80,8 @@ class Player:
 
 def _curly(text):
     return text.replace("'", "\u2019")
+
+
+def passes_axe(page):
+    found = Axe().run(page).response["violations"]
+    assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in found] == []

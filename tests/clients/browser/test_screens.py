@@ -1,9 +1,9 @@
 """Seeing the game: on small screens, and by an accessibility checker's rules."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.clients.browser.conftest import table_of
+from tests.clients.browser.player import passes_axe
 from tests.support.wallet import Wallet, fail, refuse
 
 SIZES = [(360, 640), (640, 360), (800, 450), (1280, 800)]
@@ -42,11 +42,6 @@ def sees_it_all_at_every_size(player):
         assert player.page.locator(".name, .title, .key .move").evaluate_all(CUT_SHORT) == [], size
 
 
-def passes_axe(player):
-    found = Axe().run(player.page).response["violations"]
-    assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in found] == []
-
-
 def test_three_boxes_with_splits_side_bets_and_insurance_fit(play, operator):
     side_bets = {"perfect_pairs": {"mixed": 6}, "twenty_one_plus_three": {"flush": 5}}
     rules = {
@@ -73,7 +68,7 @@ def test_three_boxes_with_splits_side_bets_and_insurance_fit(play, operator):
     expect(ann.page.get_by_text("Insurance · \N{MINUS SIGN}0.5")).to_have_count(3)
     expect(ann.spot()).to_be_visible()
     sees_it_all_at_every_size(ann)
-    passes_axe(ann)
+    passes_axe(ann.page)
 
 
 def test_a_full_table_fits(play, operator):
@@ -102,7 +97,7 @@ def test_a_full_table_fits(play, operator):
     ann.press("Split")
     ann.is_told("Your turn: 18")
     sees_it_all_at_every_size(ann)
-    passes_axe(ann)
+    passes_axe(ann.page)
     operator.post(f"rounds/{round['id']}/finish").ok()
     expect(ann.button("Next round")).to_be_enabled()
     sees_it_all_at_every_size(ann)
@@ -182,11 +177,11 @@ def test_dialogs_and_gates_pass_axe(play, operator):
     ]:
         ann.press(name)
         expect(ann.dialog).to_contain_text(loaded)
-        passes_axe(ann)
+        passes_axe(ann.page)
         ann.press("Close")
     ann.page.goto(ann.page.url.partition("#")[0] + f"#table={table_of(operator)}")
     ann.sit_down("Ann")
-    passes_axe(ann)
+    passes_axe(ann.page)
     ann.page.goto(ann.page.url.partition("#")[0] + "#token=sk_test_x")
     expect(ann.alert).to_contain_text("That is a secret key")
-    passes_axe(ann)
+    passes_axe(ann.page)
