@@ -1,0 +1,1 @@
+"""The Tables screen: who sits where, and what staff can do about it."""
