@@ -586,6 +586,43 @@ paths:
         '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/rounds/{id}/verification:
+    get:
+      operationId: verify_round
+      tags: [rounds]
+      summary: Check a round's fairness
+      description: This is the check of `blackjack verify`, on the round and all its events. It is for your own
+        staff. A player who does not trust the service should run the command. Takes the operator's key, without
+        `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/RoundId'}
+      - in: query
+        name: server_seed_hash
+        description: The hash that the player noted before the round.
+        schema: {type: string, pattern: '^[0-9a-f]{64}$'}
+        required: false
+      - in: query
+        name: client_seed
+        description: The seed that the player gave.
+        schema: {type: string, pattern: '^[A-Za-z0-9_-]{1,64}$'}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Verification'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/rounds/{id}/finish:
     post:
       operationId: finish_round
@@ -784,6 +821,13 @@ paths:
         name: mine
         description: Only tables that you sit at, or that you do not.
         schema: {type: boolean}
+        required: false
+      - in: query
+        name: player
+        description: Only tables that this player sits at. Only the operator may send it.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
         required: false
       - {$ref: '#/components/parameters/Player-Id'}
       responses:
@@ -1474,12 +1518,17 @@ paths:
       operationId: get_player
       tags: [players]
       summary: Read a player
-      description: A first look creates them. To a key without the scope `play`, an unknown player is a 404. Takes
-        the operator's key, without `Player-Id`. A key needs the scope `read`.
+      description: A first look creates them. With `create=false`, or to a key without the scope `play`, an unknown
+        player is a 404. Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
       security:
       - {key: [read]}
       parameters:
       - {$ref: '#/components/parameters/PlayerId'}
+      - in: query
+        name: create
+        description: Whether to create a player who is unknown. True by default.
+        schema: {type: boolean}
+        required: false
       responses:
         '200':
           description: OK
@@ -2102,6 +2151,12 @@ paths:
         name: limit
         description: How many at most. 50 by default.
         schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: order
+        description: '`desc` gives one player''s rows newest first, and `after` then gives older ones. It needs
+          `player`, and takes no `round`. `asc` by default.'
+        schema: {type: string, enum: [asc, desc]}
         required: false
       responses:
         '200':
@@ -6945,7 +7000,7 @@ components:
       properties:
         data:
           type: array
-          description: Oldest first. Fewer than `limit` means that there are no more yet.
+          description: Oldest first, unless `order` is `desc`. Fewer than `limit` means that there are no more yet.
           items: {$ref: '#/components/schemas/LedgerRow'}
         rewinds:
           type: integer
@@ -8674,6 +8729,20 @@ components:
           additionalProperties: {type: string, minLength: 1, maxLength: 4096}
       additionalProperties: false
       description: A field that is left out stays as it is.
+    Verdict: {type: string, enum: [verified, failed, open, stacked]}
+    Verification:
+      type: object
+      properties:
+        round: {type: string}
+        verdict:
+          description: An `open` round cannot be checked yet, and a `stacked` test round never.
+          $ref: '#/components/schemas/Verdict'
+        detail: {type: [string, 'null'], description: Why it `failed`.}
+        cards:
+          type: array
+          description: Once `verified`, the cards that the seeds give, in the order of dealing.
+          items: {type: string, pattern: '^[A2-9TJQK][SHDC]$'}
+      required: [cards, detail, round, verdict]
     VoidRequest:
       type: object
       properties:

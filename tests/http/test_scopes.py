@@ -26,6 +26,7 @@ ROUTES = {
     "GET /v1/rounds/{id}": (ANYONE, "read"),
     "GET /v1/rounds": (ANYONE, "read"),
     "GET /v1/rounds/{id}/events": (ANYONE, "read"),
+    "GET /v1/rounds/{id}/verification": (OPERATOR, "read"),
     "POST /v1/rounds/{id}/finish": (OPERATOR, "support manage"),
     "POST /v1/rounds/{id}/void": (OPERATOR, "support manage"),
     "POST /v1/tables": (ANYONE, "play"),

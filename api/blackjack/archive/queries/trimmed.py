@@ -177,6 +177,17 @@ class TrimmedHistory(History):
 
         return self._ask(query)
 
+    def ledger_backwards(self, highest: int, count: int, player: str) -> list[Row]:
+        """The player's `count` rows from `highest` down."""
+        row = ledger_rows.c
+        ours = row.source == self.link.source
+        theirs = sa.select(row.seq).where(
+            ours, row.seq <= highest, row.player == people.number_of(self._book, player)
+        )
+        latest = theirs.order_by(row.seq.desc()).limit(count).correlate(None)
+        query = LEDGER.where(ours, row.seq.in_(latest)).order_by(row.seq.desc())
+        return self._ask(lambda connection: [row_of(each) for each in connection.execute(query)])
+
     def ledger_of_rounds(self, round_ids: Sequence[str], last_seq: int) -> dict[int, list[Row]]:
         """The ledger rows of these rounds up to `last_seq`, by the seq of each commit's last row."""
         row = ledger_rows.c

@@ -1,8 +1,8 @@
-"""Listing a book's ledger rows for its operator, oldest first, with filters and paging."""
+"""Listing a book's ledger rows for its operator, with filters and paging."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from blackjack.archive.queries.trimmed import TrimmedHistory
 
 _Reader: TypeAlias = "LedgerReader[TrimmedHistory]"
+_ABOVE_EVERY_SEQ = 2**53
 
 
 class LedgerFilter(NamedTuple):
@@ -32,6 +33,7 @@ class LedgerFilter(NamedTuple):
     round: str | None = None
     since: int = 0
     until: int | None = None
+    order: Literal["asc", "desc"] = "asc"
 
     def reaches(self, time: int) -> bool:
         return self.until is None or time <= self.until
@@ -50,6 +52,12 @@ def read_ledger(request: Request, wanted: LedgerFilter) -> View:
     # The count of rewinds is read before the rows, so that it includes no rewind that came after them.
     link = read_link(request.redis, request.caller.book)
     reader = LedgerReader(request.redis, request.caller.book, lambda: trimmed_history(request))
+    rows = _newest_first(reader, wanted) if wanted.order == "desc" else _oldest_first(request, reader, wanted)
+    data = [_row_view(row) for row in islice(rows, wanted.limit)]
+    return {"data": data, "rewinds": link.rewinds if link else 0}
+
+
+def _oldest_first(request: Request, reader: _Reader, wanted: LedgerFilter) -> Iterator[Row]:
     rows = (
         _rows(reader, wanted)
         if wanted.round is None
@@ -58,8 +66,30 @@ def read_ledger(request: Request, wanted: LedgerFilter) -> View:
     if wanted.round is None and wanted.player is None:
         rows = _without_gaps(reader, rows, reached=None if wanted.since else wanted.after)
     in_time = takewhile(lambda row: wanted.reaches(row.at), rows)
-    data = [_row_view(row) for row in islice(filter(wanted.admits, in_time), wanted.limit)]
-    return {"data": data, "rewinds": link.rewinds if link else 0}
+    return filter(wanted.admits, in_time)
+
+
+def _newest_first(reader: _Reader, wanted: LedgerFilter) -> Iterator[Row]:
+    assert wanted.player is not None
+    highest = wanted.after - 1 if wanted.after else _ABOVE_EVERY_SEQ
+    if wanted.until is not None:
+        too_late = LedgerFilter(limit=1, player=wanted.player, since=max(wanted.until + 1, 0))
+        if first := next(filter(too_late.admits, _rows(reader, too_late)), None):
+            highest = min(highest, first.seq - 1)
+    return takewhile(
+        lambda row: row.at >= wanted.since, _rows_down_from(reader, highest, wanted.limit, wanted.player)
+    )
+
+
+def _rows_down_from(reader: _Reader, highest: int, count: int, player: str) -> Iterator[Row]:
+    # One more than the count, because the first entry's rows may all have been on the page before.
+    entries, trimmed_seq, archive = reader.page_backwards(highest, count + 1, player)
+    for entry in entries:
+        yield from (
+            row for row in reversed(entry.rows()) if row.seq <= highest and row.posting.player == player
+        )
+    if archive:
+        yield from archive.ledger_backwards(min(highest, trimmed_seq), count, player)
 
 
 def _rows(reader: _Reader, wanted: LedgerFilter) -> Iterator[Row]:

@@ -40,6 +40,14 @@ class LedgerReader(NamedTuple, Generic[H]):
         wants_trimmed = trimmed.last_seq > after and trimmed.at >= since
         return LedgerPage(entries, trimmed.last_seq, self.trimmed_history() if wants_trimmed else None)
 
+    def page_backwards(self, highest: int, count: int, player: str) -> LedgerPage[H]:
+        """The player's `count` entries in Redis from row `highest` down, and where to find earlier ones."""
+        entries = ledger.page_backwards(self.redis, self.book, highest, count, player)
+        trimmed_seq = ledger.trimmed(self.redis, self.book).last_seq
+        kept = [entry for entry in entries if entry.last_seq > trimmed_seq]
+        wants_trimmed = trimmed_seq > 0 and len(kept) < count
+        return LedgerPage(kept, trimmed_seq, self.trimmed_history() if wants_trimmed else None)
+
     def entries_of_rounds(self, seqs_by_round: Mapping[str, Sequence[int]]) -> dict[int, AnyEntry]:
         """These entries of these rounds, by seq. One that neither store has is an `Entry` with no fields."""
         seqs = [seq for each in seqs_by_round.values() for seq in each]

@@ -118,6 +118,7 @@ class TableFilter(NamedTuple):
     ruleset: str | None = None
     has_seat: bool | None = None
     mine: bool | None = None
+    player: str | None = None
     listed: bool | None = None
     currency: str | None = None
     limit: int = DEFAULT_LIMIT
@@ -134,6 +135,7 @@ class TableFilter(NamedTuple):
             and self.listed in (None, settings.listed)
             and self.has_seat in (None, has_seat)
             and self.mine in (None, is_mine)
+            and (self.player is None or table.seat(self.player) is not None)
         )
 
 
@@ -243,6 +245,8 @@ def _may_include_trimmed(
 
 def list_tables(request: Request, wanted: TableFilter) -> Reply:
     caller = request.caller
+    if caller.player and wanted.player:
+        raise ServiceRefusal("forbidden", "Only the operator may ask where a player sits. Use mine=true.")
     if caller.player:
         only_own = wanted.mine or wanted.listed is False
         names = [keys.player_tables(caller.player), *([] if only_own else [keys.LISTED_TABLES])]
@@ -251,12 +255,12 @@ def list_tables(request: Request, wanted: TableFilter) -> Reply:
             "player_required", "Only a player has tables of their own. Send Player-Id, or drop mine."
         )
     else:
-        names = [keys.TABLES]
+        names = [keys.player_tables(wanted.player) if wanted.player else keys.TABLES]
 
     def members(count: int, below: str | None) -> list[str]:
         in_redis = indexes.members(request.redis, caller.book, names, count, below)
         # The archive has only closed tables, which have no seat to offer and which players cannot list.
-        if caller.player or wanted.has_seat:
+        if caller.player or wanted.has_seat or wanted.player:
             return in_redis
         return _merged_with_archive(
             request,

@@ -19,11 +19,13 @@ from blackjack.store.snapshot import IN_PLAY, LOST, Snapshot
 LIMIT_NAMES = {period: f"loss_per_{period}" for period in PERIODS}
 
 
-def get_player(request: Request, player: str) -> Reply:
+def get_player(request: Request, player: str, create: bool = True) -> Reply:
     name = keys.account(player)
     present = present_player if request.caller.player else present_to_operator
     snapshot = catch_up_and_load(request, [name])
     if snapshot.account(player) is None:
+        if not create:
+            raise not_found("player")
         opened = _open_account(request, player, present)
         if not snapshot.external_currencies:
             return opened

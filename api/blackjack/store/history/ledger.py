@@ -13,6 +13,7 @@ from blackjack.store.keys import Book
 from blackjack.store.lua import script
 
 _PAGE = script("history/ledger")
+_PAGE_BACKWARDS = script("history/ledger_backwards")
 _decode_balances = msgspec.msgpack.Decoder(list[int]).decode
 _FROM_OR_TO_OUTSIDE = ("deposit", "withdrawal")
 
@@ -87,6 +88,12 @@ def page(
     names = [keys.LEDGER] if player is None else [keys.LEDGER, keys.player_ledger(player)]
     found = redis.run(_PAGE, [book.key(name) for name in names], (after + 1, since, count))
     return [_entry(*each) for each in found]
+
+
+def page_backwards(redis: Redis, book: Book, highest: int, count: int, player: str) -> list[Entry]:
+    """The player's `count` entries from row `highest` down. The first may lie above it, in part or whole."""
+    names = [book.key(keys.LEDGER), book.key(keys.player_ledger(player))]
+    return [_entry(*each) for each in redis.run(_PAGE_BACKWARDS, names, (highest, count))]
 
 
 def entries_at(redis: Redis, book: Book, last_seqs: Sequence[int]) -> list[Entry]:

@@ -33,6 +33,7 @@ _NAMES = {
     ("SideBetOrder", "type"): "SideBetType",
     ("Table", "status"): "TableStatus",
     ("Transfer", "direction"): "Direction",
+    ("Verification", "verdict"): "Verdict",
     ("WalletCallRecord", "kind"): "WalletCallKind",
     ("WalletCallRecord", "status"): "WalletCallStatus",
     ("WalletCreditCall", "reason"): "CreditReason",

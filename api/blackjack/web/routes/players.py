@@ -24,6 +24,7 @@ from blackjack.web.schemas.money.players import (
     CreateTokenRequest,
     Erasure,
     ExportQuery,
+    LookQuery,
     Player,
     Token,
 )
@@ -80,13 +81,14 @@ def list_players(call: Call) -> Reply:
     return player_and_transfer_lists.list_players(call.request, **call.query)
 
 
-@route("GET", "/v1/players/{id}", audience="operator", scope="read", returns={200: Player})
+@route("GET", "/v1/players/{id}", audience="operator", scope="read", query=LookQuery(), returns={200: Player})
 def get_player(call: Call, id: str) -> Reply:
     """Read a player.
 
-    A first look creates them. To a key without the scope `play`, an unknown player is a 404.
+    A first look creates them. With `create=false`, or to a key without the scope `play`, an unknown player
+    is a 404.
     """
-    return players.get_player(call.request, _player(id))
+    return players.get_player(call.request, _player(id), **call.query)
 
 
 @route(

@@ -6,14 +6,21 @@ from blackjack.engine.carryover import Bet
 from blackjack.engine.commands import Act, Deal, Finish, Insure, Move, Open, PlaceBets, SideBetOrder, Void
 from blackjack.service.access import hourly
 from blackjack.service.core.caller import Reply
-from blackjack.service.history import lists
+from blackjack.service.history import lists, verification
 from blackjack.service.play import rounds
 from blackjack.service.play.game_choice import GameChoice
 from blackjack.web.problems import Code
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.paging import AfterQuery
 from blackjack.web.schemas.play import moves
-from blackjack.web.schemas.play.rounds import EventList, Round, RoundList, RoundQuery
+from blackjack.web.schemas.play.rounds import (
+    EventList,
+    Round,
+    RoundList,
+    RoundQuery,
+    Verification,
+    VerificationQuery,
+)
 
 _ANY_MOVE: tuple[Code, ...] = ("not_seated", "stale_turn", "wrong_phase", "action_not_allowed")
 _A_BET: tuple[Code, ...] = (
@@ -182,6 +189,23 @@ def list_round_events(call: Call, id: str) -> Reply:
     Each shows what you could see when it happened.
     """
     return rounds.round_events(call.request, id, call.query.get("after", 0))
+
+
+@route(
+    "GET",
+    "/v1/rounds/{id}/verification",
+    audience="operator",
+    scope="read",
+    query=VerificationQuery(),
+    returns={200: Verification},
+)
+def verify_round(call: Call, id: str) -> Reply:
+    """Check a round's fairness.
+
+    This is the check of `blackjack verify`, on the round and all its events. It is for your own staff.
+    A player who does not trust the service should run the command.
+    """
+    return verification.verify_round(call.request, id, **call.query)
 
 
 @route(

@@ -1,10 +1,12 @@
 """Schemas of the ledger and the daily summary."""
 
-from typing import get_args
+from typing import Any, get_args
+
+from marshmallow import ValidationError
 
 from blackjack.engine.money import MovementKind
 from blackjack.web.schemas.base import Output
-from blackjack.web.schemas.fields import Name, QueryWhole, Text
+from blackjack.web.schemas.fields import Choice, Name, QueryWhole, Text
 from blackjack.web.schemas.names import PLAYER_ID
 from blackjack.web.schemas.paging import AfterQuery, PeriodQuery
 from blackjack.web.schemas.shown import by_name, choice, many, moment, text, whole
@@ -19,6 +21,16 @@ class LedgerExportQuery(AfterQuery, PeriodQuery):
 
 class LedgerQuery(LedgerExportQuery):
     limit = QueryWhole(1, 200, "How many at most. 50 by default.")
+    order = Choice(
+        ("asc", "desc"),
+        "`desc` gives one player's rows newest first, and `after` then gives older ones. It needs `player`, "
+        "and takes no `round`. `asc` by default.",
+    )
+
+    def check(self, given: dict[str, Any]) -> None:
+        super().check(given)
+        if given.get("order") == "desc" and ("player" not in given or "round" in given):
+            raise ValidationError("With order=desc, give player and leave out round.", "order")
 
 
 # `from` is a keyword, so the fields cannot be written as a class's.
@@ -43,7 +55,10 @@ LedgerRow = type("LedgerRow", (Output,), dict(LEDGER_COLUMNS))
 
 
 class Ledger(Output):
-    data = many(LedgerRow, "Oldest first. Fewer than `limit` means that there are no more yet.")
+    data = many(
+        LedgerRow,
+        "Oldest first, unless `order` is `desc`. Fewer than `limit` means that there are no more yet.",
+    )
     rewinds = whole(
         "How often the archive has seen Redis go back. If it rises, rows that you have may be gone, "
         "and their `seq` used again."

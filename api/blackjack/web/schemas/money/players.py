@@ -58,6 +58,10 @@ class Player(Output):
     )
 
 
+class LookQuery(Query):
+    create = QueryFlag("Whether to create a player who is unknown. True by default.")
+
+
 class ExportQuery(Query):
     full = QueryFlag(
         "Also gives other players' ids and client seeds, the metadata of tables' rounds, and your reasons. "

@@ -9,9 +9,10 @@ from blackjack.engine.money import WALLET_LIMIT
 from blackjack.engine.play.legal import Obstacle
 from blackjack.engine.round import EndReason, HandStatus, Status
 from blackjack.engine.shoe.shuffle import ALGORITHM, DISCARDS_ALGORITHM
-from blackjack.web.schemas.base import Output
+from blackjack.service.history.verification import Verdict
+from blackjack.web.schemas.base import Output, Query
 from blackjack.web.schemas.fields import Choice, Metadata, Moment, Name, QueryText, QueryWhole, Text
-from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, GAME_ID, PLAYER_ID
+from blackjack.web.schemas.names import ANY_RULESET_ID, CLIENT_SEED, CURRENCY, GAME_ID, PLAYER_ID, SEED_HASH
 from blackjack.web.schemas.paging import Page, PageQuery, PeriodQuery
 from blackjack.web.schemas.play.events import AnyEvent
 from blackjack.web.schemas.play.stakes import PlayerResult, Result, SideBet
@@ -149,6 +150,20 @@ class RoundList(Page):
 
 class EventList(Output):
     data = many(AnyEvent(), "Oldest first.")
+
+
+class VerificationQuery(Query):
+    server_seed_hash = Name(SEED_HASH, "The hash that the player noted before the round.")
+    client_seed = Name(CLIENT_SEED, "The seed that the player gave.")
+
+
+class Verification(Output):
+    round = text()
+    verdict = choice(
+        get_args(Verdict), "An `open` round cannot be checked yet, and a `stacked` test round never."
+    )
+    detail = text("Why it `failed`.", null=True)
+    cards = many(card(), "Once `verified`, the cards that the seeds give, in the order of dealing.")
 
 
 class RoundQuery(PageQuery, PeriodQuery):

@@ -112,6 +112,7 @@ class TableQuery(PageQuery):
     listed = QueryFlag("Only listed tables, or unlisted ones.")
     has_seat = QueryFlag("Only tables with a free seat, or without one. One with `overflow` always has.")
     mine = QueryFlag("Only tables that you sit at, or that you do not.")
+    player = Name(PLAYER_ID, "Only tables that this player sits at. Only the operator may send it.")
 
 
 class PollQuery(AfterQuery):
