@@ -4078,7 +4078,7 @@ paths:
       operationId: get_play_page
       tags: [play]
       summary: Open the browser table
-      description: Its fragment may give `token`, `table`, `ruleset` and `currency`, as in `/play#token=pt_…`.
+      description: Its fragment may give `token`, `game`, `table`, `code`, `ruleset` and `currency`, as in `/play#token=pt_…`.
       security: []
       responses:
         '200':

@@ -47,7 +47,8 @@ def create_guest(call: Call) -> Reply:
 def get_play_page(call: Call) -> Response:
     """Open the browser table.
 
-    Its fragment may give `token`, `table`, `ruleset` and `currency`, as in `/play#token=pt_…`.
+    Its fragment may give `token`, `game`, `table`, `code`, `ruleset` and `currency`,
+    as in `/play#token=pt_…`.
     """
     settings = call.runtime.settings
     framers = [origin for origin in settings.cors_origins if origin != "*"]

@@ -484,7 +484,9 @@ function problemIn(text) {
 /** @param {string | null} retryAfter Seconds, or from a proxy perhaps a date. */
 function secondsIn(retryAfter) {
   if (!retryAfter) return 0;
-  const seconds = /^\d+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - Date.now()) / 1000;
+  const seconds = /^\d+$/.test(retryAfter)
+    ? Number(retryAfter)
+    : (Date.parse(retryAfter) - Date.now()) / 1000;
   return Math.max(seconds || 0, 0);
 }
 
@@ -524,7 +526,8 @@ function onAbort(signals, listener) {
 /** @param {AbortSignal[]} signals */
 function throwIfAborted(signals) {
   const signal = signals.find(({ aborted }) => aborted);
-  if (signal) throw signal.reason ?? Object.assign(new Error("The call was aborted."), { name: "AbortError" });
+  if (signal)
+    throw signal.reason ?? Object.assign(new Error("The call was aborted."), { name: "AbortError" });
 }
 
 /** @type {<Value>(promise: Promise<Value>, signals: AbortSignal[]) => Promise<Value>} */

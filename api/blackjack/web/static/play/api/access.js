@@ -1,4 +1,5 @@
-// Checks whether a token allows a game's {ruleset, currency, bank}. A list that the token lacks allows everything.
+// Checks whether a token allows a game's {game, ruleset, currency, bank}.
+// A list that the token lacks allows everything.
 
 const LISTS = { ruleset: "rulesets", currency: "currencies", bank: "banks" };
 
@@ -13,6 +14,9 @@ export class NotAllowed extends Error {
 }
 
 function forbiddenTerm(access, terms) {
+  if (access.games) return access.games.includes(terms.game) ? null : "game";
+  // A token that lists rule sets plays no game, since a game's rule set can change.
+  if (terms.game && access.rulesets) return "game";
   return Object.keys(LISTS).find(
     (term) => term in terms && access[LISTS[term]]?.includes(terms[term]) === false,
   );

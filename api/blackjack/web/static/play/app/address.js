@@ -1,15 +1,15 @@
 // Reads and writes the page's settings. They are in the URL's fragment, which browsers never send to a server.
-// A "place" is the settings that say what to play: {table, ruleset, currency}.
+// A "place" is the settings that say what to play: {table, game, ruleset, currency}.
 
 function fragment() {
   return new URLSearchParams(location.hash.slice(1));
 }
 
-/** Credentials are taken out of the address, so that a copied link never carries them. */
+/** Credentials and a table's code are taken out of the address, so that a copied link never carries them. */
 export function takeAddress() {
   const address = Object.fromEntries(fragment());
-  if ("token" in address || "guest" in address) {
-    history.replaceState(history.state, "", addressWith({ token: null, guest: null }));
+  if (["token", "guest", "code"].some((name) => name in address)) {
+    history.replaceState(history.state, "", addressWith({ token: null, guest: null, code: null }));
   }
   return address;
 }
@@ -31,11 +31,17 @@ export function showPlace(place) {
 /** The place to open with a new token: the current one, unless the token comes with a different place. */
 export function placeKept(before, asked, game) {
   // At an overflow table, the address may name the first table of its group.
-  const playing = { table: game?.table?.overflow_of, ruleset: game?.ruleset.id, currency: game?.currency };
+  const playing = { ...game?.terms, table: game?.table?.overflow_of };
   const isHere = ([name, value]) => [before[name] ?? "", playing[name]].includes(value);
   return Object.entries(asked).every(isHere) ? before : { currency: before.currency ?? null, ...asked };
 }
 
 export function invitationTo(table) {
-  return `${location.origin}${location.pathname}#table=${table.id}`;
+  const way = table.private ? `code=${table.invite_code}` : `table=${table.id}`;
+  return `${location.origin}${location.pathname}#${way}`;
+}
+
+/** The place at which to play a round that is open. */
+export function placeOf({ table, game, ruleset, currency }) {
+  return game ? { table, game, ruleset: null, currency: null } : { table, game: null, ruleset, currency };
 }

@@ -1,15 +1,19 @@
 // The page's state for one player in one game, from when the URL is opened until it changes.
 
-import { allows, NotAllowed } from "../api/access.js";
+import { allows, NotAllowed, requireAllowed } from "../api/access.js";
 import { connect, Refusal } from "../api/client.js";
+import { readListings } from "../api/games.js";
 import { Identity, SignedOut } from "../api/identity.js";
 import { thisFrame } from "../api/storage.js";
+import { openFriends } from "../dialogs/friends.js";
+import { showNewRules } from "../dialogs/new-rules.js";
 import { stillHolds } from "../game/notices.js";
 import { OpenRounds } from "../game/open-rounds.js";
+import { Pause } from "../game/pause.js";
 import { SoloGame } from "../game/solo.js";
 import { TableGame } from "../game/table.js";
 import { refusalWords } from "../words/refusals.js";
-import { addressWith } from "./address.js";
+import { addressWith, placeOf } from "./address.js";
 import { Endings } from "./endings.js";
 import { tellOfToken, tellParent, warnOfExpiry } from "./parent.js";
 
@@ -29,18 +33,24 @@ export class Visit {
   /** What the token is for. */
   access = null;
   rulesets = [];
+  /** The operator's games that the player may play. */
+  listings = [];
+  /** True if the page shows the lobby, and so has no `game`. */
+  atLobby = false;
   game = null;
   /** Why there is no game, as {reason} and whatever its words need. */
   gate = null;
   /** The open dialog, as {name} and whatever it has loaded. */
   dialog = null;
   openRounds = new OpenRounds(this);
+  pause = new Pause(this);
   endings = new Endings(this);
   /** How many calls of `check` have succeeded. */
   checks = 0;
 
-  constructor({ token, guest, ...place }, { draw, reopen }) {
-    Object.assign(this, { credentials: { token, guest }, place, draw, reopen, signal: this.#ending.signal });
+  constructor({ token, guest, code, ...place }, { draw, reopen }) {
+    Object.assign(this, { credentials: { token, guest }, code, place, draw, reopen });
+    this.signal = this.#ending.signal;
     this.client = connect((refusal) => this.identity.tokenAfter(refusal), this.signal, draw);
     this.identity = new Identity(this.client);
   }
@@ -50,9 +60,9 @@ export class Visit {
       await this.identity.establish(this.credentials);
       const { client } = this;
       const reads = [client.me.get(), client.me.access(), client.rulesets.list({ limit: 200 })];
-      const [me, access, rulesets] = await Promise.all(reads);
+      const [me, access, rulesets, listings] = await Promise.all([...reads, readListings(client)]);
       const playable = rulesets.data.filter((ruleset) => !ruleset.archived);
-      Object.assign(this, { player: me.id, me, access, rulesets: playable });
+      Object.assign(this, { player: me.id, me, access, rulesets: playable, listings });
       this.identity.confirm(me.id);
       thisFrame.set("player", me.id);
     } catch (error) {
@@ -64,10 +74,17 @@ export class Visit {
     if (this.gate) return;
     this.#watchExpiry();
     try {
-      this.game = await (this.place.table ? TableGame : SoloGame).open(this);
-      const { table, ruleset, currency } = this.game;
-      tellParent("ready", { player: this.player, table: table?.id ?? null, ruleset: ruleset.id, currency });
-      this.game.tellIfBroke();
+      await Promise.all([this.pause.read(), this.#openPlace()]);
+      const { game = null, ruleset = null, currency = null } = this.game?.terms ?? {};
+      tellParent("ready", {
+        player: this.player,
+        table: this.game?.table?.id ?? null,
+        game,
+        ruleset,
+        currency,
+      });
+      this.game?.tellIfBroke();
+      if (this.code) this.openDialog("joinByCode", { code: this.code });
     } catch (error) {
       const missing = this.place.table ? "no_table" : "no_ruleset";
       this.close(error, error.status === 404 || error.status === 403 ? missing : "fault");
@@ -82,14 +99,37 @@ export class Visit {
     });
   }
 
+  /** Opens a table, a solo game, or the lobby. A game that players bank has no felt until there is a table. */
+  async #openPlace() {
+    const { access, client, place } = this;
+    if (place.table) {
+      this.game = await TableGame.open(this);
+      return;
+    }
+    const id = place.game || (access.games?.length === 1 && access.games[0]);
+    if (id) await requireAllowed(this, { game: id });
+    const listing = id ? await client.games.get(id) : null;
+    this.atLobby = listing ? listing.bank === "players" : Boolean(access.games);
+    if (!this.atLobby) this.game = await SoloGame.open(this, listing);
+    else if (listing?.enabled && !this.code) openFriends(this, listing);
+  }
+
   /** Reads again what can change with no event to announce it: the account, and rounds that are out of sight. */
   async check() {
     if (this.signal.aborted || !this.#recheck) return;
-    const succeeded = await (this.gate
-      ? this.attempt(() => this.#readWithNoGame())
-      : this.game.checkBalance());
+    const game = !this.gate && this.game;
+    const succeeded = await (game ? game.checkBalance() : this.attempt(() => this.#readWithNoGame()));
     if (succeeded) this.checks += 1;
-    await this.attempt(() => this.endings.check());
+    await this.attempt(() => Promise.all([this.endings.check(), this.#readWhatIsOffered()]));
+  }
+
+  async #readWhatIsOffered() {
+    if (this.gate) return;
+    await Promise.all([this.pause.read(), this.atLobby ? this.#readListings() : this.game.readTerms()]);
+  }
+
+  async #readListings() {
+    this.listings = await readListings(this.client);
   }
 
   async #readWithNoGame() {
@@ -101,7 +141,8 @@ export class Visit {
   #checkLater() {
     clearTimeout(this.#recheck);
     this.#recheck = setTimeout(async () => {
-      const mayChange = this.notice || (!this.gate && this.game.expectsChange);
+      const isHindered = !this.gate && (this.atLobby ? !this.listings.length : this.game.expectsChange);
+      const mayChange = this.notice || isHindered;
       if (mayChange || this.openRounds.elsewhere.length || this.endings.outOfSight.length) await this.check();
       if (!this.signal.aborted) this.#checkLater();
     }, RECHECK_MS);
@@ -110,9 +151,10 @@ export class Visit {
   /** Goes on playing with the token of `next`, if that visit is to the same game. Returns whether it did. */
   takeTokenOf(next) {
     const { game } = this;
-    if (this.gate || next.gate || !game || next.place !== this.place) return false;
+    if (this.gate || next.gate || !game || next.code || next.place !== this.place) return false;
     if (next.me.livemode !== this.me.livemode || !allows(next.access, game.terms)) return false;
-    Object.assign(this, { identity: next.identity, access: next.access, rulesets: next.rulesets });
+    const { identity, access, rulesets, listings } = next;
+    Object.assign(this, { identity, access, rulesets, listings });
     this.client.forgetToken();
     next.end();
     this.#watchExpiry();
@@ -134,11 +176,8 @@ export class Visit {
   /** Goes to an open round. Solo play can have several under one rule set, which an address cannot tell apart. */
   goToRound(round) {
     const { game } = this;
-    const { table, ruleset, currency } = round;
-    const isThisGame =
-      !this.gate && !table && !game.table && ruleset === game.ruleset.id && currency === game.currency;
-    if (isThisGame) game.switchTo(round);
-    else this.goTo({ table, ruleset, currency });
+    if (!this.gate && game && !game.table && game.isLike(round)) game.switchTo(round);
+    else this.goTo(placeOf(round));
   }
 
   end() {
@@ -164,9 +203,20 @@ export class Visit {
   /** A refusal often means that something has happened elsewhere, so the game catches up first. */
   async #explain(refusal) {
     try {
-      if ([409, 503].includes(refusal.status)) await this.game.catchUp(refusal);
-      this.say(refusalWords(refusal, this.game), stillHolds(refusal, this.game));
-      if (refusal.code === "insufficient_funds") this.game.tellOfShortage(null);
+      const { code, status } = refusal;
+      if (code === "paused") await this.pause.read();
+      if (code === "game_changed" || code === "game_disabled") {
+        await Promise.all([this.#readListings(), this.game?.readTerms(refusal.ruleset)]);
+      }
+      if ([409, 503].includes(status)) await this.game?.catchUp(refusal);
+      // The strip about the pause, and the dialog of new rules, say all that there is to say.
+      if (code === "paused" && this.pause.current) return;
+      if (code === "game_changed" && !this.dialog && this.game?.next.haveChanged) {
+        showNewRules(this.game);
+        return;
+      }
+      this.say(refusalWords(refusal, this.game), this.game ? stillHolds(refusal, this.game) : undefined);
+      if (code === "insufficient_funds") this.game.tellOfShortage(null);
     } catch (error) {
       this.close(error, "fault");
     }

@@ -4,14 +4,27 @@ import { button } from "../view/controls.js";
 import { h } from "../view/dom.js";
 import { double } from "./double.js";
 import { fairness } from "./fairness.js";
+import { friends } from "./friends.js";
 import { history } from "./history.js";
 import { invite } from "./invite.js";
+import { joinByCode } from "./join-by-code.js";
 import { leave } from "./leave.js";
-import { lobby } from "./lobby.js";
+import { newRules } from "./new-rules.js";
 import { rules } from "./rules.js";
 import { startAgain } from "./start-again.js";
 
-const DIALOGS = { double, fairness, history, invite, leave, lobby, rules, startAgain };
+const DIALOGS = {
+  double,
+  fairness,
+  friends,
+  history,
+  invite,
+  joinByCode,
+  leave,
+  newRules,
+  rules,
+  startAgain,
+};
 
 export function dialog(visit, alerts) {
   const { name } = visit.dialog;

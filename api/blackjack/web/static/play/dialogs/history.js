@@ -1,6 +1,7 @@
 // The player's past rounds in this currency, and what they add up to.
 
 import { Refusal, UNLESS_REFUSED } from "../api/client.js";
+import { titleOf } from "../api/games.js";
 import { checkProof } from "../game/proof.js";
 import { runningChart } from "../view/chart.js";
 import { button, facts } from "../view/controls.js";
@@ -104,11 +105,15 @@ function pastRound(visit, round) {
     h(
       "summary",
       null,
-      h("span", null, `${moment(round.ended_at)} · ${round.ruleset}${where}`),
+      h("span", null, `${moment(round.ended_at)} · ${titleOf(round, visit.listings)}${where}`),
       " ",
       h("strong.net", { class: result ? tone(result) : {} }, net),
     ),
-    checks && [cardsOf(round, game), proof(round, checks)],
+    checks && [
+      cardsOf(round, game),
+      result?.rake > 0 && h("p", null, `The result is after a rake of ${game.money.plain(result.rake)}.`),
+      proof(round, checks),
+    ],
   );
 }
 

@@ -1,18 +1,29 @@
-// The dialog that shows the API's description of the rule set, and offers the other rule sets.
+// The dialog that shows the API's description of the rule set, and offers the other games and rule sets.
 
 import { button } from "../view/controls.js";
 import { h } from "../view/dom.js";
 
 export function rules(visit) {
   const { game, rulesets } = visit;
-  const others = game.table ? [] : rulesets.filter(({ id }) => id !== game.ruleset.id);
-  const link = ({ id }) => button(".link", { key: id, onpress: () => visit.goTo({ ruleset: id }) }, id);
-  return [
-    `Rules: ${game.ruleset.id}`,
-    game.ruleset.text.split("\n\n").map((paragraph) => h("p", null, paragraph)),
-    game.table && h("p", null, tableTerms(game.table)),
-    others.length > 0 && [h("h3", null, "Other rules to play by"), h("div.modes", null, others.map(link))],
+  const { terms } = game;
+  const games = visit.listings.filter(({ id, bank }) => bank === "house" && id !== terms.game);
+  const plain = rulesets.filter(({ id }) => terms.game || id !== terms.ruleset);
+  const link = (text, place) => button(".link", { onpress: () => visit.goTo(place) }, h("bdi", null, text));
+  const others = [
+    ...games.map(({ id, name }) => link(name, { game: id, ruleset: null, currency: null })),
+    ...plain.map(({ id }) => link(id, { game: null, ruleset: id })),
   ];
+  return [
+    ["Rules: ", h("bdi", null, game.title)],
+    paragraphs(game.ruleset.text),
+    game.table && h("p", null, tableTerms(game.table)),
+    !game.table &&
+      others.length > 0 && [h("h3", null, "Other rules to play by"), h("div.modes", null, others)],
+  ];
+}
+
+export function paragraphs(text) {
+  return text.split("\n\n").map((paragraph) => h("p", null, paragraph));
 }
 
 function tableTerms({ bet_seconds, turn_seconds, on_timeout }) {

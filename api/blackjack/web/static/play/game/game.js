@@ -11,6 +11,7 @@ import { stillHolds } from "./notices.js";
 import { pausesFor, sleep } from "./pace.js";
 import { hasEnded, replay } from "./replay.js";
 import { EMPTY, amountAt, limitsAt, sum, totalOf, withAmount } from "./slip.js";
+import { NextTerms } from "./terms.js";
 
 /** The buttons are disabled this long after a move, so that a double tap cannot make the next decision. */
 const REST_MS = 350;
@@ -50,21 +51,60 @@ export class Game {
   #lastRefresh = Promise.resolve();
   #nextRefresh = null;
 
-  constructor(visit, ruleset, currency) {
-    Object.assign(this, { visit, ruleset, currency, client: visit.client, rules: ruleset.rules });
+  /** `listing` is the operator's game, or null for play under a plain rule set. */
+  constructor(visit, listing, ruleset, currency) {
+    Object.assign(this, { visit, currency, client: visit.client });
     this.player = visit.me.id;
     this.account = new Account(visit, currency);
     this.notes = new Notes(this.player);
-    this.money = new Money(this.rules.units_per_chip);
+    this.next = new NextTerms(visit.client, listing, ruleset);
     this.balance = this.account.wallet.available;
-    this.chips = this.rules.chips.toSorted((a, b) => a - b);
-    this.chip = this.chips.find((chip) => chip >= this.rules.min_bet) ?? this.chips.at(-1);
     this.repeat = thisTab.get(`repeat ${this.player}`) ?? false;
+    this.useRuleset(ruleset);
   }
 
-  /** The rule set, currency and bank that a token must allow for this game. */
+  /** Lays the felt and the chips out for a rule set. */
+  useRuleset(ruleset) {
+    const { rules } = ruleset;
+    Object.assign(this, { ruleset, rules, money: new Money(rules.units_per_chip) });
+    this.chips = rules.chips.toSorted((a, b) => a - b);
+    if (!this.chips.includes(this.chip)) {
+      this.chip = this.chips.find((chip) => chip >= rules.min_bet) ?? this.chips.at(-1);
+    }
+  }
+
+  /** What a token must allow for this game. */
   get terms() {
-    return { ruleset: this.ruleset.id, currency: this.currency, bank: this.table?.bank ?? "house" };
+    const { next, ruleset, currency, table } = this;
+    return { game: next.listing?.id ?? null, ruleset: ruleset.id, currency, bank: table?.bank ?? "house" };
+  }
+
+  get title() {
+    return this.next.listing?.name ?? this.ruleset.id;
+  }
+
+  get givesHints() {
+    return this.visit.access.hints && this.next.listing?.hints !== false;
+  }
+
+  /** Whether the player must look at new rules before they bet. A round that is open keeps its own. */
+  get hasNewRules() {
+    return (
+      this.next.haveChanged && (this.between || (!this.inPlay && this.shown.ruleset !== this.next.seen.id))
+    );
+  }
+
+  /** Whether the operator has stopped new rounds, by a pause or by disabling the game. */
+  get isStopped() {
+    return this.between && Boolean(this.visit.pause.current || this.next.isDisabled);
+  }
+
+  /** Takes up the new rules, now that the player is being shown them. */
+  takeNewRules() {
+    this.next.seen = this.next.offered;
+    // Bets that are still in the page may be outside the new limits.
+    if (!this.table) Object.assign(this, { shown: null, slip: EMPTY });
+    this.useRuleset(this.next.seen);
   }
 
   get busy() {
@@ -110,6 +150,7 @@ export class Game {
     const obstacles = Object.values(this.shown?.you?.unavailable ?? {});
     return (
       account.expectsChange ||
+      this.next.isDisabled ||
       this.broke ||
       account.limits.some(({ remaining }) => remaining < rules.min_bet) ||
       obstacles.some((obstacle) => ["insufficient_funds", "loss_limit"].includes(obstacle)) ||
@@ -366,7 +407,7 @@ export class Game {
         // The last result may stay on the screen for a while, so the balance beside it must include it.
         if (round?.you && event.round === round.id) this.balance = round.you.balance + round.you.in_play;
         this.#cover = 0;
-        await this.beforeNextRound();
+        await this.beforeNextRound(round);
       }
       this.shown = replay(this.shown, event);
       this.witness(event);
@@ -395,7 +436,7 @@ export class Game {
     if (unsure || recovered || (returned && account.trailsRounds)) this.refresh();
   }
 
-  async beforeNextRound() {}
+  async beforeNextRound(_round) {}
 
   witness(event) {
     const text = narrate(event, this);

@@ -12,8 +12,9 @@ const FACTS = {
   not_your_turn: ({ round }) => round?.you?.actions,
   table_full: ({ hasRoom }) => hasRoom,
   not_seated: ({ round }) => round?.you?.actions,
-  not_enough_players: ({ table }) => table.players.map(({ player }) => player),
+  not_enough_players: ({ table }) => table?.players.map(({ player }) => player),
   price_changed: ({ round }) => round.you?.net_if_quit,
+  game_disabled: ({ next }) => next.isDisabled,
   unavailable: outage,
   internal_error: outage,
 };

@@ -1,25 +1,29 @@
 // Solo play against the house. Bets stay in the page until Deal, which opens, bets and deals in one request.
 
 import { allows, requireAllowed } from "../api/access.js";
+import { rulesetOf } from "../api/games.js";
 import { Game } from "./game.js";
 import { hasEnded } from "./replay.js";
 import { EMPTY, slipIn, sum } from "./slip.js";
 
 export class SoloGame extends Game {
   /** Resumes an open round if there is one, and else shows how the last one ended. */
-  static async open(visit) {
+  static async open(visit, listing) {
     const { client, place } = visit;
-    const lists = await Promise.all(
-      [{ status: "open" }, { limit: 1 }].map((query) => client.rounds.list(query)),
-    );
+    const queries = [{ status: "open", limit: 200 }, { limit: 1 }];
+    const lists = await Promise.all(queries.map((query) => client.rounds.list(query)));
+    const isNamed = (round) =>
+      ["ruleset", "currency"].every((name) => !place[name] || place[name] === round[name]);
     const fits = (round) =>
-      !round.table && ["ruleset", "currency"].every((name) => !place[name] || place[name] === round[name]);
+      !round.table && (listing ? round.game === listing.id : !round.game && isNamed(round));
     const [open, last] = lists.map((list) => list.data.find(fits));
-    const id = open?.ruleset || place.ruleset || usualRuleset(visit.rulesets);
-    const ruleset = await client.rulesets.get(id);
-    const game = new SoloGame(visit, ruleset, open?.currency || place.currency || usualCurrency(visit));
+    const ruleset = listing
+      ? rulesetOf(listing)
+      : await client.rulesets.get(open?.ruleset || place.ruleset || usualRuleset(visit.rulesets));
+    const currency = listing?.currency || open?.currency || place.currency || usualCurrency(visit);
+    const game = new SoloGame(visit, listing, ruleset, currency);
     await requireAllowed(visit, game.terms);
-    const round = open ?? (last?.ruleset === id && last.currency === game.currency ? last : null);
+    const round = open ?? (last?.ruleset === ruleset.id && last.currency === currency ? last : null);
     if (round) await game.#resume(round);
     else game.slip = game.slipToRepeat;
     if (game.broke) await game.readPlayer();
@@ -30,17 +34,34 @@ export class SoloGame extends Game {
   #unanswered = false;
 
   get takesBets() {
-    if (this.animating || this.account.suspension) return false;
+    if (this.animating || this.account.suspension || this.hasNewRules) return false;
     return this.between || this.actions.includes("bet");
   }
 
   get mayDeal() {
-    return this.takesBets && this.slip.bets.length > 0;
+    return this.takesBets && !this.isStopped && this.slip.bets.length > 0;
   }
 
   /** The hash of the server seed that the player's next client seed will be mixed with. */
   get comingHash() {
     return this.round?.status === "betting" ? this.round.fairness.server_seed_hash : this.nextHash;
+  }
+
+  /** Whether a round is one of this solo game's. */
+  isLike({ table, game, ruleset, currency }) {
+    const { terms } = this;
+    return (
+      !table &&
+      game === terms.game &&
+      (Boolean(game) || (ruleset === terms.ruleset && currency === terms.currency))
+    );
+  }
+
+  /** Nothing tells a solo player that the operator has changed the game, so the page asks. */
+  async readTerms() {
+    const { next } = this;
+    await next.readListing();
+    if (next.listing) await next.offer(next.listing.ruleset);
   }
 
   nameOf() {
@@ -63,7 +84,8 @@ export class SoloGame extends Game {
       await this.send("deal", {});
       return;
     }
-    const opening = { ruleset: this.ruleset.id, currency: this.currency, server_seed_hash: hash, deal: true };
+    const terms = this.next.guard ?? { ruleset: this.ruleset.id, currency: this.currency };
+    const opening = { ...terms, server_seed_hash: hash, deal: true };
     const open = (client_seed) => this.client.rounds.create({ ...opening, ...slip, client_seed });
     this.visit.endings.awaitDeal(hash);
     await this.accept(await this.notes.sendSeed(hash, open));
@@ -93,7 +115,8 @@ export class SoloGame extends Game {
   async checkBalance() {
     const succeeded = await super.checkBalance();
     const { visit } = this;
-    if (this.broke && !visit.place.currency && usualCurrency(visit) !== this.currency) visit.reopen();
+    if (this.broke && !this.next.listing && !visit.place.currency && usualCurrency(visit) !== this.currency)
+      visit.reopen();
     return succeeded;
   }
 
@@ -132,6 +155,11 @@ export class SoloGame extends Game {
   }
 
   async #resume(round) {
+    // A round keeps the rules that it opened with, whatever its game has now.
+    if (round.ruleset !== this.ruleset.id) {
+      this.next.seen = await this.client.rulesets.get(round.ruleset);
+      this.useRuleset(this.next.seen);
+    }
     if (hasEnded(round)) await this.loadMissedEvents(round);
     await this.accept(round);
   }
@@ -146,7 +174,8 @@ export class SoloGame extends Game {
     }
     await this.show(round.events, round);
     if (round.status === "betting") this.slip = slipIn(round, this.player);
-    else this.slip = hasEnded(round) ? this.slipToRepeat : EMPTY;
+    else this.slip = hasEnded(round) && !this.hasNewRules ? this.slipToRepeat : EMPTY;
+    if (hasEnded(round) && round.events.length) this.visit.attempt(() => this.readTerms());
   }
 
   /** The balance to show while a move's cards are dealt. Winnings reach it only once their cards have been seen. */

@@ -15,7 +15,11 @@ export class TableGame extends Game {
   static async open(visit) {
     const table = await visit.client.tables.get(visit.place.table);
     await requireAllowed(visit, table);
-    const game = new TableGame(visit, await visit.client.rulesets.get(table.ruleset), table.currency);
+    const [listing, ruleset] = await Promise.all([
+      table.game && visit.client.games.get(table.game),
+      visit.client.rulesets.get(table.ruleset),
+    ]);
+    const game = new TableGame(visit, listing, ruleset, table.currency);
     await game.#update([], table);
     game.#follow().catch((error) => visit.close(error, error.status === 404 ? "barred" : "fault"));
     return game;
@@ -63,7 +67,7 @@ export class TableGame extends Game {
   }
 
   get takesBets() {
-    return !this.animating && this.actions.includes("bet");
+    return !this.animating && !this.hasNewRules && this.actions.includes("bet");
   }
 
   get mayDeal() {
@@ -149,6 +153,19 @@ export class TableGame extends Game {
     if (this.seat && (asked || this.seat.leaving)) await this.visit.attempt(() => this.#takeSeat({}));
   }
 
+  /** The table's events bring its rule set. `ruleset` is from a refusal that came ahead of them. */
+  async readTerms(ruleset) {
+    await this.next.readListing();
+    if (ruleset && !this.visit.dialog) await this.next.offer(ruleset);
+  }
+
+  replaceCode() {
+    return this.move(async () => {
+      const { invite_code } = await this.client.tables.replaceCode(this.table);
+      this.change({ table: { ...this.table, invite_code }, linkCopied: false });
+    });
+  }
+
   addBot() {
     return this.move(() => this.client.tables.addBot(this.table));
   }
@@ -157,7 +174,7 @@ export class TableGame extends Game {
   openRound() {
     if (this.#reading.stop()) return;
     return this.move(async () => {
-      const opening = { table: this.table.id, server_seed_hash: this.comingHash };
+      const opening = { ...this.next.guard, table: this.table.id, server_seed_hash: this.comingHash };
       const open = (client_seed) => this.client.rounds.create({ ...opening, client_seed });
       this.accept(await this.notes.sendSeed(opening.server_seed_hash, open));
     });
@@ -224,9 +241,14 @@ export class TableGame extends Game {
     await this.readPlayer();
   }
 
-  async beforeNextRound() {
+  async beforeNextRound(round) {
     this.previous = this.shown && hasEnded(this.shown) ? this.shown : null;
     await this.#reading.finish(() => this.change({ animating: false }));
+    this.#layFeltFor(round);
+  }
+
+  #layFeltFor(round) {
+    if (round?.ruleset === this.next.offered.id) this.useRuleset(this.next.offered);
   }
 
   witness(event) {
@@ -270,6 +292,8 @@ export class TableGame extends Game {
     for (const seat of table.players) this.known.set(seat.player, seat);
     const missed = round && !events.length && (isNew || round.version !== this.table.round.version);
     if (isNew) this.previous = null;
+    await this.next.offer(table.ruleset);
+    if (missed) this.#layFeltFor(round);
     this.#noteReadiness(missed ? await this.loadMissedEvents(round) : events);
     await this.show(events, round);
     this.table = table;

@@ -1,5 +1,6 @@
 // The strip above the table that names each open round which holds the player's money and is not on the felt.
 
+import { titleOf } from "../api/games.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -10,17 +11,17 @@ export function elsewhere(visit) {
   return stakes.length > 0 && h("section.elsewhere", { "aria-label": "Unfinished rounds" }, stakes.map(line));
 }
 
-function words({ round, currency, amount, money }, { game }) {
+function words({ round, currency, amount, money }, { game, listings }) {
   if (!round) {
     // Without the round, its rule set and so the size of its chips are unknown.
     const held = currency === game?.currency ? game.money.plain(amount) : currency;
     return `You have ${held} in an unfinished round that this sign-in cannot open.`;
   }
   const held =
-    currency === "PLAY" && game?.currency === "PLAY"
+    currency === "PLAY" && (!game || game.currency === "PLAY")
       ? money.plain(amount)
       : `${money.plain(amount)} ${currency}`;
-  return `You have ${held} in an unfinished round ${round.table ? "at a table" : `of ${round.ruleset}`}.`;
+  return `You have ${held} in an unfinished round ${round.table ? "at a table" : `of ${titleOf(round, listings)}`}.`;
 }
 
 function wayBack({ round }, visit) {

@@ -32,12 +32,12 @@ export function felt(game) {
   );
 }
 
-function placard({ rules, ruleset, money, table }) {
+function placard({ rules, title, money, table }) {
   return h(
     "p.placard",
     null,
     table?.name && h("bdi", null, table.name),
-    h("span", null, `${ruleset.id} `),
+    h("span", null, `${title} `),
     h("strong", null, `${money.plain(rules.min_bet)} – ${money.plain(rules.max_bet)}`),
     rules.charlie && h("small", null, ` ${rules.charlie}-card Charlie`),
   );

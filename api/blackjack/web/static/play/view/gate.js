@@ -3,7 +3,7 @@
 import { allows } from "../api/access.js";
 import { TAKES_GUESTS } from "../api/identity.js";
 import { addressWith } from "../app/address.js";
-import { tableList } from "../dialogs/lobby.js";
+import { tableList } from "../dialogs/friends.js";
 import { button, field, form } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -42,7 +42,11 @@ const GATES = {
     "The link may be incomplete, or for another site’s players.",
     [toCasino],
   ],
-  no_ruleset: ["There is no such game", "The link names rules that you cannot play here.", [toCasino]],
+  no_ruleset: [
+    "There is no such game",
+    "The link names a game or rules that you cannot play here.",
+    [toCasino],
+  ],
   not_allowed: ["You cannot play this game", whatIsForbidden, [toCasino, toTables]],
   barred: [
     "This table is no longer open to you",
@@ -76,6 +80,7 @@ function whatWaits({ place, game }) {
 
 function whatIsForbidden({ gate: { term, terms } }) {
   const games = {
+    game: terms.game ? `the game “${terms.game}”` : "this table",
     ruleset: `the rules “${terms.ruleset}”`,
     currency: `games in ${terms.currency}`,
     bank: terms.bank === "house" ? "games against the house" : "tables where players bank",
@@ -128,9 +133,12 @@ function tryLater(visit) {
 
 function toCasino(visit) {
   const { access, place, rulesets } = visit;
+  if (access.games) {
+    return h("a.move.primary", { href: addressWith({ table: null, game: null }) }, "Go to your games");
+  }
   if (!rulesets.length || access.currencies?.length === 0 || !allows(access, { bank: "house" })) return null;
   const currency = place.currency && allows(access, { currency: place.currency }) ? place.currency : null;
-  const href = addressWith({ table: null, ruleset: null, currency });
+  const href = addressWith({ table: null, game: null, ruleset: null, currency });
   return h("a.move.primary", { href }, "Go to the casino game");
 }
 

@@ -3,9 +3,9 @@
 import { allows } from "../api/access.js";
 import { addressWith } from "../app/address.js";
 import { openFairness } from "../dialogs/fairness.js";
+import { openFriends } from "../dialogs/friends.js";
 import { openHistory } from "../dialogs/history.js";
 import { askToLeave } from "../dialogs/leave.js";
-import { openLobby } from "../dialogs/lobby.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 
@@ -20,7 +20,7 @@ export function header(visit) {
       h("svg", { "aria-hidden": true }, h("use", { href: "#suit-S" })),
       h("span", null, "Blackjack"),
     ),
-    game && !visit.me.livemode && h("span.badge", null, "Play money"),
+    (game || visit.atLobby) && !visit.me.livemode && h("span.badge", null, "Play money"),
     game &&
       h("nav", { "aria-label": "Game" }, game.seat ? seated(visit, game) : modes(visit, game), about(visit)),
   );
@@ -34,9 +34,18 @@ function modes(visit, game) {
   return h(
     "div.modes",
     null,
-    allows(visit.access, { bank: "house" }) &&
-      h("a.link", { href: addressWith({ table: null }), "aria-current": !game.table }, "Casino"),
-    link("Friends", () => openLobby(visit), { "aria-current": Boolean(game.table) }),
+    wayOut(visit, game),
+    link("Friends", () => openFriends(visit), { "aria-current": Boolean(game.table) }),
+  );
+}
+
+/** The link to the lobby for a token with several games, and otherwise to solo play. */
+function wayOut({ access, listings }, game) {
+  if (access.games?.length > 1)
+    return h("a.link", { href: addressWith({ table: null, game: null }) }, "Games");
+  const playsSolo = access.games ? listings[0]?.bank === "house" : allows(access, { bank: "house" });
+  return (
+    playsSolo && h("a.link", { href: addressWith({ table: null }), "aria-current": !game.table }, "Casino")
   );
 }
 

@@ -23,7 +23,7 @@ function offers(game) {
   if (game.table && !game.seat) return {};
   if (game.actions.includes("insure")) return insurance(game);
   if (game.inPlay) return game.actions.length ? playing(game) : {};
-  if (game.account.suspension || game.seat?.away) return {};
+  if (game.account.suspension || game.seat?.away || game.hasNewRules) return {};
   if (game.table && game.between) return betweenRounds(game);
   if (game.broke && !game.busy) return game.table ? ready(game) : {};
   return { ...(game.takesBets && editing(game)), ...ready(game) };
@@ -115,7 +115,7 @@ function playing(game) {
       off: !mayDouble,
       onpress: () => askHowMuch(game),
     },
-    hint: game.visit.access.hints && {
+    hint: game.givesHints && {
       text: "Hint",
       class: { quiet: true },
       off: game.awaitingHint,
@@ -127,5 +127,7 @@ function playing(game) {
 function betweenRounds(game) {
   if (game.lacksCompany) return {};
   const text = game.shown ? "Next round" : "Start the round";
-  return { open: { text, primary: true, "data-focus": true, onpress: () => game.openRound() } };
+  return {
+    open: { text, primary: true, off: game.isStopped, "data-focus": true, onpress: () => game.openRound() },
+  };
 }

@@ -8,6 +8,8 @@ import { elsewhere } from "./elsewhere.js";
 import { felt } from "./felt.js";
 import { gate } from "./gate.js";
 import { header } from "./header.js";
+import { lobby } from "./lobby.js";
+import { pause } from "./pause.js";
 
 const TROUBLES = {
   offline: "The connection is lost. Play will go on when it is back.",
@@ -20,12 +22,17 @@ export function page(visit) {
   return [
     header(visit),
     h("div.alerts", { role: "alert" }, !visit.dialog && alerts(visit)),
-    game && elsewhere(visit),
-    game
-      ? h("main.game", null, felt(game), dock(game), story(game))
-      : h("main.loading", null, "Opening the table…"),
+    pause(visit),
+    (game || visit.atLobby) && elsewhere(visit),
+    content(visit),
     visit.dialog && dialog(visit, alerts(visit)),
   ];
+}
+
+function content(visit) {
+  const { game } = visit;
+  if (game) return h("main.game", null, felt(game), dock(game), story(game));
+  return visit.atLobby ? lobby(visit) : h("main.loading", null, "Opening the table…");
 }
 
 function alerts(visit) {

@@ -1,6 +1,7 @@
 // The row above the keypad. It holds only what neither stakes chips nor gives up a round, so it may change freely.
 
 import { invitation } from "../dialogs/invite.js";
+import { showNewRules } from "../dialogs/new-rules.js";
 import { button, checkbox, form } from "./controls.js";
 import { h } from "./dom.js";
 import { seatFields, seatTerms } from "./seat-form.js";
@@ -16,6 +17,7 @@ function contents(game) {
   if (game.account.suspension || (game.inPlay && game.actions.length)) return null;
   if (game.seat?.away) return offer(game, ".primary.last", "I am back", () => game.join({}));
   if (game.inPlay) return null;
+  if (game.hasNewRules) return offer(game, ".primary", "See the new rules", () => showNewRules(game));
   if (game.banking) return cut(game);
   const bot =
     game.table && game.between && game.mayAddBot && offer(game, ".first", "Add a bot", () => game.addBot());

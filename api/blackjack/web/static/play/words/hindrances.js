@@ -2,10 +2,14 @@
 
 import { moment } from "./names.js";
 
+const CLOSED = "This game takes no new rounds just now.";
+
 export function hindrance(game) {
   if (game.account.suspension) return suspended(game.account.suspension);
   if (game.seat?.away)
     return "You ran out of time twice, so the table will not wait until you say you are back.";
+  if (game.isStopped) return game.next.isDisabled ? CLOSED : "Play goes on when the pause is over.";
+  if (game.hasNewRules) return "The rules have changed. Look at them before you bet.";
   if (game.broke) return shortage(game);
   return limitReached(game);
 }

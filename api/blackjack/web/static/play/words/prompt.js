@@ -40,26 +40,30 @@ function situation(game) {
   return game.actions.length ? yourTurn(game) : hindrance(game) || waiting(game);
 }
 
-function netIn(round, player) {
-  return round.status === "voided"
-    ? undefined
-    : round.results.find((result) => result.player === player)?.net;
+function resultIn(round, player) {
+  return round.status === "voided" ? undefined : round.results.find((result) => result.player === player);
+}
+
+/** The size of a win or a loss, with any rake that was taken from it. */
+function amountOf({ net, rake }, money) {
+  return money.plain(Math.abs(net)) + (rake ? `, after a rake of ${money.plain(rake)}` : "");
 }
 
 function outcome({ shown, between, player, money }) {
   if (!shown || !between) return "";
-  const net = netIn(shown, player);
-  const own = net
-    ? `You ${net > 0 ? "win" : "lose"} ${money.plain(Math.abs(net))}.`
-    : net === 0 && "You break even.";
+  const result = resultIn(shown, player);
+  const own =
+    result?.net || result?.rake
+      ? `You ${result.net < 0 ? "lose" : "win"} ${amountOf(result, money)}.`
+      : result && "You break even.";
   const blackjack = dealerEnding(shown.dealer) === "blackjack" && "The dealer has blackjack.";
   return sentences(ENDINGS[shown.end_reason] ?? blackjack, own);
 }
 
 /** The last round's result, for a player who looked away while someone else opened the next round. */
 function lastResult({ previous, player, money, slip }) {
-  const net = previous && !slip.bets.length && netIn(previous, player);
-  return net && `Last round you ${net > 0 ? "won" : "lost"} ${money.plain(Math.abs(net))}.`;
+  const result = previous && !slip.bets.length && resultIn(previous, player);
+  return result?.net && `Last round you ${result.net > 0 ? "won" : "lost"} ${amountOf(result, money)}.`;
 }
 
 function whatNext(game) {

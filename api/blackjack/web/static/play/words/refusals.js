@@ -18,6 +18,9 @@ const SENTENCES = {
   player_suspended: "Your account was suspended just then. Try again.",
   seed_changed: "Another shuffle has been sealed since this page last looked. Nothing was bet: try again.",
   price_changed: "Quitting has come to cost more, so you have not quit. This is the new price.",
+  game_changed: "The game has just changed, so nothing was done. Look at its rules, and try again.",
+  game_disabled: "This game takes no new rounds or players just now.",
+  paused: "Play was paused just then, so nothing was bet. Try again.",
   table_full: "Every seat is taken. You can watch until one is free.",
   table_closed: "This table has closed. Choose another under Friends.",
   not_seated: "You no longer have a seat here. Sit down again to play.",
@@ -36,7 +39,7 @@ export function refusalWords(refusal, game) {
       : "Drop a side bet, or sit this round out.";
     return `The bank cannot cover that. ${advice}`;
   }
-  if (code === "player_suspended" && game.account.suspension) return suspended(game.account.suspension);
+  if (code === "player_suspended" && game?.account.suspension) return suspended(game.account.suspension);
   if (code === "loss_limit") {
     const left = `${game.money.plain(refusal.remaining)} more until ${moment(refusal.resets_at)}`;
     return `That would pass your loss limit. You can stake ${left}.`;
@@ -46,6 +49,8 @@ export function refusalWords(refusal, game) {
     return `${SENTENCES.seed_changed} Your typed seed is kept, but the server has seen it: a new one proves more.`;
   if (code === "wrong_phase" && game?.table && !game.seat)
     return "You quit this round. Sit down again when it has ended.";
+  if (code === "rate_limited")
+    return `You have tried that too often. Try again in ${Math.ceil(refusal.retryAfter / 60)} min.`;
   if (code === "validation_failed") return `That was not accepted. ${refusal.errors[0].detail}`;
   return SENTENCES[code] ?? refusal.detail ?? SENTENCES.internal_error;
 }

@@ -29,6 +29,8 @@ export function narrate(event, game) {
       return `${who(event.player)} sat down.`;
     case "player.left":
       return `${who(event.player)} left.`;
+    case "rules.changed":
+      return "The rules have changed.";
     case "bank.passed":
       return event.player && `The bank has passed to: ${who(event.player)}.`;
     default:
