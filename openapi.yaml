@@ -2924,6 +2924,11 @@ paths:
         schema: {type: string, pattern: '^key_[0-9a-f]{12}$'}
         required: false
       - in: query
+        name: actor_name
+        description: Only events whose `actor.name` is exactly this, under any key.
+        schema: {type: string, maxLength: 40}
+        required: false
+      - in: query
         name: since
         description: Only events whose `at` is this UTC day or RFC 3339 time, or later.
         schema: {type: string}
@@ -4510,13 +4515,16 @@ components:
           description: '`clock` is a deadline, and `system` a command or the service itself.'
           $ref: '#/components/schemas/FeedActorType'
         key: {type: [string, 'null'], description: The key's id.}
+        name:
+          type: [string, 'null']
+          description: The person at the console, if they came in by a link that named them.
         player:
           type: [string, 'null']
           description: Whose token it was, or whom the key acted for.
         request_id:
           type: [string, 'null']
           description: The `Request-Id` of the request.
-      required: [key, player, request_id, type]
+      required: [key, name, player, request_id, type]
       description: Who made a change. A field is null if it does not apply, or was not recorded.
     Adjustment:
       type: object
@@ -5519,6 +5527,9 @@ components:
           description: '`clock` is a deadline, and `system` a command or the service itself.'
           $ref: '#/components/schemas/FeedActorType'
         key: {type: [string, 'null'], description: The key's id.}
+        name:
+          type: [string, 'null']
+          description: The person at the console, if they came in by a link that named them.
         player:
           type: [string, 'null']
           description: Whose token it was, or whom the key acted for.
@@ -5528,7 +5539,7 @@ components:
         key_name:
           type: [string, 'null']
           description: The key's name, even if it has since been revoked.
-      required: [key, key_name, player, request_id, type]
+      required: [key, key_name, name, player, request_id, type]
       description: Who caused an event. A field is null if it does not apply, or was not recorded.
     FeedActorType: {type: string, enum: [key, token, clock, system]}
     FeedAdjustmentCreated:
@@ -5838,7 +5849,8 @@ components:
           format: int64
         has_more:
           type: boolean
-          description: Whether there is more to look through. It comes with `key`, `since`, `until` or `order=desc`.
+          description: Whether there is more to look through. It comes with `key`, `actor_name`, `since`, `until`
+            or `order=desc`.
       required: [data, next_after]
     FeedPlayerBanned:
       type: object

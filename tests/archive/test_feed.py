@@ -74,10 +74,10 @@ def test_each_event_says_who_caused_it(redis, operator, operator_name, ann, read
     operator.acting_for("cat").post("rounds", table=table["id"]).ok()
     await_events(operator, "round.ended", 3)
     assert [tuple(each["actor"].values()) for each in read_feed(types="transfer.created,round.ended")] == [
-        ("key", key, None, deposit.headers["Request-Id"], None),
-        ("key", key, "ann", by_key.headers["Request-Id"], None),
-        ("token", None, "bob", by_token.headers["Request-Id"], None),
-        ("clock", None, None, None, None),
+        ("key", key, None, None, deposit.headers["Request-Id"], None),
+        ("key", key, None, "ann", by_key.headers["Request-Id"], None),
+        ("token", None, None, "bob", by_token.headers["Request-Id"], None),
+        ("clock", None, None, None, None, None),
     ]
 
 

@@ -18,7 +18,7 @@ from tests.archive.feed import feed_of, follow_feed, types_of
 from tests.archive.site import BOOK
 from tests.books.play import follow, leave_open, play, play_at, seat
 
-NOBODY = {"type": "system", "key": None, "key_name": None, "player": None, "request_id": None}
+NOBODY = {"type": "system", "key": None, "key_name": None, "name": None, "player": None, "request_id": None}
 MONEY = "round.ended,transfer.created,book.rewound"
 
 

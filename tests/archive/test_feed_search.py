@@ -19,6 +19,7 @@ from tests.support.crowd import at_once
 
 START = 1_600_000_000_000
 DANA, BACKEND = "key_" + "d" * 12, "key_" + "b" * 12
+NAMES = ("Zoë", "Sam", None)
 TYPES = ("player.reinstated", "player.tokens_revoked")
 
 
@@ -41,7 +42,9 @@ def add_events(site, count, describe):
     with site.database.writing() as connection:
         numbers = dict(connection.execute(sa.select(schema.players.c.id, schema.players.c.number)).all())
         events = [
-            writing.Event(writing.event_id(n), type, at, None, str(numbers[player]), "key", key)
+            writing.Event(
+                writing.event_id(n), type, at, None, str(numbers[player]), "key", key, actor_name=NAMES[n % 3]
+            )
             for n, (type, at, player, key) in enumerate(map(describe, range(count)))
         ]
         writing.append(connection, site.book.id, events, START + count)
@@ -64,6 +67,7 @@ def test_every_mix_of_filters_pages_to_the_same_events_both_ways(site, monkeypat
         ("types", TYPES[0]): lambda event: event["type"] == TYPES[0],
         ("player", "ann"): lambda event: event["data"]["player"] == "ann",
         ("key", DANA): lambda event: event["actor"]["key"] == DANA,
+        ("actor_name", "Zoë"): lambda event: event["actor"]["name"] == "Zoë",
         ("since", since): lambda event: event["at"] >= since,
         ("until", until): lambda event: event["at"] <= until,
     }
@@ -134,6 +138,7 @@ def test_a_long_poll_waits_for_one_keys_event(operator):
         ({"order": "newest"}, "/order"),
         ({"order": "desc", "wait": 5}, "/wait"),
         ({"key": "Dana"}, "/key"),
+        ({"actor_name": "x" * 41}, "/actor_name"),
         ({"since": "yesterday"}, "/since"),
         ({"since": "2030-01-02", "until": "2030-01-01"}, "/until"),
     ],

@@ -477,6 +477,7 @@ feed = sa.Table(
     _column("actor_key", Id, null=True),
     _column("actor_player", Whole, null=True),
     _column("request_id", sa.LargeBinary, null=True),
+    _column("actor_name", Id, null=True),
     # All that a round's event has beyond the round itself.
     _column("next_seed_hash", sa.LargeBinary, null=True),
     # Both are JSON. An erasure clears `personal`.
@@ -485,6 +486,7 @@ feed = sa.Table(
     sa.Index("feed_by_rolled_back_debit", "subject", **_only("type = 'wallet.rolled_back'")),
     sa.Index("feed_by_type", "book", "type", "seq"),
     sa.Index("feed_by_key", "book", "actor_key", "seq", **_only("actor_key IS NOT NULL")),
+    sa.Index("feed_by_actor_name", "book", "actor_name", "seq", **_only("actor_name IS NOT NULL")),
     sa.Index("feed_by_time", "book", "at", "seq"),
     sqlite_with_rowid=False,
 )

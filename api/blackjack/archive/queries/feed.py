@@ -141,7 +141,8 @@ def _events(connection: sa.Connection, book: str, rows: Sequence[sa.Row[Any]]) -
             # Live history never expires, so the row has been lost.
             data = _damaged(book, row.subject, Unreadable(f"the row of {row.subject}", "is missing"))
         if data is not None:
-            actor = Actor(row.actor, row.actor_key, ids.get(str(row.actor_player)), row.request_id)
+            player = ids.get(str(row.actor_player))
+            actor = Actor(row.actor, row.actor_key, player, row.request_id, row.actor_name)
             yield StoredEvent(row.id, row.seq, row.type, row.at, actor, data)
 
 

@@ -18,6 +18,13 @@ class Conditions(NamedTuple):
     key: str | None = None
     since: int | None = None
     until: int | None = None
+    actor_name: str | None = None
+
+    @property
+    def of_actor(self) -> list[tuple[sa.Column[str], str]]:
+        """The columns that must have one value. Each has an index."""
+        wanted = ((feed.c.actor_key, self.key), (feed.c.actor_name, self.actor_name))
+        return [(column, value) for column, value in wanted if value]
 
 
 class Span(NamedTuple):
@@ -52,7 +59,7 @@ def search(
     """Up to `count` rows, and the seq that the search has reached."""
     has_period = (wanted.since, wanted.until) != (None, None)
     query, reached = feed.select().where(feed.c.book == book), span.end
-    if not has_period and sum(map(bool, (wanted.types, wanted.player, wanted.key))) <= 1:
+    if not has_period and bool(wanted.types) + bool(wanted.player) + len(wanted.of_actor) <= 1:
         [matches] = _candidates(book, span, wanted, count)
         query = query.where(feed.c.seq.in_(matches.correlate(None)))
     else:
@@ -62,7 +69,7 @@ def search(
             ((_reach(connection, each, span, most_looked_at), each) for each in windows),
             key=lambda pair: abs(span.end - pair[0]),
         )
-        if wanted.types or wanted.player or wanted.key:
+        if wanted.types or wanted.player or wanted.of_actor:
             query = query.where(feed.c.seq.in_(window.correlate(None)))
         else:
             query = query.where(feed.c.seq.between(*span.up_to(reached)))
@@ -80,7 +87,7 @@ def _candidates(book: str, span: Span, wanted: Conditions, count: int) -> list[s
     in_column = partial(
         first_of, book, after=span.after, last=span.last, count=count, descending=span.descending
     )
-    queries = [in_column([wanted.key], column=feed.c.actor_key)] if wanted.key else []
+    queries = [in_column([value], column=column) for column, value in wanted.of_actor]
     # One player has few events, so their index serves the types too.
     if wanted.player:
         is_theirs = feed_players.c.player == people.number_of(book, wanted.player)
@@ -103,8 +110,7 @@ def _tests(book: str, wanted: Conditions) -> list[sa.ColumnElement[bool]]:
     tests = _in_period(feed.c.at + 0, wanted)
     if wanted.types:
         tests.append(feed.c.type.concat("").in_(wanted.types))
-    if wanted.key:
-        tests.append(feed.c.actor_key.concat("") == wanted.key)
+    tests += [column.concat("") == value for column, value in wanted.of_actor]
     if wanted.player:
         theirs = feed_players.c
         tests.append(

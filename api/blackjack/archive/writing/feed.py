@@ -34,6 +34,7 @@ class Event(NamedTuple):
     actor_key: str | None = None
     actor_player: int | None = None
     request_id: bytes | None = None
+    actor_name: str | None = None
     next_seed_hash: bytes | None = None
     data: str | None = None
     personal: str | None = None
@@ -74,8 +75,8 @@ def event_of(
 
 def actor_columns(actor: Actor | None, numbers: Mapping[str, int]) -> tuple[Any, ...]:
     if actor is None:
-        return "system", None, None, None
-    return actor.type, actor.key, numbers[actor.player] if actor.player else None, actor.request
+        return "system", None, None, None, None
+    return actor.type, actor.key, numbers[actor.player] if actor.player else None, actor.request, actor.name
 
 
 def append(connection: sa.Connection, book: str, events: Sequence[Event], now: int) -> tuple[int, int]:

@@ -88,4 +88,10 @@ def _invite_code(snapshot: Snapshot, caller: Caller, table: Table) -> str | None
 
 def actor_view(actor: Actor) -> View:
     request_id = "req_" + actor.request.hex() if actor.request else None
-    return {"type": actor.type, "key": actor.key, "player": actor.player, "request_id": request_id}
+    return {
+        "type": actor.type,
+        "key": actor.key,
+        "name": actor.name,
+        "player": actor.player,
+        "request_id": request_id,
+    }

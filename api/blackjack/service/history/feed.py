@@ -51,11 +51,13 @@ class FeedFilter(NamedTuple):
     since: int | None = None
     until: int | None = None
     order: Literal["asc", "desc"] = "asc"
+    actor_name: str | None = None
 
     @property
     def is_search(self) -> bool:
         """Whether the caller is looking something up, and so needs to know when there is no more."""
-        return self.order == "desc" or (self.key, self.since, self.until) != (None, None, None)
+        searched_by = (self.key, self.actor_name, self.since, self.until)
+        return self.order == "desc" or any(each is not None for each in searched_by)
 
 
 class FeedPage(NamedTuple):
@@ -75,7 +77,9 @@ def read_page(redis: Redis, archive: "Archive", book: Book, wanted: FeedFilter) 
     after, types, limit = wanted.after, wanted.types, wanted.limit
     replaced = {type for type, damaged in DAMAGED_TYPES.items() if damaged in types}
     stored = sorted(types.difference(DAMAGED_TYPES.values()) | replaced)
-    conditions = feed_search.Conditions(stored, wanted.player, wanted.key, wanted.since, wanted.until)
+    conditions = feed_search.Conditions(
+        stored, wanted.player, wanted.key, wanted.since, wanted.until, wanted.actor_name
+    )
     query = partial(feed.read, book=book.id, wanted=conditions, descending=wanted.order == "desc")
     unwanted_if_whole = replaced - types
     short_reads_left = MOST_SHORT_READS if wanted.is_search else 1

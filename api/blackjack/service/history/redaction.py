@@ -41,7 +41,7 @@ class Redaction:
         if view["type"] in ("player.suspended", "player.excluded", "adjustment.created"):
             view = view | {"data": view["data"] | {"reason": None}}
         # A key is often named after the member of staff who holds it.
-        return self._with_labels(view | {"actor": view["actor"] | {"key_name": None}})
+        return self._with_labels(view | {"actor": view["actor"] | {"key_name": None, "name": None}})
 
     def _with_labels(self, view: View) -> View:
         return {name: self._labelled(name, value) for name, value in view.items()}

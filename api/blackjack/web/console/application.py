@@ -7,7 +7,7 @@ from werkzeug.exceptions import InternalServerError
 
 from blackjack.service.access.console_sessions import find_session
 from blackjack.web.common_headers import SERVED
-from blackjack.web.console import api, cookies, display, screens
+from blackjack.web.console import api, cookies, display, screens, sentences
 from blackjack.web.console.page import PAGES, Page, here, may_open
 from blackjack.web.console.refusals import advice_for, as_refusal, status_of
 from blackjack.web.console_paths import CONSOLE
@@ -28,7 +28,7 @@ def build_console(service: Service) -> Flask:
     app.session_interface = cookies.Notices()
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     Bootstrap5(app)
-    app.jinja_env.filters.update(display.FILTERS)
+    app.jinja_env.filters.update(display.FILTERS, sentence=sentences.sentence, who=sentences.who)
     app.jinja_env.globals.update(display.GLOBALS, may_open=may_open, here=here, MENU=screens.MENU)
     screens.load()
     for each in PAGES.values():

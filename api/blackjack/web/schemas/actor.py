@@ -12,6 +12,7 @@ class Actor(Output):
 
     type = choice(get_args(ActorType), "`clock` is a deadline, and `system` a command or the service itself.")
     key = text("The key's id.", null=True)
+    name = text("The person at the console, if they came in by a link that named them.", null=True)
     player = text("Whose token it was, or whom the key acted for.", null=True)
     request_id = text("The `Request-Id` of the request.", null=True)
 

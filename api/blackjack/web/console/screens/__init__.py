@@ -5,6 +5,8 @@ from pkgutil import walk_packages
 
 MENU = {
     "overview": "Overview",
+    "reports": "Reports",
+    "activity": "Activity",
 }
 """The label of each page in the menu, by the page's name."""
 

@@ -13,7 +13,7 @@ from blackjack.store.format.records import Scope
 from blackjack.store.outbox.table_events import LASTING_FIELDS
 from blackjack.web.schemas.actor import FeedActor
 from blackjack.web.schemas.base import Output, Query
-from blackjack.web.schemas.fields import Choice, Moment, Name, QueryWhole
+from blackjack.web.schemas.fields import Choice, DisplayName, Moment, Name, QueryText, QueryWhole
 from blackjack.web.schemas.money.adjustments import Adjustment
 from blackjack.web.schemas.money.players import Transfer
 from blackjack.web.schemas.money.protection import LossLimits, Suspension
@@ -239,6 +239,9 @@ class FeedQuery(Query):
     )
     player = Name(PLAYER_ID, "Only events about this player, and the rounds that they took part in.")
     key = Name(KEY_ID, "Only events that the key with this id caused.")
+    actor_name = QueryText(
+        DisplayName.LONGEST, "Only events whose `actor.name` is exactly this, under any key."
+    )
     since = Moment("Only events whose `at` is this UTC day or RFC 3339 time, or later.")
     until = Moment("Only events whose `at` is this UTC day or RFC 3339 time, or earlier.", upper_bound=True)
     order = Choice(("asc", "desc"), "`desc` gives the newest first, and cannot `wait`. `asc` by default.")
@@ -256,6 +259,7 @@ class FeedPage(Output):
     data = many(AnyFeedEvent(), "Oldest first, unless `order` is `desc`.")
     next_after = whole("Send it as `after`. It moves on even when nothing matches.")
     has_more = flag(
-        "Whether there is more to look through. It comes with `key`, `since`, `until` or `order=desc`.",
+        "Whether there is more to look through. "
+        "It comes with `key`, `actor_name`, `since`, `until` or `order=desc`.",
         sometimes=True,
     )

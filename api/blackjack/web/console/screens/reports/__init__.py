@@ -1,0 +1,1 @@
+"""Revenue, transfers, leaderboards and the ledger, on the page and as files."""
