@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.clients.browser.conftest import PHONE, table_of
+from tests.clients.browser.player import passes_axe
 
 MARKUP = '<img src=x onerror="alert(1)"> & <b>more</b>'
 
@@ -34,6 +35,7 @@ def test_a_token_for_several_games_opens_on_a_lobby_that_leads_back_to_an_open_r
     high = ann.page.get_by_role("button", name=MARKUP)
     expect(high).to_contain_text("You have 200 GEMS")
     assert ann.fits_the_screen()
+    passes_axe(ann.page)
     high.click()
     ann.bet(100)
     ann.press("Deal")
@@ -68,6 +70,7 @@ def test_a_bet_on_rules_that_have_changed_is_not_placed_and_the_change_is_shown(
     expect(ann.dialog.get_by_role("list", name="From now on")).to_contain_text("6 to 5")
     expect(ann.dialog.get_by_role("list", name="No longer")).to_contain_text("3 to 2")
     assert operator.get("rounds").ok()["data"] == []
+    passes_axe(ann.page)
     ann.press("Play on")
     ann.bet(10)
     ann.press("Deal")
@@ -168,6 +171,7 @@ def test_a_pause_is_shown_as_text_lets_the_round_end_and_goes_by_itself(play, op
     expect(pause).to_contain_text(f"Play is paused. {MARKUP}")
     expect(ann.button("Deal")).to_be_disabled()
     expect(ann.button("Deal")).to_be_in_viewport(ratio=1)
+    passes_axe(ann.page)
     at_lobby = play("bob", terms={"games": ["low", "high"]})
     expect(at_lobby.page.get_by_role("region", name="Maintenance")).to_be_visible()
 
