@@ -7356,6 +7356,10 @@ components:
           type: array
           description: Tables, each with its overflow tables. Only the operator sees it.
           items: {type: string}
+        erase_after:
+          type: string
+          format: date-time
+          description: Only for a player who is being erased, or the alias of one who has been.
       required: [balances, exclusion, id, limits, livemode, next_server_seed_hash, suspension]
     PlayerExport:
       type: object

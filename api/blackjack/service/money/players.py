@@ -82,6 +82,7 @@ def present_player(snapshot: Snapshot, effect: Effect, to_operator: bool = False
         },
         # A table's id is its invitation, so a player who was banned before they had it must not see it.
         **({"banned_from": account.banned_from, "invited_to": account.invited_to} if to_operator else {}),
+        **({"erase_after": rfc3339(account.erasure.after)} if to_operator and account.erasure else {}),
     }
 
 

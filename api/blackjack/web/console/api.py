@@ -45,6 +45,12 @@ def call(handler: Handler, /, *ids: str, **fields: Any) -> View:
     return answer
 
 
+def create(handler: Handler, /, *ids: str, **fields: Any) -> tuple[View, bool]:
+    """Like `call`, and also says whether the thing is new, since a used reference gives the earlier one."""
+    response = _send(handler, ids, fields)
+    return msgspec.json.decode(response.get_data()), response.status_code == 201
+
+
 def find(handler: Handler, /, *ids: str, **fields: Any) -> View | None:
     """Like `call`, but None if there is no such thing, or if what was asked for could not be one's id."""
     try:

@@ -3,9 +3,10 @@
 import hashlib
 import hmac
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
+import wtforms
 from flask import flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf import FlaskForm
@@ -38,16 +39,9 @@ class TiedToCookie(CSRF):
             raise ValidationError(_STALE_FORM)
 
 
-class Form(FlaskForm):  # type: ignore[misc]
-    """Name each field as the API does, so that the API's errors are shown beside it."""
-
-    class Meta:
-        csrf_class = TiedToCookie
-
-    idempotency_key = HiddenField(default=lambda: secrets.token_hex(16), render_kw={"id": False})
-
-    def csrf_cookie(self) -> str:
-        return cookies.session_secret()
+class ShowsRefusals(wtforms.Form):
+    advice: Mapping[str, str] = {}
+    """Words for staff in place of the API's, by a refusal's code or by a pointer such as `/until`."""
 
     def field_for(self, pointer: str) -> Field | None:
         """The field that an error of the API is about, such as `max_bet` for `/rules/max_bet`."""
@@ -58,10 +52,23 @@ class Form(FlaskForm):  # type: ignore[misc]
         """Puts each of the refusal's errors beside its field, or else above the form."""
         for flaw in refusal.facts.get("errors") or [{"pointer": "", "detail": advice_for(refusal)}]:
             field = self.field_for(flaw["pointer"])
+            detail = self.advice.get(flaw["pointer"] or refusal.code, flaw["detail"])
             if field is None or field.flags.hidden:
-                self.form_errors.append(flaw["detail"])
+                self.form_errors.append(detail)
             else:
-                field.errors = [*field.errors, flaw["detail"]]
+                field.errors = [*field.errors, detail]
+
+
+class Form(ShowsRefusals, FlaskForm):  # type: ignore[misc]
+    """Name each field as the API does, so that the API's errors are shown beside it."""
+
+    class Meta:
+        csrf_class = TiedToCookie
+
+    idempotency_key = HiddenField(default=lambda: secrets.token_hex(16), render_kw={"id": False})
+
+    def csrf_cookie(self) -> str:
+        return cookies.session_secret()
 
 
 def run_form(

@@ -5,6 +5,8 @@ from pkgutil import walk_packages
 
 MENU = {
     "overview": "Overview",
+    "players": "Players",
+    "rounds": "Rounds",
     "reports": "Reports",
     "activity": "Activity",
 }

@@ -56,6 +56,9 @@ class Player(Output):
     banned_from = many(
         text(), "Tables, each with its overflow tables. Only the operator sees it.", sometimes=True
     )
+    erase_after = moment(
+        "Only for a player who is being erased, or the alias of one who has been.", sometimes=True
+    )
 
 
 class LookQuery(Query):
