@@ -31,21 +31,22 @@ def test_between_rounds_a_change_applies_at_once(operator, ann, bob):
     assert bob.get("tables").ok()["data"] == []
 
 
-def test_an_open_round_keeps_its_clocks_and_its_timeout_rule(operator, ann):
+def test_every_change_waits_for_an_open_round_to_end(operator, ann):
     table = set_table(operator, ann, bank="house")
     operator.stack("TS 9H", dealer="TD 7C", table=table["id"])
     round = bet(ann, table, amount=1000).ok()
     change(operator, table, turn_seconds=600, on_timeout="quit").ok()
-    changed = change(operator, table, name="New", bet_seconds=900).ok()
-    assert (changed["name"], changed["turn_seconds"], changed["on_timeout"]) == ("New", 3600, "stand")
-    coming = {"bet_seconds": 900, "turn_seconds": 600, "on_timeout": "quit"}
+    later = {"name": "New", "bet_seconds": 900, "listed": True, "metadata": {"a": "1"}}
+    changed = change(operator, table, **later).ok()
+    coming = later | {"turn_seconds": 600, "on_timeout": "quit"}
+    assert [changed[name] for name in coming] == [table[name] for name in coming]
     assert changed["next_settings"] == coming
 
     assert ann.move(round, "deal").ok()["deadline"]["in_ms"] == 3_600_000
     operator.post(f"test/rounds/{round['id']}/timeout").ok()
     assert ann.get(f"rounds/{round['id']}").ok()["you"]["net"] == 1000
     assert look_at(ann, table).items() >= (coming | {"next_settings": None}).items()
-    assert updates(ann, table) == [["name"], [*coming]]
+    assert [set(each) for each in updates(ann, table)] == [set(coming)]
     assert bet(ann, table).ok()["deadline"]["in_ms"] == 900_000
 
 
@@ -54,6 +55,16 @@ def test_a_waiting_change_can_be_taken_back(operator, ann):
     bet(ann, table).ok()
     change(operator, table, turn_seconds=5).ok()
     assert change(operator, table, turn_seconds=3600).ok()["next_settings"] is None
+
+
+def test_a_table_that_closes_keeps_a_waiting_change(operator, ann):
+    table = set_table(operator, ann, bank="house")
+    round = bet(ann, table).ok()
+    change(operator, table, metadata={"why": "retired"}).ok()
+    operator.post(f"tables/{table['id']}/close").ok()
+    operator.post(f"rounds/{round['id']}/void").ok()
+    closed = look_at(operator, table)
+    assert (closed["status"], closed["metadata"]) == ("closed", {"why": "retired"})
 
 
 def test_overflow_tables_follow_with_no_request_and_new_ones_start_changed(operator, redis, book):

@@ -2,18 +2,20 @@
 
 from blackjack.engine.events import TableUpdated
 from blackjack.engine.table.draft import TableDraft
-from blackjack.engine.table.state import LABELS, TableSettings
+from blackjack.engine.table.state import TableSettings
 
 
 def change_settings(draft: TableDraft, settings: TableSettings) -> None:
-    """Takes the settings at once, apart from those that must wait for an open round to end."""
+    """Takes the settings at once between rounds, and otherwise keeps them for when the open round ends."""
     table = draft.table
-    now = table.settings.taking(LABELS, settings) if draft.open_round_draft else settings
     changed = [
         name
         for name in TableSettings.__struct_fields__
-        if getattr(now, name) != getattr(table.settings, name)
+        if getattr(settings, name) != getattr(table.settings, name)
     ]
-    table.settings, table.next_settings = now, None if now == settings else settings
+    if changed and draft.open_round_draft:
+        table.next_settings = settings
+        return
+    table.settings, table.next_settings = settings, None
     if changed:
-        draft.events.append(TableUpdated(changed, now.ruleset))
+        draft.events.append(TableUpdated(changed, settings.ruleset))

@@ -18,9 +18,7 @@ UNUSED_MS = 30 * 24 * 60 * 60 * 1000
 """How long a player's own private table stays open unused. Only the operator could otherwise close it."""
 BOTS_WAIT_MS = 60 * 1000
 """How long bots seated at an empty table wait for the first person to join."""
-LABELS = ("name", "listed", "metadata")
-"""The settings that have no bearing on play, and so can change during a round."""
-CHANGEABLE = (*LABELS, "bet_seconds", "turn_seconds", "on_timeout")
+CHANGEABLE = ("name", "listed", "metadata", "bet_seconds", "turn_seconds", "on_timeout")
 """The settings that the operator can change."""
 
 

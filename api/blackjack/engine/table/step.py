@@ -164,7 +164,7 @@ def _close(draft: TableDraft) -> None:
     if draft.table.status != "open":
         return
     draft.table.status = "closing"
-    draft.table.next_settings = draft.table.invite_code = None
+    draft.table.invite_code = None
     if draft.open_round_draft:
         for seat in draft.table.seats:
             seating.leave_after_round(draft, seat, "closed")

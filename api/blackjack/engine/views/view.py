@@ -12,7 +12,7 @@ from blackjack.engine.round import Hand, Party, Result, Round, Seed, Shoe, SideB
 from blackjack.engine.rules import Rules
 from blackjack.engine.shoe.lasting_shoe import cards_left
 from blackjack.engine.shoe.shuffle import ALGORITHM, DISCARDS_ALGORITHM
-from blackjack.engine.table.state import Table, TableSettings
+from blackjack.engine.table.state import CHANGEABLE, Table, TableSettings
 from blackjack.engine.views.times import rfc3339
 
 View: TypeAlias = dict[str, Any]
@@ -109,11 +109,7 @@ def table_view(table: Table, round: View | None, livemode: bool, invite_code: st
 
 
 def _next_settings(settings: TableSettings) -> View:
-    return {
-        "bet_seconds": settings.bet_seconds,
-        "turn_seconds": settings.turn_seconds,
-        "on_timeout": settings.on_timeout,
-    }
+    return {name: getattr(settings, name) for name in CHANGEABLE}
 
 
 def seat_view(seat: int, player: str, display_name: str | None, away: bool, leaving: bool, bot: bool) -> View:

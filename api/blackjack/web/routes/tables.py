@@ -85,7 +85,7 @@ def get_table(call: Call, id: str) -> Reply:
 def update_table(call: Call, id: str) -> Reply:
     """Change a table.
 
-    An open round keeps its clocks and `on_timeout`, and `next_settings` shows the new ones until it ends.
+    The change applies at once between rounds. During a round it waits for the end, in `next_settings`.
     The table's overflow tables change with it, and cannot be changed by themselves.
     """
     return table_changes.update_table(call.request, id, **call.body)

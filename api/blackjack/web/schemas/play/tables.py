@@ -120,6 +120,9 @@ class PollQuery(AfterQuery):
 
 
 class NextSettings(Output):
+    name = text("Someone's own text. Show it as text.", null=True)
+    listed = flag()
+    metadata = by_name(text())
     bet_seconds = whole()
     turn_seconds = whole()
     on_timeout = choice(TIMEOUT_RULES)
