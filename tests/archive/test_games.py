@@ -114,3 +114,15 @@ def test_the_audit_compares_the_copies(site, damage):
         connection.execute(sa.text(damage))
     [fault] = faults(site)
     assert fault.endswith("is not the same in the archive as in Redis")
+
+
+def test_the_audit_finds_missing_copies_but_not_those_still_to_be_made(site):
+    ruleset = create(site.operator, rules={"decks": 8}).ok()["ruleset"]
+    site.archive()
+    set_rules(site.operator, decks=4)
+    assert faults(site) == []
+    with site.database.writing() as connection:
+        connection.execute(schema.game_versions.delete())
+        connection.execute(schema.rulesets.delete())
+    missing = (keys.ruleset(ruleset), keys.game_version("vip", 1))
+    assert faults(site) == [f"{name} is missing from the archive" for name in missing]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import msgspec
 
@@ -18,18 +19,32 @@ from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.games import Game, own_ruleset_id, owner_of
 from blackjack.store.format.records import Ruleset
 from blackjack.store.history import inspection
+from blackjack.store.outbox import entries as outbox
 
 _TIME_LENGTH = len(ids.time_prefix(0))
+_UNCOPIED_AT_ONCE = 10_000
+"""Documents with no copy are collected, because looking for any number of them reads the whole outbox."""
+
+
+class _Document(NamedTuple):
+    kind: str
+    """Its key in `KINDS`."""
+    id: str
 
 
 def check_games(scope: Scope) -> Iterator[Finding]:
+    uncopied: list[_Document] = []
     for members in inspection.index_pages(scope.redis, scope.book, keys.GAMES):
         names = [keys.game(member[_TIME_LENGTH:]) for member in members]
         found = inspection.readable(scope.redis, scope.book, names, Game)
         yield from _missing(scope, [name for name in names if name not in found])
         for game, _ in found.values():
             for numbers in batches(range(1, game.version + 1), inspection.PAGE):
-                yield from _check_versions(scope, game, numbers)
+                yield from _check_versions(scope, game, numbers, uncopied)
+                if len(uncopied) >= _UNCOPIED_AT_ONCE:
+                    yield from _check_uncopied(scope, uncopied)
+                    uncopied.clear()
+    yield from _check_uncopied(scope, uncopied)
 
 
 def check_played(scope: Scope, played: dict[str, Round | TableSettings]) -> Iterator[Finding]:
@@ -50,7 +65,9 @@ def check_played(scope: Scope, played: dict[str, Round | TableSettings]) -> Iter
             yield scope.fault(name, f"has another currency or bank than the game {game.id}")
 
 
-def _check_versions(scope: Scope, game: Game, numbers: Sequence[int]) -> Iterator[Finding]:
+def _check_versions(
+    scope: Scope, game: Game, numbers: Sequence[int], uncopied: list[_Document]
+) -> Iterator[Finding]:
     wanted = {keys.game_version(game.id, number): number for number in numbers}
     found = inspection.readable(scope.redis, scope.book, [*wanted], Game)
     yield from _missing(scope, [name for name in wanted if name not in found])
@@ -61,11 +78,13 @@ def _check_versions(scope: Scope, game: Game, numbers: Sequence[int]) -> Iterato
             yield scope.fault(name, "has another id, number, currency or bank than it should")
         elif version.version == game.version and version != game:
             yield scope.fault(keys.game(game.id), "is not the same as its latest version")
-    yield from _check_copies(scope, "game-version", versions)
-    yield from _check_rulesets(scope, game, {version.ruleset for version in versions.values()})
+    yield from _check_copies(scope, "game-version", versions, uncopied)
+    yield from _check_rulesets(scope, game, {version.ruleset for version in versions.values()}, uncopied)
 
 
-def _check_rulesets(scope: Scope, game: Game, rulesets: set[str]) -> Iterator[Finding]:
+def _check_rulesets(
+    scope: Scope, game: Game, rulesets: set[str], uncopied: list[_Document]
+) -> Iterator[Finding]:
     names = {keys.ruleset(id): id for id in sorted(rulesets) if id not in BUILT_IN}
     found = inspection.readable(scope.redis, scope.book, [*names], Ruleset) if names else {}
     yield from _missing(scope, [name for name in names if name not in found])
@@ -73,18 +92,42 @@ def _check_rulesets(scope: Scope, game: Game, rulesets: set[str]) -> Iterator[Fi
     for name, ruleset in own.items():
         if ruleset.rules is None or own_ruleset_id(game.id, ruleset.rules) != names[name]:
             yield scope.fault(name, "does not have the rules that it was made with")
-    yield from _check_copies(scope, "game-ruleset", own)
+    yield from _check_copies(scope, "game-ruleset", own, uncopied)
 
 
-def _check_copies(scope: Scope, kind: str, records: Mapping[str, object]) -> Iterator[Finding]:
-    """Compares documents that never change with any copies that the archive has of them."""
+def _check_copies(
+    scope: Scope, kind: str, records: Mapping[str, object], uncopied: list[_Document]
+) -> Iterator[Finding]:
+    """Compares documents that never change with their copies, and adds those with none to `uncopied`."""
     history = scope.history() if records else None
     if history is None:
         return
     names = {keys.parse(name)[1]: name for name in records}
-    for id, row in history.lasting_rows(KINDS[kind], [*names], scope.copied.entry).items():
-        if _record_in(row, names[id]) != records[names[id]]:
-            yield scope.fault(names[id], DIFFERS)
+    rows = history.lasting_rows(KINDS[kind], [*names], scope.copied.entry)
+    for id, name in names.items():
+        if id not in rows:
+            uncopied.append(_Document(kind, id))
+        elif _record_in(rows[id], name) != records[name]:
+            yield scope.fault(name, DIFFERS)
+
+
+def _check_uncopied(scope: Scope, uncopied: list[_Document]) -> Iterator[Finding]:
+    """A document may lack a copy only while the archiver has yet to come to it."""
+    if not (uncopied and scope.is_scanned and (history := scope.history())):
+        return
+    overdue, after = set(uncopied), scope.copied.entry
+    while overdue and (
+        page := outbox.read_undamaged(scope.redis, scope.book, after, inspection.PAGE).entries
+    ):
+        overdue -= {keys.parse(change.name) for entry in page for change in entry.unpack().changes}
+        after = page[-1].number
+    # SQL is read again, because an entry may have been copied and trimmed since the audit began.
+    for name, kind in KINDS.items():
+        for some in batches(sorted(each.id for each in overdue if each.kind == name), inspection.PAGE):
+            copied = history.copies(kind, some)
+            for id in some:
+                if id not in copied:
+                    yield scope.fault(kind.stored_as(id), "is missing from the archive")
 
 
 def _record_in(row: Columns, name: str) -> Game | Ruleset | None:
