@@ -877,9 +877,9 @@ paths:
       operationId: update_table
       tags: [tables]
       summary: Change a table
-      description: An open round keeps its clocks and `on_timeout`, and `next_settings` shows the new ones until
-        it ends. The table's overflow tables change with it, and cannot be changed by themselves. Takes the operator's
-        key, without `Player-Id`. A key needs the scope `manage`.
+      description: The change applies at once between rounds. During a round it waits for the end, in `next_settings`.
+        The table's overflow tables change with it, and cannot be changed by themselves. Takes the operator's key,
+        without `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -7181,10 +7181,17 @@ components:
     NextSettings:
       type: object
       properties:
+        name:
+          type: [string, 'null']
+          description: Someone's own text. Show it as text.
+        listed: {type: boolean}
+        metadata:
+          type: object
+          additionalProperties: {type: string}
         bet_seconds: {type: integer, format: int64}
         turn_seconds: {type: integer, format: int64}
         on_timeout: {$ref: '#/components/schemas/TimeoutRule'}
-      required: [bet_seconds, on_timeout, turn_seconds]
+      required: [bet_seconds, listed, metadata, name, on_timeout, turn_seconds]
     Obstacle:
       type: string
       enum: [not_a_pair, not_two_cards, split_limit, house_rule, insufficient_funds, loss_limit]

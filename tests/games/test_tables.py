@@ -1,9 +1,13 @@
 """Tables of a game, across its changes."""
 
+from blackjack.store import keys
+from blackjack.store.history import inspection
 from blackjack.store.play.charts import read_chart
+from blackjack.store.snapshot import load
 from tests.books.play import deal_at, faults, seat
 from tests.games.lobby import change, create, ids, set_rules
 from tests.support.redis_process import wait_until
+from tests.support.stream import Stream
 
 
 def rule_changes(caller, table):
@@ -42,6 +46,26 @@ def test_an_idle_table_takes_it_before_anyone_can_bet(operator, ann):
     ann.post("rounds", table=table["id"], ruleset="classic", amount=100).refused("game_changed")
     assert (rule_changes(ann, table), ids(operator, "tables", ruleset=new)) == ([new], [table["id"]])
     ann.post("rounds", table=table["id"], game="other").invalid("/game")
+
+
+def test_a_player_who_waits_at_an_idle_table_is_told(operator, ann):
+    create(operator).ok()
+    with Stream(ann, seat(operator, "ann", game="vip")) as stream:
+        stream.table(lambda shown: shown["ruleset"] == "classic")
+        new = set_rules(operator, max_bet=500)["ruleset"]
+        stream.table(lambda shown: shown["ruleset"] == new)
+    assert '"table.updated"' in stream.text
+
+
+def test_more_than_a_page_of_idle_tables_take_it_with_no_request(operator, redis, book):
+    create(operator).ok()
+    closed, *tables = [operator.post("tables", game="vip").ok()["id"] for _ in range(inspection.PAGE + 2)]
+    operator.post(f"tables/{closed}/close").ok()
+    assert inspection.size(redis, book, keys.game_tables("vip")) == len(tables)
+    new = set_rules(operator, max_bet=500)["ruleset"]
+    wait_until(lambda: not inspection.size(redis, book, keys.DEADLINES), "the sweeper", 60)
+    stored = load(redis, book, [*map(keys.table, tables)])
+    assert {stored.table(id).settings.ruleset for id in tables} == {new}
 
 
 def test_a_change_of_the_table_and_of_its_game_both_wait_for_the_round(operator, ann):
@@ -121,3 +145,18 @@ def test_live_bots_leave_when_people_could_beat_them(live_operator):
     for rules, players in (({"decks": 8}, ["ann", "rob"]), ({"banker_decides": True}, ["ann"])):
         set_rules(live_operator, **rules)
         assert [each["player"] for each in live_operator.get(table).ok()["players"]] == players
+
+
+def test_no_live_bot_banks_a_game_that_favours_the_player(live_operator):
+    create(live_operator, bank="players").ok()
+    table = f"tables/{live_operator.post('tables', game='vip').ok()['id']}"
+    live_operator.acting_for("ann").post(f"{table}/join", bank_limit=0).ok()
+    live_operator.post(f"{table}/bots", player="rob", bank_limit=5000).ok()
+    set_rules(live_operator, insurance_pays=[3, 1])
+    assert [each["player"] for each in live_operator.get(table).ok()["players"]] == ["ann"]
+    change(live_operator, name="Generous").ok()
+    live_operator.post(f"{table}/bots", player="rob", bank_limit=5000).refused("action_not_allowed")
+    set_rules(live_operator, insurance_pays=[2, 1])
+    live_operator.post(f"{table}/bots", player="rob", bank_limit=5000).ok()
+    for status in (201, 200):
+        create(live_operator, "bonus", bank="players", rules={"insurance_pays": [3, 1]}).ok(status)

@@ -215,6 +215,14 @@ def test_one_code_serves_a_table_and_its_overflow_tables(operator, ann, bob, cat
     assert is_hidden(cat, extra)
 
 
+def test_a_stream_at_an_overflow_table_is_sent_a_new_code(operator, ann, bob, cat):
+    table = private_table(operator, ann, bob, seats=2, overflow=True)
+    with Stream(cat, enter(cat, table).ok()) as stream:
+        stream.table(lambda shown: shown["invite_code"] == table["invite_code"])
+        code = invite(operator, table).ok()["invite_code"]
+        stream.table(lambda shown: shown["invite_code"] == code)
+
+
 def test_a_bot_plays_at_a_private_table(operator, ann):
     table = private_table(operator, ann)
     add_bot(ann, table).ok()

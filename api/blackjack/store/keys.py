@@ -260,6 +260,11 @@ def table_rounds(table: str) -> str:
     return "table-rounds:" + table
 
 
+def game_tables(game: str) -> str:
+    """The game's open tables."""
+    return "game-tables:" + game
+
+
 def player_tables(player: str) -> str:
     return "player-tables:" + player
 

@@ -171,7 +171,12 @@ def save_table(commit: Commit, table: Table, step: TableLogEntry | None = None) 
         commit.write("XADD", keys.table_events(table.id), f"{table.seq}-0", "e", codec.pack_entry(step))
         commit.add_to_outbox(Change(name, step.batch.seq, table.seq))
         table_events.add_step_events(commit, table, step.batch)
-    commit.write("PUBLISH", name, "")
+    announce_table(commit, table.id)
+
+
+def announce_table(commit: Commit, id: str) -> None:
+    """Makes the table's streams and long polls read it again."""
+    commit.write("PUBLISH", keys.table(id), "")
 
 
 def _count_bot_seats(commit: Commit, before: Table | None, table: Table) -> None:
@@ -244,6 +249,8 @@ def table_indexes(table: Table) -> set[str]:
     indexes = {keys.TABLES, *(keys.player_tables(seat.player) for seat in table.seats)}
     if table.is_on_show:
         indexes.add(keys.LISTED_TABLES)
+    if table.settings.game and table.status == "open":
+        indexes.add(keys.game_tables(table.settings.game))
     if table.overflow_of and table.status != "closed":
         indexes.add(keys.overflow_tables(table.overflow_of))
     return indexes

@@ -19,7 +19,7 @@ from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.hosts import host_named
 from blackjack.service.funding.external.credit_sender import CreditSender
 from blackjack.service.money import ejection
-from blackjack.service.play import maintenance
+from blackjack.service.play import maintenance, table_changes
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -39,19 +39,20 @@ def deadline_handlers(
     redis: Redis, bot_turns: BotTurns, credit_sender: CreditSender | None = None
 ) -> Mapping[str, Handler]:
     """The handler for each kind of document."""
-    advance_game = partial(_advance_game, redis, bot_turns)
+    advance_play = partial(_advance_play, redis, bot_turns)
     handlers: dict[str, Handler] = {
-        "round": advance_game,
-        "table": advance_game,
+        "round": advance_play,
+        "table": advance_play,
+        "game": partial(table_changes.wake_tables_of_game, redis),
         "ejection": partial(_finish_ejection, redis),
         "outside-wallet": partial(_send_due_calls, credit_sender),
         keys.MAINTENANCE: partial(maintenance.report_end, redis),
     }
-    # Any other name is treated as a game too, and its deadline is removed if it turns out to have none.
-    return defaultdict(lambda: advance_game, handlers)
+    # Any other name is treated like a round's, and its deadline is removed if it turns out to have none.
+    return defaultdict(lambda: advance_play, handlers)
 
 
-def _advance_game(redis: Redis, bot_turns: BotTurns, book: Book, name: str) -> None:
+def _advance_play(redis: Redis, bot_turns: BotTurns, book: Book, name: str) -> None:
     """Applies what is overdue in a solo round or at a table, and then schedules its next deadline."""
     snapshot = catch_up_and_load(Request(redis, Caller(book)), [name])
     host, round = host_named(snapshot, name)

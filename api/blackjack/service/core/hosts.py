@@ -14,6 +14,7 @@ from blackjack.engine.commands import CatchUp, ChangeSettings, Close, Command, O
 from blackjack.engine.draft import Context, GameTerms
 from blackjack.engine.money import Purse
 from blackjack.engine.round import Round, Seed
+from blackjack.engine.rules import Rules
 from blackjack.engine.step import Step, is_due
 from blackjack.engine.table import bots
 from blackjack.engine.table import step as table_game
@@ -250,6 +251,11 @@ def bots_bet_the_minimum(book: Book, table: Table) -> bool:
     return book.live and table.settings.bank == "players"
 
 
+def bots_can_be_beaten(book: Book, bank: str, rules: Rules) -> bool:
+    """True if people could outplay a bot for the operator's real money."""
+    return book.live and bank == "players" and bots.can_be_beaten(rules)
+
+
 def with_bots_bets_capped(snapshot: Snapshot, table: Table) -> Table:
     """Seating refuses a larger amount, but release 1.1.0 stored bots that have one."""
     if not bots_bet_the_minimum(snapshot.book, table):
@@ -265,8 +271,8 @@ def _with_bots(deadline: int | None, table: Table, round: Round | None) -> int |
 def _game_terms(snapshot: Snapshot, id: str) -> GameTerms:
     game = snapshot.game_in_use(id)
     rules = snapshot.rules_in_use(game.ruleset)
-    bars_bots = snapshot.book.live and game.bank == "players" and bots.can_be_beaten(rules)
-    return GameTerms(game.ruleset, rules, game.enabled, takes_bots=not bars_bots)
+    takes_bots = not (game.favours_bettors or bots_can_be_beaten(snapshot.book, game.bank, rules))
+    return GameTerms(game.ruleset, rules, game.enabled, takes_bots)
 
 
 def _context(commit: Commit, ruleset: str, currency: str, game: str | None) -> Context:

@@ -40,6 +40,7 @@ class Follower:
         "caller",
         "channel",
         "head",
+        "invite_code",
         "recheck",
         "seq",
         "table",
@@ -54,6 +55,8 @@ class Follower:
         self.table = table
         self.head = b""
         """The head of the table's document when last read. It changes whenever the table does."""
+        self.invite_code: str | None = None
+        """The code that the follower was last sent. An overflow table's changes though its head does not."""
         self.seq = seq
         """The number of the last event that the follower was sent."""
         self.recheck = False

@@ -96,12 +96,13 @@ def stream(
 
 
 def _next_update(request: Request, follower: Follower) -> Update | None:
-    shown = follower.head
+    shown = (follower.head, follower.invite_code)
     events, view = _read(request, follower)
     if follower.seq < view["seq"]:
         follower.wake()
         return Update(events, None)
-    return Update(events, view) if events or follower.head != shown else None
+    follower.invite_code = view["invite_code"]
+    return Update(events, view) if events or (follower.head, follower.invite_code) != shown else None
 
 
 def _read(request: Request, follower: Follower) -> tuple[list[View], View]:

@@ -13,12 +13,16 @@ from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.engine.round import Round
 from blackjack.engine.table.bot_moves import STAKING_ACTIONS, take_turn
 from blackjack.engine.table.bot_strategy import BASIC_STRATEGY, best_actions
-from blackjack.engine.table.bots import can_be_beaten
 from blackjack.engine.table.state import Table
 from blackjack.service.access.hourly import UNLIMITED, Allowance
 from blackjack.service.core.accounts import TEST_CURRENCY, TEST_GRANT, account_of, grant
 from blackjack.service.core.caller import Caller, Reply, Request
-from blackjack.service.core.hosts import TableHost, bots_bet_the_minimum, with_bots_bets_capped
+from blackjack.service.core.hosts import (
+    TableHost,
+    bots_bet_the_minimum,
+    bots_can_be_beaten,
+    with_bots_bets_capped,
+)
 from blackjack.service.core.presenting import readable_table, show_round
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.play.odds_processes.charts import Charts
@@ -96,10 +100,15 @@ def _check_table(snapshot: Snapshot, caller: Caller, table: Table) -> None:
     if caller.player and snapshot.purse(caller.player, table.settings.currency).suspended:
         raise suspended()
     rules = snapshot.rules_in_use(table.settings.ruleset)
-    if caller.book.live and table.settings.bank == "players" and can_be_beaten(rules):
+    if bots_can_be_beaten(caller.book, table.settings.bank, rules):
         detail = (
             "People could beat a bot at this table. In live mode one sits only where the house banks, "
             "or the rule set has neither banker_decides nor cut_card."
+        )
+        raise Refusal("action_not_allowed", detail)
+    if table.settings.game and snapshot.game_in_use(table.settings.game).favours_bettors:
+        detail = (
+            "A bet in this game favours the player, so people could beat a bot that banks. Change its rules."
         )
         raise Refusal("action_not_allowed", detail)
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from blackjack.engine.refusal import Flaw, invalid
 from blackjack.engine.rules import Rules
 from blackjack.engine.step import archived
+from blackjack.engine.table.bots import can_be_beaten
 from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
 from blackjack.service.core.attempts import Attempts
@@ -16,13 +17,14 @@ from blackjack.service.core.caller import Caller, Reply, Request
 from blackjack.service.core.presenting import actor_view
 from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.play.odds_processes import OddsProcesses
-from blackjack.service.play.player_edge import require_house_edge
+from blackjack.service.play.player_edge import bets_that_favour_the_player, require_house_edge
 from blackjack.service.play.rulesets import derive_rules, rules_view
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format.games import Game, own_ruleset_id, owner_of
 from blackjack.store.play.games import count_games, save_game
+from blackjack.store.saving import schedule_now
 from blackjack.store.snapshot import Snapshot
 
 MOST_GAMES = 1000
@@ -97,8 +99,8 @@ def create_game(request: Request, odds_processes: OddsProcesses, new: NewGame) -
             detail = f"There are {MOST_GAMES} games already, which is the most. Change one that is disabled."
             raise ServiceRefusal("too_many_games", detail)
         _require_unarchived(snapshot, game.base)
-        if _risks_the_house(snapshot, game) and not new.allow_player_edge:
-            require_house_edge(odds_processes, rules)
+        if snapshot.book.live:
+            game = _with_edge_checked(odds_processes, game, rules, new.allow_player_edge)
         _save(commit, "game.created", game, rules)
         return Effect(keys.game(new.id), 201)
 
@@ -120,11 +122,13 @@ def change_game(request: Request, odds_processes: OddsProcesses, id: str, change
         if before.version >= MOST_VERSIONS and not _is_same(replace(before, enabled=False), game):
             detail = f"This game has {MOST_VERSIONS} versions, and can only be disabled. Create another."
             raise ServiceRefusal("too_many_versions", detail)
-        has_new_rules = rules != snapshot.rules_in_use(before.ruleset)
-        if has_new_rules and _risks_the_house(snapshot, game) and not change.allow_player_edge:
-            require_house_edge(odds_processes, rules)
+        if snapshot.book.live and rules != snapshot.rules_in_use(before.ruleset):
+            game = _with_edge_checked(odds_processes, game, rules, change.allow_player_edge)
         game = replace(game, version=before.version + 1, updated_at=snapshot.now, updated_by=commit.actor)
         _save(commit, "game.updated", game, rules)
+        if game.ruleset != before.ruleset:
+            # The sweeper passes this on to the game's tables: see `table_changes.wake_tables_of_game`.
+            schedule_now(commit, [keys.game(id)])
         return Effect(keys.game(id))
 
     return _transact(request, [keys.game(id)], decide)
@@ -231,14 +235,21 @@ def _require_unarchived(snapshot: Snapshot, ruleset: str) -> None:
         raise archived()
 
 
-def _risks_the_house(snapshot: Snapshot, game: Game) -> bool:
-    return snapshot.book.live and game.bank == "house"
+def _with_edge_checked(odds_processes: OddsProcesses, game: Game, rules: Rules, allow_edge: bool) -> Game:
+    """Keeps a live game's new rules from costing the operator money, as the house or through a bot."""
+    if game.bank == "house":
+        if not allow_edge:
+            require_house_edge(odds_processes, rules)
+        return game
+    # Rules that take no bots anyway are spared the analysis.
+    favoured = not can_be_beaten(rules) and bets_that_favour_the_player(odds_processes, rules)
+    return replace(game, favours_bettors=bool(favoured))
 
 
 def _is_same(one: Game, other: Game) -> bool:
-    """Whether the two differ only in which version they are."""
-    stamps = {field: getattr(one, field) for field in ("version", "created_at", "updated_at", "updated_by")}
-    return replace(other, **stamps) == one
+    """Whether the two are alike in all that the operator chooses."""
+    derived = ("version", "created_at", "updated_at", "updated_by", "favours_bettors")
+    return replace(other, **{field: getattr(one, field) for field in derived}) == one
 
 
 def _save(commit: Commit, event: str, game: Game, rules: Rules) -> None:

@@ -33,6 +33,8 @@ class Game(Fact, frozen=True):
     created_at: int
     updated_at: int
     updated_by: Actor
+    favours_bettors: bool = False
+    """True for a live game that players bank, if any of its bets would beat a bot that holds the bank."""
 
 
 class GameCount(Fact, frozen=True):

@@ -1,6 +1,6 @@
 """The queue of deadlines that every worker sweeps, and the record of outages, during which clocks stop."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -71,6 +71,13 @@ def last_outage(snapshot: Snapshot) -> Outage | None:
 
 def postpone(redis: Redis, book: Book, name: str, delay_ms: int) -> None:
     redis.call("ZADD", book.key(keys.DEADLINES), "XX", "INCR", delay_ms, name)
+
+
+def bring_forward(redis: Redis, book: Book, times: Mapping[str, int]) -> None:
+    """Gives each name this deadline, unless it has an earlier one."""
+    pairs = [part for name, time in times.items() for part in (time, name)]
+    redis.call("ZADD", book.key(keys.DEADLINES), "LT", *pairs)
+    redis.call("PUBLISH", book.key(keys.DEADLINES), 0)
 
 
 def _pulse_keys(redis: Redis, node: Node) -> list[str]:
