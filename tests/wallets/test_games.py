@@ -1,10 +1,11 @@
-"""A game that changes while an external wallet is being debited."""
+"""Games that change, and play that is paused, where stakes come from an external wallet."""
 
 import pytest
 
 from tests.games.lobby import change, create
 from tests.support.redis_process import wait_until
-from tests.wallets.gems import GEMS, START, held
+from tests.support.wallet import hang_up
+from tests.wallets.gems import GEMS, START, held, seat
 
 
 @pytest.mark.parametrize(
@@ -28,3 +29,13 @@ def test_a_round_that_opens_under_newer_rules_is_debited_under_them(operator, an
     assert answer.result().ok(201)["ruleset"] == ruleset
     wait_until(lambda: len(wallet.in_effect("debit")) == 1, "one debit to stand")
     assert wallet.in_effect("debit")[0]["ruleset"] == ruleset
+
+
+def test_a_pause_is_reported_though_the_wallet_is_down(operator, ann, wallet):
+    table = seat(operator, "ann", "bob")
+    operator.post("maintenance", message="Moving the wallet").ok()
+    wallet.always("balance", hang_up)
+    asked = len(wallet.bodies("balance"))
+    for where in ({"table": table["id"]}, {"currency": GEMS}):
+        assert ann.post("rounds", amount=1000, **where).refused("paused")["message"] == "Moving the wallet"
+    assert (len(wallet.bodies("balance")), wallet.bodies("debit")) == (asked, [])

@@ -37,6 +37,7 @@ _REFUSED_WHOEVER_BANKS = (
     "player_suspended",
     "ruleset_archived",
     "game_disabled",
+    "paused",
     "seed_changed",
     "rate_limited",
 )
