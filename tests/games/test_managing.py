@@ -94,6 +94,7 @@ def test_a_game_can_be_sent_back_as_it_was_read(operator, rules):
         ({"id": "other"}, "/id"),
         ({"base": "friends"}, "/base"),
         ({"name": " "}, "/name"),
+        ({"name": "\u200b"}, "/name"),
         ({"ruleset": "nowhere"}, "/ruleset"),
         ({"rules": {"max_bet": 50}}, "/rules/max_bet"),
         ({"rules": {"deck": 2}}, "/rules/deck"),

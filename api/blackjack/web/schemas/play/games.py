@@ -4,6 +4,7 @@ from typing import Any
 
 from marshmallow import ValidationError, fields
 
+from blackjack.service.core.plain_text import plain_text
 from blackjack.web.schemas.actor import Actor
 from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Choice, Flag, Metadata, Name, QueryFlag, Text, Whole
@@ -27,7 +28,7 @@ class GameRequest(Input):
     )
 
     def check(self, given: dict[str, Any]) -> None:
-        if "name" in given and not given["name"].strip():
+        if "name" in given and not plain_text(given["name"]):
             raise ValidationError("Give a name with at least one visible character.", "name")
 
 
