@@ -1,7 +1,7 @@
 """The path of every request: read, decide, secure the funds and commit, trying again after a conflict."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
@@ -41,6 +41,13 @@ class Effect(Struct, frozen=True):
     @property
     def id(self) -> str:
         return keys.parse(self.resource)[1]
+
+
+class Unread(Exception):
+    """Raised by a decision that needs documents which are missing from its snapshot, or stale in it."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = [*names]
 
 
 def catch_up_and_load(request: Request, names: Sequence[str]) -> Snapshot:
@@ -125,6 +132,22 @@ def transact(
     finally:
         funding.release()
     return Reply(present(snapshot, effect), effect.status)
+
+
+def transact_reading_more(
+    request: Request,
+    names: Sequence[str],
+    decide: Callable[[Commit], Effect],
+    present: Callable[[Snapshot, Effect], View],
+) -> Reply:
+    """Like `transact`, but starts again if `decide` raises `Unread`, and reads that one's names as well."""
+    wanted, attempts = names, iter(Attempts())
+    while True:
+        next(attempts)
+        try:
+            return transact(request, wanted, decide, present)
+        except Unread as unread:
+            wanted = [*names, *unread.names]
 
 
 def _decide(

@@ -19,7 +19,7 @@ from blackjack.engine.rules import BUILT_IN
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.games import Game
-from blackjack.store.format.ids import time_prefix
+from blackjack.store.format.ids import id_in
 from blackjack.store.format.records import Account, Protections, Ruleset, Suspension
 
 Columns = dict[str, Any]
@@ -94,7 +94,7 @@ KINDS = {
         keys.ruleset,
         _ruleset_columns,
         keys.RULESETS,
-        id_of=lambda member: member[len(time_prefix(0)) :],
+        id_of=id_in,
         unindexed=tuple(BUILT_IN),
     ),
     "game-ruleset": Kind(schema.rulesets.c.id, Ruleset, keys.ruleset, _ruleset_columns, keys.GAME_RULESETS),

@@ -12,8 +12,6 @@ from blackjack.store.format.games import Game
 from blackjack.store.history import indexes
 from blackjack.store.snapshot import Snapshot
 
-_TIME_LENGTH = len(ids.time_prefix(0))
-
 
 def list_games(
     request: Request,
@@ -33,13 +31,13 @@ def list_games(
         return [member for member in own if below is None or member < below][:count]
 
     def show(snapshot: Snapshot, member: str) -> View | None:
-        game = snapshot.game(member[_TIME_LENGTH:])
+        game = snapshot.game(ids.id_in(member))
         if game is None or enabled not in (None, game.enabled) or currency not in (None, game.currency):
             return None
         is_shown = caller.player is None or (game.enabled and caller.may_play(game))
         return show_game(snapshot, caller, game) if is_shown else None
 
-    listing = Listing("games", members, lambda member: keys.game(member[_TIME_LENGTH:]), show)
+    listing = Listing("games", members, lambda member: keys.game(ids.id_in(member)), show)
     return page(request, listing, limit, cursor)
 
 

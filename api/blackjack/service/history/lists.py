@@ -284,7 +284,6 @@ def list_tables(request: Request, wanted: TableFilter) -> Reply:
     return page(request, listing, wanted.limit, wanted.cursor)
 
 
-_TIME_LENGTH = len(ids.time_prefix(0))
 # Built-in rule sets come last, as if created at the beginning of time.
 _BUILT_IN_MEMBERS = [ids.time_prefix(len(BUILT_IN) - order) + id for order, id in enumerate(BUILT_IN)]
 
@@ -297,10 +296,10 @@ def list_rulesets(request: Request, limit: int = DEFAULT_LIMIT, cursor: str | No
         return [*own, *(member for member in _BUILT_IN_MEMBERS if below is None or member < below)][:count]
 
     def show(snapshot: Snapshot, member: str) -> View | None:
-        id = member[_TIME_LENGTH:]
+        id = ids.id_in(member)
         own = snapshot.get(keys.ruleset(id), Ruleset)
         overridden = member in _BUILT_IN_MEMBERS and own is not None and own.rules is not None
         return show_ruleset(snapshot, id) if caller.may_use(id) and not overridden else None
 
-    listing = Listing("rulesets", members, lambda member: keys.ruleset(member[_TIME_LENGTH:]), show)
+    listing = Listing("rulesets", members, lambda member: keys.ruleset(ids.id_in(member)), show)
     return page(request, listing, limit, cursor)

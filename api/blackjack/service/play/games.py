@@ -1,6 +1,5 @@
 """Creates, changes and reads games. `game_choice.py` finds the one that a round or a table is for."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -12,14 +11,13 @@ from blackjack.engine.step import archived
 from blackjack.engine.table.bots import can_be_beaten
 from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
-from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Caller, Reply, Request
 from blackjack.service.core.presenting import actor_view
 from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.play.odds_processes import OddsProcesses
 from blackjack.service.play.player_edge import bets_that_favour_the_player, require_house_edge
 from blackjack.service.play.rulesets import derive_rules, rules_view
-from blackjack.service.transaction import Effect, catch_up_and_load, transact
+from blackjack.service.transaction import Effect, Unread, catch_up_and_load, transact_reading_more
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format.games import Game, own_ruleset_id, owner_of
@@ -63,13 +61,6 @@ class GameChange(NamedTuple):
     base: str | None = None
 
 
-class _Unread(Exception):
-    """The decision needs a rule set that the request has not read."""
-
-    def __init__(self, ruleset: str) -> None:
-        self.name = keys.ruleset(ruleset)
-
-
 def create_game(request: Request, odds_processes: OddsProcesses, new: NewGame) -> Reply:
     def decide(commit: Commit) -> Effect:
         snapshot = commit.snapshot
@@ -104,7 +95,8 @@ def create_game(request: Request, odds_processes: OddsProcesses, new: NewGame) -
         _save(commit, "game.created", game, rules)
         return Effect(keys.game(new.id), 201)
 
-    return _transact(request, [keys.game(new.id), keys.ruleset(new.ruleset), keys.GAME_COUNT], decide)
+    names = [keys.game(new.id), keys.ruleset(new.ruleset), keys.GAME_COUNT]
+    return transact_reading_more(request, names, decide, partial(_present, request.caller))
 
 
 def change_game(request: Request, odds_processes: OddsProcesses, id: str, change: GameChange) -> Reply:
@@ -131,7 +123,7 @@ def change_game(request: Request, odds_processes: OddsProcesses, id: str, change
             schedule_now(commit, [keys.game(id)])
         return Effect(keys.game(id))
 
-    return _transact(request, [keys.game(id)], decide)
+    return transact_reading_more(request, [keys.game(id)], decide, partial(_present, request.caller))
 
 
 def get_game(request: Request, id: str) -> Reply:
@@ -227,7 +219,8 @@ def _named_rules(snapshot: Snapshot, ruleset: str, own_to: str | None = None) ->
 
 def _require_read(snapshot: Snapshot, ruleset: str) -> None:
     if keys.ruleset(ruleset) not in snapshot.stored:
-        raise _Unread(ruleset)
+        others = (name for name in snapshot.stored if keys.parse(name)[0] == "ruleset")
+        raise Unread([*others, keys.ruleset(ruleset)])
 
 
 def _require_unarchived(snapshot: Snapshot, ruleset: str) -> None:
@@ -255,17 +248,6 @@ def _is_same(one: Game, other: Game) -> bool:
 def _save(commit: Commit, event: str, game: Game, rules: Rules) -> None:
     save_game(commit, game, rules)
     commit.add_feed_event(event, _operator_view(game, rules, commit.snapshot.book.live))
-
-
-def _transact(request: Request, names: list[str], decide: Callable[[Commit], Effect]) -> Reply:
-    """Reads again whenever the decision comes to another rule set, whose id depends on what was read."""
-    attempts = iter(Attempts())
-    while True:
-        next(attempts)
-        try:
-            return transact(request, names, decide, partial(_present, request.caller))
-        except _Unread as unread:
-            names = [*names, unread.name]
 
 
 def _present(caller: Caller, snapshot: Snapshot, effect: Effect) -> View:

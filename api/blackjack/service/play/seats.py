@@ -12,14 +12,13 @@ from blackjack.engine.step import archived
 from blackjack.engine.table.state import Table
 from blackjack.service.access.hourly import UNLIMITED, Allowance
 from blackjack.service.core.accounts import account_of
-from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.hosts import TableHost
 from blackjack.service.core.invitations import let_in, shut_out
 from blackjack.service.core.presenting import readable_table
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.play.tables import check_join, new_table, present_table
-from blackjack.service.transaction import Effect, transact
+from blackjack.service.transaction import Effect, Unread, transact_reading_more
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.history import inspection
@@ -30,13 +29,6 @@ from blackjack.store.snapshot import Snapshot
 MOST_OVERFLOW_TABLES = 10_000
 MOST_BANS = 100
 """The most tables that one player can be banned from. The bans are stored in the player's account."""
-
-
-class _Unread(Exception):
-    """The request must read again: it needs tables of the group that are missing or stale in its snapshot."""
-
-    def __init__(self, *tables: str) -> None:
-        self.names = [*map(keys.table, tables)]
 
 
 def join(request: Request, id: str, command: Join, allowance: Allowance = UNLIMITED) -> Reply:
@@ -127,19 +119,13 @@ def table_of(request: Request, snapshot: Snapshot, named: Table, player: str) ->
 
 
 def _transact(request: Request, names: Sequence[str], decide: Callable[[Commit], Effect]) -> Reply:
-    wanted, attempts = [*names], iter(Attempts())
-    while True:
-        next(attempts)
-        try:
-            return transact(request, wanted, decide, partial(present_table, request.caller))
-        except _Unread as unread:
-            wanted = [*names, *unread.names]
+    return transact_reading_more(request, names, decide, partial(present_table, request.caller))
 
 
 def _with_seat_of(snapshot: Snapshot, id: str, player: str) -> Table:
     table = snapshot.table(id)
     if table is None or table.seat(player) is None:
-        raise _Unread(id)
+        raise Unread([keys.table(id)])
     return table
 
 
@@ -161,7 +147,7 @@ def _choose_table(request: Request, commit: Commit, named: Table) -> Table:
 
     for tried, id in enumerate(survey.with_room, 1):
         if keys.table(id) not in snapshot.stored:
-            raise _Unread(*survey.with_room[:tried])
+            raise Unread(map(keys.table, survey.with_room[:tried]))
         if (overflow_table := snapshot.table(id)) and rank(overflow_table) < table_groups.FULL:
             return min(named, overflow_table, key=rank)
     return (

@@ -24,6 +24,11 @@ def member(id: str) -> str:
     return id[4:]
 
 
+def id_in(member: str) -> str:
+    """The id of a game or a rule set, from its member of an index, which has the time of creation first."""
+    return member[len(time_prefix(0)) :]
+
+
 def milliseconds_of(member: str) -> int:
     """When the round or table was created."""
     return int(member[: len(time_prefix(0))], 16) // 1000

@@ -21,7 +21,6 @@ from blackjack.store.format.records import Ruleset
 from blackjack.store.history import inspection
 from blackjack.store.outbox import entries as outbox
 
-_TIME_LENGTH = len(ids.time_prefix(0))
 _UNCOPIED_AT_ONCE = 10_000
 """Documents with no copy are collected, because looking for any number of them reads the whole outbox."""
 
@@ -35,7 +34,7 @@ class _Document(NamedTuple):
 def check_games(scope: Scope) -> Iterator[Finding]:
     uncopied: list[_Document] = []
     for members in inspection.index_pages(scope.redis, scope.book, keys.GAMES):
-        names = [keys.game(member[_TIME_LENGTH:]) for member in members]
+        names = [keys.game(ids.id_in(member)) for member in members]
         found = inspection.readable(scope.redis, scope.book, names, Game)
         yield from _missing(scope, [name for name in names if name not in found])
         for game, _ in found.values():
