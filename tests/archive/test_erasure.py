@@ -194,7 +194,8 @@ def test_every_key_that_is_named_after_a_player_is_known():
         for _, name_of in getmembers(keys, isfunction)
         if [*signature(name_of).parameters] == ["player"] and name_of is not keys.named_after
     }
-    assert set(keys.named_after(ID)) == named
+    in_outbox_or_deadlines = {keys.protections(ID), keys.ejection(ID)}
+    assert set(keys.named_after(ID)) == named - in_outbox_or_deadlines
 
 
 def test_their_hourly_counts_do_not_outlast_them(studio, book, operator, player):

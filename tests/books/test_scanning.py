@@ -22,6 +22,9 @@ class Archived:
 
     knows = holds
 
+    def copies(self, kind, ids):
+        return {}
+
 
 def test_a_step_that_is_archived_during_the_scan_hides_no_older_one(operator, ann, bob, redis, book):
     tables = {keys.table(id): id for id in (operator.post("tables").ok()["id"] for _ in range(2))}

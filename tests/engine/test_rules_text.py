@@ -9,7 +9,7 @@ from blackjack.engine.rule_checks import rule_flaws
 from blackjack.engine.rules import CLASSIC, FRIENDS
 from blackjack.engine.views.rules_text import dealer_rule, rules_text
 from tests.engine.notation import USUAL_PAYS, deal, house_rules, sit, solo
-from tests.engine.random_rules import CHOICES, random_rules
+from tests.engine.random_rules import CHOICES, RAKES, random_rules
 
 RULE_SETS = [CLASSIC, FRIENDS, *(random_rules(Random(seed)) for seed in range(60))]
 
@@ -109,6 +109,7 @@ def test_split_aces_are_not_said_to_double_where_only_hard_totals_may():
 OTHER_VALUES = {
     **CHOICES,
     "side_bets": ({}, {"pair": {"pair": 10}}, {"pair": {"pair": 11}}, {"perfect_pairs": {"mixed": 11}}),
+    "rake": RAKES,
     "min_bet": (300, 600),
     "max_bet": (3000, 6000),
     "bet_step": (60, 300),

@@ -42,7 +42,7 @@ def body(schema, contract, data):
     contract.validate(given)
     assert validated(schema, parse_json(encode_json(given))) == taken
     msgspec.msgpack.encode(taken)
-    assert b"\0" not in (as_json(taken) or "").encode()
+    assert b"\0" not in (as_json(msgspec.to_builtins(taken)) or "").encode()
 
 
 def query(schema, data):

@@ -27,7 +27,7 @@ KEY, TOKEN = "sk_test_" + "5e" * 24, f"pt_{BOOK.id}_{NOW + 1000:x}_{'5e' * 20}"
 POSITION = ids.member(ids.new_round_id(NOW * 1000))
 ANN, BOB, OPERATOR = (Request(None, Caller(BOOK, player)) for player in ("ann", "bob", None))
 
-_REGISTRY = {api_keys._digest(KEY): codec.pack_document(ApiKey("key_1", "acme", False, KEY[-4:], NOW))}
+_REGISTRY = {api_keys.digest_of(KEY): codec.pack_document(ApiKey("key_1", "acme", False, KEY[-4:], NOW))}
 _REDIS = SimpleNamespace(call=lambda *command: _REGISTRY.get(command[-1]), primary_of=lambda _: None)
 _SNAPSHOT = SimpleNamespace(
     now=NOW,

@@ -34,6 +34,7 @@ NEW_VALUES = {
 # `table.updated` comes only once the operator has changed a table, or its game.
 NEW_EVENTS = {"table.updated", "webhook.test", "round.damaged", "transfer.damaged"}
 NEW_EVENTS |= {"table.invite_replaced", "maintenance.started", "maintenance.ended", "adjustment.created"}
+NEW_EVENTS |= {"game.created", "game.updated"}
 _PROSE = {"description", "summary", "example", "examples"}
 _NOT_FOR_CLIENTS = {"security"}
 _CEILINGS = {"maximum", "maxLength", "maxItems", "maxProperties"}

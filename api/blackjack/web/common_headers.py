@@ -12,7 +12,10 @@ from blackjack.web.runtime import Service
 SERVED = "blackjack.served"
 """Where the WSGI environment keeps the request's log line, for the layers within to fill in."""
 
-_EXPOSED = ("Access-Control-Expose-Headers", "Request-Id, Idempotent-Replayed, Retry-After, Ledger-Rewinds")
+_EXPOSED = (
+    "Access-Control-Expose-Headers",
+    "Request-Id, Idempotent-Replayed, Retry-After, Ledger-Rewinds, Next-Cursor",
+)
 _PREFLIGHT = [
     ("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE"),
     (

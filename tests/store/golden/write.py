@@ -31,6 +31,7 @@ from blackjack.store.registry.api_keys import ApiKeys
 from blackjack.store.saving import tally
 from blackjack.store.snapshot import load
 from tests.books.play import deal_at, leave_open, play, seat
+from tests.console.staff import signed_in
 from tests.store.golden import raw_book
 from tests.store.golden.samples import FOLDER, meaning, records_in, steady, unpack
 from tests.store.golden.write_site import files_of_a_site
@@ -54,6 +55,7 @@ TYPES = {
     "transfer": records.TransferRecord,
     "adjustment": records.Adjustment,
     "token": records.Token,
+    "console-session": records.ConsoleAccess,
     "outside-currencies": records.ExternalCurrencies,
     "outside-wallet": records.ExternalWallet,
     "wallet-call": records.WalletCall,
@@ -80,6 +82,9 @@ def play_a_day(operator, redis, book):
     ann.play_out(ann.act(split, "split").ok())
 
     attach(redis, book, "golden")
+    signed_in(operator, name="Dana", scopes=["read"])
+    operator.post("console/links").ok()
+    operator.post("rulesets", id="raked", rules={"rake": {"basis_points": 333, "cap": 60}}).ok()
     operator.post("rulesets", id="vegas", rules={"blackjack_pays": [6, 5], "surrender": "late"}).ok()
     order = {"reference": "order-1", "player": "ann", "direction": "in", "amount": 5000}
     operator.post("transfers", **order, metadata={"shop": "café"}).ok()

@@ -4,6 +4,6 @@
 local webhooks, attempts = KEYS[1], KEYS[2]
 local head_as_read, attempt, most = ARGV[1], ARGV[2], ARGV[3]
 if redis.call('GETRANGE', webhooks, 0, #head_as_read - 1) ~= head_as_read then return 0 end
-redis.call('RPUSH', attempts, attempt)
-redis.call('LTRIM', attempts, -tonumber(most), -1)
+write('RPUSH', attempts, attempt)
+write('LTRIM', attempts, -tonumber(most), -1)
 return 1
