@@ -116,9 +116,9 @@ def run_form(
     return render_template(template, form=form, asks_first=bool(confirm), **words, **context), status
 
 
-def done(message: str, url: str) -> ResponseReturnValue:
-    """Goes on to another page, which says what was done."""
-    flash(message)
+def done(message: str, url: str, style: str = "success") -> ResponseReturnValue:
+    """Goes on to another page, which says what was done. `style` is that of one of Bootstrap's alerts."""
+    flash(message, style)
     return redirect(url, 303)
 
 
