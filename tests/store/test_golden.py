@@ -26,7 +26,7 @@ NEVER_SAMPLED = {
     *("feed", "revocations", "erasure", "webhook", "secret-seed"),
     *("game-ruleset", "protections", "ejection"),
     # What expires within minutes, and may be lost.
-    *("archive-lease", "trim-lease", "webhook-lease", "claim", "request-debt", "probe"),
+    *("archive-lease", "trim-lease", "webhook-lease", "claim", "request-debt", "probe", "console-link"),
 }
 
 

@@ -83,7 +83,6 @@ def play_a_day(operator, redis, book):
 
     attach(redis, book, "golden")
     signed_in(operator, name="Dana", scopes=["read"])
-    operator.post("console/links").ok()
     operator.post("rulesets", id="raked", rules={"rake": {"basis_points": 333, "cap": 60}}).ok()
     operator.post("rulesets", id="vegas", rules={"blackjack_pays": [6, 5], "surrender": "late"}).ok()
     order = {"reference": "order-1", "player": "ann", "direction": "in", "amount": 5000}
