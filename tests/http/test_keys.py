@@ -78,7 +78,6 @@ def test_a_key_neither_grants_nor_revokes_more_than_it_has(operator):
     _, admin = make(operator, "keys", "read", "manage", expires_at="2999-01-01")
     before = listed(operator).keys()
     assert "money" in admin.post("keys", scopes=["read", "money"]).refused("forbidden")["detail"]
-    admin.post("keys", scopes=["support"]).refused("forbidden")
     for id in (root, cashier["id"]):
         admin.delete(f"keys/{id}").refused("forbidden")
     assert listed(operator).keys() == before
@@ -86,6 +85,21 @@ def test_a_key_neither_grants_nor_revokes_more_than_it_has(operator):
 
     admin.delete(f"keys/{reader['id']}").ok()
     make(operator, *ALL)[1].delete(f"keys/{root}").ok()
+
+
+def test_manage_can_grant_and_revoke_support_and_not_the_other_way_round(operator):
+    manager, admin = make(operator, "keys", "manage")
+    made, lead = make(admin, "keys", "support")
+    assert (manager["scopes"], made["scopes"]) == (["manage", "keys"], ["support", "keys"])
+    lead.post("keys", scopes=["manage"]).refused("forbidden")
+    lead.delete(f"keys/{manager['id']}").refused("forbidden")
+    admin.delete(f"keys/{made['id']}").ok()
+
+
+@pytest.mark.parametrize("name", ["Dana O'Brien (support)", "सीता", "dana+night@acme.example"])
+def test_a_key_can_have_anyones_name(operator, name):
+    made, _ = make(operator, "read", name=name)
+    assert listed(operator)[made["id"]]["name"] == name
 
 
 def test_a_new_key_expires_no_later_than_its_maker(operator):
@@ -101,7 +115,6 @@ def test_a_remembered_key_is_refused_from_the_moment_that_it_expires(redis, oper
     credentials, started, passed = Credentials(redis), time.monotonic(), 0
     monkeypatch.setattr(credentials_module, "time", SimpleNamespace(monotonic=lambda: started + passed))
     monkeypatch.setattr(ApiKeys, "_now", lambda _: ms(made["expires_at"]) - 1000 + passed * 1000)
-    # An open stream ends at a credential's `expires_at`.
     assert credentials.check(made["secret"]).expires_at == started + 1
     passed = 1
     with pytest.raises(ServiceRefusal, match="expired"):
@@ -128,6 +141,8 @@ def test_a_key_that_revokes_itself_makes_no_successor_and_leaves_what_it_made(op
         ({"name": ""}, "/name"),
         ({"name": "two\nlines"}, "/name"),
         ({"name": "x" * 65}, "/name"),
+        ({"name": " "}, "/name"),
+        ({"name": "Dana\u202e"}, "/name"),
         ({"expires_at": "1970-01-01"}, "/expires_at"),
         ({"expires_at": "soon"}, "/expires_at"),
         ({"operator": "rival"}, "/operator"),

@@ -1,11 +1,15 @@
 """How a stream outlives faults, and how it ends."""
 
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from itertools import count
 
 import pytest
 
+from blackjack.engine.views.times import rfc3339
 from blackjack.store import keys
 from blackjack.store.registry.api_keys import ApiKeys
 from tests.support.redis_process import wait_until
@@ -91,6 +95,27 @@ def test_a_stream_ends_with_its_token(operator):
     with Stream(dan, table) as stream:
         stream.read_to_end()
     dan.get(f"tables/{table['id']}/stream").refused("token_expired")
+
+
+def test_a_stream_ends_with_its_key(operator):
+    table, lives_ms = set_table(operator), (1000 * 2**tries for tries in count())
+
+    def open_in_time():
+        """A slow machine needs a key that lasts longer."""
+        expires_at = int(time.time() * 1000) + next(lives_ms)
+        made = operator.post("keys", scopes=["read"], expires_at=rfc3339(expires_at))
+        if made.status != 201:
+            return None
+        holder = replace(operator, secret=made.ok()["secret"])
+        with suppress(AssertionError):
+            return holder, expires_at, Stream(holder, table)
+
+    holder, expires_at, stream = wait_until(open_in_time, "a stream to open before its key expires")
+    with stream:
+        assert stream.table() == table
+        stream.read_to_end()
+    assert time.time() * 1000 > expires_at - 500
+    wait_until(lambda: holder.get(f"tables/{table['id']}").status == 401, "the key to be refused")
 
 
 def test_revoking_a_players_tokens_ends_their_streams_alone(pair, operator, ann):

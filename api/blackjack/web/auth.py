@@ -3,7 +3,7 @@
 from typing import Any, Literal, TypeAlias, get_args
 
 from blackjack.service.access.credentials import Credentials
-from blackjack.service.core.caller import Caller
+from blackjack.service.core.caller import Caller, scopes_that_include
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.store.format.records import Scope
 from blackjack.web.problems import HttpRefusal
@@ -34,9 +34,7 @@ def identify(credentials: Credentials, environ: dict[str, Any]) -> Caller:
 
 def scopes_that_allow(scope: NeededScope) -> tuple[Scope, ...]:
     """The scopes of which a key needs one, on a route that names this one."""
-    if scope == "any":
-        return get_args(Scope)
-    return (scope, "manage") if scope == "support" else (scope,)
+    return get_args(Scope) if scope == "any" else scopes_that_include(scope)
 
 
 def authorise(caller: Caller, audience: Audience, scope: NeededScope) -> None:

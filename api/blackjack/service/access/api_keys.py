@@ -12,7 +12,7 @@ from blackjack.engine.refusal import Flaw, invalid
 from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
 from blackjack.service.core.attempts import Attempts
-from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.caller import Reply, Request, scopes_that_include
 from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.transaction import Effect, transact
 from blackjack.store import keys
@@ -143,7 +143,7 @@ def _keys_of(request: Request, registry: Registry) -> dict[str, ApiKey]:
 
 
 def require_scopes(own: ApiKey, scopes: Iterable[Scope], verb: str) -> None:
-    if lacking := in_order([scope for scope in scopes if not own.may(scope)]):
+    if lacking := in_order([scope for scope in scopes if not any(map(own.may, scopes_that_include(scope)))]):
         detail = f"This key cannot {verb} a scope that it lacks: {', '.join(lacking)}. Use a key that can."
         raise ServiceRefusal("forbidden", detail)
 

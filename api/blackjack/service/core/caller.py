@@ -118,6 +118,11 @@ class Caller(Struct, frozen=True):
         return None
 
 
+def scopes_that_include(scope: Scope) -> tuple[Scope, ...]:
+    """The scopes of which any one lets a key do all that this one does."""
+    return (scope, "manage") if scope == "support" else (scope,)
+
+
 def _not_allowed(token: Token, game: Playable) -> str | None:
     """Names the part of the game that the token does not allow, if there is one."""
     id = game.id if isinstance(game, Game) else game.game

@@ -19,8 +19,9 @@ from blackjack.store.lua import script
 from blackjack.store.registry.books import open_book
 
 LONGEST_NAME = 64
-NAME = re.compile(rf"[^\W_][\w .@-]{{0,{LONGEST_NAME - 1}}}(?<! )")
-NAME_FORM = f"1 to {LONGEST_NAME} letters, digits, spaces and . _ @ -"
+KEY_NAME_FORM = f"1 to {LONGEST_NAME} printable characters, with no space at either end"
+_OPERATOR_NAME = re.compile(rf"[^\W_][\w .@-]{{0,{LONGEST_NAME - 1}}}(?<! )")
+_OPERATOR_NAME_FORM = f"1 to {LONGEST_NAME} letters, digits, spaces and . _ @ -"
 
 # Writes are scripts so that they can wait for replicas: a failover must not bring a revoked key back.
 _SET = Script("#!lua flags=allow-oom\nreturn redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])")
@@ -59,10 +60,10 @@ class ApiKeys:
 
         With no scopes, it has them all.
         """
-        if not NAME.fullmatch(operator):
-            raise ValueError(f"An operator's name is {NAME_FORM}, such as acme.")
-        if name is not None and not NAME.fullmatch(name):
-            raise ValueError(f"A key's name is {NAME_FORM}, such as support.")
+        if not _OPERATOR_NAME.fullmatch(operator):
+            raise ValueError(f"An operator's name is {_OPERATOR_NAME_FORM}, such as acme.")
+        if name is not None and not is_key_name(name):
+            raise ValueError(f"A key's name is {KEY_NAME_FORM}, such as support.")
         now = self._now()
         if expires_at is not None and expires_at <= now:
             raise ValueError("A key's expiry must be in the future.")
@@ -149,6 +150,10 @@ class ApiKeys:
 
     def list(self) -> list[ApiKey]:
         return sorted(self.read().by_digest.values(), key=lambda key: key.created_at)
+
+
+def is_key_name(name: str) -> bool:
+    return 0 < len(name) <= LONGEST_NAME and name.isprintable() and name == name.strip()
 
 
 def secret_from(live: bool, random: bytes) -> str:

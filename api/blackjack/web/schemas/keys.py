@@ -5,7 +5,7 @@ from typing import Any, get_args
 from marshmallow import ValidationError
 
 from blackjack.store.format.records import Scope
-from blackjack.store.registry.api_keys import LONGEST_NAME, NAME, NAME_FORM
+from blackjack.store.registry.api_keys import KEY_NAME_FORM, LONGEST_NAME, is_key_name
 from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Choice, DisplayName, Moment, Several, Text
 from blackjack.web.schemas.paging import Page
@@ -13,7 +13,7 @@ from blackjack.web.schemas.shown import choice, flag, many, moment, text
 
 
 class CreateKeyRequest(Input):
-    name = Text(LONGEST_NAME, f"Who or what holds the key, for the feed's `key_name`: {NAME_FORM}.")
+    name = Text(LONGEST_NAME, f"Who or what holds the key, for the feed's `key_name`: {KEY_NAME_FORM}.")
     scopes = Several(
         Choice(get_args(Scope)), 1, 20, "What it may do. Your own key must have each of them.", required=True
     )
@@ -22,8 +22,8 @@ class CreateKeyRequest(Input):
     )
 
     def check(self, given: dict[str, Any]) -> None:
-        if "name" in given and not NAME.fullmatch(given["name"]):
-            raise ValidationError(f"Use {NAME_FORM}, starting with a letter or a digit.", "name")
+        if "name" in given and not is_key_name(given["name"]):
+            raise ValidationError(f"Use {KEY_NAME_FORM}.", "name")
 
 
 class Key(Output):
