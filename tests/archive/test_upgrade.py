@@ -7,7 +7,9 @@ from dataclasses import replace
 import pytest
 
 from blackjack.archive.database import Database
+from blackjack.archive.ranking import refreshing
 from blackjack.engine.proof.check import prove
+from blackjack.service.archiver.ranker import Ranker
 from blackjack.service.audit import audit
 from tests.archive.history import names_in_redis, pages
 from tests.archive.site import Site
@@ -98,6 +100,29 @@ def test_its_reports_agree_with_its_ledger(upgraded):
     assert revenue
     held = {row["currency"]: row["held"] for row in transfers}
     assert sum(held.values()) == gained(ledger, "player:", "round:") > 0
+
+
+def test_its_protected_players_are_found_and_left_off_the_leaderboards(upgraded, monkeypatch):
+    site, _ = upgraded
+    operator = site.operator
+    site.archive()
+    by_status = {
+        status: {each["id"] for each in pages(operator, "players", limit=50, status=status)}
+        for status in ("active", "suspended", "excluded")
+    }
+    kept_out = {each["id"] for each in pages(operator, "players", limit=50) if each["suspension"]}
+    assert by_status["suspended"] | by_status["excluded"] == kept_out
+    added_up = operator.get("leaderboard", **GOLD).ok()["data"]
+    assert added_up
+    assert {entry["player"] for entry in added_up} <= by_status["active"]
+
+    monkeypatch.setattr(refreshing, "LEAST_PLAYERS", 1)
+    ranker = Ranker(site.stores)
+    while ranker.work():
+        pass
+    assert site.count("standings")
+    assert operator.get("leaderboard", **GOLD).ok()["data"] == added_up
+    assert faults(site) == []
 
 
 def open_in_redis(site):

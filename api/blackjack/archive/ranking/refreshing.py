@@ -118,12 +118,11 @@ def _build(connection: sa.Connection, book: str, after: int, now: int) -> None:
 def _refresh(connection: sa.Connection, book: str, numbers: Collection[int], now: int) -> None:
     """Works out these players' standings from their totals and protections as they are now."""
     queue.remove(connection, numbers)
-    query = sa.select(players.c.number, players.c.id, hidden_until()).select_from(with_protections(players))
-    found = connection.execute(query.where(players.c.number.in_(numbers))).all()
+    found = visibility(connection, numbers)
     # No request marks the end of a suspension, so the player is queued for that time.
     queue.add(connection, book, {number: until for number, _, until in found if now < until < FOREVER})
     ids = {number: id for number, id, until in found if until <= now}
-    scores = _scores(connection, ids, now - KEPT_AFTER_END_MS)
+    scores = scores_of(connection, ids, now - KEPT_AFTER_END_MS)
     board_numbers = _board_numbers(connection, book, {board for _, board in scores})
     wanted = [
         Standing(player, board_numbers[board], ids[player], *score.sort_keys)
@@ -132,7 +131,13 @@ def _refresh(connection: sa.Connection, book: str, numbers: Collection[int], now
     saving.replace(connection, numbers, wanted)
 
 
-def _scores(connection: sa.Connection, numbers: Collection[int], at: int) -> dict[tuple[int, Board], Score]:
+def visibility(connection: sa.Connection, numbers: Collection[int]) -> list[tuple[int, str, int]]:
+    """Each player's number and id, and the time until which they are left off the boards."""
+    query = sa.select(players.c.number, players.c.id, hidden_until()).select_from(with_protections(players))
+    return [tuple(row) for row in connection.execute(query.where(players.c.number.in_(numbers)))]
+
+
+def scores_of(connection: sa.Connection, numbers: Collection[int], at: int) -> dict[tuple[int, Board], Score]:
     """Each player's score on each of their boards whose period had not ended by that time."""
     *recent, _ = periods_of(Period.day_of(at).since)
     day = player_days.c.day

@@ -13,6 +13,7 @@ from blackjack.archive.database import Database
 from blackjack.redis_client import Redis
 from blackjack.service.audit.archive import check_database, check_transfers, lost_books, scope_of
 from blackjack.service.audit.documents import check_documents
+from blackjack.service.audit.leaderboards import check_leaderboards
 from blackjack.service.audit.money.ledger import check_ledger
 from blackjack.service.audit.money.wallets import check_wallets
 from blackjack.service.audit.play.games import check_games
@@ -50,4 +51,5 @@ def audit(
             yield from scope.guarded("transfers", check_transfers(scope))
             yield from scope.guarded("tables", check_tables(scope))
             yield from scope.guarded("totals", check_database(scope))
+            yield from scope.guarded("leaderboards", check_leaderboards(scope))
     yield from check_documents(redis, books, checked)
