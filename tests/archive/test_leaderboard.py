@@ -12,6 +12,7 @@ from blackjack.archive.ranking.boards import KEPT_AFTER_END_MS, MEASURES, band_o
 from blackjack.engine.bets.loss_limits import DAY_MS
 from blackjack.engine.views.times import rfc3339, utc_day
 from blackjack.service.archiver.ranker import Ranker
+from blackjack.service.audit import audit
 from blackjack.service.reports import leaderboard
 from blackjack.store.snapshot import load
 from tests.archive.site import BOOK
@@ -216,6 +217,54 @@ def test_a_rewind_takes_lost_play_off_the_board_and_its_undoing_puts_it_back(boa
     site.accept()
     boards.rank()
     assert boards.entries() == [(1, "bob", 5000), (2, "ann", 700)]
+
+
+def test_the_audit_finds_wrong_boards_and_emptying_them_mends_them(large):
+    site, operator = large.site, large.operator
+
+    def faults():
+        return [str(each) for each in audit(site.redis, [BOOK], database=site.database)]
+
+    for player in ("ann", "bob", "cat"):
+        play(operator, player)
+    operator.post("players/cat/suspend", until="2090-01-01T00:00:00Z").ok()
+    large.rank()
+    lose(operator, "bob", amount=300)
+    site.archive()
+    assert faults() == []  # Bob has yet to be ranked again.
+
+    for damage, found in (
+        ("UPDATE standings SET minus_net = -1001 WHERE id = 'ann'", "the totals of ann"),
+        ("DELETE FROM standings WHERE id = 'bob'", "the totals of bob"),
+        (
+            "INSERT INTO standings SELECT players.number, boards.number, id, 0, 0, 0 "
+            "FROM players, boards WHERE id = 'cat'",
+            "the totals of cat",
+        ),
+        ("UPDATE standing_bands SET players = 7 WHERE measure = 'rounds'", "by rounds in PLAY for all time"),
+    ):
+        large.rank()
+        with site.database.writing() as connection:
+            connection.exec_driver_sql(damage)
+        assert any(found in each for each in faults()), damage
+        with site.database.writing() as connection:
+            for table in (schema.ranked_books, schema.boards, schema.standings, schema.standing_bands):
+                connection.execute(table.delete())
+        large.rank()
+        assert faults() == []
+    large.forbid_adding_up()
+    assert large.entries() == [(1, "ann", 1000), (2, "bob", 700)]
+
+
+def test_two_hundred_friends_with_the_longest_ids_fit_in_a_request(operator):
+    friends = [f"{number:03}@".ljust(128, "x") for number in range(200)]
+    play(operator, friends[-1])
+
+    def board():
+        return operator.get("leaderboard", players=",".join(friends)).ok()["data"]
+
+    entries = wait_until(board, "the round to be archived", PATIENCE_SECONDS)
+    assert entries == [{"rank": 1, "player": friends[-1], "value": 1000}]
 
 
 def test_expired_test_play_leaves_the_board(large):
