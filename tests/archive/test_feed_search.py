@@ -1,6 +1,7 @@
 """Looking things up in the feed: by key, by period and newest first."""
 
 import random
+from functools import partial
 from itertools import product
 
 import pytest
@@ -8,6 +9,7 @@ import sqlalchemy as sa
 
 from blackjack.archive import schema
 from blackjack.archive.queries import feed as queries
+from blackjack.archive.queries.feed_search import Conditions
 from blackjack.archive.writing import feed as writing
 from blackjack.engine.views.times import rfc3339
 from blackjack.service.archiver.key_events import KeyEvents
@@ -89,6 +91,79 @@ def test_a_few_events_among_many_take_one_request_and_few_queries(site, monkeypa
         page = site.operator.get("events", order=order, **query).ok()
         assert (len(page["data"]), page["has_more"]) == (3, False)
         assert len(reads) <= 2
+
+
+def add_timed_events(site, times):
+    """Each is the time at which an event reached the feed, and the time at which it happened."""
+    blank = {"book": site.book.id, "type": TYPES[0], "actor": "system"}
+    rows = [blank | {"seq": added * 1000, "id": writing.event_id(added), "at": at} for added, at in times]
+    with site.database.writing() as connection:
+        connection.execute(schema.feed.insert(), rows)
+        connection.execute(schema.feed_heads.insert().values(book=site.book.id, seq=rows[-1]["seq"]))
+
+
+def seqs_in(connection, book, since, until, descending):
+    seqs, page = [], queries.EventPage([], 0, False)
+    while not page.is_at_end:
+        page = queries.read(
+            connection, book.id, page.reached, 100, Conditions(since=since, until=until), descending
+        )
+        seqs += [event.seq for event in page.events]
+    return seqs
+
+
+def test_a_period_has_its_events_however_late_or_early_they_reached_the_feed(site, monkeypatch):
+    dice, edge = random.Random(2), schema.LATE_AFTER_MS
+    delays = [0, 0, 0, edge // 2, edge, edge + 1, -edge, -edge - 1, 30 * edge, -30 * edge]
+    times = [(added, added - dice.choice(delays)) for added in range(START, START + 40 * edge, edge // 4)]
+    add_timed_events(site, times)
+    monkeypatch.setattr(queries, "MOST_LOOKED_AT", 2)
+    for _ in range(25):
+        since = dice.choice(times)[1]
+        until = since + dice.choice([0, edge, 5 * edge])
+        due = [added * 1000 for added, at in times if since <= at <= until]
+        for descending in (False, True):
+            find = partial(seqs_in, book=site.book, since=since, until=until, descending=descending)
+            assert site.database.ask(find) == (due[::-1] if descending else due)
+
+
+def test_entering_or_leaving_a_long_period_is_no_more_work_than_a_short_one(site, monkeypatch):
+    add_timed_events(site, [(at, at) for at in range(START, START + 20_000_000, 1000)])
+    monkeypatch.setattr(queries, "MOST_LOOKED_AT", 10)
+
+    def work(connection, seconds, after_seconds, descending):
+        """SQLite's steps, or the index entries that PostgreSQL reads, for a page that starts outside."""
+        since = START + 100_000
+        after = (since + after_seconds * 1000) * 1000
+        wanted = Conditions(since=since, until=since + seconds * 1000)
+        if site.database.is_sqlite:
+            steps = []
+            connection.connection.set_progress_handler(lambda: steps.append(1), 10)
+            queries.read(connection, site.book.id, after, 5, wanted, descending)
+            connection.connection.set_progress_handler(None, 0)
+            return len(steps)
+        read = sa.text(
+            "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class "
+            "WHERE relname LIKE 'feed%' OR relname = 'late_events'"
+        )
+        before = connection.scalar(read)
+        queries.read(connection, site.book.id, after, 5, wanted, descending)
+        return connection.scalar(read) - before
+
+    if not site.database.is_sqlite:
+        with site.database.writing() as connection:
+            connection.exec_driver_sql("ANALYZE feed")
+    for is_before, descending in product((True, False), repeat=2):
+        short, long = (
+            site.database.ask(
+                partial(
+                    work, seconds=each, after_seconds=-50 if is_before else each + 50, descending=descending
+                ),
+                snapshot=True,
+            )
+            for each in (100, 19_000)
+        )
+        assert 0 < long < 3 * short, (is_before, descending)
 
 
 def test_the_feed_names_who_made_used_and_revoked_a_key(site):

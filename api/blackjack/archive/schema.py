@@ -461,6 +461,13 @@ standings_due = sa.Table(
 
 # The feed. Its rows are never set aside, since a follower may have read them.
 
+LATE_AFTER_MS = 10_000
+IS_LATE = f"abs(seq / 1000 - at) > {LATE_AFTER_MS}"
+"""Whether an event reached the feed long after it happened, or before if the clock went back.
+
+Its `seq` is about the time at which it arrived, in microseconds.
+"""
+
 feed = sa.Table(
     "feed",
     metadata,
@@ -488,6 +495,7 @@ feed = sa.Table(
     sa.Index("feed_by_key", "book", "actor_key", "seq", **_only("actor_key IS NOT NULL")),
     sa.Index("feed_by_actor_name", "book", "actor_name", "seq", **_only("actor_name IS NOT NULL")),
     sa.Index("feed_by_time", "book", "at", "seq"),
+    sa.Index("late_events", "book", "at", "seq", **_only(IS_LATE)),
     sqlite_with_rowid=False,
 )
 

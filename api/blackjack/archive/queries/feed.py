@@ -79,7 +79,8 @@ def heads(connection: sa.Connection, books: Collection[str]) -> dict[str, int]:
 
 def last_by(connection: sa.Connection, book: str, time: int) -> int:
     """The seq of the last event that had happened by then."""
-    query = sa.select(feed.c.seq).where(feed.c.book == book, feed.c.at <= time)
+    # The `+ 0` keeps the planner from the index by time, of which this would read nearly all.
+    query = sa.select(feed.c.seq).where(feed.c.book == book, feed.c.at + 0 <= time)
     return connection.scalar(query.order_by(feed.c.seq.desc()).limit(1)) or 0
 
 

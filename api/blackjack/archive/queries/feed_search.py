@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from blackjack.archive import people
-from blackjack.archive.schema import feed, feed_players
+from blackjack.archive.schema import IS_LATE, LATE_AFTER_MS, feed, feed_players
 from blackjack.archive.writing.feed import first_of
+from blackjack.store.history.periods import LATEST
 
 
 class Conditions(NamedTuple):
@@ -129,21 +130,36 @@ def _in_period(at: sa.ColumnElement[int], wanted: Conditions) -> list[sa.ColumnE
 def _skip_to_period(
     connection: sa.Connection, book: str, span: Span, wanted: Conditions, reached: int
 ) -> int:
-    """If the event at `reached` is outside the period, moves on to just before the next that is inside.
-
-    An event can reach the feed long after it happened, so the order of `at` is not that of seq. This reads
-    the period's part of the index by time, which a search needs only as it enters and leaves the period.
-    """
-    of_book, rest = feed.c.book == book, span.beyond(reached)
-    is_inside = sa.exists().where(of_book, feed.c.seq == reached, *_in_period(feed.c.at + 0, wanted))
+    """If the event at `reached` is outside the period, moves on to just before the next that is inside."""
+    is_inside = sa.exists().where(
+        feed.c.book == book, feed.c.seq == reached, *_in_period(feed.c.at + 0, wanted)
+    )
     if connection.scalar(sa.select(is_inside)):
         return reached
-    # As an expression, or a planner would walk the whole feed in the order of seq.
-    seq = feed.c.seq + 0
-    nearest = sa.select(sa.func.max(seq) if span.descending else sa.func.min(seq))
-    found: int | None = connection.scalar(
-        nearest.where(of_book, *_in_period(feed.c.at, wanted), seq > rest.after, seq <= rest.last)
-    )
+    found = _next_in_period(connection, book, span.beyond(reached), wanted)
     if found is None:
         return span.end
     return found + 1 if span.descending else found - 1
+
+
+def _next_in_period(connection: sa.Connection, book: str, span: Span, wanted: Conditions) -> int | None:
+    """The span's first seq whose event is in the period, found without reading all of the period's events.
+
+    The order of `at` is not quite that of seq. Late events have an index of their own. Any other event's seq
+    gives its time to within `LATE_AFTER_MS`, so the first is in a short part of the index by time.
+    """
+    # As an expression, or a planner would walk the whole feed in the order of seq.
+    seq, at = feed.c.seq + 0, feed.c.at
+    in_span = (feed.c.book == book, seq > span.after, seq <= span.last)
+    nearest = sa.select(sa.func.max(seq) if span.descending else sa.func.min(seq)).where(*in_span)
+    found = [connection.scalar(nearest.where(sa.text(IS_LATE), *_in_period(at, wanted)))]
+
+    since = max(span.after // 1000 - LATE_AFTER_MS, wanted.since or 0)
+    until = min(span.last // 1000 + LATE_AFTER_MS, LATEST if wanted.until is None else wanted.until)
+    on_time = sa.select(at).where(*in_span, at.between(since, until), sa.text(f"NOT ({IS_LATE})"))
+    first_at = connection.scalar(on_time.order_by(span.order(at)).limit(1))
+    if first_at is not None:
+        near = at.between(max(first_at - 2 * LATE_AFTER_MS, since), min(first_at + 2 * LATE_AFTER_MS, until))
+        found.append(connection.scalar(nearest.where(near)))
+    seqs: list[int] = [each for each in found if each is not None]
+    return (max if span.descending else min)(seqs, default=None)
