@@ -1,10 +1,13 @@
 """The whole ledger in one streamed answer, which cannot pass for whole if it is not."""
 
 import csv
+import gc
 import io
 import json
 import subprocess
-from contextlib import closing
+import tracemalloc
+from contextlib import ExitStack, closing
+from itertools import islice
 
 import pytest
 
@@ -78,6 +81,33 @@ def test_it_ends_where_the_ledger_did_and_holds_no_connection_between_pages(stud
         operator.transfer("ann", "in", 1).ok()
     assert json.loads(b"".join(pieces))["data"] == rows
     assert len(pieces) > len(rows) // 3
+
+
+def test_its_memory_does_not_grow_with_its_rows(studio, book, operator, app, monkeypatch):
+    monkeypatch.setattr(ledger_export, "AT_ONCE", 10)
+    for number in range(300):
+        operator.post("transfers", reference=f"{number:0255}", player="ann", direction="in", amount=1).ok()
+        if number == 150:
+            studio.trim(book)
+
+    def read(body, pieces):
+        """How many bytes came, and how much memory is then in use."""
+        size = sum(map(len, islice(body, pieces)))
+        gc.collect()
+        return size, tracemalloc.get_traced_memory()[0]
+
+    exporting(app, operator).get_data()  # Imports are slow while memory is traced.
+    with ExitStack() as stack:
+        tracemalloc.start()
+        stack.callback(tracemalloc.stop)
+        # The first export fills caches, whose size is fixed.
+        exporting(app, operator).get_data()
+        for asking in (operator, operator.with_headers(CSV)):
+            _, before = read([], 0)
+            with exporting(app, asking) as answer:
+                size, near_the_end = read(answer.iter_encoded(), 29)
+            # Keeping the rows, even as the bytes that were sent, would take more than their size.
+            assert near_the_end - before < size
 
 
 @pytest.mark.parametrize("mishap", ["a rewind", "a shorter ledger", "expiry"])
