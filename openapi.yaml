@@ -4974,8 +4974,8 @@ components:
       properties:
         name:
           type: [string, 'null']
-          description: 'Who or what holds the key, for the feed''s `key_name`: 1 to 64 letters, digits, spaces and
-            . _ @ -.'
+          description: 'Who or what holds the key, for the feed''s `key_name`: 1 to 64 printable characters, with
+            no space at either end.'
           maxLength: 64
         scopes:
           type: array

@@ -134,7 +134,8 @@ def _refresh(connection: sa.Connection, book: str, numbers: Collection[int], now
 def visibility(connection: sa.Connection, numbers: Collection[int]) -> list[tuple[int, str, int]]:
     """Each player's number and id, and the time until which they are left off the boards."""
     query = sa.select(players.c.number, players.c.id, hidden_until()).select_from(with_protections(players))
-    return [tuple(row) for row in connection.execute(query.where(players.c.number.in_(numbers)))]
+    rows = connection.execute(query.where(players.c.number.in_(numbers)))
+    return [(number, id, until) for number, id, until in rows]
 
 
 def scores_of(connection: sa.Connection, numbers: Collection[int], at: int) -> dict[tuple[int, Board], Score]:

@@ -20,7 +20,7 @@ def check_leaderboards(scope: Scope) -> Iterator[Finding]:
         return
 
     def clock() -> int:
-        return load(scope.redis, scope.book, []).now
+        return int(load(scope.redis, scope.book, []).now)
 
     for player in checking.wrongly_ranked(database, book, clock, inspection.PAGE):
         yield scope.fault(f"standings {IN_THE_ARCHIVE}", f"does not agree with the totals of {player}")
