@@ -70,7 +70,10 @@ def _events(snapshot: Snapshot, round: Round, viewer: str | None, after: int) ->
 def show_table(snapshot: Snapshot, caller: Caller, table: Table) -> View:
     round = snapshot.round(table.round)
     shown = show_round(snapshot, caller, round) if round else None
-    return table_view(table, shown, snapshot.book.live, _invite_code(snapshot, caller, table))
+    view = table_view(table, shown, snapshot.book.live, _invite_code(snapshot, caller, table))
+    if caller.player is None and table.status == "closing":
+        view["closing"] = True
+    return view
 
 
 def _invite_code(snapshot: Snapshot, caller: Caller, table: Table) -> str | None:
@@ -86,11 +89,12 @@ def _invite_code(snapshot: Snapshot, caller: Caller, table: Table) -> str | None
     return group.invite_code if group else None
 
 
-def actor_view(actor: Actor) -> View:
+def actor_view(actor: Actor, key_name: str | None) -> View:
     request_id = "req_" + actor.request.hex() if actor.request else None
     return {
         "type": actor.type,
         "key": actor.key,
+        "key_name": key_name,
         "name": actor.name,
         "player": actor.player,
         "request_id": request_id,

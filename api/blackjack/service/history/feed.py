@@ -135,7 +135,7 @@ def _shown(redis: Redis, archive: "Archive", book: Book, events: list["StoredEve
             "type": type,
             "at": rfc3339(at),
             "livemode": book.live,
-            "actor": actor_view(actor) | {"key_name": names.get(actor.key or "")},
+            "actor": actor_view(actor, names.get(actor.key or "")),
             "data": data,
         }
 

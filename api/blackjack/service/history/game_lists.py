@@ -41,12 +41,14 @@ def list_games(
     return page(request, listing, limit, cursor)
 
 
-def list_versions(request: Request, id: str, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Reply:
+def list_versions(
+    request: Request, id: str, up_to: int | None = None, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+) -> Reply:
     caller = request.caller
     latest = readable_game(catch_up_and_load(request, [keys.game(id)]), caller, id).version
 
     def members(count: int, below: str | None) -> list[str]:
-        first = latest if below is None else int(below) - 1
+        first = min(up_to or latest, latest if below is None else int(below) - 1)
         return [str(version) for version in range(first, 0, -1)[:count]]
 
     def document(member: str) -> str:

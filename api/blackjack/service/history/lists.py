@@ -114,6 +114,7 @@ class RoundFilter(NamedTuple):
 
 
 class TableFilter(NamedTuple):
+    status: str | None = None
     game: str | None = None
     ruleset: str | None = None
     has_seat: bool | None = None
@@ -129,6 +130,7 @@ class TableFilter(NamedTuple):
         has_seat = table.has_room(round) or (settings.overflow and table.status == "open")
         return (
             (player is None or is_mine or table.is_on_show)
+            and self.status in (None, "closed" if table.status == "closed" else "open")
             and self.game in (None, settings.game)
             and self.ruleset in (None, settings.ruleset)
             and self.currency in (None, settings.currency)
@@ -260,7 +262,7 @@ def list_tables(request: Request, wanted: TableFilter) -> Reply:
     def members(count: int, below: str | None) -> list[str]:
         in_redis = indexes.members(request.redis, caller.book, names, count, below)
         # The archive has only closed tables, which have no seat to offer and which players cannot list.
-        if caller.player or wanted.has_seat or wanted.player:
+        if caller.player or wanted.has_seat or wanted.player or wanted.status == "open":
             return in_redis
         return _merged_with_archive(
             request,

@@ -101,7 +101,7 @@ def send_test(request: Request, client: Client, id: str) -> Reply:
         "type": TEST,
         "at": rfc3339(snapshot.now),
         "livemode": book.live,
-        "actor": actor_view(request.actor) | {"key_name": key and key.name},
+        "actor": actor_view(request.actor, key.name if key else None),
         "data": {"webhook": id},
     }
     body = msgspec.json.encode({"data": [event], "next_after": position})

@@ -3,6 +3,7 @@
 from typing import Any
 
 from blackjack.engine.play.legal import not_seated, not_your_turn, wrong_phase
+from blackjack.odds.side_bets import insurance_edge
 from blackjack.odds.situation import situation_of
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.hosts import host_of
@@ -20,7 +21,10 @@ def get_odds(
     """`rules` overrides options of the rule set, for this answer only."""
     if rules and request.caller.player:
         raise ServiceRefusal("forbidden", "Only the operator tries out other rules. Leave out rules.")
-    return Reply(odds_processes.odds(derive_rules(get_rules(request, ruleset), rules or {})))
+    derived = derive_rules(get_rules(request, ruleset), rules or {})
+    pays = derived.insurance_pays
+    insurance = {"house_edge": insurance_edge(pays, derived.decks)} if pays else None
+    return Reply(odds_processes.odds(derived) | {"insurance": insurance})
 
 
 def get_hint(request: Request, odds_processes: OddsProcesses, id: str) -> Reply:

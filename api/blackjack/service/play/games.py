@@ -80,6 +80,7 @@ def create_game(request: Request, odds_processes: OddsProcesses, new: NewGame) -
             created_at=snapshot.now,
             updated_at=snapshot.now,
             updated_by=commit.actor,
+            key_name=_key_name(request.caller),
         )
         game = _playing(snapshot, first, rules)
         if earlier := snapshot.game(new.id):
@@ -116,7 +117,13 @@ def change_game(request: Request, odds_processes: OddsProcesses, id: str, change
             raise ServiceRefusal("too_many_versions", detail)
         if snapshot.book.live and rules != snapshot.rules_in_use(before.ruleset):
             game = _with_edge_checked(odds_processes, game, rules, change.allow_player_edge)
-        game = replace(game, version=before.version + 1, updated_at=snapshot.now, updated_by=commit.actor)
+        game = replace(
+            game,
+            version=before.version + 1,
+            updated_at=snapshot.now,
+            updated_by=commit.actor,
+            key_name=_key_name(request.caller),
+        )
         _save(commit, "game.updated", game, rules)
         if game.ruleset != before.ruleset:
             # The sweeper passes this on to the game's tables: see `table_changes.wake_tables_of_game`.
@@ -165,7 +172,7 @@ def _operator_view(game: Game, rules: Rules, livemode: bool) -> View:
         "metadata": game.metadata,
         "created_at": rfc3339(game.created_at),
         "updated_at": rfc3339(game.updated_at),
-        "updated_by": actor_view(game.updated_by),
+        "updated_by": actor_view(game.updated_by, game.key_name),
     }
 
 
@@ -239,9 +246,13 @@ def _with_edge_checked(odds_processes: OddsProcesses, game: Game, rules: Rules, 
     return replace(game, favours_bettors=bool(favoured))
 
 
+def _key_name(caller: Caller) -> str | None:
+    return caller.key.name if caller.key else None
+
+
 def _is_same(one: Game, other: Game) -> bool:
     """Whether the two are alike in all that the operator chooses."""
-    derived = ("version", "created_at", "updated_at", "updated_by", "favours_bettors")
+    derived = ("version", "created_at", "updated_at", "updated_by", "key_name", "favours_bettors")
     return replace(other, **{field: getattr(one, field) for field in derived}) == one
 
 

@@ -35,6 +35,8 @@ class Game(Fact, frozen=True):
     updated_by: Actor
     favours_bettors: bool = False
     """True for a live game that players bank, if any of its bets would beat a bot that holds the bank."""
+    key_name: str | None = None
+    """The name of the key in `updated_by`. It is kept here so that reading a game needs no other store."""
 
 
 class GameCount(Fact, frozen=True):

@@ -4,7 +4,6 @@ from blackjack.service.core.caller import Reply
 from blackjack.service.history import game_lists
 from blackjack.service.play import games
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.paging import PageQuery
 from blackjack.web.schemas.play.games import (
     ChangeGameRequest,
     CreateGameRequest,
@@ -12,6 +11,7 @@ from blackjack.web.schemas.play.games import (
     GameList,
     GameQuery,
     GameVersionList,
+    GameVersionQuery,
 )
 
 
@@ -80,7 +80,7 @@ def change_game(call: Call, id: str) -> Reply:
     "/v1/games/{id}/versions",
     audience="operator",
     scope="read",
-    query=PageQuery(),
+    query=GameVersionQuery(),
     returns={200: GameVersionList},
 )
 def list_game_versions(call: Call, id: str) -> Reply:

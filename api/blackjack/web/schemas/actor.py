@@ -7,7 +7,7 @@ from blackjack.web.schemas.base import Output
 from blackjack.web.schemas.shown import choice, text
 
 
-class Actor(Output):
+class FeedActor(Output):
     """Who made a change. A field is null if it does not apply, or was not recorded."""
 
     type = choice(get_args(ActorType), "`clock` is a deadline, and `system` a command or the service itself.")
@@ -15,9 +15,4 @@ class Actor(Output):
     name = text("The person at the console, if they came in by a link that named them.", null=True)
     player = text("Whose token it was, or whom the key acted for.", null=True)
     request_id = text("The `Request-Id` of the request.", null=True)
-
-
-class FeedActor(Actor):
-    """Who caused an event. A field is null if it does not apply, or was not recorded."""
-
     key_name = text("The key's name, even if it has since been revoked.", null=True)

@@ -5,9 +5,9 @@ from typing import Any
 from marshmallow import ValidationError, fields
 
 from blackjack.service.core.plain_text import plain_text
-from blackjack.web.schemas.actor import Actor
+from blackjack.web.schemas.actor import FeedActor
 from blackjack.web.schemas.base import Input, Output
-from blackjack.web.schemas.fields import Choice, Flag, Metadata, Name, QueryFlag, Text, Whole
+from blackjack.web.schemas.fields import Choice, Flag, Metadata, Name, QueryFlag, QueryWhole, Text, Whole
 from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, GAME_ID, RULESET_ID
 from blackjack.web.schemas.paging import LARGEST_SEQ, Page, PageQuery
 from blackjack.web.schemas.play.rules import RuleOptions, Rules
@@ -80,6 +80,10 @@ class GameQuery(PageQuery):
     currency = Name(CURRENCY, "Only games in this currency.")
 
 
+class GameVersionQuery(PageQuery):
+    up_to = QueryWhole(1, LARGEST_SEQ, "Only this version and earlier ones. `limit=1` then reads that one.")
+
+
 class Game(Output):
     """One version of a game. The fields that are not always there are shown only to the operator."""
 
@@ -101,7 +105,7 @@ class Game(Output):
     metadata = fields.Dict(values=text(), metadata={"sometimes": True})
     created_at = moment(sometimes=True)
     updated_at = moment("When this version was made.", sometimes=True)
-    updated_by = one(Actor, "Who made this version.", sometimes=True)
+    updated_by = one(FeedActor, "Who made this version.", sometimes=True)
     text = text("These very rules, explained to a player. A blank line separates paragraphs.")
 
 

@@ -50,5 +50,6 @@ class Odds(Output):
         "`cut_card`. A gain is negative."
     )
     side_bets = by_name(SideBetOdds, "By type.")
+    insurance = one(SideBetOdds, "For a player who always takes it. Null if the rules have none.", null=True)
     strategy = one(Strategy)
     method = text("The convention, and any approximation.")

@@ -25,6 +25,7 @@ LARGEST_EXACT = 2**53 - 1
 """The largest whole number that JavaScript holds exactly."""
 BANKS = ("players", "house")
 TIMEOUT_RULES = ("stand", "quit")
+STATUSES = ("open", "closed")
 DAY_SECONDS = 86_400
 LONGEST_NAME = 100
 
@@ -106,6 +107,7 @@ class KickRequest(Input):
 
 
 class TableQuery(PageQuery):
+    status = Choice(STATUSES, "Only open tables, or closed ones.")
     game = Name(GAME_ID, "Only tables of this game.")
     ruleset = Name(ANY_RULESET_ID, "Only tables under this rule set.")
     currency = Name(CURRENCY, "Only tables that play for this currency.")
@@ -132,7 +134,10 @@ class Table(Output):
     """A shared table, as the caller may see it."""
 
     id = text("Unguessable. It serves as the invitation, unless the table is private.")
-    status = choice(["open", "closed"])
+    status = choice(STATUSES)
+    closing = flag(
+        "True, for the operator, while it waits for a round to end before it closes.", sometimes=True
+    )
     livemode = flag()
     name = text("Someone's own text. Show it as text.", null=True)
     game = text("Null for a table that was created with a rule set and no game.", null=True)
