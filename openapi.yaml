@@ -793,6 +793,11 @@ paths:
         schema: {type: string, maxLength: 200}
         required: false
       - in: query
+        name: status
+        description: Only open tables, or closed ones.
+        schema: {type: string, enum: [open, closed]}
+        required: false
+      - in: query
         name: game
         description: Only tables of this game.
         schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
@@ -3610,6 +3615,15 @@ paths:
         description: The `next_cursor` of the page before.
         schema: {type: string, maxLength: 200}
         required: false
+      - in: query
+        name: up_to
+        description: Only this version and earlier ones. `limit=1` then reads that one.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+          format: int64
+        required: false
       responses:
         '200':
           description: OK
@@ -4508,24 +4522,6 @@ components:
     Action:
       type: string
       enum: [hit, stand, double, split, surrender]
-    Actor:
-      type: object
-      properties:
-        type:
-          description: '`clock` is a deadline, and `system` a command or the service itself.'
-          $ref: '#/components/schemas/FeedActorType'
-        key: {type: [string, 'null'], description: The key's id.}
-        name:
-          type: [string, 'null']
-          description: The person at the console, if they came in by a link that named them.
-        player:
-          type: [string, 'null']
-          description: Whose token it was, or whom the key acted for.
-        request_id:
-          type: [string, 'null']
-          description: The `Request-Id` of the request.
-      required: [key, name, player, request_id, type]
-      description: Who made a change. A field is null if it does not apply, or was not recorded.
     Adjustment:
       type: object
       properties:
@@ -5540,7 +5536,7 @@ components:
           type: [string, 'null']
           description: The key's name, even if it has since been revoked.
       required: [key, key_name, name, player, request_id, type]
-      description: Who caused an event. A field is null if it does not apply, or was not recorded.
+      description: Who made a change. A field is null if it does not apply, or was not recorded.
     FeedActorType: {type: string, enum: [key, token, clock, system]}
     FeedAdjustmentCreated:
       type: object
@@ -6593,7 +6589,7 @@ components:
           description: When this version was made.
         updated_by:
           description: Who made this version.
-          $ref: '#/components/schemas/Actor'
+          $ref: '#/components/schemas/FeedActor'
         text:
           type: string
           description: These very rules, explained to a player. A blank line separates paragraphs.
@@ -7206,11 +7202,16 @@ components:
           type: object
           description: By type.
           additionalProperties: {$ref: '#/components/schemas/SideBetOdds'}
+        insurance:
+          description: For a player who always takes it. Null if the rules have none.
+          anyOf:
+          - {$ref: '#/components/schemas/SideBetOdds'}
+          - {type: 'null'}
         strategy: {$ref: '#/components/schemas/Strategy'}
         method:
           type: string
           description: The convention, and any approximation.
-      required: [house_edge, method, side_bets, strategy]
+      required: [house_edge, insurance, method, side_bets, strategy]
     Offer:
       type: string
       enum: [bet, deal, insure, hit, stand, double, split, surrender]
@@ -8423,6 +8424,9 @@ components:
           type: string
           description: Unguessable. It serves as the invitation, unless the table is private.
         status: {$ref: '#/components/schemas/TableStatus'}
+        closing:
+          type: boolean
+          description: True, for the operator, while it waits for a round to end before it closes.
         livemode: {type: boolean}
         name:
           type: [string, 'null']

@@ -16,6 +16,7 @@ _GROUPED = re.compile(
     r"(?P<whole>[1-9][0-9]{0,2}(?P<mark>[., '])[0-9]{3}(?:(?P=mark)[0-9]{3})*)"
     r"(?:(?!(?P=mark))[.,](?P<fraction>[0-9]+))?"
 )
+_IN_UNITS = re.compile(r"([0-9]{1,20}) units?")
 _LONGEST = 40
 
 
@@ -36,6 +37,8 @@ def in_chips(units: int, per_chip: int) -> str:
 def parse_chips(text: str, per_chip: int) -> int:
     """The units in an amount of chips. Raises `ValueError`, with advice, for any that is not certain."""
     typed = " ".join(text.split())[: _LONGEST + 1]
+    if in_units := _IN_UNITS.fullmatch(typed):
+        return int(in_units[1])
     if _TWO_WAYS.fullmatch(typed):
         thousands, fraction = re.sub("[.,]", "", typed), typed.replace(",", ".") + "0"
         small = in_chips(int(thousands), 1000)
@@ -54,8 +57,11 @@ def parse_chips(text: str, per_chip: int) -> int:
 
 
 def as_typed(units: int, per_chip: int) -> str:
-    """An amount in the form that `parse_chips` reads back."""
-    text = f"{(Decimal(units) / per_chip).normalize():f}"
+    """An amount in the form that `parse_chips` reads back. An endless fraction is given in units."""
+    chips = Decimal(units) / per_chip
+    if units * 10**8 % per_chip:
+        return f"{units} units"
+    text = f"{chips.normalize():f}"
     return text + "0" if _TWO_WAYS.fullmatch(text) else text
 
 

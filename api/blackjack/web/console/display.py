@@ -53,5 +53,9 @@ def words(name: str) -> str:
     return name.replace("_", " ")
 
 
-FILTERS = {"chips": chips, "when": when, "words": words, "grouped": "{:,}".format}
+def percent(fraction: float) -> str:
+    return f"{fraction:.3%}"
+
+
+FILTERS = {"percent": percent, "chips": chips, "when": when, "words": words, "grouped": "{:,}".format}
 GLOBALS = {"zone": zone}

@@ -1,7 +1,7 @@
 """Form fields that turn what staff type into what the API takes."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import MAXYEAR, UTC, datetime
 from typing import Any
 
 from wtforms import DateTimeLocalField, StringField
@@ -10,6 +10,8 @@ from wtforms.validators import Optional, StopValidation
 from blackjack.web.console.amounts import parse_chips, units_per_chip
 from blackjack.web.console.display import zone
 
+_LATEST = datetime(MAXYEAR, 12, 30, tzinfo=UTC)
+
 
 class TextField(StringField):
     """Stray spaces are dropped, and an empty field is None."""
@@ -17,6 +19,19 @@ class TextField(StringField):
     def process_formdata(self, valuelist: list[Any]) -> None:
         if valuelist:
             self.data = valuelist[0].strip() or None
+
+
+class KeptTextField(TextField):
+    """Edits stored text, whose outer spaces and line breaks do not survive the trip through a form."""
+
+    @staticmethod
+    def as_sent(stored: str) -> str:
+        """What comes back from a field that was given this text and left alone."""
+        return stored.translate({ord("\r"): None, ord("\n"): None, 0: "\ufffd"}).strip()
+
+    def or_kept(self, stored: str) -> str:
+        typed = self.data or ""
+        return stored if self.as_sent(typed) == self.as_sent(stored) else typed
 
 
 class ChipsField(TextField):
@@ -42,8 +57,15 @@ class TimeField(DateTimeLocalField):
 
     def __init__(self, label: str, **kwargs: Any) -> None:
         super().__init__(
-            f"{label} ({zone().key})", [Optional()], ["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"], **kwargs
+            f"{label} ({zone().key})", [Optional()], format=["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"], **kwargs
         )
+
+    def process_data(self, value: Any) -> None:
+        """The field can start with one of the API's times."""
+        self.data = value
+        if isinstance(value, str):
+            # The zone's offset could carry the last day that Python knows into the year 10000.
+            self.data = min(datetime.fromisoformat(value), _LATEST).astimezone(zone())
 
     @property
     def rfc3339(self) -> str | None:

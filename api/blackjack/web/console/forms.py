@@ -79,7 +79,7 @@ def run_form(
     button: str,
     back: str,
     says: str = "",
-    confirm: Callable[[], str] | None = None,
+    confirm: Callable[[], str | None] | None = None,
     is_final: bool = False,
     template: str = "form.html",
     **context: Any,
@@ -87,7 +87,8 @@ def run_form(
     """Shows the form, and once it has been sent, calls `do`. A refusal shows it again with what was typed.
 
     `says` explains above the fields what the form does. `confirm` puts what was typed into a sentence, which
-    must be agreed to first. `is_final` adds that it cannot be undone.
+    must be agreed to first. It may give `Markup` for a longer review, or None if there is nothing to ask.
+    `is_final` adds that it cannot be undone.
     """
     status, question = 200, None
     if form.validate_on_submit():
