@@ -106,6 +106,7 @@ REQUESTS = {
     "wallets": lambda s: (s.operator, None, {"currency": s.currency, "url": s.url}),
     "wallets/{currency}/rotate": lambda s: (s.operator, s.wallet(), {}),
     "webhooks": lambda s: (s.operator, None, {"url": s.url}),
+    "webhooks/{id}/pause": lambda s: (s.operator, s.webhook(), {}),
     "webhooks/{id}/resume": lambda s: (s.operator, s.webhook(), {}),
     "webhooks/{id}/rotate": lambda s: (s.operator, s.webhook(), {}),
     "webhooks/{id}/test": lambda s: (s.operator, s.webhook(), {}),

@@ -87,6 +87,13 @@ def list_keys(request: Request, limit: int = 50, cursor: str | None = None) -> R
     return Reply({"data": page, "next_cursor": rest[limit - 1] if rest[limit:] else None})
 
 
+def get_key(request: Request, id: str) -> Reply:
+    api_keys = ApiKeys(request.redis)
+    if (key := _keys_of(request, api_keys.read()).get(id)) is None:
+        raise not_found("key")
+    return Reply(_views(api_keys, [key])[0])
+
+
 def revoke_key(request: Request, id: str) -> Reply:
     """Only scopes are compared. A key that expires must be able to revoke a leaked one that does not."""
     api_keys = ApiKeys(request.redis)

@@ -97,6 +97,10 @@ def rotate_secret(request: Request, id: str) -> Reply:
     return _change(request, "rotated", rotate)
 
 
+def pause_webhook(request: Request, id: str) -> Reply:
+    return _change(request, "paused", lambda snapshot: replace(known_webhook(snapshot, id), paused=True))
+
+
 def resume_webhook(request: Request, id: str, after: int | None = None) -> Reply:
     archive, book = request.require_archive(), request.caller.book
     last_seq = archive.last_seq(book) if after else 0
@@ -177,7 +181,7 @@ def _change(request: Request, change: Change, changed: Callable[[Snapshot], Webh
 
     def decide(commit: Commit) -> Effect:
         webhook = changed(commit.snapshot)
-        if change != "updated" or webhook != known_webhook(commit.snapshot, webhook.id):
+        if change not in ("updated", "paused") or webhook != known_webhook(commit.snapshot, webhook.id):
             _save(commit, change, webhook, stored)
         return Effect(keys.webhook(webhook.id), 201 if change == "created" else 200)
 

@@ -35,6 +35,13 @@ def list_keys(call: Call) -> Reply:
     return api_keys.list_keys(call.request, **call.query)
 
 
+@_route("GET", "/v1/keys/{id}", returns={200: Key})
+def get_key(call: Call, id: str) -> Reply:
+    """Read a key."""
+    call.runtime.credentials.save_uses()
+    return api_keys.get_key(call.request, id)
+
+
 @_route("DELETE", "/v1/keys/{id}", returns={200: Key}, past_watermark="allowed")
 def revoke_key(call: Call, id: str) -> Reply:
     """Revoke a key.

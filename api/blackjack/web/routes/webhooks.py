@@ -91,6 +91,15 @@ def delete_webhook(call: Call, id: str) -> Reply:
     return webhooks.delete_webhook(call.request, id)
 
 
+@_route("POST", "/v1/webhooks/{id}/pause", scope="manage", returns={200: Webhook}, past_watermark="allowed")
+def pause_webhook(call: Call, id: str) -> Reply:
+    """Pause a webhook.
+
+    It keeps its position, and its events wait until you resume it. A delivery that is under way goes on.
+    """
+    return webhooks.pause_webhook(call.request, id)
+
+
 @_route(
     "POST",
     "/v1/webhooks/{id}/resume",

@@ -74,7 +74,7 @@ class WebhookState(Output):
         text(), allow_none=True, metadata={"description": "The types of event that it gets. Null for all."}
     )
     max_batch = whole()
-    status = choice(get_args(webhooks.Status), "`paused` follows a 410, or three days of failure.")
+    status = choice(get_args(webhooks.Status), "`paused` by you, by a 410, or by three days of failure.")
     after = whole("The `seq` up to which all has been delivered.")
     last_error = text("Why the last try failed. Null once one succeeds, or it is resumed.", null=True)
     failing_since = moment(null=True)
