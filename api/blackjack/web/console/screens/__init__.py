@@ -9,6 +9,7 @@ MENU = {
     "rounds": "Rounds",
     "reports": "Reports",
     "activity": "Activity",
+    "developers": "Developers",
 }
 """The label of each page in the menu, by the page's name."""
 

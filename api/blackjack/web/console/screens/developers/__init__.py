@@ -1,0 +1,1 @@
+"""The Developers screen: API keys, webhooks and external wallets."""
