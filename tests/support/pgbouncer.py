@@ -1,6 +1,5 @@
 """A real PgBouncer in transaction mode, on loopback, which cannot outlive the tests."""
 
-import fcntl
 import os
 import shutil
 import subprocess
@@ -10,7 +9,8 @@ from functools import cache
 import psycopg
 import pytest
 
-from tests.support.postgres import CACHE, folder_for_server, process_options, watchdog_for
+from tests.support import debian
+from tests.support.postgres import folder_for_server, process_options, watchdog_for
 from tests.support.redis_process import HOST, free_port, wait_until
 
 # With round robin, a client's next transaction goes to another server connection whenever there is one.
@@ -36,29 +36,9 @@ def program():
         return found, {}
     if not shutil.which("apt-get"):
         pytest.skip("Put pgbouncer on PATH: without apt it cannot be fetched.")
-    root = CACHE / "pgbouncer"
-    CACHE.mkdir(exist_ok=True)
-    with root.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (root / "complete").exists():
-            _unpack_into(root)
+    root = debian.unpacked("pgbouncer")
     libraries = os.pathsep.join(str(folder) for folder in root.glob("**/lib/*-linux-*"))
     return root / "usr/sbin/pgbouncer", {"LD_LIBRARY_PATH": libraries} if libraries else {}
-
-
-def _unpack_into(root):
-    """The package and whatever it needs. Installing it would take root, and would start a system service."""
-    shutil.rmtree(root, ignore_errors=True)
-    apt = root / "apt"
-    for name in ("lists", "archives"):
-        (apt / name / "partial").mkdir(parents=True)
-    options = [f"-oDir::State::Lists={apt}/lists", f"-oDir::Cache={apt}", "-oDebug::NoLocking=true"]
-    for task in (["update"], ["install", "--download-only", "--no-install-recommends", "pgbouncer"]):
-        subprocess.run(["apt-get", "-qq", *options, *task], check=True, timeout=600)
-    for package in (apt / "archives").glob("*.deb"):
-        subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
-    shutil.rmtree(apt)
-    (root / "complete").touch()
 
 
 class PgBouncer:

@@ -70,8 +70,11 @@ REDIS_REPLICAS = _gauge(
 REDIS_REPLICAS_LOST = _gauge(
     "redis_replicas_lost", "Replicas that play goes on without.", multiprocess_mode="livemax"
 )
+# In any other mode the workers would report 0, and so hide that no archiver is running.
 ARCHIVE_LAG = _gauge(
-    "archive_lag_seconds", "The age of the oldest commit that the archive lacks.", multiprocess_mode="livemax"
+    "archive_lag_seconds",
+    "The age of the oldest commit that the archive lacks.",
+    multiprocess_mode="livemostrecent",
 )
 ARCHIVE_STOPPED = _gauge(
     "archive_stopped_books", "Books whose archiving has stopped.", multiprocess_mode="livemax"

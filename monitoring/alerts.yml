@@ -1,0 +1,143 @@
+# Prometheus alerting rules for the service. docs/operating/production.md explains each metric.
+# They expect the scrape job to be named `blackjack`.
+groups:
+  - name: blackjack-servers
+    rules:
+      - alert: BlackjackServerDown
+        expr: up{job="blackjack"} == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} cannot be scraped."
+          description: Check that it is running, and that Prometheus has its BLACKJACK_METRICS_TOKEN.
+
+      - alert: BlackjackServerErrors
+        expr: >
+          sum by (job, instance) (rate(blackjack_requests_total{status=~"5.."}[5m]))
+          / sum by (job, instance) (rate(blackjack_requests_total[5m])) > 0.01
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} answers over 1% of requests with a 5xx."
+          description: Look for the cause in its log, and in blackjack_refusals_total.
+
+      # The median is not raised by a reload, during which old and new workers both run.
+      - alert: BlackjackWorkersMissing
+        expr: blackjack_workers < quantile_over_time(0.5, blackjack_workers[1d])
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has fewer workers than usual."
+          description: Look in its log for workers that die or cannot start, and check its memory.
+
+      - alert: BlackjackSweeperFailing
+        expr: increase(blackjack_sweeper_failures_total[15m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} could not apply a deadline, so a round may be stuck."
+          description: Its log names the round or table.
+
+      - alert: BlackjackUnreadableDocuments
+        expr: increase(blackjack_unreadable_documents_total[15m]) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} read something in Redis that is corrupt, missing or from a later release."
+          description: Its log names the key. Check that every server runs the same release.
+
+      - alert: BlackjackChoresFailing
+        expr: increase(blackjack_chore_failures_total[15m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "Background work has failed on {{ $labels.instance }}."
+          description: Its log has the traceback.
+
+  # Remove this group if you run with no archive.
+  - name: blackjack-archive
+    rules:
+      - alert: BlackjackArchiveBehind
+        expr: max by (job) (blackjack_archive_lag_seconds) > 60
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: The archive is over a minute behind, and Redis grows until it catches up.
+          description: Check the database, and run `blackjack archive status`.
+
+      - alert: BlackjackArchiverMissing
+        expr: absent(blackjack_archive_lag_seconds)
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: No archiver is reporting, so history may not be copied, nor webhooks sent.
+          description: Check BLACKJACK_DATABASE_URL and the servers' logs.
+
+      - alert: BlackjackArchiveStopped
+        expr: max by (job) (blackjack_archive_stopped_books) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: Archiving has stopped for an operator, and needs a person.
+          description: Run `blackjack archive status`, which says what to do.
+
+      # One failing webhook is its operator's to mend. When most fail at once, the cause is likely here.
+      - alert: BlackjackWebhooksFailing
+        expr: >
+          max by (job) (blackjack_webhooks{status="failing"}) >= 3
+          and max by (job) (blackjack_webhooks{status="failing"}) > max by (job) (blackjack_webhooks{status="active"})
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: Most webhooks are failing.
+          description: Check that the archiver can look up names and call out.
+
+  - name: blackjack-wallets
+    rules:
+      - alert: BlackjackWalletCallsFailing
+        expr: sum by (job) (rate(blackjack_wallet_calls_total{outcome="unknown"}[5m])) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: Calls to an external wallet keep getting no clear answer.
+          description: The wallet's page in its operator's console shows the last error.
+
+      - alert: BlackjackWalletCallsWaiting
+        expr: max by (job) (blackjack_wallet_oldest_pending_seconds) > 300
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A wallet has not accepted a call for five minutes, so a player may be waiting for money.
+          description: The wallet's page in its operator's console shows the last error.
+
+  - name: blackjack-redis
+    rules:
+      # Lower this if you lower BLACKJACK_MEMORY_WATERMARK_PERCENT from 90.
+      - alert: BlackjackRedisNearlyFull
+        expr: max by (job) (blackjack_redis_memory_ratio) > 0.8
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: Redis is over 80% full. At the watermark, no new round can open.
+          description: Raise maxmemory, and check that the archive is keeping up.
+
+      - alert: BlackjackRedisUnsafe
+        expr: max by (job) (blackjack_redis_unsafe_primaries) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A Redis primary could forget what it is told, so it takes no live play.
+          description: The servers' logs name the Redis setting to change.
+
+      - alert: BlackjackRedisReplicasFewer
+        expr: min by (job) (blackjack_redis_replicas) < max by (job) (max_over_time(blackjack_redis_replicas[1d]))
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Moves wait for fewer replicas than they did in the last day.
+          description: Bring the replica back. If you removed it on purpose, silence this for a day.
+
+      - alert: BlackjackRedisReplicasLost
+        expr: max by (job) (blackjack_redis_replicas_lost) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: Play goes on without a replica, so a failover could lose moves.
+          description: Bring the replica back.
