@@ -3190,6 +3190,37 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '501': {$ref: '#/components/responses/ArchiveRequired'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/webhooks/{id}/pause:
+    post:
+      operationId: pause_webhook
+      tags: [webhooks]
+      summary: Pause a webhook
+      description: It keeps its position, and its events wait until you resume it. A delivery that is under way
+        goes on. Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/WebhookId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Webhook'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/webhooks/{id}/resume:
     post:
       operationId: resume_webhook
@@ -3339,6 +3370,30 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /v1/keys/{id}:
+    get:
+      operationId: get_key
+      tags: [keys]
+      summary: Read a key
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `keys`.
+      security:
+      - {key: [keys]}
+      parameters:
+      - {$ref: '#/components/parameters/KeyId'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Key'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     delete:
       operationId: revoke_key
       tags: [keys]
@@ -6478,7 +6533,7 @@ components:
           items: {type: string}
         max_batch: {type: integer, format: int64}
         status:
-          description: '`paused` follows a 410, or three days of failure.'
+          description: '`paused` by you, by a 410, or by three days of failure.'
           $ref: '#/components/schemas/WebhookStatus'
         after:
           type: integer
@@ -8974,7 +9029,7 @@ components:
           items: {type: string}
         max_batch: {type: integer, format: int64}
         status:
-          description: '`paused` follows a 410, or three days of failure.'
+          description: '`paused` by you, by a 410, or by three days of failure.'
           $ref: '#/components/schemas/WebhookStatus'
         after:
           type: integer
@@ -9061,7 +9116,7 @@ components:
           items: {type: string}
         max_batch: {type: integer, format: int64}
         status:
-          description: '`paused` follows a 410, or three days of failure.'
+          description: '`paused` by you, by a 410, or by three days of failure.'
           $ref: '#/components/schemas/WebhookStatus'
         after:
           type: integer

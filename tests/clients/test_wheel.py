@@ -7,6 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from blackjack.web.console.screens import MENU
 from tests.support import server as servers
 from tests.support.client import Client
 from tests.support.manual import ROOT
@@ -68,6 +69,19 @@ def test_it_has_the_client_and_every_file_of_the_browser_table(installed):
     assert files
     for file in files:
         assert Client(installed.port).get(f"/{file.relative_to(folder)}").ok() == file.read_text()
+
+
+def test_it_has_every_screen_of_the_console(installed, browser):
+    with browser.new_context() as context:
+        page, missing = context.new_page(), []
+        page.on("response", lambda response: response.status >= 400 and missing.append(response.url))
+        page.goto(re.search(r"\S+/console/\S+", installed.log())[0])
+        page.get_by_role("button", name="Sign in").click()
+        for label in MENU.values():
+            page.get_by_role("navigation", name="Screens").get_by_role("link", name=label).click()
+            expect(page.get_by_role("link", name=label).first).to_have_attribute("aria-current", "page")
+            page.wait_for_load_state()
+    assert missing == []
 
 
 @pytest.mark.parametrize(("path", "text"), [("/play", "Deal"), ("/docs", "Create a round")])
