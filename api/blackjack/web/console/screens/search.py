@@ -1,11 +1,59 @@
-"""The search box's page."""
+"""The search box: finds whatever has the id or the reference that was typed."""
 
-from flask import render_template
+import unicodedata
 
+from flask import redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from blackjack.engine.views.view import View
+from blackjack.web.console import api
 from blackjack.web.console.page import page
-from blackjack.web.routes import players
+from blackjack.web.routes import adjustments, money, players, rounds, tables, wallets
+
+LONGEST = 300
+SIMILAR_PLAYERS = 10
+_WITH_A_PAGE = ("round", "table", "player")
 
 
 @page("/search", calls=players.get_player)
-def search() -> str:
-    return render_template("base.html", title="Search")
+def search() -> ResponseReturnValue:
+    wanted = _tidied(request.args.get("q", ""))
+    if not wanted:
+        return render_template("search/results.html", title="Search", wanted="", found={})
+    # The service's own ids are in lower case. A studio's are exact.
+    lookups = {
+        "round": api.part(api.find, rounds.get_round, wanted.lower()),
+        "table": api.part(api.find, tables.get_table, wanted.lower()),
+        "call": api.part(api.find, wallets.get_wallet_call, wanted.lower()),
+        "player": api.part(api.find, players.get_player, wanted, create=False),
+        "transfer": api.part(api.find, money.get_transfer, wanted),
+        "adjustment": api.part(api.find, adjustments.get_adjustment, wanted),
+    }
+    found = {kind: part.data for kind, part in lookups.items() if part.data}
+    for kind in _WITH_A_PAGE:
+        if found.keys() == {kind}:
+            return redirect(url_for(kind, id=found[kind]["id"]), 303)
+    similar: api.Part[list[View]] = api.Part([]) if found else api.part(_players_like, wanted)
+    reasons = [part.why_missing for part in lookups.values()] + [similar.why_missing]
+    return render_template(
+        "search/results.html",
+        title="Search",
+        wanted=wanted,
+        found=found,
+        similar=similar.data,
+        why_missing=next(filter(None, reasons), None),
+    )
+
+
+def _tidied(typed: str) -> str:
+    """No id has spaces, quotes or invisible characters, all of which come along when one is copied."""
+    kept = (each for each in typed[:LONGEST] if unicodedata.category(each)[0] not in "ZC")
+    return "".join(kept).strip("\"'`“”‘’<>(),;")  # noqa: RUF001
+
+
+def _players_like(start: str) -> list[View]:
+    for prefix in dict.fromkeys((start, start.lower())):
+        found = api.find(players.list_players, id_prefix=prefix, limit=SIMILAR_PLAYERS)
+        if found and found["data"]:
+            return list(found["data"])
+    return []

@@ -1,16 +1,127 @@
-"""The list of players, and one player's page."""
+"""The list of players, one player's page, and their ledger."""
 
-from flask import render_template
+from itertools import accumulate
 
+from flask import render_template, request
+from markupsafe import Markup
+from wtforms import SelectField
+
+from blackjack.engine.views.view import View
+from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.web.console import api
+from blackjack.web.console.amounts import units_per_chip
+from blackjack.web.console.charts import chart
+from blackjack.web.console.display import chips, time_text
+from blackjack.web.console.fields import TextField
+from blackjack.web.console.filters import PAGE_SIZE, DayField, Filters
 from blackjack.web.console.page import page
+from blackjack.web.routes import feed, games, money, rounds, tables
 from blackjack.web.routes import players as routes
+
+LATEST = 10
+ROUNDS_CHARTED = 100
+MOST_CHARTS = 4
+_STAFF_EVENTS = (
+    "player.suspended,player.reinstated,player.excluded,player.limits_changed,player.banned,"
+    "player.unbanned,player.tokens_revoked,player.erased,adjustment.created"
+)
+
+
+class PlayerFilters(Filters):
+    id_prefix = TextField("Id starts with")
+    status = SelectField(
+        "Status",
+        choices=[("", "Any"), ("active", "Active"), ("suspended", "Suspended"), ("excluded", "Excluded")],
+        default="",
+    )
+
+
+class LedgerFilters(Filters):
+    since = DayField("From")
+    until = DayField("To")
 
 
 @page("/players", calls=routes.list_players)
 def players() -> str:
-    return render_template("base.html", title="Players")
+    form = PlayerFilters()
+    found = form.page_of(routes.list_players)
+    return render_template("players/list.html", title="Players", form=form, found=found)
 
 
 @page("/players/<id>", calls=routes.get_player)
 def player(id: str) -> str:
-    return render_template("base.html", title=id)
+    shown = existing_player(id)
+    played = api.part(api.call, rounds.list_rounds, player=id, status="ended", limit=ROUNDS_CHARTED)
+    return render_template(
+        "players/player.html",
+        title=id,
+        player=shown,
+        played=played,
+        charts=_charts(id, played.data["data"]) if played.data else [],
+        open_rounds=api.part(api.call, rounds.list_rounds, player=id, status="open", limit=LATEST),
+        stats=api.part(api.call, routes.get_player_stats, id),
+        ledger=api.part(api.call, money.get_ledger, player=id, order="desc", limit=LATEST),
+        seats=api.part(api.call, tables.list_tables, player=id),
+        staff_events=api.part(_what_staff_did, id),
+        LATEST=LATEST,
+    )
+
+
+@page("/players/<id>/ledger", calls=money.get_ledger)
+def player_ledger(id: str) -> str:
+    existing_player(id)
+    form = LedgerFilters()
+    found = form.page_of(
+        money.get_ledger, player=id, order="desc", after=request.args.get("after"), limit=PAGE_SIZE + 1
+    )
+    return render_template(
+        "players/ledger.html", title=f"Ledger of {id}", id=id, form=form, found=found, size=PAGE_SIZE
+    )
+
+
+def existing_player(id: str) -> View:
+    """Every page about a player starts here, because the API's writes would create one who is unknown."""
+    found = api.find(routes.get_player, id, create=False)
+    if found is None:
+        raise ServiceRefusal("not_found", "There is no such player. Search for the start of their id.")
+    return found
+
+
+def currencies_for(player: View) -> list[str]:
+    """The currencies that a form offers: first those that the player holds, with play money last."""
+    held = {currency for currency, balance in player["balances"].items() if balance["available"]}
+    known = {*player["balances"], *player["limits"]}
+    for handler in (games.list_games, money.list_transfers):
+        found = api.part(api.call, handler).data
+        known.update(each["currency"] for each in (found["data"] if found else ()))
+    return sorted(known, key=lambda currency: (currency not in held, currency == "PLAY", currency))
+
+
+def _charts(id: str, newest_first: list[View]) -> list[tuple[str, Markup]]:
+    """A caption and a chart of the running result, for each currency."""
+    results: dict[str, list[tuple[str, int]]] = {}
+    for round in newest_first:
+        for result in round["results"]:
+            if result["player"] == id and round["status"] == "settled":
+                results.setdefault(round["currency"], []).insert(0, (round["ended_at"], result["net"]))
+    return [_chart(currency, nets) for currency, nets in list(results.items())[:MOST_CHARTS]]
+
+
+def _chart(currency: str, nets: list[tuple[str, int]]) -> tuple[str, Markup]:
+    running = list(accumulate((net for _, net in nets), initial=0))
+    span = "their last round" if len(nets) == 1 else f"their last {len(nets)} rounds"
+    caption = f"{chips(running[-1], currency, signed=True)} over {span}, since {time_text(nets[0][0])}"
+    values = [units / units_per_chip(currency) for units in running]
+    labels = [str(number) for number in range(len(running))]
+    return caption, chart("line", f"Running result in {currency}, round by round", labels, {currency: values})
+
+
+def _what_staff_did(id: str) -> View:
+    def latest(types: str, limit: int) -> View:
+        return api.call(feed.list_events, player=id, types=types, order="desc", limit=limit)
+
+    # Transfers are read apart, so that a player's many purchases cannot crowd out a suspension.
+    actions, transfers = latest(_STAFF_EVENTS, LATEST), latest("transfer.created", 3)
+    kicks = [event for event in latest("table.left", 50)["data"] if event["data"]["reason"] == "kicked"]
+    events = sorted([*actions["data"], *transfers["data"], *kicks[:3]], key=lambda event: -event["seq"])
+    return {"events": events, "has_more": actions["has_more"] or transfers["has_more"]}
