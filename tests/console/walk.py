@@ -94,6 +94,7 @@ def csrf_token_of(staff):
 
 
 def has_markup(page):
+    """Whether `MARKUP` became a tag, left the quotes of an attribute, or was run as a template."""
     return page.headers.get_content_type() == "text/html" and bool(
         re.search(f"<{MARK}|\"'>|&gt;49", page.html)
     )
