@@ -7,6 +7,8 @@ MENU = {
     "overview": "Overview",
     "players": "Players",
     "rounds": "Rounds",
+    "tables": "Tables",
+    "games": "Games",
     "reports": "Reports",
     "activity": "Activity",
     "developers": "Developers",
