@@ -13,8 +13,17 @@ from blackjack.store.keys import Book
 from blackjack.web.console.page import PAGES
 from blackjack.web.routes import all_routes
 from tests.console.staff import Staff, signed_in
-from tests.console.walk import FORMS, MARK, MARKUP, SESSION_PAGES, Scene, csrf_token_of, has_markup, post
-from tests.support.endpoint import Endpoint
+from tests.console.walk import (
+    FORMS,
+    MARK,
+    MARKUP,
+    SESSION_PAGES,
+    Scene,
+    csrf_token_of,
+    has_markup,
+    post,
+    receiver,
+)
 
 SCOPES = set(get_args(Scope))
 SCOPE_OF = {route.handler: route.contract.scope for route in all_routes()}
@@ -29,7 +38,7 @@ RULES = Map([Rule(f"/console{page.rule}", endpoint=name) for name, page in PAGES
 
 @pytest.fixture(scope="module")
 def url():
-    with Endpoint() as endpoint:
+    with receiver() as endpoint:
         yield endpoint.url
 
 

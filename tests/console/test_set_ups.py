@@ -8,9 +8,9 @@ import pytest
 from blackjack.store.keys import Book
 from tests.archive.studio import Studio
 from tests.console.staff import Staff, signed_in
-from tests.console.walk import Scene, faults_without_archive
+from tests.console.walk import Scene, faults_without_archive, receiver
 from tests.support.client import Client
-from tests.support.endpoint import LOOPBACK, Endpoint
+from tests.support.endpoint import LOOPBACK
 from tests.support.postgres import Postgres
 from tests.support.redis_servers import Standalone
 from tests.support.reverse_proxy import reverse_proxy
@@ -27,7 +27,7 @@ def printed_key(server):
 def test_with_the_database_down_every_page_works_or_says_why_not(tmp_path):
     with (
         Postgres() as postgres,
-        Endpoint() as endpoint,
+        receiver() as endpoint,
         Studio(Standalone(tmp_path), postgres.url(), outbound_allow="127.0.0.1") as studio,
     ):
         scene = Scene(studio.operator("acme"), endpoint.url)
@@ -64,7 +64,7 @@ def test_under_a_path_prefix_every_link_file_and_cookie_stays_inside_it(env, hea
     with (
         Server(None, workers=1, env=PATIENT | LOOPBACK | env, args=["--demo"]) as server,
         reverse_proxy(server.port, PREFIX, removes_prefix=bool(headers), headers=headers) as url,
-        Endpoint() as endpoint,
+        receiver() as endpoint,
     ):
         operator, staff = printed_key(server), Staff(urlsplit(url).port)
         scene = Scene(operator, endpoint.url)

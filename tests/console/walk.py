@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from blackjack.web.console import screens
 from blackjack.web.console.page import PAGES
+from tests.support.endpoint import Endpoint
 
 screens.load()
 
@@ -17,7 +18,7 @@ CORE_PAGES = ("overview", "player", "round", "tables", "table", "games", "game",
 
 
 class Scene:
-    """`url` is that of a server which stands for the operator's webhook and wallet."""
+    """`url` is that of a `receiver`."""
 
     def __init__(self, operator, url, has_archive=True):
         self.operator, tags = operator, {"metadata": {"note": MARKUP}}
@@ -76,13 +77,12 @@ class Scene:
     def state(self):
         """What any form of the console would change."""
         keys = [(key["id"], key["revoked_at"]) for key in self.operator.get("keys").ok()["data"]]
-        return keys, [_timeless(self.operator.get(path).ok()) for path in self._reads]
+        return keys, [self.operator.get(path).ok() for path in self._reads]
 
 
-def _timeless(view):
-    if isinstance(view, dict):
-        return {name: _timeless(value) for name, value in view.items() if name not in ("now", "server_time")}
-    return [*map(_timeless, view)] if isinstance(view, list) else view
+def receiver():
+    """It stands for the operator's webhook and wallet."""
+    return Endpoint(lambda call: (200, b'{"balance":0}'))
 
 
 def post(staff, path, **fields):

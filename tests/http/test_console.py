@@ -3,13 +3,12 @@
 from datetime import UTC, datetime, timedelta
 
 from tests.console.staff import Staff, signed_in
-from tests.console.walk import Scene, faults_without_archive
-from tests.support.endpoint import Endpoint
+from tests.console.walk import Scene, faults_without_archive, receiver
 from tests.support.redis_process import wait_until
 
 
 def test_every_page_works_or_says_that_it_needs_the_archive(operator):
-    with Endpoint() as endpoint:
+    with receiver() as endpoint:
         assert faults_without_archive(Scene(operator, endpoint.url, False), signed_in(operator)) == []
 
 
