@@ -188,6 +188,14 @@ def test_periods_follow_the_clocks_of_any_zone(live_site, monkeypatch):
     assert counts(by="week", since="2020-10-24T23:00:00Z") == [("2020-10-19", 4, 3), ("2020-10-26", 1, 1)]
     assert counts(since="2020-10-26", until="2020-10-25") == []
 
+    assert counts(**london, players="false") == [("2020-10-25", 4, None)]
+
+    for by, tz in product(UNITS, ZONES):
+        people = report(operator, "players", "period", "players", by=by, tz=tz)
+        assert people == report(operator, "revenue", "period", "players", by=by, tz=tz)
+    assert report(operator, "players", "period", "players", **london) == [("all", 3)]
+    assert report(operator, "players", since="2020-10-26", until="2020-10-25") == []
+
     [(_, held)] = report(operator, "transfers", "period", "held", since="2020-10-20", until="2020-10-20")
     quiet = report(
         operator, "transfers", "period", "deposits", "held", since="2020-10-21", until="2020-10-23"
@@ -225,6 +233,17 @@ def test_a_rewind_takes_away_what_was_lost_and_gives_it_back(site):
     assert reports() == early != late
     site.restore_redis(after)
     assert reports() == late
+
+
+def test_a_person_counts_once_across_games_and_currencies(studio, book, operator, ann):
+    operator.post("games", id="vip", name="VIP", ruleset="classic", currency="PLAY").ok()
+    operator.transfer("ann", "in", 5000, currency="GOLD").ok()
+    for player, terms in (("ann", {"currency": "GOLD"}), ("ann", {}), ("bob", {}), ("bob", {"game": "vip"})):
+        play(operator, player, **terms)
+    play_with_a_bot(operator, ann)
+    studio.caught_up(book)
+    wanted = ({}, {"currency": "GOLD"}, {"game": "vip"}, {"currency": "NONE"})
+    assert [report(operator, "players", "players", **each) for each in wanted] == [[(2,)], [(1,)], [(1,)], []]
 
 
 def test_an_erased_player_is_still_counted(studio, book, operator):

@@ -12,7 +12,7 @@ from blackjack.redis_client.replica_count import COUNTED, Replicas, gone_by, rep
 from blackjack.redis_client.topology import ReplicaReport
 from blackjack.settings import Settings
 from blackjack.store.keys import primary_prefix
-from blackjack.store.operations.servers import prefix_on, redis_of, replicas_lost
+from blackjack.store.operations.servers import prefix_on, redis_of, replicas_lost, replicas_missing
 from tests.support.redis_process import HOST, wait_until
 from tests.support.redis_servers import Cluster, OneAddress, Sentinel, Standalone
 
@@ -86,6 +86,7 @@ def test_behind_one_address_a_replica_counts_until_it_has_been_gone_for_a_minute
         assert_stopped(connect(setup.url), "0 of 1 replicas")
 
         node = redis.primary_of(KEY)
+        assert replicas_missing(redis, node) == 1
         counted = prefix_on(redis, node) + COUNTED
         primary.call("HINCRBY", counted, f"{HOST}:{replica.port}", -10)
         assert_stopped(redis, "0 of 1 replicas")
@@ -93,12 +94,12 @@ def test_behind_one_address_a_replica_counts_until_it_has_been_gone_for_a_minute
         primary.call("CONFIG", "SET", "maxmemory", 1)
         assert write(redis)
         assert "goes on with 0 of the 1 replicas" in caplog.text
-        assert replicas_lost(redis, node) == 1
+        assert replicas_lost(redis, node) == replicas_missing(redis, node) == 1
 
         primary.call("CONFIG", "SET", "maxmemory", 0)
         replica.start()
         await_count(redis, 1)
-        assert replicas_lost(redis, node) == 0
+        assert replicas_lost(redis, node) == replicas_missing(redis, node) == 0
 
 
 def test_behind_one_address_play_follows_a_switch_of_roles(tmp_path, connect):

@@ -12,8 +12,10 @@ from blackjack.archive.ranking import queue, refreshing
 from blackjack.engine.rules import BUILT_IN
 from blackjack.engine.shoe.shuffle import cards_to_deal
 from blackjack.outbound.client import Client
+from blackjack.service.access.tokens import revoke_tokens
 from blackjack.service.archiver.key_events import KeyEvents
 from blackjack.service.background.webhooks.sender import Sender, SenderResources
+from blackjack.service.core.caller import Caller, Request
 from blackjack.settings import networks
 from blackjack.store import keys
 from blackjack.store.outbox.link import read_link
@@ -289,6 +291,10 @@ def files_of_a_site(folder):
         site.operator.get("keys").ok()
         KeyEvents(site.stores).publish()
         make_a_past(day)
+        revoke_tokens(
+            Request(site.redis, Caller(site.book, key=registry.find(site.operator.secret), name="Dana")),
+            "gus",
+        )
         _lose_some_play(site)
         _erase_someone(site)
         _fail_a_webhook(site)

@@ -58,7 +58,14 @@ class Finance(History):
         return sorted(self._ask(lambda connection: connection.scalars(query).all(), report=True))
 
     def revenue(
-        self, periods: Sequence[Period], currency: str | None, game: str | None, most: int, *, by_day: bool
+        self,
+        periods: Sequence[Period],
+        currency: str | None,
+        game: str | None,
+        most: int,
+        *,
+        by_day: bool,
+        with_players: bool = True,
     ) -> Revenue:
         """The figures of each period, currency and game. Raises `TooManyRows` if there are over `most`.
 
@@ -91,16 +98,40 @@ class Finance(History):
                     key = (table.c.currency, its_game.label("game"), table.c.bot)
                     amounts = [table.c[column].label(name) for name, column in names.items()]
                     add(some.sums(table.c[at], key, amounts, self._matching(table, currency, game)), [*names])
-                currencies = sorted({each for _, each, _ in rows})
-                add(self._players(some, currencies, game, by_day), ["players"])
+                if with_players:
+                    currencies = sorted({each for _, each, _ in rows})
+                    add(_players_by_game(some, self._seen(some, currencies, game, by_day)), ["players"])
             return found
 
         return self._ask(ask, report=True, snapshot=True)
 
-    def _players(
-        self, periods: "_Periods", currencies: list[str], game: str | None, by_day: bool
-    ) -> sa.Select[Any]:
-        """How many different players each period has, by currency and game."""
+    def players(
+        self, periods: Sequence[Period], currency: str | None, game: str | None, *, by_day: bool
+    ) -> Counter[int]:
+        """How many different people played in each period, by its index."""
+        played = revenue_quarters
+
+        def ask(connection: sa.Connection) -> Counter[int]:
+            found: Counter[int] = Counter()
+            for some in _Periods.in_batches(connection, periods):
+                wanted = (*self._matching(played, currency, game), *_within(played.c.quarter, some.spans))
+                currencies = connection.scalars(sa.select(played.c.currency).where(*wanted).distinct()).all()
+                row = self._seen(some, currencies, game, by_day).c
+                count = sa.select(sa.func.count(row.player.distinct())).where(sa.not_(row.bot))
+                if len(some.spans) == 1:
+                    # With no groups, there are only the players' numbers to sort.
+                    found[some.spans[0].period] = connection.execute(count).scalar_one()
+                else:
+                    counts = connection.execute(count.add_columns(row.period).group_by(row.period))
+                    found.update({period: players for players, period in counts})
+            return found
+
+        return self._ask(ask, report=True, snapshot=True)
+
+    def _seen(
+        self, periods: "_Periods", currencies: Sequence[str], game: str | None, by_day: bool
+    ) -> sa.Subquery:
+        """The players of each period, currency and game. A player may have several rows in one."""
 
         def seen(at: Any, spans: list[_Span]) -> sa.Select[Any]:
             row, period = at.table.c, _index_of(periods.connection, at, spans).label("period")
@@ -120,17 +151,7 @@ class Finance(History):
             days += [_Span(index, *whole)] if whole else []
             quarters += [_Span(index, *part) for part in (period.partial_days() if whole else [period])]
         sources = ((player_days.c.day, days), (player_quarters.c.quarter, quarters))
-        row = sa.union_all(*(seen(at, spans) for at, spans in sources if spans)).subquery().c
-        key = (row.period, row.currency, row.game, row.bot)
-        if periods.connection.dialect.name == "sqlite":
-            count = sa.func.count(row.player.distinct())
-            return sa.select(*key, *Sums.parts("players", count)).group_by(*key)
-        # For count(DISTINCT), PostgreSQL would sort all the rows by their text. Collecting each group's
-        # players and sorting those numbers alone is several times as fast.
-        groups = sa.select(*key, sa.func.array_agg(row.player).label("players")).group_by(*key).subquery()
-        player = sa.func.unnest(groups.c.players).column_valued("player")
-        counted = sa.select(sa.func.count(player.distinct())).correlate(groups).scalar_subquery()
-        return sa.select(*(groups.c[each.name] for each in key), *Sums.parts("players", counted))
+        return sa.union_all(*(seen(at, spans) for at, spans in sources if spans)).subquery()
 
     def times_of_flows(self, period: Period, currency: str | None) -> list[int]:
         """The quarters in which what players hold has changed, in order."""
@@ -199,6 +220,21 @@ class _Periods(NamedTuple):
         sums, groups = Sums(self.connection, rows), [rows.c.period, *(rows.c[each.name] for each in key)]
         totals = (part for each in amounts for part in sums.of(each.name))
         return sa.select(*groups, *totals).group_by(*groups)
+
+
+def _players_by_game(periods: _Periods, seen: sa.Subquery) -> sa.Select[Any]:
+    """How many different players each period has, by currency and game."""
+    row = seen.c
+    key = (row.period, row.currency, row.game, row.bot)
+    if periods.connection.dialect.name == "sqlite":
+        count = sa.func.count(row.player.distinct())
+        return sa.select(*key, *Sums.parts("players", count)).group_by(*key)
+    # For count(DISTINCT), PostgreSQL would sort all the rows by their text. Collecting each group's
+    # players and sorting those numbers alone is several times as fast.
+    groups = sa.select(*key, sa.func.array_agg(row.player).label("players")).group_by(*key).subquery()
+    player = sa.func.unnest(groups.c.players).column_valued("player")
+    counted = sa.select(sa.func.count(player.distinct())).correlate(groups).scalar_subquery()
+    return sa.select(*(groups.c[each.name] for each in key), *Sums.parts("players", counted))
 
 
 def _index_of(

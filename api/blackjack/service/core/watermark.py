@@ -17,6 +17,10 @@ log = logging.getLogger(__name__)
 READ_SECONDS = 1.0
 RETRY_SECONDS = 30
 _WELL = Health(0, None)
+_FILLING = 0.9
+"""The share of the watermark from which an operator is warned."""
+
+Memory: TypeAlias = Literal["ok", "filling", "full"]
 
 PastWatermark: TypeAlias = Literal["refused", "allowed", "allowed unless it creates"]
 """Whether a request may write while others are refused.
@@ -48,6 +52,13 @@ class Watermark:
     @property
     def replicas_lost(self) -> int:
         return sum(self._replicas_lost.values())
+
+    def memory_of(self, book: Book) -> Memory:
+        share = self._health_for(book).memory_share
+        return "full" if share >= self._mark else "filling" if share >= self._mark * _FILLING else "ok"
+
+    def is_durable(self, book: Book) -> bool:
+        return self._health_for(book).danger is None
 
     def require_room(self, book: Book, rule: PastWatermark, creates: bool) -> None:
         if rule == "allowed" or (rule == "allowed unless it creates" and not creates):

@@ -37,33 +37,62 @@ def revenue_report(
     until: Bound = None,
     currency: str | None = None,
     game: str | None = None,
+    players: bool = True,
 ) -> Reply:
     asked = local_period_asked(since, until, tz)
     finance = require_current_archive(request).finance
     with _limit_on_rows():
         named = _periods(finance.times_of_revenue(asked, currency, game), by, tz, asked)
-        # A test book's totals for a whole day can count rounds that expired before it had any by quarter.
+        periods = [each.period for each in named]
         found = finance.revenue(
-            [each.period for each in named], currency, game, MOST_ROWS, by_day=request.caller.book.live
+            periods, currency, game, MOST_ROWS, by_day=_by_day(request), with_players=players
         )
 
     def row(index: int, currency: str, game: str | None) -> View:
         people, bots = (found.get((index, currency, game, bot), Counter()) for bot in (False, True))
         return {
-            **_naming(named[index], currency),
+            **_naming(named[index]),
+            "currency": currency,
             "game": game,
-            **_play(people),
-            "bots": {**_play(bots), "net": bots["net"]},
+            **_play(people, players),
+            "bots": {**_play(bots, players), "net": bots["net"]},
         }
 
     rows = sorted({key[:3] for key in found}, key=lambda key: (*key[:2], key[2] or ""))
     return Reply({"data": [row(*key) for key in rows]})
 
 
-def _play(figures: Counter[str]) -> View:
+def _play(figures: Counter[str], with_players: bool) -> View:
     return {name: figures[name] for name in _OF_PLAY} | {
-        "house_net": figures["house_net"] - figures["adjustments"]
+        "players": figures["players"] if with_players else None,
+        "house_net": figures["house_net"] - figures["adjustments"],
     }
+
+
+def players_report(
+    request: Request,
+    by: Unit | None = None,
+    tz: tzinfo = UTC,
+    since: Bound = None,
+    until: Bound = None,
+    currency: str | None = None,
+    game: str | None = None,
+) -> Reply:
+    asked = local_period_asked(since, until, tz)
+    finance = require_current_archive(request).finance
+    if by is None:
+        named = [NamedPeriod("all", asked)] if asked.since <= asked.until else []
+    else:
+        with _limit_on_rows():
+            named = _periods(finance.times_of_revenue(asked, currency, game), by, tz, asked)
+    found = finance.players([each.period for each in named], currency, game, by_day=_by_day(request))
+    rows = [_naming(each) | {"players": found[index]} for index, each in enumerate(named) if found[index]]
+    return Reply({"data": rows})
+
+
+def _by_day(request: Request) -> bool:
+    """A test book's totals for a whole day can count rounds that expired before it had any by quarter."""
+    return request.caller.book.live
 
 
 def transfers_report(
@@ -97,7 +126,7 @@ def transfers_report(
             held[each] += _change_in_held(figures)
             sums = {name: figures[name] for name in (*_GAINS, *_LOSSES, "adjustments")}
             sums["house_net"] -= figures["adjustments"]
-            rows.append({**_naming(period, each), **sums, "held": held[each]})
+            rows.append({**_naming(period), "currency": each, **sums, "held": held[each]})
     return Reply({"data": rows})
 
 
@@ -141,9 +170,9 @@ def _periods(times: Iterable[int], by: Unit, zone: tzinfo, asked: Period) -> lis
     return named
 
 
-def _naming(named: NamedPeriod, currency: str) -> View:
+def _naming(named: NamedPeriod) -> View:
     since, until = map(rfc3339, named.period)
-    return {"period": named.name, "since": since, "until": until, "currency": currency}
+    return {"period": named.name, "since": since, "until": until}
 
 
 @contextmanager

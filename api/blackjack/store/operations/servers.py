@@ -113,3 +113,14 @@ def replicas_lost(redis: Redis, node: Node) -> int:
         return 0
     before = redis.call("GET", prefix_on(redis, node) + COUNT_BEFORE)
     return max(int(before or 0) - redis.replicas_waited_for(node), 0)
+
+
+def replicas_missing(redis: Redis, node: Node) -> int:
+    """The replicas that a primary has lost lately, and those that writes wait for but are not online."""
+    wanted = redis.replicas_waited_for(node) if redis.fixed_replicas is None else redis.fixed_replicas
+    offline = 0
+    if wanted:
+        # INFO may be withheld.
+        with suppress(ResponseError, Unavailable):
+            offline = wanted - len(replicas_in(parse_info(redis.call_on(node, "INFO", "replication"))).online)
+    return replicas_lost(redis, node) + max(offline, 0)

@@ -5,6 +5,7 @@ from typing import Any
 # Each is named where it first stands. Every other field with the same choices then shares the name.
 _NAMES = {
     ("ActRequest", "action"): "Action",
+    ("ArchiveStatus", "state"): "ArchiveState",
     ("CreateTableRequest", "bank"): "Bank",
     ("CreateTableRequest", "on_timeout"): "TimeoutRule",
     ("CreateWebhookRequest", "types"): "FeedEventType",
@@ -31,6 +32,7 @@ _NAMES = {
     ("SetLimitsRequest", "remove"): "LimitName",
     ("SideBet", "type"): "SideBetOrInsurance",
     ("SideBetOrder", "type"): "SideBetType",
+    ("StoreStatus", "memory"): "StoreMemory",
     ("Table", "status"): "TableStatus",
     ("Transfer", "direction"): "Direction",
     ("Verification", "verdict"): "Verdict",

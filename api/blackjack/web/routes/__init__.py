@@ -24,6 +24,7 @@ _MODULES = (
     "games",
     "rulesets",
     "maintenance",
+    "status",
     "odds",
     "sandbox",
     "play",

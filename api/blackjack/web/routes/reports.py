@@ -13,6 +13,8 @@ from blackjack.web.route import Call, route
 from blackjack.web.schemas.money.reports import (
     REVENUE_COLUMNS,
     TRANSFERS_COLUMNS,
+    PlayersReport,
+    PlayersReportQuery,
     RevenueQuery,
     RevenueReport,
     TransfersReport,
@@ -60,6 +62,23 @@ def get_transfers_report(call: Call) -> Response:
     """
     reply = finance.transfers_report(call.request, **call.query)
     return _json_or_csv(call, reply, TRANSFERS_COLUMNS, reply.body["data"])
+
+
+@route(
+    "GET",
+    "/v1/reports/players",
+    audience="operator",
+    scope="read",
+    query=PlayersReportQuery(),
+    returns={200: PlayersReport},
+    refusals=("archive_required",),
+)
+def get_players_report(call: Call) -> Reply:
+    """Count the people who played.
+
+    Someone counts once in a period, however many games and currencies they played in it.
+    """
+    return finance.players_report(call.request, **call.query)
 
 
 def _json_or_csv(call: Call, reply: Reply, columns: Sequence[str], rows: Iterable[View]) -> Response:

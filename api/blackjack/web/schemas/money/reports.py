@@ -4,7 +4,7 @@ from typing import get_args
 
 from blackjack.service.reports.calendar import Unit
 from blackjack.web.schemas.base import Output, Query
-from blackjack.web.schemas.fields import Choice, Name
+from blackjack.web.schemas.fields import Choice, Name, QueryFlag
 from blackjack.web.schemas.names import CURRENCY, GAME_ID
 from blackjack.web.schemas.shown import many, moment, one, text, whole
 from blackjack.web.schemas.time_zones import DayOrMoment, Zone
@@ -23,6 +23,12 @@ class TransfersReportQuery(Query):
 
 class RevenueQuery(TransfersReportQuery):
     game = Name(GAME_ID, "Only this game.")
+    players = QueryFlag("`false` leaves `players` uncounted, which is most of a large report's work.")
+
+
+class PlayersReportQuery(TransfersReportQuery):
+    by = Choice(get_args(Unit), "How long each period is. Without it there is one, named `all`.")
+    game = Name(GAME_ID, "Only this game.")
 
 
 class _OfPeriod(Output):
@@ -32,16 +38,22 @@ class _OfPeriod(Output):
     )
     since = moment("The first millisecond that the row counts.")
     until = moment("The last millisecond that the row counts.")
+
+
+class _OfCurrency(_OfPeriod):
     currency = text()
 
 
-class _OfGame(_OfPeriod):
+class _OfGame(_OfCurrency):
     game = text("Null for rounds that named a rule set and no game.", null=True)
 
 
 class _Play(Output):
     rounds = whole("Settled rounds that at least one of them bet in or banked.")
-    players = whole("How many different ones played in this period, currency and game.")
+    players = whole(
+        "How many different ones played in this period, currency and game. Null if they were not counted.",
+        null=True,
+    )
     staked = whole("On hands, side bets and insurance. A banker's cover is no stake.")
     returned = whole("What came back on those stakes before any rake, the stakes included.")
     rake = whole("What they paid on their wins where players banked.")
@@ -63,7 +75,15 @@ class RevenueReport(Output):
     )
 
 
-class TransfersRow(_OfPeriod):
+class PlayersRow(_OfPeriod):
+    players = whole("How many different people bet or banked in a settled round. Bots do not count.")
+
+
+class PlayersReport(Output):
+    data = many(PlayersRow, "Oldest first. A period in which nobody played has no row.")
+
+
+class TransfersRow(_OfCurrency):
     deposits = whole("Transfers in.")
     withdrawals = whole("Transfers out.")
     grants = whole("Test money given to new players, and to the sandbox's bots.")
