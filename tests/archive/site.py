@@ -61,7 +61,7 @@ class Site(ExitStack):
             migrate(self.database)
         settings |= {"redis_timeout_ms": 20_000, "database_timeout_ms": 20_000, "log_requests": False}
         settings.setdefault("outbound_allow", networks("127.0.0.1"))
-        app = create_app(
+        self.app = app = create_app(
             Settings(redis_url=self.setup.url, database_url=database_url, **settings), chores=False
         )
         runtime = app.extensions["blackjack"].runtime

@@ -10,6 +10,8 @@ from blackjack.service.access.guests import DEMO_OPERATOR
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.core.watermark import Watermark
 from blackjack.store.keys import Book
+from blackjack.store.operations.servers import health_of
+from tests.console.staff import signed_in
 from tests.operations.rig import Rig, deal_sixteen, eventually, set_table
 from tests.support.client import Client
 from tests.support.redis_servers import Cluster, Standalone
@@ -43,6 +45,8 @@ def test_past_the_watermark_new_rounds_are_refused_and_open_ones_finish(rig):
 
     set_limit(rig, 50)
 
+    assert rig.operator.get("status").ok()["store"]["memory"] == "full"
+    assert "The store is full, so new rounds are refused." in signed_in(rig.operator).open("").ok().text
     for body in ({"amount": 100, "deal": True}, {"table": idle["id"]}):
         answer = ann.with_key("second").post("rounds", **body)
         assert "nearly full" in answer.refused("unavailable")["detail"]
@@ -58,6 +62,16 @@ def test_past_the_watermark_new_rounds_are_refused_and_open_ones_finish(rig):
 
     set_limit(rig, 0)
     ann.with_key("second").post("rounds", amount=100, deal=True).ok(201)
+
+
+def test_an_operator_is_warned_shortly_before_the_watermark(rig):
+    set_limit(rig, 0)
+    used = int(rig.setup.primary(rig.book.prefix).info("memory")["used_memory"])
+    rig.setup.primary(rig.book.prefix).call("CONFIG", "SET", "maxmemory", 1000 * used)
+    with closing(Redis(rig.setup.url, timeout_seconds=20)) as redis:
+        percent = 100 * health_of(redis, redis.primary_of(rig.book.prefix)).memory_share
+        states = [Watermark(redis, percent * times).memory_of(rig.book) for times in (2, 1.055, 0.5)]
+    assert states == ["ok", "filling", "full"]
 
 
 def test_past_the_watermark_nothing_new_is_written(rig):

@@ -14,7 +14,7 @@ from blackjack.web.json_stream import STREAM_HEADERS
 
 MEDIA_TYPE = "text/csv"
 _CONTENT_TYPE = f"{MEDIA_TYPE}; charset=utf-8"
-_BROKEN_END = b'"This file is incomplete. Ask for it again.'
+BROKEN_END = b'"This file is incomplete. Ask for it again.'
 """The quote is left open, so that the file is not valid CSV."""
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n")
 
@@ -40,7 +40,7 @@ def csv_stream(columns: Sequence[str], pages: Iterable[Iterable[View]]) -> Respo
                 yield _page(columns, rows)
         except Exception:
             # HTTP/1.0, which some proxies speak, cannot show that a body was cut.
-            yield _BROKEN_END
+            yield BROKEN_END
             raise
 
     return Response(pieces(), content_type=_CONTENT_TYPE, headers=STREAM_HEADERS)

@@ -1,14 +1,14 @@
 """The feed's events as sentences. A test fails if a type of event has none."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from flask import url_for
 from markupsafe import Markup
 
 from blackjack.engine.views.view import View
 from blackjack.web.console.display import chips, when
-from blackjack.web.console.page import PAGES, may_open
+from blackjack.web.console.page import may_open
 
 Sayer: TypeAlias = Callable[[View], Markup]
 SENTENCES: dict[str, Sayer] = {}
@@ -53,12 +53,16 @@ def sentence(event: View) -> Markup:
 def who(actor: View) -> str:
     """An actor of the feed, or a game's `updated_by`, in words."""
     if actor["type"] == "key":
-        key = actor.get("key_name") or (f"Key …{actor['key'][-6:]}" if actor["key"] else "A key")
+        key = key_label(actor["key"], actor.get("key_name")) if actor["key"] else "A key"
         person = f"{actor['name']} ({key})" if actor["name"] else key
         return f"{person}, for {actor['player']}" if actor["player"] else person
     if actor["type"] == "token":
         return f"Player {actor['player']}" if actor["player"] else "A player"
     return "The clock" if actor["type"] == "clock" else "The service"
+
+
+def key_label(id: str, name: str | None) -> str:
+    return name or f"Key …{id[-6:]}"
 
 
 def _says(type: str) -> Callable[[Sayer], Sayer]:
@@ -70,8 +74,8 @@ def _text(template: str, *values: object) -> Markup:
     return Markup(template).format(*values)
 
 
-def _link(page: str, label: str, **values: str) -> Markup:
-    if page in PAGES and may_open(page):
+def _link(page: str, label: str, **values: Any) -> Markup:
+    if may_open(page):
         return _text('<a href="{}">{}</a>', url_for(page, **values), label)
     return _text("{}", label)
 

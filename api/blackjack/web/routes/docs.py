@@ -7,6 +7,7 @@ from string import Template
 from flask import Response
 
 from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.web.console_paths import CONSOLE
 from blackjack.web.pages import STATIC, file_response, page_response
 from blackjack.web.proxies import path_prefix
 from blackjack.web.route import Call, route
@@ -16,6 +17,7 @@ POLICY = (
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 FRONT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+_CONSOLE_LINK = '<a href="{url}"><strong>Console</strong> Players, games and reports, for your staff.</a>'
 _SWAGGER_UI = Path(str(files("flask_swagger_ui"))) / "dist"
 _FILES = {
     "start.js": STATIC / "docs" / "start.js",
@@ -28,7 +30,9 @@ _FILES = {
 def get_front_page(call: Call) -> Response:
     """Open the page that leads to the table and the docs."""
     # Relative links would leave the prefix if the page was opened as /casino, with no final slash.
-    page = Template((STATIC / "index.html").read_text("utf-8")).substitute(base=path_prefix() or ".")
+    base = path_prefix() or "."
+    console = _CONSOLE_LINK.format(url=f"{base}{CONSOLE}/") if call.runtime.settings.console else ""
+    page = Template((STATIC / "index.html").read_text("utf-8")).substitute(base=base, console=console)
     return page_response(page, FRONT_POLICY)
 
 

@@ -1,11 +1,81 @@
-"""The feed in sentences."""
+"""The feed in sentences, newest first."""
 
-from flask import render_template
+from typing import Any
 
+from flask import render_template, request
+from wtforms import SelectField
+
+from blackjack.web.console import api
+from blackjack.web.console.fields import TextField
+from blackjack.web.console.filters import DayField, Filters
 from blackjack.web.console.page import page
-from blackjack.web.routes import feed
+from blackjack.web.console.sentences import SENTENCES, key_label
+from blackjack.web.routes.feed import list_events
+
+_EVERYTHING = "all"
+_OF_PLAY = ("round.ended", "turn.awaited", "table.joined", "table.left")
+"""These would bury all else, so they are shown only when asked for."""
+_TYPES = sorted(SENTENCES.keys() - {"webhook.test"})
+_LABELS = {
+    "adjustment.created": "Player compensated",
+    "book.rewound": "Changes lost by Redis",
+    "maintenance.started": "Play paused",
+    "maintenance.ended": "Play resumed",
+    "player.tokens_revoked": "Player signed out",
+    "ruleset.created": "Rule set created",
+    "ruleset.archived": "Rule set archived",
+    "transfer.created": "Transfer made",
+}
 
 
-@page("/activity", calls=feed.list_events)
+def _label(type: str) -> str:
+    return _LABELS.get(type) or type.replace(".", " ").replace("_", " ").capitalize()
+
+
+class ActivityFilters(Filters):
+    advice = {"/until": "Pick a day that is not before the first."}
+
+    type = SelectField(
+        "What happened",
+        default="",
+        choices=[
+            ("", "All but play"),
+            (_EVERYTHING, "Everything"),
+            *sorted(((each, _label(each)) for each in _TYPES), key=lambda choice: choice[1]),
+        ],
+    )
+    actor_name = TextField("By this person")
+    key = SelectField("With this key", default="", validate_choice=False)
+    player = TextField("About this player")
+    since = DayField("From")
+    until = DayField("To")
+
+    def query(self) -> dict[str, Any]:
+        query = super().query()
+        type = query.pop("type")
+        types = (
+            [type] if type else [each for each in _TYPES if each not in _OF_PLAY and "damaged" not in each]
+        )
+        wanted = None if type == _EVERYTHING else ",".join(types)
+        return query | {"types": wanted, "order": "desc", "after": request.args.get("after")}
+
+
+@page("/activity", calls=list_events)
 def activity() -> str:
-    return render_template("base.html", title="Activity")
+    filters = ActivityFilters()
+    filters.key.choices = _keys(filters.key.data)
+    return render_template(
+        "activity/list.html", title="Activity", form=filters, events=filters.page_of(list_events)
+    )
+
+
+def _keys(chosen: str) -> list[tuple[str, str]]:
+    """From the feed, since listing the keys themselves takes a scope that few have."""
+    made = api.part(api.call, list_events, types="key.created", order="desc", limit=200).data
+    labels = {
+        each["data"]["id"]: key_label(each["data"]["id"], each["data"]["name"])
+        for each in (made["data"] if made else ())
+    }
+    if chosen:
+        labels.setdefault(chosen, key_label(chosen, None))
+    return [("", "Any"), *sorted(labels.items(), key=lambda choice: choice[1].casefold())]

@@ -21,7 +21,7 @@ from blackjack.web.console.page import FORM, page
 from blackjack.web.proxies import needs_https
 
 YEAR_SECONDS = 365 * 24 * 60 * 60
-_ZONES = sorted(available_timezones() - {"Factory", "localtime"})
+ZONES = sorted(available_timezones() - {"Factory", "localtime"})
 _SPENT_LINK = "That link has been used, or is over five minutes old. Get a new one, or sign in with a key."
 
 
@@ -36,7 +36,7 @@ class KeyForm(LinkForm):
 
 
 class ZoneForm(Form):
-    zone = SelectField("Time zone", choices=[(name, name) for name in _ZONES])
+    zone = SelectField("Time zone", choices=[(name, name) for name in ZONES])
 
 
 @page("/sign-in", calls=None, methods=FORM, is_public=True)

@@ -1,0 +1,77 @@
+"""The reports as CSV for a spreadsheet: headings in words, and amounts in chips as plain numbers."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from flask import Response
+
+from blackjack.engine.refusal import Flaw, Refusal, invalid
+from blackjack.engine.views.view import View
+from blackjack.web import csv_file
+from blackjack.web.console.amounts import units_per_chip
+from blackjack.web.console.screens.reports.choices import Days
+
+Columns = Mapping[str, Callable[[View], object]]
+"""How to get each cell from a row of the API, by the column's heading."""
+
+_PLACES = 12
+"""Enough that chips times units per chip always rounds back to the very units."""
+
+
+def in_chips(field: str) -> Callable[[View], Decimal]:
+    """A number and not text, so that a spreadsheet adds it up, and its minus is not taken for a formula."""
+
+    def cell(row: View) -> Decimal:
+        whole, part = divmod(abs(row[field]), per_chip := units_per_chip(row["currency"]))
+        decimals = f"{Decimal(part) / per_chip:.{_PLACES}f}"[1:].rstrip("0").rstrip(".")
+        return Decimal(f"{'-' if row[field] < 0 else ''}{whole}{decimals}")
+
+    return cell
+
+
+def per_chip(row: View) -> int:
+    return units_per_chip(row["currency"])
+
+
+def local_time(field: str, zone: ZoneInfo) -> Callable[[View], str]:
+    return lambda row: f"{datetime.fromisoformat(row[field]).astimezone(zone):%Y-%m-%d %H:%M:%S}"
+
+
+def period_columns(zone: ZoneInfo) -> Columns:
+    return {
+        "Period": lambda row: row["period"],
+        f"From ({zone.key})": local_time("since", zone),
+        f"To ({zone.key})": local_time("until", zone),
+        "Currency": lambda row: row["currency"],
+    }
+
+
+def cells(columns: Columns, rows: Iterable[View]) -> list[View]:
+    return [{heading: cell(row) for heading, cell in columns.items()} for row in rows]
+
+
+def whole_file(columns: Columns, rows: Iterable[View]) -> Response:
+    return csv_file.csv_response([*columns], cells(columns, rows))
+
+
+def download(choices: Days, report: str, make: Callable[[Any], Response]) -> Response:
+    """A report that cannot be made gives an error page, and so never a file."""
+    if not choices.validate():
+        raise _bad_choices(choices)
+    try:
+        response = make(choices)
+    except Refusal as refusal:
+        if refusal.code != "validation_failed":
+            raise
+        choices.show(refusal)
+        raise _bad_choices(choices) from None
+    response.headers.set("Content-Disposition", "attachment", filename=choices.file_name(report))
+    return response
+
+
+def _bad_choices(choices: Days) -> Refusal:
+    errors = " ".join(f"{field.label.text}: {error}" for field in choices for error in field.errors)
+    return invalid([Flaw("", f"No file was made. Go back to the report, and correct it. {errors}")])
