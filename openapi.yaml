@@ -60,6 +60,8 @@ tags:
   description: 'Rule sets: the built-in `classic` and `friends`, and any of your own.'
 - name: maintenance
   description: Pause all play. Test mode and live mode are paused separately.
+- name: status
+  description: How the service is doing for you. Test mode and live mode each have their own status.
 - name: odds
   description: The exact house edge of any rule set, and the true value of each move.
 - name: sandbox
@@ -2819,6 +2821,11 @@ paths:
         description: Only this game.
         schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
         required: false
+      - in: query
+        name: players
+        description: '`false` leaves `players` uncounted, which is most of a large report''s work.'
+        schema: {type: boolean}
+        required: false
       responses:
         '200':
           description: OK
@@ -2886,6 +2893,62 @@ paths:
               schema:
                 type: string
                 description: 'With `Accept: text/csv`: a header line, and then the same rows.'
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/reports/players:
+    get:
+      operationId: get_players_report
+      tags: [reports]
+      summary: Count the people who played
+      description: Someone counts once in a period, however many games and currencies they played in it. Takes the
+        operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: by
+        description: How long each period is. Without it there is one, named `all`.
+        schema: {type: string, enum: [hour, day, week, month]}
+        required: false
+      - in: query
+        name: tz
+        description: The IANA time zone of the periods, such as `Asia/Kathmandu`. `UTC` by default.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: since
+        description: A day in `tz`, or an RFC 3339 time on a quarter of an hour. It is included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: A day in `tz`, an RFC 3339 time on a quarter of an hour, or the millisecond before one. It
+          is included.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: currency
+        description: Only this currency.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
+      - in: query
+        name: game
+        description: Only this game.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PlayersReport'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -3938,6 +4001,30 @@ paths:
         '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/status:
+    get:
+      operationId: get_status
+      tags: [status]
+      summary: See what is open, and whether the stores are well
+      description: It answers even while the archive's database is down. A pause, a failing webhook and a wallet's
+        pending calls are in `/v1/maintenance`, `/v1/webhooks` and `/v1/wallets`. Takes the operator's key, without
+        `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OperatorStatus'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/rulesets/{id}/odds:
     get:
       operationId: get_odds
@@ -4614,6 +4701,22 @@ components:
           type: [boolean, 'null']
           description: True by default. False brings the rule set back.
       additionalProperties: false
+    ArchiveState:
+      type: string
+      enum: [current, behind, stopped, unreachable, none]
+    ArchiveStatus:
+      type: object
+      properties:
+        state:
+          description: '`behind` is by over a minute, or while old history is being copied. `stopped` needs a person:
+            `blackjack archive status` says why. Reports answer 503 in both, and while the database is `unreachable`.
+            `none` means that the service runs without an archive.'
+          $ref: '#/components/schemas/ArchiveState'
+        lag_seconds:
+          type: [integer, 'null']
+          description: The age of your oldest change that it lacks. Null if that is not known.
+          format: int64
+      required: [lag_seconds, state]
     Awaited:
       type: object
       properties:
@@ -4765,8 +4868,8 @@ components:
           description: Settled rounds that at least one of them bet in or banked.
           format: int64
         players:
-          type: integer
-          description: How many different ones played in this period, currency and game.
+          type: [integer, 'null']
+          description: How many different ones played in this period, currency and game. Null if they were not counted.
           format: int64
         staked:
           type: integer
@@ -7270,6 +7373,24 @@ components:
     Offer:
       type: string
       enum: [bet, deal, insure, hit, stand, double, split, surrender]
+    OperatorStatus:
+      type: object
+      properties:
+        livemode: {type: boolean}
+        open_rounds:
+          type: integer
+          description: Rounds that have not ended.
+          format: int64
+        open_tables:
+          type: integer
+          description: Tables that have not closed, with overflow tables.
+          format: int64
+        open_tables_exact:
+          type: boolean
+          description: 'False if there may be more: beyond your newest 1000 tables, only listed ones count.'
+        archive: {$ref: '#/components/schemas/ArchiveStatus'}
+        store: {$ref: '#/components/schemas/StoreStatus'}
+      required: [archive, livemode, open_rounds, open_tables, open_tables_exact, store]
     Outcome:
       type: string
       enum: [blackjack, win, push, lose, bust, surrender, forfeit, refund, even_money]
@@ -7624,6 +7745,34 @@ components:
         bot: {type: boolean, description: The service plays for them.}
       required: [at, away, bot, display_name, leaving, player, round, seat, seq, type]
       description: A player's entry has changed.
+    PlayersReport:
+      type: object
+      properties:
+        data:
+          type: array
+          description: Oldest first. A period in which nobody played has no row.
+          items: {$ref: '#/components/schemas/PlayersRow'}
+      required: [data]
+    PlayersRow:
+      type: object
+      properties:
+        period:
+          type: string
+          description: 'In `tz`: an hour as `2030-01-31T18:00:00+05:45`, a day as `2030-01-31`, a week as its Monday,
+            and a month as `2030-01`.'
+        since:
+          type: string
+          format: date-time
+          description: The first millisecond that the row counts.
+        until:
+          type: string
+          format: date-time
+          description: The last millisecond that the row counts.
+        players:
+          type: integer
+          description: How many different people bet or banked in a settled round. Bots do not count.
+          format: int64
+      required: [period, players, since, until]
     Problem:
       type: object
       properties:
@@ -7742,8 +7891,8 @@ components:
           description: Settled rounds that at least one of them bet in or banked.
           format: int64
         players:
-          type: integer
-          description: How many different ones played in this period, currency and game.
+          type: [integer, 'null']
+          description: How many different ones played in this period, currency and game. Null if they were not counted.
           format: int64
         staked:
           type: integer
@@ -8422,6 +8571,23 @@ components:
           type: array
           items: {type: [string, 'null'], pattern: '^[A2-9TJQK][SHDC]$'}
       required: [dealer, draws, hands, player, table]
+    StoreMemory: {type: string, enum: [ok, filling, full]}
+    StoreStatus:
+      type: object
+      properties:
+        memory:
+          description: When it is `full`, new rounds are refused. `filling` is nine tenths of the way there.
+          $ref: '#/components/schemas/StoreMemory'
+        durable:
+          type: boolean
+          description: False if it could lose data, in which case live play is refused.
+        replicas_missing:
+          type: integer
+          description: How many fewer replicas it has than it should. One that is removed on purpose counts for
+            a day.
+          format: int64
+      required: [durable, memory, replicas_missing]
+      description: The Redis primary that holds your data.
     Strategy:
       type: object
       properties:

@@ -2,6 +2,7 @@
 
 import os
 import random
+from collections.abc import Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -37,7 +38,6 @@ from blackjack.store.snapshot import load
 PLAYERS = [f"player-{number}" for number in range(1000)]
 ROUNDS_A_DAY = 10_000
 """So ten times the rounds is ten times the days, for every player."""
-APART_MS = 24 * 60 * 60 * 1000 // ROUNDS_A_DAY
 RARE_RULESET, RARE_CURRENCY = "friends", "GOLD"
 TABLE = ids.new_table_id(0)
 ONE_IN = 100
@@ -55,22 +55,26 @@ class _Model(NamedTuple):
 class Past:
     """It ends shortly before the server starts, and all of it has been trimmed."""
 
-    def __init__(self, url: str, rounds: int) -> None:
+    def __init__(
+        self, url: str, rounds: int, players: Sequence[str] = PLAYERS, rounds_a_day: int = ROUNDS_A_DAY
+    ) -> None:
         self.rounds = rounds
         self.ledger_rows = 0
         self._url = url
+        self._players = players
+        self._apart_ms = 24 * 60 * 60 * 1000 // rounds_a_day
         self._began_at = 0
         self._chance = random.Random(1)
 
     def time_of(self, number: int) -> int:
-        return self._began_at + number * APART_MS
+        return self._began_at + number * self._apart_ms
 
     def id_of(self, number: int) -> str:
         return f"{ids.ROUND}{ids.time_prefix(self.time_of(number) * 1000)}{number:016x}"
 
     def write(self, redis: Redis) -> None:
         models, now = _models(redis), entries.read(redis, BOOK, 0).now
-        self._began_at = now - _LONG_MS - self.rounds * APART_MS
+        self._began_at = now - _LONG_MS - self.rounds * self._apart_ms
         with closing(Database(self._url)) as database:
             source = _new_source(redis, database, now)
             for first in range(0, self.rounds, _AT_ONCE):
@@ -89,7 +93,7 @@ class Past:
 
     def _add(self, batch: ArchiveBatch, number: int, model: _Model) -> None:
         whole, at = codec.unpack_document("", model.document, WholeRound), self.time_of(number)
-        round, player, oddity = whole.round, self._chance.choice(PLAYERS), number % ONE_IN
+        round, player, oddity = whole.round, self._chance.choice(self._players), number % ONE_IN
         Names([whole]).replace(lambda _: player, lambda *_: None)
         round.id, round.created_at, round.ended_at = self.id_of(number), at, at + _LONG_MS * (oddity == 1)
         round.ruleset = RARE_RULESET if oddity == 2 else round.ruleset

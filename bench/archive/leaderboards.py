@@ -69,7 +69,7 @@ def leaderboards() -> Iterator[Figure]:
         url = new("leaderboards")
         with archived_service(url) as service, closing(Database(url)) as database:
             _fill(database)
-            yield Figure("the first build", f"{_seconds_to_build(database):.0f} s")
+            yield Figure("the first build", f"{seconds_to_build(database):.0f} s")
             size = sa.text("SELECT pg_total_relation_size('standings')")
             megabytes = database.ask(lambda connection: connection.execute(size).scalar_one()) / 1e6
             yield Figure("the stored boards", f"{megabytes:.0f} MB")
@@ -103,7 +103,7 @@ def _fill(database: Database) -> None:
             connection.execute(sa.text(statement), values)
 
 
-def _seconds_to_build(database: Database) -> float:
+def seconds_to_build(database: Database) -> float:
     built = sa.select(ranked_books.c.book).where(ranked_books.c.built_to.is_(None))
     return _seconds_until(lambda: database.ask(lambda each: each.scalar(built)), BUILD_PATIENCE_SECONDS)
 
