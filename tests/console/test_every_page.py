@@ -50,17 +50,13 @@ def set_scene(studio, url):
     return scene
 
 
-@pytest.fixture(scope="module")
-def shared_scene(studio, url):
-    return set_scene(studio, url)
-
-
 @pytest.fixture
-def scene(shared_scene):
+def scene(studio, url):
     """The test must leave it as it was."""
-    before = shared_scene.state()
-    yield shared_scene
-    assert shared_scene.state() == before
+    scene = set_scene(studio, url)
+    before = scene.state()
+    yield scene
+    assert scene.state() == before
 
 
 def allows(scopes, name):

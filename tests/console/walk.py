@@ -1,5 +1,6 @@
 """One of everything, with markup in every text that can hold it, and the path of every page that shows it."""
 
+import json
 import re
 from urllib.parse import urlencode
 
@@ -77,7 +78,9 @@ class Scene:
     def state(self):
         """What any form of the console would change."""
         keys = [(key["id"], key["revoked_at"]) for key in self.operator.get("keys").ok()["data"]]
-        return keys, [self.operator.get(path).ok() for path in self._reads]
+        views = json.dumps([self.operator.get(path).ok() for path in self._reads], indent=1)
+        # A deadline counts down by itself.
+        return keys, [line for line in views.splitlines() if '"in_ms"' not in line]
 
 
 def receiver():
