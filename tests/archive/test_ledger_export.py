@@ -68,6 +68,11 @@ def test_it_has_the_rows_of_the_pages_under_every_filter_wherever_they_are_kept(
     operator.get("ledger/export", limit=5).invalid("/limit")
 
 
+@pytest.mark.parametrize("path", ["ledger/export", "adjustments"])
+def test_a_period_that_ends_before_it_begins_is_refused(operator, path):
+    operator.get(path, since="2030-01-02", until="2030-01-01").invalid("/until")
+
+
 def test_it_ends_where_the_ledger_did_and_holds_no_connection_between_pages(studio, book, operator, app):
     for _ in range(4):
         play(operator, "ann")

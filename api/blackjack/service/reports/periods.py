@@ -22,6 +22,12 @@ def period_asked(since: int | None, until: int | None) -> Period:
     return period
 
 
+def require_in_order(since: int | None, until: int | None) -> None:
+    """Dates that were swapped by mistake would otherwise pass for a period in which nothing happened."""
+    if since is not None and until is not None and until < since:
+        raise invalid([Flaw("/until", "Give a time that is not before since.")])
+
+
 def only_whole_day(part: Period, reason: str) -> Refusal:
     """The refusal for a part of a day that has only a daily total. `reason` follows the word "because"."""
     whole, day = Period.day_of(part.since), utc_day(part.since)

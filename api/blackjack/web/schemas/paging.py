@@ -1,5 +1,8 @@
 """The paging parameters and response fields that all lists share."""
 
+from typing import Any
+
+from blackjack.service.reports.periods import require_in_order
 from blackjack.web.schemas.base import Output, Query
 from blackjack.web.schemas.fields import Moment, QueryWhole, Text
 from blackjack.web.schemas.shown import text
@@ -15,6 +18,11 @@ class PageQuery(Query):
 class PeriodQuery(Query):
     since = Moment("A UTC day or an RFC 3339 time, included.")
     until = Moment("A UTC day or an RFC 3339 time, included.", upper_bound=True)
+
+
+class OrderedPeriodQuery(PeriodQuery):
+    def check(self, given: dict[str, Any]) -> None:
+        require_in_order(given.get("since"), given.get("until"))
 
 
 class AfterQuery(Query):

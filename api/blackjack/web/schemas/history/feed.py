@@ -8,6 +8,7 @@ from blackjack.engine.events import LeaveReason
 from blackjack.engine.round import Status
 from blackjack.service.history import webhooks
 from blackjack.service.money import wallets
+from blackjack.service.reports.periods import require_in_order
 from blackjack.store.external_wallets.calls import RollbackReason
 from blackjack.store.format.records import Scope
 from blackjack.store.outbox.table_events import LASTING_FIELDS
@@ -251,8 +252,7 @@ class FeedQuery(Query):
     def check(self, given: dict[str, Any]) -> None:
         if given.get("order") == "desc" and given.get("wait"):
             raise ValidationError("New events come only with order=asc. Leave out wait, or order.", "wait")
-        if given.get("since", 0) > given.get("until", LARGEST_SEQ):
-            raise ValidationError("Give a time that is not before since.", "until")
+        require_in_order(given.get("since"), given.get("until"))
 
 
 class FeedPage(Output):

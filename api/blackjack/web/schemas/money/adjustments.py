@@ -8,7 +8,7 @@ from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Name, Text, Units
 from blackjack.web.schemas.money.protection import LONGEST_REASON
 from blackjack.web.schemas.names import CURRENCY, PLAYER_ID, REFERENCE
-from blackjack.web.schemas.paging import Page, PageQuery, PeriodQuery
+from blackjack.web.schemas.paging import OrderedPeriodQuery, Page, PageQuery
 from blackjack.web.schemas.shown import flag, many, moment, text, whole
 
 
@@ -42,7 +42,7 @@ class Adjustment(Output):
     created_at = moment()
 
 
-class AdjustmentQuery(PageQuery, PeriodQuery):
+class AdjustmentQuery(PageQuery, OrderedPeriodQuery):
     player = Name(PLAYER_ID, "Only this player's adjustments.")
     currency = Name(CURRENCY, "Only those in this currency.")
 

@@ -8,18 +8,22 @@ from blackjack.engine.money import MovementKind
 from blackjack.web.schemas.base import Output
 from blackjack.web.schemas.fields import Choice, Name, QueryWhole, Text
 from blackjack.web.schemas.names import PLAYER_ID
-from blackjack.web.schemas.paging import AfterQuery, PeriodQuery
+from blackjack.web.schemas.paging import AfterQuery, OrderedPeriodQuery, PeriodQuery
 from blackjack.web.schemas.shown import by_name, choice, many, moment, text, whole
 
 _ACCOUNT = "`outside`, `house`, `player:ID` or `round:ID`."
 
 
-class LedgerExportQuery(AfterQuery, PeriodQuery):
+class _LedgerFilters(AfterQuery, PeriodQuery):
     player = Name(PLAYER_ID, "Only what went into or out of this player's wallet.")
     round = Text(200, "Only this round's rows.")
 
 
-class LedgerQuery(LedgerExportQuery):
+class LedgerExportQuery(_LedgerFilters, OrderedPeriodQuery):
+    pass
+
+
+class LedgerQuery(_LedgerFilters):
     limit = QueryWhole(1, 200, "How many at most. 50 by default.")
     order = Choice(
         ("asc", "desc"),
