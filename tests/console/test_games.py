@@ -110,7 +110,7 @@ def test_every_option_can_be_set_and_an_earlier_version_brought_back(staff, oper
     rules = {option.name: typed.get(option.name) for option in RULE_OPTIONS}
     page = staff.open("games/vip/edit").send(**rules).ok().send().ok()
     assert vip(operator)["rules"] == wanted
-    assert "Rake: from none to 10.05%" in page.text
+    assert "Rake: none → 10.05%" in page.text
     staff.open(next(link for link in page.links if "from=1" in link)).send().send().ok()
     assert (vip(operator)["version"], vip(operator)["rules"]) == (3, first["rules"])
 
@@ -119,7 +119,7 @@ def test_a_new_size_of_chip_is_reviewed_in_units(staff, operator):
     create(operator)
     create(operator, id="other", name="Other")
     review = staff.open("games/vip/edit").send(units_per_chip="1000").ok()
-    assert "Minimum bet: from 1 PLAY (100 in units) to 1 PLAY (1000 in units)" in review.text
+    assert "Minimum bet: 1 PLAY (100 in units) → 1 PLAY (1000 in units)" in review.text
     assert "In “Other” a PLAY chip is 100 units" in review.text
 
 
@@ -181,7 +181,7 @@ def test_the_second_editor_is_told_and_keeps_what_they_typed(staff, operator, ha
     told = second.send(**typed)
     assert (told.status, vip(operator)["version"]) == (409, 2)
     assert "most recently by Dana" in told.text
-    assert "Maximum bet: from 1,000 PLAY to 200 PLAY" in told.text
+    assert "Maximum bet: 1,000 PLAY → 200 PLAY" in told.text
     assert [told.fields.get(name) for name in ("max_bet", "name", "min_bet", "hints")] == [
         ["300"],
         ["Mine"],
@@ -206,9 +206,9 @@ def test_versions_come_in_pages_with_what_each_changed(staff, operator):
     for number in range(2, 14):
         operator.patch("games/vip", rules={"max_bet": number * 100}).ok()
     page = staff.open("games/vip").ok()
-    assert "from 3 PLAY to 4 PLAY" in page.text
+    assert "3 PLAY → 4 PLAY" in page.text
     rest = staff.open(next(link for link in page.links if "cursor=" in link)).ok()
-    assert "from 2 PLAY to 3 PLAY" in rest.text
+    assert "2 PLAY → 3 PLAY" in rest.text
     assert "Created" in rest.text
 
 

@@ -104,7 +104,8 @@ def play_a_day(operator, redis, book):
 
     game = {"id": "vip", "name": "VIP", "ruleset": "classic", "currency": "PLAY", "rules": {"cut_card": 200}}
     operator.post("games", **game, metadata={"team": "ops"}).ok()
-    operator.patch("games/vip", rules={"max_bet": 5000}).ok()
+    named = operator.post("keys", name="Live ops", scopes=["manage"]).ok(201)
+    Client(operator.port, named["secret"]).patch("games/vip", rules={"max_bet": 5000}).ok()
     ivy = operator.token_for("ivy", games=["vip"])
     ivy.play_out(ivy.post("rounds", amount=100, deal=True).ok())
     seat(operator, "ivy", game="vip")

@@ -47,7 +47,7 @@ def _pay_table(type: str) -> Group:
 
 
 SWITCHES: list[Option] = [
-    Switch("enabled", "Open to players", "A disabled game takes no new rounds, tables or seats."),
+    Switch("enabled", "Enabled", "A disabled game takes no new rounds, tables or seats."),
     Switch("hints", "Players may ask for hints"),
 ]
 RULE_GROUPS = [
@@ -135,7 +135,8 @@ RULE_GROUPS = [
             Pick(
                 "split_by",
                 "A pair to split is",
-                choices={"value": "The same value, as a king and a ten", "rank": "The same rank only"},
+                "A king and a ten have the same value.",
+                choices={"value": "The same value", "rank": "The same rank only"},
             ),
             Switch("resplit_aces", "Resplit aces"),
             Switch("hit_split_aces", "Hit split aces", "Otherwise each gets one card and stands."),

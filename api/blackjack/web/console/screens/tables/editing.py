@@ -63,8 +63,10 @@ def new_table() -> ResponseReturnValue:
         )
         return done("The table is open.", url_for("table", id=table["id"]))
 
-    words = {"title": "New table", "button": "Open the table", "back": url_for("tables")}
-    return run_form(form, do, template="tables/new.html", **words)
+    back = url_for("tables")
+    return run_form(
+        form, do, title="New table", button="Open the table", back=back, template="tables/new.html"
+    )
 
 
 def _enabled_games() -> list[View]:
@@ -91,7 +93,7 @@ def edit_table(id: str) -> ResponseReturnValue:
         del form.listed
 
     def do() -> ResponseReturnValue:
-        opened = dict(zip(_SETTINGS, form.opened.data.split(), strict=False))
+        opened = dict(zip(_SETTINGS, (form.opened.data or "").split(), strict=False))
         typed = {name: form[name].data for name in _SETTINGS if name in form}
         changes = {name: value for name, value in typed.items() if _mark(value) != opened.get(name)}
         if not changes:
