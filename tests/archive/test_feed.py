@@ -194,7 +194,8 @@ def test_filters_and_pages_give_the_same_events(
     assert operator.get("events", after=end + 5).ok()["next_after"] == end + 5
 
     monkeypatch.setattr(queries, "MOST_LOOKED_AT", 1)
-    wanted = FeedFilter(0, frozenset(["transfer.created"]), "bob")
+    # Neither the first event of these types nor Bob's first event is a match.
+    wanted = FeedFilter(0, frozenset(["table.created", "transfer.created"]), "bob")
     first = read_page(studio.redis, Archive(studio.database), book, wanted)
     second = read_page(studio.redis, Archive(studio.database), book, wanted._replace(after=first.next_after))
     assert (first.events, first.is_at_end, types_of(second.events)) == ([], False, ["transfer.created"])

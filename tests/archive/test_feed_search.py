@@ -93,6 +93,15 @@ def test_a_few_events_among_many_take_one_request_and_few_queries(site, monkeypa
         assert len(reads) <= 2
 
 
+def test_a_rare_type_among_one_players_many_events_takes_one_query(site, monkeypatch):
+    add_events(site, 200, lambda n: (TYPES[n == 5], START + n, "ann", BACKEND))
+    monkeypatch.setattr(queries, "MOST_LOOKED_AT", 10)
+    reads, read = [], queries.read
+    monkeypatch.setattr(queries, "read", lambda *args, **terms: reads.append(1) or read(*args, **terms))
+    page = site.operator.get("events", order="desc", player="ann", types=TYPES[1]).ok()
+    assert (len(page["data"]), page["has_more"], len(reads)) == (1, False, 1)
+
+
 def add_timed_events(site, times):
     """Each is the time at which an event reached the feed, and the time at which it happened."""
     blank = {"book": site.book.id, "type": TYPES[0], "actor": "system"}

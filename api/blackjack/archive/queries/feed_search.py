@@ -89,11 +89,10 @@ def _candidates(book: str, span: Span, wanted: Conditions, count: int) -> list[s
         first_of, book, after=span.after, last=span.last, count=count, descending=span.descending
     )
     queries = [in_column([value], column=column) for column, value in wanted.of_actor]
-    # One player has few events, so their index serves the types too.
     if wanted.player:
         is_theirs = feed_players.c.player == people.number_of(book, wanted.player)
         queries.append(span.first(feed_players.c.seq, count, is_theirs))
-    elif wanted.types:
+    if wanted.types:
         queries.append(in_column(wanted.types))
     return queries or [span.first(feed.c.seq, count, feed.c.book == book)]
 
