@@ -186,7 +186,8 @@ def test_periods_follow_the_clocks_of_any_zone(live_site, monkeypatch):
     hours = ["00:00:00+01:00", "01:00:00+01:00", "01:00:00+00:00", "23:00:00+00:00"]
     assert counts(**london, by="hour") == [(f"2020-10-25T{hour}", 1, 1) for hour in hours]
     assert counts(by="week", since="2020-10-24T23:00:00Z") == [("2020-10-19", 4, 3), ("2020-10-26", 1, 1)]
-    assert counts(since="2020-10-26", until="2020-10-25") == []
+    for name in ("revenue", "players", "transfers"):
+        operator.get(f"reports/{name}", since="2020-10-26", until="2020-10-25").invalid("/until")
 
     assert counts(**london, players="false") == [("2020-10-25", 4, None)]
 
@@ -194,7 +195,6 @@ def test_periods_follow_the_clocks_of_any_zone(live_site, monkeypatch):
         people = report(operator, "players", "period", "players", by=by, tz=tz)
         assert people == report(operator, "revenue", "period", "players", by=by, tz=tz)
     assert report(operator, "players", "period", "players", **london) == [("all", 3)]
-    assert report(operator, "players", since="2020-10-26", until="2020-10-25") == []
 
     [(_, held)] = report(operator, "transfers", "period", "held", since="2020-10-20", until="2020-10-20")
     quiet = report(

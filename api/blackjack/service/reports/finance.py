@@ -14,6 +14,7 @@ from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.history.current_archive import require_current_archive
 from blackjack.service.reports.calendar import Bound, NamedPeriod, Unit, local_period_asked, periods_with
+from blackjack.service.reports.periods import require_in_order
 from blackjack.store import keys
 from blackjack.store.history import summaries
 from blackjack.store.history.periods import Period
@@ -40,6 +41,7 @@ def revenue_report(
     players: bool = True,
 ) -> Reply:
     asked = local_period_asked(since, until, tz)
+    require_in_order(*asked)
     finance = require_current_archive(request).finance
     with _limit_on_rows():
         named = _periods(finance.times_of_revenue(asked, currency, game), by, tz, asked)
@@ -79,6 +81,7 @@ def players_report(
     game: str | None = None,
 ) -> Reply:
     asked = local_period_asked(since, until, tz)
+    require_in_order(*asked)
     finance = require_current_archive(request).finance
     if by is None:
         named = [NamedPeriod("all", asked)] if asked.since <= asked.until else []
@@ -104,6 +107,7 @@ def transfers_report(
     currency: str | None = None,
 ) -> Reply:
     asked = local_period_asked(since, until, tz)
+    require_in_order(*asked)
     archive = require_current_archive(request)
     snapshot = load(request.redis, request.caller.book, [keys.LEDGER_HEAD])
     # The last period is reported even if nothing moved in it, so that the report says what players hold.
