@@ -93,7 +93,7 @@ def test_people_who_share_a_key_are_told_apart(studio, book, operator, staff):
 
     page = staff.open("activity").ok()
     assert html.escape(zoe["actor"]["name"]) in page.html
-    [link] = [each for each in page.links if "actor_name=Zo" in each]
+    [link] = {each for each in page.links if "actor_name=Zo" in each}
     text = staff.open(link).ok().text
     assert ("ann was suspended" in text, "bob was suspended" in text) == (True, False)
 

@@ -66,8 +66,8 @@ def test_today_is_held_against_the_same_hours_of_last_week(site, monkeypatch):
     site.archive()
     monkeypatch.setattr(today, "now", lambda: now)
     text = overview_of(site, kolkata.key)
-    assert "Players 2 Last week 1, so up 100% Rounds 4 Last week 1, so up 300%" in text
-    assert "Revenue 30 PLAY Last week 10 PLAY, so up 200% Revenue 10 GOLD Last week 0 GOLD Since" in text
+    assert "Players 2 Up 100% Last week 1 Rounds 4 Up 300% Last week 1" in text
+    assert "Revenue 30 PLAY Up 200% Last week 10 PLAY Revenue 10 GOLD Last week 0 GOLD Since" in text
     assert f"against last {now:%A} until 14:30" in text
 
 

@@ -29,7 +29,7 @@ def test_a_newcomer_gets_first_steps(console, operator):
 def test_finance_gets_a_periods_revenue_as_a_file(console, busy_operator):
     page = console(busy_operator, "reports")
     page.get_by_role("link", name="Last month").click()
-    expect(page.get_by_label("From")).to_have_value(re.compile(r"-01$"))
+    page.wait_for_url(re.compile(r"since=(\d{4}-\d\d)-01&until=\1-(28|29|30|31)"))
     page.get_by_role("link", name="Last 7 days").click()
     page.get_by_label("Time zone", exact=True).select_option("America/Los_Angeles")
     page.get_by_label("Currency").fill("GOLD")

@@ -105,9 +105,10 @@ def _of_webhooks() -> Iterator[Problem]:
     for webhook in webhooks.data["data"] if webhooks.data else ():
         if webhook["status"] != "active":
             then = "resume it" if webhook["status"] == "paused" else "it will catch up by itself"
+            mend = f"Ask your developers to mend its receiver, and then {then}.{_last_error(webhook)}"
             yield Problem(
                 f"The webhook to {webhook['url']} is {webhook['status']}.",
-                f"Ask your developers to mend its receiver, and then {then}.{_last_error(webhook)}",
+                mend if webhook["last_error"] else "Its events wait until someone resumes it.",
                 _url("webhook", id=webhook["id"]),
                 "See the webhook",
             )

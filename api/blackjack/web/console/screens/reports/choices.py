@@ -109,6 +109,8 @@ class GameField(SelectField):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__("Game", default="", validate_choice=False, **kwargs)
+        # Bootstrap-Flask styles a field by this name.
+        self.type = "SelectField"
 
     def iter_choices(self) -> Any:
         found = api.part(api.call, list_games, limit=200).data
