@@ -21,7 +21,7 @@ from tests.support.server import clean_environment
 
 GET = b"GET /length HTTP/1.1\r\nHost: a\r\n"
 POST = b"POST /length HTTP/1.1\r\nHost: a\r\n"
-LONG_URL = b"GET /" + b"x" * 60_000 + b" HTTP/1.1\r\nHost: a\r\n"
+LONG_URL = b"GET /" + b"x" * 30_000 + b" HTTP/1.1\r\nHost: a\r\n"
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from gunicorn.app.base import BaseApplication
 
 from blackjack.server.clients import Clients
 from blackjack.server.draining import Drain
-from blackjack.server.options import allow_long_request_lines, gunicorn_options, raise_open_files_limit
+from blackjack.server.options import gunicorn_options, raise_open_files_limit
 from blackjack.server.worker import STOP_SIGNALS, WorkerHooks
 from blackjack.settings import Settings
 
@@ -47,7 +47,6 @@ def run(
     drain = Drain(settings.drain_seconds)
     master = MasterHooks(workers, drain, on_ready, on_tick, parent)
     worker = WorkerHooks(load_app, Clients(settings), drain, master.report_ready)
-    allow_long_request_lines()
     options = gunicorn_options(
         listener.detach(), workers, raise_open_files_limit(), settings.idle_timeout_seconds
     )

@@ -4,16 +4,12 @@ import os
 import resource
 from contextlib import suppress
 
-import gunicorn.http.message
-
 from blackjack.server.json_logging import JsonLogger
 from blackjack.settings import Settings
 
 MAX_CONNECTIONS = 50_000
 # File descriptors kept for Redis connections, logs and imports, so that clients cannot take them all.
 SPARE_FILES = 1000
-# The leaderboard's `players` takes 200 ids of up to 128 characters.
-LONGEST_REQUEST_LINE = 32_768
 
 
 def gunicorn_options(
@@ -28,7 +24,7 @@ def gunicorn_options(
         "keepalive": idle_seconds,
         "graceful_timeout": 30,
         "timeout": 30,
-        "limit_request_line": LONGEST_REQUEST_LINE,
+        "limit_request_line": 8190,
         "limit_request_fields": 100,
         "limit_request_field_size": 8190,
         # gunicorn uses its C parser if the `fast` extra is installed. The tests run on both parsers.
@@ -43,11 +39,6 @@ def gunicorn_options(
         # The heartbeat touches a file, and must not wait on a busy disk.
         "worker_tmp_dir": "/dev/shm" if os.access("/dev/shm", os.W_OK) else None,
     }
-
-
-def allow_long_request_lines() -> None:
-    """gunicorn lowers `limit_request_line` to this constant. Its only other choice is no limit at all."""
-    gunicorn.http.message.MAX_REQUEST_LINE = LONGEST_REQUEST_LINE
 
 
 def raise_open_files_limit() -> int:
