@@ -63,11 +63,11 @@ groups:
           description: Check the database, and run `blackjack archive status`.
 
       - alert: BlackjackArchiverMissing
-        expr: absent(blackjack_archive_lag_seconds)
+        expr: sum by (job) (blackjack_archivers) == 0
         for: 5m
         labels: { severity: critical }
         annotations:
-          summary: No archiver is reporting, so history may not be copied, nor webhooks sent.
+          summary: No archiver is running, so history is not copied and webhooks are not sent.
           description: Check BLACKJACK_DATABASE_URL and the servers' logs.
 
       - alert: BlackjackArchiveStopped

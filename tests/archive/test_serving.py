@@ -1,6 +1,5 @@
 """The archive as whoever runs the service meets it."""
 
-import math
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -40,9 +39,7 @@ def lag(studio):
     with closing(HTTPConnection("127.0.0.1", studio.server.port, timeout=40)) as connection:
         connection.request("GET", "/metrics", headers={"Authorization": f"Bearer {TOKEN}"})
         families = text_string_to_metric_families(connection.getresponse().read().decode())
-    # There is none until the archiver has first measured it, and no comparison holds for NaN.
-    samples = (sample for family in families for sample in family.samples)
-    return next((each.value for each in samples if each.name == "blackjack_archive_lag_seconds"), math.nan)
+    return next(each.samples[0].value for each in families if each.name == "blackjack_archive_lag_seconds")
 
 
 def test_servers_that_start_together_agree_on_one_schema(new_database):

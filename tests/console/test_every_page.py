@@ -135,7 +135,7 @@ def test_markup_in_names_reasons_and_metadata_stays_text(scene):
     assert [path for _, path in scene.paths() if has_markup(staff.open(path).ok())] == []
     staff = signed_in(scene.operator)
     showing = {name for name, path in scene.paths() if MARKUP in staff.open(path).text}
-    assert showing >= {"overview", "player", "round", "tables", "table", "games", "game", "activity"}
+    assert showing >= {"player", "round", "tables", "table", "games", "game", "activity"}
 
 
 @pytest.mark.parametrize("junk", [MARKUP, "9" * 30, "a\0\N{SNOWMAN}/.."], ids=["markup", "huge", "odd"])

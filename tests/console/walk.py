@@ -79,8 +79,8 @@ class Scene:
         """What any form of the console would change."""
         keys = [(key["id"], key["revoked_at"]) for key in self.operator.get("keys").ok()["data"]]
         views = json.dumps([self.operator.get(path).ok() for path in self._reads], indent=1)
-        # A deadline counts down by itself.
-        return keys, [line for line in views.splitlines() if '"in_ms"' not in line]
+        # A deadline counts down, and a webhook moves through the feed, by themselves.
+        return keys, [line for line in views.splitlines() if not re.search('"(in_ms|after)"', line)]
 
 
 def receiver():

@@ -13,6 +13,7 @@ from blackjack.telemetry import metrics
 from tests.operations.rig import METRICS_TOKEN
 from tests.operations.test_metrics import page
 from tests.support import debian
+from tests.support.redis_process import wait_until
 from tests.support.server import Server
 
 ROOT = Path(__file__).parents[2]
@@ -37,7 +38,7 @@ CASES = {
     "UnreadableDocuments": {"unreadable_documents_total": ("3x60", "0x55 1x4")},
     "ChoresFailing": {"chore_failures_total": ("3x60", "0x55 1x4")},
     "ArchiveBehind": {"archive_lag_seconds": ("1x30 90 1x28", "1x50 61+60x9")},
-    "ArchiverMissing": {"archive_lag_seconds": ("0x30 stale 0x28", "0x40 stale")},
+    "ArchiverMissing": {"archivers": ("1x30 0 1x28", "1x50 0x9")},
     "ArchiveStopped": {"archive_stopped_books": ("0x60", "0x55 1x4")},
     "WebhooksFailing": {
         'webhooks{status="failing"}': ("2x30 5x29", "0x40 8x19"),
@@ -121,8 +122,9 @@ def test_each_metric_in_a_rule_exists():
     assert set(re.findall(r"blackjack_\w+", RULES_FILE.read_text())) <= known
 
 
-def test_a_server_with_no_archiver_reports_no_lag_so_that_its_absence_can_be_seen(redis_setup):
-    with Server(redis_setup.service_url, workers=1, env={"BLACKJACK_METRICS_TOKEN": METRICS_TOKEN}) as server:
-        shown = {line.split()[0] for line in page(server.port)}
-    assert "blackjack_workers" in shown
-    assert "blackjack_archive_lag_seconds" not in shown
+def test_an_archiver_is_counted_only_where_one_runs(redis_setup):
+    env = {"BLACKJACK_METRICS_TOKEN": METRICS_TOKEN}
+    with Server(redis_setup.service_url, workers=1, env=env) as without:
+        assert "blackjack_archivers 0.0" in page(without.port)
+    with Server(None, workers=2, env=env) as server:
+        wait_until(lambda: "blackjack_archivers 1.0" in page(server.port), "the archiver to report", 90)

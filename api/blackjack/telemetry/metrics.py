@@ -70,11 +70,10 @@ REDIS_REPLICAS = _gauge(
 REDIS_REPLICAS_LOST = _gauge(
     "redis_replicas_lost", "Replicas that play goes on without.", multiprocess_mode="livemax"
 )
-# In any other mode the workers would report 0, and so hide that no archiver is running.
+# Workers report a lag of 0, so the lag alone would not show that no archiver is running.
+ARCHIVERS = _gauge("archivers", "Archiver processes that are running.")
 ARCHIVE_LAG = _gauge(
-    "archive_lag_seconds",
-    "The age of the oldest commit that the archive lacks.",
-    multiprocess_mode="livemostrecent",
+    "archive_lag_seconds", "The age of the oldest commit that the archive lacks.", multiprocess_mode="livemax"
 )
 ARCHIVE_STOPPED = _gauge(
     "archive_stopped_books", "Books whose archiving has stopped.", multiprocess_mode="livemax"

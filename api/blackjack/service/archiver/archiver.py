@@ -81,6 +81,7 @@ class Archiver:
 
     def measure_lag(self) -> None:
         """Sets the lag metrics from Redis alone, since they matter most when the database is down."""
+        metrics.ARCHIVERS.set(1)
         stopped_at = self._stopped_at.copy().values()
         metrics.ARCHIVE_STOPPED.set(len(stopped_at))
         # An unreadable entry has no time, so a stopped book's lag counts from when it stopped.
