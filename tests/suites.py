@@ -53,6 +53,7 @@ SLOW = (
     "console/test_players.py",
     "console/test_rounds.py",
     "console/test_games.py",
+    "console/test_overview.py",
     "console/test_set_ups.py",
     "console/test_tables.py",
     "games/test_round_trips.py",
