@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from blackjack.app import create_app
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.redis_client import Unavailable
-from blackjack.service.history import export
+from blackjack.service.history.personal_data import export
 from blackjack.settings import Settings
 from blackjack.store import keys
 from blackjack.store.outbox.link import read_link, update_link

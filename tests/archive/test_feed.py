@@ -7,7 +7,7 @@ import pytest
 
 from blackjack.archive.queries import Archive
 from blackjack.archive.queries import feed as queries
-from blackjack.service.history.feed import FeedFilter, read_page
+from blackjack.service.history.events.feed import FeedFilter, read_page
 from blackjack.store import keys
 from blackjack.store.registry.api_keys import ApiKeys
 from blackjack.store.snapshot import load
@@ -206,7 +206,7 @@ def test_a_long_page_is_read_in_parts(studio, book, operator, read_feed, monkeyp
         operator.transfer("ann", "in", amount).ok()
     await_events(operator, "key.created")
     events, counts, read = read_feed(types="transfer.created"), [], queries.read
-    monkeypatch.setattr("blackjack.service.history.feed.AT_ONCE", 2)
+    monkeypatch.setattr("blackjack.service.history.events.feed.AT_ONCE", 2)
     monkeypatch.setattr(
         queries, "read", lambda at, **terms: counts.append(terms["count"]) or read(at, **terms)
     )

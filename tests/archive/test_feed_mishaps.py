@@ -10,7 +10,7 @@ from blackjack.archive.queries import feed as queries
 from blackjack.archive.writing import feed, losses
 from blackjack.service.archiver.copying import batch
 from blackjack.service.archiver.key_events import KeyEvents
-from blackjack.service.history import feed as reading
+from blackjack.service.history.events import feed as reading
 from blackjack.store import keys
 from blackjack.store.outbox.link import detach
 from blackjack.store.registry.api_keys import ApiKeys

@@ -13,7 +13,7 @@ from blackjack.archive.queries.feed_search import Conditions
 from blackjack.archive.writing import feed as writing
 from blackjack.engine.views.times import rfc3339
 from blackjack.service.archiver.key_events import KeyEvents
-from blackjack.service.history import key_names
+from blackjack.service.history.events import key_names
 from blackjack.store import keys
 from tests.archive.feed import await_events
 from tests.support.client import Client

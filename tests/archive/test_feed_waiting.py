@@ -7,7 +7,7 @@ import pytest
 
 from blackjack.archive.queries import Archive
 from blackjack.service.core.refusal import ServiceRefusal
-from blackjack.service.history.feed import FeedFilter
+from blackjack.service.history.events.feed import FeedFilter
 from blackjack.service.live import feed_waiters
 from blackjack.service.live.feed_waiters import FeedWaiters
 from blackjack.store import keys

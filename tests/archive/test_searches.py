@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from blackjack.archive import schema
 from blackjack.archive.migrations.versions import search_indexes
 from blackjack.archive.queries import round_search
-from blackjack.service.history import current_archive, cursors
+from blackjack.service.history import current_archive
+from blackjack.service.history.listing import cursors
 from blackjack.store import keys
 from tests.archive.site import BOOK
 from tests.archive.test_adjustments import database_down, findings

@@ -7,7 +7,7 @@ import pytest
 from standardwebhooks import Webhook
 
 from blackjack.outbound.client import Client
-from blackjack.service.history import webhook_attempts
+from blackjack.service.history.events import webhook_attempts
 from blackjack.settings import networks
 from blackjack.store import keys
 from blackjack.store.history.webhook_attempts import MOST_KEPT

@@ -4,7 +4,7 @@ import html
 from typing import get_args
 
 from blackjack.engine.events import LeaveReason
-from blackjack.service.history import webhooks
+from blackjack.service.history.events import webhooks
 from blackjack.service.money import wallets
 from blackjack.store.external_wallets.calls import RollbackReason
 from blackjack.web.console import sentences

@@ -11,7 +11,7 @@ from blackjack.engine.refusal import Refusal
 from blackjack.service.access import tokens
 from blackjack.service.access.credentials import Credentials
 from blackjack.service.core.caller import Caller, Request
-from blackjack.service.history import cursors
+from blackjack.service.history.listing import cursors
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
 from blackjack.store.format.records import ApiKey, Token

@@ -19,7 +19,7 @@ from blackjack.service.access.guests import DEMO_OPERATOR
 from blackjack.service.background.trimmer import trim
 from blackjack.service.core.caller import Caller, Request
 from blackjack.service.core.catching_up import send_unasked
-from blackjack.service.history.erasure import erase_player
+from blackjack.service.history.personal_data.erasure import erase_player
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import codec, records

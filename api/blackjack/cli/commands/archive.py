@@ -27,7 +27,7 @@ from blackjack.service.archiver.damage.skipping import NotSkipped, skip_damage
 from blackjack.service.archiver.status import Status, status_of
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.audit import lost_books
-from blackjack.service.history.webhooks import pause_all
+from blackjack.service.history.events.webhooks import pause_all
 from blackjack.service.money.wallets import detach_wallets
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.redis_client import Redis
 from blackjack.service.core.refusal import ServiceRefusal
-from blackjack.service.history.feed import FeedFilter, FeedPage, read_page
+from blackjack.service.history.events.feed import FeedFilter, FeedPage, read_page
 from blackjack.service.jobs.subscriptions import Channel, Subscriptions
 from blackjack.store import keys
 from blackjack.store.keys import Book

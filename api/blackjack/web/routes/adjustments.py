@@ -1,7 +1,7 @@
 """Compensate a player after a round. The house pays, and the round stays as it was."""
 
 from blackjack.service.core.caller import Reply
-from blackjack.service.history import player_and_transfer_lists as lists
+from blackjack.service.history.listing import player_and_transfer_lists as lists
 from blackjack.service.money import adjustments
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.money.adjustments import (

@@ -1,7 +1,7 @@
 """All that happens in your book, in one order, with who did it. It needs the archive."""
 
 from blackjack.service.core.caller import Reply
-from blackjack.service.history.feed import FeedFilter, present_end
+from blackjack.service.history.events.feed import FeedFilter, present_end
 from blackjack.web.auth import bearer_secret
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.history.feed import FeedPage, FeedQuery

@@ -1,7 +1,7 @@
 """Games: what a lobby shows. Each has rules that can change while people play, under an id that does not."""
 
 from blackjack.service.core.caller import Reply
-from blackjack.service.history import game_lists
+from blackjack.service.history.listing import game_lists
 from blackjack.service.play import games
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.play.games import (

@@ -3,8 +3,9 @@
 from flask import Response
 
 from blackjack.service.core.caller import Reply
-from blackjack.service.history import ledger_export, player_and_transfer_lists
+from blackjack.service.history import ledger_export
 from blackjack.service.history.ledger import LedgerFilter, read_ledger
+from blackjack.service.history.listing import player_and_transfer_lists
 from blackjack.service.money import transfers
 from blackjack.service.reports import summary
 from blackjack.web import csv_file, json_stream

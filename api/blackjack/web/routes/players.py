@@ -5,8 +5,9 @@ from flask import Response
 from blackjack.service.access import tokens
 from blackjack.service.core.caller import Reply
 from blackjack.service.core.refusal import ServiceRefusal
-from blackjack.service.history import erasure, export, player_and_transfer_lists
-from blackjack.service.history.feed import DAMAGED_TYPES
+from blackjack.service.history.events.feed import DAMAGED_TYPES
+from blackjack.service.history.listing import player_and_transfer_lists
+from blackjack.service.history.personal_data import erasure, export
 from blackjack.service.money import players, protection
 from blackjack.service.reports import statistics
 from blackjack.web import json_stream

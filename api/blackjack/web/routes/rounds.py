@@ -6,7 +6,8 @@ from blackjack.engine.carryover import Bet
 from blackjack.engine.commands import Act, Deal, Finish, Insure, Move, Open, PlaceBets, SideBetOrder, Void
 from blackjack.service.access import hourly
 from blackjack.service.core.caller import Reply
-from blackjack.service.history import lists, verification
+from blackjack.service.history import verification
+from blackjack.service.history.listing import lists
 from blackjack.service.play import rounds
 from blackjack.service.play.game_choice import GameChoice
 from blackjack.web.problems import Code

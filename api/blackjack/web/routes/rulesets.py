@@ -1,7 +1,7 @@
 """Rule sets: the built-in `classic` and `friends`, and any of your own."""
 
 from blackjack.service.core.caller import Reply
-from blackjack.service.history import lists
+from blackjack.service.history.listing import lists
 from blackjack.service.play import rulesets
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.paging import PageQuery

@@ -6,7 +6,7 @@ from blackjack.engine.commands import Close, Join, Leave
 from blackjack.engine.table.state import TableSettings
 from blackjack.service.access import hourly
 from blackjack.service.core.caller import Reply
-from blackjack.service.history import lists
+from blackjack.service.history.listing import lists
 from blackjack.service.live import updates
 from blackjack.service.play import bots, seats, table_changes, tables
 from blackjack.service.play.game_choice import GameChoice

@@ -3,7 +3,7 @@
 from functools import partial
 
 from blackjack.service.core.caller import Reply
-from blackjack.service.history import webhook_attempts, webhooks
+from blackjack.service.history.events import webhook_attempts, webhooks
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.history.webhooks import (
     CreateWebhookRequest,

@@ -15,7 +15,7 @@ from blackjack.outbound.client import Client
 from blackjack.pacing import BackOff
 from blackjack.redis_client import Node, Redis, ResponseError, Unavailable
 from blackjack.service.background.webhooks.sender import Sender, SenderResources
-from blackjack.service.history.webhooks import CHANGED, Status, webhooks_in
+from blackjack.service.history.events.webhooks import CHANGED, Status, webhooks_in
 from blackjack.service.jobs.agenda import Agenda
 from blackjack.service.jobs.pool import start_job
 from blackjack.service.jobs.subscriptions import Channel, Subscriptions

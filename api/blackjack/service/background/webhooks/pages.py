@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from blackjack.engine.views.times import rfc3339
-from blackjack.service.history.feed import FeedFilter, FeedPage
+from blackjack.service.history.events.feed import FeedFilter, FeedPage
 from blackjack.store.format.records import Webhook
 
 MOST_BYTES = 64 * 1024

@@ -17,9 +17,9 @@ from blackjack.redis_client import Redis
 from blackjack.service.archiver.consistency.comparing import StoresDisagree, compare_stores
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.background.webhooks.pages import MOST_BYTES, Page, next_page
-from blackjack.service.history.feed import read_page
-from blackjack.service.history.webhook_attempts import TIMEOUT_SECONDS, record_attempt, try_webhook
-from blackjack.service.history.webhooks import Status, pause, status_of, webhooks_in
+from blackjack.service.history.events.feed import read_page
+from blackjack.service.history.events.webhook_attempts import TIMEOUT_SECONDS, record_attempt, try_webhook
+from blackjack.service.history.events.webhooks import Status, pause, status_of, webhooks_in
 from blackjack.store import keys
 from blackjack.store.format.records import Webhook
 from blackjack.store.keys import Book

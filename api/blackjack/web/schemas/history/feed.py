@@ -6,7 +6,7 @@ from marshmallow import Schema, ValidationError, fields
 
 from blackjack.engine.events import LeaveReason
 from blackjack.engine.round import Status
-from blackjack.service.history import webhooks
+from blackjack.service.history.events import webhooks
 from blackjack.service.money import wallets
 from blackjack.service.reports.periods import require_in_order
 from blackjack.store.external_wallets.calls import RollbackReason

@@ -4,7 +4,7 @@ from typing import Any
 
 from blackjack.outbound.guard import LONGEST_URL
 from blackjack.outbound.headers import NO_HEADERS
-from blackjack.service.history.webhooks import DEFAULT_BATCH, LARGEST_BATCH
+from blackjack.service.history.events.webhooks import DEFAULT_BATCH, LARGEST_BATCH
 from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Choice, Several, Text, Whole
 from blackjack.web.schemas.headers import Headers

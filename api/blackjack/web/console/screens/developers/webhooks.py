@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, IntegerField
 from wtforms.validators import InputRequired, Optional
 
-from blackjack.service.history.webhooks import DEFAULT_BATCH
+from blackjack.service.history.events.webhooks import DEFAULT_BATCH
 from blackjack.web.console import api
 from blackjack.web.console.fields import TextField
 from blackjack.web.console.forms import Form, done, run_form

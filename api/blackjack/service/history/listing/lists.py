@@ -16,7 +16,7 @@ from blackjack.service.core.load_from_archive import load_from_either_store, tri
 from blackjack.service.core.presenting import readable_table, show_round, show_table
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.history.current_archive import require_current_archive
-from blackjack.service.history.cursors import Listing, page
+from blackjack.service.history.listing.cursors import Listing, page
 from blackjack.service.play.rulesets import show_ruleset
 from blackjack.store import keys
 from blackjack.store.format import ids

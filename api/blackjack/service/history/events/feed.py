@@ -16,7 +16,7 @@ from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View, Viewer, round_view
 from blackjack.redis_client import Redis
 from blackjack.service.core.presenting import actor_view
-from blackjack.service.history.key_names import key_names
+from blackjack.service.history.events.key_names import key_names
 from blackjack.service.money.transfers import transfer_view
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable

@@ -17,7 +17,7 @@ from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.presenting import actor_view
 from blackjack.service.core.refusal import ServiceRefusal
-from blackjack.service.history.webhooks import get_webhook, known_webhook, webhooks_in
+from blackjack.service.history.events.webhooks import get_webhook, known_webhook, webhooks_in
 from blackjack.service.transaction import RECEIPT_SECONDS, Effect, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit

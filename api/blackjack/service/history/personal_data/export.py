@@ -8,12 +8,12 @@ from blackjack.redis_client import Unavailable
 from blackjack.service.core.caller import Request
 from blackjack.service.core.refusal import not_found
 from blackjack.service.history.current_archive import require_current_archive
-from blackjack.service.history.cursors import walk
-from blackjack.service.history.feed import FeedFilter, read_page
+from blackjack.service.history.events.feed import FeedFilter, read_page
 from blackjack.service.history.ledger import LedgerFilter, read_ledger
-from blackjack.service.history.lists import RoundFilter, round_listing
-from blackjack.service.history.player_and_transfer_lists import adjustment_listing, transfer_listing
-from blackjack.service.history.redaction import Redaction
+from blackjack.service.history.listing.cursors import walk
+from blackjack.service.history.listing.lists import RoundFilter, round_listing
+from blackjack.service.history.listing.player_and_transfer_lists import adjustment_listing, transfer_listing
+from blackjack.service.history.personal_data.redaction import Redaction
 from blackjack.service.money.players import present_to_operator, suspension_view
 from blackjack.service.transaction import Effect, catch_up_and_load
 from blackjack.store import keys

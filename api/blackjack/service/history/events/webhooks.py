@@ -19,7 +19,7 @@ from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.refusal import ServiceRefusal, not_found
-from blackjack.service.history.feed import present_end
+from blackjack.service.history.events.feed import present_end
 from blackjack.service.issuing import transact_with_secret
 from blackjack.service.transaction import Effect
 from blackjack.settings import Network
