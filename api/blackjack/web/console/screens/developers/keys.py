@@ -1,6 +1,7 @@
 """Creating and revoking API keys."""
 
 from datetime import datetime
+from typing import Any
 
 from flask import url_for
 from flask.typing import ResponseReturnValue
@@ -10,7 +11,6 @@ from blackjack.engine.refusal import Refusal
 from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
 from blackjack.service.access.api_keys import require_scopes
-from blackjack.store.format.records import ApiKey, Scope
 from blackjack.web.console import api
 from blackjack.web.console.display import now, time_text
 from blackjack.web.console.fields import TextField, TimeField
@@ -19,7 +19,7 @@ from blackjack.web.console.page import FORM, page
 from blackjack.web.console.screens.developers.parts import Checkboxes, show_secret
 from blackjack.web.routes import keys
 
-SCOPES: dict[Scope, str] = {
+SCOPES = {
     "read": "See players, rounds, tables, games and reports. All staff need this.",
     "support": "Suspend, exclude, limit, kick and ban players, and finish or void rounds.",
     "money": "Move money to and from players.",
@@ -96,7 +96,7 @@ def may_revoke(key: View) -> bool:
     return state_of(key) == "working" and _may_give(key["scopes"])
 
 
-def _may_give(scopes: list[Scope]) -> bool:
+def _may_give(scopes: list[Any]) -> bool:
     try:
         require_scopes(_own_key(), scopes, "grant")
     except Refusal:
@@ -104,7 +104,6 @@ def _may_give(scopes: list[Scope]) -> bool:
     return True
 
 
-def _own_key() -> ApiKey:
-    key = api.session().caller.key
-    assert key is not None
-    return key
+def _own_key() -> Any:
+    """The key that they came in by, with only their session's scopes."""
+    return api.session().caller.key

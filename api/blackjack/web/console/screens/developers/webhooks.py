@@ -7,7 +7,6 @@ from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, IntegerField
 from wtforms.validators import InputRequired, Optional
 
-from blackjack.service.history.events.webhooks import DEFAULT_BATCH
 from blackjack.web.console import api
 from blackjack.web.console.fields import TextField
 from blackjack.web.console.forms import Form, done, run_form
@@ -27,7 +26,11 @@ _SECRET_IS_FOR = "Give it to your receiver, which checks each delivery's signatu
 
 class WebhookForm(ReceiverForm):
     url = TextField("URL", [InputRequired()], description="Where events are sent. It starts with https://.")
-    max_batch = IntegerField("Most events in one delivery", [InputRequired()], default=DEFAULT_BATCH)
+    max_batch = IntegerField(
+        "Most events in one delivery",
+        [Optional()],
+        description="Optional. Lower it if your receiver is slow.",
+    )
     headers = HeadersField()
     remove_headers = BooleanField("Remove its secret headers")
     types = Checkboxes(
