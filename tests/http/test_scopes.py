@@ -110,6 +110,7 @@ ROUTES = {
     "POST /v1/test/rounds/{id}/timeout": (OPERATOR, "play"),
     "POST /v1/console/links": (OPERATOR, " ".join(SCOPES)),
     "POST /v1/demo/guests": PUBLIC,
+    "GET /client.js": PUBLIC,
     "GET /play": PUBLIC,
     "GET /play/{folder}/{file}": PUBLIC,
     "GET /": PUBLIC,
