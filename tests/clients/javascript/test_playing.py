@@ -69,6 +69,16 @@ def test_a_second_tap_while_the_first_reply_is_lost_stakes_nothing(node, operato
     assert len(operator.get("rounds").ok()["data"]) == 1
 
 
+def test_a_round_that_is_created_again_under_the_callers_own_key_is_the_same_round(node):
+    node("""
+        const bet = { amount: 1000, deal: true };
+        const create = (client) => client.rounds.create(bet, { idempotencyKey: "tap" });
+        const client = signIn("ann");
+        const { id } = await create(client);
+        for (const again of [client, signIn("ann")]) assert.equal((await create(again)).id, id);
+    """)
+
+
 def test_a_round_on_another_device_costs_no_tap_unless_a_client_seed_was_shown(node):
     node("""
         const [client, elsewhere] = [signIn("ann"), signIn("ann")];

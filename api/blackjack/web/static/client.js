@@ -380,7 +380,9 @@ export class Blackjack {
    * @param {CallOptions} [options]
    */
   async #createRound(body, options) {
-    if (body.server_seed_hash !== undefined) return this.#postRound("rounds", body, options);
+    // A caller's own key needs the same body each time, and the hash changes with every round.
+    if (body.server_seed_hash !== undefined || options?.idempotencyKey)
+      return this.#postRound("rounds", body, options);
     const place = body.table ?? "";
     /** @param {string} hash */
     const send = (hash) => {
@@ -561,13 +563,17 @@ async function sleep(milliseconds, signals, sleepers) {
 
 // Checking the shuffle
 
+/** @typedef {{ card: string | null, to: string }} Dealt A card, and the id of the hand that it was dealt to. */
+
 const ALGORITHMS = ["hmac-sha256-v1", "hmac-sha256-discards-v1"];
 const DECK = "SHDC".split("").flatMap((suit) => "A23456789TJQK".split("").map((rank) => rank + suit));
 const MOST_DECKS = 8;
+const LEAST_CARDS_BEHIND_THE_CUT = 26;
 const WORD_RANGE = 2 ** 32;
 
 /**
- * Whether an ended round's seeds give exactly its cards, each in its place. It needs no network.
+ * Whether an ended round's seeds give exactly its cards, each in its place. It needs no network, and
+ * makes the checks that `blackjack verify` makes of one round.
  * The answer is false for a round that is still open, or was stacked for a test.
  *
  * @param {Round} round
@@ -578,7 +584,7 @@ export function verify(round, { hash, clientSeed } = {}) {
   if (hash !== undefined && hash !== server_seed_hash) return false;
   if (clientSeed !== undefined && !client_seeds.some(({ seed }) => seed === clientSeed)) return false;
   const { seed, cards } = checkShuffle(round);
-  return seed === true && cards === true;
+  return seed !== false && cards === true;
 }
 
 /**
@@ -590,47 +596,87 @@ export function verify(round, { hash, clientSeed } = {}) {
  */
 export function checkShuffle(round) {
   const { algorithm, server_seed, server_seed_hash, client_seeds, decks } = round.fairness;
-  if (server_seed === null) return { seed: null, cards: null };
+  const dealt = dealingOrder(round);
+  // A round that a restart voided before its deal never shows its seed, and has no card to be wrong.
+  const isWithheld = round.end_reason === "restarted" && dealt?.length === 0;
+  if (server_seed === null) return { seed: null, cards: isWithheld || null };
   if (!/^[0-9a-f]{64}$/.test(server_seed)) return { seed: false, cards: false };
   const seed = hex(sha256(ascii(server_seed))) === server_seed_hash;
   if (!ALGORITHMS.includes(algorithm)) return { seed, cards: null };
-  const dealt = dealingOrder(round);
+  const isSound = dealt && isProperShoe(round) && [round.dealer, ...round.hands].every(addsUp);
+  if (!isSound || !eventsAgree(round, dealt)) return { seed, cards: false };
   const discards = round.shoe?.discards;
-  const isLasting = algorithm === "hmac-sha256-discards-v1";
-  const isShoe = decks >= 1 && decks <= MOST_DECKS && isLasting === Boolean(discards);
-  if (!dealt || !isShoe || ![round.dealer, ...round.hands].every(addsUp)) return { seed, cards: false };
   const nextCard = shuffled(server_seed, client_seeds.map(({ seed }) => seed).join(","), decks, discards);
-  return { seed, cards: dealt.every((card) => card === nextCard()) };
+  return { seed, cards: dealt.every(({ card }) => card === nextCard()) };
+}
+
+/**
+ * Whether the decks, the discards and the cut card fit together, and the shoe was not due to be changed.
+ *
+ * @param {Round} round
+ */
+function isProperShoe({ fairness: { algorithm, decks }, shoe }) {
+  const isLasting = algorithm === "hmac-sha256-discards-v1";
+  if (!(decks >= 1 && decks <= MOST_DECKS) || isLasting !== Boolean(shoe)) return false;
+  if (!shoe) return true;
+  const counts = shoe.discards.split("").map(Number);
+  const [size, gone] = [decks * DECK.length, sum(counts)];
+  const deepestCut = size - Math.max(size / 4, LEAST_CARDS_BEHIND_THE_CUT);
+  const fits = counts.length === DECK.length && Math.max(...counts) <= decks;
+  return fits && shoe.cards_left === size - gone && gone < shoe.cut_card && shoe.cut_card <= deepestCut;
 }
 
 /**
  * Works out the order in which the cards left the shoe, from where they lie. Null if no deal leaves them so.
  *
  * @param {Round} round
+ * @returns {Dealt[] | null}
  */
-function dealingOrder({ status, dealer, hands }) {
+function dealingOrder({ status, dealer, hands, results }) {
   const counts = [dealer, ...hands].map(({ cards }) => cards.length);
-  if (status === "voided" && counts.every((count) => count === 0)) return [];
-  if (counts.some((count) => count < 2)) return null;
+  if (status === "voided" && !sum(counts)) return [];
+  if (!hands.length || counts.some((count) => count < 2) || !areInPlayOrder(hands, results)) return null;
   // A split puts its new hand straight after the old, so the first to be split off lies furthest away.
   /** @param {Schemas["Hand"]} hand */
   const splitOff = (hand) => hands.filter(({ split_from }) => split_from === hand.id).reverse();
   // Each split takes a hand's second card away to begin the new hand.
-  /** @type {(hand: Schemas["Hand"], splitsBefore: number) => string | null | undefined} */
-  const secondCard = (hand, splitsBefore) => splitOff(hand)[splitsBefore]?.cards[0] ?? hand.cards[1];
+  /** @type {(hand: Schemas["Hand"], splitsBefore: number) => Dealt} */
+  const secondCard = (hand, splitsBefore) => ({
+    card: splitOff(hand)[splitsBefore]?.cards[0] ?? hand.cards[1],
+    to: hand.id,
+  });
   const boxes = hands.filter(({ split_from }) => split_from === null);
-  const order = [
-    ...boxes.map(({ cards }) => cards[0]),
-    dealer.cards[0],
+  const dealers = dealer.cards.map((card) => ({ card, to: "dealer" }));
+  return [
+    ...boxes.map(({ id, cards }) => ({ card: cards[0], to: id })),
+    dealers[0],
     ...boxes.map((box) => secondCard(box, 0)),
-    dealer.cards[1],
+    dealers[1],
     ...hands.flatMap((hand) => [
       ...splitOff(hand).flatMap((next, splits) => [secondCard(hand, splits + 1), secondCard(next, 0)]),
-      ...hand.cards.slice(2),
+      ...hand.cards.slice(2).map((card) => ({ card, to: hand.id })),
     ]),
-    ...dealer.cards.slice(2),
+    ...dealers.slice(2),
   ];
-  return boxes.length && order.length === counts.reduce((sum, count) => sum + count) ? order : null;
+}
+
+/**
+ * Without this check, a server could give one player's cards to another by swapping their hands' owners.
+ *
+ * @type {(hands: Round["hands"], results: Round["results"]) => boolean}
+ */
+function areInPlayOrder(hands, results) {
+  if (new Set(["dealer", ...hands.map(({ id }) => id)]).size <= hands.length) return false;
+  let [lastTurn, lastBox] = [-1, 0];
+  /** @type {string[]} The last hand, after the hands that it was split from. */
+  let lineage = [];
+  return hands.every(({ id, player, box, split_from }) => {
+    const turn = results.findIndex((result) => result.player === player);
+    const step = turn - lastTurn || box - lastBox;
+    const parent = split_from === null ? -1 : lineage.indexOf(split_from);
+    [lastTurn, lastBox, lineage] = [turn, box, [...lineage.slice(0, parent + 1), id]];
+    return turn >= 0 && (split_from === null ? step > 0 : step === 0 && parent >= 0);
+  });
 }
 
 /**
@@ -638,9 +684,35 @@ function dealingOrder({ status, dealer, hands }) {
  *
  * @param {Schemas["Hand"] | Schemas["Dealer"]} hand
  */
-function addsUp({ cards, hard_total }) {
+function addsUp({ cards, total, hard_total }) {
   const values = cards.map((card) => Math.min((DECK.indexOf(card ?? "") % 13) + 1, 10));
-  return values.reduce((sum, value) => sum + value, 0) === (hard_total ?? 0);
+  /** @param {number[]} held */
+  const best = (held) => sum(held) + (held.includes(1) && sum(held) <= 11 ? 10 : 0);
+  const drewOn21 = values.some((_, count) => best(values.slice(0, count)) >= 21);
+  return sum(values) === (hard_total ?? 0) && best(values) === (total ?? 0) && !drewOn21;
+}
+
+/**
+ * The answer to a move has only that move's events, so they are compared from the last backwards.
+ *
+ * @type {(round: Round, dealt: Dealt[]) => boolean}
+ */
+function eventsAgree({ events = [], dealer, hands }, dealt) {
+  const earlier = [...dealt];
+  /** @param {string} id */
+  const firstCardOf = (id) => (id === "dealer" ? dealer : hands.find((hand) => hand.id === id))?.cards[0];
+  return [...events].reverse().every((event) => {
+    if (event.type === "card.revealed") return event.card === firstCardOf(event.hand);
+    if (event.type === "hand.acted") return !event.card || event.card === firstCardOf(event.new_hand ?? event.hand);
+    if (event.type !== "card.dealt") return true;
+    const last = earlier.pop();
+    return event.hand === last?.to && (!event.card || event.card === last.card);
+  });
+}
+
+/** @param {number[]} numbers */
+function sum(numbers) {
+  return numbers.reduce((total, number) => total + number, 0);
 }
 
 /**
