@@ -48,6 +48,9 @@ class Player:
         self.press("Sit down")
         expect(self.button("Leave")).to_be_visible()
 
+    def comes_back_to_the_tab(self):
+        self.page.evaluate("dispatchEvent(new Event('focus'))")
+
     def guest_id(self):
         self.sees_bet("0")
         return self.page.evaluate("JSON.parse(sessionStorage['blackjack.identity']).player")

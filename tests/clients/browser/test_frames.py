@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients.browser.conftest import table_of
+from tests.clients.browser.conftest import OPERATORS_PAGE, table_of
 from tests.clients.browser.player import Player
 
 ADD_FRAME = """([src, top]) => document.body.appendChild(Object.assign(
@@ -14,7 +14,7 @@ COUNT_READS = """() => {
   Object.assign(window, { messages: 0, reads: 0 });
   addEventListener("message", () => setTimeout(() => messages++));
   const send = fetch;
-  window.fetch = (...request) => (reads++, send(...request));
+  window.fetch = (...request) => (reads += request[0].endsWith("/me"), send(...request));
 }"""
 EXPIRED = {"code": "token_expired", "detail": "This token has expired."}
 
@@ -238,6 +238,43 @@ def test_a_round_that_ended_while_the_frame_reloaded_is_told_once(parent, printe
     reload(ann)
     ann.is_told("You win 10.")
     parent.has_heard_all_from(ann)
+    assert [(each["round"], each["net"]) for each in parent.hears("round.ended")] == [(round["id"], 1000)]
+
+
+def test_a_tables_round_that_ended_in_the_middle_of_a_reload_is_told_though_the_next_has_opened(
+    parent, printed_key, names
+):
+    table, playing = table_of(printed_key, names[0], bank="house"), printed_key.acting_for(names[0])
+    printed_key.stack("TS 9H", dealer="TD 7C", table=table)
+    round = playing.post("rounds", table=table, amount=1000, deal=True).ok()
+    ann = parent.frame(names[0], f"&table={table}")
+    ann.is_told("Your turn")
+
+    def play_on_while_it_loads(route):
+        playing.act(round, "stand").ok()
+        playing.post("rounds", table=table).ok()
+        route.continue_()
+
+    parent.page.route("**/v1/me/access", play_on_while_it_loads, times=1)
+    reload(ann)
+    assert [(each["round"], each["net"]) for each in parent.hears("round.ended")] == [(round["id"], 1000)]
+
+
+def test_a_round_that_ended_while_the_frame_was_replaced_is_told(
+    visit, demo, printed_link, printed_key, names
+):
+    """This browser gives a frame storage only if its parent is of the same site."""
+
+    def serve_the_parent(page):
+        page.route("**/operator", lambda route: route.fulfill(body=OPERATORS_PAGE, content_type="text/html"))
+
+    parent = Parent(visit(f"{demo.url}/operator", prepare=serve_the_parent).page, printed_link, printed_key)
+    printed_key.stack("TS 9H", dealer="TD 7C", player=names[0])
+    round = printed_key.acting_for(names[0]).post("rounds", amount=1000, deal=True).ok()
+    parent.frame(names[0]).is_told("Your turn")
+    parent.page.locator("iframe").evaluate("(frame) => frame.remove()")
+    printed_key.post(f"rounds/{round['id']}/finish").ok()
+    parent.frame(names[0])
     assert [(each["round"], each["net"]) for each in parent.hears("round.ended")] == [(round["id"], 1000)]
 
 

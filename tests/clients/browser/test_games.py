@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients.browser.conftest import PHONE, table_of
+from tests.clients.browser.conftest import PHONE, install_clock, table_of
 from tests.clients.browser.player import passes_axe
+from tests.support.redis_process import wait_until
 
 MARKUP = '<img src=x onerror="alert(1)"> & <b>more</b>'
 
@@ -21,10 +22,6 @@ def games(operator):
 
 def change(operator, game, **changes):
     return operator.patch(f"games/{game}", **changes).ok()
-
-
-def come_back_to(player):
-    player.page.evaluate("dispatchEvent(new Event('focus'))")
 
 
 def test_a_token_for_several_games_opens_on_a_lobby_that_leads_back_to_an_open_round(play, operator):
@@ -57,7 +54,7 @@ def test_one_game_opens_at_once_and_the_address_can_name_one(play, operator):
     ann.page.get_by_role("link", name="Go to your games").click()
     expect(ann.page.locator(".listing")).to_have_count(2)
     change(operator, "high", enabled=False)
-    come_back_to(ann)
+    ann.comes_back_to_the_tab()
     expect(ann.page.locator(".listing strong")).to_have_text(["Low stakes"])
 
 
@@ -151,7 +148,7 @@ def test_a_disabled_game_says_so_until_it_is_enabled(play, operator):
     ann.is_told("This game takes no new rounds just now.")
     expect(ann.button("Deal")).to_be_disabled()
     change(operator, "low", enabled=True)
-    come_back_to(ann)
+    ann.comes_back_to_the_tab()
     expect(ann.button("Deal")).to_be_enabled()
     expect(ann.alert).to_be_empty()
 
@@ -180,3 +177,32 @@ def test_a_pause_is_shown_as_text_lets_the_round_end_and_goes_by_itself(play, op
     expect(ann.button("Deal")).to_be_enabled()
     ann.sees_bet("10")
     assert len(operator.get("rounds").ok()["data"]) == 1
+
+
+def test_a_page_that_nobody_touches_learns_of_a_pause(play, operator):
+    ann = play(prepare=install_clock)
+    ann.sees_balance("1,000")
+    operator.post("maintenance", message="Back soon.").ok()
+    pause = ann.page.get_by_role("region", name="Maintenance")
+    wait_until(lambda: ann.page.clock.fast_forward(10_000) or pause.count(), "the pause to be shown", 120)
+    expect(pause).to_contain_text("Back soon.")
+
+
+def test_a_new_token_leaves_the_lobby_and_a_half_typed_code_as_they_are(play, operator):
+    terms = {"games": ["low", "social"]}
+    ann = play(terms=terms)
+    ann.press("Join with a code")
+    ann.dialog.get_by_label("Table code").fill("K7MP")
+    token = operator.token_for("ann", **terms).secret
+    with ann.page.expect_request("**/v1/me/access"):
+        ann.page.evaluate("(token) => { location.hash = `token=${token}` }", token)
+
+    sent = []
+    ann.page.on("request", lambda request: request.url.endswith("/maintenance") and sent.append(request))
+
+    def uses_the_new_token():
+        ann.comes_back_to_the_tab()
+        return any(request.headers["authorization"].endswith(token) for request in sent)
+
+    wait_until(uses_the_new_token, "the new token to be used", 120)
+    expect(ann.dialog.get_by_label("Table code")).to_have_value("K7MP")

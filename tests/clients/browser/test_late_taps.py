@@ -1,6 +1,7 @@
 """A tap that comes after the round has moved on must not stake chips or give up a round."""
 
-from itertools import combinations
+import time
+from itertools import combinations, permutations
 
 import pytest
 from playwright.sync_api import expect
@@ -15,10 +16,19 @@ PLACES = """async () => {
   await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
   return [...document.querySelectorAll(".game :is(button, input)")].map((control) => {
     const { left, top, right, bottom } = control.getBoundingClientRect();
-    const kind = control.closest(".key") ? "move" : control.closest(".felt") ? "spot" : "other";
+    const kinds = { move: ".key *", spot: ".felt *", tray: ".tray button", other: "*" };
+    const kind = Object.keys(kinds).find((each) => control.matches(kinds[each]));
     return [kind, control.ariaLabel ?? control.firstChild?.data ?? control.type, [left, top, right, bottom]];
   }).filter(([, , [left, , right]]) => right > left);
 }"""
+CIRCLES = """() => Object.fromEntries([...document.querySelectorAll("button.spot")].map((circle) => {
+  const { left, top, right, bottom } = circle.getBoundingClientRect();
+  return [circle.dataset.name, [left, top, right, bottom]];
+}))"""
+# Where a button falls depends on the text above it, so a test stretches it over the whole screen.
+FILL_THE_SCREEN = (
+    "({ style }) => { Object.assign(style, { position: 'fixed', inset: 0, height: 'auto', zIndex: 1 }) }"
+)
 
 
 class Survey:
@@ -53,7 +63,7 @@ class Survey:
                 assert 0 <= left <= right - 44 <= width - 44, (name, width)
                 assert 0 <= top <= bottom - 36 <= height - 36, (name, width)
             for one, other in combinations(controls, 2):
-                if "move" in (one[0], other[0]):
+                if "move" in (one[0], other[0]) or {one[0], other[0]} == {"tray", "spot"}:
                     assert not overlap(one[2], other[2]), (one, other, width)
 
 
@@ -147,6 +157,69 @@ def test_a_second_tap_on_double_does_not_double_the_next_hand(play, operator):
     ann.is_told("You win 30.")
 
 
+@pytest.mark.parametrize("move", ["Stand", "Hit"])
+def test_a_second_tap_on_hit_or_stand_does_not_play_the_next_hand(play, operator, move):
+    operator.stack("TS 9H", "TH 2H", dealer="TD 7C", draws="TC 9C", player="ann")
+    round = operator.acting_for("ann").post("rounds", bets=[{"amount": 1000}] * 2, deal=True).ok()
+    ann = play(device=SMALL_PHONE, prepare=install_clock)
+    expect(ann.button(move)).to_be_enabled()
+    stop_the_clock(ann)
+    spot = middle_of(ann.button(move))
+    ann.page.touchscreen.tap(*spot)
+    ann.is_told("Your turn: 12")
+    ann.page.clock.run_for(700)
+    expect(ann.button("Double")).to_be_enabled()
+    ann.page.touchscreen.tap(*spot)
+    ann.page.clock.run_for(700)
+    expect(ann.button(move)).to_be_enabled()
+    kept = operator.get(f"rounds/{round['id']}").ok()
+    assert (kept["status"], kept["hands"][1]["cards"]) == ("playing", ["TH", "2H"])
+
+
+def test_a_second_tap_in_the_lobby_does_not_reach_the_round_that_it_opens(play, operator):
+    for id in ("low", "high"):
+        operator.post("games", id=id, name=id, ruleset="classic", currency="PLAY").ok()
+    operator.stack("TS TH", dealer="TD 7C", player="ann")
+    operator.acting_for("ann").post("rounds", game="low", amount=1000, deal=True).ok()
+    ann = play(
+        fragment="&game=low", terms={"games": ["low", "high"]}, device=SMALL_PHONE, prepare=install_clock
+    )
+    expect(ann.button("Split")).to_be_enabled()
+    spot = middle_of(ann.button("Split"))
+    ann.page.get_by_role("link", name="Games").click()
+    ann.page.locator(".listing", has_text="low").evaluate(FILL_THE_SCREEN)
+    stop_the_clock(ann)
+    ann.page.touchscreen.tap(*spot)
+    expect(ann.button("Split")).to_be_enabled()
+    ann.page.touchscreen.tap(*spot)
+    ann.page.clock.run_for(1400)
+    ann.press("Stand")
+    ann.is_told("You win 10.")
+
+
+def test_a_tap_does_not_bet_on_a_circle_that_has_just_taken_anothers_place(play, operator):
+    table = table_of(operator, "ann", "bob", ruleset="classic", bank="house", seats=2)
+    bob = operator.acting_for("bob")
+    round = bob.post("rounds", table=table).ok()
+    # Stopping the clock later would skip an hour, and so time out the page's long poll.
+    ann = play(fragment=f"&table={table}", prepare=lambda page: page.clock.pause_at(time.time() + 3600))
+    ann.sees_bet("0", "your box 1")
+    before = ann.page.evaluate(CIRCLES)
+    bob.post(f"rounds/{round['id']}/bet", bets=[{"amount": 100}] * 3).ok()
+    expect(ann.seat(2).locator(".amount")).to_have_count(3)
+    after = ann.page.evaluate(CIRCLES)
+    taken = [(was, now) for was, now in permutations(before, 2) if overlap(before[was], after[now])]
+    assert taken, "The circles no longer shift in this layout."
+    for was, now in taken:
+        left, top = map(max, before[was][:2], after[now][:2])
+        right, bottom = map(min, before[was][2:], after[now][2:])
+        ann.page.mouse.click((left + right) / 2, (top + bottom) / 2)
+    expect(ann.page.locator(".own .amount")).to_have_count(0)
+    ann.page.clock.run_for(1400)
+    ann.bet(5, "your box 2")
+    ann.sees_bet("5", "your box 2")
+
+
 def test_a_second_tap_on_a_dialogs_button_does_not_reach_the_move_beneath(play, operator):
     operator.stack("TS TH", dealer="TD 7C", player="ann")
     operator.acting_for("ann").post("rounds", amount=1000, deal=True).ok()
@@ -155,8 +228,7 @@ def test_a_second_tap_on_a_dialogs_button_does_not_reach_the_move_beneath(play, 
     spot = middle_of(ann.button("Split"))
     stop_the_clock(ann)
     ann.press("Rules")
-    # Where a dialog's buttons fall depends on its text, so this one is stretched over the whole screen.
-    ann.button("Close").evaluate("(button) => { button.style.position = 'fixed'; button.style.inset = 0 }")
+    ann.button("Close").evaluate(FILL_THE_SCREEN)
     ann.page.touchscreen.tap(*spot)
     expect(ann.dialog).to_have_count(0)
     ann.page.clock.run_for(700)

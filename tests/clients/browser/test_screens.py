@@ -27,6 +27,7 @@ def at_every_size(player):
         player.page.set_viewport_size({"width": width, "height": height})
         player.page.wait_for_function(f"() => innerWidth === {width}")
         player.page.evaluate(REDRAWN)
+        expect(player.page.locator(".shield")).to_have_count(0)
         yield width, height
 
 
@@ -162,6 +163,19 @@ def test_a_long_refusal_and_large_sums_fit(play, operator):
             ["20,000,000", "10,000,000", "999,990,000,000"]
         )
         sees_at_every_size(ann, f"{EVERYTHING}, .wallet strong")
+
+
+def test_a_pause_and_another_open_round_leave_room_for_the_hands(play, operator):
+    elsewhere = operator.acting_for("ann")
+    elsewhere.post("rounds", ruleset="friends", amount=1000).ok()
+    operator.stack("AS KH", "AD QH", dealer="7D AC", player="ann")
+    elsewhere.post("rounds", bets=[{"amount": 1000}] * 2, deal=True).ok()
+    operator.post("maintenance", message="We are updating the tables. " * 10).ok()
+    ann = play()
+    expect(ann.button("Go to that round")).to_be_visible()
+    for size in at_every_size(ann):
+        assert ann.page.evaluate(OUT_OF_VIEW, EVERYTHING) == [], size
+        expect(ann.page.locator("[data-scrolls]")).to_have_count(0)
 
 
 def test_dialogs_and_gates_pass_axe(play, operator):

@@ -21,10 +21,6 @@ def wallet(operator):
         yield wallet.connect(operator, GEMS)
 
 
-def come_back_to_the_tab(player):
-    player.page.evaluate("dispatchEvent(new Event('focus'))")
-
-
 def wait_for_the_next_check(player):
     player.page.clock.fast_forward(10_000)
 
@@ -88,7 +84,7 @@ def test_a_round_won_in_another_tab_is_shown_with_its_balance(play, operator):
     ann = play()
     ann.is_told("Your turn")
     elsewhere.act(round, "stand").ok()
-    come_back_to_the_tab(ann)
+    ann.comes_back_to_the_tab()
     ann.sees_balance("1,010")
     assert "You win 10." in ann.prompt.inner_text()
 

@@ -3,7 +3,7 @@
 import { patch } from "../view/dom.js";
 import { fitScreen } from "../view/fit.js";
 import { keepFocus } from "../view/focus.js";
-import { guardWhatIsUncovered } from "../view/late-taps.js";
+import { guardMovedCircles, guardWhatIsUncovered } from "../view/late-taps.js";
 import { page } from "../view/page.js";
 import { watchSpaceBar } from "../view/space-bar.js";
 import { placeKept, showPlace, takeAddress } from "./address.js";
@@ -23,6 +23,7 @@ function draw() {
     const root = document.getElementById("page");
     keepFocus(() => patch(root, page(visit)));
     fitScreen(root);
+    guardMovedCircles(root);
   });
 }
 
@@ -56,9 +57,9 @@ function show(next) {
 addEventListener("hashchange", () => open());
 addEventListener("resize", draw);
 // The operator may have moved money, or another tab may have played, with no word to this page.
-addEventListener("focus", () => visit.check());
-document.addEventListener("visibilitychange", () => document.hidden || visit.check());
-onRefreshMessage(() => visit.check());
+addEventListener("focus", () => visit.rechecks.now());
+document.addEventListener("visibilitychange", () => document.hidden || visit.rechecks.now());
+onRefreshMessage(() => visit.rechecks.now());
 guardWhatIsUncovered();
 watchSpaceBar(draw);
 open();

@@ -16,14 +16,13 @@ import { refusalWords } from "../words/refusals.js";
 import { addressWith, placeOf } from "./address.js";
 import { Endings } from "./endings.js";
 import { tellOfToken, tellParent, warnOfExpiry } from "./parent.js";
+import { Rechecks } from "./rechecks.js";
 
-const RECHECK_MS = 10_000;
 const TOKEN_MESSAGES = { token_expired: "token.expired", unauthorized: "token.revoked" };
 
 export class Visit {
   #ending = new AbortController();
   #expiryWarning = null;
-  #recheck = null;
   /** The message on show, as {text, holds}. */
   #notice = null;
 
@@ -45,14 +44,13 @@ export class Visit {
   openRounds = new OpenRounds(this);
   pause = new Pause(this);
   endings = new Endings(this);
-  /** How many calls of `check` have succeeded. */
-  checks = 0;
 
   constructor({ token, guest, code, ...place }, { draw, reopen }) {
     Object.assign(this, { credentials: { token, guest }, code, place, draw, reopen });
     this.signal = this.#ending.signal;
     this.client = connect((refusal) => this.identity.tokenAfter(refusal), this.signal, draw);
     this.identity = new Identity(this.client);
+    this.rechecks = new Rechecks(this);
   }
 
   async signIn() {
@@ -91,7 +89,7 @@ export class Visit {
     }
     this.draw();
     if (this.signal.aborted) return;
-    this.#checkLater();
+    this.rechecks.start();
     await this.attempt(async () => {
       await this.openRounds.read(this.game?.shown);
       await this.endings.findUnansweredDeal();
@@ -114,45 +112,17 @@ export class Visit {
     else if (listing?.enabled && !this.code) openFriends(this, listing);
   }
 
-  /** Reads again what can change with no event to announce it: the account, and rounds that are out of sight. */
-  async check() {
-    if (this.signal.aborted || !this.#recheck) return;
-    const game = !this.gate && this.game;
-    const succeeded = await (game ? game.checkBalance() : this.attempt(() => this.#readWithNoGame()));
-    if (succeeded) this.checks += 1;
-    await this.attempt(() => Promise.all([this.endings.check(), this.#readWhatIsOffered()]));
-  }
-
-  async #readWhatIsOffered() {
-    if (this.gate) return;
-    await Promise.all([this.pause.read(), this.atLobby ? this.#readListings() : this.game.readTerms()]);
-  }
-
-  async #readListings() {
+  async readListings() {
     this.listings = await readListings(this.client);
   }
 
-  async #readWithNoGame() {
-    this.me = await this.client.me.get();
-    await this.openRounds.read(null);
-  }
-
-  /** Checks from time to time, while the page says something that a change elsewhere would make untrue. */
-  #checkLater() {
-    clearTimeout(this.#recheck);
-    this.#recheck = setTimeout(async () => {
-      const isHindered = !this.gate && (this.atLobby ? !this.listings.length : this.game.expectsChange);
-      const mayChange = this.notice || isHindered;
-      if (mayChange || this.openRounds.elsewhere.length || this.endings.outOfSight.length) await this.check();
-      if (!this.signal.aborted) this.#checkLater();
-    }, RECHECK_MS);
-  }
-
-  /** Goes on playing with the token of `next`, if that visit is to the same game. Returns whether it did. */
+  /** Goes on with the token of `next`, if that visit is to the same game or lobby. Returns whether it did. */
   takeTokenOf(next) {
     const { game } = this;
-    if (this.gate || next.gate || !game || next.code || next.place !== this.place) return false;
-    if (next.me.livemode !== this.me.livemode || !allows(next.access, game.terms)) return false;
+    if (this.gate || next.gate || next.code || next.place !== this.place) return false;
+    const isSameLobby = this.atLobby && String(next.access.games) === String(this.access.games);
+    const isAllowed = game ? allows(next.access, game.terms) : isSameLobby;
+    if (!isAllowed || next.me.livemode !== this.me.livemode) return false;
     const { identity, access, rulesets, listings } = next;
     Object.assign(this, { identity, access, rulesets, listings });
     this.client.forgetToken();
@@ -182,7 +152,6 @@ export class Visit {
 
   end() {
     clearTimeout(this.#expiryWarning);
-    clearTimeout(this.#recheck);
     this.#ending.abort();
   }
 
@@ -206,7 +175,7 @@ export class Visit {
       const { code, status } = refusal;
       if (code === "paused") await this.pause.read();
       if (code === "game_changed" || code === "game_disabled") {
-        await Promise.all([this.#readListings(), this.game?.readTerms(refusal.ruleset)]);
+        await Promise.all([this.readListings(), this.game?.readTerms(refusal.ruleset)]);
       }
       if ([409, 503].includes(status)) await this.game?.catchUp(refusal);
       // The strip about the pause, and the dialog of new rules, say all that there is to say.
@@ -237,7 +206,7 @@ export class Visit {
     if (why === "barred" || why === "no_table") this.endings.noteBan(this.place.table);
     // While the token works, the page goes on watching the player's open rounds.
     if (error instanceof SignedOut || why === "fault") this.end();
-    else this.check();
+    else this.rechecks.now();
     this.draw();
   }
 
@@ -250,8 +219,7 @@ export class Visit {
   /** Shows a message for as long as `holds` returns true. */
   say(text, holds = () => true) {
     this.#notice = text ? { text, holds } : null;
-    // A check may remove the message, so the next one waits until there has been time to read it.
-    if (text && this.#recheck) this.#checkLater();
+    this.rechecks.postpone(Boolean(text));
     this.draw();
   }
 

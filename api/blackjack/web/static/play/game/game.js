@@ -6,18 +6,17 @@ import { tellParent } from "../app/parent.js";
 import { Money } from "../words/money.js";
 import { lapseWords, narrate } from "../words/story.js";
 import { Account } from "./account.js";
+import { Insurance } from "./insurance.js";
 import { Notes } from "./notes.js";
 import { stillHolds } from "./notices.js";
 import { pausesFor, sleep } from "./pace.js";
 import { hasEnded, replay } from "./replay.js";
-import { EMPTY, amountAt, limitsAt, sum, totalOf, withAmount } from "./slip.js";
+import { EMPTY, amountAt, limitsAt, stakeOf, totalOf, withAmount } from "./slip.js";
 import { NextTerms } from "./terms.js";
 
 /** The buttons are disabled this long after a move, so that a double tap cannot make the next decision. */
 const REST_MS = 350;
 const STORY_LINES = 40;
-
-const premiumOf = (hand) => Math.floor(hand.bet / 2);
 
 export class Game {
   /** The round as the API last gave it. */
@@ -30,8 +29,7 @@ export class Game {
   slip = EMPTY;
   /** Whether a click on a box takes chips off it. */
   lowering = false;
-  /** The boxes that the player has left out of insurance and even money. */
-  unticked = new Set();
+  insurance = new Insurance(this);
   hint = null;
   awaitingHint = false;
   /** What has happened, as {key, text}, for a screen reader. */
@@ -132,8 +130,7 @@ export class Game {
   get staked() {
     if (this.between) return 0;
     if (this.banking) return this.#cover;
-    const own = [...this.shown.hands, ...this.shown.side_bets].filter((bet) => bet.player === this.player);
-    return sum(own.map((bet) => bet.bet ?? bet.amount));
+    return stakeOf(this.shown, (player) => player === this.player);
   }
 
   get broke() {
@@ -154,7 +151,7 @@ export class Game {
       this.broke ||
       account.limits.some(({ remaining }) => remaining < rules.min_bet) ||
       obstacles.some((obstacle) => ["insufficient_funds", "loss_limit"].includes(obstacle)) ||
-      (this.actions.includes("insure") && this.premium > this.balance) ||
+      (this.actions.includes("insure") && this.insurance.premium > this.balance) ||
       (this.repeat && !this.inPlay && totalOf(this.repeatable) > funds)
     );
   }
@@ -167,28 +164,6 @@ export class Game {
     return this.shown?.id === id
       ? !hasEnded(this.shown)
       : this.round?.id === id && (this.busy || !hasEnded(this.round));
-  }
-
-  get #insurable() {
-    return this.shown.hands.filter((hand) => hand.player === this.player && premiumOf(hand) > 0);
-  }
-
-  /** The boxes that are ticked for insurance. */
-  get #toInsure() {
-    return this.#insurable.filter((hand) => !this.unticked.has(hand.box));
-  }
-
-  get boxesToTick() {
-    return [...new Set([...this.#insurable.map(({ box }) => box), ...this.shown.you.even_money])].sort();
-  }
-
-  /** The boxes that are ticked, of those that may take even money. */
-  get evenMoneyBoxes() {
-    return this.shown.you.even_money.filter((box) => !this.unticked.has(box));
-  }
-
-  get premium() {
-    return sum(this.#toInsure.map(premiumOf));
   }
 
   get repeatable() {
@@ -296,12 +271,12 @@ export class Game {
   }
 
   insure(accept) {
-    const boxes = this.#toInsure.map(({ box }) => box);
+    const boxes = this.insurance.insuredBoxes;
     return this.move(() => this.send("insure", accept ? { accept, boxes } : { accept }));
   }
 
   takeEvenMoney() {
-    const boxes = this.evenMoneyBoxes;
+    const boxes = this.insurance.evenMoneyBoxes;
     return this.move(() => this.send("insure", { accept: true, even_money: true, boxes }));
   }
 
@@ -421,7 +396,7 @@ export class Game {
     if (round?.you) this.balance = round.you.balance;
     this.#cover = round?.you?.in_play ?? 0;
     if (round?.you?.turn !== this.hint?.turn) this.hint = null;
-    if (round?.status !== "insurance") this.unticked.clear();
+    if (round?.status !== "insurance") this.insurance.unticked.clear();
     this.change({ shown: round, animating: false });
     if (unseen) this.#announceEnd(round?.id === unseen ? round : await this.client.rounds.get(unseen));
     const { account } = this;

@@ -1,6 +1,6 @@
 // How long each refusal's message stays true.
 
-import { sum } from "./slip.js";
+import { stakeOf } from "./slip.js";
 
 /** For each code, the facts that its message rests on. The message goes when they change. */
 const FACTS = {
@@ -8,7 +8,7 @@ const FACTS = {
   insufficient_funds: ({ funds }) => funds,
   balance_limit: ({ funds }) => funds,
   loss_limit: ({ account }) => account.limits.map(({ remaining }) => remaining),
-  bank_cannot_cover: othersStakes,
+  bank_cannot_cover: ({ round, player }) => stakeOf(round, (other) => other !== player),
   not_your_turn: ({ round }) => round?.you?.actions,
   table_full: ({ hasRoom }) => hasRoom,
   not_seated: ({ round }) => round?.you?.actions,
@@ -29,12 +29,7 @@ export function stillHolds({ code }, game) {
   return () => facts() === then;
 }
 
-function othersStakes({ round, player }) {
-  const theirs = [...round.hands, ...round.side_bets].filter((bet) => bet.player !== player);
-  return sum(theirs.map((bet) => bet.bet ?? bet.amount));
-}
-
 /** An outage lasts while the wallet is silent or behind, and otherwise until the next check succeeds. */
 function outage({ account: { wallet }, visit }) {
-  return wallet.stale || wallet.owed ? "wallet" : visit.checks;
+  return wallet.stale || wallet.owed ? "wallet" : visit.rechecks.count;
 }

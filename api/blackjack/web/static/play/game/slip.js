@@ -34,6 +34,12 @@ export function limitsAt(rules, spot) {
   return { least, most: most - (most % rules.bet_step) };
 }
 
+/** The total of a round's bets and side bets, from the players that `counts` accepts. */
+export function stakeOf({ hands, side_bets }, counts = () => true) {
+  const bets = [...hands, ...side_bets].filter(({ player }) => counts(player));
+  return sum(bets.map((bet) => bet.bet ?? bet.amount));
+}
+
 /** What a player has in a round. */
 export function slipIn(round, player) {
   const own = (bet) => bet.player === player;

@@ -4,7 +4,7 @@ import { allows, requireAllowed } from "../api/access.js";
 import { rulesetOf } from "../api/games.js";
 import { Game } from "./game.js";
 import { hasEnded } from "./replay.js";
-import { EMPTY, slipIn, sum } from "./slip.js";
+import { EMPTY, slipIn, stakeOf, sum } from "./slip.js";
 
 export class SoloGame extends Game {
   /** Resumes an open round if there is one, and else shows how the last one ended. */
@@ -183,7 +183,7 @@ export class SoloGame extends Game {
     const bets = [...hands, ...side_bets];
     const unpaid = you.balance - sum(bets.map(({ result }) => result?.returned ?? 0));
     // An external wallet may not have been credited yet. It has, if the figures add up from the last balance.
-    const afterStakes = this.funds - sum(bets.map((bet) => bet.bet ?? bet.amount));
+    const afterStakes = this.funds - stakeOf({ hands, side_bets });
     return !this.account.isExternal || unpaid === afterStakes ? Math.max(0, unpaid) : you.balance;
   }
 }

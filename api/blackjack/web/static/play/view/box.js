@@ -51,6 +51,7 @@ function spot(game, place, name, caption) {
     key: place.type,
     type: "button",
     class: { side: place.type },
+    "data-name": name,
     "aria-label": `${name}: ${game.money.plain(amount)}`,
     "aria-describedby": "betting-help",
     "aria-disabled": game.dealing,

@@ -1,7 +1,7 @@
 // Guards against the late taps that a place for each move cannot stop.
 
 const LATE_MS = 1200;
-const SAME_SPOT_PIXELS = 30;
+const FINGER_PIXELS = 60;
 
 const resting = new Map();
 
@@ -19,19 +19,55 @@ export function isResting(name) {
   return resting.has(name);
 }
 
-/** A tap can close a dialog or a message. A second tap on that spot must not reach the game beneath it. */
+/** Covers part of the game for a moment, so that taps there do nothing. Dialogs and messages stay above it. */
+function shield({ x, y, width, height }) {
+  const element = document.createElement("div");
+  element.className = "shield";
+  Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+  // A tap on the shield must not take the focus from the control that has it.
+  element.onmousedown = (event) => event.preventDefault();
+  document.body.append(element);
+  setTimeout(() => element.remove(), LATE_MS);
+}
+
+/** A tap can close a dialog, a message or the lobby. A second tap there must not reach the game that appears. */
 export function guardWhatIsUncovered() {
-  let last = null;
-  const onclick = (event) => {
+  const onclick = ({ detail, target, clientX, clientY }) => {
     // A click from the keyboard has no detail, and no position.
-    if (!event.detail) return;
-    const { target, clientX: x, clientY: y } = event;
-    if (target.closest("dialog, .alert, .gate, .elsewhere")) {
-      last = { x, y, at: performance.now() };
-    } else if (last && target.closest(".moves, .spot, .modes")) {
-      const isNear = Math.hypot(x - last.x, y - last.y) < SAME_SPOT_PIXELS;
-      if (isNear && performance.now() - last.at < LATE_MS) event.stopPropagation();
-    }
+    if (!detail || !target.closest(":is(dialog, .alert, .gate, .lobby, .elsewhere) :is(button, a)")) return;
+    const size = FINGER_PIXELS;
+    shield({ x: clientX - size / 2, y: clientY - size / 2, width: size, height: size });
   };
   addEventListener("click", onclick, { capture: true });
+}
+
+/** Where each betting circle was at the last drawing, by its name. */
+let circles = new Map();
+/** The places that circles have lately moved from, as {name, place}. */
+const vacated = new Set();
+
+/** The seats shift as people come, go and bet. A tap meant for one circle must not bet on one that took its place. */
+export function guardMovedCircles(page) {
+  const before = circles;
+  const placed = (circle) => [circle.dataset.name, circle.getBoundingClientRect()];
+  circles = new Map(Array.from(page.querySelectorAll("button.spot"), placed));
+  for (const [name, place] of before) {
+    if (place.x === circles.get(name)?.x && place.y === circles.get(name).y) continue;
+    const entry = { name, place };
+    vacated.add(entry);
+    setTimeout(() => vacated.delete(entry), LATE_MS);
+  }
+  for (const entry of vacated) {
+    const others = [...circles].filter(([name]) => name !== entry.name);
+    const taken = others.map(([, place]) => overlap(place, entry.place)).filter(Boolean);
+    for (const area of taken) shield(area);
+    if (taken.length) vacated.delete(entry);
+  }
+}
+
+/** The area that two rectangles share, or null. */
+function overlap(one, other) {
+  const [x, y] = [Math.max(one.x, other.x), Math.max(one.y, other.y)];
+  const [width, height] = [Math.min(one.right, other.right) - x, Math.min(one.bottom, other.bottom) - y];
+  return width > 0 && height > 0 ? { x, y, width, height } : null;
 }

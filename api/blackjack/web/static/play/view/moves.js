@@ -10,7 +10,7 @@ import { isResting, rest } from "./late-taps.js";
 import { tray } from "./tray.js";
 
 /** The next hand or round may offer these again at once, so each is off for a moment after it is pressed. */
-const COSTLY = ["deal", "double", "split", "surrender"];
+const DECISIVE = ["deal", "sitOut", "hit", "stand", "double", "split", "surrender"];
 
 export function moves(game) {
   const offered = Object.entries(offers(game)).filter(([, offer]) => offer);
@@ -31,7 +31,7 @@ function offers(game) {
 
 function move(game, name, { text, note, primary = false, off = false, onpress, ...props }) {
   const press = () => {
-    if (COSTLY.includes(name)) rest(name, game.visit.draw);
+    if (DECISIVE.includes(name)) rest(name, game.visit.draw);
     onpress();
   };
   return button(
@@ -67,12 +67,13 @@ function ready(game) {
 }
 
 function insurance(game) {
-  const { premium, money } = game;
+  const { money } = game;
+  const { premium, evenMoneyBoxes } = game.insurance;
   const tooDear = premium > game.balance;
   return {
     evenMoney: game.shown.you.even_money.length > 0 && {
       text: "Even money",
-      off: !game.evenMoneyBoxes.length,
+      off: !evenMoneyBoxes.length,
       onpress: () => game.takeEvenMoney(),
     },
     insure: {

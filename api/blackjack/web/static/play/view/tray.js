@@ -36,10 +36,10 @@ function cut(game) {
 }
 
 function ticks(game) {
-  const boxes = game.boxesToTick;
+  const { boxesToTick: boxes, unticked } = game.insurance;
   const tick = (box) =>
-    checkbox(`Box ${box}`, !game.unticked.has(box), (ticked) => {
-      game.unticked[ticked ? "delete" : "add"](box);
+    checkbox(`Box ${box}`, !unticked.has(box), (ticked) => {
+      unticked[ticked ? "delete" : "add"](box);
       game.visit.draw();
     });
   const caption = game.shown.you.even_money.length ? "Insure, or take even money, on" : "Insure on";

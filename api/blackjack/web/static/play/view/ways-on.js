@@ -16,7 +16,7 @@ export function waysOn(game) {
     cheaper && [`Play ${cheaper.name}`, playCheaper],
     visit.identity.isGuest
       ? ["Start again with new chips", () => askToStartAgain(game)]
-      : ["Check my balance", () => visit.check()],
+      : ["Check my balance", () => visit.rechecks.now()],
   ].filter(Boolean);
 }
 

@@ -93,7 +93,7 @@ function betting(game) {
   return game.table && !(game.mayDeal && game.takesBets) ? waiting(game) : placing(game);
 }
 
-function insurance({ premium, balance, money, boxesToTick, evenMoneyBoxes }) {
+function insurance({ balance, money, insurance: { premium, boxesToTick, evenMoneyBoxes } }) {
   const question =
     premium > balance
       ? `Insurance would cost ${money.plain(premium)}, and you have ${money.plain(balance)}.`
