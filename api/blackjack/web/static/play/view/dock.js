@@ -32,10 +32,10 @@ function wallet(game) {
   const figure = ([caption, amount]) =>
     h("p", { key: caption }, h("span", null, caption), " ", h("strong", null, amount));
   // The style sheet makes long figures smaller. A short one still needs the width of its caption.
-  const characters = sum(figures.map(([, amount]) => Math.max(amount.length, 4) + 1));
+  const widths = figures.map(([, amount]) => Math.max(amount.length, 4) + 1);
   return h(
     "div.wallet",
-    { vars: { characters } },
+    { vars: { characters: sum(widths), longest: Math.max(...widths) } },
     h("div", { "aria-live": "polite", "aria-atomic": true }, figures.slice(0, -1).map(figure)),
     h("div.balance", null, figure(figures.at(-1))),
   );
