@@ -1,6 +1,7 @@
 """schemathesis against the running server. Most of its made-up ids are swapped for real ones."""
 
 from contextlib import suppress
+from uuid import uuid4
 from zlib import crc32
 
 import pytest
@@ -21,7 +22,9 @@ from tests.archive.studio import Studio
 from tests.support.contract import CONTRACT, check_response
 from tests.support.endpoint import Endpoint
 from tests.support.redis_servers import Standalone
+from tests.support.wallet import Wallet
 from tests.tables.evening import set_table
+from tests.wallets import gems
 
 CHECKS = [
     not_a_server_error,
@@ -61,14 +64,15 @@ def endpoint():
 
 @pytest.fixture
 def operator(studio, operator_name):
+    """Each operation has an operator of its own, so one that pauses play or revokes a key stops no other."""
     return studio.operator(operator_name)
 
 
 class Casino:
     """Keeps something real for one operation to aim at, in the phase that it needs."""
 
-    def __init__(self, operator, url):
-        self.operator, self.url = operator, url
+    def __init__(self, operator, url, caught_up):
+        self.operator, self.url, self.caught_up = operator, url, caught_up
         self.ann, self.bob = operator.acting_for("ann"), operator.acting_for("bob")
         self.succeeded = False
         self.must_succeed = False
@@ -82,7 +86,9 @@ class Casino:
             case.path_parameters = self._target
         for given in (case.body, case.query):
             if isinstance(given, dict) and isinstance(given.get("table"), str):
-                given["table"] = self._table()
+                given["table"] = self._table()["id"]
+        if name == "join_table_by_code" and isinstance(case.body, dict) and not self.succeeded:
+            case.body["code"] = self._table(private=True)["invite_code"]
         if str(case.query.get("wait")) in map(str, range(1, 31)):
             case.query["wait"] = 0
 
@@ -102,13 +108,23 @@ class Casino:
         if "rounds/{" in path:
             return {"id": self._new_round(name)}
         if "tables/{" in path:
-            return {"id": self._table()}
+            return {"id": self._table(private=name == "replace_invite_code")["id"]}
+        if "games/{" in path:
+            return {"id": self._game()}
+        if "keys/{" in path:
+            return {"id": self.operator.post("keys", scopes=["read"]).ok()["id"]}
+        if "adjustments/{" in path:
+            terms = {"reference": "goodwill", "player": "ann", "amount": 100, "reason": "An outage"}
+            self.operator.post(f"rounds/{self._new_round('create_adjustment')}/adjustments", **terms).ok()
+            return {"reference": terms["reference"]}
         if "webhooks/{" in path:
             for earlier in self.operator.get("webhooks").ok()["data"]:
                 self.operator.delete(f"webhooks/{earlier['id']}").ok()
             return {"id": self.operator.post("webhooks", url=self.url).ok()["id"]}
         if "wallets/{" in path:
             return {"currency": self.operator.post("wallets", currency="GEMS", url=self.url).ok()["currency"]}
+        if "wallet-calls/{" in path:
+            return {"id": self._wallet_call()}
         if "transfers/{" in path:
             return {"reference": self.operator.transfer("ann", "in", 100).ok()["reference"]}
         return {
@@ -118,8 +134,23 @@ class Casino:
             "/docs/{file}": {"file": "start.js"},
         }.get("/".join(path.split("/")[:4]), {})
 
-    def _table(self):
-        return set_table(self.operator, self.bob, self.ann)["id"]
+    def _table(self, private=False):
+        """Ann creates a private one, since only its creator and the operator may replace its code."""
+        if not private:
+            return set_table(self.operator, self.bob, self.ann)
+        table = self.operator.token_for("ann").post("tables", private=True).ok()
+        return self.operator.get(f"tables/{table['id']}").ok()
+
+    def _game(self):
+        game = {"id": uuid4().hex, "name": "A game", "ruleset": "classic", "currency": "PLAY"}
+        return self.operator.post("games", **game).ok()["id"]
+
+    def _wallet_call(self):
+        with Wallet(ann=100_000) as wallet:
+            wallet.connect(self.operator, gems.GEMS)
+            gems.until_made(lambda: gems.bet(self.ann))
+            self.caught_up()
+            return wallet.bodies("debit")[-1]["id"]
 
     def _new_round(self, name):
         """By turns at a table and solo."""
@@ -128,17 +159,19 @@ class Casino:
         for player in ("ann", "bob"):
             self.operator.transfer(player, "in", 200_000).ok()
         self._rounds += 1
-        place = {"table": self._table()} if self._rounds % 2 else {}
+        place = {"table": self._table()["id"]} if self._rounds % 2 else {}
         up_card = "AC" if name == "insure" else "6C"
         self.operator.stack("8S 8H", dealer=f"9D {up_card}", **place or {"player": "ann"})
         dealt = name not in ("bet", "deal", "void_round")
         self._round = self.ann.post("rounds", amount=1000, deal=dealt, **place).ok()["id"]
+        if name in ("create_adjustment", "list_round_adjustments", "verify_round"):
+            self.operator.post(f"rounds/{self._round}/finish").ok()
         return self._round
 
 
 @pytest.fixture
-def casino(operator, endpoint):
-    casino = Casino(operator, endpoint.url)
+def casino(studio, book, operator, endpoint):
+    casino = Casino(operator, endpoint.url, lambda: studio.caught_up(book))
     casino.bob.get("me").ok()
     yield casino
     assert casino.succeeded or not casino.must_succeed, "No request got past the refusals."
@@ -151,13 +184,13 @@ def caller(request, operator):
 
 @schema.parametrize()
 @settings(max_examples=25, derandomize=True, suppress_health_check=list(HealthCheck))
-def test_no_request_gets_a_fault_or_an_answer_outside_the_contract(case, studio, book, casino, caller):
+def test_no_request_gets_a_fault_or_an_answer_outside_the_contract(case, studio, casino, caller):
     operation = CONTRACT["paths"][case.path][case.operation.method]
     name, security = operation["operationId"], operation.get("security", CONTRACT["security"])
     has_key, takes_players = caller is casino.operator, {"token": []} in security
     casino.must_succeed = name != ENDLESS and (has_key or takes_players or not security)
     if "501" in operation["responses"] and not casino.succeeded:
-        studio.caught_up(book)
+        casino.caught_up()
 
     # Chosen by the case itself, so that a failure comes again.
     if crc32(repr((case.path_parameters, case.query, case.body)).encode()) % 5 or not casino.succeeded:
