@@ -26,7 +26,9 @@ def test_an_amount_with_one_meaning_is_read(typed, units):
     assert parse_chips(typed, 100) == units
 
 
-@pytest.mark.parametrize(("typed", "small"), [("1,000", "1"), ("1.500", "1.5"), ("12,345", "12.3450")])
+@pytest.mark.parametrize(
+    ("typed", "small"), [("1,000", "1"), ("1.500", "1.5"), ("12,345", "12.3450"), ("1000,500", "1000.5")]
+)
 def test_an_amount_with_two_meanings_is_asked_again_with_a_way_to_type_each(typed, small):
     with pytest.raises(ValueError, match=rf"two ways\. Type \d+ for thousands, or {small} for"):
         parse_chips(typed, 1000)

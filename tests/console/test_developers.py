@@ -8,6 +8,7 @@ from standardwebhooks import Webhook as Verifier
 
 from blackjack.store.format.records import Scope
 from blackjack.web.console.screens.developers.lists import KEYS_A_PAGE
+from blackjack.web.console.sentences import key_label
 from tests.console.staff import Staff, signed_in
 from tests.support.client import Client
 from tests.support.crowd import at_once
@@ -176,3 +177,8 @@ def test_a_wallet_is_connected_only_after_asking_and_is_then_edited(staff, opera
     staff.open("developers/wallets/GEMS/edit").send(remove_headers="y").ok()
     assert operator.get("wallets/GEMS").ok()["header_names"] == []
     assert secret_on(staff.open("developers/wallets/GEMS/rotate").send()) != first
+
+
+def test_a_key_with_no_name_is_called_the_same_here_as_in_the_activity(staff, operator):
+    key = operator.post("keys", scopes=["read"]).ok()
+    assert f"{key_label(key['id'], None)} {key['last4']}" in staff.open("developers").ok().text

@@ -61,6 +61,8 @@ def scene(studio, url):
 
 def allows(scopes, name):
     needed = SCOPE_OF.get(PAGES[name].calls)
+    if needed and "read" not in scopes and name not in ("pause", "resume", "new_key", "revoke_key"):
+        return False
     return needed is None or needed in scopes or (needed == "support" and "manage" in scopes)
 
 
@@ -89,9 +91,9 @@ def test_too_few_scopes_open_nothing_and_are_offered_nothing(scene, scopes):
             pages = [page, post(staff, path, csrf_token=token)] if name in FORMS else [page]
             faults += [(path, each.status) for each in pages if "needs the scope" not in each.text]
             faults += [(path, each.status) for each in pages if each.status != 403]
-        elif page.status not in ((200,) if "read" in scopes else (200, 403)):
+        elif page.status != 200:
             faults.append((path, page.status))
-        elif "read" in scopes:
+        else:
             linked = {
                 RULES.match(urlsplit(link).path)[0] for link in page.links if link.startswith("/console")
             }

@@ -2,6 +2,9 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -182,3 +185,39 @@ def test_export_and_then_erase(staff, operator, ann):
 def test_only_what_the_scopes_allow_is_offered(operator, ann, scopes, offered):
     links = signed_in(operator, scopes=scopes).open("players/ann").ok().links
     assert {link.rpartition("/")[2] for link in links if link.startswith("/console/players/ann/")} == offered
+
+
+def test_a_currency_that_is_in_no_list_can_be_typed(live_operator):
+    live_operator.get("players/ann").ok()
+    staff = signed_in(live_operator)
+    form = staff.open("players/ann/transfer").ok()
+    assert form.send(direction="in", amount="5", other_currency="not one").status == 422
+    question = form.send(direction="in", amount="5", other_currency=" ruby")
+    assert "Pay 5 RUBY chips (500 units) to ann? Check the spelling" in question.text
+    question.send().ok()
+    staff.open("players/ann/limits").send(amount="2", other_currency="jade").send().ok()
+    assert read(live_operator)["balances"]["RUBY"]["available"] == 500
+    assert read(live_operator)["limits"]["JADE"]["loss_per_day"]["limit"] == 200
+
+
+def test_a_chip_that_changes_size_before_the_answer_is_asked_about_again(staff, operator, ann):
+    question = staff.open("players/ann/transfer").send(direction="in", amount="5")
+    operator.post(
+        "games", id="big", name="Big", ruleset="classic", currency="PLAY", rules={"units_per_chip": 1000}
+    ).ok()
+    assert "Pay 5 PLAY chips (5,000 units) to ann?" in question.send().text
+    assert ann.balance() == (100_000, 0)
+
+
+def test_a_link_with_days_means_the_same_hours_in_every_zone(staff, operator, ann):
+    made = operator.post("transfers", reference="order-7", player="ann", direction="in", amount=100).ok()
+    # These zones are 25 hours apart, so they are never on the same day.
+    east, west = "Pacific/Kiritimati", "Pacific/Pago_Pago"
+    day = str(datetime.fromisoformat(made["created_at"]).astimezone(ZoneInfo(east)).date())
+    staff.open("time-zone").send(zone=east)
+    link = "transfers?" + urlencode(staff.open("transfers").fields | {"since": day, "until": day}, doseq=True)
+    staff.open("time-zone").send(zone=west)
+    text = staff.open(link).ok().text
+    assert "order-7" in text
+    assert f"These days are in {east}" in text
+    assert "order-7" not in staff.open(f"transfers?since={day}&until={day}").ok().text

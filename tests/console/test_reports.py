@@ -9,7 +9,9 @@ from http.client import IncompleteRead
 import pytest
 
 from blackjack.service.history import ledger_export
+from blackjack.web.console.screens.reports import leaderboard
 from blackjack.web.console.screens.reports.choices import presets_on
+from blackjack.web.schemas.play.rules import LARGEST_BET
 from tests.books.play import follow, lose, play
 
 ALL = "since=&until=&by=month"
@@ -61,6 +63,24 @@ def test_the_leaderboard_is_of_the_currency_most_played(staff, played):
     assert [(row["Player"], row["Net winnings (chips)"]) for row in downloaded(page)] == [("ann", "1.5")]
     page = staff.open(f"reports/leaderboard?{ALL}&currency=PLAY&measure=rounds")
     assert downloaded(page) == [{"Rank": "1", "Player": "bob", "Currency": "PLAY", "Rounds played": "1"}]
+
+
+def test_the_leaderboards_file_has_every_player(studio, book, operator, staff):
+    players = [f"p{number}" for number in range(leaderboard.AT_ONCE + 1)]
+    for player in players:
+        lose(operator, player)
+    studio.caught_up(book)
+    rows = downloaded(staff.open(f"reports/leaderboard?{ALL}"))
+    assert sorted(row["Player"] for row in rows) == sorted(players)
+
+
+def test_a_file_loses_no_unit_of_the_largest_chip(studio, book, operator, staff):
+    rules = {"units_per_chip": LARGEST_BET}
+    operator.post("games", id="a", name="A", ruleset="classic", currency="GOLD", rules=rules).ok()
+    operator.transfer("ann", "in", 1, currency="GOLD").ok()
+    studio.caught_up(book)
+    [row] = downloaded(staff.open(f"reports/transfers?{ALL}&currency=GOLD"))
+    assert round(Decimal(row["Deposits (chips)"]) * LARGEST_BET) == 1
 
 
 def test_the_ledgers_file_is_whole_or_breaks_off(studio, book, operator, staff, played):

@@ -190,3 +190,12 @@ def test_the_list_takes_the_apis_filters_in_chips_and_explains_a_bad_one(staff, 
         "since=soon": "Not a valid date",
     }.items():
         assert advice in staff.open(f"rounds?{query}").ok().text
+
+
+def test_a_round_says_so_if_its_chip_is_not_the_consoles(staff, operator, ann):
+    path = f"rounds/{ann.play_out(ann.post('rounds', amount=1000, deal=True).ok())['id']}"
+    assert "other numbers" not in staff.open(path).ok().text
+    operator.post(
+        "games", id="big", name="Big", ruleset="classic", currency="PLAY", rules={"units_per_chip": 1000}
+    ).ok()
+    assert "1 chip to them is 0.1 PLAY here" in staff.open(path).ok().text

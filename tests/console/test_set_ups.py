@@ -1,11 +1,14 @@
 """The console on servers that are set up in other ways."""
 
 import re
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
 
+from blackjack.redis_client import Redis
 from blackjack.store.keys import Book
+from blackjack.store.registry.api_keys import ApiKeys
 from tests.archive.studio import Studio
 from tests.console.staff import Staff, signed_in
 from tests.console.walk import Scene, faults_without_archive, receiver
@@ -15,6 +18,7 @@ from tests.support.postgres import Postgres
 from tests.support.redis_servers import Standalone
 from tests.support.reverse_proxy import reverse_proxy
 from tests.support.server import Server
+from tests.support.wallet import Wallet
 
 PREFIX = "/games/casino"
 PATIENT = {"BLACKJACK_REDIS_TIMEOUT_MS": "20000", "BLACKJACK_DATABASE_TIMEOUT_MS": "20000"}
@@ -36,6 +40,23 @@ def test_with_the_database_down_every_page_works_or_says_why_not(tmp_path):
         assert {staff.open(path).status for _, path in scene.paths()} == {200}
         postgres.kill()
         assert faults_without_archive(scene, signed_in(scene.operator)) == []
+
+
+def test_with_no_archive_a_round_says_what_it_leaves_out(tmp_path):
+    with (
+        Standalone(tmp_path) as setup,
+        closing(Redis(setup.url, timeout_seconds=20)) as redis,
+        Server(setup.url, workers=1, env=PATIENT | LOOPBACK) as server,
+        Wallet(ann=10_000) as wallet,
+    ):
+        operator = Client(server.port, ApiKeys(redis).create("acme", live=False))
+        wallet.connect(operator, "GEMS")
+        round = operator.acting_for("ann").post("rounds", amount=1000, currency="GEMS").ok()["id"]
+        operator.post(f"rounds/{round}/void").ok()
+        text = signed_in(operator).open(f"rounds/{round}").ok().text
+        assert "Who ended it cannot be shown. This needs the archive" in text
+        assert "Any stakes that were called off cannot be shown. This needs the archive" in text
+        assert "10 GEMS Accepted" in text
 
 
 def test_the_link_that_make_run_prints_signs_in():

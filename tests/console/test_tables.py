@@ -2,6 +2,8 @@
 
 import pytest
 
+from blackjack.service.history.listing.cursors import LEAST_SCAN, MOST_SCANS
+from blackjack.web.console.filters import PAGE_SIZE
 from tests.console.staff import signed_in
 from tests.console.test_games import create
 from tests.support.redis_process import wait_until
@@ -136,3 +138,13 @@ def test_a_table_with_a_dealt_round_says_that_it_is_closing(staff, operator, tab
     assert "Closes after this round" in staff.open(f"{table}/close").send().ok().text
     assert operator.get(table).ok()["closing"] is True
     assert "closing" not in operator.token_for("ann").get(table).ok()
+
+
+def test_an_open_table_is_listed_though_a_page_of_the_api_has_only_newer_closed_ones(staff, operator):
+    oldest = operator.post("tables").ok()["id"]
+    for _ in range(MOST_SCANS * LEAST_SCAN):
+        operator.post(f"tables/{operator.post('tables').ok()['id']}/close").ok()
+    assert operator.get("tables", status="open", limit=PAGE_SIZE).ok()["data"] == []
+    page = staff.open("tables").ok()
+    assert f"/console/tables/{oldest}" in page.links
+    assert "Next page" not in page.text

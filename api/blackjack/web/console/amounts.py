@@ -11,7 +11,7 @@ from blackjack.web.console import api
 from blackjack.web.routes import games, rounds, rulesets
 
 _PLAIN = re.compile(r"[0-9]+|[0-9]*[.,][0-9]+")
-_TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}|[1-9][0-9]*,[0-9]{3}")
 _GROUPED = re.compile(
     r"(?P<whole>[1-9][0-9]{0,2}(?P<mark>[., '])[0-9]{3}(?:(?P=mark)[0-9]{3})*)"
     r"(?:(?!(?P=mark))[.,](?P<fraction>[0-9]+))?"
@@ -40,11 +40,10 @@ def parse_chips(text: str, per_chip: int) -> int:
     if in_units := _IN_UNITS.fullmatch(typed):
         return int(in_units[1])
     if _TWO_WAYS.fullmatch(typed):
-        thousands, fraction = re.sub("[.,]", "", typed), typed.replace(",", ".") + "0"
-        small = in_chips(int(thousands), 1000)
+        thousands = re.sub("[.,]", "", typed)
         raise ValueError(
             f"{typed} can be read two ways. Type {thousands} for thousands, "
-            f"or {fraction if _TWO_WAYS.fullmatch(small) else small} for the smaller amount."
+            f"or {as_typed(int(thousands), 1000)} for the smaller amount."
         )
     if grouped := _GROUPED.fullmatch(typed):
         typed = f"{grouped['whole'].replace(grouped['mark'], '')}.{grouped['fraction'] or 0}"

@@ -53,8 +53,8 @@ def _admit() -> ResponseReturnValue | None:
         api.runtime().credentials.note_use(key.id)
     elif not (page and page.is_public):
         return redirect(url_for("sign_in", next=here()), 303)
-    if page and page.calls:
-        api.require(page.calls)
+    for handler in page.needs if page else ():
+        api.require(handler)
     return None
 
 

@@ -14,11 +14,15 @@ from blackjack.web.schemas.time_zones import Zone
 
 def zone() -> ZoneInfo:
     """The time zone that the reader has picked."""
+    return zone_named(request.cookies.get(cookies.ZONE, "UTC")) or ZoneInfo("UTC")
+
+
+def zone_named(name: str) -> ZoneInfo | None:
     try:
-        picked: ZoneInfo = Zone("").deserialize(request.cookies.get(cookies.ZONE, "UTC"))
+        found: ZoneInfo = Zone("").deserialize(name)
     except ValidationError:
-        return ZoneInfo("UTC")
-    return picked
+        return None
+    return found
 
 
 def now() -> datetime:
@@ -33,7 +37,8 @@ def chips(units: int, currency: str, signed: bool = False) -> str:
 
 def chips_and_units(units: int, currency: str) -> str:
     """For a question that is about to move money, where there must be no doubt."""
-    return f"{in_chips(units, units_per_chip(currency))} {currency} chips ({units:,} units)"
+    amount = chips(units, currency)
+    return amount if " units of " in amount else f"{amount} chips ({units:,} units)"
 
 
 def time_text(at: str) -> str:

@@ -34,6 +34,13 @@ class KeptTextField(TextField):
         return stored if self.as_sent(typed) == self.as_sent(stored) else typed
 
 
+class CurrencyField(TextField):
+    """A currency's code, which may be typed in lower case."""
+
+    def __init__(self, label: str, validators: Any = None, **kwargs: Any) -> None:
+        super().__init__(label, validators, filters=[lambda code: code and code.upper()], **kwargs)
+
+
 class ChipsField(TextField):
     """An amount typed in chips. Once the form is valid, `units` has it as the API wants it, or None.
 

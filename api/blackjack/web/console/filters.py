@@ -1,26 +1,35 @@
 """The base of a list's filters. They are sent by GET, so that they are in the URL."""
 
+from collections.abc import Callable
 from datetime import date, datetime, time
-from typing import Any
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
 
 from flask import request
-from wtforms import DateField
+from wtforms import DateField, SelectField
 from wtforms.validators import Optional
 
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.views.view import View
 from blackjack.web.console import api
-from blackjack.web.console.display import zone
-from blackjack.web.console.fields import TextField
+from blackjack.web.console.display import zone, zone_named
 from blackjack.web.console.forms import ShowsRefusals
 from blackjack.web.route import Handler
+from blackjack.web.routes.games import list_games
 
+T = TypeVar("T")
 PAGE_SIZE = 25
-_MEND = "Correct the filter above to see the list."
+_MEND = "Correct the filters above to see the results."
+_MOST_GAMES_OFFERED = 200
+
+
+def zone_of_days() -> ZoneInfo:
+    """The zone that the URL names, so that a link means the same hours to everyone. Or else the reader's."""
+    return zone_named(request.args.get("tz", "")) or zone()
 
 
 class DayField(DateField):
-    """An optional day in the reader's zone, as the API wants its first or last moment."""
+    """An optional day in `zone_of_days`, as the API wants its first or last moment."""
 
     def __init__(self, label: str, **kwargs: Any) -> None:
         super().__init__(label, [Optional()], **kwargs)
@@ -31,18 +40,31 @@ class DayField(DateField):
 
     @property
     def end(self) -> str | None:
-        return self._at(time.max)
+        # Where the clocks go back at midnight, a day's last hour comes twice.
+        return self._at(time.max.replace(fold=1))
 
     def _at(self, time_of_day: time) -> str | None:
         day: date | None = self.data
-        return datetime.combine(day, time_of_day, zone()).isoformat(timespec="milliseconds") if day else None
+        if day is None:
+            return None
+        return datetime.combine(day, time_of_day, zone_of_days()).isoformat(timespec="milliseconds")
 
 
-class CurrencyField(TextField):
-    """A currency's code, which may be typed in lower case."""
+class GameField(SelectField):
+    """The newest games by name, and whichever the URL names."""
 
-    def __init__(self, label: str, **kwargs: Any) -> None:
-        super().__init__(label, filters=[lambda code: code and code.upper()], **kwargs)
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__("Game", default="", validate_choice=False, **kwargs)
+        # Bootstrap-Flask styles a field by this name.
+        self.type = "SelectField"
+
+    def iter_choices(self) -> Any:
+        found = api.part(api.call, list_games, limit=_MOST_GAMES_OFFERED).data
+        names = {game["id"]: game["name"] for game in (found["data"] if found else ())}
+        if self.data:
+            names.setdefault(self.data, self.data)
+        self.choices = [("", "Any"), *sorted(names.items(), key=lambda choice: choice[1].casefold())]
+        return super().iter_choices()
 
 
 class Filters(ShowsRefusals):
@@ -56,6 +78,14 @@ class Filters(ShowsRefusals):
 
     def __init__(self) -> None:
         super().__init__(request.args)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return zone_of_days()
+
+    @property
+    def has_days(self) -> bool:
+        return any(isinstance(field, DayField) for field in self)
 
     def query(self) -> dict[str, Any]:
         """The API's query. A subclass converts the fields that staff type in another form."""
@@ -71,17 +101,21 @@ class Filters(ShowsRefusals):
         return self.ask(handler, **{"limit": PAGE_SIZE, "cursor": request.args.get("cursor")} | fields)
 
     def ask(self, handler: Handler, /, *ids: str, **fields: Any) -> api.Part[View]:
-        """The route's answer under these filters. What is wrong with a filter is shown beside it."""
+        """The route's answer under these filters."""
+        return self.read(lambda _: api.call(handler, *ids, **self.query() | fields))
+
+    def read(self, results: Callable[[Any], T]) -> api.Part[T]:
+        """Calls `results` with these filters. What is wrong with one is shown beside it."""
         if not self.validate():
             return api.Part(None, _MEND)
 
-        def read() -> View:
+        def attempt() -> T:
             try:
-                return api.call(handler, *ids, **self.query() | fields)
+                return results(self)
             except Refusal as refusal:
                 if refusal.code in ("validation_failed", *self.advice):
                     self.show(refusal)
                 raise
 
-        found = api.part(read)
+        found = api.part(attempt)
         return api.Part(None, _MEND) if self.errors else found

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from blackjack.web.console import api
 from blackjack.web.route import Handler
+from blackjack.web.routes.status import get_status
 
 View: TypeAlias = Callable[..., ResponseReturnValue]
 V = TypeVar("V", bound=View)
@@ -21,6 +22,14 @@ class Page(NamedTuple):
     calls: Handler | None
     methods: tuple[str, ...]
     is_public: bool
+    needs_read: bool
+
+    @property
+    def needs(self) -> list[Handler]:
+        """The routes that a visitor must be allowed to call. `get_status` stands for all that read."""
+        if self.calls is None:
+            return []
+        return [self.calls, get_status] if self.needs_read else [self.calls]
 
 
 PAGES: dict[str, Page] = {}
@@ -28,13 +37,22 @@ PAGES: dict[str, Page] = {}
 
 
 def page(
-    rule: str, *, calls: Handler | None, methods: tuple[str, ...] = ("GET",), is_public: bool = False
+    rule: str,
+    *,
+    calls: Handler | None,
+    methods: tuple[str, ...] = ("GET",),
+    is_public: bool = False,
+    needs_read: bool = True,
 ) -> Callable[[V], V]:
-    """`calls` is the API route that the page exists for. Only those who may call it can open the page."""
+    """`calls` is the API route that the page exists for. Only those who may call it can open the page.
+
+    Nearly every form also shows what it changes, and so needs the scope `read`. Set `needs_read` to False
+    for one that works without it.
+    """
 
     def register(view: V) -> V:
         assert view.__name__ not in PAGES
-        PAGES[view.__name__] = Page(rule, view, calls, methods, is_public)
+        PAGES[view.__name__] = Page(rule, view, calls, methods, is_public, needs_read)
         return view
 
     return register
@@ -42,8 +60,7 @@ def page(
 
 def may_open(name: str) -> bool:
     """For templates, which show a link or a button only to those who can use it."""
-    calls = PAGES[name].calls
-    return calls is None or api.may(calls)
+    return all(map(api.may, PAGES[name].needs))
 
 
 def here(**changes: object) -> str:

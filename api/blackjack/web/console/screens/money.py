@@ -8,11 +8,12 @@ from wtforms.validators import DataRequired, InputRequired, ValidationError
 from blackjack.web.console import api
 from blackjack.web.console.amounts import units_per_chip
 from blackjack.web.console.display import chips, chips_and_units
-from blackjack.web.console.fields import ChipsField, TextField
-from blackjack.web.console.filters import CurrencyField, DayField, Filters
+from blackjack.web.console.fields import ChipsField, CurrencyField, TextField
+from blackjack.web.console.filters import DayField, Filters
 from blackjack.web.console.forms import Form, done, run_form
 from blackjack.web.console.page import FORM, page
-from blackjack.web.console.screens.players.reading import currencies_for, existing_player
+from blackjack.web.console.screens.players.currencies import InACurrency
+from blackjack.web.console.screens.players.reading import existing_player
 from blackjack.web.console.screens.rounds.reading import existing_round
 from blackjack.web.routes import adjustments, money
 
@@ -49,13 +50,12 @@ class PaymentForm(Form):
         return self.reference.data or f"console-{g.idempotency_key}"
 
 
-class TransferForm(PaymentForm):
+class TransferForm(PaymentForm, InACurrency):
     direction = RadioField(
         "Direction",
         [InputRequired()],
         choices=[("in", "Pay into their balance"), ("out", "Take out of their balance")],
     )
-    currency = SelectField("Currency")
     amount = ChipsField("Amount, in chips")
     note = TextField("Note", description="Optional. The player can see it in an export of their data.")
     reference = TextField("Reference", description=_REFERENCE)
@@ -91,11 +91,12 @@ def transfer(id: str) -> ResponseReturnValue:
     player, form, back = existing_player(id), TransferForm(), url_for("player", id=id)
     held_here = {currency: each for currency, each in player["balances"].items() if "owed" not in each}
     external = player["balances"].keys() - held_here.keys()
-    form.currency.choices = [(each, each) for each in currencies_for(player) if each not in external]
+    form.offer_currencies(player, but=external)
 
     def confirm() -> str:
         amount = chips_and_units(form.amount.units or 0, form.currency.data)
-        return f"Pay {amount} to {id}?" if form.direction.data == "in" else f"Take {amount} from {id}?"
+        asked = f"Pay {amount} to {id}?" if form.direction.data == "in" else f"Take {amount} from {id}?"
+        return asked + form.spelling_check
 
     def do() -> ResponseReturnValue:
         made, is_new = api.create(

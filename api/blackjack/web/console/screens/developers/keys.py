@@ -29,7 +29,7 @@ SCOPES = {
 }
 
 
-@page("/developers/keys/new", calls=keys.create_key, methods=FORM)
+@page("/developers/keys/new", calls=keys.create_key, methods=FORM, needs_read=False)
 def new_key() -> ResponseReturnValue:
     own = _own_key()
     latest = f"when your own does, on {time_text(rfc3339(own.expires_at))}" if own.expires_at else None
@@ -64,7 +64,7 @@ def new_key() -> ResponseReturnValue:
     )
 
 
-@page("/developers/keys/<id>/revoke", calls=keys.revoke_key, methods=FORM)
+@page("/developers/keys/<id>/revoke", calls=keys.revoke_key, methods=FORM, needs_read=False)
 def revoke_key(id: str) -> ResponseReturnValue:
     key, back = api.call(keys.get_key, id), url_for("developers")
     called = f"the key {key['name'] or 'with no name'}, which ends in {key['last4']}"

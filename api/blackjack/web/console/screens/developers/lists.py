@@ -5,6 +5,7 @@ from flask import render_template, request
 from blackjack.web.console import api
 from blackjack.web.console.page import page
 from blackjack.web.console.screens.developers.keys import SCOPES, may_revoke, state_of
+from blackjack.web.console.sentences import key_label
 from blackjack.web.routes import keys, wallets, webhooks
 
 KEYS_A_PAGE = 20
@@ -23,5 +24,10 @@ def developers() -> str:
     if api.may(wallets.list_wallets):
         parts["wallets"] = api.part(api.call, wallets.list_wallets)
     return render_template(
-        "developers/developers.html", SCOPES=SCOPES, state_of=state_of, may_revoke=may_revoke, **parts
+        "developers/developers.html",
+        SCOPES=SCOPES,
+        state_of=state_of,
+        may_revoke=may_revoke,
+        key_label=key_label,
+        **parts,
     )

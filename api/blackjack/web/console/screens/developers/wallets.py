@@ -8,7 +8,7 @@ from wtforms.validators import InputRequired
 from blackjack.engine.refusal import Flaw, invalid
 from blackjack.engine.views.view import View
 from blackjack.web.console import api
-from blackjack.web.console.fields import TextField
+from blackjack.web.console.fields import CurrencyField, TextField
 from blackjack.web.console.forms import Form, done, run_form
 from blackjack.web.console.page import FORM, page
 from blackjack.web.console.screens.developers.parts import (
@@ -23,7 +23,7 @@ _SECRET_IS_FOR = "Give it to your wallet, which checks each call's signature wit
 
 
 class WalletForm(ReceiverForm):
-    currency = TextField(
+    currency = CurrencyField(
         "Currency", [InputRequired()], description="One that has never had a balance here, such as GEMS."
     )
     url = TextField(

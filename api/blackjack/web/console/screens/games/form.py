@@ -7,7 +7,7 @@ from wtforms.validators import DataRequired, Regexp
 
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.views.view import View
-from blackjack.web.console.fields import KeptTextField, TextField
+from blackjack.web.console.fields import CurrencyField, KeptTextField, TextField
 from blackjack.web.console.forms import Form
 from blackjack.web.console.screens.games.option_kinds import Chip
 from blackjack.web.console.screens.games.options import OPTIONS, Values, chip_of, rules_of, values_of
@@ -87,10 +87,9 @@ class NewGameForm(GameForm):
         [Regexp(GAME_ID.pattern.pattern + "$", message=GAME_ID.advice)],
         description="What your developers and reports call it, such as high-rollers. It never changes.",
     )
-    currency = TextField(
+    currency = CurrencyField(
         "Currency",
         [Regexp(CURRENCY.pattern.pattern + "$", message=CURRENCY.advice)],
-        filters=[lambda text: text and text.upper()],
         description="Such as GOLD. It never changes.",
     )
     bank = SelectField(

@@ -16,7 +16,7 @@ _WHAT_A_PAUSE_DOES = (
 )
 
 
-@page("/games/-/pause", calls=maintenance.pause_play, methods=FORM)
+@page("/games/-/pause", calls=maintenance.pause_play, methods=FORM, needs_read=False)
 def pause() -> ResponseReturnValue:
     present = api.part(api.call, maintenance.get_maintenance).data or {}
 
@@ -48,7 +48,7 @@ def pause() -> ResponseReturnValue:
     )
 
 
-@page("/games/-/resume", calls=maintenance.resume_play, methods=FORM)
+@page("/games/-/resume", calls=maintenance.resume_play, methods=FORM, needs_read=False)
 def resume() -> ResponseReturnValue:
     def do() -> ResponseReturnValue:
         api.call(maintenance.resume_play)

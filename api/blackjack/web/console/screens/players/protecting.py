@@ -11,7 +11,8 @@ from blackjack.web.console.display import chips, chips_and_units, time_text
 from blackjack.web.console.fields import ChipsField, TextField, TimeField
 from blackjack.web.console.forms import Form, done, run_form
 from blackjack.web.console.page import FORM, page
-from blackjack.web.console.screens.players.reading import currencies_for, existing_player
+from blackjack.web.console.screens.players.currencies import InACurrency
+from blackjack.web.console.screens.players.reading import existing_player
 from blackjack.web.routes import players
 
 _PRIVATE = "For staff only. The player never sees it."
@@ -43,10 +44,9 @@ class ExcludeForm(Form):
             raise ValidationError("Either pick a time or tick “For ever”.")
 
 
-class LimitForm(Form):
+class LimitForm(InACurrency):
     advice = {f"/loss_per_{period}": "That limit is too large. Type a smaller one." for period in PERIODS}
 
-    currency = SelectField("Currency")
     period = SelectField(
         "Period",
         choices=[(period, f"Each {period}") for period in PERIODS],
@@ -125,7 +125,7 @@ def exclude_player(id: str) -> ResponseReturnValue:
 @page("/players/<id>/limits", calls=players.set_limits, methods=FORM)
 def set_limits(id: str) -> ResponseReturnValue:
     form = LimitForm(currency=request.args.get("currency"), period=request.args.get("period"))
-    form.currency.choices = [(each, each) for each in currencies_for(existing_player(id))]
+    form.offer_currencies(existing_player(id))
     back = url_for("player", id=id)
 
     def confirm() -> str:
@@ -134,7 +134,7 @@ def set_limits(id: str) -> ResponseReturnValue:
             return f"Remove the limit on the {currency} that {id} may lose in a {period}? It takes 24 hours."
         return (
             f"Let {id} lose at most {chips_and_units(form.amount.units, currency)} a {period}? "
-            "A new or lower limit holds at once. A higher one takes 24 hours."
+            f"A new or lower limit holds at once. A higher one takes 24 hours.{form.spelling_check}"
         )
 
     def do() -> ResponseReturnValue:

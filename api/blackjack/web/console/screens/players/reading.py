@@ -15,7 +15,7 @@ from blackjack.web.console.display import chips, time_text
 from blackjack.web.console.fields import TextField
 from blackjack.web.console.filters import PAGE_SIZE, DayField, Filters
 from blackjack.web.console.page import page
-from blackjack.web.routes import feed, games, money, rounds, tables
+from blackjack.web.routes import feed, money, rounds, tables
 from blackjack.web.routes import players as routes
 
 LATEST = 10
@@ -85,16 +85,6 @@ def existing_player(id: str) -> View:
     if found is None:
         raise ServiceRefusal("not_found", "There is no such player. Search for the start of their id.")
     return found
-
-
-def currencies_for(player: View) -> list[str]:
-    """The currencies that a form offers: first those that the player holds, with play money last."""
-    held = {currency for currency, balance in player["balances"].items() if balance["available"]}
-    known = {*player["balances"], *player["limits"]}
-    for handler in (games.list_games, money.list_transfers):
-        found = api.part(api.call, handler).data
-        known.update(each["currency"] for each in (found["data"] if found else ()))
-    return sorted(known, key=lambda currency: (currency not in held, currency == "PLAY", currency))
 
 
 def _charts(id: str, newest_first: list[View]) -> list[tuple[str, Markup]]:

@@ -1,23 +1,15 @@
 """What every report is asked for by: its days, its time zone, and so on."""
 
-from collections.abc import Callable
-from datetime import date, datetime, time, timedelta
-from typing import Any, TypeVar
-from zoneinfo import ZoneInfo
+from datetime import date, datetime, timedelta
+from typing import Any
 
-from wtforms import DateField, SelectField, ValidationError
-from wtforms.validators import Optional
+from wtforms import SelectField, ValidationError
 
-from blackjack.engine.refusal import Refusal
 from blackjack.web.console import api
 from blackjack.web.console.display import zone
-from blackjack.web.console.fields import TextField
-from blackjack.web.console.filters import Filters
+from blackjack.web.console.filters import DayField, Filters
 from blackjack.web.console.screens.signing_in import ZONES
-from blackjack.web.routes.games import list_games
 
-T = TypeVar("T")
-_MEND = "Correct the choices above to see the report."
 _EARLIEST, _LATEST = date(2000, 1, 1), date(2999, 12, 31)
 
 
@@ -29,8 +21,8 @@ class Days(Filters):
         "/currency": "Type a currency as it is shown here, such as GOLD.",
     }
 
-    since = DateField("From", [Optional()])
-    until = DateField("To", [Optional()])
+    since = DayField("From")
+    until = DayField("To")
     tz = SelectField("Time zone", choices=[(each, each) for each in ZONES], default=lambda: zone().key)
 
     def __init__(self) -> None:
@@ -38,48 +30,29 @@ class Days(Filters):
         if not (self.since.raw_data or self.until.raw_data):
             self.since.data, self.until.data = self.presets()["This month"]
 
-    @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.tz.data) if self.tz.data in ZONES else zone()
+    def query(self) -> dict[str, Any]:
+        """The reports' routes take the days themselves, with their zone."""
+        return {field.name: field.data for field in self}
 
     def presets(self) -> dict[str, tuple[date, date]]:
         return presets_on(datetime.now(self.zone).date())
 
-    def validate_since(self, field: DateField) -> None:
+    def validate_since(self, field: DayField) -> None:
         if field.data and not _EARLIEST <= field.data <= _LATEST:
             raise ValidationError("Check the year.")
 
-    def validate_until(self, field: DateField) -> None:
+    def validate_until(self, field: DayField) -> None:
         self.validate_since(field)
         if field.data and self.since.data and field.data < self.since.data:
             raise ValidationError("Pick a day that is not before the first.")
 
-    def moments(self) -> dict[str, str]:
+    def moments(self) -> dict[str, str | None]:
         """The first and the last moment, for the routes that take no zone."""
-        ends = {"since": (self.since.data, time.min), "until": (self.until.data, time.max.replace(fold=1))}
-        return {
-            name: datetime.combine(day, at, self.zone).isoformat(timespec="milliseconds")
-            for name, (day, at) in ends.items()
-            if day
-        }
+        return {"since": self.since.start, "until": self.until.end}
 
     def file_name(self, report: str) -> str:
         mode = "" if api.session().caller.book.live else "test-"
         return f"{mode}{report}-{self.since.data or 'start'}-to-{self.until.data or 'now'}.csv"
-
-    def read(self, report: Callable[[Any], T]) -> api.Part[T]:
-        """Calls `report` with these choices. What is wrong with one is shown beside it."""
-
-        def ask() -> T:
-            try:
-                return report(self)
-            except Refusal as refusal:
-                if refusal.code == "validation_failed":
-                    self.show(refusal)
-                raise
-
-        found = api.part(ask) if self.validate() else None
-        return api.Part(None, _MEND) if found is None or self.errors else found
 
 
 def presets_on(today: date) -> dict[str, tuple[date, date]]:
@@ -98,24 +71,3 @@ def presets_on(today: date) -> dict[str, tuple[date, date]]:
 def period_field() -> SelectField:
     choices = [(unit, unit.capitalize()) for unit in ("hour", "day", "week", "month")]
     return SelectField("A row for each", choices=choices, default="day")
-
-
-def currency_field() -> TextField:
-    return TextField("Currency", filters=[lambda typed: typed and typed.upper()])
-
-
-class GameField(SelectField):
-    """The newest games by name, and whichever the URL names."""
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__("Game", default="", validate_choice=False, **kwargs)
-        # Bootstrap-Flask styles a field by this name.
-        self.type = "SelectField"
-
-    def iter_choices(self) -> Any:
-        found = api.part(api.call, list_games, limit=200).data
-        names = {game["id"]: game["name"] for game in (found["data"] if found else ())}
-        if self.data:
-            names.setdefault(self.data, self.data)
-        self.choices = [("", "All"), *sorted(names.items(), key=lambda choice: choice[1].casefold())]
-        return super().iter_choices()

@@ -3,22 +3,24 @@
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
-from flask import Response
+from flask import Response, copy_current_request_context, g
 
 from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.engine.views.view import View
 from blackjack.web import csv_file
+from blackjack.web.console import api
 from blackjack.web.console.amounts import units_per_chip
 from blackjack.web.console.screens.reports.choices import Days
 
+A = TypeVar("A")
+T = TypeVar("T")
 Columns = Mapping[str, Callable[[View], object]]
 """How to get each cell from a row of the API, by the column's heading."""
 
-_PLACES = 12
-"""Enough that chips times units per chip always rounds back to the very units."""
+_LEAST_PLACES = 12
 
 
 def in_chips(field: str) -> Callable[[View], Decimal]:
@@ -26,7 +28,9 @@ def in_chips(field: str) -> Callable[[View], Decimal]:
 
     def cell(row: View) -> Decimal:
         whole, part = divmod(abs(row[field]), per_chip := units_per_chip(row["currency"]))
-        decimals = f"{Decimal(part) / per_chip:.{_PLACES}f}"[1:].rstrip("0").rstrip(".")
+        # Enough places that chips times units per chip always rounds back to the exact units.
+        places = max(_LEAST_PLACES, len(str(per_chip)))
+        decimals = f"{Decimal(part) / per_chip:.{places}f}"[1:].rstrip("0").rstrip(".")
         return Decimal(f"{'-' if row[field] < 0 else ''}{whole}{decimals}")
 
     return cell
@@ -55,6 +59,21 @@ def cells(columns: Columns, rows: Iterable[View]) -> list[View]:
 
 def whole_file(columns: Columns, rows: Iterable[View]) -> Response:
     return csv_file.csv_response([*columns], cells(columns, rows))
+
+
+def after_the_request(work: Callable[[A], T]) -> Callable[[A], T]:
+    """Lets a streamed file go on calling the API, which it does once the request's handler has returned.
+
+    Flask's `stream_with_context` does not work in an app that is served from within another.
+    """
+    session, chips_known = api.session(), g.setdefault("units_per_chip", {})
+
+    @copy_current_request_context
+    def resumed(argument: A) -> T:
+        g.session, g.units_per_chip = session, chips_known
+        return work(argument)
+
+    return resumed
 
 
 def download(choices: Days, report: str, make: Callable[[Any], Response]) -> Response:

@@ -1,6 +1,7 @@
 """The leaderboards."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -9,17 +10,20 @@ from markupsafe import Markup
 from wtforms import SelectField
 
 from blackjack.engine.views.view import View
+from blackjack.web import csv_file
 from blackjack.web.console import api
 from blackjack.web.console.amounts import units_per_chip
 from blackjack.web.console.charts import chart
+from blackjack.web.console.fields import CurrencyField
+from blackjack.web.console.filters import GameField
 from blackjack.web.console.page import page
 from blackjack.web.console.screens.reports import files
-from blackjack.web.console.screens.reports.choices import Days, GameField, currency_field
+from blackjack.web.console.screens.reports.choices import Days
 from blackjack.web.routes.history import get_leaderboard
 from blackjack.web.routes.reports import get_revenue_report
 
-IN_A_FILE = 200
-"""One page of the API. Play between two pages could move a player out of both."""
+AT_ONCE = 200
+"""The largest page that the API gives."""
 _CHARTED = 20
 _MEASURES = {"net": "Net winnings", "rounds": "Rounds played", "best_round": "Best round"}
 
@@ -33,7 +37,7 @@ class BoardChoices(Days):
 
     # Not `by`, which the other reports use for the length of a period.
     measure = SelectField("Ranked by", choices=[*_MEASURES.items()], default="net")
-    currency = currency_field()
+    currency = CurrencyField("Currency")
     game = GameField()
 
 
@@ -49,14 +53,12 @@ class Board(NamedTuple):
 def leaderboard() -> str:
     choices = BoardChoices()
     report = choices.read(_board)
-    return render_template(
-        "reports/leaderboard.html", title="Reports", form=choices, report=report, most=IN_A_FILE
-    )
+    return render_template("reports/leaderboard.html", title="Reports", form=choices, report=report)
 
 
 @page("/reports/leaderboard.csv", calls=get_leaderboard)
 def leaderboard_file() -> Response:
-    return files.download(BoardChoices(), f"leaderboard-top-{IN_A_FILE}", _file)
+    return files.download(BoardChoices(), "leaderboard", _file)
 
 
 def _board(choices: BoardChoices) -> Board:
@@ -91,6 +93,26 @@ def _file(choices: BoardChoices) -> Response:
         if choices.measure.data == "rounds"
         else {f"{heading} (chips)": files.in_chips("value"), "Units per chip": files.per_chip}
     )
-    columns = {"Rank": itemgetter("rank"), "Player": itemgetter("player"), "Currency": itemgetter("currency")}
-    entries = _entries(choices, currency, limit=IN_A_FILE)["data"]
-    return files.whole_file({**columns, **value}, (each | {"currency": currency} for each in entries))
+    columns: dict[str, Callable[[View], object]] = {
+        "Rank": itemgetter("rank"),
+        "Player": itemgetter("player"),
+        "Currency": itemgetter("currency"),
+    }
+    columns |= value
+
+    def read(cursor: str | None) -> tuple[list[View], str | None]:
+        found = _entries(choices, currency, limit=AT_ONCE, cursor=cursor)
+        return files.cells(columns, (each | {"currency": currency} for each in found["data"])), found[
+            "next_cursor"
+        ]
+
+    read_later = files.after_the_request(read)
+
+    def pages(rows: list[View], cursor: str | None) -> Iterator[list[View]]:
+        yield rows
+        while cursor:
+            rows, cursor = read_later(cursor)
+            yield rows
+
+    # The first page is read now, so that a refusal gives an error page and no file.
+    return csv_file.csv_stream([*columns], pages(*read(None)))

@@ -2,9 +2,10 @@
 
 import csv
 from collections.abc import Iterable, Iterator
+from functools import partial
 from operator import itemgetter
 
-from flask import Response, copy_current_request_context, g, render_template
+from flask import Response, render_template
 
 from blackjack.engine.views.view import View
 from blackjack.web import csv_file
@@ -55,15 +56,8 @@ def _file(choices: LedgerChoices) -> Response:
         "Amount (units)": itemgetter("amount"),
     }
     export = api.download("ledger.csv", export_ledger, player=choices.player.data, **choices.moments())
-    session, chips_known = api.session(), g.setdefault("units_per_chip", {})
-
-    # A page is converted after the request has ended, and may have a currency whose chip must be looked up.
-    # Flask's `stream_with_context` does not work in an app that is served from within another.
-    @copy_current_request_context
-    def converted(rows: list[View]) -> list[View]:
-        g.session, g.units_per_chip = session, chips_known
-        return files.cells(columns, rows)
-
+    # A later page may have a currency whose chip must be looked up.
+    converted = files.after_the_request(partial(files.cells, columns))
     return csv_file.csv_stream([*columns], map(converted, _pages(export.iter_encoded())))
 
 

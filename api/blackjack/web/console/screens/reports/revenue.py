@@ -9,9 +9,11 @@ from markupsafe import Markup
 
 from blackjack.engine.views.view import View
 from blackjack.web.console import api
+from blackjack.web.console.fields import CurrencyField
+from blackjack.web.console.filters import GameField
 from blackjack.web.console.page import page
 from blackjack.web.console.screens.reports import files, showing
-from blackjack.web.console.screens.reports.choices import Days, GameField, currency_field, period_field
+from blackjack.web.console.screens.reports.choices import Days, period_field
 from blackjack.web.routes.reports import get_players_report, get_revenue_report
 
 MOST_ROUNDS_TO_COUNT_BY_ROW = 200_000
@@ -29,7 +31,7 @@ _AMOUNTS = {
 
 class RevenueChoices(Days):
     by = period_field()
-    currency = currency_field()
+    currency = CurrencyField("Currency")
     game = GameField()
 
 

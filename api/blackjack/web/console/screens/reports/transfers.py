@@ -7,9 +7,10 @@ from flask import Response, render_template
 from markupsafe import Markup
 
 from blackjack.web.console import api
+from blackjack.web.console.fields import CurrencyField
 from blackjack.web.console.page import page
 from blackjack.web.console.screens.reports import files, showing
-from blackjack.web.console.screens.reports.choices import Days, currency_field, period_field
+from blackjack.web.console.screens.reports.choices import Days, period_field
 from blackjack.web.routes.reports import get_transfers_report
 
 _ALWAYS = {"Deposits": "deposits", "Withdrawals": "withdrawals"}
@@ -24,7 +25,7 @@ _ALL = _ALWAYS | _IF_ANY | _OUTCOME
 
 class TransfersChoices(Days):
     by = period_field()
-    currency = currency_field()
+    currency = CurrencyField("Currency")
 
 
 class Transfers(NamedTuple):

@@ -9,8 +9,9 @@ from wtforms.validators import ValidationError
 from blackjack.engine.views.view import View
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.web.console import api
-from blackjack.web.console.fields import ChipsField, TextField
-from blackjack.web.console.filters import CurrencyField, DayField, Filters
+from blackjack.web.console.amounts import units_per_chip
+from blackjack.web.console.fields import ChipsField, CurrencyField, TextField
+from blackjack.web.console.filters import DayField, Filters, GameField
 from blackjack.web.console.page import page
 from blackjack.web.console.screens.rounds import wallet_calls
 from blackjack.web.console.screens.rounds.replay import ENDINGS, card_name, replay
@@ -44,7 +45,7 @@ class RoundFilters(Filters):
     end_reason = SelectField("How it ended", choices=[("", "Any way"), *ENDINGS.items()], default="")
     ended_since = DayField("Ended from")
     ended_until = DayField("Ended to")
-    game = TextField("Game id")
+    game = GameField()
     table = TextField("Table id")
     ruleset = TextField("Rule set")
     metadata_key = TextField("App's label")
@@ -83,7 +84,8 @@ def round(id: str) -> str:
         ledger=ledger,
         calls=api.part(wallet_calls.of_round, shown, ledger.data["data"] if ledger.data else []),
         adjustments=api.part(api.call, adjustments.list_round_adjustments, id),
-        ended_by=api.part(_ended_by, shown, steps).data,
+        ended_by=api.part(_ended_by, shown, steps),
+        per_chip=units_per_chip(shown["currency"]),
         noted=noted,
         verification=noted.ask(routes.verify_round, id),
         card_name=card_name,

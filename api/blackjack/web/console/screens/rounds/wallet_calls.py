@@ -10,12 +10,11 @@ _KINDS = {"deposit": "debit", "withdrawal": "credit"}
 _ROLLBACKS_WITHIN = timedelta(minutes=10)
 
 
-def of_round(round: View, ledger_rows: list[View]) -> list[View]:
-    """The calls that these rows record, and the debits that were rolled back, which are in no ledger."""
+def of_round(round: View, ledger_rows: list[View]) -> tuple[list[View], api.Part[list[View]]]:
+    """The calls that these rows record, and the debits that were rolled back, which only the feed has."""
     if api.find(wallets.get_wallet, round["currency"]) is None:
-        return []
-    posted = [_posted(row) for row in ledger_rows if row["kind"] in _KINDS]
-    return posted + (api.part(_rolled_back, round).data or [])
+        return [], api.Part([])
+    return [_posted(row) for row in ledger_rows if row["kind"] in _KINDS], api.part(_rolled_back, round)
 
 
 def _posted(row: View) -> View:

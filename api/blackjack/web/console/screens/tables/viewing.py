@@ -8,12 +8,14 @@ from wtforms import SelectField
 from blackjack.engine.views.view import View
 from blackjack.web.console import api
 from blackjack.web.console.fields import TextField
-from blackjack.web.console.filters import Filters
+from blackjack.web.console.filters import PAGE_SIZE, Filters, GameField
 from blackjack.web.console.page import page
 from blackjack.web.console.screens.games.option_kinds import Chip
-from blackjack.web.routes import games, maintenance, rulesets
+from blackjack.web.routes import maintenance, rulesets
 from blackjack.web.routes import tables as routes
 
+MOST_READS = 5
+"""Each looks through about a thousand tables."""
 TIMEOUTS = {"stand": "Stands", "quit": "Forfeits, and leaves the table"}
 _PHASES = {
     "betting": "Taking bets",
@@ -27,7 +29,7 @@ class TableFilters(Filters):
     status = SelectField(
         "Show", choices=[("open", "Open"), ("closed", "Closed"), ("all", "Open and closed")], default="open"
     )
-    game = SelectField("Game", validate_choice=False)
+    game = GameField()
     player = TextField("Seated player's id")
 
     def query(self) -> dict[str, Any]:
@@ -37,10 +39,6 @@ class TableFilters(Filters):
 @page("/tables", calls=routes.list_tables)
 def tables() -> str:
     form = TableFilters()
-    names = {game["id"]: game["name"] for game in api.call(games.list_games, limit=100)["data"]}
-    if form.game.data:
-        names.setdefault(form.game.data, form.game.data)
-    form.game.choices = [("", "Any"), *names.items()]
     paused = api.call(maintenance.get_maintenance)
     return render_template("tables/list.html", form=form, **_listed(form), maintenance=paused)
 
@@ -73,11 +71,23 @@ def rules_at(table: View) -> View:
 def _listed(form: TableFilters) -> dict[str, Any]:
     query = {name: request.args.get(name) for name in (*form.data, "cursor")}
     return {
-        "tables": form.page_of(routes.list_tables),
+        "tables": form.read(_page_of_tables),
         "query": query,
         "name_of": name_of,
         "phase_of": _phase_of,
     }
+
+
+def _page_of_tables(form: TableFilters) -> View:
+    """The API gives a short page where many closed tables lie between the open ones, so this reads on."""
+    found: list[View] = []
+    cursor = request.args.get("cursor")
+    for _ in range(MOST_READS):
+        more = api.call(routes.list_tables, **form.query(), limit=PAGE_SIZE - len(found), cursor=cursor)
+        found, cursor = found + more["data"], more["next_cursor"]
+        if cursor is None or len(found) == PAGE_SIZE:
+            break
+    return {"data": found, "next_cursor": cursor}
 
 
 def _shown(id: str) -> dict[str, Any]:
