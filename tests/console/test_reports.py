@@ -49,6 +49,12 @@ def test_revenue_has_totals_by_currency_and_counts_a_player_once(staff, played):
     assert [row["Game"] for row in downloaded(staff.open(f"reports?{ALL}&game=low&currency=gold"))] == ["low"]
 
 
+def test_a_report_and_its_file_keep_the_zone_that_was_picked(staff, played):
+    page = staff.open(f"reports?{ALL}&tz=Asia/Tokyo")
+    assert page.fields["tz"] == ["Asia/Tokyo"]
+    assert downloaded(page)[0]["From (Asia/Tokyo)"].endswith("-01 00:00:00")
+
+
 def test_transfers_end_with_what_players_hold(staff, played):
     page = staff.open(f"reports/transfers?{ALL}&currency=GOLD")
     assert "GOLD 1,234.5 GOLD 0.5 GOLD -1.5 GOLD 1,235.5 GOLD" in page.text

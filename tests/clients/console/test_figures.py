@@ -30,7 +30,8 @@ def test_finance_gets_a_periods_revenue_as_a_file(console, busy_operator):
     page = console(busy_operator, "reports")
     page.get_by_role("link", name="Last month").click()
     page.wait_for_url(re.compile(r"since=(\d{4}-\d\d)-01&until=\1-(28|29|30|31)"))
-    page.get_by_role("link", name="Last 7 days").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Last 7 days").click()
     page.get_by_label("Time zone", exact=True).select_option("America/Los_Angeles")
     page.get_by_label("Currency").fill("GOLD")
     with page.expect_navigation():
