@@ -51,6 +51,7 @@ SLOW = (
     "cli/test_connections.py",
     "cli/test_keys.py",
     "console/test_players.py",
+    "console/test_reports.py",
     "console/test_rounds.py",
     "console/test_games.py",
     "console/test_overview.py",
