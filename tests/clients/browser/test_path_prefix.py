@@ -33,7 +33,7 @@ def behind_proxy(request):
 def test_a_guest_plays_a_hand_and_gets_a_link_to_a_table(visit, behind_proxy):
     url, operator = behind_proxy
     guest = visit(url)
-    guest.page.get_by_role("link", name="Play").click()
+    guest.page.get_by_role("link", name="Play A table in your browser").click()
     guest.sees_bet("0")
     identity = guest.page.evaluate(f"JSON.parse(sessionStorage['blackjack{PREFIX}.identity'])")
     operator.stack("AS KH", dealer="9D 7C", player=identity["player"])
