@@ -12,6 +12,7 @@ from blackjack.service.core.caller import Caller, Request
 from blackjack.service.history import current_archive
 from blackjack.service.history.current_archive import require_current_archive
 from blackjack.store import keys
+from blackjack.store.history.indexes import PlayerSearch
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.link import detach, read_link, update_link
 from blackjack.store.registry.api_keys import ApiKeys
@@ -48,7 +49,9 @@ def refuses(request, reason="does not have all", **how):
 def test_a_database_that_lacks_what_was_trimmed(studio, book, asking):
     link = require_current_archive(asking).link
     with pytest.raises(ArchiveUnavailable, match="lacks"):
-        asking.archive.of_book(book, replace(link, mark=link.mark + 1)).lists.players(1, None)
+        asking.archive.of_book(book, replace(link, mark=link.mark + 1)).lists.players(
+            PlayerSearch(), 0, 1, None
+        )
     [(token,)] = studio.sql("SELECT token FROM entries WHERE source = :id AND entry = 0", id=link.source)
     studio.sql("UPDATE sources SET position = 0, token = :token WHERE id = :id", token=token, id=link.source)
     refuses(asking)

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from blackjack.archive.queries import feed as queries
+from blackjack.archive.queries.feed_search import Conditions
 from blackjack.archive.writing import feed, losses
 from blackjack.service.archiver.copying import batch
 from blackjack.service.archiver.key_events import KeyEvents
@@ -220,7 +221,7 @@ def test_a_follower_misses_nothing_while_several_sources_write_at_once(site):
     while not is_last:
         is_last = not any(writer.is_alive() for writer in writers)
         events, after, _ = site.database.ask(
-            lambda c, after=after: queries.read(c, BOOK.id, after, 100, (), None)
+            lambda c, after=after: queries.read(c, BOOK.id, after, 100, Conditions())
         )
         seen += [event.id for event in events]
     assert len(seen) == len(set(seen)) == 90

@@ -21,6 +21,7 @@ from blackjack.service.core.caller import Request
 from blackjack.store.operations.permissions import require_permissions
 from blackjack.store.operations.servers import describe_primaries, health_in, ping_primaries, try_an_epoch
 from blackjack.store.registry.api_keys import ApiKeys
+from blackjack.web.console_paths import link_path
 
 
 @click.command()
@@ -48,11 +49,11 @@ def preflight(data_dir: Path, print_key: bool) -> None:
 
 
 def _console_link(redis: Redis, key: str) -> str:
-    """The link's secret, or nothing if the console is off or Redis has no room. The key signs in too."""
+    """The link's path, or nothing if the console is off or Redis has no room. The key signs in too."""
     if read_settings().console:
         with suppress(Refusal, Unavailable):
             request = Request(redis, Credentials(redis).check(key).caller)
-            return str(create_link(request, key).body["secret"])
+            return link_path(create_link(request, key).body["secret"])
     return ""
 
 

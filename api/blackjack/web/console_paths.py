@@ -1,7 +1,7 @@
-"""Where the console is. This imports nothing, so that `serve` can print a link before it loads the app."""
+"""Where the console is, for code that must not load it."""
 
 CONSOLE = "/console"
 
 
-def link_url(service_url: str, secret: str) -> str:
-    return f"{service_url}{CONSOLE}/sign-in?link={secret}"
+def link_path(secret: str) -> str:
+    return f"{CONSOLE}/sign-in?link={secret}"

@@ -25,13 +25,18 @@ def require_utf8(database: Database, connection: sa.Connection) -> None:
 def make_schema(database: Database, connection: sa.Connection) -> None:
     """Makes the schema that BLACKJACK_DATABASE_SCHEMA names, if it is missing."""
     name = database.schema
-    if not name or _current_schema(connection) == name:
+    if not name:
+        return
+    # Another server may have made the schema while this one waited for its turn. PostgreSQL works out the
+    # search path again only once it has read a table, so `has_schema` must come before `current_schema`.
+    exists = sa.inspect(connection).has_schema(name)
+    if _current_schema(connection) == name:
         return
     may_create = connection.scalar(
         sa.select(sa.func.has_database_privilege(sa.func.current_database(), "CREATE"))
     )
     # PostgreSQL also leaves a schema out of the search path if the role may not use it.
-    if sa.inspect(connection).has_schema(name) or not may_create:
+    if exists or not may_create:
         raise UnsuitableDatabase(
             f"At {database.address}, this role can neither use nor create the schema that "
             f"BLACKJACK_DATABASE_SCHEMA names. Create {name}, and grant the role USAGE and CREATE on it."

@@ -23,7 +23,6 @@ from blackjack.server import master
 from blackjack.server.listener import listen, url_of
 from blackjack.settings import Settings, boolean, integer
 from blackjack.telemetry.metrics_folder import share_metrics
-from blackjack.web.console_paths import link_url
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -112,7 +111,7 @@ def _greeting(url: str, data_dir: Path | None, key: str, link: str, demo: bool) 
         lines += [
             "",
             "Open the console (this link works once, and then your key signs in):",
-            f"  {link_url(url, link)}",
+            f"  {url}{link}",
         ]
     if key:
         lines += [

@@ -6,7 +6,7 @@ from blackjack.service.access import console_sessions
 from blackjack.service.core.caller import Reply
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.web.auth import bearer_secret
-from blackjack.web.console_paths import link_url
+from blackjack.web.console_paths import link_path
 from blackjack.web.proxies import public_url
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.keys import ConsoleLink, CreateConsoleLinkRequest
@@ -32,5 +32,5 @@ def create_console_link(call: Call) -> Reply:
     if not call.runtime.settings.console:
         raise ServiceRefusal("not_found", "The console is turned off here, by BLACKJACK_CONSOLE=false.")
     reply = console_sessions.create_link(call.request, bearer_secret(call.environ), **call.body)
-    url = link_url(public_url(), reply.body["secret"])
+    url = public_url() + link_path(reply.body["secret"])
     return replace(reply, body={"url": url, "expires_at": reply.body["expires_at"]})
