@@ -47,7 +47,7 @@ faults: $(VENV)/.dev ## Play over 200,000 rounds through crashes, failovers and 
 fuzz: $(VENV)/.fuzz ## Fuzz each parser for five minutes; FUZZ_ARGS names some of them
 	$(BIN)/python -m tests.fuzz $(FUZZ_ARGS)
 
-bench: $(VENV)/.dev ## Measure speed and memory, in about 45 minutes; BENCH_ARGS names some parts
+bench: $(VENV)/.dev ## Measure speed and memory, in over an hour; BENCH_ARGS names some parts
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m bench $(BENCH_ARGS)
 
 lint: $(VENV)/.dev ## Check style, types and the import layers
