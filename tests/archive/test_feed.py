@@ -73,11 +73,12 @@ def test_each_event_says_who_caused_it(redis, operator, operator_name, ann, read
     table = seat(operator, "cat", "dan", bank="house", bet_seconds=1)
     operator.acting_for("cat").post("rounds", table=table["id"]).ok()
     await_events(operator, "round.ended", 3)
-    assert [tuple(each["actor"].values()) for each in read_feed(types="transfer.created,round.ended")] == [
-        ("key", key, None, None, deposit.headers["Request-Id"], None),
-        ("key", key, None, "ann", by_key.headers["Request-Id"], None),
-        ("token", None, None, "bob", by_token.headers["Request-Id"], None),
-        ("clock", None, None, None, None, None),
+    nobody = dict.fromkeys(("key", "key_name", "name", "player", "request_id"))
+    assert [each["actor"] for each in read_feed(types="transfer.created,round.ended")] == [
+        nobody | {"type": "key", "key": key, "request_id": deposit.headers["Request-Id"]},
+        nobody | {"type": "key", "key": key, "player": "ann", "request_id": by_key.headers["Request-Id"]},
+        nobody | {"type": "token", "player": "bob", "request_id": by_token.headers["Request-Id"]},
+        nobody | {"type": "clock"},
     ]
 
 

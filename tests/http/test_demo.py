@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 import pytest
 
 from blackjack.service.access.guests import RENEWALS_AN_HOUR, network_of
+from tests.console.staff import Staff
 from tests.support.client import Client
 from tests.support.server import Server
 
@@ -94,8 +95,8 @@ def test_an_unchanged_file_is_not_sent_again(server):
     connection.close()
 
 
-def test_the_first_address_leads_to_the_table_and_the_docs(server):
+def test_the_first_address_leads_to_the_table_the_console_and_the_docs(server):
     anyone = Client(server.port)
     links = [urljoin("/", link) for link in re.findall(r'<a href="([^"]+)"', anyone.get("/").ok())]
-    assert links == ["/play", "/docs"]
-    assert all("<title>" in anyone.get(link).ok() for link in links)
+    assert links == ["/play", "/console/", "/docs"]
+    assert all("<title>" in Staff(server.port).open(link).ok().html for link in links)
