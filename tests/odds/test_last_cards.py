@@ -17,7 +17,8 @@ from tests.odds.test_small_shoe import hinted, played_out
 ONE_DECK = Rules(decks=1)
 DECK = sorted(fresh_shoe(1).elements())
 
-pytestmark = pytest.mark.filterwarnings("error")
+# The garbage collector may report an earlier test's resources at any moment.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 def all_but(ranks):

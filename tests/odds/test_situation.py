@@ -171,7 +171,8 @@ def test_a_hint_values_exactly_the_legal_actions_under_any_rules(rules, rank, se
         game.play(data.draw(st.sampled_from(sorted(actions, key=lambda action: action != "split"))))
 
 
-@pytest.mark.filterwarnings("error")
+# The garbage collector may report an earlier test's resources at any moment.
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 @pytest.mark.parametrize(("bettors", "boxes", "rounds"), [(2, 1, 10), (6, 3, 4)])
 def test_hints_follow_a_lasting_shoe_to_its_last_card_and_beyond(bettors, boxes, rounds):
     rules = replace(FRIENDS, decks=2, cut_card=78, max_boxes=3, max_split_hands=4, split_by="value")

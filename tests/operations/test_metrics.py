@@ -133,14 +133,14 @@ def test_a_server_leaves_no_files_and_clears_those_of_a_killed_one_but_not_of_a_
 
 
 def test_another_process_reports_a_gauge_for_as_long_as_it_lives(rig, tmp_path):
-    code = "from blackjack.telemetry import metrics; metrics.REDIS_MEMORY.set(0.5); input()"
+    code = "from blackjack.telemetry import metrics; metrics.ARCHIVERS.set(1); input()"
     with server_in(tmp_path, rig) as server:
         env = os.environ | {"PROMETHEUS_MULTIPROC_DIR": str(*tmp_path.iterdir())}
         with subprocess.Popen([sys.executable, "-c", code], env=env, stdin=subprocess.PIPE) as other:
-            eventually(lambda: "blackjack_redis_memory_ratio 0.5" in page(server.port), "its gauge")
+            eventually(lambda: "blackjack_archivers 1.0" in page(server.port), "its gauge")
             assert "blackjack_workers 1.0" in page(server.port)
             other.kill()
-        assert {"blackjack_redis_memory_ratio 0.0", "blackjack_conflicts_total 0.0"} <= set(page(server.port))
+        assert {"blackjack_archivers 0.0", "blackjack_conflicts_total 0.0"} <= set(page(server.port))
 
 
 @pytest.mark.parametrize(
