@@ -173,3 +173,14 @@ def test_a_reply_that_never_comes_times_out_and_an_abort_ends_the_wait(node):
         stop.abort();
         assert.equal((await call).name, "AbortError");
     """)
+
+
+def test_the_next_round_opens_after_others_have_played_out_the_last(node):
+    node("""
+        const [ann, bob] = [signIn("ann"), signIn("bob")];
+        const { id: table } = await ann.tables.create({ bank: "house", bet_seconds: 600, turn_seconds: 600 });
+        for (const player of [ann, bob]) await player.tables.join(table);
+        const satOut = await ann.rounds.create({ table, deal: true });
+        await playOut(bob, await bob.rounds.create({ table, amount: 100, deal: true }));
+        assert.notEqual((await ann.rounds.create({ table, amount: 100 })).id, satOut.id);
+    """)

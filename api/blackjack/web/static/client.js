@@ -385,9 +385,12 @@ export class Blackjack {
       return this.#postRound("rounds", body, options);
     const place = body.table ?? "";
     /** @param {string} hash */
-    const send = (hash) => {
+    const send = async (hash) => {
       this.#sentHashes.set(place, hash);
-      return this.#postRound("rounds", { ...body, server_seed_hash: hash }, options);
+      const round = await this.#postRound("rounds", { ...body, server_seed_hash: hash }, options);
+      // The caller now knows what became of this call, so their next one is no second try at it.
+      this.#sentHashes.delete(place);
+      return round;
     };
     const earlier = this.#openings.get(place);
     if (earlier) {
