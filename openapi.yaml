@@ -4040,7 +4040,7 @@ paths:
       - in: query
         name: rules
         description: Options to override, as a JSON object such as `{"decks":2}`. Only the operator may send it.
-        schema: {type: string, maxLength: 2000}
+        schema: {type: string, maxLength: 2000, pattern: '^[\t\n\r -~]*$'}
         required: false
       - {$ref: '#/components/parameters/Player-Id'}
       responses:

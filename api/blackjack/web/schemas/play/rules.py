@@ -126,6 +126,11 @@ class Rules(Output, RuleOptions):
 class OptionsAsJson(Text):
     """`RuleOptions` in a query string."""
 
+    def __init__(self, longest: int, description: str) -> None:
+        super().__init__(longest, description)
+        # Options are all ASCII. So many other characters would not fit in a URL.
+        self.metadata["pattern"] = r"^[\t\n\r -~]*$"
+
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
         try:
             # A form encoder writes a space as a plus, and no option holds either.
