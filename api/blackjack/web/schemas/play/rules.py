@@ -129,7 +129,7 @@ class OptionsAsJson(Text):
     def __init__(self, longest: int, description: str) -> None:
         super().__init__(longest, description)
         # Options are all ASCII. So many other characters would not fit in a URL.
-        self.metadata["pattern"] = r"^[\t\n\r -~]*$"
+        self.metadata = {**self.metadata, "pattern": r"^[\t\n\r -~]*$"}
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
         try:
