@@ -10,6 +10,9 @@ WALLET_LIMIT = 10**13
 Checked when money is deposited or bet, counting the most that the bet could win. Never at a payout.
 """
 
+CHIPS = "TOURNAMENT_CHIPS"
+"""The currency of a tournament's rounds. It is not money, and is too long for an operator's currency."""
+
 MovementKind: TypeAlias = Literal[
     "grant", "deposit", "withdrawal", "stake", "payout", "refund", "house", "adjustment"
 ]

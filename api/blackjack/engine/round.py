@@ -164,6 +164,9 @@ class Round(Record):
     """The lasting shoe that the round is dealt from, as it was before the deal."""
     game: str | None = None
     """The id of the game, if the round is of one. `ruleset` is what the game played when the round opened."""
+    tournament: str | None = None
+    entry: str | None = None
+    """In a tournament, the id of the entry whose chips and shoe the round is played from."""
 
     @property
     def is_open(self) -> bool:

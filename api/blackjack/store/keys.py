@@ -274,6 +274,37 @@ def overflow_tables(first: str) -> str:
     return "twins:" + first
 
 
+# Tournaments.
+
+TOURNAMENTS = "tournaments"
+OPEN_TOURNAMENTS = "open-tournaments"
+
+
+def tournament(id: str) -> str:
+    return "tournament:" + id
+
+
+def entry(id: str) -> str:
+    return "entry:" + id
+
+
+def entrant(tournament: str, player: str) -> str:
+    """A tournament's id has no colon, so no other pair of ids gives the same name."""
+    return f"entrant:{tournament}:{player}"
+
+
+def tournament_entries(tournament: str) -> str:
+    return "tournament-entries:" + tournament
+
+
+def player_entries(player: str) -> str:
+    return "player-entries:" + player
+
+
+def standings(tournament: str) -> str:
+    return "standings:" + tournament
+
+
 # The archive.
 
 ARCHIVE = "archive"
@@ -300,7 +331,7 @@ def protections(player: str) -> str:
 def named_after(player: str) -> list[str]:
     """The keys named after a player, which an erasure renames to the alias. The account comes first."""
     money = (account, wallet, player_ledger, opening_balances, player_calls, sessions)
-    indexes = (player_rounds, player_open_rounds, player_tables)
+    indexes = (player_rounds, player_open_rounds, player_entries, player_tables)
     counts = (guest_renewals, new_tables, seat_changes, undealt_rounds, wrong_codes, rate_limit_bucket)
     return [name_of(player) for name_of in (*money, *indexes, *counts)]
 

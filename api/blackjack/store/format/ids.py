@@ -4,6 +4,7 @@ import os
 
 ROUND = "rnd_"
 TABLE = "tbl_"
+ENTRY = "ent_"
 
 
 def time_prefix(microseconds: int) -> str:
@@ -19,8 +20,12 @@ def new_table_id(microseconds: int) -> str:
     return TABLE + time_prefix(microseconds) + os.urandom(16).hex()
 
 
+def new_entry_id(microseconds: int) -> str:
+    return ENTRY + time_prefix(microseconds) + os.urandom(8).hex()
+
+
 def member(id: str) -> str:
-    """How a round or a table appears in an index."""
+    """How a round, a table or a tournament's entry appears in an index."""
     return id[4:]
 
 
