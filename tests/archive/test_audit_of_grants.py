@@ -40,14 +40,15 @@ def faults(site, database):
 
 
 def finish(site, round):
-    site.operator.acting_for("ann").move(round, "deal").ok()
-    site.operator.post(f"rounds/{round['id']}/finish").ok()
+    # A blackjack ends the round at the deal.
+    if site.operator.acting_for("ann").move(round, "deal").ok()["ended_at"] is None:
+        site.operator.post(f"rounds/{round['id']}/finish").ok()
 
 
 @each_opening
 def test_it_holds_in_the_archive_while_the_round_is_open_and_afterwards(site, opening):
     round = opening(site.operator)
-    for step, after_days in ((None, 1), (None, 8), (finish, 1), (None, 8)):
+    for step, after_days in ((None, 3), (None, 8), (finish, 3), (None, 8)):
         if step:
             step(site, round)
         site.archive()

@@ -18,7 +18,9 @@ class Ann:
     """At a worker of her own, in this process, so that a test can step between a read and its commit."""
 
     def __init__(self, url, key):
-        self._app = create_app(Settings(redis_url=url, log_requests=False), chores=False)
+        # With the default wait, the moves that reveal the seed would not be answered.
+        settings = Settings(redis_url=url, log_requests=False, wait_replicas=0)
+        self._app = create_app(settings, chores=False)
         self._client = self._app.test_client()
         self._headers = {"Authorization": f"Bearer {key}", "Player-Id": "ann"}
 
