@@ -7389,8 +7389,13 @@ components:
           type: boolean
           description: 'False if there may be more: beyond your newest 1000 tables, only listed ones count.'
         archive: {$ref: '#/components/schemas/ArchiveStatus'}
+        hot_window_seconds:
+          type: [integer, 'null']
+          description: How long history stays in Redis once the archive has it. A backup of the database must be
+            no older than this for nothing to be lost. Null if the service runs without an archive.
+          format: int64
         store: {$ref: '#/components/schemas/StoreStatus'}
-      required: [archive, livemode, open_rounds, open_tables, open_tables_exact, store]
+      required: [archive, hot_window_seconds, livemode, open_rounds, open_tables, open_tables_exact, store]
     Outcome:
       type: string
       enum: [blackjack, win, push, lose, bust, surrender, forfeit, refund, even_money]

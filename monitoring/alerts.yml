@@ -78,6 +78,15 @@ groups:
           summary: Archiving has stopped for an operator, and needs a person.
           description: Run `blackjack archive status`, which says what to do.
 
+      # Remove this rule if the database is archived continuously.
+      - alert: BlackjackHotWindowShort
+        expr: min by (job) (blackjack_hot_window_seconds > 0) < 86400
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Redis keeps under a day of history, so a nightly backup of the database is not enough.
+          description: Raise maxmemory or BLACKJACK_HOT_SECONDS, or archive the database continuously.
+
       # One failing webhook is its operator's to mend. When most fail at once, the cause is likely here.
       - alert: BlackjackWebhooksFailing
         expr: >

@@ -116,6 +116,7 @@ def archiver_jobs(settings: Settings, redis: Redis, database: "Database") -> Job
     from blackjack.archive.queries import Archive
     from blackjack.service.archiver import archiver, key_events, ranker
     from blackjack.service.archiver.consistency import reconciling
+    from blackjack.service.archiver.retention import making_room
     from blackjack.service.archiver.retention.trimming import trim_archived
     from blackjack.service.archiver.stores import Stores
     from blackjack.service.background.webhooks import dispatcher
@@ -123,7 +124,7 @@ def archiver_jobs(settings: Settings, redis: Redis, database: "Database") -> Job
     stores = Stores(redis, database)
     books = archiver.Archiver(stores)
     webhooks = dispatcher.Dispatcher(redis, Archive(database), Client(settings.outbound_allow))
-    keep_seconds = min(settings.hot_seconds, settings.test_retention_seconds)
+    keep_seconds = min(settings.longest_hot_seconds, settings.test_retention_seconds)
     trimmer = Trimmer(redis, keep_seconds, partial(trim_archived, stores, settings))
     return JobRunner(
         [
@@ -136,5 +137,6 @@ def archiver_jobs(settings: Settings, redis: Redis, database: "Database") -> Job
             Job(dispatcher.LIST_BOOKS_SECONDS, webhooks.find_books),
             Job(dispatcher.LOOK_SECONDS, webhooks.find_webhooks),
             Job(trimmer.pause_seconds, trimmer.step),
+            Job(making_room.PAUSE_SECONDS, partial(making_room.make_room, stores, settings)),
         ]
     )

@@ -12,6 +12,8 @@ Network: TypeAlias = IPv4Network | IPv6Network
 _HOST, _PORT = r"(\[[\w:.]+\]|[\w.-]+)", r"(:[0-9]{1,5})?"
 # SQLAlchemy takes what follows an @ for the host even among the options, so there may be only one.
 _POSTGRESQL = re.compile(rf"([^@/?:]*(:[^@/]*)?@)?(({_HOST}{_PORT},)*{_HOST})?{_PORT}([/?][^@]*)?")
+DEFAULT_HOT_SECONDS = 72 * 60 * 60
+"""Long enough that a nightly backup of the database can fail twice."""
 
 
 class BadSetting(ValueError):
@@ -104,7 +106,8 @@ class Settings:
     redis_timeout_ms: int = setting(2000, integer(1, 60_000))
     database_url: str = setting("", database_url, secret=True)
     database_timeout_ms: int = setting(2000, integer(1, 60_000))
-    hot_seconds: int = setting(24 * 60 * 60, integer(1, 10**9))
+    # None is `DEFAULT_HOT_SECONDS`, or less while Redis is short of memory.
+    hot_seconds: int | None = setting(None, integer(1, 10**9))
     # None waits for every replica that could be promoted.
     wait_replicas: int | None = setting(None, integer(0, 100))
     wait_timeout_ms: int = setting(1000, integer(1, 60_000))
@@ -134,6 +137,10 @@ class Settings:
     proxies: int = setting(0, integer(0, 10))
     path_prefix: str = setting("", url_path, variable="SCRIPT_NAME")
     console: bool = setting(True, boolean)
+
+    @property
+    def longest_hot_seconds(self) -> int:
+        return self.hot_seconds or DEFAULT_HOT_SECONDS
 
     @classmethod
     def variables(cls) -> dict[str, str]:

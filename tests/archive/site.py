@@ -84,7 +84,7 @@ class Site(ExitStack):
                 return
         raise AssertionError(f"It did not catch up: {status_of(self.stores, self.book)}")
 
-    def trim(self, after_days=1):
+    def trim(self, after_days=3):
         then = int((time.time() + after_days * 86_400 + 1) * 1000)
         list(trim_archived(self.stores, Settings(), self.book, then))
 

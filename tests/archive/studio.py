@@ -86,7 +86,9 @@ class Studio(ExitStack):
     def trimming(self, book, after_seconds=None, **settings):
         """The steps of one pass, as if the hot window had gone by."""
         settings = replace(Settings(), **settings)
-        now = entries.read(self.redis, book, 0).now + 1000 * (after_seconds or settings.hot_seconds + 1)
+        now = entries.read(self.redis, book, 0).now + 1000 * (
+            after_seconds or settings.longest_hot_seconds + 1
+        )
         return trim_archived(self.stores, settings, book, now)
 
     def trim(self, book, **options):

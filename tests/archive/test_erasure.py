@@ -81,9 +81,9 @@ def test_nothing_names_them_afterwards_and_others_keep_their_rounds(studio, book
     asked = operator.delete(f"players/{ID}").ok(202)
     alias = asked["alias"]
     assert (asked["id"], operator.delete(f"players/{ID}").ok(202)) == (ID, asked)
-    studio.trim(book, after_seconds=86_000)
+    studio.trim(book, after_seconds=72 * 3600 - 400)
     assert ID.encode() in all_that_is_stored(studio, book)
-    studio.trim(book, after_seconds=86_401, hot_seconds=60)
+    studio.trim(book, after_seconds=72 * 3600 + 1, hot_seconds=60)
     studio.caught_up(book)
 
     stored = all_that_is_stored(studio, book)
@@ -225,6 +225,6 @@ def test_a_guests_pass_goes_with_them(studio, book, operator, monkeypatch):
     guest = guests.admit_guest(request, Settings(demo=True), "127.0.0.1", None).body
     assert guest["guest_pass"].encode() in all_that_is_stored(studio, book)
     operator.delete(f"players/{guest['player']}").ok(202)
-    studio.trim(book, after_seconds=86_401, hot_seconds=60)
+    studio.trim(book, after_seconds=72 * 3600 + 1, hot_seconds=60)
     studio.caught_up(book)
     assert guest["guest_pass"].encode() not in all_that_is_stored(studio, book)

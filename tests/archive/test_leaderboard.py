@@ -191,7 +191,7 @@ def test_an_erasure_leaves_no_id_on_a_board_even_if_the_ranker_has_not_run(large
     large.rank()
     large.operator.delete("players/ann").ok(202)
     large.site.archive()
-    large.site.trim(after_days=2)
+    large.site.trim(after_days=4)
     assert {row[2] for row in large.site.rows("standings")["standings"]} == {"bob"}
     large.rank()
     assert large.entries() == large.entries(ruleset="classic")

@@ -339,7 +339,7 @@ def test_an_erasure_with_no_entry_is_done_though_nothing_else_happens(site):
     alias = operator.delete("players/ann").ok(202)["alias"]
     follower = BookFollower(site.stores, live)
     wait_until(lambda: follower.turn() and follower.is_asleep, "the archiver to catch up", 60)
-    list(trim_archived(site.stores, Settings(), live, int(time.time() * 1000) + 86_401_000))
+    list(trim_archived(site.stores, Settings(), live, int(time.time() * 1000) + 3 * 86_401_000))
     assert names_in_redis(site.redis, live, "player") == [keys.account(alias)]
 
 

@@ -86,7 +86,7 @@ def test_an_erasure_waits_for_the_exclusion_and_then_leaves_nothing(studio, book
     alias = operator.delete(f"players/{player}").ok(202)["alias"]
     operator.post(f"players/{player}/exclude", forever=True).refused("player_erasing")
     operator.post(f"players/{player}/limits", loss_per_day=1).refused("player_erasing")
-    studio.trim(book, after_seconds=86_401, hot_seconds=60)
+    studio.trim(book, after_seconds=72 * 3600 + 1, hot_seconds=60)
     studio.caught_up(book)
 
     stored = all_that_is_stored(studio, book)

@@ -63,7 +63,7 @@ def test_play_goes_on_from_what_was_trimmed(studio, redis, book, operator, ann):
 
 def test_nothing_leaves_within_the_hot_window(studio, redis, book, operator):
     round = play(operator, "ann")
-    studio.trim(book, after_seconds=86_000)
+    studio.trim(book, after_seconds=72 * 3600 - 400)
     assert names_in_redis(redis, book, "round") == [keys.round(round["id"])]
 
 

@@ -60,7 +60,7 @@ def test_a_ban_is_exported_and_is_erased_with_the_player(studio, book, operator,
     assert operator.get("players/ann/export").ok()["player"]["banned_from"] == [table["id"]]
     alias = operator.delete("players/ann").ok(202)["alias"]
     kick(operator, table, "ann", ban=False).refused("player_erasing")
-    studio.trim(book, after_seconds=86_401, hot_seconds=60)
+    studio.trim(book, after_seconds=72 * 3600 + 1, hot_seconds=60)
     studio.caught_up(book)
     assert [event["data"]["player"] for event in feed_of(operator, types="player.banned")] == [alias]
     assert operator.get(f"players/{alias}").ok()["banned_from"] == []

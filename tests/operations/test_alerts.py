@@ -40,6 +40,7 @@ CASES = {
     "ArchiveBehind": {"archive_lag_seconds": ("1x30 90 1x28", "1x50 61+60x9")},
     "ArchiverMissing": {"archivers": ("1x30 0 1x28", "1x50 0x9")},
     "ArchiveStopped": {"archive_stopped_books": ("0x60", "0x55 1x4")},
+    "HotWindowShort": {"hot_window_seconds": ("0 259200x30 86400x28", "259200x50 7200x9")},
     "WebhooksFailing": {
         'webhooks{status="failing"}': ("2x30 5x29", "0x40 8x19"),
         'webhooks{status="active"}': ("0x30 50x29", "10x40 2x19"),

@@ -8,9 +8,10 @@ from blackjack.engine.views.view import View
 from blackjack.redis_client import Redis
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.history.current_archive import MOST_LAG_SECONDS, MOST_TO_WAIT_FOR
+from blackjack.settings import Settings
 from blackjack.store import keys
 from blackjack.store.format import ids
-from blackjack.store.history import indexes, inspection
+from blackjack.store.history import hot_window, indexes, inspection
 from blackjack.store.keys import Book
 from blackjack.store.operations.servers import replicas_missing
 
@@ -20,7 +21,7 @@ MOST_TABLES_READ = 1000
 """No index holds only the open tables, so the newest are read. Beyond those, only listed ones are counted."""
 
 
-def get_status(request: Request) -> Reply:
+def get_status(request: Request, settings: Settings) -> Reply:
     redis, book, watermark = request.redis, request.caller.book, request.watermark
     assert watermark is not None
     open_tables, is_exact = _open_tables(redis, book)
@@ -31,6 +32,7 @@ def get_status(request: Request) -> Reply:
             "open_tables": open_tables,
             "open_tables_exact": is_exact,
             "archive": _archive(request),
+            "hot_window_seconds": _hot_window_seconds(request, settings),
             "store": {
                 "memory": watermark.memory_of(book),
                 "durable": watermark.is_durable(book),
@@ -38,6 +40,14 @@ def get_status(request: Request) -> Reply:
             },
         }
     )
+
+
+def _hot_window_seconds(request: Request, settings: Settings) -> int | None:
+    if request.archive is None:
+        return None
+    redis = request.redis
+    node = redis.primary_of(request.caller.book.prefix)
+    return hot_window.window_on(redis, settings, node, hot_window.clock_of(redis, node)) // 1000
 
 
 def _open_tables(redis: Redis, book: Book) -> tuple[int, bool]:

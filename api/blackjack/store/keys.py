@@ -158,6 +158,10 @@ LEDGER_HEAD = "ledger-head"
 SUMMARY_DAYS = "summary-days"
 TRIMMED = "trimmed"
 TRIM_LEASE = "trim-lease"
+TABLES_TO_TRIM = "tables-to-trim"
+KEPT_ROUNDS = "kept-rounds"
+HOT_SINCE = "hot-since"
+"""A primary's, not a book's."""
 
 
 def wallet(player: str) -> str:

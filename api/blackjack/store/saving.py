@@ -165,6 +165,7 @@ def save_table(commit: Commit, table: Table, step: TableLogEntry | None = None) 
     _count_bot_seats(commit, before, table)
     _save_invite(commit, table, before.invite_code if before else None)
     _reindex(commit, table.id, table_indexes(before) if before else set(), table_indexes(table))
+    _tell_trimmer(commit, before, table)
     if table.is_in_group:
         _update_group(commit, table, before)
     if step and step.batch.events:
@@ -172,6 +173,13 @@ def save_table(commit: Commit, table: Table, step: TableLogEntry | None = None) 
         commit.add_to_outbox(Change(name, step.batch.seq, table.seq))
         table_events.add_step_events(commit, table, step.batch)
     announce_table(commit, table.id)
+
+
+def _tell_trimmer(commit: Commit, before: Table | None, table: Table) -> None:
+    """Keeps the two sets of `history/trim_queues.py`."""
+    commit.write("ZADD", keys.TABLES_TO_TRIM, "NX", commit.snapshot.now, ids.member(table.id))
+    if before and before.round and (table.round != before.round or table.status == "closed"):
+        commit.write("ZREM", keys.KEPT_ROUNDS, ids.member(before.round))
 
 
 def announce_table(commit: Commit, id: str) -> None:

@@ -78,6 +78,11 @@ ARCHIVE_LAG = _gauge(
 ARCHIVE_STOPPED = _gauge(
     "archive_stopped_books", "Books whose archiving has stopped.", multiprocess_mode="livemax"
 )
+HOT_WINDOW = _gauge(
+    "hot_window_seconds",
+    "How long archived history stays in Redis, on the primary where that is shortest.",
+    multiprocess_mode="livemostrecent",
+)
 WALLET_PENDING = _gauge(
     "wallet_pending_calls",
     "Calls that external wallets have yet to accept.",

@@ -214,7 +214,7 @@ def _erase_someone(site):
     site.operator.acting_for("zed").get("me").ok()
     site.operator.delete("players/zed").ok(202)
     site.archive()
-    site.trim(after_days=2)
+    site.trim(after_days=4)
     site.operator.delete("players/yan").ok(202)
 
 

@@ -56,7 +56,7 @@ def by_age(redis: Redis, retention_seconds: int, book: Book, now: int) -> Iterat
 
 def trim(redis: Redis, book: Book, before: int) -> Iterator[bool]:
     """Trims all of a test book that was over before this time, and yields after each step."""
-    return ByAge(redis, book, before).steps()
+    return ByAge(redis, book, before, before).steps()
 
 
 class Trimmer:

@@ -2,7 +2,7 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from itertools import takewhile
 from typing import TypeVar
 
@@ -13,7 +13,7 @@ from blackjack.store import keys
 from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import RoundRecord, TableLogEntry
-from blackjack.store.history import inspection, ledger, table_steps, trimming
+from blackjack.store.history import inspection, ledger, table_steps, trim_queues, trimming
 from blackjack.store.history.ledger import Row
 from blackjack.store.keys import Book
 
@@ -27,11 +27,15 @@ AT_ONCE = 200
 class TrimPass(ABC):
     """One pass over a book. This class deletes the history, and a subclass chooses what may be deleted."""
 
-    def __init__(self, redis: Redis, book: Book, before: int, mark_token: bytes = b"") -> None:
+    def __init__(
+        self, redis: Redis, book: Book, before: int, expired_before: int, mark_token: bytes = b""
+    ) -> None:
         self.redis = redis
         self.book = book
         self.before = before
         """Only history from before this time is trimmed."""
+        self.expired_before = expired_before
+        """In test mode, history from before this time is deleted for good. 0 in live mode."""
         self.mark_token = mark_token
 
     @abstractmethod
@@ -91,7 +95,8 @@ class TrimPass(ABC):
         # Rounds that opened after the oldest remaining ledger entry cannot be trimmed, so are not read.
         first_left = [entry.at + 1 for entry in ledger.page(redis, book, mark, 1)]
         below = ids.time_prefix(min([self.before, *first_left]) * 1000)
-        for members in inspection.index_pages(redis, book, keys.ROUNDS, below):
+        yield from trim_queues.release_rounds(redis, book, self.expired_before)
+        for members in trim_queues.rounds_to_trim(redis, book, below):
             ended = [
                 round for round, last_seq in self.rounds(members) if self.was_over(round) and last_seq <= mark
             ]
@@ -114,35 +119,49 @@ class TrimPass(ABC):
 
     def _trim_tables(self) -> Iterator[bool]:
         redis, book = self.redis, self.book
-        for members in inspection.index_pages(redis, book, keys.TABLES, ids.time_prefix(self.before * 1000)):
-            tables = [ids.TABLE + member for member in members]
-            for table in filter(table_steps.counts(redis, book, tables).get, tables):
+        yield from trim_queues.queue_earlier_tables(redis, book)
+        for due in trim_queues.due_tables(redis, book, self.before):
+            # A table is read before its steps, so that a step added meanwhile keeps it in the queue.
+            found = {table.id: (table, data) for table, data in self.readable([*map(keys.table, due)], Table)}
+            oldest_left: dict[str, int | None] = {}
+            for id in due:
                 try:
-                    yield from self._trim_steps(table)
+                    oldest_left[id] = yield from self._trim_steps(id)
                 except Unreadable as error:
                     log.error("Left untrimmed in book %s: %s", book.id, error)
-            bare = [
-                keys.table(id) for id, count in table_steps.counts(redis, book, tables).items() if not count
+            bare = [table for id, (table, _) in found.items() if oldest_left.get(id, 0) is None]
+            going = self.trimmable_tables([table for table in bare if not table.seats])
+            for table in going:
+                head = found[table.id][1][: codec.HEAD_BYTES]
+                trimming.drop_table(redis, book, table, head, self.mark_token)
+            times = oldest_left | {table.id: self._next_look_at_bare(table) for table in bare}
+            entries = [
+                trim_queues.Entry(id, found[id][1] if id in found else b"", ids.member(id), time)
+                for id, time in times.items()
             ]
-            empty = {table.id: (table, data) for table, data in self.readable(bare, Table) if not table.seats}
-            for going in self.trimmable_tables([table for table, _ in empty.values()]):
-                trimming.drop_table(
-                    redis, book, going, empty[going.id][1][: codec.HEAD_BYTES], self.mark_token
-                )
+            trim_queues.reschedule(redis, book, keys.TABLES_TO_TRIM, entries)
             yield True
 
-    def _trim_steps(self, table: str) -> Iterator[bool]:
-        # Most tables have nothing old, and their first step says so.
-        count = 1
+    def _next_look_at_bare(self, table: Table) -> int | None:
+        """The place in the queue of a table that stays with no steps. None if only a change can free it."""
+        if table.status == "closed":
+            # It waits for its rounds or its overflow tables, so it is due at every pass.
+            return 0
+        if table.seats or self.book.live:
+            return None
+        # The queue is read up to `before`, and an idle test table goes once `expired_before` has passed it.
+        return max(table.created_at, table.idle_since) + self.before - self.expired_before
+
+    def _trim_steps(self, table: str) -> Generator[bool, None, int | None]:
+        """Returns the time of the oldest step that is left, if there is one."""
         while True:
-            oldest = table_steps.page(self.redis, self.book, table, 0, count)
+            oldest = table_steps.page(self.redis, self.book, table, 0, AT_ONCE)
             old = list(takewhile(lambda step: step.batch.at < self.before, oldest))
             going = old and self.trimmable_steps(table, old)
             if going and not trimming.drop_events(
                 self.redis, self.book, table, going[-1].batch.last_seq, self.mark_token
             ):
-                return
+                return oldest[0].batch.at
             yield True
-            if len(going) < count:
-                return
-            count = AT_ONCE
+            if len(going) < AT_ONCE:
+                return oldest[len(going)].batch.at if len(going) < len(oldest) else None

@@ -105,9 +105,11 @@ def absent_from(redis: Redis, book: Book, index: str, members: Sequence[str]) ->
     return [member for member, score in zip(members, scores, strict=True) if score is None]
 
 
-def index_pages(redis: Redis, book: Book, index: str, below: str | None = None) -> Iterator[list[str]]:
+def index_pages(
+    redis: Redis, book: Book, index: str, below: str | None = None, above: str | None = None
+) -> Iterator[list[str]]:
     """Pages of the index's members, lowest first."""
-    low, high = b"-", f"({below}" if below else "+"
+    low, high = f"({above}".encode() if above else b"-", f"({below}" if below else "+"
     while page := redis.call("ZRANGE", book.key(index), low, high, "BYLEX", "LIMIT", 0, PAGE):
         yield [_text(member) for member in page]
         low = b"(" + page[-1]

@@ -100,6 +100,7 @@ def drop_table(redis: Redis, book: Book, table: Table, head: bytes, mark_token: 
         keys.table_group(table.id),
         keys.invite(table.invite_code or ""),
         keys.DEADLINES,
+        keys.TABLES_TO_TRIM,
         *table_indexes(table),
     ]
     return _trim(redis, book, mark_token, _TABLE, names, [head, ids.member(table.id), keys.table(table.id)])

@@ -53,6 +53,16 @@ def when(at: str | None) -> Markup:
     return Markup('<time datetime="{}">{}</time>').format(at, time_text(at)) if at else Markup()
 
 
+def duration(seconds: int) -> str:
+    """Such as `3 hours`, rounded down."""
+    count, unit = next(
+        (seconds // size, unit)
+        for size, unit in ((3600, "hour"), (60, "minute"), (1, "second"))
+        if seconds >= size or size == 1
+    )
+    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+
+
 def words(name: str) -> str:
     """One of the API's names, such as `banker_quit`, as ordinary words."""
     return name.replace("_", " ")
@@ -62,5 +72,12 @@ def percent(fraction: float) -> str:
     return f"{fraction:.3%}"
 
 
-FILTERS = {"percent": percent, "chips": chips, "when": when, "words": words, "grouped": "{:,}".format}
+FILTERS = {
+    "duration": duration,
+    "percent": percent,
+    "chips": chips,
+    "when": when,
+    "words": words,
+    "grouped": "{:,}".format,
+}
 GLOBALS = {"zone": zone}

@@ -264,7 +264,7 @@ def erase_player(call: Call, id: str) -> Reply:
     has left Redis, a random alias takes its place, and their display names, their metadata and your reasons
     about them go.
     """
-    return erasure.erase_player(call.request, _player(id), call.runtime.settings.hot_seconds)
+    return erasure.erase_player(call.request, _player(id), call.runtime.settings.longest_hot_seconds)
 
 
 def _player(id: str) -> str:

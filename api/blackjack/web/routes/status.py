@@ -13,4 +13,4 @@ def get_status(call: Call) -> Reply:
     It answers even while the archive's database is down. A pause, a failing webhook and a wallet's pending
     calls are in `/v1/maintenance`, `/v1/webhooks` and `/v1/wallets`.
     """
-    return status.get_status(call.request)
+    return status.get_status(call.request, call.runtime.settings)

@@ -39,4 +39,9 @@ class OperatorStatus(Output):
         f"False if there may be more: beyond your newest {MOST_TABLES_READ} tables, only listed ones count."
     )
     archive = one(ArchiveStatus)
+    hot_window_seconds = whole(
+        "How long history stays in Redis once the archive has it. A backup of the database must be no older "
+        "than this for nothing to be lost. Null if the service runs without an archive.",
+        null=True,
+    )
     store = one(StoreStatus)

@@ -1,6 +1,6 @@
 """Trimming a book that has an archive. A record leaves Redis only once the database is seen to hold it."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import takewhile
@@ -20,7 +20,7 @@ from blackjack.store import keys
 from blackjack.store.format import ids
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Change, TableLogEntry
-from blackjack.store.history import erasures, inspection, ledger, trimming
+from blackjack.store.history import erasures, hot_window, inspection, ledger, trim_queues, trimming
 from blackjack.store.history.indexes import RoundSearch
 from blackjack.store.history.ledger import Row
 from blackjack.store.keys import Book
@@ -30,16 +30,26 @@ from blackjack.store.outbox.link import Link, read_link
 
 def trim_archived(stores: Stores, settings: Settings, book: Book, now: int) -> Iterator[bool]:
     """Trims Redis, erases the players who are due, and expires test history. Yields after each step."""
+    window = hot_window.window_of(stores.redis, settings, book, now)
+    if done := (yield from trim_to_window(stores, settings, book, now, window)):
+        yield from erase_due(stores, book, done.link, now)
+        yield from _expire_history(stores, book, done.link, done.expired_before, now)
+
+
+def trim_to_window(
+    stores: Stores, settings: Settings, book: Book, now: int, window_ms: int
+) -> Generator[bool, None, "ArchivedTrimPass | None"]:
+    """Trims what SQL has had for that long. Returns the pass, or None if the book is not ready for one."""
     redis, database = stores
     try:
         comparison = compare_stores(stores, book)
     except StoresDisagree:
-        return
+        return None
     if not (comparison.in_sync and comparison.link):
-        return
+        return None
     # Live history never expires.
     expired_before = 0 if book.live else max(now - settings.test_retention_seconds * 1000, 0)
-    before = max(now - settings.hot_seconds * 1000, expired_before, 0)
+    before = max(now - window_ms, expired_before, 0)
     yield from _expire_events(stores, book, now - feed.SHORT_LIFE_MS, feed.SHORT_LIVED)
     source, mark = comparison.link.source, comparison.link.mark
     if old_enough := database.ask(partial(sources.last_archived_by, source=source, above=mark, time=before)):
@@ -48,20 +58,24 @@ def trim_archived(stores: Stores, settings: Settings, book: Book, now: int) -> I
     # With the mark at 0 there is nothing to trim. But an erasure that was requested before the book had an
     # outbox has no entry to move the mark, and must still be carried out.
     if link is None or not (link.mark or erasures.due(redis, book, now, 1)):
-        return
+        return None
     position = database.ask(partial(sources.position_at, source=source, entry=link.mark))
     if position is None:
-        return
-    yield from ArchivedTrimPass(stores, book, link, position.ledger_seq, before, expired_before).steps()
-    yield from erase_due(stores, book, link, now)
+        return None
+    trim_pass = ArchivedTrimPass(stores, book, link, position.ledger_seq, before, expired_before)
+    yield from trim_pass.steps()
+    return trim_pass
 
+
+def _expire_history(stores: Stores, book: Book, link: Link, expired_before: int, now: int) -> Iterator[bool]:
+    redis, database = stores
     # An open round keeps its ledger rows, so that the audit can still follow it.
     oldest_open = next(inspection.index_pages(redis, book, keys.OPEN_ROUNDS), [])[:1]
     expired_before = min([expired_before, *map(ids.milliseconds_of, oldest_open)])
     more, trimmed = expired_before > 0, ledger.trimmed(redis, book).last_seq
     while more:
         with database.writing() as connection:
-            more = expiry.expire(connection, book, source, link.mark, trimmed, expired_before, now)
+            more = expiry.expire(connection, book, link.source, link.mark, trimmed, expired_before, now)
         yield True
     if expired_before > 0:
         yield from _expire_events(stores, book, expired_before, None)
@@ -80,12 +94,11 @@ class ArchivedTrimPass(TrimPass):
         self, stores: Stores, book: Book, link: Link, ledger_seq: int, before: int, expired_before: int
     ):
         """`ledger_seq` is the last ledger row that was copied with the entries up to the link's mark."""
-        super().__init__(stores.redis, book, before, link.mark_token)
+        super().__init__(stores.redis, book, before, expired_before, link.mark_token)
         self._stores = stores
-        self._link = link
+        self.link = link
         self._history = InspectedHistory(stores.database, book, link)
         self._ledger_seq = ledger_seq
-        self._expired_before = expired_before
 
     def _old_entries(self, mark: int) -> list[list[Row]]:
         with suppress(Unreadable):
@@ -115,14 +128,18 @@ class ArchivedTrimPass(TrimPass):
     def trimmable_rounds(self, ended: list[Round]) -> list[Round]:
         """An open table keeps its last round, so that playing on needs no database."""
         tables = self.readable([*{keys.table(round.table) for round in ended if round.table}], Table)
-        kept = {table.round for table, _ in tables if table.status != "closed"}
-        free = [
-            round for round in ended if round.id not in kept or (round.ended_at or 0) < self._expired_before
-        ]
+        keepers = {table.round: (table.id, data) for table, data in tables if table.status != "closed"}
         names = [keys.round(round.id) for round in ended]
         held = self._history.holds(names)
         self._copy_again([Change(name) for name in names if name not in held])
-        return [round for round in free if keys.round(round.id) in held]
+        free, kept = [], []
+        for round in (round for round in ended if keys.round(round.id) in held):
+            if round.id in keepers and (round.ended_at or 0) >= self.expired_before:
+                kept.append(trim_queues.Entry(*keepers[round.id], ids.member(round.id), 0))
+            else:
+                free.append(round)
+        trim_queues.reschedule(self.redis, self.book, keys.KEPT_ROUNDS, kept)
+        return free
 
     def trimmable_steps(self, table: str, old: list[TableLogEntry]) -> list[TableLogEntry]:
         first, last = old[0].batch.last_seq, old[-1].batch.last_seq
@@ -139,7 +156,7 @@ class ArchivedTrimPass(TrimPass):
 
     def _has_expired(self, table: Table) -> bool:
         """Whether a test-mode table is old, and none of its rounds or steps are left in the archive."""
-        if max(table.created_at, table.idle_since) >= self._expired_before:
+        if max(table.created_at, table.idle_since) >= self.expired_before:
             return False
         history = self._history
         return not history.count_steps(table.id, 0) and not history.round_members(
@@ -162,6 +179,6 @@ class ArchivedTrimPass(TrimPass):
     def _copied(self) -> TrimmedHistory:
         """All that the database has, including what was copied too recently to be trimmed."""
         for source in self._stores.database.ask(partial(sources.sources_of, book=self.book)):
-            if source.id == self._link.source:
-                return self._stores.copied(source, self._link)
+            if source.id == self.link.source:
+                return self._stores.copied(source, self.link)
         return self._history

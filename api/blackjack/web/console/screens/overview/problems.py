@@ -8,7 +8,7 @@ from flask import url_for
 
 from blackjack.engine.views.view import View
 from blackjack.web.console import api
-from blackjack.web.console.display import now, time_text
+from blackjack.web.console.display import duration, now, time_text
 from blackjack.web.console.page import may_open
 from blackjack.web.routes.maintenance import get_maintenance
 from blackjack.web.routes.wallets import list_wallets
@@ -31,6 +31,7 @@ class Problem(NamedTuple):
 
 def problems(status: View) -> list[Problem]:
     found = [*_of_the_store(status), *_of_the_archive(status["archive"]), *_of_a_pause(), *_of_wallets()]
+    found += _of_the_hot_window(status["hot_window_seconds"])
     if status["archive"]["state"] not in ("none", "unreachable"):
         found += _of_webhooks()
     return found
@@ -65,6 +66,15 @@ def _of_the_archive(archive: View) -> Iterator[Problem]:
         minutes = archive["lag_seconds"] // 60
         what = f"The archive is {minutes:,} min behind." if minutes else "The archive is copying old history."
         yield Problem(what, f"{_MEANWHILE} It should catch up by itself. If not: {_ARCHIVE_STATUS}")
+
+
+def _of_the_hot_window(seconds: int | None) -> Iterator[Problem]:
+    if seconds is not None and timedelta(seconds=seconds) < timedelta(days=1):
+        yield Problem(
+            f"The store keeps only {duration(seconds)} of history, so a nightly backup is not enough.",
+            f"Nothing is lost: older history is in the archive. {_TELL} check that its database is backed up "
+            "continuously, or to let Redis keep more.",
+        )
 
 
 def _of_a_pause() -> Iterator[Problem]:
