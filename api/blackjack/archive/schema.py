@@ -296,6 +296,33 @@ protections = sa.Table(
     sa.Index("players_being_erased", "book", "player", **_only("erasure_asked_at IS NOT NULL")),
 )
 
+# Erasures that are done, so that they can be repeated in a Redis that has gone back. `id_digits` is a 16-bit
+# hash of the former id: too short to name anyone, but enough to pick them out of the few ids that such a
+# Redis has and the database lacks.
+erasures = sa.Table(
+    "erasures",
+    metadata,
+    _column("book", Id, key=True),
+    _column("player", Whole, key=True),
+    *_wholes("source", "entry", "erased_at", "id_digits"),
+    sa.Index("erasures_by_entry", "source", "entry"),
+)
+
+# `digest` is the SHA-256 of the key's secret. These rows are never set aside, and never expire.
+api_keys = sa.Table(
+    "api_keys",
+    metadata,
+    _column("digest", Id, key=True),
+    _column("book", Id),
+    _column("id", Id),
+    _column("name", sa.Text, null=True),
+    _column("created_at", Whole),
+    _column("expires_at", Whole, null=True),
+    _column("revoked_at", Whole, null=True),
+    _column("document", sa.LargeBinary),
+    sa.Index("api_keys_by_book", "book"),
+)
+
 # An operator's rule sets, and those made for its games. A built-in one has a row once it has been archived.
 rulesets = sa.Table(
     "rulesets",
@@ -552,6 +579,7 @@ SET_ASIDE = {
         table_steps,
         closed_tables,
         protections,
+        erasures,
         rulesets,
         game_versions,
         entries,

@@ -39,6 +39,10 @@ def book_of(whole_key: str) -> Book:
     return Book(whole_key.partition("{")[2].partition("}")[0])
 
 
+REGISTRY = book_of(BOOKS)
+"""Stands for the registry where a book is expected. It is no book, but has a slot and an epoch like one."""
+
+
 # Documents.
 
 
@@ -415,6 +419,7 @@ DEADLINES = "deadlines"
 PULSE = "pulse"
 OUTAGES = "outages"
 LAST_OUTAGE = "last-outage"
+CHECKED_EPOCH = "checked-epoch"
 REVOKED_KEYS = "revoked-keys"
 REVOCATIONS = "revocations"
 """The channel that announces revoked keys, tokens and bans.

@@ -1,5 +1,7 @@
 """Erasing a player from the database. Their rounds and money stay, under a number that means the alias."""
 
+import hashlib
+
 import sqlalchemy as sa
 
 from blackjack.archive import people
@@ -7,10 +9,12 @@ from blackjack.archive.ranking import saving
 from blackjack.archive.schema import (
     SET_ASIDE,
     display_names,
+    erasures,
     players,
     round_metadata,
     round_players,
     rounds,
+    sources,
     transfers,
 )
 from blackjack.archive.writing import adjustments, feed, lasting, vacuuming, void_reasons
@@ -44,6 +48,19 @@ def erase_by_number(
         _erase(connection, book, number, alias, now)
 
 
+def id_digits(book: str, player: str) -> int:
+    """All that the database keeps of an erased player's id. Countless other ids have the same digits."""
+    return int.from_bytes(hashlib.blake2b(f"{book} {player}".encode(), digest_size=2).digest())
+
+
+def _record(connection: sa.Connection, book: str, number: int, former_id: str, now: int) -> None:
+    """The row gets the outbox entry that the database has reached, so a rewind past that sets it aside."""
+    current = sa.select(sources.c.id, sources.c.position).where(sources.c.book == book, ~sources.c.retired)
+    if reached := connection.execute(current).first():
+        row = (book, number, *reached, now, id_digits(book, former_id))
+        connection.execute(erasures.insert().values(row))
+
+
 def _erase(connection: sa.Connection, book: str, number: int, alias: str, now: int) -> None:
     """Their rows are cleared even if they have the alias already: a restored Redis may have added some."""
     not_erased = (players.c.book == book, players.c.erased_at.is_(None))
@@ -51,7 +68,10 @@ def _erase(connection: sa.Connection, book: str, number: int, alias: str, now: i
     connection.execute(players.update().where(*not_erased, players.c.id == alias).values(id=new_alias()))
     alias_is_free = people.number_of(book, alias).correlate(None).is_(None)
     theirs = (*not_erased, players.c.number == number, alias_is_free)
+    former_id = connection.scalar(sa.select(players.c.id).where(*theirs))
     changed = connection.execute(players.update().where(*theirs).values(id=alias, erased_at=now)).rowcount
+    if changed and former_id:
+        _record(connection, book, number, former_id, now)
     if connection.scalar(sa.select(people.number_of(book, alias))) != number:
         return
     changed += connection.execute(display_names.delete().where(display_names.c.player == number)).rowcount

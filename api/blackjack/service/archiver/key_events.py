@@ -1,4 +1,4 @@
-"""Adding `key.created` and `key.revoked` events to the feed.
+"""Following the key registry: copying keys to SQL, and adding `key.created` and `key.revoked` to the feed.
 
 API keys are stored in another cluster slot than their book, so no commit can write these events to the
 outbox. Instead the key registry is compared with the feed, and missing events are added to the outbox. A
@@ -13,10 +13,12 @@ from operator import itemgetter
 from typing import TypeAlias
 
 from blackjack.archive.errors import ArchiveUnavailable
+from blackjack.archive.writing import api_keys
 from blackjack.archive.writing.feed import event_id, key_events
 from blackjack.pacing import with_jitter
 from blackjack.redis_client import ResponseError, Unavailable
 from blackjack.service.access.api_keys import key_view
+from blackjack.service.archiver.copying.api_keys import copy_keys, not_copied
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.jobs.agenda import Agenda
 from blackjack.service.jobs.subscriptions import Subscriptions
@@ -39,6 +41,7 @@ class KeyEvents:
     def __init__(self, stores: Stores) -> None:
         self._stores = stores
         self._missing: Missing = {}
+        self._not_copied: dict[str, ApiKey] = {}
         self._agenda: Agenda[str] = Agenda()
         self._agenda.add(keys.API_KEYS)
         self._subscriptions = Subscriptions(stores.redis, self._agenda.on_notice)
@@ -51,6 +54,9 @@ class KeyEvents:
                 self._missing = self._compare()
             except (ArchiveUnavailable, Unavailable):
                 self._agenda.due_within(keys.API_KEYS, with_jitter(RETRY_SECONDS))
+        if self._not_copied:
+            with suppress(ArchiveUnavailable, Unavailable):
+                self._not_copied = copy_keys(self._stores, self._not_copied)
         for book in [*self._missing]:
             # The archiver's main loop already logs a book's errors.
             with suppress(Unavailable, Unreadable, ResponseError):
@@ -63,7 +69,9 @@ class KeyEvents:
 
     def _compare(self) -> Missing:
         registry = ApiKeys(self._stores.redis)
-        listed = registry.list()
+        by_digest = registry.read().by_digest
+        self._not_copied = not_copied(by_digest, self._stores.database.ask(api_keys.read))
+        listed = sorted(by_digest.values(), key=lambda key: key.created_at)
         notes = [(Book.of(key.operator, key.live), *each) for key in listed for each in _notes(key)]
         in_feed = self._stores.database.ask(partial(key_events, books={book.id for book, _, _ in notes}))
         missing: Missing = {}

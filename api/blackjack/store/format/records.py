@@ -6,6 +6,7 @@ They are stored by position: add fields at the end, with defaults.
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Raw
+from msgspec.structs import asdict, replace
 
 from blackjack.engine.bets.loss_limits import LossLimits
 from blackjack.engine.events import Batch
@@ -68,6 +69,7 @@ class Protections(Fact, frozen=True):
     banned_from: list[str] = []
     token_generation: int = 0
     erasure: Erasure | None = None
+    changed_at: dict[str, int] = {}
 
 
 class Account(Fact, frozen=True):
@@ -91,6 +93,8 @@ class Account(Fact, frozen=True):
     """The player's loss limits, by currency."""
     invited_to: list[str] = []
     """The private tables that the player was let in to, oldest first. A group is under its first table."""
+    changed_at: dict[str, int] = {}
+    """When each protection was last set or lifted, by the names in `protections.py`."""
 
     @property
     def protections(self) -> Protections:
@@ -101,7 +105,11 @@ class Account(Fact, frozen=True):
             self.banned_from,
             self.token_generation,
             self.erasure,
+            self.changed_at,
         )
+
+    def with_protections(self, protections: Protections) -> "Account":
+        return replace(self, **asdict(protections))
 
     def suspension_at(self, now: int) -> Suspension | None:
         """Of their suspension and their exclusion, the one that ends later."""
@@ -316,6 +324,10 @@ class ApiKey(Fact, frozen=True):
 
     def may(self, scope: Scope) -> bool:
         return self.scopes is None or scope in self.scopes
+
+    def is_later_than(self, copy: "ApiKey | None") -> bool:
+        """Whether another store's copy of this key is missing, or lacks its revocation."""
+        return copy is None or (copy.revoked_at is None and self.revoked_at is not None)
 
     def works_at(self, now: int) -> bool:
         return self.revoked_at is None and (self.expires_at is None or now < self.expires_at)

@@ -5,6 +5,7 @@ import math
 import re
 import secrets
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple, get_args
 
@@ -12,11 +13,13 @@ from msgspec.structs import replace
 
 from blackjack.redis_client import Redis, Script, Unavailable
 from blackjack.store import keys
+from blackjack.store.epoch_gates import GATES
 from blackjack.store.format import codec
 from blackjack.store.format.records import Actor, ApiKey, Scope
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
 from blackjack.store.registry.books import open_book
+from blackjack.store.snapshot import begin_epoch
 
 LONGEST_NAME = 64
 KEY_NAME_FORM = f"1 to {LONGEST_NAME} printable characters, with no space at either end"
@@ -26,7 +29,8 @@ _OPERATOR_NAME_FORM = f"1 to {LONGEST_NAME} letters, digits, spaces and . _ @ -"
 # Writes are scripts so that they can wait for replicas: a failover must not bring a revoked key back.
 _SET = Script("#!lua flags=allow-oom\nreturn redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])")
 _ADD, _REPLACE = script("api_keys/add"), script("api_keys/replace")
-_LIST = script("api_keys/list", "clock")
+_LIST, _FIND = script("api_keys/list", "clock"), script("api_keys/find", "epoch")
+_SET_IF_NEW = Script("#!lua flags=allow-oom\nreturn redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2])")
 
 
 class Registry(NamedTuple):
@@ -94,8 +98,12 @@ class ApiKeys:
 
     def with_digest(self, digest: str) -> ApiKey | None:
         """The key whose secret has this hash, even if it is revoked or expired."""
-        data = self._redis.call("HGET", keys.API_KEYS, digest)
-        return _unpack(data) if data else None
+        redis, gate = self._redis, GATES.get(self._redis)
+        while True:
+            data, epoch = redis.run(_FIND, [keys.API_KEYS, keys.REGISTRY.key(keys.EPOCH)], (digest,))
+            if gate is None or (epoch and gate.open_in.get(keys.REGISTRY) == epoch.decode()):
+                return _unpack(data) if data else None
+            gate.wait(keys.REGISTRY, begin_epoch(redis, keys.REGISTRY))
 
     def seconds_left(self, key: ApiKey) -> float:
         """Until the key expires, by Redis's clock."""
@@ -115,11 +123,33 @@ class ApiKeys:
                 args = (digest, data, codec.pack_document(revoked))
                 stored = self._redis.run(_REPLACE, [keys.API_KEYS], args, durable=True)
                 self._announce()
-                book = Book.of(key.operator, key.live)
-                self._redis.run(_SET, [book.key(keys.REVOKED_KEYS)], (digest, ""), durable=True)
-                self._redis.call("PUBLISH", book.key(keys.REVOCATIONS), "")
+                self.list_as_revoked(Book.of(key.operator, key.live), [digest])
                 return _unpack(stored) if stored else None
         return None
+
+    def put_back(self, digest: str, key: ApiKey) -> bool:
+        """Adds a key from its copy in SQL, or repeats its revocation. True if the registry lacked either."""
+        redis, record = self._redis, codec.pack_document(key)
+        changed = bool(redis.run(_SET_IF_NEW, [keys.API_KEYS], (digest, record), durable=True))
+        if not changed and key.is_later_than(_unpack(data := redis.call("HGET", keys.API_KEYS, digest))):
+            changed = redis.run(_REPLACE, [keys.API_KEYS], (digest, data, record), durable=True) == record
+        if changed:
+            self._announce()
+        if key.revoked_at:
+            # The book's shard may be down. The book gets the list again when it is back.
+            with suppress(Unavailable):
+                self.list_as_revoked(Book.of(key.operator, key.live), [digest])
+        return changed
+
+    def list_as_revoked(self, book: Book, digests: Sequence[str]) -> None:
+        """Adds keys to the book's own list of revoked ones, and makes its streams check their keys."""
+        for digest in digests:
+            self._redis.run(_SET, [book.key(keys.REVOKED_KEYS)], (digest, ""), durable=True)
+        if digests:
+            self._redis.call("PUBLISH", book.key(keys.REVOCATIONS), "")
+
+    def listed_as_revoked(self, book: Book) -> set[str]:
+        return {digest.decode() for digest in self._redis.call("HKEYS", book.key(keys.REVOKED_KEYS))}
 
     def read(self, safely: bool = False) -> Registry:
         """With `safely`, and the replica wait on, it returns only once no failover can lose what it read."""
