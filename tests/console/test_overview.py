@@ -148,7 +148,8 @@ def test_the_front_page_leads_here_only_while_the_console_is_on(studio, staff):
 
 def test_the_hot_window_is_shown_and_is_a_problem_under_a_day(site, tmp_path):
     text = overview_of(site)
-    assert "Hot window 72 hours" in text and WELL in text
+    assert "Hot window 72 hours" in text
+    assert WELL in text
     with Site(tmp_path / "short", f"sqlite:///{tmp_path}/short.sqlite", hot_seconds=5400) as short:
         short.archive()
         assert "keeps only 1 hour of history, so a nightly backup is not enough" in overview_of(short)
