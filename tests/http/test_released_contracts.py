@@ -27,6 +27,7 @@ NEW_VALUES = {
     *("player_erasing", "player_has_money", "player_in_play"),
     *("support", "keys", "too_many_keys", "updated", "webhook.test"),
     "price_changed",
+    *("no_free_bets_left", "too_many_free_bets", "free_bet.granted", "free_bet.revoked"),
     *("adjustment", "adjustment.created"),
 }
 # These come only in place of an event whose record is damaged. The changelog has the upgrade step.
@@ -35,6 +36,7 @@ NEW_VALUES = {
 NEW_EVENTS = {"table.updated", "webhook.test", "round.damaged", "transfer.damaged"}
 NEW_EVENTS |= {"table.invite_replaced", "maintenance.started", "maintenance.ended", "adjustment.created"}
 NEW_EVENTS |= {"game.created", "game.updated"}
+NEW_EVENTS |= {"free_bet.settled", "free_bet.granted", "free_bet.revoked"}
 _PROSE = {"description", "summary", "example", "examples"}
 _NOT_FOR_CLIENTS = {"security"}
 _CEILINGS = {"maximum", "maxLength", "maxItems", "maxProperties"}

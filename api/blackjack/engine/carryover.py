@@ -53,7 +53,9 @@ class Carryover(Fact, frozen=True):
         return self.last_wagers.get(_wager_key(round, player))
 
     def after_deal(self, round: Round) -> "Carryover":
-        """The carryover after a deal. The stack is used up, and the wagers are kept for repeating."""
+        """The carryover after a deal. The stack is used up, and all but a free bet is kept for repeating."""
+        if round.free_bet:
+            return replace(self, stack=None)
         wagers = dict(self.last_wagers)
         for party in round.parties:
             wager = wager_of(round, party.player)

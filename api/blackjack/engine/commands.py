@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from blackjack.engine.carryover import Bet
+from blackjack.engine.round import FreeStake
 from blackjack.engine.table.state import TableSettings
 
 Action: TypeAlias = Literal["hit", "stand", "double", "split", "surrender"]
@@ -22,6 +23,8 @@ class Open(Command, frozen=True):
     server_seed_hash: str | None = None
     client_seed: str | None = None
     game: str | None = None
+    free_stake: FreeStake | None = None
+    """For a solo round: the free bet that pays for its main bet, which the next command must place."""
 
 
 class Move(Command, frozen=True):

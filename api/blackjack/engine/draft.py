@@ -43,6 +43,8 @@ class Context(Struct, frozen=True):
     """The latest pause for maintenance, which may be over."""
     game: GameTerms | None = None
     """The game of the table, or of the solo round that is opening."""
+    is_grant_live: bool = True
+    """False if the round's free bet has expired or been revoked, and so cannot be given back."""
 
     @property
     def seats_kept_until(self) -> int:

@@ -6,7 +6,7 @@ An event is stored as its tag and then its fields by position, so tags and order
 from typing import Literal, TypeAlias
 
 from blackjack.engine.cards import Card
-from blackjack.engine.round import EndReason, Fact, HandStatus, Result, SideBet
+from blackjack.engine.round import EndReason, Fact, FreeStake, HandStatus, Result, SideBet
 
 By: TypeAlias = Literal["player", "timeout", "operator"]
 LeaveReason: TypeAlias = Literal["left", "quit", "away", "idle", "closed", "kicked", "replaced"]
@@ -135,6 +135,11 @@ class TableUpdated(Fact, tag=20, frozen=True):
     ruleset: str
 
 
+class FreeBetSettled(Fact, tag=21, frozen=True):
+    hand: str
+    free_bet: FreeStake
+
+
 TableEvent: TypeAlias = SeatChanged | BankPassed | TableClosed | TableUpdated
 Event: TypeAlias = (
     RoundOpened
@@ -152,6 +157,7 @@ Event: TypeAlias = (
     | HandForfeited
     | HandSettled
     | SideBetSettled
+    | FreeBetSettled
     | RoundEnded
     | TableEvent
 )

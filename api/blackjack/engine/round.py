@@ -82,6 +82,16 @@ class SideBet(Fact, frozen=True):
     result: Result | None = None
 
 
+class FreeStake(Fact, frozen=True):
+    """A free bet that is the main bet of a solo round. It lies on the round's first hand."""
+
+    grant: str
+    amount: int
+    won: int | None = None
+    """What it won for the player. This and `given_back` are None until the round ends."""
+    given_back: bool | None = None
+
+
 class Hand(Record):
     id: str
     player: str
@@ -167,6 +177,8 @@ class Round(Record):
     tournament: str | None = None
     entry: str | None = None
     """In a tournament, the id of the entry whose chips and shoe the round is played from."""
+    free_bet: FreeStake | None = None
+    """The first hand's `bet` includes it. Every result, net and hold leaves it out, as it is not money."""
 
     @property
     def is_open(self) -> bool:
@@ -183,6 +195,16 @@ class Round(Record):
         A primary that was replaced may still have the round open, and deal it.
         """
         return self.end_reason == "restarted"
+
+    @property
+    def free_amount(self) -> int:
+        return self.free_bet.amount if self.free_bet else 0
+
+    @property
+    def uses_up_free_bet(self) -> bool:
+        """True once the round's free bet has been won or lost."""
+        result = self.hands[0].result if self.free_bet and self.status == "settled" else None
+        return result is not None and result.outcome != "push"
 
     @property
     def rake(self) -> int:

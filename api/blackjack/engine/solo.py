@@ -39,7 +39,7 @@ def step(solo: Solo, round: Round | None, commands: Sequence[Command], context: 
         opening, *commands = commands
         assert isinstance(opening, Open)
         round = _new_round(solo, opening, context)
-        if context.rules.cut_card:
+        if context.rules.cut_card and not round.free_bet:
             solo = _take_shoe(solo, shoe_key(round), context.now)
         draft = RoundDraft(round, solo.place, _terms(round), context, events)
         open_round(draft)
@@ -58,7 +58,7 @@ def step(solo: Solo, round: Round | None, commands: Sequence[Command], context: 
     if was_open and not round.is_open:
         open_rounds -= 1
         # A round from before its game had a cut card must not free the shoe that a later round is using.
-        if context.rules.cut_card:
+        if context.rules.cut_card and not round.free_bet:
             shoes_in_use = tuple([key for key in shoes_in_use if key != shoe_key(round)])
     host = Solo(draft.carryover, open_rounds, shoes_in_use)
     return Step(host, round, batch, draft.movements, draft.best_wins, round.deadline)
@@ -108,4 +108,5 @@ def _new_round(solo: Solo, command: Open, context: Context) -> Round:
         created_at=context.now,
         parties=[Party(command.player, seat=1, awaited=True, client_seed=command.client_seed)],
         game=command.game,
+        free_bet=command.free_stake,
     )

@@ -67,10 +67,12 @@ def check_seed_hash(command: Open, seed: Seed) -> None:
 def open_round(draft: RoundDraft) -> None:
     """Starts a round that was made with its host's next seed."""
     draft.carryover = replace(draft.carryover, next_seed=Seed(draft.context.draw_seed(), draft.context.epoch))
-    if draft.round.game:
-        draft.carryover = draft.carryover.with_shoe_to_suit(draft.round, draft.rules)
-    if draft.rules.cut_card:
-        draft.round.shoe = draft.carryover.shoe_for(draft.round)
+    # A free bet has a fresh shoe. Otherwise it could be spent to get through a lasting shoe's bad cards.
+    if not draft.round.free_bet:
+        if draft.round.game:
+            draft.carryover = draft.carryover.with_shoe_to_suit(draft.round, draft.rules)
+        if draft.rules.cut_card:
+            draft.round.shoe = draft.carryover.shoe_for(draft.round)
     sort_in_play_order(draft.round)
     draft.events.append(RoundOpened(draft.round.banker))
     draft.start_clock(draft.terms.bet_ms)

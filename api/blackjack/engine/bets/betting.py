@@ -14,8 +14,10 @@ from blackjack.engine.round import Hand, Party, SideBet
 
 def place_bets(draft: RoundDraft, party: Party, command: PlaceBets) -> None:
     wager = _wager_asked_for(draft, command)
+    assert not draft.round.free_bet or wager.bets == [Bet(1, draft.round.free_amount)]
     flaws = [
-        *bet_flaws(draft, wager, lone_amount=command.amount is not None),
+        # A free bet was held to the limits when it was granted, and stands even if they have changed since.
+        *(() if draft.round.free_bet else bet_flaws(draft, wager, lone_amount=command.amount is not None)),
         *side_bet_flaws(draft, party.player, wager),
     ]
     if flaws:
@@ -49,16 +51,18 @@ def _wager_asked_for(draft: RoundDraft, command: PlaceBets) -> Wager:
     return Wager(last.bets, side_bets)
 
 
-def _stake(wager: Wager) -> int:
-    return sum(bet.amount for bet in wager.bets) + sum(bet.amount for bet in wager.side_bets)
+def _stake(draft: RoundDraft, wager: Wager) -> int:
+    """What the wager takes of the player's own money."""
+    placed = sum(bet.amount for bet in wager.bets) + sum(bet.amount for bet in wager.side_bets)
+    return placed - draft.round.free_amount
 
 
 def _check_funds(draft: RoundDraft, party: Party, wager: Wager) -> None:
     purse = draft.context.purse(party.player)
     if purse.suspended:
         raise suspended()
-    stake, funds = _stake(wager), purse.available + party.held
-    if stake > funds:
+    stake, funds = _stake(draft, wager), purse.available + party.held
+    if stake and stake > funds:
         raise Refusal("insufficient_funds", f"These bets need {stake} units and you have {funds}. Bet less.")
     require_within_limit(purse, stake - party.held, "Bet less, or wait until resets_at.")
     win = best_win(draft.rules, wager)
@@ -100,7 +104,7 @@ def _replace_wager(draft: RoundDraft, party: Party, wager: Wager) -> None:
         hand for each in round.parties for hand in (hands if each is party else round.hands_of(each.player))
     ]
     round.side_bets = [bet for bet in round.side_bets if bet.player != player] + wager.side_bets
-    draft.hold_exactly(party, _stake(wager))
+    draft.hold_exactly(party, _stake(draft, wager))
     if round.banker:
         cover = sum(best_win_of_bet(draft.rules, hand.bet) for hand in round.hands)
         cover += best_win_of_side_bets(draft.rules, round.side_bets)

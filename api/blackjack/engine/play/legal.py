@@ -101,6 +101,8 @@ def _betting_options(round: Round, player: str, purse: Purse) -> Options:
     has_bets = bool(round.hands_of(player))
     # A suspended player may still take back what they have bet.
     may_bet = player != round.banker and not no_changes_left and (has_bets or not purse.suspended)
+    if round.free_bet and has_bets:
+        may_bet = False
     may_deal = not (has_bets and purse.suspended) and (has_bets or round.table is not None)
     if no_changes_left and party and party.ready:
         may_deal = False
@@ -244,6 +246,8 @@ def _why_not_while_betting(action: str, round: Round, player: str, purse: Purse)
         return Refusal("no_bets", "There is nothing to deal to. Place a bet first.")
     if purse.suspended:
         return suspended()
+    if round.free_bet:
+        return Refusal("action_not_allowed", "A free bet cannot be changed or cleared. Go on to the deal.")
     if is_shut_out(round, player):
         return shut_out()
     return Refusal(

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from blackjack.engine.bets.free_stake import settle_free_stake
 from blackjack.engine.draft import RoundDraft
-from blackjack.engine.events import HandSettled, RoundEnded, SideBetSettled
+from blackjack.engine.events import FreeBetSettled, HandSettled, RoundEnded, SideBetSettled
 from blackjack.engine.money import Movement
 from blackjack.engine.play.results import hand_result, refund, side_bet_result
 from blackjack.engine.play.showing import finish_hand, show_first_card, show_hole_card
@@ -43,6 +44,8 @@ def _end(
     for hand in round.hands:
         show_first_card(draft, hand)
 
+    if round.free_bet:
+        hand_results[0] = settle_free_stake(draft, hand_results[0])
     results: dict[str, list[Result]] = {}
     for hand, result in zip(round.hands, hand_results, strict=True):
         hand.result = result
@@ -52,6 +55,8 @@ def _end(
         bet = round.side_bets[index] = replace(round.side_bets[index], result=result)
         results[bet.player].append(result)
         draft.events.append(SideBetSettled(bet))
+    if round.free_bet:
+        draft.events.append(FreeBetSettled(round.hands[0].id, round.free_bet))
     _pay(draft, results)
     if draft.rules.cut_card:
         draft.carryover = draft.carryover.after_discarding(round, draft.rules, draft.context.now)

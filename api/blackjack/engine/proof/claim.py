@@ -80,6 +80,7 @@ class Claim(Struct):
     livemode: bool = False
     end_reason: str | None = None
     game: str | None = None
+    free_bet: str | None = None
 
 
 def read_claim(document: Any) -> Claim:

@@ -16,6 +16,8 @@ def prove_succession(proofs: Iterable[Proof]) -> dict[str, list[Proof]]:
         if proof.claim.id in seen:
             raise Unproven(f"Round {proof.claim.id} is given twice.")
         seen.add(proof.claim.id)
+        if proof.claim.free_bet and not proof.claim.shoe:
+            continue  # A free bet has a fresh shoe, and leaves the lasting one as it was.
         runs.setdefault(_keeper(proof.claim), []).append(proof)
     runs = {keeper: run for keeper, run in runs.items() if any(proof.claim.shoe for proof in run)}
     for keeper, run in runs.items():

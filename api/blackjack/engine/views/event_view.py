@@ -6,7 +6,7 @@ from typing import assert_never
 from blackjack.engine import events as facts
 from blackjack.engine.events import Batch, Event, TableEvent
 from blackjack.engine.views.times import rfc3339
-from blackjack.engine.views.view import View, result_view, seat_view, side_bet_view
+from blackjack.engine.views.view import View, free_stake_view, result_view, seat_view, side_bet_view
 
 
 def batch_view(batch: Batch, round: str | None, viewer: str | None, after: int = 0) -> list[View]:
@@ -72,6 +72,9 @@ def _shown(event: Event, viewer: str | None) -> View:
             }
         case facts.SideBetSettled():
             return {"type": "side_bet.settled", "side_bet": side_bet_view(event.side_bet)}
+        case facts.FreeBetSettled():
+            stake = free_stake_view(event.free_bet, event.hand)
+            return {"type": "free_bet.settled", "free_bet": event.free_bet.grant, **stake}
         case facts.SeatChanged():
             seat = seat_view(
                 event.seat, event.player, event.display_name, event.away, event.leaving, event.bot

@@ -8,7 +8,7 @@ from blackjack.engine.cards import totals
 from blackjack.engine.money import Purse
 from blackjack.engine.play.legal import NO_OPTIONS, legal_actions
 from blackjack.engine.play.quit_price import net_if_quit
-from blackjack.engine.round import Hand, Party, Result, Round, Seed, Shoe, SideBet
+from blackjack.engine.round import FreeStake, Hand, Party, Result, Round, Seed, Shoe, SideBet
 from blackjack.engine.rules import Rules
 from blackjack.engine.shoe.lasting_shoe import cards_left
 from blackjack.engine.shoe.shuffle import ALGORITHM, DISCARDS_ALGORITHM
@@ -34,6 +34,7 @@ class Viewer(Struct, frozen=True):
 
 def round_view(round: Round, rules: Rules, next_seed: Seed, viewer: Viewer, events: list[View]) -> View:
     is_seed_shown = not (round.is_open or round.withholds_seed)
+    free = round.free_bet
     return {
         "id": round.id,
         "version": round.version,
@@ -43,6 +44,8 @@ def round_view(round: Round, rules: Rules, next_seed: Seed, viewer: Viewer, even
         "ruleset": round.ruleset,
         "currency": round.currency,
         "table": round.table,
+        "free_bet": free.grant if free else None,
+        "free_stake": free_stake_view(free, round.hands[0].id if round.hands else None) if free else None,
         "dealer": _dealer(round),
         "hands": [_hand(hand, viewer.player) for hand in round.hands],
         "side_bets": [side_bet_view(bet) for bet in round.side_bets],
@@ -132,6 +135,10 @@ def side_bet_view(bet: SideBet) -> View:
         "amount": bet.amount,
         "result": result_view(bet.result) if bet.result else None,
     }
+
+
+def free_stake_view(free: FreeStake, hand: str | None) -> View:
+    return {"hand": hand, "amount": free.amount, "won": free.won, "given_back": free.given_back}
 
 
 def result_view(result: Result) -> View:

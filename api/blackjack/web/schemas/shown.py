@@ -27,8 +27,8 @@ def fraction(description: str = "", null: bool = False, sometimes: bool = False)
     return fields.Float(**_options(description, null, sometimes))
 
 
-def flag(description: str = "", sometimes: bool = False) -> Field:
-    return fields.Boolean(**_options(description, False, sometimes))
+def flag(description: str = "", null: bool = False, sometimes: bool = False) -> Field:
+    return fields.Boolean(**_options(description, null, sometimes))
 
 
 def moment(description: str = "", null: bool = False, sometimes: bool = False) -> Field:

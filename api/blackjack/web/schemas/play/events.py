@@ -8,7 +8,7 @@ from blackjack.engine.commands import Action
 from blackjack.engine.events import By, LeaveReason
 from blackjack.engine.round import EndReason, HandStatus
 from blackjack.web.schemas.base import Output
-from blackjack.web.schemas.play.stakes import PlayerNet, Result, Seat, SideBet
+from blackjack.web.schemas.play.stakes import FreeStake, PlayerNet, Result, Seat, SideBet
 from blackjack.web.schemas.shown import Field, card, choice, flag, many, moment, one, text, whole
 
 EVENT_SCHEMAS: dict[str, type[Schema]] = {}
@@ -94,6 +94,12 @@ _event(
 )
 _event("hand.settled", "A hand has its result.", hand=text(), result=one(Result))
 _event("side_bet.settled", "A side bet, or insurance, has its result.", side_bet=one(SideBet))
+_event(
+    "free_bet.settled",
+    "The round's free bet is won, lost or given back.",
+    free_bet=text("The grant's `id`."),
+    **FreeStake().fields,
+)
 _event("round.ended", "Everyone is paid.", reason=choice(get_args(EndReason)), results=many(PlayerNet))
 _event("player.joined", "A player has sat down.", **Seat().fields)
 _event("player.updated", "A player's entry has changed.", **Seat().fields)

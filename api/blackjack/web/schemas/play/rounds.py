@@ -15,7 +15,7 @@ from blackjack.web.schemas.fields import Choice, Metadata, Moment, Name, QueryTe
 from blackjack.web.schemas.names import ANY_RULESET_ID, CLIENT_SEED, CURRENCY, GAME_ID, PLAYER_ID, SEED_HASH
 from blackjack.web.schemas.paging import Page, PageQuery, PeriodQuery
 from blackjack.web.schemas.play.events import AnyEvent
-from blackjack.web.schemas.play.stakes import PlayerResult, Result, SideBet
+from blackjack.web.schemas.play.stakes import FreeStake, PlayerResult, Result, SideBet
 from blackjack.web.schemas.shown import by_name, card, choice, flag, many, moment, one, text, whole
 
 
@@ -37,7 +37,7 @@ class Hand(Output):
     cards = many(card(null=True), "A card hidden from you is null.")
     total = whole("Null while a card is hidden from you.", null=True)
     hard_total = whole("With every ace as 1. Where it differs from `total`, show both, as 7/17.", null=True)
-    bet = whole("The stake now on the hand.")
+    bet = whole("The stake now on the hand, with any free bet.")
     doubled = flag()
     status = choice(get_args(HandStatus))
     split_from = text("The hand that this one came from.", null=True)
@@ -127,6 +127,8 @@ class Round(Output):
     ruleset = text("What it is played under, however its game changes later.")
     currency = text()
     table = text("Null for a solo round.", null=True)
+    free_bet = text("The `id` of the grant whose free bet is the main bet.", null=True)
+    free_stake = one(FreeStake, "Null without a `free_bet`.", null=True)
     dealer = one(Dealer)
     hands = many(Hand, "In play order.")
     side_bets = many(SideBet, "Insurance too.")
@@ -134,7 +136,9 @@ class Round(Output):
     waiting_on = many(Awaited, "Who owes a decision.")
     deadline = one(Deadline, null=True)
     you = one(You, "Null for a spectator.", null=True)
-    shoe = one(Shoe, "Null without `cut_card`, and once a stacked test shoe is dealt.", null=True)
+    shoe = one(
+        Shoe, "Null without `cut_card`, for a free bet, and once a stacked test shoe is dealt.", null=True
+    )
     fairness = one(Fairness)
     events = many(AnyEvent(), "What this request caused, in order. Empty on a GET.")
     metadata = by_name(text())

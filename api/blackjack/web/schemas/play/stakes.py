@@ -9,7 +9,7 @@ from blackjack.web.schemas.shown import choice, flag, one, text, whole
 
 
 class Result(Output):
-    """How a hand or a side bet ended, in units."""
+    """How a hand or a side bet ended, in units. A free bet's stake is not money, and is left out."""
 
     outcome = choice(get_args(Outcome))
     staked = whole()
@@ -27,6 +27,18 @@ class PlayerResult(PlayerNet):
     initial_bet = whole("Their main bets as dealt, before any double or split. 0 for a banker.")
     staked = whole("On hands, side bets and insurance. 0 for a banker, whose cover is no stake.")
     returned = whole("What came back on those stakes, the stakes included. Before any rake.")
+
+
+class FreeStake(Output):
+    """The free bet of a round. The player gets what it wins, and never its amount."""
+
+    hand = text("The hand whose `bet` includes it. Null if the round's hands were lost.", null=True)
+    amount = whole()
+    won = whole("What it won. Null until the round ends.", null=True)
+    given_back = flag(
+        "True after a push or a void, unless it has expired or been revoked. Null until the round ends.",
+        null=True,
+    )
 
 
 class SideBet(Output):
