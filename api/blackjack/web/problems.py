@@ -62,6 +62,8 @@ PROBLEM_TYPES: dict[Code, ProblemType] = {
     "version_conflict": ProblemType(409, "The game has changed since that version"),
     "too_many_games": ProblemType(409, "There are too many games"),
     "too_many_versions": ProblemType(409, "The game has too many versions"),
+    "too_many_free_bets": ProblemType(409, "The player has too many live grants of free bets"),
+    "no_free_bets_left": ProblemType(409, "The grant has no free bet left"),
     "seed_changed": ProblemType(409, "The server seed has changed"),
     "table_full": ProblemType(409, "The table is full"),
     "table_closed": ProblemType(409, "The table is closed"),

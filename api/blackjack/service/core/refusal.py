@@ -27,6 +27,8 @@ ServiceCode: TypeAlias = Literal[
     "player_has_money",
     "player_erasing",
     "too_many_bans",
+    "too_many_free_bets",
+    "no_free_bets_left",
     "idempotency_key_reused",
     "rate_limited",
     "archive_required",

@@ -44,11 +44,11 @@ def open_solo(
         if commit.snapshot.rules(first.ruleset) is None:
             raise not_found("rule set")
         host = SoloHost(account_of(commit, opening.player))
-        return _opened(commit, _play(commit, caller, host, None, [first, *moves]), allowance)
+        return opened(commit, play(commit, caller, host, None, [first, *moves]), allowance)
 
     names = [keys.account(opening.player), document_to_play(choice, opening.ruleset), *allowance.names]
     return transact(
-        request, names, decide, partial(_present, caller), new_game=None if choice.game else opening
+        request, names, decide, partial(present, caller), new_game=None if choice.game else opening
     )
 
 
@@ -73,11 +73,11 @@ def open_at_table(
         table = table_of_choice(commit.snapshot, request.caller, table_id, choice)
         last = commit.snapshot.round(table.round)
         joining = last is not None and last.is_open
-        effect = _play(commit, request.caller, TableHost(table), last if joining else None, [opening, *moves])
-        return effect if joining else _opened(commit, effect, allowance)
+        effect = play(commit, request.caller, TableHost(table), last if joining else None, [opening, *moves])
+        return effect if joining else opened(commit, effect, allowance)
 
     names = [keys.table(table_id), keys.account(opening.player), *allowance.names]
-    return transact(request, names, decide, partial(_present, request.caller))
+    return transact(request, names, decide, partial(present, request.caller))
 
 
 def command_round(request: Request, id: str, *commands: Command) -> Reply:
@@ -86,9 +86,9 @@ def command_round(request: Request, id: str, *commands: Command) -> Reply:
 
     def decide(commit: Commit) -> Effect:
         round = readable_round(commit.snapshot, caller, id)
-        return _play(commit, caller, host_of(commit.snapshot, round), round, commands)
+        return play(commit, caller, host_of(commit.snapshot, round), round, commands)
 
-    return transact(request, [keys.round(id), *caller.own_account], decide, partial(_present, caller))
+    return transact(request, [keys.round(id), *caller.own_account], decide, partial(present, caller))
 
 
 def get_round(request: Request, id: str) -> Reply:
@@ -104,7 +104,7 @@ def round_events(request: Request, id: str, after: int) -> Reply:
     return Reply({"data": [event for event in events if event["round"]]})
 
 
-def _play(
+def play(
     commit: Commit, caller: Caller, host: Host, round: Round | None, commands: Sequence[Command]
 ) -> Effect:
     """Applies the commands.
@@ -122,12 +122,12 @@ def _play(
     return Effect(keys.round(played.id), 200, step.batch.seq)
 
 
-def _opened(commit: Commit, effect: Effect, allowance: Allowance) -> Effect:
+def opened(commit: Commit, effect: Effect, allowance: Allowance) -> Effect:
     round = commit.snapshot.round(effect.id)
     if round and not round.cards_dealt:
         allowance.spend(commit)
     return replace(effect, status=201)
 
 
-def _present(caller: Caller, snapshot: Snapshot, effect: Effect) -> View:
+def present(caller: Caller, snapshot: Snapshot, effect: Effect) -> View:
     return show_round(snapshot, caller, readable_round(snapshot, caller, effect.id), effect.first_seq - 1)

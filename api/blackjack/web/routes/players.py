@@ -89,7 +89,7 @@ def get_player(call: Call, id: str) -> Reply:
     A first look creates them. With `create=false`, or to a key without the scope `play`, an unknown player
     is a 404.
     """
-    return players.get_player(call.request, _player(id), **call.query)
+    return players.get_player(call.request, player_in_path(id), **call.query)
 
 
 @route(
@@ -106,7 +106,7 @@ def get_player_stats(call: Call, id: str) -> Reply:
 
     A settled round counts at the time that it ended. Asking creates no player: an unknown one is a 404.
     """
-    return statistics.player_stats(call.request, _player(id), **call.query)
+    return statistics.player_stats(call.request, player_in_path(id), **call.query)
 
 
 @route(
@@ -128,7 +128,7 @@ def export_player(call: Call, id: str) -> Response:
     """
     # Rounds and transfers have lists of their own.
     event_types = frozenset(FEED_SCHEMAS) - {*DAMAGED_TYPES, *DAMAGED_TYPES.values()}
-    player, lists = export.export_player(call.request, _player(id), event_types, **call.query)
+    player, lists = export.export_player(call.request, player_in_path(id), event_types, **call.query)
     return json_stream.response({"player": player}, lists)
 
 
@@ -148,7 +148,7 @@ def create_token(call: Call, id: str) -> Reply:
     It is what a browser or a phone holds in place of your key. A repeat under the same `Idempotency-Key`
     gives a fresh token, and the first one stays valid.
     """
-    return tokens.create_token(call.request, _player(id), tokens.TokenTerms(**call.body))
+    return tokens.create_token(call.request, player_in_path(id), tokens.TokenTerms(**call.body))
 
 
 @route(
@@ -164,7 +164,7 @@ def revoke_tokens(call: Call, id: str) -> Reply:
 
     They stop working within 5 seconds.
     """
-    return tokens.revoke_tokens(call.request, _player(id))
+    return tokens.revoke_tokens(call.request, player_in_path(id))
 
 
 @route(
@@ -183,7 +183,7 @@ def suspend_player(call: Call, id: str) -> Reply:
     They cannot bet, bank, open a round, or create or join a table. Their undealt bets at tables come back.
     Dealt rounds finish, and their money can leave. They cannot be erased while it lasts.
     """
-    return protection.suspend(call.request, _player(id), **call.body)
+    return protection.suspend(call.request, player_in_path(id), **call.body)
 
 
 @route("DELETE", "/v1/players/{id}/suspend", audience="operator", scope="support", returns={200: Player})
@@ -192,7 +192,7 @@ def lift_suspension(call: Call, id: str) -> Reply:
 
     An exclusion stays.
     """
-    return protection.lift_suspension(call.request, _player(id))
+    return protection.lift_suspension(call.request, player_in_path(id))
 
 
 @route(
@@ -214,7 +214,7 @@ def exclude_player(call: Call, id: str) -> Reply:
     """
     body = call.body
     return protection.exclude(
-        call.request, _player(id), body.get("until"), body.get("reason"), body.get("eject", False)
+        call.request, player_in_path(id), body.get("until"), body.get("reason"), body.get("eject", False)
     )
 
 
@@ -239,7 +239,7 @@ def set_limits(call: Call, id: str) -> Reply:
         for period, name in players.LIMIT_NAMES.items()
         if name in body or name in body.get("remove", ())
     }
-    return protection.set_limits(call.request, _player(id), body.get("currency", "PLAY"), amounts)
+    return protection.set_limits(call.request, player_in_path(id), body.get("currency", "PLAY"), amounts)
 
 
 @route(
@@ -264,10 +264,10 @@ def erase_player(call: Call, id: str) -> Reply:
     has left Redis, a random alias takes its place, and their display names, their metadata and your reasons
     about them go.
     """
-    return erasure.erase_player(call.request, _player(id), call.runtime.settings.longest_hot_seconds)
+    return erasure.erase_player(call.request, player_in_path(id), call.runtime.settings.longest_hot_seconds)
 
 
-def _player(id: str) -> str:
+def player_in_path(id: str) -> str:
     if not PLAYER_ID.fits(id):
         raise ServiceRefusal("not_found", f"No player can have this id. {PLAYER_ID.advice}")
     return id

@@ -142,8 +142,8 @@ class Moment(fields.Field[int]):
     _MILLISECOND = timedelta(milliseconds=1)
     _LATEST = (datetime.max.replace(tzinfo=UTC) - _EPOCH) // _MILLISECOND
 
-    def __init__(self, description: str, upper_bound: bool = False) -> None:
-        super().__init__(metadata=_described(description, type="string"))
+    def __init__(self, description: str, upper_bound: bool = False, **kwargs: Any) -> None:
+        super().__init__(metadata=_described(description, type="string"), **kwargs)
         self.upper_bound = upper_bound
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> int:

@@ -22,6 +22,7 @@ def _opaque_id(longest: int, example: str) -> Form:
 
 PLAYER_ID = _opaque_id(128, "ann")
 REFERENCE = _opaque_id(255, "order-1042")
+PROMOTION = _opaque_id(64, "spring-welcome")
 CURRENCY = Form(re.compile("[A-Z0-9_]{2,12}"), "Use 2 to 12 of A-Z 0-9 _, such as PLAY.", "PLAY")
 RULESET_ID = Form(re.compile("[a-z0-9_-]{1,64}"), "Use 1 to 64 of a-z 0-9 _ -, such as classic.", "classic")
 GAME_ID = Form(RULESET_ID.pattern, "Use 1 to 64 of a-z 0-9 _ -, such as high-rollers.", "high-rollers")

@@ -168,6 +168,9 @@ class _Felt:
             case "side_bet.settled":
                 bet = event["side_bet"]
                 return f"{bet['player']} {self._outcome(bet['result'])} on {words(bet['type'])}."
+            case "free_bet.settled":
+                fate = "is given back" if event["given_back"] else f"wins {self._chips(event['won'])}"
+                return f"The free bet of {self._chips(event['amount'])} {fate}."
             case "round.ended":
                 return f"The round is over. {ENDINGS[event['reason']]}."
         return f"{words(event['type'].replace('.', ' ')).capitalize()}."
