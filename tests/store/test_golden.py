@@ -26,7 +26,16 @@ NEVER_SAMPLED = {
     *("feed", "revocations", "erasure", "webhook", "secret-seed"),
     *("game-ruleset", "protections", "ejection"),
     # What expires within minutes, and may be lost.
-    *("archive-lease", "trim-lease", "webhook-lease", "claim", "request-debt", "probe", "console-link"),
+    *(
+        "archive-lease",
+        "trim-lease",
+        "webhook-lease",
+        "claim",
+        "used-debit",
+        "request-debt",
+        "probe",
+        "console-link",
+    ),
 }
 
 

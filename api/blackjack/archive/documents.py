@@ -14,7 +14,7 @@ from blackjack.engine.table.state import Table
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Stamp, Unreadable
-from blackjack.store.format.records import Adjustment, TableLogEntry, TransferRecord
+from blackjack.store.format.records import Adjustment, MoveReceipts, TableLogEntry, TransferRecord
 from blackjack.store.saving import round_links, table_links
 
 DAMAGED = b""
@@ -26,6 +26,7 @@ class WholeRound(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
 
     round: Round
     log: list[Batch]
+    receipts: list[MoveReceipts] = []
 
 
 def round_documents(connection: sa.Connection, rows: Sequence[sa.Row[Any]]) -> dict[str, bytes]:

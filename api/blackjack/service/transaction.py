@@ -97,7 +97,7 @@ def transact(
     receipt_name = keys.commit(commit_id) if key is None else keys.receipt(caller.player, key)
     names = [receipt_name, *names]
     attempts = Attempts()
-    funding = Funding(request, receipt_name, commit_id, attempts)
+    funding = Funding(request, receipt_name, attempts)
     try:
         for _ in attempts:
             snapshot = catch_up_and_load(request, funding.names_to_read(names))

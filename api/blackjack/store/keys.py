@@ -3,6 +3,7 @@
 Text from users always comes last in a name, so it can neither reach another key nor change the hash tag.
 """
 
+import base64
 import hashlib
 from typing import NamedTuple
 
@@ -112,6 +113,21 @@ def token(secret: str) -> str:
 def receipt(player: str | None, idempotency_key: str) -> str:
     scoped_key = f"{player or ''} {idempotency_key}"
     return "receipt:" + hashlib.blake2b(scoped_key.encode(), digest_size=16).hexdigest()
+
+
+def receipt_search(player: str | None, receipt_name: str) -> str:
+    """Asks a script to look for a receipt in the player's `receipts` hashes. No key has this name.
+
+    It has the digits that lead from a full hash to the next, and then the receipt's field.
+    """
+    digits = parse(receipt_name)[1]
+    field = base64.b64encode(bytes.fromhex(digits[:16]))[:10].decode()
+    return f"receipt-search:{digits[-5:]}:{field}:{player or ''}"
+
+
+def owner_of_receipts(name: str) -> str | None:
+    """The player whose `receipts` hash this is, or None for the operator's."""
+    return name.split(":", 2)[2] or None
 
 
 def console_link(secret: str) -> str:
@@ -232,6 +248,10 @@ def debited(round: str) -> str:
 
 def claim(receipt_name: str) -> str:
     return "claim:" + parse(receipt_name)[1]
+
+
+def used_debit(token: str) -> str:
+    return "used-debit:" + token
 
 
 def sessions(player: str) -> str:

@@ -21,12 +21,11 @@ class Funding:
     `secure`, so a request that has no other source pays for nothing else.
     """
 
-    __slots__ = ("_attempts", "_commit_id", "_receipt_name", "_request", "_sources")
+    __slots__ = ("_attempts", "_receipt_name", "_request", "_sources")
 
-    def __init__(self, request: Request, receipt_name: str, commit_id: bytes, attempts: Attempts) -> None:
+    def __init__(self, request: Request, receipt_name: str, attempts: Attempts) -> None:
         self._request = request
         self._receipt_name = receipt_name
-        self._commit_id = commit_id
         self._attempts = attempts
         self._sources: Sequence[Source] = ()
         """The sources other than the own balance, in the order in which they choose their payments."""
@@ -39,9 +38,7 @@ class Funding:
 
     def prepare(self, commit: Commit) -> None:
         if not self._sources and commit.snapshot.external_currencies:
-            self._sources = [
-                external_source(self._request, self._receipt_name, self._commit_id, self._attempts)
-            ]
+            self._sources = [external_source(self._request, self._receipt_name, self._attempts)]
         for source in self._sources:
             source.prepare(commit)
 

@@ -1,6 +1,7 @@
 """Moves the early steps of a very long round to a second key, so that a move does not rewrite them all."""
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Stamp
@@ -31,5 +32,5 @@ def joined(name: str, data: bytes, aside: bytes) -> bytes:
     """The round's document with its early steps put back. Only its links differ from one never split."""
     record = codec.unpack_document(name, data, RoundRecord)
     log, stamps = unpack_aside(name, aside)
-    whole = codec.pack_document(RoundRecord(record.round, log + record.log))
+    whole = codec.pack_document(replace(record, log=log + record.log))
     return codec.with_stamps(whole, stamps + codec.stamps_of(data))

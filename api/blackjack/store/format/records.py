@@ -19,10 +19,19 @@ from blackjack.outbound.headers import NO_HEADERS, SecretHeaders
 from blackjack.outbound.signing import Secrets
 
 
+class MoveReceipts(Fact, frozen=True):
+    """The receipts of one caller's moves in a round. `store/receipts.py` packs them."""
+
+    player: str | None
+    """None for the operator."""
+    packed: bytes
+
+
 class RoundRecord(Fact, frozen=True):
     round: Round
     log: list[Raw]
     """An encoded `Batch` for each step, left packed because a move only adds to it."""
+    receipts: list[MoveReceipts] = []
 
 
 ActorType: TypeAlias = Literal["key", "token", "clock", "system"]
@@ -292,7 +301,10 @@ class Debited(Fact, frozen=True):
 
 
 class Receipt(Fact, frozen=True):
-    """Proof that a request was carried out. It points at the resource rather than copying the response."""
+    """Proof that a request was carried out. It points at the resource rather than copying the response.
+
+    The compact forms in `store/receipts.py` keep only the first bytes of `commit` and `fingerprint`.
+    """
 
     commit: bytes
     fingerprint: bytes

@@ -4,7 +4,7 @@ from blackjack.redis_client import ReplyLost
 from blackjack.service.core.accounts import account_of
 from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Request
-from blackjack.service.core.catching_up import send_unasked
+from blackjack.service.core.catching_up import UNKEYED_RECEIPT_SECONDS, send_unasked
 from blackjack.service.funding.external.credit_sender import SLACK_MS, CreditSender, note_rollback
 from blackjack.service.funding.external.protocol import Declined
 from blackjack.service.funding.external.wallet_client import NotSent, WalletClient
@@ -12,7 +12,7 @@ from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.external_wallets import calls
 from blackjack.store.external_wallets.calls import RollbackReason
-from blackjack.store.format.records import ExternalWallet, Receipt, WalletCall
+from blackjack.store.format.records import ExternalWallet, WalletCall
 from blackjack.store.saving import save_account
 from blackjack.store.snapshot import Snapshot, load
 
@@ -25,11 +25,11 @@ class PendingDebits:
     ) -> None:
         self._redis, self._book = request.redis, request.caller.book
         self._actor = request.actor
-        self._receipt_name = receipt_name
         self._claim = keys.claim(receipt_name) if request.idempotency_key else None
         self._wallet = wallet
         self.debits = debits
         self.names = [*map(calls.name_of, debits), *filter(None, [self._claim])]
+        self._used = keys.used_debit(debits[0].token)
         self._may_have_taken: set[WalletCall] = set()
         self._confirmed: set[WalletCall] = set()
         self._deadline = 0
@@ -69,21 +69,25 @@ class PendingDebits:
     def are_still_pending(self, snapshot: Snapshot) -> bool:
         return all(calls.is_pending(snapshot, debit) for debit in self.debits)
 
-    def drop_claim(self, commit: Commit) -> None:
+    def mark_used(self, commit: Commit) -> None:
+        """Lets `roll_back` tell debits that the move's commit has used from debits that Redis has lost."""
+        commit.write("SET", self._used, "1", "PXAT", self._deadline + UNKEYED_RECEIPT_SECONDS * 1000)
+        self._drop_claim(commit)
+
+    def _drop_claim(self, commit: Commit) -> None:
         """Lets copies of the request, which wait while its Idempotency-Key is claimed, go ahead."""
         if self._claim and commit.snapshot.stored[self._claim] == self.debits[0].token.encode():
             commit.expect(self._claim)
             commit.write("DEL", self._claim)
 
-    def roll_back(self, credit_sender: CreditSender, commit_id: bytes, reason: RollbackReason) -> None:
+    def roll_back(self, credit_sender: CreditSender, reason: RollbackReason) -> None:
         """Safe even if the move's commit may have landed, or may yet: only one finds the debits pending."""
-        names = [self._receipt_name, *self.names, *(keys.account(debit.player) for debit in self.debits)]
+        names = [self._used, *self.names, *(keys.account(debit.player) for debit in self.debits)]
         attempts = Attempts()
         for _ in attempts:
             try:
                 commit = Commit(load(self._redis, self._book, names), self._actor)
-                receipt = commit.snapshot.get(self._receipt_name, Receipt)
-                if receipt and receipt.commit == commit_id:
+                if commit.snapshot.stored[self._used]:
                     return
                 rollbacks = self._undo(commit, credit_sender.lease_ms, reason)
                 if send_unasked(self._redis, commit, self.names[0]):
@@ -109,5 +113,5 @@ class PendingDebits:
                 rollbacks.append(calls.roll_back(commit, debit, lease_ms, reason, was_confirmed=confirmed))
             elif is_pending:
                 calls.remove(commit, debit)
-        self.drop_claim(commit)
+        self._drop_claim(commit)
         return rollbacks

@@ -43,9 +43,9 @@ _REFUSED_WHOEVER_BANKS = (
 )
 
 
-def external_source(request: Request, receipt_name: str, commit_id: bytes, attempts: Attempts) -> Source:
+def external_source(request: Request, receipt_name: str, attempts: Attempts) -> Source:
     if isinstance(request.wallets, WalletConnection):
-        return ExternalSource(request.wallets, request, receipt_name, commit_id, attempts)
+        return ExternalSource(request.wallets, request, receipt_name, attempts)
     return ExternalPayouts()
 
 
@@ -67,7 +67,6 @@ class ExternalSource(Source):
         connection: WalletConnection,
         request: Request,
         receipt_name: str,
-        commit_id: bytes,
         attempts: Attempts,
     ) -> None:
         self._wallet_client = connection.wallet_client
@@ -75,7 +74,6 @@ class ExternalSource(Source):
         self._request = request
         self._book = request.caller.book
         self._receipt_name = receipt_name
-        self._commit_id = commit_id
         self._attempts = attempts
         self._balances = Balances(connection.wallet_client, connection.credit_sender, request)
         self._pending: PendingDebits | None = None
@@ -175,7 +173,7 @@ class ExternalSource(Source):
         self._credits = credits
         self._unsure_credits += map(calls.name_of, credits)
         if self._pending:
-            self._pending.drop_claim(commit)
+            self._pending.mark_used(commit)
             for debit in self._debits:
                 balance = self._balances.known[debit.player]
                 commit.write("HSET", keys.wallet(debit.player), payment.currency + LAST_BALANCE, balance)
@@ -293,7 +291,7 @@ class ExternalSource(Source):
             for debit in pending.debits:
                 self._balances.forget(debit.player)
             with suppress(Unavailable, Unreadable):
-                pending.roll_back(self._credit_sender, self._commit_id, reason)
+                pending.roll_back(self._credit_sender, reason)
 
 
 def _take_payment(commit: Commit) -> Payment | None:
