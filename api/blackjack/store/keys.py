@@ -333,6 +333,27 @@ def standings(tournament: str) -> str:
     return "standings:" + tournament
 
 
+# Free bets. A grant's member of each of these sets is its time of creation and then its reference.
+
+FREE_BETS = "free-bets"
+ENDING_FREE_BETS = "ending-free-bets"
+"""The grants that have no open round, scored by the time from which they can leave Redis."""
+
+
+def free_bet(reference: str) -> str:
+    """A grant of free bets. Its kind has no hyphen, since rounds link to it."""
+    return "freebet:" + reference
+
+
+def player_free_bets(player: str) -> str:
+    return "player-free-bets:" + player
+
+
+def live_free_bets(player: str) -> str:
+    """The player's grants that are neither spent nor revoked, scored by when they expire."""
+    return "live-free-bets:" + player
+
+
 # The archive.
 
 ARCHIVE = "archive"
@@ -360,16 +381,17 @@ def named_after(player: str) -> list[str]:
     """The keys named after a player, which an erasure renames to the alias. The account comes first."""
     money = (account, wallet, player_ledger, opening_balances, player_calls, sessions)
     indexes = (player_rounds, player_open_rounds, player_entries, player_tables)
+    grants = (player_free_bets, live_free_bets)
     counts = (guest_renewals, new_tables, seat_changes, undealt_rounds, wrong_codes, rate_limit_bucket)
-    return [name_of(player) for name_of in (*money, *indexes, *counts)]
+    return [name_of(player) for name_of in (*money, *indexes, *grants, *counts)]
 
 
-REFERENCED = ("transfer:", "adjustment:")
+REFERENCED = ("transfer:", "adjustment:", "freebet:")
 """Prefixes of the documents that are named by an operator's reference, which must work only once."""
 
 
 def reference_digest(name: str) -> tuple[int, list[str]]:
-    """The digest that is kept of a trimmed transfer or adjustment, and the sets that may hold it.
+    """The digest that is kept of a trimmed transfer, adjustment or grant, and the sets that may hold it.
 
     The sets form levels, each with 16 times as many sets as the one before.
     """

@@ -127,6 +127,8 @@ def round_links(round: Round) -> list[str]:
     links = [keys.account(party.player) for party in round.parties if round.takes_part(party)]
     if round.table:
         links.append(keys.table(round.table))
+    if round.free_bet and round.is_open:
+        links.append(keys.free_bet(round.free_bet.grant))
     if round.ruleset not in NEVER_CUSTOM:
         links.append(keys.ruleset(round.ruleset))
     return links
@@ -278,6 +280,11 @@ def figures_of(round: Round) -> dict[str, int]:
     staked, returned = sum(result.staked for result in results), sum(result.returned for result in results)
     house_net = round.rake if round.banker else staked - returned
     figures = {"rounds": 1, "staked": staked, "returned": returned, "house_net": house_net}
+    if free := round.free_bet:
+        # What the free stake won is counted apart, so the other figures are of the player's own stakes.
+        cost = free.won or 0
+        figures |= {"rounds": 0, "returned": returned - cost, "house_net": house_net + cost}
+        figures["free_bet_cost"] = cost
     return {f"{round.currency} {round.ruleset} {name}": amount for name, amount in figures.items()}
 
 
