@@ -5587,6 +5587,7 @@ components:
       - {$ref: '#/components/schemas/HandFinishedEvent'}
       - {$ref: '#/components/schemas/HandSettledEvent'}
       - {$ref: '#/components/schemas/SideBetSettledEvent'}
+      - {$ref: '#/components/schemas/FreeBetSettledEvent'}
       - {$ref: '#/components/schemas/RoundEndedEvent'}
       - {$ref: '#/components/schemas/PlayerJoinedEvent'}
       - {$ref: '#/components/schemas/PlayerUpdatedEvent'}
@@ -5610,6 +5611,7 @@ components:
           hand.finished: '#/components/schemas/HandFinishedEvent'
           hand.settled: '#/components/schemas/HandSettledEvent'
           side_bet.settled: '#/components/schemas/SideBetSettledEvent'
+          free_bet.settled: '#/components/schemas/FreeBetSettledEvent'
           round.ended: '#/components/schemas/RoundEndedEvent'
           player.joined: '#/components/schemas/PlayerJoinedEvent'
           player.updated: '#/components/schemas/PlayerUpdatedEvent'
@@ -6707,6 +6709,50 @@ components:
           description: A JSON Pointer to the field, or the query parameter, at fault.
         detail: {type: string}
       required: [detail, pointer]
+    FreeBetSettledEvent:
+      type: object
+      properties:
+        type: {type: string, const: free_bet.settled}
+        seq:
+          type: integer
+          description: The table's gapless count, or a solo round's own.
+          format: int64
+        at: {type: string, format: date-time}
+        round:
+          type: [string, 'null']
+          description: Null for an event of the table itself.
+        free_bet: {type: string, description: The grant's `id`.}
+        hand:
+          type: [string, 'null']
+          description: The hand whose `bet` includes it. Null if the round's hands were lost.
+        amount: {type: integer, format: int64}
+        won:
+          type: [integer, 'null']
+          description: What it won. Null until the round ends.
+          format: int64
+        given_back:
+          type: [boolean, 'null']
+          description: True after a push or a void, unless it has expired or been revoked. Null until the round
+            ends.
+      required: [amount, at, free_bet, given_back, hand, round, seq, type, won]
+      description: The round's free bet is won, lost or given back.
+    FreeStake:
+      type: object
+      properties:
+        hand:
+          type: [string, 'null']
+          description: The hand whose `bet` includes it. Null if the round's hands were lost.
+        amount: {type: integer, format: int64}
+        won:
+          type: [integer, 'null']
+          description: What it won. Null until the round ends.
+          format: int64
+        given_back:
+          type: [boolean, 'null']
+          description: True after a push or a void, unless it has expired or been revoked. Null until the round
+            ends.
+      required: [amount, given_back, hand, won]
+      description: The free bet of a round. The player gets what it wins, and never its amount.
     Game:
       type: object
       properties:
@@ -6841,7 +6887,7 @@ components:
           format: int64
         bet:
           type: integer
-          description: The stake now on the hand.
+          description: The stake now on the hand, with any free bet.
           format: int64
         doubled: {type: boolean}
         status: {$ref: '#/components/schemas/HandStatus'}
@@ -7837,9 +7883,9 @@ components:
         loss_limit, balance_limit, too_many_open_rounds, reference_conflict, ruleset_exists, currency_in_use, external_wallet,
         wallet_refused, too_many_keys, too_many_webhooks, ruleset_archived, player_suspended, player_excluded, player_in_play,
         player_has_money, player_erasing, paused, game_disabled, game_changed, game_exists, version_conflict, too_many_games,
-        too_many_versions, seed_changed, table_full, table_closed, not_seated, too_many_bans, not_enough_players,
-        bank_cannot_cover, price_changed, body_too_large, validation_failed, idempotency_key_reused, rate_limited,
-        internal_error, archive_required, unavailable]
+        too_many_versions, too_many_free_bets, no_free_bets_left, seed_changed, table_full, table_closed, not_seated,
+        too_many_bans, not_enough_players, bank_cannot_cover, price_changed, body_too_large, validation_failed,
+        idempotency_key_reused, rate_limited, internal_error, archive_required, unavailable]
     Rake:
       type: object
       properties:
@@ -7869,7 +7915,7 @@ components:
           format: int64
         net: {type: integer, format: int64}
       required: [net, outcome, returned, staked]
-      description: How a hand or a side bet ended, in units.
+      description: How a hand or a side bet ended, in units. A free bet's stake is not money, and is left out.
     ResumeWebhookRequest:
       type: object
       properties:
@@ -7961,6 +8007,14 @@ components:
           description: What it is played under, however its game changes later.
         currency: {type: string}
         table: {type: [string, 'null'], description: Null for a solo round.}
+        free_bet:
+          type: [string, 'null']
+          description: The `id` of the grant whose free bet is the main bet.
+        free_stake:
+          description: Null without a `free_bet`.
+          anyOf:
+          - {$ref: '#/components/schemas/FreeStake'}
+          - {type: 'null'}
         dealer: {$ref: '#/components/schemas/Dealer'}
         hands:
           type: array
@@ -7988,7 +8042,7 @@ components:
           - {$ref: '#/components/schemas/You'}
           - {type: 'null'}
         shoe:
-          description: Null without `cut_card`, and once a stacked test shoe is dealt.
+          description: Null without `cut_card`, for a free bet, and once a stacked test shoe is dealt.
           anyOf:
           - {$ref: '#/components/schemas/Shoe'}
           - {type: 'null'}
@@ -8009,9 +8063,9 @@ components:
         void_reason:
           type: [string, 'null']
           description: The operator's own words.
-      required: [created_at, currency, deadline, dealer, end_reason, ended_at, events, fairness, game, hands, id,
-        livemode, metadata, results, ruleset, shoe, side_bets, status, table, version, void_reason, waiting_on,
-        you]
+      required: [created_at, currency, deadline, dealer, end_reason, ended_at, events, fairness, free_bet, free_stake,
+        game, hands, id, livemode, metadata, results, ruleset, shoe, side_bets, status, table, version, void_reason,
+        waiting_on, you]
       description: A round, solo or at a table, as the caller may see it.
     RoundEndedEvent:
       type: object
@@ -9598,6 +9652,8 @@ components:
         ruleset: classic
         currency: PLAY
         table: null
+        free_bet: null
+        free_stake: null
         dealer: {player: null, cards: [null, 6S], total: 6, hard_total: 6}
         hands:
         - id: h1

@@ -8,6 +8,7 @@ from contextlib import suppress
 from redis import Redis, RedisError
 
 from blackjack.store import keys
+from blackjack.store.commit import COMMIT_SCRIPT
 from tests.faults import restarts
 from tests.support.redis_process import wait_until
 
@@ -126,7 +127,7 @@ class Faults:
     def drop_redis_replies(self, crowd):
         """Of commits that have run."""
         for dropped in range(self._proxy.dropped_replies, self._proxy.dropped_replies + 10):
-            self._proxy.drop_reply_to(keys.LEDGER_HEAD.encode())
+            self._proxy.drop_reply_to(COMMIT_SCRIPT.sha)
             eventually(lambda before=dropped: self._proxy.dropped_replies > before, "a commit")
 
     def freeze_redis(self, crowd):

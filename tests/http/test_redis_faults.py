@@ -9,6 +9,7 @@ from blackjack.redis_client import Redis
 from blackjack.service import transaction
 from blackjack.settings import Settings
 from blackjack.store import keys
+from blackjack.store.commit import COMMIT_SCRIPT
 from blackjack.store.registry.api_keys import ApiKeys
 from tests.faults.restarts import note_log
 from tests.support.client import Client
@@ -47,7 +48,7 @@ def test_a_commit_whose_reply_is_lost_is_not_played_twice(proxy, operator, ann, 
     operator.stack("2S 3H", dealer="TD 7C", draws="4D 5C", player="ann")
     round = ann.post("rounds", amount=1000, deal=True).ok()
     dropped = proxy.dropped_replies
-    proxy.drop_reply_to(b"ledger-head")
+    proxy.drop_reply_to(COMMIT_SCRIPT.sha)
     answer = ann.with_headers(headers).act(round, "hit")
 
     assert proxy.dropped_replies == dropped + 1

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from blackjack.engine.money import WALLET_LIMIT
 from blackjack.redis_client import Redis, ResponseError
 from blackjack.store import keys
+from blackjack.store.commit_plan import Argument, Call, Plan, WalletCheck
 from blackjack.store.format import codec
 from blackjack.store.format.records import (
     Account,
@@ -26,15 +27,10 @@ from blackjack.store.payment import Payment
 from blackjack.store.snapshot import IN_PLAY, Snapshot, load_safely
 from blackjack.telemetry import metrics
 
-_COMMIT = script("commit", "clock", "epoch", "outbox/appending")
+COMMIT_SCRIPT = script("commit", "write_checks", "clock", "epoch", "outbox/appending")
 _DAMAGE = re.compile(r"DAMAGED (\S+) (.*) script: ")
 
-# How commit.lua treats a document.
-_PLAIN, _STAMPED, _IF_TERMS_CHANGED = range(3)
-
 SYSTEM, CLOCK = Actor("system"), Actor("clock")
-
-Argument = bytes | str | int
 
 
 class WalletChange:
@@ -66,7 +62,11 @@ class Commit:
         """Whether the commit deals or shows an undealt seed, and so must land where it was read."""
         self.payments: list[Payment] = []
         """What the decision wants paid. The funding step takes each payment from here, and posts it."""
-        self._documents: dict[str, tuple[bytes, int]] = {}
+        self._documents: dict[str, bytes] = {}
+        self._stamped: set[str] = set()
+        self._expected: list[str] = []
+        self._expects_same_pause = False
+        self._absent: list[Call] = []
         self._changes: list[Change] = []
         self._notes: list[FeedNote] = []
         self._postings: list[Posting] = []
@@ -74,7 +74,7 @@ class Commit:
         self._wallets: dict[tuple[str, str], WalletChange] = {}
         self._posted: dict[tuple[str, str], WalletChange] = {}
         """The wallets that have a posting, in the order of their first postings."""
-        self._writes: list[tuple[str, str, tuple[Argument, ...]]] = []
+        self._writes: list[Call] = []
 
     def put(
         self,
@@ -90,21 +90,25 @@ class Commit:
             self.write("SET", keys.TERMS, os.urandom(8))
             if self.snapshot.need(name, Account).protections != record.protections:
                 self.add_to_outbox(Change(keys.protections(record.player)))
-        self._documents[name] = (
-            codec.pack_document(record, links, self.snapshot.stored.get(name), deflated),
-            _STAMPED if stamped else _PLAIN,
-        )
+        self._documents[name] = codec.pack_document(record, links, self.snapshot.stored.get(name), deflated)
+        if stamped:
+            self._stamped.add(name)
         self.snapshot.records[name] = record
 
     def expect(self, name: str) -> None:
         """Requires a document to be just as it was read, even if it was not looked at."""
-        self._documents.setdefault(name, (b"", _PLAIN))
+        self._expected.append(name)
 
     def expect_same_pause(self) -> None:
         """Requires that no pause has begun since the read. It costs no command unless `terms` has changed."""
-        self._documents.setdefault(keys.MAINTENANCE, (b"", _IF_TERMS_CHANGED))
+        self._expects_same_pause = True
+
+    def expect_zero(self, command: str, name: str, *args: Argument) -> None:
+        """Requires a command that only reads, such as EXISTS or HEXISTS, to answer 0."""
+        self._absent.append((command, name, args))
 
     def write(self, command: str, name: str, *args: Argument) -> None:
+        """Adds a command, to run after the documents are written. HINCRBY may have several fields."""
         self._writes.append((command, name, args))
 
     def add_to_outbox(self, change: Change) -> None:
@@ -163,55 +167,18 @@ class Commit:
         """False if something changed since the snapshot, or the receipt exists. Then nothing was written."""
         assert not self.payments, "The commit has skipped the funding step."
         snapshot = self.snapshot
-        # The ledger entry keeps the balances of the posted wallets, in the order of their first postings.
-        posted = self._posted
-        wallets = (posted | self._wallets).items()
-        entry = LedgerEntry(self.round, self.reference, self._postings, self._calls)
-        digest, buckets = self._reference_digest() if self.reference else ("", [])
-        documents = self._only_read(receipt_name) | self._documents
-        names = [
-            receipt_name,
-            keys.LEDGER,
-            keys.LEDGER_HEAD,
-            keys.ARCHIVE,
-            keys.OUTBOX,
-            keys.EPOCH,
-            keys.TERMS,
-        ]
-        names += (*buckets, *documents)
-        args: list[Argument] = [
-            codec.pack_document(receipt),
-            receipt_seconds,
-            snapshot.epoch if self.same_epoch else "",
-            snapshot.now,
-            codec.pack_entry(entry) if self._postings else "",
-            len(self._postings),
-            len(documents),
-            len(wallets),
-            len(posted),
-            len(self._writes),
-            codec.pack_entry(OutboxEntry(snapshot.now, self._changes, self.actor, self._notes))
-            if self._changes or self._notes
-            else "",
-            receipt.commit[:8],
-            digest,
-            len(buckets),
-            snapshot.terms,
-        ]
-        for name, (data, treatment) in documents.items():
-            args += (snapshot.head(name), data, treatment)
-        for (player, currency), change in wallets:
-            names += (keys.wallet(player), keys.player_ledger(player))
-            room = WALLET_LIMIT - change.headroom if change.headroom else ""
-            at_risk = "" if change.most_at_risk is None else change.most_at_risk
-            args += (currency, max(change.needs, 0), room, change.available, change.in_play, at_risk)
-        for command, name, extra in self._writes:
-            names.append(name)
-            args += (command, len(extra), *extra)
+        plan = Plan(snapshot.terms)
+        self._plan_checks(plan, receipt_name)
+        self._plan_wallets(plan)
+        for name, data in self._documents.items():
+            plan.set_document(name, data, name in self._stamped)
+        plan.write(self._writes)
+        plan.write([("SET", receipt_name, (codec.pack_document(receipt), "EX", receipt_seconds))])
+        self._plan_history(plan, receipt.commit[:8])
 
         prefix = snapshot.book.prefix
         try:
-            reply = redis.run(_COMMIT, [prefix + name for name in names], args, durable=True)
+            reply = redis.run(COMMIT_SCRIPT, plan.keys(prefix), plan.arguments(), durable=True)
         except ResponseError as error:
             if damage := _DAMAGE.match(str(error)):
                 raise codec.Unreadable(damage[1].removeprefix(prefix), damage[2]) from None
@@ -221,27 +188,66 @@ class Commit:
             return False
         if self.end_reason:
             metrics.ROUNDS_ENDED.labels("live" if snapshot.book.live else "test", self.end_reason).inc()
-        stamp, balances = reply
-        for (player, currency), balance in zip(posted, balances, strict=True):
+        stamp, *balances = reply
+        for (player, currency), balance in zip(self._posted, balances, strict=True):
             snapshot.wallet(player)[currency] = balance
-        for name, (data, treatment) in self._documents.items():
-            if data:
-                snapshot.stored[name] = data + stamp if treatment == _STAMPED else data
+        for name, data in self._documents.items():
+            snapshot.stored[name] = data + stamp if name in self._stamped else data
         return True
 
-    def _reference_digest(self) -> tuple[int, list[str]]:
-        """All that is left of this transfer or adjustment, if it was made and trimmed since the read."""
-        [name] = (name for name in self._documents if name.startswith(keys.REFERENCED))
-        return keys.reference_digest(name)
+    def _plan_checks(self, plan: Plan, receipt_name: str) -> None:
+        snapshot = self.snapshot
+        certain = dict.fromkeys((*self._documents, *self._expected))
+        # `terms` changes with the pause, and with an account except through its own solo rounds.
+        under_terms = [keys.MAINTENANCE] if self._expects_same_pause else []
+        for name in snapshot.relied_on():
+            if isinstance(snapshot.records.get(name), Account):
+                under_terms.append(name)
+            elif name != receipt_name:
+                certain[name] = None
+        plan.compare(certain, [name for name in under_terms if name not in certain], snapshot.head)
+        if self.same_epoch:
+            plan.expect_epoch(snapshot.epoch)
+        plan.expect_zero([("EXISTS", receipt_name, ()), *self._absent])
+        if self.reference:
+            # A digest is all that is left of a transfer or adjustment made and trimmed since the read.
+            [name] = (name for name in self._documents if name.startswith(keys.REFERENCED))
+            digest, buckets = keys.reference_digest(name)
+            plan.expect_zero([("SISMEMBER", bucket, (digest,)) for bucket in buckets])
 
-    def _only_read(self, receipt_name: str) -> dict[str, tuple[bytes, int]]:
-        """The documents that must be unchanged. An account's solo rounds do not count as a change."""
-        records = self.snapshot.records
-        return {
-            name: (b"", _IF_TERMS_CHANGED if isinstance(records.get(name), Account) else _PLAIN)
-            for name in self.snapshot.relied_on()
-            if name != receipt_name
-        }
+    def _plan_wallets(self, plan: Plan) -> None:
+        # The ledger entry keeps the balances of the posted wallets, in the order of their first postings.
+        for (player, currency), change in (self._posted | self._wallets).items():
+            name, is_posted = keys.wallet(player), (player, currency) in self._posted
+            room = WALLET_LIMIT - change.headroom if change.headroom else None
+            plan.check_wallet(
+                WalletCheck(
+                    plan.position_of(name),
+                    currency,
+                    is_posted,
+                    change.available,
+                    change.in_play,
+                    change.needs,
+                    room,
+                    change.most_at_risk,
+                )
+            )
+            amounts: tuple[Argument, ...] = (currency, change.available) if is_posted else ()
+            if change.in_play:
+                amounts += (currency + IN_PLAY, change.in_play)
+            if amounts:
+                plan.write([("HINCRBY", name, amounts)])
+
+    def _plan_history(self, plan: Plan, token: bytes) -> None:
+        now = self.snapshot.now
+        if self._postings:
+            entry = codec.pack_entry(LedgerEntry(self.round, self.reference, self._postings, self._calls))
+            indexes = {keys.player_ledger(player) for player, _ in self._posted}
+            plan.append_to_ledger(entry, now, len(self._postings), indexes)
+        if self._changes or self._notes:
+            plan.append_to_outbox(
+                token, codec.pack_entry(OutboxEntry(now, self._changes, self.actor, self._notes))
+            )
 
     def _change(self, player: str, currency: str) -> WalletChange:
         change = self._wallets.get((player, currency))

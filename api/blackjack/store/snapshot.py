@@ -22,7 +22,7 @@ from blackjack.store.lua import script
 
 T = TypeVar("T")
 
-_LOAD, _BEGIN_EPOCH = script("load", "epoch"), script("epoch_begin", "epoch")
+_LOAD, _BEGIN_EPOCH = script("load"), script("epoch_begin", "epoch")
 IN_PLAY = ":in_play"
 LOST = ":lost"
 """The suffix of the wallet field that holds the current day's net loss, for a player with loss limits."""
@@ -34,28 +34,35 @@ STEPS_A_PAGE = 200
 class Snapshot:
     """Part of a book at one instant. A `Commit` updates it, so afterwards it shows what the commit wrote."""
 
-    def __init__(self, redis: Redis, book: Book, reply: list[Any]) -> None:
+    def __init__(self, redis: Redis, book: Book, names: tuple[str, ...], reply: list[Any]) -> None:
+        """`reply` is what load.lua returned for these names."""
+        now_us, (epoch, terms, external, pause, last_outage), values, links, table_log = reply
         self.book = book
-        self.now_us: int = reply[0]
+        self.now_us: int = now_us
         self.now = self.now_us // 1000
         self._redis = redis
+        self._names = names
         self._reply = reply
-        self._epoch: str | None = reply[1] and reply[1].decode()
-        self.terms: bytes = reply[2] or b""
-        self._table_log: list[Any] = reply[3] or []
-        self.stored: dict[str, Any] = dict(zip(map(bytes.decode, reply[4::2]), reply[5::2], strict=True))
+        self._epoch: str | None = epoch and epoch.decode()
+        self.terms: bytes = terms or b""
+        self._table_log: list[Any] = table_log or []
+        self.stored: dict[str, Any] = dict(zip((*names, *map(bytes.decode, links)), values, strict=True))
+        self.stored[keys.LAST_OUTAGE] = last_outage
+        if external:
+            self.stored[keys.EXTERNAL_CURRENCIES] = external
+        if pause:
+            self.stored[keys.MAINTENANCE] = pause
         self.records: dict[str, Any] = {}
         self.archived: set[str] = set()
         """The names of those documents that came from the archive, and not from Redis."""
         self._wallets: dict[str, dict[str, int]] = {}
-        listed = self.stored.get(keys.EXTERNAL_CURRENCIES)
-        self.external = _unpack_external(listed) if listed else None
+        self.external = _unpack_external(external) if external else None
         self.external_currencies: Sequence[str] = self.external.currencies if self.external else ()
         """The currencies whose money is in an external wallet."""
 
     def as_read(self) -> "Snapshot":
         """A copy of this snapshot as Redis returned it, without the changes that a commit has made to it."""
-        return Snapshot(self._redis, self.book, self._reply)
+        return Snapshot(self._redis, self.book, self._names, self._reply)
 
     @property
     def epoch(self) -> str:
@@ -208,8 +215,9 @@ def _unpack_pause(data: bytes) -> Pause:
 def load(redis: Redis, book: Book, names: Sequence[str], *, durable: bool = False) -> Snapshot:
     prefix = book.prefix
     # On a cluster a script needs a key to reach the book's node, even if it only reads the time.
-    whole_keys = [prefix + name for name in names or [keys.LAST_OUTAGE]]
-    return Snapshot(redis, book, redis.run(_LOAD, whole_keys, (prefix,), durable=durable))
+    names = tuple(names) or (keys.LAST_OUTAGE,)
+    reply = redis.run(_LOAD, [prefix + name for name in names], (prefix,), durable=durable)
+    return Snapshot(redis, book, names, reply)
 
 
 def load_safely(redis: Redis, book: Book, names: Sequence[str]) -> Snapshot:
@@ -219,8 +227,8 @@ def load_safely(redis: Redis, book: Book, names: Sequence[str]) -> Snapshot:
 
 def load_table_events(redis: Redis, book: Book, table: str, after: int) -> Snapshot:
     """A table, with up to `STEPS_A_PAGE` of the steps that have events numbered above `after`."""
-    args = (book.prefix, keys.table_events(table), after + 1, STEPS_A_PAGE)
-    return Snapshot(redis, book, redis.run(_LOAD, [book.key(keys.table(table))], args))
+    name, args = keys.table(table), (book.prefix, keys.table_events(table), after + 1, STEPS_A_PAGE)
+    return Snapshot(redis, book, (name,), redis.run(_LOAD, [book.key(name)], args))
 
 
 def begin_epoch(redis: Redis, book: Book) -> str:

@@ -14,12 +14,13 @@ _PLANS_WRITES = re.compile(r"\bwrite\(")
 def script(name: str, *libraries: str) -> Script:
     """Loads a script, with the `libraries` whose functions it calls.
 
-    A script that calls `write` gets `writes.lua` too.
+    A script that calls `write` gets `writes.lua` too, unless it asks for `write_checks` to use them itself.
     """
     flags, _, body = _source(name).partition("\n")
     body = "\n".join([*map(_source, libraries), body])
-    if _PLANS_WRITES.search(body):
-        body = f"{_source('writes')}local reply = (function()\n{body}end)()\nwrite_planned()\nreturn reply"
+    if _PLANS_WRITES.search(body) and "write_checks" not in libraries:
+        planning = _source("write_checks") + _source("writes")
+        body = f"{planning}local reply = (function()\n{body}end)()\nwrite_planned()\nreturn reply"
     return Script(f"{flags}\n{body}", whole_slot=True)
 
 

@@ -13,9 +13,9 @@ for i = 8, #KEYS, 2 do
 end
 write('SET', KEYS[7], ARGV[4])
 write('ZADD', KEYS[4], 0, ARGV[3])
-append_to_outbox(KEYS[1], KEYS[2], head, previous, ARGV[5], ledger_seq, ARGV[6])
+append_to_outbox(write, KEYS[1], KEYS[2], head, previous, ARGV[5], ledger_seq, ARGV[6])
 write('ZREM', KEYS[4], ARGV[2])
 write('ZREM', KEYS[5], ARGV[2])
 write('DEL', KEYS[6])
-if asleep then wake_archiver(KEYS[1], KEYS[2]) end
+if asleep then wake_archiver(write, KEYS[1], KEYS[2]) end
 return 1

@@ -1,0 +1,132 @@
+"""Lays a commit out as the keys and arguments of commit.lua.
+
+Each key and argument costs Redis time, so a key is passed once, and only if the commit uses it. All that the
+script must understand goes in one MessagePack array, which refers to keys and to bytes by their positions.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import TypeAlias
+
+import msgspec
+
+from blackjack.store import keys
+
+Argument: TypeAlias = bytes | str | int
+Call: TypeAlias = tuple[str, str, tuple[Argument, ...]]
+"""A Redis command, the name of its key, and its other arguments."""
+
+_encode = msgspec.msgpack.Encoder().encode
+
+
+class WalletCheck(msgspec.Struct, array_like=True):
+    key: int
+    currency: str
+    is_posted: bool
+    """Whether the ledger entry keeps its balance. The posted wallets must come first."""
+    change: int
+    in_play_change: int
+    needs: int
+    """The least that must be available."""
+    room: int | None
+    """The most that may be available and in play."""
+    most_at_risk: int | None
+    """The most that may have been lost today and be in play."""
+
+
+class Plan:
+    """Call `compare` first, since the script finds the documents at the front. Positions count from 1."""
+
+    def __init__(self, terms: bytes) -> None:
+        self._positions = {keys.TERMS: 1}
+        # The first argument will be the plan itself.
+        self._arguments: list[Argument] = [b"", terms]
+        self._last_compared = self._last_document = 1
+        # Each call in these two is four items: the command, its key, and its first and last argument.
+        self._zeros: list[str | int] = []
+        self._writes: list[str | int] = []
+        self._epoch: tuple[int, str] | None = None
+        self._wallets: list[WalletCheck] = []
+        self._stamped: list[int] = []
+        self._ledger: tuple[int, ...] | None = None
+        self._outbox: int | None = None
+        self._history: tuple[int, int, int] | None = None
+
+    def position_of(self, name: str) -> int:
+        return self._positions.setdefault(name, len(self._positions) + 1)
+
+    def compare(
+        self, certain: Collection[str], under_terms: Collection[str], head_of: Callable[[str], bytes]
+    ) -> None:
+        """Requires documents to begin as they did. Those `under_terms` count only if `terms` changed."""
+        self._last_compared = 1 + len(certain)
+        for position, name in enumerate((*certain, *under_terms), 2):
+            self._positions[name] = position
+            self._arguments.append(head_of(name))
+        self._last_document = len(self._positions)
+        assert self._last_document == len(self._arguments) - 1, "A document is compared twice."
+
+    def expect_epoch(self, epoch: str) -> None:
+        self._epoch = (self.position_of(keys.EPOCH), epoch)
+
+    def expect_zero(self, calls: Iterable[Call]) -> None:
+        self._add_calls(self._zeros, calls)
+
+    def check_wallet(self, check: WalletCheck) -> None:
+        self._wallets.append(check)
+
+    def write(self, calls: Iterable[Call]) -> None:
+        self._add_calls(self._writes, calls)
+
+    def set_document(self, name: str, data: bytes, stamped: bool) -> None:
+        """If it is `stamped`, the script adds the place of this commit's ledger entry to its end."""
+        position = self._add_argument(data)
+        self._writes += ("SET", self.position_of(name), position, position)
+        if stamped:
+            self._stamped.append(position)
+
+    def append_to_ledger(self, entry: bytes, read_at: int, postings: int, indexes: Iterable[str]) -> None:
+        """`indexes` name the lists that get the entry's `seq`."""
+        stream, entry_position = self.position_of(keys.LEDGER), self._add_argument(entry)
+        self._ledger = (stream, entry_position, read_at, postings, *map(self.position_of, indexes))
+        self._use_history()
+
+    def append_to_outbox(self, token: bytes, entry: bytes) -> None:
+        self._outbox = self._add_argument(token)
+        self._add_argument(entry)
+        self._use_history()
+
+    def keys(self, prefix: str) -> list[str]:
+        return [prefix + name for name in self._positions]
+
+    def arguments(self) -> list[Argument]:
+        # An empty list would cost the script a table, and nil costs nothing.
+        self._arguments[0] = _encode(
+            (
+                self._last_compared,
+                self._last_document,
+                self._zeros,
+                self._writes,
+                self._epoch,
+                self._wallets or None,
+                self._stamped if self._ledger else None,
+                self._ledger,
+                self._outbox,
+                self._history,
+            )
+        )
+        return self._arguments
+
+    def _use_history(self) -> None:
+        at = self.position_of
+        self._history = self._history or (at(keys.LEDGER_HEAD), at(keys.ARCHIVE), at(keys.OUTBOX))
+
+    def _add_argument(self, value: Argument) -> int:
+        self._arguments.append(value)
+        return len(self._arguments)
+
+    def _add_calls(self, calls: list[str | int], new: Iterable[Call]) -> None:
+        arguments, positions = self._arguments, self._positions
+        for command, name, values in new:
+            first = len(arguments) + 1
+            arguments += values
+            calls += (command, positions.setdefault(name, len(positions) + 1), first, len(arguments))
