@@ -10,6 +10,7 @@ from blackjack.outbound.signing import MOST_RETIRED
 from blackjack.service.access.guests import RENEWALS_AN_HOUR
 from blackjack.web.routes import all_routes
 from tests.books.play import leave_open, lose, seat
+from tests.games.lobby import create
 from tests.support.client import Client
 from tests.support.crowd import at_once
 from tests.support.endpoint import LOOPBACK, Endpoint
@@ -65,6 +66,9 @@ class Scene:
     def ruleset(self):
         return self.operator.post("rulesets", id=self.name, rules={}).ok()["id"]
 
+    def game(self):
+        return create(self.operator, self.name).ok()["id"]
+
     def wallet(self):
         return self.operator.post("wallets", currency=self.currency, url=self.url).ok()["currency"]
 
@@ -98,6 +102,11 @@ REQUESTS = {
     "players/{id}/suspend": lambda s: (s.operator, s.name, {}),
     "players/{id}/exclude": lambda s: (s.operator, s.name, {"until": "2099-01-01"}),
     "players/{id}/limits": lambda s: (s.operator, s.name, {"currency": "PLAY", "loss_per_day": 5000}),
+    "players/{id}/free-bets": lambda s: (
+        s.operator,
+        s.name,
+        {"reference": s.name, "game": s.game(), "amount": 1000, "count": 3, "expires_at": "2099-01-01"},
+    ),
     "transfers": lambda s: (
         s.operator,
         None,

@@ -130,6 +130,8 @@ export class Blackjack {
     access: (query, options) => this.#get("me/access", query, options),
     /** @type {Read<"get_my_stats">} */
     stats: (query, options) => this.#get("me/stats", query, options),
+    /** @type {Read<"list_my_free_bets">} */
+    freeBets: (query, options) => this.#get("me/free-bets", query, options),
   };
 
   games = {

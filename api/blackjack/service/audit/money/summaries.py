@@ -53,7 +53,13 @@ class Recount:
 
     def add_round(self, round: Round) -> None:
         tally, game = self._tally_at(round.ended_at or 0), f"{round.currency} {round.ruleset}"
-        tally[f"{game} rounds"] += 1
+        if round.free_bet:
+            cost = round.free_bet.won or 0
+            tally.update(
+                {f"{game} free_bet_cost": cost, f"{game} returned": -cost, f"{game} house_net": cost}
+            )
+        else:
+            tally[f"{game} rounds"] += 1
         tally[f"{game} house_net"] += round.rake
         for _, result in results_of(round):
             tally[f"{game} staked"] += result.staked

@@ -92,7 +92,7 @@ def _open_round_flaws(scope: Scope, round: Round) -> Iterator[str]:
     if round.currency in scope.external_currencies:
         yield from closing_flaws(scope, round)
     for party in round.parties:
-        bets = sum(hand.bet for hand in round.hands_of(party.player))
+        bets = sum(hand.bet for hand in round.hands_of(party.player)) - round.free_amount
         bets += sum(bet.amount for bet in round.side_bets if bet.player == party.player)
         if party.player != round.banker and party.held != bets:
             yield f"holds {party.held} for {party.player}, whose bets come to {bets}"

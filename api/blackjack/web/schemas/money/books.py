@@ -75,11 +75,15 @@ class LedgerExport(Output):
 
 
 class PlaySummary(Output):
-    rounds = whole("Those that were settled. A void round does not count.")
+    rounds = whole("Those that were settled. A void round and a round of a free bet do not count.")
     staked = whole("On hands, side bets and insurance. A banker's cover is no stake.")
     returned = whole("What came back on those stakes, the stakes included.")
     adjustments = whole("What the house paid to compensate players. It counts on the day that it was paid.")
-    house_net = whole("`staked` less `returned` where the house banked, plus any rake, less `adjustments`.")
+    free_bet_cost = whole("What free stakes won. It is no part of `returned`.")
+    house_net = whole(
+        "`staked` less `returned` where the house banked, plus any rake, less `adjustments` and "
+        "`free_bet_cost`."
+    )
 
 
 class DaySummary(PlaySummary):
