@@ -136,6 +136,11 @@ paths:
             - `paused`: Play is paused for maintenance.
             - `game_disabled`: The game is disabled.
             - `game_changed`: The game's rules have changed.
+            - `tournament_not_started`: The tournament has not started.
+            - `tournament_ended`: The tournament has ended.
+            - `not_entered`: The player has not joined the tournament.
+            - `disqualified`: The entrant is disqualified.
+            - `no_rounds_left`: The entry has no rounds left.
             - `seed_changed`: The server seed has changed.
             - `table_closed`: The table is closed.
             - `not_seated`: The player has no seat at the table.
@@ -2333,6 +2338,7 @@ paths:
         '409':
           description: |
             - `wrong_phase`: The round is in another phase.
+            - `action_not_allowed`: The rules do not allow that action.
             - `balance_limit`: The wallet would hold too much.
             - `reference_conflict`: The reference belongs to another transfer.
             - `player_erasing`: The player is being erased.
@@ -5194,6 +5200,10 @@ components:
           type: [string, 'null']
           description: Opens this table's next round, or joins the one that is taking bets.
           maxLength: 100
+        tournament:
+          type: [string, 'null']
+          description: Plays a solo round of this tournament, from the chips of your entry.
+          pattern: ^[a-z0-9_-]{1,64}$
         deal:
           type: [boolean, 'null']
           description: Deals too. At a table, says that you are ready.
@@ -5443,7 +5453,7 @@ components:
       properties:
         rounds:
           type: integer
-          description: Those that were settled. A void round does not count.
+          description: Those that were settled. A void round and a round of a free bet do not count.
           format: int64
         staked:
           type: integer
@@ -5457,9 +5467,13 @@ components:
           type: integer
           description: What the house paid to compensate players. It counts on the day that it was paid.
           format: int64
+        free_bet_cost:
+          type: integer
+          description: What free stakes won. It is no part of `returned`.
+          format: int64
         house_net:
           type: integer
-          description: '`staked` less `returned` where the house banked, plus any rake, less `adjustments`.'
+          description: '`staked` less `returned` where the house banked, plus any rake, less `adjustments` and `free_bet_cost`.'
           format: int64
         day: {type: string, description: 'A UTC day, as 2030-01-31.'}
         currency: {type: string}
@@ -5473,8 +5487,8 @@ components:
           type: object
           description: By the rule set's id.
           additionalProperties: {$ref: '#/components/schemas/PlaySummary'}
-      required: [adjustments, by_ruleset, currency, day, deposits, grants, house_net, returned, rounds, staked,
-        withdrawals]
+      required: [adjustments, by_ruleset, currency, day, deposits, free_bet_cost, grants, house_net, returned, rounds,
+        staked, withdrawals]
     Deadline:
       type: object
       properties:
@@ -5673,7 +5687,7 @@ components:
           items: {$ref: '#/components/schemas/ClientSeed'}
         next_server_seed_hash:
           type: string
-          description: For the next round of this player, or this table.
+          description: For the next round of this player, this table, or this tournament entry.
       required: [algorithm, client_seeds, decks, next_server_seed_hash, server_seed, server_seed_hash]
       description: What it takes to check the shuffle, once the round has ended.
     FeedActor:
@@ -7540,7 +7554,7 @@ components:
       properties:
         rounds:
           type: integer
-          description: Those that were settled. A void round does not count.
+          description: Those that were settled. A void round and a round of a free bet do not count.
           format: int64
         staked:
           type: integer
@@ -7554,11 +7568,15 @@ components:
           type: integer
           description: What the house paid to compensate players. It counts on the day that it was paid.
           format: int64
+        free_bet_cost:
+          type: integer
+          description: What free stakes won. It is no part of `returned`.
+          format: int64
         house_net:
           type: integer
-          description: '`staked` less `returned` where the house banked, plus any rake, less `adjustments`.'
+          description: '`staked` less `returned` where the house banked, plus any rake, less `adjustments` and `free_bet_cost`.'
           format: int64
-      required: [adjustments, house_net, returned, rounds, staked]
+      required: [adjustments, free_bet_cost, house_net, returned, rounds, staked]
     Player:
       type: object
       properties:
@@ -7883,9 +7901,10 @@ components:
         loss_limit, balance_limit, too_many_open_rounds, reference_conflict, ruleset_exists, currency_in_use, external_wallet,
         wallet_refused, too_many_keys, too_many_webhooks, ruleset_archived, player_suspended, player_excluded, player_in_play,
         player_has_money, player_erasing, paused, game_disabled, game_changed, game_exists, version_conflict, too_many_games,
-        too_many_versions, too_many_free_bets, no_free_bets_left, seed_changed, table_full, table_closed, not_seated,
-        too_many_bans, not_enough_players, bank_cannot_cover, price_changed, body_too_large, validation_failed,
-        idempotency_key_reused, rate_limited, internal_error, archive_required, unavailable]
+        too_many_versions, too_many_free_bets, no_free_bets_left, tournament_exists, too_many_tournaments, tournament_full,
+        tournament_not_started, tournament_ended, not_entered, disqualified, no_rounds_left, seed_changed, table_full,
+        table_closed, not_seated, too_many_bans, not_enough_players, bank_cannot_cover, price_changed, body_too_large,
+        validation_failed, idempotency_key_reused, rate_limited, internal_error, archive_required, unavailable]
     Rake:
       type: object
       properties:
@@ -8005,8 +8024,16 @@ components:
         ruleset:
           type: string
           description: What it is played under, however its game changes later.
-        currency: {type: string}
+        currency:
+          type: string
+          description: In a tournament it is `TOURNAMENT_CHIPS`, and the round's amounts are chips, not money.
         table: {type: [string, 'null'], description: Null for a solo round.}
+        tournament:
+          type: [string, 'null']
+          description: Null unless the round is part of one.
+        entry:
+          description: In a tournament, the player's entry as it is now. Lists, refusals and the feed leave it out.
+          $ref: '#/components/schemas/TournamentEntry'
         free_bet:
           type: [string, 'null']
           description: The `id` of the grant whose free bet is the main bet.
@@ -8064,8 +8091,8 @@ components:
           type: [string, 'null']
           description: The operator's own words.
       required: [created_at, currency, deadline, dealer, end_reason, ended_at, events, fairness, free_bet, free_stake,
-        game, hands, id, livemode, metadata, results, ruleset, shoe, side_bets, status, table, version, void_reason,
-        waiting_on, you]
+        game, hands, id, livemode, metadata, results, ruleset, shoe, side_bets, status, table, tournament, version,
+        void_reason, waiting_on, you]
       description: A round, solo or at a table, as the caller may see it.
     RoundEndedEvent:
       type: object
@@ -8844,6 +8871,65 @@ components:
           type: array
           items: {$ref: '#/components/schemas/ChartPlay'}
       required: [plays, total]
+    TournamentEntry:
+      type: object
+      properties:
+        display_name:
+          type: [string, 'null']
+          description: Someone's own text. Show it as text.
+        status:
+          type: string
+          description: '`playing` while there is a round to play. `out_of_chips` cannot cover the minimum bet, and
+            `done` has no rounds or no time left: both keep their rank. `disqualified` and `suspended` have none.
+            A suspension shows only once the tournament has ended.'
+          enum: [playing, out_of_chips, done, disqualified, suspended]
+        chips:
+          type: integer
+          description: With any that are staked on the open round.
+          format: int64
+        rounds_played:
+          type: integer
+          description: How many have been dealt.
+          format: int64
+        rounds_left: {type: integer, format: int64}
+        rank:
+          type: [integer, 'null']
+          description: One more than the number of ranked entrants with more chips. Null before the first deal,
+            for someone who is disqualified or suspended, and in a cancelled tournament.
+          format: int64
+        prize:
+          type: [integer, 'null']
+          description: In the tournament's currency. Null until the ranks are fixed.
+          format: int64
+        id:
+          type: string
+          description: The ledger and an external wallet give it as the `round` of the buy-in and the prize.
+        tournament: {type: string}
+        player: {type: string}
+        in_play:
+          type: integer
+          description: The part of `chips` that is staked on the open round.
+          format: int64
+        refund:
+          type: integer
+          description: What has been paid back, if the tournament is cancelled.
+          format: int64
+        round:
+          type: [string, 'null']
+          description: The id of the open round, if there is one.
+        next_server_seed_hash: {type: string, description: For the entry's next round.}
+        joined_at: {type: string, format: date-time}
+        ends_at:
+          type: string
+          format: date-time
+          description: The tournament's.
+        ends_in_ms:
+          type: integer
+          description: The time left, by the server's clock.
+          format: int64
+      required: [chips, display_name, ends_at, ends_in_ms, id, in_play, joined_at, next_server_seed_hash, player,
+        prize, rank, refund, round, rounds_left, rounds_played, status, tournament]
+      description: One player's part in a tournament.
     Transfer:
       type: object
       properties:
@@ -9652,6 +9738,7 @@ components:
         ruleset: classic
         currency: PLAY
         table: null
+        tournament: null
         free_bet: null
         free_stake: null
         dealer: {player: null, cards: [null, 6S], total: 6, hard_total: 6}

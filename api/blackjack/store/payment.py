@@ -9,6 +9,7 @@ from blackjack.engine.money import Movement
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
 from blackjack.store.format.records import CallReason, Purpose
+from blackjack.store.format.tournaments import Entry
 
 
 class Play(Struct):
@@ -44,6 +45,10 @@ class Payment(Struct):
     """What to tell an external wallet, if there is no `play` to work it out from."""
     identity: str | None = None
     """Names a payment with no `play`. If Redis loses it and it is made again, its credit has the same id."""
+    payers: dict[str, str | None] = {}
+    """Those who are owed a closing credit though nothing is debited for them, each with their session."""
+    entry: Entry | None = None
+    """For a tournament's round, the entry whose chips pay for it, as the step leaves it but for those."""
 
     def purpose_of_debit(self, player: str) -> Purpose | None:
         if not (self.play and (round := self.play.after)):

@@ -44,6 +44,7 @@ def round_view(round: Round, rules: Rules, next_seed: Seed, viewer: Viewer, even
         "ruleset": round.ruleset,
         "currency": round.currency,
         "table": round.table,
+        "tournament": round.tournament,
         "free_bet": free.grant if free else None,
         "free_stake": free_stake_view(free, round.hands[0].id if round.hands else None) if free else None,
         "dealer": _dealer(round),

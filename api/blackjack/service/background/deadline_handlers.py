@@ -20,6 +20,7 @@ from blackjack.service.core.hosts import host_named
 from blackjack.service.funding.external.credit_sender import CreditSender
 from blackjack.service.money import ejection
 from blackjack.service.play import maintenance, table_changes
+from blackjack.service.promotions.tournaments import settlement
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -44,6 +45,7 @@ def deadline_handlers(
         "round": advance_play,
         "table": advance_play,
         "game": partial(table_changes.wake_tables_of_game, redis),
+        "tournament": partial(settlement.take_turn, redis),
         "ejection": partial(_finish_ejection, redis),
         "outside-wallet": partial(_send_due_calls, credit_sender),
         keys.MAINTENANCE: partial(maintenance.report_end, redis),

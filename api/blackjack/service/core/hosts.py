@@ -9,10 +9,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from blackjack.engine import solo
-from blackjack.engine.carryover import Carryover
-from blackjack.engine.commands import CatchUp, ChangeSettings, Close, Command, Open
+from blackjack.engine.carryover import Carryover, Stack
+from blackjack.engine.commands import CatchUp, ChangeSettings, Close, Command, Open, TimeOut, Void
 from blackjack.engine.draft import Context, GameTerms
-from blackjack.engine.money import Purse
+from blackjack.engine.money import CHIPS, Purse
 from blackjack.engine.round import Round, Seed
 from blackjack.engine.rules import Rules
 from blackjack.engine.step import Step, is_due
@@ -24,12 +24,17 @@ from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import ids
 from blackjack.store.format.records import Account, TableGroup, TableLogEntry
+from blackjack.store.format.tournaments import Entry, Tournament
 from blackjack.store.keys import Book
 from blackjack.store.limits.allowances import clear_undealt_rounds
 from blackjack.store.limits.losses import hold_to_limits
 from blackjack.store.payment import Payment, Play
+from blackjack.store.play.tournaments import entry_of, save_entry
 from blackjack.store.saving import save_account, save_round, save_table, schedule
 from blackjack.store.snapshot import Snapshot
+
+CANCELLED = "The tournament was cancelled."
+"""The `void_reason` of the rounds that were open."""
 
 _draw_seed = partial(os.urandom, 32)
 
@@ -50,6 +55,10 @@ class Host(ABC):
     def has_bot(self, player: str | None) -> bool:
         """Whether this player sits here as a bot."""
         return False
+
+    def purse(self, snapshot: Snapshot, player: str, currency: str) -> Purse:
+        """What the player can stake here."""
+        return snapshot.purse(player, currency)
 
     @abstractmethod
     def deadline(self, snapshot: Snapshot, round: Round | None) -> int | None:
@@ -112,6 +121,80 @@ class SoloHost(Host):
     def save_carryover(self, commit: Commit, carryover: Carryover) -> None:
         account = self._account
         save_account(commit, replace(account, solo=replace(account.solo, place=carryover)))
+
+
+class EntryHost(Host):
+    """A player's entry in a tournament, where they play solo rounds for its chips, from a shoe of its own."""
+
+    def __init__(self, entry: Entry, tournament: Tournament) -> None:
+        self._entry = entry
+        self._tournament = tournament
+        self.carryover = entry.solo.place
+        self.is_closed = entry.settled_at is not None
+
+    def has_player(self, player: str) -> bool:
+        return player == self._entry.player
+
+    def purse(self, snapshot: Snapshot, player: str, currency: str) -> Purse:
+        return replace(
+            snapshot.purse(player, currency), available=self._entry.chips, in_play=self._entry.in_play
+        )
+
+    def deadline(self, snapshot: Snapshot, round: Round | None) -> int | None:
+        return round.deadline if round else None
+
+    def is_due(self, snapshot: Snapshot, round: Round | None) -> bool:
+        if round is None or not round.is_open:
+            return False
+        return self._tournament.has_ended(snapshot.now) or is_due(round, snapshot.now, snapshot.epoch)
+
+    def play(self, commit: Commit, round: Round | None, commands: Sequence[Command]) -> Step[Any]:
+        entry, tournament, snapshot = self._entry, self._tournament, commit.snapshot
+        if round is None:
+            commit.expect_same_pause()
+        elif isinstance(commands[0], CatchUp) and tournament.has_ended(snapshot.now):
+            commands = [self._ending(snapshot, round, commands[0])]
+        # The tournament keeps its rules, whatever becomes of its game or of their rule set.
+        context = replace(
+            _context(commit, tournament.ruleset, CHIPS, game=None),
+            purse=lambda player: self.purse(snapshot, player, CHIPS),
+            archived=False,
+        )
+        # In test mode, the cards that were stacked for the player go to whichever solo round is dealt next.
+        account = snapshot.need(keys.account(entry.player), Account)
+        stack = account.solo.place.stack
+        step = solo.step(_with_stack(entry.solo, stack), round, commands, context)
+        if stack and step.host.place.stack is None:
+            save_account(commit, replace(account, solo=_with_stack(account.solo, None)))
+        after = step.round
+        assert after is not None
+        after.tournament, after.entry = tournament.id, entry.id
+        is_deal = bool(after.cards_dealt and not (round and round.cards_dealt))
+        entry = replace(
+            entry,
+            solo=_with_stack(step.host, None),
+            in_play=after.parties[0].held,
+            rounds_played=entry.rounds_played + is_deal,
+            round=after.id if after.is_open else None,
+        )
+        payment = Payment(CHIPS, Play(commands[0], None, round), entry=entry)
+        commit.payments.append(payment)
+        _save_round(commit, after, step, payment)
+        schedule(commit, keys.round(after.id), step.deadline)
+        return step
+
+    def save_carryover(self, commit: Commit, carryover: Carryover) -> None:
+        save_entry(commit, replace(self._entry, solo=replace(self._entry.solo, place=carryover)))
+
+    def _ending(self, snapshot: Snapshot, round: Round, catch_up: CatchUp) -> Command:
+        """What ends a round that is still open when its tournament ends."""
+        if round.status == "betting" and round.seed.epoch != snapshot.epoch:
+            return catch_up  # This voids the round without revealing its seed.
+        return Void(CANCELLED, force=True) if self._tournament.is_cancelled else TimeOut()
+
+
+def _with_stack(state: solo.Solo, stack: Stack | None) -> solo.Solo:
+    return replace(state, place=replace(state.place, stack=stack))
 
 
 class TableHost(Host):
@@ -211,7 +294,14 @@ class TableHost(Host):
 def host_of(snapshot: Snapshot, round: Round) -> Host:
     if round.table:
         return TableHost(snapshot.need(keys.table(round.table), Table))
+    # An ended round can outlast its entry, and is then only ever read.
+    if round.entry and (round.is_open or snapshot.get(keys.entry(round.entry), Entry)):
+        return _entry_host(snapshot, snapshot.need(keys.entry(round.entry), Entry))
     return SoloHost(snapshot.need(keys.account(round.parties[0].player), Account))
+
+
+def _entry_host(snapshot: Snapshot, entry: Entry) -> Host:
+    return EntryHost(entry, snapshot.need(keys.tournament(entry.tournament), Tournament))
 
 
 def _host_of_round(snapshot: Snapshot, id: str) -> tuple[Host | None, Round | None]:
@@ -229,7 +319,18 @@ def _host_of_account(snapshot: Snapshot, player: str) -> tuple[Host | None, Roun
     return (SoloHost(account) if account else None), None
 
 
-HOST_FINDERS = {"round": _host_of_round, "table": _host_of_table, "player": _host_of_account}
+def _host_of_entrant(snapshot: Snapshot, ids: str) -> tuple[Host | None, Round | None]:
+    tournament, _, player = ids.partition(":")
+    entry = entry_of(snapshot, tournament, player)
+    return (_entry_host(snapshot, entry), snapshot.round(entry.round)) if entry else (None, None)
+
+
+HOST_FINDERS = {
+    "round": _host_of_round,
+    "table": _host_of_table,
+    "player": _host_of_account,
+    "entrant": _host_of_entrant,
+}
 """How to find the host of each kind of document. Requests and the sweeper catch up every kind listed here."""
 HOSTED = tuple(f"{kind}:" for kind in HOST_FINDERS)
 """Key prefixes of the documents that can have overdue deadlines."""
@@ -309,14 +410,20 @@ def _save_round(commit: Commit, round: Round, step: Step[Any], payment: Payment)
     commit.same_epoch = round.status != "betting" and (before is None or before.status == "betting")
     if round.cards_dealt and not (before and before.cards_dealt):
         clear_undealt_rounds(commit, round)
-    hold_to_limits(commit, round, step.movements)
     assert payment.play is not None
     payment.play.after, payment.movements = round, step.movements
     payment.round_id, payment.table_id, payment.is_last = round.id, round.table, not round.is_open
+    if round.tournament is None:
+        _update_wallets(commit, before, round, step)
+    save_round(commit, round, step.batch, step.host.place.next_seed)
+
+
+def _update_wallets(commit: Commit, before: Round | None, round: Round, step: Step[Any]) -> None:
+    """Keeps what the players have in play, and holds them to their loss limits and to the wallet limit."""
+    hold_to_limits(commit, round, step.movements)
     for party in round.parties:
         earlier = before.party(party.player) if before else None
         if change := party.held - (earlier.held if earlier else 0):
             commit.change_in_play(party.player, round.currency, change)
     for player, best_win in step.best_wins.items():
         commit.require_headroom(player, round.currency, best_win)
-    save_round(commit, round, step.batch, step.host.place.next_seed)

@@ -9,6 +9,7 @@ from blackjack.service.core.hosts import Host, host_of
 from blackjack.service.core.refusal import not_found
 from blackjack.store import keys
 from blackjack.store.format.records import Actor, TableGroup
+from blackjack.store.play.tournaments import tournament_of
 from blackjack.store.snapshot import Snapshot
 
 
@@ -44,9 +45,9 @@ def show_round(snapshot: Snapshot, caller: Caller, round: Round, events_after: i
             snapshot.now,
             snapshot.book.live,
             player,
-            snapshot.purse(player, round.currency),
+            host.purse(snapshot, player, round.currency),
             seated=host.has_player(player),
-            may_play=caller.may_play(round),
+            may_play=caller.may_play(tournament_of(snapshot, round) or round),
             kicked=host.has_kicked(player),
         )
     events = [] if events_after is None else _events(snapshot, round, player, events_after)

@@ -8,10 +8,12 @@ from blackjack.service.core.caller import Request
 from blackjack.service.funding.external.source import ExternalPayouts, external_source
 from blackjack.service.funding.own_balance import OwnBalance
 from blackjack.service.funding.source import Source
+from blackjack.service.funding.tournament_chips import TournamentChips
 from blackjack.store.commit import Commit
 
 _OWN_BALANCE = OwnBalance()
-_PAYOUT_SOURCES = (ExternalPayouts(), _OWN_BALANCE)
+_CHIPS = TournamentChips()
+_PAYOUT_SOURCES = (_CHIPS, ExternalPayouts(), _OWN_BALANCE)
 
 
 class Funding:
@@ -43,6 +45,7 @@ class Funding:
             source.prepare(commit)
 
     def secure(self, commit: Commit) -> bool:
+        _CHIPS.secure(commit)
         for source in self._sources:
             if not source.secure(commit):
                 return False

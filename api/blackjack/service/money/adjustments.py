@@ -36,6 +36,9 @@ def create_adjustment(
             detail = "This reference names a different adjustment. Read that one, or use a new reference."
             raise ServiceRefusal("reference_conflict", detail)
         round = readable_round(snapshot, request.caller, round_id)
+        if round.tournament:
+            detail = "This round was played for chips, not money. To compensate the player, make a transfer."
+            raise Refusal("action_not_allowed", detail)
         if round.is_open:
             raise Refusal("wrong_phase", "This round has not ended. Wait for it, or finish or void it first.")
         party = round.party(player)

@@ -32,6 +32,8 @@ def get_hint(request: Request, odds_processes: OddsProcesses, id: str) -> Reply:
     caller.require_hints()
     snapshot = catch_up_and_load(request, [keys.round(id), *caller.own_account])
     round = readable_round(snapshot, caller, id)
+    if round.tournament:
+        raise ServiceRefusal("forbidden", "A tournament gives no hints.")
     if round.game and not catch_up_and_load(request, [keys.game(round.game)]).game_in_use(round.game).hints:
         raise ServiceRefusal("forbidden", "This game gives no hints.")
     # The hint is worked out from the caller's view alone, so no hidden card can affect it.

@@ -27,14 +27,19 @@ def hold_to_limits(commit: Commit, round: Round, movements: Iterable[Movement]) 
         if kind == "stake" and player and snapshot.loss_limits(player, currency):
             staked[player] = staked.get(player, 0) + amount
     for player, amount in staked.items():
-        purse = snapshot.purse(player, currency)
-        if purse.remaining_limit:
-            at_risk = snapshot.wallet(player).get(currency + LOST, 0) + purse.in_play
-            commit.require_at_risk(player, currency, at_risk + purse.remaining_limit.remaining - amount)
+        hold_stake_to_limits(commit, player, currency, amount)
     if round.status == "settled":
         for party in round.parties:
-            if party.net and (limits := snapshot.loss_limits(party.player, currency)):
-                _count_loss(commit, party.player, currency, limits, -party.net)
+            if party.net:
+                count_loss(commit, party.player, currency, -party.net)
+
+
+def hold_stake_to_limits(commit: Commit, player: str, currency: str, amount: int) -> None:
+    """Has the commit check that the player's limits allow this stake. Call it before that is in play."""
+    purse = commit.snapshot.purse(player, currency)
+    if purse.remaining_limit:
+        at_risk = commit.snapshot.wallet(player).get(currency + LOST, 0) + purse.in_play
+        commit.require_at_risk(player, currency, at_risk + purse.remaining_limit.remaining - amount)
 
 
 def save_limits(commit: Commit, player: str, currency: str, limits: LossLimits) -> None:
@@ -53,7 +58,11 @@ def forget_limits(commit: Commit, player: str, currencies: Iterable[str]) -> Non
     save_account(commit, replace(account, limits=kept))
 
 
-def _count_loss(commit: Commit, player: str, currency: str, limits: LossLimits, loss: int) -> None:
+def count_loss(commit: Commit, player: str, currency: str, loss: int) -> None:
+    """Counts a result against the player's limits, if they have any. A win is a negative loss."""
+    limits = commit.snapshot.loss_limits(player, currency)
+    if limits is None or not loss:
+        return
     now, wallet, field = commit.snapshot.now, commit.snapshot.wallet(player), currency + LOST
     lost = wallet.get(field, 0)
     if limits.is_stale(now):

@@ -1,18 +1,17 @@
-"""Saves tournaments and their entries, and reads their standings.
-
-A tournament's standings are one sorted set, so a move, a rank and a page each cost about the same for any
-number of entrants.
-"""
+"""Saves tournaments and their entries, and reads the indexes of them."""
 
 from collections.abc import Sequence
 
+from blackjack.engine.round import Round
 from blackjack.redis_client import Redis
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import ids
 from blackjack.store.format.records import Change
 from blackjack.store.format.tournaments import Entrant, Entry, Tournament
+from blackjack.store.history import inspection
 from blackjack.store.keys import Book
+from blackjack.store.snapshot import Snapshot
 
 UNRANKED = 1
 """The score of an entry that has no rank. Every other score is 0 or less, so these come last."""
@@ -32,7 +31,19 @@ def tournament_links(tournament: Tournament) -> list[str]:
 
 
 def entry_links(entry: Entry) -> list[str]:
-    return [keys.tournament(entry.tournament), keys.account(entry.player)]
+    links = [keys.tournament(entry.tournament), keys.account(entry.player)]
+    return [*links, keys.round(entry.round)] if entry.round else links
+
+
+def entry_of(snapshot: Snapshot, tournament: str, player: str | None) -> Entry | None:
+    """The player's entry. The snapshot must have been asked for `keys.entrant`."""
+    entrant = snapshot.get(keys.entrant(tournament, player), Entrant) if player else None
+    return snapshot.need(keys.entry(entrant.entry), Entry) if entrant else None
+
+
+def tournament_of(snapshot: Snapshot, round: Round) -> Tournament | None:
+    """None too if the round has ended and outlasted its tournament."""
+    return snapshot.get(keys.tournament(round.tournament), Tournament) if round.tournament else None
 
 
 def save_tournament(commit: Commit, tournament: Tournament) -> None:
@@ -66,6 +77,34 @@ def save_entry(commit: Commit, entry: Entry) -> None:
         commit.add_to_outbox(Change(name))
 
 
+def require_fewer(commit: Commit, index: str, count: int) -> None:
+    """Makes the commit conflict if the index has `count` members by the time that it is sent."""
+    commit.expect_zero("ZRANGE", index, count - 1, count - 1)
+
+
 def count_entrants(redis: Redis, book: Book, tournaments: Sequence[str]) -> list[int]:
     counts = [("ZCARD", book.key(keys.tournament_entries(id))) for id in tournaments]
     return redis.gather(counts) if counts else []
+
+
+def count_open(redis: Redis, book: Book) -> int:
+    """How many of the book's tournaments are not over."""
+    return int(redis.call("ZCARD", book.key(keys.OPEN_TOURNAMENTS)))
+
+
+def entry_ids(redis: Redis, book: Book, tournament: str, offset: int, count: int) -> list[str]:
+    """Some of a tournament's entries, in the order of joining."""
+    members = redis.call("ZRANGE", book.key(keys.tournament_entries(tournament)), offset, offset + count - 1)
+    return [ids.ENTRY + member.decode() for member in members]
+
+
+def is_entered(redis: Redis, book: Book, player: str) -> bool:
+    """Whether the player has an entry in a tournament that is not over."""
+    for members in inspection.index_pages(redis, book, keys.player_entries(player)):
+        names = [keys.entry(ids.ENTRY + member) for member in members]
+        entries = inspection.readable(redis, book, names, Entry).values()
+        names = [keys.tournament(entry.tournament) for entry, _ in entries]
+        tournaments = inspection.readable(redis, book, names, Tournament).values()
+        if any(tournament.over_at is None for tournament, _ in tournaments):
+            return True
+    return False

@@ -26,7 +26,7 @@ from blackjack.web.schemas.paging import PageQuery
         "reason": "Our outage cost her a turn",
     },
     returns={201: Adjustment, 200: Adjustment},
-    refusals=("reference_conflict", "wrong_phase", "balance_limit", "player_erasing"),
+    refusals=("reference_conflict", "wrong_phase", "action_not_allowed", "balance_limit", "player_erasing"),
     past_watermark="allowed",
 )
 def create_adjustment(call: Call, id: str) -> Reply:

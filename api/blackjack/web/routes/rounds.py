@@ -10,6 +10,7 @@ from blackjack.service.history import verification
 from blackjack.service.history.listing import lists
 from blackjack.service.play import rounds
 from blackjack.service.play.game_choice import GameChoice
+from blackjack.service.promotions.tournaments import entering
 from blackjack.web.problems import Code
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.paging import AfterQuery
@@ -43,6 +44,11 @@ _AN_OPENING: tuple[Code, ...] = (
     "too_many_open_rounds",
     "table_closed",
     "not_enough_players",
+    "not_entered",
+    "disqualified",
+    "tournament_not_started",
+    "tournament_ended",
+    "no_rounds_left",
 )
 
 
@@ -69,6 +75,10 @@ def create_round(call: Call) -> Reply:
     if body.get("deal"):
         then.append(Deal(player, turn=None if then else body.get("turn")))
     allowance = hourly.undealt_rounds(call.request.caller, call.runtime.settings.undealt_rounds_per_hour)
+    if "tournament" in body:
+        return entering.open_round(
+            call.request, body["tournament"], opening, then, allowance, GameChoice.of(body)
+        )
     if "table" in body:
         return rounds.open_at_table(
             call.request, body["table"], opening, then, allowance, GameChoice.of(body)

@@ -26,6 +26,7 @@ PROMOTION = _opaque_id(64, "spring-welcome")
 CURRENCY = Form(re.compile("[A-Z0-9_]{2,12}"), "Use 2 to 12 of A-Z 0-9 _, such as PLAY.", "PLAY")
 RULESET_ID = Form(re.compile("[a-z0-9_-]{1,64}"), "Use 1 to 64 of a-z 0-9 _ -, such as classic.", "classic")
 GAME_ID = Form(RULESET_ID.pattern, "Use 1 to 64 of a-z 0-9 _ -, such as high-rollers.", "high-rollers")
+TOURNAMENT_ID = Form(RULESET_ID.pattern, "Use 1 to 64 of a-z 0-9 _ -, such as friday-night.", "friday-night")
 ANY_RULESET_ID = Form(
     re.compile(r"[a-z0-9_-]{1,64}(\.[0-9a-f]{12})?"),
     "Use the id of a rule set, such as classic, or the ruleset that a game shows.",

@@ -112,6 +112,7 @@ class ExternalSource(Source):
         if payment is None:
             return True
         self._balances.currency = payment.currency
+        payment.payers = {player: self._balances.session_of(player) for player in payment.payers}
         # This comes before any debit, so that pending debits also depend on the documents that it reads.
         credits = post_payment(commit, payment, self._debits, self._credit_sender.lease_ms)
         if not self._pending:

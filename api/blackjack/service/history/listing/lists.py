@@ -24,6 +24,7 @@ from blackjack.store.format.records import Ruleset
 from blackjack.store.history import indexes
 from blackjack.store.history.indexes import RoundSearch
 from blackjack.store.outbox.link import Link
+from blackjack.store.play.tournaments import tournament_of
 from blackjack.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -162,7 +163,7 @@ def round_listing(request: Request, wanted: RoundFilter) -> Listing:
 
     def show(snapshot: Snapshot, member: str) -> View | None:
         round = snapshot.round(ids.ROUND + member)
-        if round and wanted.admits(round) and caller.may_play(round):
+        if round and wanted.admits(round) and caller.may_play(tournament_of(snapshot, round) or round):
             return show_round(snapshot, caller, round)
         return None
 

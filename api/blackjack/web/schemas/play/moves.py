@@ -15,6 +15,7 @@ from blackjack.web.schemas.names import (
     GAME_ID,
     PLAYER_ID,
     SEED_HASH,
+    TOURNAMENT_ID,
 )
 from blackjack.web.schemas.paging import LARGEST_SEQ
 
@@ -71,6 +72,7 @@ class CreateRoundRequest(BetRequest):
     )
     currency = Name(CURRENCY, "The game's, or else `PLAY` by default.")
     table = Text(100, "Opens this table's next round, or joins the one that is taking bets.")
+    tournament = Name(TOURNAMENT_ID, "Plays a solo round of this tournament, from the chips of your entry.")
     deal = Flag("Deals too. At a table, says that you are ready.")
     server_seed_hash = Name(
         SEED_HASH,
@@ -82,6 +84,11 @@ class CreateRoundRequest(BetRequest):
     def check(self, given: dict[str, Any]) -> None:
         if bet_forms(given) or given.get("side_bets"):
             super().check(given)
+        for name in ("table", "currency"):
+            if name in given and "tournament" in given:
+                raise ValidationError(
+                    "A tournament's rounds are solo, and for its chips. Leave this out.", name
+                )
         if "currency" in given and "table" in given:
             raise ValidationError("A table has its own currency. Give one or the other.", "currency")
 

@@ -5,7 +5,7 @@ from typing import Any, get_args
 from marshmallow import ValidationError
 
 from blackjack.engine.commands import Action
-from blackjack.engine.money import WALLET_LIMIT
+from blackjack.engine.money import CHIPS, WALLET_LIMIT
 from blackjack.engine.play.legal import Obstacle
 from blackjack.engine.round import EndReason, HandStatus, Status
 from blackjack.engine.shoe.shuffle import ALGORITHM, DISCARDS_ALGORITHM
@@ -14,6 +14,7 @@ from blackjack.web.schemas.base import Output, Query
 from blackjack.web.schemas.fields import Choice, Metadata, Moment, Name, QueryText, QueryWhole, Text
 from blackjack.web.schemas.names import ANY_RULESET_ID, CLIENT_SEED, CURRENCY, GAME_ID, PLAYER_ID, SEED_HASH
 from blackjack.web.schemas.paging import Page, PageQuery, PeriodQuery
+from blackjack.web.schemas.play.entries import TournamentEntry
 from blackjack.web.schemas.play.events import AnyEvent
 from blackjack.web.schemas.play.stakes import FreeStake, PlayerResult, Result, SideBet
 from blackjack.web.schemas.shown import by_name, card, choice, flag, many, moment, one, text, whole
@@ -113,7 +114,7 @@ class Fairness(Output):
     server_seed_hash = text("The SHA-256 of the server seed's text.")
     server_seed = text("Revealed when the round ends, unless its `end_reason` is `restarted`.", null=True)
     client_seeds = many(ClientSeed, "In seat order.")
-    next_server_seed_hash = text("For the next round of this player, or this table.")
+    next_server_seed_hash = text("For the next round of this player, this table, or this tournament entry.")
 
 
 class Round(Output):
@@ -125,8 +126,14 @@ class Round(Output):
     livemode = flag()
     game = text("Null for a round that was opened with a rule set and no game.", null=True)
     ruleset = text("What it is played under, however its game changes later.")
-    currency = text()
+    currency = text(f"In a tournament it is `{CHIPS}`, and the round's amounts are chips, not money.")
     table = text("Null for a solo round.", null=True)
+    tournament = text("Null unless the round is part of one.", null=True)
+    entry = one(
+        TournamentEntry,
+        "In a tournament, the player's entry as it is now. Lists, refusals and the feed leave it out.",
+        sometimes=True,
+    )
     free_bet = text("The `id` of the grant whose free bet is the main bet.", null=True)
     free_stake = one(FreeStake, "Null without a `free_bet`.", null=True)
     dealer = one(Dealer)

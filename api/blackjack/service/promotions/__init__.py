@@ -1,0 +1,1 @@
+"""What an operator runs to bring players in: tournaments and free bets."""

@@ -1,0 +1,1 @@
+"""Tournaments: everyone gets the same chips and the same number of rounds, and the most chips wins."""

@@ -1,0 +1,218 @@
+"""Ends a tournament: plays out its open rounds, fixes its ranks, and pays each prize or refund.
+
+The tournament's deadline drives this, in short turns of small commits. Everything that has been done is in
+the documents, so any worker can take the next turn, and two that take the same turn do no harm: an entry is
+paid in the commit that marks it as settled.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from blackjack.engine.carryover import Carryover
+from blackjack.engine.solo import Solo
+from blackjack.redis_client import Redis
+from blackjack.service.core.attempts import Attempts
+from blackjack.service.core.caller import Caller, Request
+from blackjack.service.core.catching_up import send_unasked
+from blackjack.service.core.entries import prize_of
+from blackjack.service.funding.step import post_payouts
+from blackjack.service.promotions.tournaments.money import pay_prize, refund_buy_in
+from blackjack.service.promotions.tournaments.prizes import amounts_of, share_out
+from blackjack.service.promotions.tournaments.views import tournament_view
+from blackjack.service.transaction import catch_up_and_load
+from blackjack.store import keys
+from blackjack.store.commit import CLOCK, Commit
+from blackjack.store.format.records import Account
+from blackjack.store.format.tournaments import Entry, Totals, Tournament
+from blackjack.store.keys import Book
+from blackjack.store.play.deadlines import LEASE_MS
+from blackjack.store.play.standings import Standings
+from blackjack.store.play.tournaments import (
+    count_entrants,
+    entry_ids,
+    save_entry,
+    save_progress,
+    save_tournament,
+)
+from blackjack.store.saving import schedule
+from blackjack.store.snapshot import Snapshot, load
+
+ENTRIES_A_PAGE = 50
+"""A sweeper waits for a turn before it fires other deadlines, so a turn takes only a page of each stage."""
+
+
+def take_turn(redis: Redis, book: Book, name: str) -> None:
+    """Does the next part of the settlement of the tournament with this document, and schedules the rest."""
+    request = Request(redis, Caller(book))
+    while _advance(request, name):
+        pass
+
+
+def _advance(request: Request, name: str) -> bool:
+    """Deals with a page of entries. True if that began another stage, with which the turn goes on."""
+    commit = Commit(load(request.redis, request.caller.book, [name]), CLOCK)
+    before, now = commit.snapshot.get(name, Tournament), commit.snapshot.now
+    if before is None or before.over_at is not None or not before.has_ended(now):
+        schedule(commit, name, before.ends_at if before and before.over_at is None else None)
+        send_unasked(request.redis, commit, name)
+        return False
+
+    count = 0 if before.stage == "open" else _PAGE_OF[before.stage](request, before)
+    commit = Commit(load(request.redis, request.caller.book, [name]), CLOCK)
+    tournament, now = commit.snapshot.get(name, Tournament), commit.snapshot.now
+    if tournament != before:
+        return False  # Whoever changed it has scheduled the next turn.
+    if count == ENTRIES_A_PAGE:
+        save_progress(commit, replace(before, done=before.done + count))
+        schedule(commit, name, now)
+        send_unasked(request.redis, commit, name)
+        return False
+    after = _next_stage(request, commit, before)
+    save_tournament(commit, after)
+    schedule(commit, name, now + LEASE_MS if after.over_at is None else None)
+    return send_unasked(request.redis, commit, name) and after.over_at is None
+
+
+def _next_stage(request: Request, commit: Commit, tournament: Tournament) -> Tournament:
+    if tournament.stage == "open":
+        # Joins and moves that read the tournament before its end cannot commit after this.
+        return replace(tournament, stage="closing")
+    if tournament.stage == "closing":
+        return _with_ranks_fixed(request, tournament)
+    if tournament.stage == "refunding":
+        totals = Totals(_entrants(request, tournament), ranked=0)
+        return replace(tournament, stage="cancelled", totals=totals, over_at=commit.snapshot.now)
+    finished = replace(tournament, stage="finished", over_at=commit.snapshot.now)
+    add_event(request, commit, "tournament.finished", finished)
+    return finished
+
+
+def _with_ranks_fixed(request: Request, tournament: Tournament) -> Tournament:
+    """No round is open by now, and barring an entry rewrites the tournament, so the standings are final."""
+    standings = Standings(request.redis, request.caller.book, tournament.id)
+    totals = Totals(_entrants(request, tournament), standings.count_ranked())
+    amounts = amounts_of(tournament.prizes, tournament.buy_in * totals.entrants)
+    ties = Counter(-each.score for each in standings.starting_at(0, len(amounts) + 1).standings)
+    if ties:
+        # Those who tie for the last prize may reach far beyond the places that were read.
+        ties[min(ties)] = standings.count_with(min(ties))
+    return replace(tournament, stage="paying", done=0, awards=share_out(amounts, ties.items()), totals=totals)
+
+
+def add_event(request: Request, commit: Commit, type: str, tournament: Tournament) -> None:
+    snapshot = commit.snapshot
+    view = tournament_view(tournament, _entrants(request, tournament), snapshot.now, snapshot.book.live)
+    commit.add_feed_event(type, view)
+
+
+def _entrants(request: Request, tournament: Tournament) -> int:
+    return count_entrants(request.redis, request.caller.book, [tournament.id])[0]
+
+
+# The stages that go through the entries. Each takes the next page, and returns how many entries it had.
+
+
+def _close_page(request: Request, tournament: Tournament) -> int:
+    ids = _next_entries(request, tournament)
+    snapshot = load(request.redis, request.caller.book, [keys.entry(id) for id in ids])
+    for id in ids:
+        entry = snapshot.need(keys.entry(id), Entry)
+        if entry.round or _must_be_barred(snapshot, tournament, entry):
+            _change_entry(request, id, _bar_if_suspended)
+    return len(ids)
+
+
+def _pay_page(request: Request, tournament: Tournament) -> int:
+    """Goes by the standings, so that the winners are paid first."""
+    standings = Standings(request.redis, request.caller.book, tournament.id, with_unranked=True)
+    page = standings.starting_at(tournament.done, ENTRIES_A_PAGE).standings
+    for standing in page:
+        _change_entry(request, standing.entry, partial(_pay, standing.rank))
+    return len(page)
+
+
+def _refund_page(request: Request, tournament: Tournament) -> int:
+    ids = _next_entries(request, tournament)
+    for id in ids:
+        _change_entry(request, id, _refund)
+    return len(ids)
+
+
+_PAGE_OF: dict[str, Callable[[Request, Tournament], int]] = {
+    "closing": _close_page,
+    "paying": _pay_page,
+    "refunding": _refund_page,
+}
+
+
+def _next_entries(request: Request, tournament: Tournament) -> list[str]:
+    return entry_ids(request.redis, request.caller.book, tournament.id, tournament.done, ENTRIES_A_PAGE)
+
+
+def _change_entry(request: Request, id: str, change: Callable[[Commit, Tournament, Entry], bool]) -> None:
+    """Ends the entry's open round, and then commits `change`, unless that returns False."""
+    name = keys.entry(id)
+    for _ in Attempts():
+        snapshot = load(request.redis, request.caller.book, [name, keys.debited(id)])
+        entry = snapshot.need(name, Entry)
+        if entry.settled_at is not None:
+            return
+        if entry.round:
+            # A round is overdue once its tournament has ended, so catching up ends it.
+            catch_up_and_load(request, [keys.round(entry.round)])
+            continue
+        commit = Commit(snapshot, CLOCK)
+        if not change(commit, snapshot.need(keys.tournament(entry.tournament), Tournament), entry):
+            return
+        post_payouts(commit)
+        if send_unasked(request.redis, commit, name):
+            return
+
+
+def _must_be_barred(snapshot: Snapshot, tournament: Tournament, entry: Entry) -> bool:
+    """A suspension that held at the end counts, even if it has run out before the settlement gets here."""
+    account = snapshot.need(keys.account(entry.player), Account)
+    return entry.is_ranked and account.suspension_at(tournament.ends_at) is not None
+
+
+def _bar_if_suspended(commit: Commit, tournament: Tournament, entry: Entry) -> bool:
+    if tournament.stage != "closing" or not _must_be_barred(commit.snapshot, tournament, entry):
+        return False
+    save_entry(commit, replace(entry, barred="suspended"))
+    # Rewriting the tournament stops another worker from fixing the ranks with this entry among them.
+    save_progress(commit, tournament)
+    return True
+
+
+def _pay(rank: int | None, commit: Commit, tournament: Tournament, entry: Entry) -> bool:
+    entry = replace(_settled(commit, entry), rank=rank, prize=prize_of(entry, tournament) or 0)
+    save_entry(commit, entry)
+    pay_prize(commit, tournament, entry)
+    if entry.prize:
+        _add_payment_event(commit, "tournament.prize_paid", tournament, entry, amount=entry.prize, rank=rank)
+    return True
+
+
+def _refund(commit: Commit, tournament: Tournament, entry: Entry) -> bool:
+    entry = replace(_settled(commit, entry), refund=tournament.buy_in)
+    save_entry(commit, entry)
+    refund_buy_in(commit, tournament, entry)
+    if entry.refund:
+        _add_payment_event(commit, "tournament.refunded", tournament, entry, amount=entry.refund)
+    return True
+
+
+def _settled(commit: Commit, entry: Entry) -> Entry:
+    """The entry will never deal again, so it keeps no shoe, and only the hash of its next seed."""
+    seed = entry.solo.place.next_seed.sealed()
+    return replace(entry, solo=Solo(Carryover(seed)), settled_at=commit.snapshot.now)
+
+
+def _add_payment_event(
+    commit: Commit, type: str, tournament: Tournament, entry: Entry, **facts: int | None
+) -> None:
+    data = {"tournament": tournament.id, "entry": entry.id, "currency": tournament.currency}
+    commit.add_feed_event(type, data | facts, entry.player)
