@@ -5795,6 +5795,7 @@ components:
       - {$ref: '#/components/schemas/FeedPlayerUnbanned'}
       - {$ref: '#/components/schemas/FeedPlayerTokensRevoked'}
       - {$ref: '#/components/schemas/FeedPlayerErased'}
+      - {$ref: '#/components/schemas/FeedPlayerReapplied'}
       - {$ref: '#/components/schemas/FeedGameCreated'}
       - {$ref: '#/components/schemas/FeedGameUpdated'}
       - {$ref: '#/components/schemas/FeedRulesetCreated'}
@@ -5803,6 +5804,7 @@ components:
       - {$ref: '#/components/schemas/FeedMaintenanceEnded'}
       - {$ref: '#/components/schemas/FeedKeyCreated'}
       - {$ref: '#/components/schemas/FeedKeyRevoked'}
+      - {$ref: '#/components/schemas/FeedKeyReapplied'}
       - {$ref: '#/components/schemas/FeedWebhookChanged'}
       - {$ref: '#/components/schemas/FeedWebhookTest'}
       - {$ref: '#/components/schemas/FeedWalletChanged'}
@@ -5831,6 +5833,7 @@ components:
           player.unbanned: '#/components/schemas/FeedPlayerUnbanned'
           player.tokens_revoked: '#/components/schemas/FeedPlayerTokensRevoked'
           player.erased: '#/components/schemas/FeedPlayerErased'
+          player.reapplied: '#/components/schemas/FeedPlayerReapplied'
           game.created: '#/components/schemas/FeedGameCreated'
           game.updated: '#/components/schemas/FeedGameUpdated'
           ruleset.created: '#/components/schemas/FeedRulesetCreated'
@@ -5839,6 +5842,7 @@ components:
           maintenance.ended: '#/components/schemas/FeedMaintenanceEnded'
           key.created: '#/components/schemas/FeedKeyCreated'
           key.revoked: '#/components/schemas/FeedKeyRevoked'
+          key.reapplied: '#/components/schemas/FeedKeyReapplied'
           webhook.changed: '#/components/schemas/FeedWebhookChanged'
           webhook.test: '#/components/schemas/FeedWebhookTest'
           wallet.changed: '#/components/schemas/FeedWalletChanged'
@@ -5849,8 +5853,9 @@ components:
       enum: [round.ended, round.damaged, turn.awaited, table.created, table.updated, table.invite_replaced, table.closed,
         table.joined, table.left, transfer.created, transfer.damaged, adjustment.created, player.suspended, player.excluded,
         player.limits_changed, player.reinstated, player.banned, player.unbanned, player.tokens_revoked, player.erased,
-        game.created, game.updated, ruleset.created, ruleset.archived, maintenance.started, maintenance.ended, key.created,
-        key.revoked, webhook.changed, webhook.test, wallet.changed, wallet.rolled_back, book.rewound]
+        player.reapplied, game.created, game.updated, ruleset.created, ruleset.archived, maintenance.started, maintenance.ended,
+        key.created, key.revoked, key.reapplied, webhook.changed, webhook.test, wallet.changed, wallet.rolled_back,
+        book.rewound]
     FeedGameCreated:
       type: object
       properties:
@@ -5926,6 +5931,27 @@ components:
         data: {$ref: '#/components/schemas/FeedKey'}
       required: [actor, at, data, id, livemode, seq, type]
       description: There is a new key.
+    FeedKeyReapplied:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: key.reapplied}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedKey'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: Redis went back in time and lost this key or its revocation, which has been put back from the
+        archive.
     FeedKeyRevoked:
       type: object
       properties:
@@ -6126,6 +6152,38 @@ components:
           description: As they stood just afterwards.
           $ref: '#/components/schemas/LossLimits'
       required: [currency, limits, player]
+    FeedPlayerReapplied:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: player.reapplied}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedPlayerReappliedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: Redis went back in time and lost changes to this player, which have been applied again from the
+        archive. Read the player for how they stand now.
+    FeedPlayerReappliedData:
+      type: object
+      properties:
+        player: {type: string}
+        changes:
+          type: array
+          description: What was set, changed or lifted again. `tokens` is their revocation.
+          items:
+            type: string
+            enum: [suspension, exclusion, limit, ban, tokens, erasure]
+      required: [changes, player]
     FeedPlayerReinstated:
       type: object
       properties:

@@ -23,6 +23,7 @@ from blackjack.service.live.feed_waiters import FeedWaiters
 from blackjack.service.live.notices import MISSED_NOTICE_SECONDS, Notices
 from blackjack.service.play.odds_processes import OddsProcesses
 from blackjack.settings import BadSetting, Settings
+from blackjack.store.epoch_gates import GATES
 from blackjack.store.operations.servers import redis_of
 from blackjack.telemetry import metrics
 from blackjack.telemetry.reporter import REPORT_SECONDS, Reporter
@@ -77,6 +78,8 @@ def _build_runtime(settings: Settings, redis: Redis, with_jobs: bool) -> Runtime
         Job(SAVE_USES_SECONDS, credentials.save_uses, credentials.save_uses),
         Job(REPORT_SECONDS, reporter.report),
     ]
+    if settings.database_url:
+        jobs.append(_set_up_gate(settings, settings.database_url, redis))
     # Otherwise the archiver trims.
     if not settings.database_url:
         trimmer = Trimmer(
@@ -109,6 +112,17 @@ def _archive_of(settings: Settings) -> "Archive | None":
 
     timeout_seconds = settings.database_timeout_ms / 1000
     return Archive(Database(settings.database_url, timeout_seconds, schema=settings.database_schema))
+
+
+def _set_up_gate(settings: Settings, database_url: str, redis: Redis) -> Job:
+    """Makes requests wait in a new epoch. Returns the job that finishes what had to be put off."""
+    from blackjack.archive.database import Database
+    from blackjack.service.archiver.reapplying import gate
+    from blackjack.service.archiver.stores import Stores
+
+    database = Database(database_url, gate.PATIENCE_SECONDS, schema=settings.database_schema)
+    GATES[redis] = reapplying = gate.ReapplyingGate(Stores(redis, database))
+    return Job(gate.RETRY_SECONDS, reapplying.retry)
 
 
 def archiver_jobs(settings: Settings, redis: Redis, database: "Database") -> JobRunner:

@@ -45,7 +45,8 @@ def test_each_protection_is_copied_and_a_player_with_none_has_no_row(site):
     site.operator.delete("players/ann/suspend").ok()
     site.operator.post("players/bob/suspend").ok()
     site.archive()
-    assert_copies_are_those_of(site, *players[1:])
+    assert_copies_are_those_of(site, *players)
+    assert copies(site)["ann"].suspended_until is None
 
 
 def test_what_release_1_1_left_in_redis_is_copied_after_the_upgrade(site):
@@ -58,7 +59,7 @@ def test_what_release_1_1_left_in_redis_is_copied_after_the_upgrade(site):
     assert_copies_are_those_of(site, *players)
 
 
-def test_a_rewind_sets_lost_protections_aside_and_a_second_brings_them_back(site):
+def test_the_copies_follow_redis_through_a_rewind_and_a_second_that_undoes_it(site):
     site.operator.post("players/ann/suspend", reason="First").ok()
     site.archive()
     earlier = site.back_up_redis()
@@ -69,7 +70,7 @@ def test_a_rewind_sets_lost_protections_aside_and_a_second_brings_them_back(site
 
     site.restore_redis(earlier)
     site.archive()
-    assert_copies_are_those_of(site, "ann")
+    assert_copies_are_those_of(site, "ann", "bob")
     assert site.count("set_aside_protections") == 2
 
     site.restore_redis(later)

@@ -179,20 +179,21 @@ def test_a_keys_events_need_no_notice_and_come_once_however_often_they_are_annou
 
 
 def test_a_key_that_redis_loses_just_after_it_was_read_is_not_told_of(site, monkeypatch):
-    before, read = site.redis.call("HGETALL", keys.API_KEYS), ApiKeys.list
+    before, read = site.redis.call("HGETALL", keys.API_KEYS), ApiKeys.read
     ApiKeys(site.redis).create("acme", live=False, name="lost")
 
-    def read_and_go_back(registry):
-        listed = read(registry)
+    def read_and_go_back(registry, safely=False):
+        listed = read(registry, safely)
         site.redis.call("DEL", keys.API_KEYS)
         site.redis.call("HSET", keys.API_KEYS, *before)
         return listed
 
-    monkeypatch.setattr(ApiKeys, "list", read_and_go_back)
+    monkeypatch.setattr(ApiKeys, "read", read_and_go_back)
     for _ in range(2):
         KeyEvents(site.stores).publish()
         site.archive()
     assert [event["data"]["name"] for event in follow_feed(site.operator)[0]] == [None]
+    assert site.count("api_keys") == 1
 
 
 def test_now_falls_between_what_the_archiver_has_yet_to_copy_and_what_comes_meanwhile(site, monkeypatch):

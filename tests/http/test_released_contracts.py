@@ -37,6 +37,8 @@ NEW_EVENTS = {"table.updated", "webhook.test", "round.damaged", "transfer.damage
 NEW_EVENTS |= {"table.invite_replaced", "maintenance.started", "maintenance.ended", "adjustment.created"}
 NEW_EVENTS |= {"game.created", "game.updated"}
 NEW_EVENTS |= {"free_bet.settled", "free_bet.granted", "free_bet.revoked"}
+# These come only after Redis has gone back.
+NEW_EVENTS |= {"player.reapplied", "key.reapplied"}
 _PROSE = {"description", "summary", "example", "examples"}
 _NOT_FOR_CLIENTS = {"security"}
 _CEILINGS = {"maximum", "maxLength", "maxItems", "maxProperties"}

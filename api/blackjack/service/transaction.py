@@ -22,6 +22,7 @@ from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.funding.step import Funding, post_payouts
 from blackjack.store import keys
 from blackjack.store.commit import Commit, confirm
+from blackjack.store.epoch_gates import GATES
 from blackjack.store.format.records import Account, Receipt
 from blackjack.store.snapshot import Snapshot
 
@@ -51,12 +52,18 @@ class Unread(Exception):
 
 
 def catch_up_and_load(request: Request, names: Sequence[str]) -> Snapshot:
-    """The named documents, after committing whatever had fallen due on them."""
-    attempts = Attempts()
+    """The named documents, after committing whatever had fallen due on them.
+
+    In a new epoch, it first waits until any protections that Redis has lost are applied again.
+    """
+    attempts, gate = Attempts(), GATES.get(request.redis)
     for _ in attempts:
         try:
             snapshot = load_from_either_store(request, names)
-            if not _catch_up(request, snapshot, names):
+            if gate and gate.open_in.get(snapshot.book) != snapshot.epoch:
+                gate.wait(snapshot.book, snapshot.epoch)
+                attempts.renew()
+            elif not _catch_up(request, snapshot, names):
                 break
         except ReplyLost as error:
             attempts.forgive(error)

@@ -1,7 +1,8 @@
 """Adds each kind of record to a commit, with its links, its index entries and its notifications."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from msgspec import Raw
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from blackjack.engine.table.state import Table
 from blackjack.engine.views.times import utc_day
 from blackjack.store import keys
 from blackjack.store.commit import Commit
-from blackjack.store.format import codec, ids, long_rounds
+from blackjack.store.format import codec, ids, long_rounds, protections
 from blackjack.store.format.records import (
     Account,
     Change,
@@ -36,13 +37,31 @@ NEVER_CUSTOM = ("classic", "friends")
 Any rule set built in later may share its id with an operator's own.
 """
 
+_dated_fields = attrgetter(
+    "suspension", "exclusion", "limits", "banned_from", "token_generation", "changed_at"
+)
+
 
 def save_account(commit: Commit, account: Account) -> None:
     name = keys.account(account.player)
-    if commit.snapshot.get(name, Account) is None:
+    before = commit.snapshot.get(name, Account)
+    if before is None:
         commit.write("ZADD", keys.PLAYERS, 0, account.player)
         commit.add_to_outbox(Change(name))
+    elif _dated_fields(before) != _dated_fields(account):
+        dates = protections.dates_after(before.protections, account.protections, commit.snapshot.now)
+        account = replace(account, changed_at=dates)
     commit.put(name, account, [keys.wallet(account.player)])
+
+
+def confirm_protections(commit: Commit, player: str, names: Iterable[str]) -> None:
+    """Dates protections that were asked for, even those that were so already.
+
+    Redis may have lost an earlier change to one of them, which must not be applied again over this request.
+    """
+    account = commit.snapshot.need(keys.account(player), Account)
+    dates = account.changed_at | dict.fromkeys(names, commit.snapshot.now)
+    save_account(commit, replace(account, changed_at=dates))
 
 
 def _block_erasure(commit: Commit, player: str) -> None:

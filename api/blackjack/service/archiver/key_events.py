@@ -19,6 +19,7 @@ from blackjack.pacing import with_jitter
 from blackjack.redis_client import ResponseError, Unavailable
 from blackjack.service.access.api_keys import key_view
 from blackjack.service.archiver.copying.api_keys import copy_keys, not_copied
+from blackjack.service.archiver.reapplying.api_keys import reapply_keys
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.jobs.agenda import Agenda
 from blackjack.service.jobs.subscriptions import Subscriptions
@@ -69,8 +70,10 @@ class KeyEvents:
 
     def _compare(self) -> Missing:
         registry = ApiKeys(self._stores.redis)
+        copies = self._stores.database.ask(api_keys.read)
         by_digest = registry.read().by_digest
-        self._not_copied = not_copied(by_digest, self._stores.database.ask(api_keys.read))
+        reapply_keys(self._stores, by_digest, copies)
+        self._not_copied = not_copied(by_digest, copies)
         listed = sorted(by_digest.values(), key=lambda key: key.created_at)
         notes = [(Book.of(key.operator, key.live), *each) for key in listed for each in _notes(key)]
         in_feed = self._stores.database.ask(partial(key_events, books={book.id for book, _, _ in notes}))

@@ -10,6 +10,7 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from blackjack.engine.commands import Kick
+from blackjack.engine.table.state import Table
 from blackjack.service.core.caller import Request
 from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.hosts import TableHost
@@ -68,7 +69,7 @@ def _kick(request: Request, id: str, player: str) -> None:
     def decide(commit: Commit) -> Effect:
         table = commit.snapshot.table(id)
         seat = table.seat(player) if table else None
-        if table is None or seat is None or seat.kicked or not _is_kept_out(commit.snapshot, player):
+        if table is None or seat is None or seat.kicked or not _is_kept_out(commit.snapshot, player, table):
             raise _NoKickNeeded
         TableHost(table).play(commit, None, [Kick(player)])
         return Effect(keys.table(id))
@@ -77,5 +78,9 @@ def _kick(request: Request, id: str, player: str) -> None:
         transact(request, [keys.table(id)], decide, lambda *_: {})
 
 
-def _is_kept_out(snapshot: Snapshot, player: str) -> bool:
-    return snapshot.need(keys.account(player), Account).suspension_at(snapshot.now) is not None
+def _is_kept_out(snapshot: Snapshot, player: str, table: Table) -> bool:
+    """A seated player can be banned or being erased only if that was applied again after Redis went back."""
+    account = snapshot.need(keys.account(player), Account)
+    return bool(
+        account.suspension_at(snapshot.now) or account.erasure or table.group_id in account.banned_from
+    )

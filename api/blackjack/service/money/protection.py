@@ -17,12 +17,12 @@ from blackjack.service.money.players import limits_view, present_to_operator
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
-from blackjack.store.format import ids
+from blackjack.store.format import ids, protections
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Account, Suspension
 from blackjack.store.history import indexes
 from blackjack.store.limits.losses import forget_limits, save_limits
-from blackjack.store.saving import save_account, schedule
+from blackjack.store.saving import confirm_protections, save_account, schedule
 
 TABLES_WOKEN = 200
 """How many of a suspended player's tables are told at once. Any others notice when they are next read."""
@@ -47,6 +47,7 @@ def suspend(
 def lift_suspension(request: Request, player: str) -> Reply:
     def change(commit: Commit, account: Account) -> None:
         save_account(commit, replace(account, suspension=None))
+        confirm_protections(commit, player, [protections.SUSPENSION])
         now = commit.snapshot.now
         if not (account.suspension and account.suspension.holds_at(now)):
             return
@@ -91,6 +92,7 @@ def set_limits(request: Request, player: str, currency: str, amounts: Mapping[Pe
         now = commit.snapshot.now
         before = account.limits.get(currency) or LossLimits.starting(now)
         after = before.changed(amounts, now)
+        confirm_protections(commit, player, [protections.limit(currency, period) for period in amounts])
         if after.in_force(now) == before.in_force(now):
             return
         if currency not in account.limits and len(account.limits) >= MOST_CURRENCIES:

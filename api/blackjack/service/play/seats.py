@@ -21,9 +21,10 @@ from blackjack.service.play.tables import check_join, new_table, present_table
 from blackjack.service.transaction import Effect, Unread, transact_reading_more
 from blackjack.store import keys
 from blackjack.store.commit import Commit
+from blackjack.store.format import protections
 from blackjack.store.history import inspection
 from blackjack.store.play import invites, table_groups
-from blackjack.store.saving import announce_ban, save_account, save_table
+from blackjack.store.saving import announce_ban, confirm_protections, save_account, save_table
 from blackjack.store.snapshot import Snapshot
 
 MOST_OVERFLOW_TABLES = 10_000
@@ -178,6 +179,7 @@ def _ban(request: Request, commit: Commit, group_id: str, player: str) -> None:
     account = account_of(commit, player)
     bans = account.banned_from
     if group_id in bans:
+        confirm_protections(commit, player, [protections.ban(group_id)])
         return
     if len(bans) >= MOST_BANS:
         bans = _still_open(request, bans)

@@ -18,6 +18,14 @@ MOST_LIFTED = 50
 """How many lifted bans and removed limits keep their dates, since each makes the account longer."""
 
 
+def ban(table: str) -> str:
+    return f"{BAN} {table}"
+
+
+def limit(currency: str, period: str) -> str:
+    return f"{LIMIT} {currency} {period}"
+
+
 def in_force(protections: Protections, now: int) -> dict[str, Any]:
     """Each protection that the player has, by name."""
     named: dict[str, Any] = {
@@ -25,9 +33,9 @@ def in_force(protections: Protections, now: int) -> dict[str, Any]:
         EXCLUSION: protections.exclusion,
         TOKENS: protections.token_generation,
     }
-    named |= {f"{BAN} {table}": True for table in protections.banned_from}
+    named |= {ban(table): True for table in protections.banned_from}
     for currency, limits in protections.limits.items():
-        named |= {f"{LIMIT} {currency} {period}": limit for period, limit in limits.in_force(now).items()}
+        named |= {limit(currency, period): each for period, each in limits.in_force(now).items()}
     return {name: value for name, value in named.items() if value}
 
 
@@ -96,7 +104,7 @@ def _with_limit(ours: Protections, copy: Protections, currency: str, period: str
     held = ours.limits.get(currency) or LossLimits.starting(now)
     copied = copy.limits[currency].limits if currency in copy.limits else {}
     limits = {
-        each: limit for each in PERIODS if (limit := (copied if each == period else held.limits).get(each))
+        each: found for each in PERIODS if (found := (copied if each == period else held.limits).get(each))
     }
     if limits == held.limits:
         return ours

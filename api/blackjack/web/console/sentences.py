@@ -31,6 +31,14 @@ _WEBHOOK_CHANGES = {
     "paused": "was paused",
     "deleted": "was deleted",
 }
+_REAPPLIED = {
+    "suspension": "suspension",
+    "exclusion": "exclusion",
+    "limit": "loss limits",
+    "ban": "table bans",
+    "tokens": "signing out",
+    "erasure": "erasure",
+}
 _WALLET_CHANGES = {
     "created": "was connected",
     "moved": "got a new address",
@@ -271,6 +279,14 @@ def _tokens_revoked(data: View) -> Markup:
     return _text("{} was signed out everywhere.", _player(data["player"]))
 
 
+@_says("player.reapplied")
+def _player_reapplied(data: View) -> Markup:
+    changes = ", ".join(_REAPPLIED[change] for change in data["changes"])
+    return _text(
+        "Changes to {} that Redis had lost were applied again: {}.", _player(data["player"]), changes
+    )
+
+
 @_says("player.erased")
 def _player_erased(data: View) -> Markup:
     return _text("A player was erased. Their rounds and money are now under {}.", _player(data["player"]))
@@ -324,6 +340,13 @@ def _key_created(key: View) -> Markup:
 @_says("key.revoked")
 def _key_revoked(key: View) -> Markup:
     return _text("The key {} was revoked.", _key(key))
+
+
+@_says("key.reapplied")
+def _key_reapplied(key: View) -> Markup:
+    if key["revoked_at"]:
+        return _text("The key {} was revoked again, because Redis had lost its revocation.", _key(key))
+    return _text("The key {} was put back, because Redis had lost it.", _key(key))
 
 
 def _key(key: View) -> str:

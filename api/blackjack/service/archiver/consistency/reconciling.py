@@ -10,6 +10,7 @@ from blackjack.archive.writing.rewinding import StoredEntry
 from blackjack.archive.writing.sources import Position, Source
 from blackjack.service.archiver.consistency.comparing import compare_stores, epoch_of, last_in_common
 from blackjack.service.archiver.consistency.recording_rewinds import rewinding_transaction
+from blackjack.service.archiver.reapplying.books import reapply, reapply_once
 from blackjack.service.archiver.stores import Stores
 from blackjack.store.history import ledger
 from blackjack.store.keys import Book
@@ -40,12 +41,16 @@ class Reconciler:
     def reconcile(self) -> Source | None:
         """Returns None while a probe awaits its answer. Raises `StoresDisagree` if a person must decide."""
         stores, book = self._stores, self._book
+        reapply_once(stores, book)
         epoch, link, source, common = comparison = compare_stores(stores, book)
         link = link or attach(stores.redis, book, stores.database.ask(identity_of))
         if source is None or common is None:
             return _add_source(stores, book, link, epoch)
         if source.epoch != epoch and not self._old_redis_is_gone(source, link):
             return None
+        if comparison.went_back:
+            # The old Redis's last batch may have reached the database after the first time.
+            reapply(stores, book)
         if not comparison.in_sync:
             source = _resume_from(stores, source, link, common, epoch)
         _save_position_in_link(stores, source, link, scan_again=comparison.went_back)
@@ -76,6 +81,7 @@ def accept(stores: Stores, book: Book) -> None:
     redis, database = stores
     identity, epoch = database.ask(identity_of), epoch_of(stores, book)
     link, now = attach(redis, book, identity), _now(stores, book)
+    reapply(stores, book)
     ours = None
     for source in database.ask(partial(sources.sources_of, book=book)):
         if source.id == link.source:

@@ -36,14 +36,16 @@ def erase_player(request: Request, player: str, hot_seconds: int) -> Reply:
             _require_nothing_at_stake(request, commit.snapshot, player)
             wait_ms = max(hot_seconds, LEAST_WAIT_SECONDS) * 1000
             erasure = Erasure(erasures.new_alias(), now, now + wait_ms, commit.actor)
-            erasures.begin(
-                commit, replace(account, erasure=erasure, token_generation=account.token_generation + 1)
-            )
-            forget_limits(commit, player, account.limits)
-            announce_revocation(commit, player)
+            begin_erasure(commit, account, erasure)
         return Effect(name, 202)
 
     return transact(request, [name], decide, _present, even_if_erasing=True)
+
+
+def begin_erasure(commit: Commit, account: Account, erasure: Erasure) -> None:
+    erasures.begin(commit, replace(account, erasure=erasure, token_generation=account.token_generation + 1))
+    forget_limits(commit, account.player, account.limits)
+    announce_revocation(commit, account.player)
 
 
 def _require_not_suspended(account: Account, now: int) -> None:

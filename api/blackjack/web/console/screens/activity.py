@@ -19,8 +19,10 @@ _TYPES = sorted(SENTENCES.keys() - {"webhook.test"})
 _LABELS = {
     "adjustment.created": "Player compensated",
     "book.rewound": "Changes lost by Redis",
+    "key.reapplied": "Key put back after a loss",
     "maintenance.started": "Play paused",
     "maintenance.ended": "Play resumed",
+    "player.reapplied": "Player put back after a loss",
     "player.tokens_revoked": "Player signed out",
     "ruleset.created": "Rule set created",
     "ruleset.archived": "Rule set archived",

@@ -155,6 +155,16 @@ _event(
 )
 _event("player.tokens_revoked", "All of a player's tokens have been revoked.", player=text())
 _event("player.erased", "An erasure is done.", player=text("The alias, which earlier events now show too."))
+_event(
+    "player.reapplied",
+    "Redis went back in time and lost changes to this player, which have been applied again from the "
+    "archive. Read the player for how they stand now.",
+    player=text(),
+    changes=many(
+        choice(("suspension", "exclusion", "limit", "ban", "tokens", "erasure")),
+        "What was set, changed or lifted again. `tokens` is their revocation.",
+    ),
+)
 _event("game.created", "There is a new game.", Game)
 _event("game.updated", "A game has a new version, which may have enabled or disabled it.", Game)
 _event("ruleset.created", "There is a new rule set.", Ruleset)
@@ -175,6 +185,11 @@ _event(
 )
 _event("key.created", "There is a new key.", FeedKey)
 _event("key.revoked", "A key has been revoked.", FeedKey)
+_event(
+    "key.reapplied",
+    "Redis went back in time and lost this key or its revocation, which has been put back from the archive.",
+    FeedKey,
+)
 _event(webhooks.CHANGED, "A webhook is new or has changed: `change` says how.", FeedWebhook)
 _event(
     "webhook.test",
