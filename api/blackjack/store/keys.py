@@ -358,6 +358,7 @@ def live_free_bets(player: str) -> str:
 
 ARCHIVE = "archive"
 ARCHIVE_LEASE = "archive-lease"
+REBUILD_LEASE = "rebuild-lease"
 ERASURES = "erasures"
 OUTBOX = "outbox"
 """A stream, and the channel that wakes the archiver."""
@@ -375,6 +376,15 @@ def erasure(alias: str) -> str:
 def protections(player: str) -> str:
     """The name of a player's protections in an outbox entry. They are stored in the account."""
     return "protections:" + player
+
+
+def table_settings(id: str) -> str:
+    """The name of a table's settings in an outbox entry. They are stored in the table."""
+    return "table-settings:" + id
+
+
+WEBHOOKS_COPY, PAUSE_COPY = "webhooks:webhooks", "pause:maintenance"
+"""The names of the webhooks and of the pause in an outbox entry. No key has these names."""
 
 
 def named_after(player: str) -> list[str]:

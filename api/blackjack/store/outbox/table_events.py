@@ -1,4 +1,4 @@
-"""The feed events that a commit at a table adds to the outbox."""
+"""What a commit at a table adds to the outbox: feed events, and changes to its settings."""
 
 from typing import Any
 
@@ -9,21 +9,27 @@ from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table, TableSettings
 from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import table_view
+from blackjack.store import keys
 from blackjack.store.commit import Commit
+from blackjack.store.format.records import Change
 
 LASTING_FIELDS = ("id", *TableSettings.__struct_fields__, "overflow_of", "created_at")
 """The fields of a table's view that describe its setup, and not the state of play."""
 
 
 def add_creation_event(commit: Commit, table: Table) -> None:
+    commit.add_to_outbox(Change(keys.table_settings(table.id)))
     commit.add_feed_event("table.created", _settings(commit, table))
 
 
 def add_update_event(commit: Commit, table: Table) -> None:
+    commit.add_to_outbox(Change(keys.table_settings(table.id)))
     commit.add_feed_event("table.updated", _settings(commit, replace(table, settings=table.coming_settings)))
 
 
 def add_step_events(commit: Commit, table: Table, batch: Batch) -> None:
+    if table.status == "closing":
+        commit.add_to_outbox(Change(keys.table_settings(table.id)))
     for event in batch.events:
         if type(event) is SeatChanged and event.change == "joined":
             commit.add_feed_event("table.joined", {"table": table.id, "bot": event.bot}, event.player)

@@ -26,6 +26,12 @@ def open_book(redis: Redis, operator: str, live: bool) -> Book:
     return book
 
 
+def list_again(redis: Redis, operator: str, live: bool, cursor_salt: bytes | None) -> None:
+    """Lists a book that is being rebuilt. With its old salt, the cursors that callers hold still work."""
+    record = codec.pack_document(BookRecord(operator, cursor_salt or os.urandom(16)))
+    redis.call("HSET" if cursor_salt else "HSETNX", keys.BOOKS, Book.of(operator, live).id, record)
+
+
 def attach_every_book(redis: Redis, database: str) -> None:
     """Gives every book an outbox.
 

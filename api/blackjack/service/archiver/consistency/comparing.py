@@ -12,7 +12,7 @@ from blackjack.store import keys
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.link import Link, read_link
-from blackjack.store.snapshot import load
+from blackjack.store.snapshot import begin_epoch, load
 
 DECIDE = "Put the right one back, or run `blackjack archive accept` to go on from what Redis has."
 
@@ -66,14 +66,17 @@ def _compare(stores: Stores, book: Book) -> Comparison:
     redis, database = stores
     # Read the database first: it gets a link or an entry only after Redis has it.
     known = database.ask(partial(sources.sources_of, book=book))
-    link, epoch = read_link(redis, book), epoch_of(stores, book)
+    link = read_link(redis, book)
     source = next((each for each in known if link and each.id == link.source), None)
     if link and link.database != database.ask(identity_of):
         raise StoresDisagree("The book's history is in another database, or this one was emptied.")
     if any(each is not source and not each.retired for each in known) or (source and source.retired):
         raise StoresDisagree(
-            "The database has a history that this Redis never had: Redis was emptied, or is another."
+            "The database has a history that this Redis never had: Redis was emptied, or is another. "
+            "`blackjack recover --from-archive` can rebuild it."
         )
+    # A live book with no link is not read until the database is known to have nothing of it, as it is now.
+    epoch = epoch_of(stores, book) if link else begin_epoch(redis, book)
     if link is None or (source is None and link.mark == 0):
         return Comparison(epoch, link, None)
     if link.rival:

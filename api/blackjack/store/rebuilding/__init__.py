@@ -1,0 +1,1 @@
+"""Redis's side of rebuilding a book from the archive."""
