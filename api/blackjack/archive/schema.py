@@ -91,6 +91,8 @@ rewinds = sa.Table(
     _column("entry", Whole),
     _column("token", sa.LargeBinary),
     _column("ledger_seq", Whole),
+    # True until `recovered_calls` has what the rewind leaves owing to external wallets.
+    _column("awaits_refunds", sa.Boolean, null=True),
     sqlite_autoincrement=True,
 )
 
@@ -356,6 +358,62 @@ game_versions = sa.Table(
     sa.Index("game_versions_by_game", "book", "game", "version"),
 )
 
+# External wallets, with no signing secret and no header's value.
+wallets = sa.Table(
+    "wallets",
+    metadata,
+    _column("book", Id, key=True),
+    _column("currency", Id, key=True),
+    *_wholes("source", "entry"),
+    _column("url", sa.Text),
+    # A JSON list.
+    _column("header_names", sa.Text),
+    _column("detached", sa.Boolean),
+    _column("created_at", Whole),
+)
+
+# The key of the hash that makes the ids of a book's closing credits. A book has one, and its `id` is empty.
+wallet_keys = sa.Table(
+    "wallet_keys",
+    metadata,
+    _column("book", Id, key=True),
+    _column("id", Id, key=True),
+    *_wholes("source", "entry"),
+    _column("credit_key", sa.LargeBinary),
+)
+
+# Each wallet has accepted every credit and rollback that SQL has from before `pending_since`.
+wallet_backlogs = sa.Table(
+    "wallet_backlogs",
+    metadata,
+    _column("book", Id, key=True),
+    _column("currency", Id, key=True),
+    _column("pending_since", Whole),
+)
+
+# Credits and rollbacks that are sent because Redis lost data. They are in no ledger, and are never set aside.
+recovered_calls = sa.Table(
+    "recovered_calls",
+    metadata,
+    _column("book", Id, key=True),
+    _column("id", Id, key=True),
+    *_wholes("player", "amount"),
+    _column("currency", Id),
+    _column("round_id", Id),
+    _column("table_id", Id, null=True),
+    _column("closes_round", sa.Boolean),
+    # As JSON.
+    _column("purpose", sa.Text, null=True),
+    # True if it returns a lost stake, and false if it repeats a call that may not have been delivered.
+    _column("is_refund", sa.Boolean),
+    _column("created_at", Whole),
+    # The epoch in which it was last given to Redis to send.
+    _column("queued_in", sa.Text, null=True),
+    _column("done_at", Whole, null=True),
+    sa.Index("recovered_calls_due", "book", "id", **_only("done_at IS NULL")),
+    sa.Index("recovered_calls_by_round", "round_id"),
+)
+
 # Settled rounds added up by when they ended, so that a question costs the same for a busy day. A `day` is a
 # UTC date, and a `quarter` is a time as `periods.quarter_of` gives it.
 
@@ -582,7 +640,11 @@ SET_ASIDE = {
         erasures,
         rulesets,
         game_versions,
+        wallets,
+        wallet_keys,
         entries,
     )
 }
 """Where each table's rows go when Redis has lost them. A round's parts come before the round."""
+
+sa.Index("set_aside_rows_by_round", SET_ASIDE[ledger_rows].c.round_id, **_only("round_id IS NOT NULL"))

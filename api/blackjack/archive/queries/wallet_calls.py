@@ -9,7 +9,9 @@ from blackjack.archive import people
 from blackjack.archive.queries.history import History
 from blackjack.archive.queries.trimmed import LEDGER
 from blackjack.archive.schema import feed, ledger_rows
+from blackjack.archive.wallets import recovered
 from blackjack.archive.writing.feed import WALLET_ROLLED_BACK
+from blackjack.store.format.records import WalletCall
 
 
 class PastCall(NamedTuple):
@@ -30,6 +32,10 @@ class WalletCalls(History):
         return (
             None if found is None else PastCall(found.player_id, found.amount, found.currency, found.round_id)
         )
+
+    def recovered(self, id: str) -> tuple[WalletCall, bool] | None:
+        """A call that was made because Redis lost data, and whether Redis has been given it to send."""
+        return self._ask(lambda connection: recovered.find(connection, self._book, id))
 
     def rolled_back(self, debit: str) -> PastCall | None:
         """A debit that was rolled back, which only the feed records."""

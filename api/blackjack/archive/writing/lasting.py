@@ -7,7 +7,7 @@ To copy another kind of document, give it a table in `schema.SET_ASIDE` and a li
 commit that writes or deletes one call `commit.add_to_outbox(Change(name))`.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -15,12 +15,23 @@ import sqlalchemy as sa
 
 from blackjack.archive import people, schema
 from blackjack.archive.statements import in_slices, insert_rows
+from blackjack.archive.wallets.copies import key_columns, wallet_columns
 from blackjack.engine.rules import BUILT_IN
+from blackjack.redis_client import Redis
 from blackjack.store import keys
+from blackjack.store.external_wallets.wallets import currencies_of
 from blackjack.store.format import codec
 from blackjack.store.format.games import Game
 from blackjack.store.format.ids import id_in
-from blackjack.store.format.records import Account, Protections, Ruleset, Suspension
+from blackjack.store.format.records import (
+    Account,
+    ExternalCurrencies,
+    ExternalWallet,
+    Protections,
+    Ruleset,
+    Suspension,
+)
+from blackjack.store.keys import Book
 
 Columns = dict[str, Any]
 
@@ -38,12 +49,12 @@ class Kind(NamedTuple):
     """Gives the document's name in Redis from its id."""
     columns: Callable[[Any], Columns | None]
     """Gives the table's other columns from the document, or None if it needs no row."""
-    listed_in: str
-    """The sorted set in Redis that lists every document of this kind."""
+    listed_in: str | None
+    """The sorted set in Redis that lists every document of this kind, if there is one."""
     id_of: Callable[[str], str] = str
     """Gives a document's id from its member of that index."""
-    unindexed: tuple[str, ...] = ()
-    """The ids of documents that may exist though the index does not list them."""
+    unindexed: Callable[[Redis, Book], Sequence[str]] | None = None
+    """Gives the ids of documents that may exist though no index lists them."""
 
     @property
     def is_of_players(self) -> bool:
@@ -95,11 +106,27 @@ KINDS = {
         _ruleset_columns,
         keys.RULESETS,
         id_of=id_in,
-        unindexed=tuple(BUILT_IN),
+        unindexed=lambda *_: [*BUILT_IN],
     ),
     "game-ruleset": Kind(schema.rulesets.c.id, Ruleset, keys.ruleset, _ruleset_columns, keys.GAME_RULESETS),
     "game-version": Kind(
         schema.game_versions.c.id, Game, lambda id: f"game-version:{id}", _version_columns, keys.GAME_VERSIONS
+    ),
+    "outside-wallet": Kind(
+        schema.wallets.c.currency,
+        ExternalWallet,
+        keys.external_wallet,
+        wallet_columns,
+        listed_in=None,
+        unindexed=currencies_of,
+    ),
+    keys.EXTERNAL_CURRENCIES: Kind(
+        schema.wallet_keys.c.id,
+        ExternalCurrencies,
+        lambda _: keys.EXTERNAL_CURRENCIES,
+        key_columns,
+        listed_in=None,
+        unindexed=lambda *_: [""],
     ),
     "protections": Kind(
         schema.protections.c.player, Account, keys.account, _protection_columns, keys.PLAYERS

@@ -74,7 +74,9 @@ def start_again(connection: sa.Connection, source: Source, at: Position, now: in
 
 
 def _set_aside(connection: sa.Connection, source: Source, after: Position, now: int) -> None:
-    noted = rewinds.insert().values(book=source.book.id, source=source.id, at=now, **after._asdict())
+    noted = rewinds.insert().values(
+        book=source.book.id, source=source.id, at=now, awaits_refunds=True, **after._asdict()
+    )
     rewind = connection.execute(noted.returning(rewinds.c.number)).scalar_one()
     for table, aside in SET_ASIDE.items():
         if table in PARTS_OF_ROUNDS:

@@ -7,6 +7,7 @@ from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.refusal import not_found
 from blackjack.service.history.current_archive import require_current_archive
 from blackjack.store import keys
+from blackjack.store.external_wallets.calls import RECOVERED
 from blackjack.store.format.records import WalletCall
 from blackjack.store.snapshot import load
 
@@ -29,8 +30,9 @@ def get_wallet_call(request: Request, id: str) -> Reply:
 
 
 def _in_redis(request: Request, kind: str, token: str) -> tuple[WalletCall, Status] | None:
-    name = keys.wallet_call(token)
-    call = load(request.redis, request.caller.book, [name]).get(name, WalletCall)
+    names = [keys.wallet_call(token), keys.wallet_call(token + RECOVERED)]
+    snapshot = load(request.redis, request.caller.book, names)
+    call = snapshot.get(names[0], WalletCall) or snapshot.get(names[1], WalletCall)
     if call is None:
         return None
     if call.kind == kind:
@@ -41,11 +43,13 @@ def _in_redis(request: Request, kind: str, token: str) -> tuple[WalletCall, Stat
     raise not_found("wallet call")
 
 
-def _in_archive(request: Request, kind: str, token: str) -> tuple["PastCall", Status]:
-    """Redis deletes a call only once it is accepted or rolled back, so none that is found here is pending."""
+def _in_archive(request: Request, kind: str, token: str) -> tuple["PastCall | WalletCall", Status]:
+    """Redis deletes a call only once it is accepted or rolled back, so it need not be asked again."""
     calls = require_current_archive(request, up_to_now=True).wallet_calls
     if kind != "rollback" and (call := calls.posted(f"{kind}_{token}")):
         return call, "accepted"
+    if found := calls.recovered(f"{kind}_{token}"):
+        return found[0], "accepted" if found[1] else "pending"
     if kind != "credit" and (call := calls.rolled_back(f"debit_{token}")):
         return call, "rolled_back" if kind == "debit" else "accepted"
     raise not_found("wallet call")

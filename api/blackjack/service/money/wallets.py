@@ -30,11 +30,11 @@ from blackjack.telemetry import metrics
 
 MOST_WALLETS = 50
 
-Change: TypeAlias = Literal["created", "moved", "updated", "rotated"]
+Change: TypeAlias = Literal["created", "moved", "updated", "rotated", "restored"]
 
 
 def set_wallet(request: Request, currency: str, url: str, headers: SecretHeaders | None = None) -> Reply:
-    """A paused wallet gets a new secret, since `detach_wallets` left it one that nobody knows."""
+    """A detached wallet gets a new secret, since `detach_wallets` left it one that nobody knows."""
     name = keys.external_wallet(currency)
 
     def decide(commit: Commit) -> Effect:
@@ -46,9 +46,10 @@ def set_wallet(request: Request, currency: str, url: str, headers: SecretHeaders
                 raise invalid([Flaw("/currency", f"You have {MOST_WALLETS} wallets, which is the most.")])
         elif not wallet.detached:
             if wallet.url != url:
-                _change(commit, replace(wallet, url=url, headers=headers or NO_HEADERS), "moved")
-            elif headers and headers != wallet.headers:
-                _change(commit, replace(wallet, headers=headers), "updated")
+                moved = replace(wallet, url=url, headers=headers or NO_HEADERS, missing_headers=())
+                _change(commit, moved, "moved")
+            elif headers and (headers != wallet.headers or wallet.missing_headers):
+                _change(commit, replace(wallet, headers=headers, missing_headers=()), "updated")
             return Effect(name)
         new = ExternalWallet(currency, url, Secrets.new(), snapshot.now, headers=headers or NO_HEADERS)
         _change(commit, new, "created")
@@ -70,13 +71,17 @@ def _change(commit: Commit, wallet: ExternalWallet, change: Change) -> None:
     )
 
 
-def _require_unused(request: Request, snapshot: Snapshot, currency: str) -> None:
+def _has_had_balances(redis: Redis, snapshot: Snapshot, currency: str) -> bool:
     book = snapshot.book
-    if (
+    return bool(
         (currency == TEST_CURRENCY and not book.live)
         or snapshot.stored[keys.funded(currency)]
-        or wallets.was_tallied(request.redis, book, currency)
-    ):
+        or wallets.was_tallied(redis, book, currency)
+    )
+
+
+def _require_unused(request: Request, snapshot: Snapshot, currency: str) -> None:
+    if _has_had_balances(request.redis, snapshot, currency):
         detail = (
             f"{currency} has had balances here. Choose a new name for the currency that your wallet holds."
         )
@@ -88,7 +93,8 @@ def rotate_secret(request: Request, currency: str) -> Reply:
 
     def decide(commit: Commit) -> Effect:
         wallet = _wallet(commit.snapshot, currency)
-        _change(commit, replace(wallet, secrets=wallet.secrets.rotated(commit.snapshot.now)), "rotated")
+        secrets = Secrets.new() if wallet.needs_secret else wallet.secrets.rotated(commit.snapshot.now)
+        _change(commit, replace(wallet, secrets=secrets, needs_secret=False), "rotated")
         return Effect(name)
 
     def present(snapshot: Snapshot, _: Effect) -> View:
@@ -108,14 +114,27 @@ def detach_wallets(redis: Redis, book: Book) -> int:
         for _ in Attempts():
             commit = Commit(load(redis, book, [name]))
             wallet = commit.snapshot.need(name, ExternalWallet)
-            wallets.save_wallet(
-                commit, replace(wallet, secrets=Secrets.new(), headers=NO_HEADERS, detached=True)
-            )
+            detached = ExternalWallet(currency, wallet.url, Secrets.new(), wallet.created_at, detached=True)
+            wallets.save_wallet(commit, detached)
             if send_unasked(redis, commit, name):
                 break
     if currencies:
         forget_issued_secrets(redis, book)
     return len(currencies)
+
+
+def restore_lost_wallet(redis: Redis, book: Book, wallet: ExternalWallet) -> None:
+    """Puts back a wallet that Redis lost by going back, unless its currency has since been put to use."""
+    name = keys.external_wallet(wallet.currency)
+    for _ in Attempts():
+        commit = Commit(load(redis, book, [name, keys.funded(wallet.currency)]))
+        if commit.snapshot.get(name, ExternalWallet) or _has_had_balances(
+            redis, commit.snapshot, wallet.currency
+        ):
+            return
+        _change(commit, wallet, "restored")
+        if send_unasked(redis, commit, name):
+            return
 
 
 def get_wallet(request: Request, currency: str) -> Reply:
@@ -152,8 +171,9 @@ def _view(request: Request, snapshot: Snapshot, currency: str) -> View:
         "currency": currency,
         "livemode": snapshot.book.live,
         "url": wallet.url,
-        "header_names": wallet.headers.names,
-        "paused": wallet.detached,
+        "header_names": wallet.header_names,
+        "paused": wallet.is_paused,
+        "waiting_for": [] if wallet.detached else wallet.waiting_for,
         "pending": pending,
         "oldest_pending_at": None if oldest_at is None else rfc3339(oldest_at),
         "last_error": error and error[1],

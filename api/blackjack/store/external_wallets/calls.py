@@ -27,7 +27,9 @@ _SAVE_LAST_BALANCE = script("external_wallets/save_last_balance")
 # The fields of `PendingTotals` in a player's wallet hash. Each follows the name of a currency.
 DEBITS, OWED, UNCONFIRMED, ACCEPTED = ":intended", ":owed", ":unconfirmed", ":repaid"
 
-RollbackReason: TypeAlias = Literal["no_answer", "cover_refused", "move_failed", "expired"]
+RECOVERED = ".recovered"
+
+RollbackReason: TypeAlias = Literal["no_answer", "cover_refused", "move_failed", "expired", "lost"]
 
 
 class PendingTotals(NamedTuple):
@@ -56,7 +58,8 @@ def pending_totals(snapshot: Snapshot, player: str, currency: str) -> PendingTot
 
 
 def name_of(call: WalletCall) -> str:
-    return keys.wallet_call(call.token)
+    """A recovered call has a name of its own, since a round that ends again makes a credit with its id."""
+    return keys.wallet_call(call.token + (RECOVERED if call.is_recovered else ""))
 
 
 def member_of(call: WalletCall) -> str:
@@ -81,13 +84,15 @@ def is_pending(snapshot: Snapshot, debit: WalletCall) -> bool:
     return snapshot.get(name_of(debit), WalletCall) == debit
 
 
-def remove(commit: Commit, debit: WalletCall) -> None:
-    """Deletes a pending debit that this commit consumes, or that cannot have taken any money."""
-    name = name_of(debit)
-    _unlist(commit, debit)
+def remove(commit: Commit, call: WalletCall) -> None:
+    """Deletes a pending call that this commit consumes or replaces, or a debit that took no money."""
+    name = name_of(call)
+    _unlist(commit, call)
     commit.write("DEL", name)
-    commit.write("ZREM", keys.due_calls(debit.currency), name)
-    commit.write("ZREM", keys.pending_calls(debit.currency), name)
+    commit.write("ZREM", keys.due_calls(call.currency), name)
+    commit.write("ZREM", keys.pending_calls(call.currency), name)
+    if call.kind != "debit":
+        commit.write("HDEL", keys.call_failures(call.currency), name)
 
 
 def roll_back(
@@ -97,16 +102,22 @@ def roll_back(
         _unlist(commit, debit)
     rollback = replace(debit, kind="rollback", unconfirmed=not was_confirmed)
     add(commit, rollback, due_in_ms)
-    fields = ("id", "amount", "currency", "round", "table")
-    data = {field: getattr(rollback, field) for field in fields} | {"debit": debit.id, "reason": reason}
-    commit.add_feed_event("wallet.rolled_back", data, debit.player)
+    commit.add_feed_event("wallet.rolled_back", rollback_event(rollback, reason), debit.player)
     return rollback
 
 
-def _unlist(commit: Commit, debit: WalletCall) -> None:
-    commit.expect(name_of(debit))
-    commit.write("ZREM", keys.player_calls(debit.player), member_of(debit))
-    _count(commit, debit, -debit.amount)
+def rollback_event(rollback: WalletCall, reason: RollbackReason) -> dict[str, object]:
+    fields = ("id", "amount", "currency", "round", "table")
+    return {field: getattr(rollback, field) for field in fields} | {
+        "debit": rollback.debit_id,
+        "reason": reason,
+    }
+
+
+def _unlist(commit: Commit, call: WalletCall) -> None:
+    commit.expect(name_of(call))
+    commit.write("ZREM", keys.player_calls(call.player), member_of(call))
+    _count(commit, call, -call.amount)
 
 
 def sums_of(call: WalletCall) -> list[str]:
@@ -125,6 +136,11 @@ def _count(commit: Commit, call: WalletCall, amount: int) -> None:
 def has_any(redis: Redis, book: Book, player: str) -> bool:
     """True if the player has a pending wallet call, or an open round that will send one."""
     return bool(redis.call("EXISTS", book.key(keys.player_calls(player))))
+
+
+def pending_names(redis: Redis, book: Book, currency: str) -> list[str]:
+    """The names of all of a wallet's pending calls, at one instant."""
+    return [name.decode() for name in redis.call("ZRANGE", book.key(keys.pending_calls(currency)), 0, -1)]
 
 
 def read_before_debits(

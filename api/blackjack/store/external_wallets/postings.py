@@ -7,7 +7,7 @@ balance in Redis is 0 before and after every commit.
 import hashlib
 import secrets
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -48,11 +48,13 @@ def post_payment(
         if kind != "stake" and player is not None:
             payouts[player] += amount
     sessions = _record_payers(commit, payment, round_id, debits)
+    external = commit.snapshot.external
+    assert external is not None
     identity = round_id if payment.is_last else payment.identity
     credits = [
         WalletCall(
             "credit",
-            _repeatable_token(commit, identity, player) if identity else new_token(),
+            repeatable_token(external.salt, identity, player) if identity else new_token(),
             player,
             currency,
             sessions.get(player),
@@ -91,18 +93,21 @@ def _record_payers(
         for player in before:
             commit.write("ZREM", keys.player_calls(player), member)
     elif sessions != before:
-        commit.put(name, Debited([Payer(*each) for each in sessions.items()]))
-        for player in sessions.keys() - before.keys():
-            commit.write("ZADD", keys.player_calls(player), 0, member)
+        record_payers(commit, payment.currency, round_id, sessions)
     return sessions
 
 
-def _repeatable_token(commit: Commit, identity: str, player: str) -> str:
+def record_payers(commit: Commit, currency: str, round_id: str, sessions: Mapping[str, str | None]) -> None:
+    """Saves whom an open round will send a closing credit, each with their session."""
+    commit.put(keys.debited(round_id), Debited([Payer(*each) for each in sessions.items()]))
+    for player in sessions:
+        commit.write("ZADD", keys.player_calls(player), 0, member_of_round(currency, round_id))
+
+
+def repeatable_token(key: bytes, identity: str, player: str) -> str:
     """A closing credit has the same id if a failover makes its round end twice, so it is paid once.
 
-    The same goes for the credit of an adjustment that is made again. The hash is salted, so that the id
-    cannot be traced to an erased player.
+    The same goes for the credit of an adjustment that is made again. The hash has a key, so that nobody who
+    only reads the ledger can trace the id to an erased player.
     """
-    external = commit.snapshot.external
-    assert external is not None
-    return hashlib.blake2b(f"{identity} {player}".encode(), digest_size=16, key=external.salt).hexdigest()
+    return hashlib.blake2b(f"{identity} {player}".encode(), digest_size=16, key=key).hexdigest()

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from blackjack.pacing import batches
-from blackjack.redis_client import Redis
+from blackjack.redis_client import Redis, ResponseError
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import codec
-from blackjack.store.format.records import ExternalCurrencies, ExternalWallet
+from blackjack.store.format.records import Change, ExternalCurrencies, ExternalWallet
 from blackjack.store.history import summaries
 from blackjack.store.keys import Book
 from blackjack.store.registry.books import all_books
@@ -28,10 +28,20 @@ class Backlog(NamedTuple):
 
 def save_wallet(commit: Commit, wallet: ExternalWallet) -> None:
     commit.put(keys.external_wallet(wallet.currency), wallet)
+    commit.add_to_outbox(Change(keys.external_wallet(wallet.currency)))
     listed = commit.snapshot.external or ExternalCurrencies(os.urandom(16), [])
     if wallet.currency not in listed.currencies:
         currencies = sorted([*listed.currencies, wallet.currency])
         commit.put(keys.EXTERNAL_CURRENCIES, ExternalCurrencies(listed.salt, currencies))
+        commit.add_to_outbox(Change(keys.EXTERNAL_CURRENCIES))
+
+
+def restore_wallets(commit: Commit, credit_key: bytes, restored: Sequence[ExternalWallet]) -> None:
+    """Writes wallets that SQL already has into a book that has none."""
+    for wallet in restored:
+        commit.put(keys.external_wallet(wallet.currency), wallet)
+    currencies = sorted(wallet.currency for wallet in restored)
+    commit.put(keys.EXTERNAL_CURRENCIES, ExternalCurrencies(credit_key, currencies))
 
 
 def read_wallet(redis: Redis, book: Book, currency: str) -> ExternalWallet:
@@ -93,6 +103,18 @@ def backlogs(redis: Redis, wallets: Sequence[tuple[Book, str]]) -> list[Backlog]
         Backlog(count, int(oldest[1]) if oldest else None, _error_of(error) if error else None)
         for count, oldest, error in zip(replies[::3], replies[1::3], replies[2::3], strict=True)
     ]
+
+
+def pending_since(redis: Redis, book: Book, now: int) -> dict[str, int]:
+    """By currency, when the wallet's oldest pending call was made, or `now` if that is earlier."""
+    try:
+        currencies = currencies_of(redis, book)
+        oldest = backlogs(redis, [(book, currency) for currency in currencies]) if currencies else []
+    except (codec.Unreadable, ResponseError, ValueError):
+        return {}  # Damage here must not stop the archiver. An earlier time only makes more calls go again.
+    return {
+        currency: min(each.oldest_at or now, now) for currency, each in zip(currencies, oldest, strict=True)
+    }
 
 
 def _error_of(stored: bytes) -> tuple[int, str]:

@@ -236,6 +236,9 @@ class ExternalCurrencies(Fact, frozen=True):
     currencies: list[str]
 
 
+WaitsFor: TypeAlias = Literal["secret", "headers"]
+
+
 class ExternalWallet(Fact, frozen=True):
     currency: str
     url: str
@@ -244,6 +247,23 @@ class ExternalWallet(Fact, frozen=True):
     detached: bool = False
     """True from `blackjack archive detach` until the wallet is set again. It is not called meanwhile."""
     headers: SecretHeaders = NO_HEADERS
+    needs_secret: bool = False
+    """True if it was restored from SQL, which has no secrets, and has not been rotated since."""
+    missing_headers: tuple[str, ...] = ()
+    """The names of the headers that it had before it was restored, until it is given headers again."""
+
+    @property
+    def waiting_for(self) -> list[WaitsFor]:
+        lacks: dict[WaitsFor, object] = {"secret": self.needs_secret, "headers": self.missing_headers}
+        return [what for what, is_lacking in lacks.items() if is_lacking]
+
+    @property
+    def is_paused(self) -> bool:
+        return self.detached or bool(self.waiting_for)
+
+    @property
+    def header_names(self) -> list[str]:
+        return self.headers.names or [*self.missing_headers]
 
 
 DebitReason: TypeAlias = Literal["bet", "double", "split", "insurance", "cover"]
@@ -256,7 +276,8 @@ class Purpose(Fact, frozen=True):
 
     reason: CallReason
     game: str | None
-    ruleset: str
+    ruleset: str | None
+    """None for a round that Redis has lost, and that SQL knows only from the ledger."""
 
 
 class WalletCall(Fact, frozen=True):
@@ -274,8 +295,13 @@ class WalletCall(Fact, frozen=True):
     created_at: int
     closes_round: bool = False
     unconfirmed: bool = False
-    """True for the rollback of a debit that the wallet did not confirm, and so may never have taken."""
+    """True for the rollback of a debit that the wallet did not confirm, and so may never have taken.
+
+    It is also true for a recovered call that the wallet may have accepted already.
+    """
     purpose: Purpose | None = None
+    is_recovered: bool = False
+    """True if it was made from what SQL has, after Redis lost data."""
 
     @property
     def id(self) -> str:

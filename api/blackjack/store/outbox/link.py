@@ -53,6 +53,8 @@ class Link(msgspec.Struct, frozen=True):
     Release 1.1 let servers of 1.0, which write no outbox entries, run beside it. So a book that only 1.1 has
     scanned may hold history that the database lacks, and is scanned once more.
     """
+    debits_checked_in: str = ""
+    """The last epoch in which the pending debits were compared with the history that rewinds set aside."""
 
     @property
     def is_scanned(self) -> bool:

@@ -29,7 +29,7 @@ def set_wallet(call: Call) -> Reply:
     """Name the wallet that holds a currency.
 
     It cannot be undone. Sent again for that currency, it changes the URL or the headers and answers 200.
-    A wallet that is `paused` starts afresh instead, and answers 201 with a new secret.
+    On a detached copy of Redis it starts afresh instead, and answers 201 with a new secret.
     """
     check_url(call.body["url"], call.runtime.settings.outbound_allow)
     return wallets.set_wallet(call.request, **call.body)
@@ -75,6 +75,7 @@ def get_wallet_call(call: Call, id: str) -> Reply:
 def rotate_wallet_secret(call: Call, currency: str) -> Reply:
     """Give a wallet a new secret.
 
-    The old one goes on signing beside it for 24 hours.
+    The old one goes on signing beside it for 24 hours. A wallet that is `waiting_for` its `secret` is then
+    called again.
     """
     return wallets.rotate_secret(call.request, currency)

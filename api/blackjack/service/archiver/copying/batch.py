@@ -7,6 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from blackjack.archive.documents import WholeRound
+from blackjack.archive.wallets.copies import note_backlogs
 from blackjack.archive.writing import batches, vacuuming
 from blackjack.archive.writing.adjustments import MadeAdjustment
 from blackjack.archive.writing.batches import ArchiveBatch, ClosedTable, EndedRound, MadeTransfer, TableStep
@@ -17,6 +18,7 @@ from blackjack.redis_client import Redis
 from blackjack.service.archiver.copying import lasting
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
+from blackjack.store.external_wallets import wallets
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Account, Adjustment, Change, TableLogEntry, TransferRecord
@@ -60,9 +62,14 @@ def copy(stores: Stores, source: Source, page: Page) -> tuple[Source, str]:
     ]
     _fill_in_next_seed_hashes(stores, source, batch)
 
+    # This read follows those of the batch, so it covers every credit and rollback that the batch has.
+    pending_since = wallets.pending_since(redis, book, page.now)
+
     entries.require_replicated(redis, book, page.entries[-1])
     with stores.database.writing() as connection:
         source = batches.write(connection, source, batch)
+        if pending_since:
+            note_backlogs(connection, book.id, pending_since)
     if batch.added:
         feed_notices.publish(redis, book, batch.added)
     if batch.erasures:

@@ -11,6 +11,7 @@ from blackjack.service.archiver.consistency.reconciling import Reconciler
 from blackjack.service.archiver.copying import batch
 from blackjack.service.archiver.copying.scanning import ScanPage, scan
 from blackjack.service.archiver.stores import Stores
+from blackjack.service.archiver.wallets.recovery import WalletRecovery
 from blackjack.store import keys
 from blackjack.store.keys import Book
 from blackjack.store.operations import leases
@@ -38,6 +39,7 @@ class BookFollower:
         self._book = book
         self._holder = leases.new_holder()
         self._reconciler = Reconciler(stores, book)
+        self._wallets = WalletRecovery(stores)
         self._source: Source | None = None
         self._scan: Iterator[ScanPage] | None = None
         self._active_at = time.monotonic()
@@ -71,13 +73,14 @@ class BookFollower:
         if link is None or page.token != source.position.token or epoch_of(stores, book) != source.epoch:
             raise PositionMoved
         entries.require_unbroken(page, source.position.entry)
+        wallets_due_in = self._wallets.advance(source, link)
         if page.entries:
             self._copy(source, link, page)
             if len(page.entries) == batch.ENTRIES_AT_ONCE:
                 return 0
         elif source.position.ledger_seq >= page.ledger_seq:
             self.ledger_damage = ""  # Another archiver may have copied it after a repair.
-        return self._once_caught_up(link, page)
+        return self._once_caught_up(link, page, wallets_due_in)
 
     def _copy(self, source: Source, link: Link, page: Page) -> None:
         self._source, self.ledger_damage = batch.copy(self._stores, source, page)
@@ -85,7 +88,7 @@ class BookFollower:
         self._retry_ledger_at = self._active_at + LONGEST_SLEEP_SECONDS if self.ledger_damage else 0.0
         update_link(self._stores.redis, self._book, link, copied=self._source.position.entry)
 
-    def _once_caught_up(self, link: Link, page: Page) -> float:
+    def _once_caught_up(self, link: Link, page: Page, wallets_due_in: float | None) -> float:
         """Does the less urgent work, and returns the seconds until the next turn."""
         assert self._source is not None
         redis, book, now = self._stores.redis, self._book, time.monotonic()
@@ -97,6 +100,8 @@ class BookFollower:
             entries.enqueue(redis, book, page.now, [])
         if self._continue_scan(link, page.now) or behind:
             return 0
+        if wallets_due_in is not None:
+            return wallets_due_in
         if len(page.entries) >= BUSY_ENTRIES:
             return 2 * BATCH_SECONDS
         if (

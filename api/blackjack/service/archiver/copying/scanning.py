@@ -40,13 +40,14 @@ def scan(redis: Redis, book: Book, copied: Copied) -> Iterator[ScanPage]:
     """Yields what is missing from the database, for one page of an index at a time."""
     parts: list[tuple[str, _FindMissing]] = [
         (keys.PLAYERS, _players),
-        *((kind.listed_in, partial(_lasting, name)) for name, kind in KINDS.items()),
+        *((kind.listed_in, partial(_lasting, name)) for name, kind in KINDS.items() if kind.listed_in),
         (keys.ROUNDS, _rounds),
         (keys.TABLES, _tables),
     ]
     left = sum(inspection.size(redis, book, index) for index, _ in parts)
     for name, kind in KINDS.items():
-        if kind.unindexed and (changes := lasting.outdated(redis, book, copied(), name, kind.unindexed)):
+        unindexed = kind.unindexed(redis, book) if kind.unindexed else ()
+        if unindexed and (changes := lasting.outdated(redis, book, copied(), name, unindexed)):
             yield ScanPage(changes, left)
     for index, missing in parts:
         # The scan stops at the index's present end. Anything newer gets an outbox entry from its own commit.

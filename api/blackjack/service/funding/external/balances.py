@@ -15,10 +15,10 @@ from blackjack.service.core.caller import Request
 from blackjack.service.funding.external import refusals
 from blackjack.service.funding.external.credit_sender import CreditSender
 from blackjack.service.funding.external.wallet_client import (
-    PAUSED,
     WalletClient,
     answers_within,
     in_background,
+    why_paused,
 )
 from blackjack.store.external_wallets import calls, wallets
 from blackjack.store.format.records import ExternalWallet, WalletCall
@@ -172,9 +172,10 @@ class Balances:
             raise refusals.unavailable("Another stake from the same wallet is still under way.")
 
     def _require_not_paused(self) -> None:
-        if self.wallet.detached:
-            log.warning("No stake can be taken in %s in book %s. %s", self.currency, self._book.id, PAUSED)
-            raise refusals.paused()
+        if self.wallet.is_paused:
+            why = why_paused(self.wallet)
+            log.warning("No stake can be taken in %s in book %s. %s", self.currency, self._book.id, why)
+            raise refusals.paused() if self.wallet.detached else refusals.unavailable(why)
 
     def _start_asking(self, snapshot: Snapshot, player: str) -> Future[int | None]:
         session = self.session_of(player)

@@ -22,7 +22,9 @@ from blackjack.store.external_wallets.calls import RollbackReason
 from blackjack.store.external_wallets.wallets import read_wallet
 from blackjack.store.format.records import ExternalWallet, WalletCall
 from blackjack.store.keys import Book
-from blackjack.store.snapshot import load_safely
+from blackjack.store.outbox.entries import wake_archiver
+from blackjack.store.outbox.link import read_link
+from blackjack.store.snapshot import Snapshot, load_safely
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +34,7 @@ MOST_DRAINS_AT_ONCE = 3
 """How many jobs of one worker may work through one wallet's queue."""
 COLLECTED_AT_ONCE = 8
 SLACK_MS = 1000
+ARCHIVE_PATIENCE_SECONDS = 30
 
 
 class CreditSender:
@@ -41,6 +44,7 @@ class CreditSender:
         self.lease_ms = wallet_client.longest_call_ms + SLACK_MS
         """How long a pending credit waits for another worker, if the one that took it dies."""
         self._drains = JobPool(most_in_a_group=MOST_DRAINS_AT_ONCE)
+        self._waiting_since: dict[Book, tuple[str, float]] = {}
 
     def deliver(self, book: Book, wallet: ExternalWallet, credits: Sequence[WalletCall]) -> dict[str, int]:
         """Sends credits that were just committed. Returns, by player, the balances that come back soon."""
@@ -66,8 +70,8 @@ class CreditSender:
         self._drains.start(work, "Sending an external wallet's due calls", group=(book, currency))
 
     def _drain(self, book: Book, currency: str) -> None:
-        # A paused wallet's calls stay due, so they go as soon as it is set again.
-        if read_wallet(self._redis, book, currency).detached:
+        # A paused wallet's calls stay due, so they go as soon as the pause ends.
+        if read_wallet(self._redis, book, currency).is_paused:
             return
         while due := calls.lease_due(self._redis, book, currency, LEASED_AT_ONCE, self.lease_ms):
             wallet = read_wallet(self._redis, book, currency)
@@ -78,6 +82,8 @@ class CreditSender:
         snapshot = load_safely(self._redis, book, [name])
         call = snapshot.get(name, WalletCall)
         if call and call.kind == "debit":
+            if self._must_wait_for_archive(snapshot):
+                return
             commit = Commit(snapshot, CLOCK)
             call = calls.roll_back(commit, call, self.lease_ms, "expired", was_confirmed=False)
             if not send_unasked(self._redis, commit, name):
@@ -85,6 +91,20 @@ class CreditSender:
             note_rollback(book, call, "expired")
         if call:
             self._send_or_put_off(book, wallet, call, failures)
+
+    def _must_wait_for_archive(self, snapshot: Snapshot) -> bool:
+        """After a restore, a debit that looks abandoned may have been used by a round that Redis has lost.
+
+        The archiver deletes such debits early in each epoch. A rollback waits for that, but not for ever.
+        """
+        book, link = snapshot.book, read_link(self._redis, snapshot.book)
+        if link is None or link.debits_checked_in == snapshot.epoch:
+            return False
+        epoch, since = self._waiting_since.get(book, ("", 0.0))
+        if epoch != snapshot.epoch:
+            self._waiting_since[book] = (snapshot.epoch, since := time.monotonic())
+        wake_archiver(self._redis, book)
+        return time.monotonic() - since < ARCHIVE_PATIENCE_SECONDS
 
     def _send_or_put_off(self, book: Book, wallet: ExternalWallet, credit: WalletCall, failures: int) -> int:
         try:

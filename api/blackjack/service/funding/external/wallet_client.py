@@ -33,7 +33,14 @@ SHARED_PLACES = 256
 OWN_PLACES = 2
 """Each wallet also keeps two connections for itself, so slow wallets cannot block a healthy one."""
 
-PAUSED = "The wallet is paused, since this Redis was detached. Set the wallet again."
+_REMEDIES = {"secret": "rotate its secret", "headers": "set its headers again"}
+
+
+def why_paused(wallet: ExternalWallet) -> str:
+    if wallet.detached:
+        return "The wallet is paused, since this Redis was detached. Set the wallet again."
+    remedy = " and ".join(_REMEDIES[each] for each in wallet.waiting_for)
+    return f"The wallet was restored from the archive, which has no secrets. The operator must {remedy}."
 
 
 class NotSent(NoAnswer):
@@ -72,8 +79,8 @@ class WalletClient:
         name, id, _ = message
         outcome = "accepted"
         try:
-            if wallet.detached:
-                raise NotSent(PAUSED)
+            if wallet.is_paused:
+                raise NotSent(why_paused(wallet))
             with self._place(book, wallet.currency, is_credit=name in ("credit", "rollback")):
                 reply = self._post(book, wallet, message)
             # A negative balance counts as 0, so an overdrawn player's credit does not stay pending for ever.

@@ -4,7 +4,7 @@ from typing import get_args
 
 from blackjack.outbound.guard import LONGEST_URL
 from blackjack.service.history import wallet_calls
-from blackjack.store.format.records import CreditReason, DebitReason
+from blackjack.store.format.records import CreditReason, DebitReason, WaitsFor
 from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Name, Text
 from blackjack.web.schemas.headers import Headers
@@ -23,7 +23,15 @@ class Wallet(Output):
     livemode = flag()
     url = text()
     header_names = many(text(), "The names of its `headers`.")
-    paused = flag("It is not called, since this copy of Redis was detached. Set the wallet again.")
+    paused = flag(
+        "It is not called, and stakes get a 503. `waiting_for` says why. "
+        "If that is empty, this copy of Redis was detached: set the wallet again."
+    )
+    waiting_for = many(
+        choice(get_args(WaitsFor)),
+        "What it lacks since it was restored from the archive, which has no secrets. "
+        "For `secret`, rotate it. For `headers`, set the wallet again with them, or with `{}`.",
+    )
     pending = whole("Calls that it has not yet accepted: credits, rollbacks, and debits under way.")
     oldest_pending_at = moment("When the oldest of them was made.", null=True)
     last_error = text("Why the latest call to fail did, even if it has since been accepted.", null=True)
@@ -80,6 +88,7 @@ class WalletDebitCall(_InRound):
 
 class WalletCreditCall(_InRound):
     round = text()
+    ruleset = text("Null, with `game` and `table`, if Redis lost the round before it ended.", null=True)
     reason = choice(
         get_args(CreditReason),
         "`payout` closes a settled round. `refund` is for a lowered bet or a void round. "

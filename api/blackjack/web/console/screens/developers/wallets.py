@@ -79,7 +79,8 @@ def new_wallet() -> ResponseReturnValue:
 def edit_wallet(currency: str) -> ResponseReturnValue:
     wallet = api.call(wallets.get_wallet, currency)
     form = WalletForm(data=wallet if request.method == "GET" else None)
-    form.describe_headers(wallet["header_names"])
+    if "headers" not in wallet["waiting_for"]:
+        form.describe_headers(wallet["header_names"])
     del form.currency
 
     def do() -> ResponseReturnValue:
@@ -87,7 +88,9 @@ def edit_wallet(currency: str) -> ResponseReturnValue:
         return _saved(api.call(wallets.set_wallet, currency=currency, url=form.url.data, headers=headers))
 
     says = "All calls will go to this URL, including those that are waiting."
-    if wallet["paused"]:
+    if "headers" in wallet["waiting_for"]:
+        says += f" Its secret headers were lost, so type them again: {', '.join(wallet['header_names'])}."
+    elif wallet["paused"] and not wallet["waiting_for"]:
         says += " The wallet will be called again, with a new secret that you are shown once."
     return run_form(
         form, do, title=f"Edit the {currency} wallet", button="Save", back=_page_of(currency), says=says
@@ -96,14 +99,18 @@ def edit_wallet(currency: str) -> ResponseReturnValue:
 
 @page("/developers/wallets/<currency>/rotate", calls=wallets.rotate_wallet_secret, methods=FORM)
 def rotate_wallet(currency: str) -> ResponseReturnValue:
-    url = api.call(wallets.get_wallet, currency)["url"]
+    wallet = api.call(wallets.get_wallet, currency)
+    is_lost = "secret" in wallet["waiting_for"]
+    then = (
+        "You will be shown it once. Calls are signed with it from now on." if is_lost else OLD_SECRET_GOES_ON
+    )
     return run_form(
         Form(),
         lambda: _saved(api.call(wallets.rotate_wallet_secret, currency)),
         title=f"Replace the {currency} wallet's secret",
         button="Replace the secret",
         back=_page_of(currency),
-        says=f"This gives the wallet at {url} a new secret. {OLD_SECRET_GOES_ON}",
+        says=f"This gives the wallet at {wallet['url']} a new secret. {then}",
         is_final=True,
     )
 

@@ -96,7 +96,13 @@ def _of_wallets() -> Iterator[Problem]:
     for wallet in wallets.data["data"] if wallets.data else ():
         currency, oldest = wallet["currency"], wallet["oldest_pending_at"]
         link = (_url("wallet", currency=currency), "See the wallet")
-        if wallet["paused"]:
+        if waiting_for := wallet["waiting_for"]:
+            advice = (
+                "It was restored from the archive, which keeps no secrets. Nobody can bet or be paid in "
+                f"{currency} until you replace its {' and '.join(waiting_for)}."
+            )
+            yield Problem(f"The {currency} wallet is not being called.", advice, *link)
+        elif wallet["paused"]:
             advice = "This is a detached copy of the data. If it should move money, set the wallet up again."
             yield Problem(f"The {currency} wallet is not being called.", advice, *link)
         elif oldest and now() - datetime.fromisoformat(oldest) > LONGEST_USUAL_CALL:

@@ -1,0 +1,1 @@
+"""Giving external wallets what they are owed, after Redis has gone back or been rebuilt."""
