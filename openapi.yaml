@@ -2480,8 +2480,8 @@ paths:
       tags: [wallets]
       summary: Name the wallet that holds a currency
       description: It cannot be undone. Sent again for that currency, it changes the URL or the headers and answers
-        200. A wallet that is `paused` starts afresh instead, and answers 201 with a new secret. Takes the operator's
-        key, without `Player-Id`. A key needs the scope `manage`.
+        200. On a detached copy of Redis it starts afresh instead, and answers 201 with a new secret. Takes the
+        operator's key, without `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -2609,8 +2609,8 @@ paths:
       operationId: rotate_wallet_secret
       tags: [wallets]
       summary: Give a wallet a new secret
-      description: The old one goes on signing beside it for 24 hours. Takes the operator's key, without `Player-Id`.
-        A key needs the scope `manage`.
+      description: The old one goes on signing beside it for 24 hours. A wallet that is `waiting_for` its `secret`
+        is then called again. Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -8065,7 +8065,7 @@ components:
         until]
     RollbackReason:
       type: string
-      enum: [no_answer, cover_refused, move_failed, expired]
+      enum: [no_answer, cover_refused, move_failed, expired, lost]
     Round:
       type: object
       properties:
@@ -9217,7 +9217,13 @@ components:
           items: {type: string}
         paused:
           type: boolean
-          description: It is not called, since this copy of Redis was detached. Set the wallet again.
+          description: 'It is not called, and stakes get a 503. `waiting_for` says why. If that is empty, this copy
+            of Redis was detached: set the wallet again.'
+        waiting_for:
+          type: array
+          description: What it lacks since it was restored from the archive, which has no secrets. For `secret`,
+            rotate it. For `headers`, set the wallet again with them, or with `{}`.
+          items: {type: string, enum: [secret, headers]}
         pending:
           type: integer
           description: 'Calls that it has not yet accepted: credits, rollbacks, and debits under way.'
@@ -9232,7 +9238,7 @@ components:
         last_error_at: {type: [string, 'null'], format: date-time}
         created_at: {type: string, format: date-time}
       required: [created_at, currency, header_names, last_error, last_error_at, livemode, oldest_pending_at, paused,
-        pending, url]
+        pending, url, waiting_for]
     WalletAcceptance:
       type: object
       properties:
@@ -9270,7 +9276,7 @@ components:
     WalletCallStatus: {type: string, enum: [pending, accepted, rolled_back]}
     WalletChange:
       type: string
-      enum: [created, moved, updated, rotated]
+      enum: [created, moved, updated, rotated, restored]
     WalletCreditCall:
       type: object
       properties:
@@ -9287,7 +9293,9 @@ components:
         game:
           type: [string, 'null']
           description: Null if the round was opened with no game.
-        ruleset: {type: string, description: What the round is played under.}
+        ruleset:
+          type: [string, 'null']
+          description: Null, with `game` and `table`, if Redis lost the round before it ended.
         round: {type: string}
         reason:
           description: '`payout` closes a settled round. `refund` is for a lowered bet or a void round. `adjustment`
@@ -9367,7 +9375,13 @@ components:
           items: {type: string}
         paused:
           type: boolean
-          description: It is not called, since this copy of Redis was detached. Set the wallet again.
+          description: 'It is not called, and stakes get a 503. `waiting_for` says why. If that is empty, this copy
+            of Redis was detached: set the wallet again.'
+        waiting_for:
+          type: array
+          description: What it lacks since it was restored from the archive, which has no secrets. For `secret`,
+            rotate it. For `headers`, set the wallet again with them, or with `{}`.
+          items: {type: string, enum: [secret, headers]}
         pending:
           type: integer
           description: 'Calls that it has not yet accepted: credits, rollbacks, and debits under way.'
@@ -9385,7 +9399,7 @@ components:
           type: string
           description: It signs the calls. No read shows it again.
       required: [created_at, currency, header_names, last_error, last_error_at, livemode, oldest_pending_at, paused,
-        pending, secret, url]
+        pending, secret, url, waiting_for]
     Webhook:
       type: object
       properties:

@@ -6,6 +6,7 @@ SLOW = (
     "faults",
     "archive/test_emptied_redis.py",
     "archive/test_feed_mishaps.py",
+    "archive/test_lost_stakes.py",
     "archive/test_mishaps.py",
     "archive/test_skipping.py",
     "archive/test_switchover.py",

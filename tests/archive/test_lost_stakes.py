@@ -170,7 +170,7 @@ def test_bettors_and_their_banker_each_get_back_their_own(site, wallet):
     backup = site.back_up_redis()
     for name, amount in (("bob", 1000), ("cat", 3000)):
         round = site.operator.acting_for(name).post("rounds", table=table["id"], amount=amount).ok()
-    assert (round["banker"], len(wallet.bodies("debit", reason="cover"))) == ("ann", 2)
+    assert len(wallet.bodies("debit", reason="cover", player="ann", round=round["id"])) == 2
     go_back(site, backup)
     deliver(site)
     assert len(wallet.in_effect("credit")) == 3

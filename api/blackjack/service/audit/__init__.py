@@ -15,6 +15,7 @@ from blackjack.service.audit.archive import check_database, check_transfers, los
 from blackjack.service.audit.documents import check_documents
 from blackjack.service.audit.leaderboards import check_leaderboards
 from blackjack.service.audit.money.ledger import check_ledger
+from blackjack.service.audit.money.lost_stakes import check_lost_stakes
 from blackjack.service.audit.money.wallets import check_wallets
 from blackjack.service.audit.play.games import check_games
 from blackjack.service.audit.play.rounds import check_rounds
@@ -49,6 +50,7 @@ def audit(
         yield from scope.guarded("rounds", check_rounds(scope))
         if scope.database:
             yield from scope.guarded("transfers", check_transfers(scope))
+            yield from scope.guarded("lost stakes", check_lost_stakes(scope))
             yield from scope.guarded("tables", check_tables(scope))
             yield from scope.guarded("totals", check_database(scope))
             yield from scope.guarded("leaderboards", check_leaderboards(scope))
