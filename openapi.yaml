@@ -38,6 +38,8 @@ tags:
   description: Money is whole units. Every movement of it is in a double-entry ledger.
 - name: adjustments
   description: Compensate a player after a round. The house pays, and the round stays as it was.
+- name: free_bets
+  description: Give a player free bets. They keep what the bets win, and never get the stakes.
 - name: wallets
   description: 'Play from your own wallet. Its currency has no balance here: each stake is a `debit` that you are
     sent.'
@@ -136,6 +138,7 @@ paths:
             - `paused`: Play is paused for maintenance.
             - `game_disabled`: The game is disabled.
             - `game_changed`: The game's rules have changed.
+            - `no_free_bets_left`: The grant has no free bet left.
             - `tournament_not_started`: The tournament has not started.
             - `tournament_ended`: The tournament has ended.
             - `not_entered`: The player has not joined the tournament.
@@ -2471,6 +2474,207 @@ paths:
         '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{id}/free-bets:
+    post:
+      operationId: grant_free_bets
+      tags: [free_bets]
+      summary: Grant free bets to a player
+      description: A reference works once, for ever. Repeated alike it answers 200 and grants nothing more. A player
+        has at most 100 live grants. Takes the operator's key, without `Player-Id`. A key needs the scope `money`.
+      security:
+      - {key: [money]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/GrantFreeBetsRequest'}
+            example:
+              reference: welcome-1042
+              game: high-rollers
+              amount: 1000
+              count: 3
+              expires_at: '2099-01-31T18:00:00Z'
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FreeBets'}
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FreeBets'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `reference_conflict`: The reference belongs to another transfer.
+            - `player_excluded`: The player is excluded.
+            - `player_erasing`: The player is being erased.
+            - `too_many_free_bets`: The player has too many live grants of free bets.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:reference_conflict
+                title: The reference belongs to another transfer
+                status: 409
+                code: reference_conflict
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list_player_free_bets
+      tags: [free_bets]
+      summary: List a player's grants of free bets
+      description: Those that are spent, expired or revoked are listed too. Takes the operator's key, without `Player-Id`.
+        A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 300}
+        required: false
+      - in: query
+        name: status
+        description: Only grants that have this status.
+        schema: {type: string, enum: [live, spent, expired, revoked]}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FreeBetsList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{id}/free-bets/{reference}:
+    get:
+      operationId: get_free_bets
+      tags: [free_bets]
+      summary: Read a grant of free bets
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      - in: path
+        name: reference
+        schema: {type: string, minLength: 1}
+        required: true
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FreeBets'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: revoke_free_bets
+      tags: [free_bets]
+      summary: Revoke what is left of a grant of free bets
+      description: A round that is open plays on and keeps what it wins, but a push no longer gives its bet back.
+        A grant that is not live stays as it is. Takes the operator's key, without `Player-Id`. A key needs the
+        scope `money`.
+      security:
+      - {key: [money]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      - in: path
+        name: reference
+        schema: {type: string, minLength: 1}
+        required: true
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FreeBets'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: '`player_erasing`: The player is being erased.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:player_erasing
+                title: The player is being erased
+                status: 409
+                code: player_erasing
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/me/free-bets:
+    get:
+      operationId: list_my_free_bets
+      tags: [free_bets]
+      summary: List your own free bets
+      description: Only grants that have a bet left are listed, and with a token only those of games that it may
+        play. Takes a player's token, or the operator's key with `Player-Id`. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OwnFreeBetsList'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -5204,6 +5408,11 @@ components:
           type: [string, 'null']
           description: Plays a solo round of this tournament, from the chips of your entry.
           pattern: ^[a-z0-9_-]{1,64}$
+        free_bet:
+          type: [string, 'null']
+          description: An `id` from `GET /v1/me/free-bets`. One of its bets is placed on box 1 of a solo round of
+            its game, in place of `amount`, `bets` or `repeat`. Any `side_bets` are your own money.
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,254}$
         deal:
           type: [boolean, 'null']
           description: Deals too. At a table, says that you are ready.
@@ -5787,6 +5996,8 @@ components:
       - {$ref: '#/components/schemas/FeedTransferCreated'}
       - {$ref: '#/components/schemas/FeedTransferDamaged'}
       - {$ref: '#/components/schemas/FeedAdjustmentCreated'}
+      - {$ref: '#/components/schemas/FeedFreeBetGranted'}
+      - {$ref: '#/components/schemas/FeedFreeBetRevoked'}
       - {$ref: '#/components/schemas/FeedPlayerSuspended'}
       - {$ref: '#/components/schemas/FeedPlayerExcluded'}
       - {$ref: '#/components/schemas/FeedPlayerLimitsChanged'}
@@ -5825,6 +6036,8 @@ components:
           transfer.created: '#/components/schemas/FeedTransferCreated'
           transfer.damaged: '#/components/schemas/FeedTransferDamaged'
           adjustment.created: '#/components/schemas/FeedAdjustmentCreated'
+          free_bet.granted: '#/components/schemas/FeedFreeBetGranted'
+          free_bet.revoked: '#/components/schemas/FeedFreeBetRevoked'
           player.suspended: '#/components/schemas/FeedPlayerSuspended'
           player.excluded: '#/components/schemas/FeedPlayerExcluded'
           player.limits_changed: '#/components/schemas/FeedPlayerLimitsChanged'
@@ -5851,11 +6064,51 @@ components:
     FeedEventType:
       type: string
       enum: [round.ended, round.damaged, turn.awaited, table.created, table.updated, table.invite_replaced, table.closed,
-        table.joined, table.left, transfer.created, transfer.damaged, adjustment.created, player.suspended, player.excluded,
-        player.limits_changed, player.reinstated, player.banned, player.unbanned, player.tokens_revoked, player.erased,
-        player.reapplied, game.created, game.updated, ruleset.created, ruleset.archived, maintenance.started, maintenance.ended,
-        key.created, key.revoked, key.reapplied, webhook.changed, webhook.test, wallet.changed, wallet.rolled_back,
-        book.rewound]
+        table.joined, table.left, transfer.created, transfer.damaged, adjustment.created, free_bet.granted, free_bet.revoked,
+        player.suspended, player.excluded, player.limits_changed, player.reinstated, player.banned, player.unbanned,
+        player.tokens_revoked, player.erased, player.reapplied, game.created, game.updated, ruleset.created, ruleset.archived,
+        maintenance.started, maintenance.ended, key.created, key.revoked, key.reapplied, webhook.changed, webhook.test,
+        wallet.changed, wallet.rolled_back, book.rewound]
+    FeedFreeBetGranted:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: free_bet.granted}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FreeBets'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A player has been given free bets.
+    FeedFreeBetRevoked:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: free_bet.revoked}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FreeBets'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: What was left of a grant of free bets has been taken back.
     FeedGameCreated:
       type: object
       properties:
@@ -6808,6 +7061,63 @@ components:
             ends.
       required: [amount, at, free_bet, given_back, hand, round, seq, type, won]
       description: The round's free bet is won, lost or given back.
+    FreeBets:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Send it as `free_bet` to create a round. It is the grant's `reference`.
+        game: {type: string}
+        currency: {type: string}
+        amount:
+          type: integer
+          description: Of each bet, in units.
+          format: int64
+        count:
+          type: integer
+          description: How many bets were granted.
+          format: int64
+        remaining:
+          type: integer
+          description: How many can be played now. A bet that is in an open round is not counted.
+          format: int64
+        expires_at: {type: string, format: date-time}
+        reference: {type: string}
+        livemode: {type: boolean}
+        player: {type: string}
+        promotion: {type: [string, 'null']}
+        status:
+          type: string
+          description: It is `spent` only once the round of its last bet has ended.
+          enum: [live, spent, expired, revoked]
+        used:
+          type: integer
+          description: How many bets have been won or lost. A push or a void uses none.
+          format: int64
+        open_rounds:
+          type: array
+          description: The ids of the rounds that hold one of its bets now.
+          items: {type: string}
+        cost:
+          type: integer
+          description: What its free stakes have won, in units. The player's own stakes are no part of it.
+          format: int64
+        created_at: {type: string, format: date-time}
+        revoked_at: {type: [string, 'null'], format: date-time}
+      required: [amount, cost, count, created_at, currency, expires_at, game, id, livemode, open_rounds, player,
+        promotion, reference, remaining, revoked_at, status, used]
+      description: A grant of free bets.
+    FreeBetsList:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/FreeBets'}
+      required: [data, next_cursor]
     FreeStake:
       type: object
       properties:
@@ -6921,6 +7231,38 @@ components:
           description: Newest first.
           items: {$ref: '#/components/schemas/Game'}
       required: [data, next_cursor]
+    GrantFreeBetsRequest:
+      type: object
+      properties:
+        reference:
+          type: string
+          description: Your own id for the grant. It works once, for ever. The player sees it, and an erasure keeps
+            it.
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,254}$
+        game:
+          type: string
+          description: One that the house banks. It gives the currency.
+          pattern: ^[a-z0-9_-]{1,64}$
+        amount:
+          type: integer
+          description: Of each bet, in units. It must be a bet that the game allows now.
+          minimum: 1
+          maximum: 10000000000000
+          format: int64
+        count:
+          type: integer
+          description: How many bets.
+          minimum: 1
+          maximum: 1000
+        expires_at:
+          description: An RFC 3339 time in the future, or a UTC day for its end.
+          type: string
+        promotion:
+          type: [string, 'null']
+          description: Your label for grants that belong together. The player never sees it.
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,63}$
+      required: [amount, count, expires_at, game, reference]
+      additionalProperties: false
     Guest:
       type: object
       properties:
@@ -7517,6 +7859,37 @@ components:
     Outcome:
       type: string
       enum: [blackjack, win, push, lose, bust, surrender, forfeit, refund, even_money]
+    OwnFreeBets:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Send it as `free_bet` to create a round. It is the grant's `reference`.
+        game: {type: string}
+        currency: {type: string}
+        amount:
+          type: integer
+          description: Of each bet, in units.
+          format: int64
+        count:
+          type: integer
+          description: How many bets were granted.
+          format: int64
+        remaining:
+          type: integer
+          description: How many can be played now. A bet that is in an open round is not counted.
+          format: int64
+        expires_at: {type: string, format: date-time}
+      required: [amount, count, currency, expires_at, game, id, remaining]
+      description: A grant of free bets, as its player sees it.
+    OwnFreeBetsList:
+      type: object
+      properties:
+        data:
+          type: array
+          description: The soonest to expire first.
+          items: {$ref: '#/components/schemas/OwnFreeBets'}
+      required: [data]
     PairPayTable:
       type: object
       properties:

@@ -23,6 +23,7 @@ from blackjack.engine.table.suspension import suspended_parties
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import ids
+from blackjack.store.format.free_bets import FreeBetGrant
 from blackjack.store.format.records import Account, TableGroup, TableLogEntry
 from blackjack.store.format.tournaments import Entry, Tournament
 from blackjack.store.keys import Book
@@ -110,6 +111,9 @@ class SoloHost(Host):
             commit.expect_same_pause()
         # Only an opening reads the game. After that a round needs nothing but its own rule set.
         context = _context(commit, game.ruleset, game.currency, None if round else game.game)
+        if round and round.free_bet and round.is_open:
+            grant = commit.snapshot.need(keys.free_bet(round.free_bet.grant), FreeBetGrant)
+            context = replace(context, is_grant_live=grant.status_at(context.now) == "live")
         step = solo.step(account.solo, round, commands, context)
         assert step.round is not None
         if step.host != account.solo:

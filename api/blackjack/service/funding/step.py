@@ -6,21 +6,23 @@ from blackjack.engine.refusal import Refusal
 from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Request
 from blackjack.service.funding.external.source import ExternalPayouts, external_source
+from blackjack.service.funding.free_bet import FreeBet
 from blackjack.service.funding.own_balance import OwnBalance
 from blackjack.service.funding.source import Source
 from blackjack.service.funding.tournament_chips import TournamentChips
 from blackjack.store.commit import Commit
 
-_OWN_BALANCE = OwnBalance()
+_FREE_BET, _OWN_BALANCE = FreeBet(), OwnBalance()
 _CHIPS = TournamentChips()
-_PAYOUT_SOURCES = (_CHIPS, ExternalPayouts(), _OWN_BALANCE)
+_PAYOUT_SOURCES = (_CHIPS, _FREE_BET, ExternalPayouts(), _OWN_BALANCE)
 
 
 class Funding:
     """All the sources of one request. Each method does what its namesake in `Source` does, for all of them.
 
-    The own balance takes whatever payments the other sources leave. It is always last and needs only
-    `secure`, so a request that has no other source pays for nothing else.
+    Chips and free bets come first, and a free bet leaves the rest of its round's payment to a later source.
+    The own balance is always last, and takes whatever payments are left. Those three need only `secure`, so
+    a request that has no other source pays for nothing else.
     """
 
     __slots__ = ("_attempts", "_receipt_name", "_request", "_sources")
@@ -30,7 +32,7 @@ class Funding:
         self._receipt_name = receipt_name
         self._attempts = attempts
         self._sources: Sequence[Source] = ()
-        """The sources other than the own balance, in the order in which they choose their payments."""
+        """The sources that need more than `secure`, in the order in which they choose their payments."""
 
     def names_to_read(self, names: list[str]) -> list[str]:
         """The request's own `names`, followed by those that its sources need."""
@@ -46,6 +48,7 @@ class Funding:
 
     def secure(self, commit: Commit) -> bool:
         _CHIPS.secure(commit)
+        _FREE_BET.secure(commit)
         for source in self._sources:
             if not source.secure(commit):
                 return False

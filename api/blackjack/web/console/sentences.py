@@ -125,6 +125,8 @@ def _round_ended(round: View) -> Markup:
         reason = _quoted("Reason", round["void_reason"])
         return _text("Round {} was voided, and its stakes went back.{}", _round(round["id"]), reason)
     results = [_result(each["player"], each["net"], round["currency"]) for each in round["results"]]
+    if free := round.get("free_stake"):
+        results.append(_text("on a free bet of {}", chips(free["amount"], round["currency"])))
     return _text("Round {} ended: {}.", _round(round["id"]), Markup(", ").join(results) or "nobody bet")
 
 
@@ -201,6 +203,20 @@ def _adjustment_created(data: View) -> Markup:
     amount, reason = chips(data["amount"], data["currency"]), _quoted("Reason", data["reason"])
     player, round = _player(data["player"]), _round(data["round"])
     return _text("{} was compensated with {} for round {}.{}", player, amount, round, reason)
+
+
+@_says("free_bet.granted")
+def _free_bets_granted(grant: View) -> Markup:
+    bets, each = _count(grant["count"], "free bet"), chips(grant["amount"], grant["currency"])
+    player, game = _player(grant["player"]), _game({"id": grant["game"]})
+    return _text(
+        "{} was given {} of {} in {}, until {}.", player, bets, each, game, when(grant["expires_at"])
+    )
+
+
+@_says("free_bet.revoked")
+def _free_bets_revoked(grant: View) -> Markup:
+    return _text("The free bets “{}” of {} were revoked.", grant["reference"], _player(grant["player"]))
 
 
 @_says("wallet.changed")

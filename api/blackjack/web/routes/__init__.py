@@ -14,6 +14,7 @@ _MODULES = (
     "players",
     "money",
     "adjustments",
+    "free_bets",
     "wallets",
     "history",
     "reports",

@@ -10,6 +10,7 @@ from blackjack.service.history import verification
 from blackjack.service.history.listing import lists
 from blackjack.service.play import rounds
 from blackjack.service.play.game_choice import GameChoice
+from blackjack.service.promotions.free_bets.playing import open_with_free_bet
 from blackjack.service.promotions.tournaments import entering
 from blackjack.web.problems import Code
 from blackjack.web.route import Call, route
@@ -42,6 +43,7 @@ _AN_OPENING: tuple[Code, ...] = (
     "paused",
     "seed_changed",
     "too_many_open_rounds",
+    "no_free_bets_left",
     "table_closed",
     "not_enough_players",
     "not_entered",
@@ -79,6 +81,10 @@ def create_round(call: Call) -> Reply:
         return entering.open_round(
             call.request, body["tournament"], opening, then, allowance, GameChoice.of(body)
         )
+    if "free_bet" in body:
+        bets, choice = _place_bets(player, body), GameChoice.of(body)
+        then = [Deal(player)] if then else []
+        return open_with_free_bet(call.request, body["free_bet"], opening, bets, then, allowance, choice)
     if "table" in body:
         return rounds.open_at_table(
             call.request, body["table"], opening, then, allowance, GameChoice.of(body)

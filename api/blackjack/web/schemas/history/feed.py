@@ -16,6 +16,7 @@ from blackjack.web.schemas.actor import FeedActor
 from blackjack.web.schemas.base import Output, Query
 from blackjack.web.schemas.fields import Choice, DisplayName, Moment, Name, QueryText, QueryWhole
 from blackjack.web.schemas.money.adjustments import Adjustment
+from blackjack.web.schemas.money.free_bets import FreeBets
 from blackjack.web.schemas.money.players import Transfer
 from blackjack.web.schemas.money.protection import LossLimits, Suspension
 from blackjack.web.schemas.names import KEY_ID, PLAYER_ID
@@ -127,6 +128,8 @@ _event(
     reference=text("The transfer's reference."),
 )
 _event("adjustment.created", "The house has compensated a player of an ended round.", Adjustment)
+_event("free_bet.granted", "A player has been given free bets.", FreeBets)
+_event("free_bet.revoked", "What was left of a grant of free bets has been taken back.", FreeBets)
 _event(
     "player.suspended",
     "A player is suspended. With `firm`, a suspension has been lifted, and this exclusion is what stays.",

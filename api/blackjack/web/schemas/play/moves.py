@@ -14,6 +14,7 @@ from blackjack.web.schemas.names import (
     CURRENCY,
     GAME_ID,
     PLAYER_ID,
+    REFERENCE,
     SEED_HASH,
     TOURNAMENT_ID,
 )
@@ -73,6 +74,11 @@ class CreateRoundRequest(BetRequest):
     currency = Name(CURRENCY, "The game's, or else `PLAY` by default.")
     table = Text(100, "Opens this table's next round, or joins the one that is taking bets.")
     tournament = Name(TOURNAMENT_ID, "Plays a solo round of this tournament, from the chips of your entry.")
+    free_bet = Name(
+        REFERENCE,
+        "An `id` from `GET /v1/me/free-bets`. One of its bets is placed on box 1 of a solo round of its "
+        "game, in place of `amount`, `bets` or `repeat`. Any `side_bets` are your own money.",
+    )
     deal = Flag("Deals too. At a table, says that you are ready.")
     server_seed_hash = Name(
         SEED_HASH,
@@ -82,7 +88,10 @@ class CreateRoundRequest(BetRequest):
     metadata = Metadata()
 
     def check(self, given: dict[str, Any]) -> None:
-        if bet_forms(given) or given.get("side_bets"):
+        if "free_bet" in given:
+            for name in (*bet_forms(given), *(name for name in ("table", "tournament") if name in given)):
+                raise ValidationError("A free bet is the one bet of a solo round. Leave this out.", name)
+        elif bet_forms(given) or given.get("side_bets"):
             super().check(given)
         for name in ("table", "currency"):
             if name in given and "tournament" in given:

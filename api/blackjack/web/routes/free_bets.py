@@ -1,0 +1,93 @@
+"""Give a player free bets. They keep what the bets win, and never get the stakes."""
+
+from blackjack.service.core.caller import Reply
+from blackjack.service.history.listing import free_bet_lists
+from blackjack.service.promotions.free_bets import granting
+from blackjack.web.route import Call, route
+from blackjack.web.routes.players import player_in_path
+from blackjack.web.schemas.money.free_bets import (
+    FreeBets,
+    FreeBetsList,
+    GrantFreeBetsRequest,
+    OwnFreeBetsList,
+    PlayerFreeBetsQuery,
+)
+
+
+@route(
+    "POST",
+    "/v1/players/{id}/free-bets",
+    audience="operator",
+    scope="money",
+    body=GrantFreeBetsRequest(),
+    example={
+        "reference": "welcome-1042",
+        "game": "high-rollers",
+        "amount": 1000,
+        "count": 3,
+        "expires_at": "2099-01-31T18:00:00Z",
+    },
+    returns={201: FreeBets, 200: FreeBets},
+    refusals=("reference_conflict", "player_excluded", "too_many_free_bets", "player_erasing"),
+)
+def grant_free_bets(call: Call, id: str) -> Reply:
+    """Grant free bets to a player.
+
+    A reference works once, for ever. Repeated alike it answers 200 and grants nothing more. A player has
+    at most 100 live grants.
+    """
+    return granting.grant_free_bets(call.request, player_in_path(id), **call.body)
+
+
+@route(
+    "GET",
+    "/v1/players/{id}/free-bets",
+    audience="operator",
+    scope="read",
+    query=PlayerFreeBetsQuery(),
+    returns={200: FreeBetsList},
+)
+def list_player_free_bets(call: Call, id: str) -> Reply:
+    """List a player's grants of free bets.
+
+    Those that are spent, expired or revoked are listed too.
+    """
+    return free_bet_lists.list_player_free_bets(call.request, player_in_path(id), **call.query)
+
+
+@route(
+    "GET",
+    "/v1/players/{id}/free-bets/{reference}",
+    audience="operator",
+    scope="read",
+    returns={200: FreeBets},
+)
+def get_free_bets(call: Call, id: str, reference: str) -> Reply:
+    """Read a grant of free bets."""
+    return granting.get_grant(call.request, player_in_path(id), reference)
+
+
+@route(
+    "DELETE",
+    "/v1/players/{id}/free-bets/{reference}",
+    audience="operator",
+    scope="money",
+    returns={200: FreeBets},
+    past_watermark="allowed",
+)
+def revoke_free_bets(call: Call, id: str, reference: str) -> Reply:
+    """Revoke what is left of a grant of free bets.
+
+    A round that is open plays on and keeps what it wins, but a push no longer gives its bet back. A grant
+    that is not live stays as it is.
+    """
+    return granting.revoke_free_bets(call.request, player_in_path(id), reference)
+
+
+@route("GET", "/v1/me/free-bets", audience="player", scope="play", returns={200: OwnFreeBetsList})
+def list_my_free_bets(call: Call) -> Reply:
+    """List your own free bets.
+
+    Only grants that have a bet left are listed, and with a token only those of games that it may play.
+    """
+    return free_bet_lists.list_own_free_bets(call.request)
