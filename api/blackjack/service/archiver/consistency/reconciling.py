@@ -2,6 +2,7 @@
 
 import logging
 import time
+from contextlib import suppress
 from functools import partial
 
 from blackjack.archive.migrations import identity_of
@@ -16,6 +17,8 @@ from blackjack.store.history import ledger
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.link import Link, attach, update_link
+from blackjack.store.rebuilding import fence
+from blackjack.store.rebuilding.fence import BookClosed
 from blackjack.store.registry.books import book_record
 
 log = logging.getLogger(__name__)
@@ -71,16 +74,19 @@ class Reconciler:
 def answer_probes(stores: Stores, books: set[Book]) -> None:
     """Tells other archivers that the Redis which a source is copied from is still running."""
     for source in stores.database.ask(sources.with_unanswered_probes):
-        if source.book in books and epoch_of(stores, source.book) == source.epoch:
-            with stores.database.writing() as connection:
-                sources.answer_probe(connection, source)
+        with suppress(BookClosed):
+            if source.book in books and epoch_of(stores, source.book) == source.epoch:
+                with stores.database.writing() as connection:
+                    sources.answer_probe(connection, source)
 
 
 def accept(stores: Stores, book: Book) -> None:
     """Takes Redis as correct. Whatever else the database has of the book is set aside, but not deleted."""
     redis, database = stores
-    identity, epoch = database.ask(identity_of), epoch_of(stores, book)
+    identity = database.ask(identity_of)
     link, now = attach(redis, book, identity), _now(stores, book)
+    fence.open_again(redis, book, fence.LOST)
+    epoch = epoch_of(stores, book)
     reapply(stores, book)
     ours = None
     for source in database.ask(partial(sources.sources_of, book=book)):
