@@ -231,6 +231,12 @@ def _wallet_rolled_back(data: View) -> Markup:
     return _text("A stake of {} by {} was called off, because {}.", amount, _player(data["player"]), why)
 
 
+@_says("book.rebuilt")
+def _book_rebuilt(data: View) -> Markup:
+    refunded = _count(data["refunded_rounds"], "open round")
+    return _text("The data was rebuilt from the archive, which refunded {}.", refunded)
+
+
 @_says("book.rewound")
 def _book_rewound(data: View) -> Markup:
     lost = (

@@ -219,6 +219,14 @@ _event(
     reason=choice(get_args(RollbackReason)),
 )
 _event(
+    "book.rebuilt",
+    "Redis was rebuilt from the archive. Whatever the feed lacks did not happen. Nobody is seated, and "
+    "tokens no longer work. Each round that was open has just had a `round.ended` that refunds it.",
+    ledger_seq=whole("The last ledger row that the archive had."),
+    last_commit_at=moment("When the last commit that the archive had was made.", null=True),
+    refunded_rounds=whole("How many rounds were open."),
+)
+_event(
     "book.rewound",
     "Redis has gone back in time, and what it lost did not happen. A great loss takes several of these.",
     ledger_seq=whole("The last ledger row that Redis kept."),
