@@ -5608,7 +5608,9 @@ components:
           additionalProperties: {type: string, minLength: 1, maxLength: 4096}
       required: [url]
       additionalProperties: false
-    CreditReason: {type: string, enum: [payout, refund, adjustment]}
+    CreditReason:
+      type: string
+      enum: [payout, refund, adjustment, prize]
     CurrencyStats:
       type: object
       properties:
@@ -5758,7 +5760,7 @@ components:
       description: The dealer has looked at the hole card.
     DebitReason:
       type: string
-      enum: [bet, double, split, insurance, cover]
+      enum: [bet, double, split, insurance, cover, buy_in]
     Decider: {type: string, enum: [player, timeout, operator]}
     Decision:
       type: string
@@ -5941,6 +5943,43 @@ components:
         data: {$ref: '#/components/schemas/Adjustment'}
       required: [actor, at, data, id, livemode, seq, type]
       description: The house has compensated a player of an ended round.
+    FeedBookRebuilt:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: book.rebuilt}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedBookRebuiltData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: Redis was rebuilt from the archive. Whatever the feed lacks did not happen. Nobody is seated,
+        and tokens no longer work. Each round that was open has just had a `round.ended` that refunds it.
+    FeedBookRebuiltData:
+      type: object
+      properties:
+        ledger_seq:
+          type: integer
+          description: The last ledger row that the archive had.
+          format: int64
+        last_commit_at:
+          type: [string, 'null']
+          format: date-time
+          description: When the last commit that the archive had was made.
+        refunded_rounds:
+          type: integer
+          description: How many rounds were open.
+          format: int64
+      required: [last_commit_at, ledger_seq, refunded_rounds]
     FeedBookRewound:
       type: object
       properties:
@@ -6020,6 +6059,7 @@ components:
       - {$ref: '#/components/schemas/FeedWebhookTest'}
       - {$ref: '#/components/schemas/FeedWalletChanged'}
       - {$ref: '#/components/schemas/FeedWalletRolledBack'}
+      - {$ref: '#/components/schemas/FeedBookRebuilt'}
       - {$ref: '#/components/schemas/FeedBookRewound'}
       discriminator:
         propertyName: type
@@ -6060,6 +6100,7 @@ components:
           webhook.test: '#/components/schemas/FeedWebhookTest'
           wallet.changed: '#/components/schemas/FeedWalletChanged'
           wallet.rolled_back: '#/components/schemas/FeedWalletRolledBack'
+          book.rebuilt: '#/components/schemas/FeedBookRebuilt'
           book.rewound: '#/components/schemas/FeedBookRewound'
     FeedEventType:
       type: string
@@ -6068,7 +6109,7 @@ components:
         player.suspended, player.excluded, player.limits_changed, player.reinstated, player.banned, player.unbanned,
         player.tokens_revoked, player.erased, player.reapplied, game.created, game.updated, ruleset.created, ruleset.archived,
         maintenance.started, maintenance.ended, key.created, key.revoked, key.reapplied, webhook.changed, webhook.test,
-        wallet.changed, wallet.rolled_back, book.rewound]
+        wallet.changed, wallet.rolled_back, book.rebuilt, book.rewound]
     FeedFreeBetGranted:
       type: object
       properties:
@@ -9669,10 +9710,14 @@ components:
         ruleset:
           type: [string, 'null']
           description: Null, with `game` and `table`, if Redis lost the round before it ended.
+        tournament:
+          type: string
+          description: For a buy-in, a prize or its refund. `round` is then the entry's id.
         round: {type: string}
         reason:
-          description: '`payout` closes a settled round. `refund` is for a lowered bet or a void round. `adjustment`
-            compensates a player after the round has closed. Later releases may add more.'
+          description: '`payout` closes a settled round. `refund` is for a lowered bet or a void round. `prize`
+            closes an entry in a tournament, and `refund` does if that is cancelled. `adjustment` compensates a
+            player after the round has closed. Later releases may add more.'
           $ref: '#/components/schemas/CreditReason'
         closes_round:
           type: boolean
@@ -9695,11 +9740,14 @@ components:
           type: [string, 'null']
           description: Null if the round was opened with no game.
         ruleset: {type: string, description: What the round is played under.}
+        tournament:
+          type: string
+          description: For a buy-in, a prize or its refund. `round` is then the entry's id.
         round:
           type: string
           description: It may never come to exist, and the debit is then rolled back.
         reason:
-          description: '`cover` is a banker''s. Later releases may add more.'
+          description: '`cover` is a banker''s, and `buy_in` a tournament''s. Later releases may add more.'
           $ref: '#/components/schemas/DebitReason'
       required: [amount, currency, game, id, player, reason, round, ruleset, session, table]
     WalletList:

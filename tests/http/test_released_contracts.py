@@ -27,6 +27,10 @@ NEW_VALUES = {
     *("player_erasing", "player_has_money", "player_in_play"),
     *("support", "keys", "too_many_keys", "updated", "webhook.test"),
     "price_changed",
+    *("tournament_not_started", "tournament_ended", "not_entered", "disqualified", "no_rounds_left"),
+    *("buy_in", "prize"),
+    *("tournament.created", "tournament.joined", "tournament.disqualified", "tournament.prize_paid"),
+    *("tournament.finished", "tournament.cancelled", "tournament.refunded"),
     *("no_free_bets_left", "too_many_free_bets", "free_bet.granted", "free_bet.revoked"),
     *("adjustment", "adjustment.created"),
 }
@@ -39,6 +43,8 @@ NEW_EVENTS |= {"game.created", "game.updated"}
 NEW_EVENTS |= {"free_bet.settled", "free_bet.granted", "free_bet.revoked"}
 # These come only after Redis has gone back.
 NEW_EVENTS |= {"player.reapplied", "key.reapplied"}
+NEW_EVENTS |= {"tournament.created", "tournament.joined", "tournament.disqualified", "tournament.prize_paid"}
+NEW_EVENTS |= {"tournament.finished", "tournament.cancelled", "tournament.refunded"}
 _PROSE = {"description", "summary", "example", "examples"}
 _NOT_FOR_CLIENTS = {"security"}
 _CEILINGS = {"maximum", "maxLength", "maxItems", "maxProperties"}

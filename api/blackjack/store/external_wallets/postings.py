@@ -87,7 +87,7 @@ def _record_payers(
     name, member = keys.debited(round_id), member_of_round(payment.currency, round_id)
     kept = commit.snapshot.get(name, Debited)
     before = {payer.player: payer.session for payer in kept.payers} if kept else {}
-    sessions = before | {debit.player: debit.session for debit in debits}
+    sessions = before | payment.payers | {debit.player: debit.session for debit in debits}
     if payment.is_last:
         commit.write("DEL", name)
         for player in before:

@@ -266,8 +266,8 @@ class ExternalWallet(Fact, frozen=True):
         return self.headers.names or [*self.missing_headers]
 
 
-DebitReason: TypeAlias = Literal["bet", "double", "split", "insurance", "cover"]
-CreditReason: TypeAlias = Literal["payout", "refund", "adjustment"]
+DebitReason: TypeAlias = Literal["bet", "double", "split", "insurance", "cover", "buy_in"]
+CreditReason: TypeAlias = Literal["payout", "refund", "adjustment", "prize"]
 CallReason: TypeAlias = Literal[DebitReason, CreditReason]
 
 
@@ -278,6 +278,7 @@ class Purpose(Fact, frozen=True):
     game: str | None
     ruleset: str | None
     """None for a round that Redis has lost, and that SQL knows only from the ledger."""
+    tournament: str | None = None
 
 
 class WalletCall(Fact, frozen=True):

@@ -8,6 +8,7 @@
 /** @typedef {components["schemas"]} Schemas */
 /** @typedef {Schemas["Round"]} Round */
 /** @typedef {Schemas["Table"]} Table */
+/** @typedef {Schemas["Tournament"]} Tournament */
 /** @typedef {Schemas["Event"]} Event */
 /** @typedef {Schemas["Problem"]} Problem */
 /** @typedef {string | { id: string }} Id An id, or the round, table or game that has it. */
@@ -62,6 +63,15 @@ const LONGEST_RETRY_AFTER_SECONDS = 60;
 const POLL_SECONDS = 25;
 const EMPTY_POLL_PAUSE_MS = 250;
 
+/** @typedef {{ table?: string | null, tournament?: string | null }} Where */
+
+/**
+ * Names where a round is played. Each table and each tournament has seeds of its own, and so has solo play.
+ *
+ * @param {Where} where
+ */
+const placeOf = ({ table, tournament }) => table ?? (tournament ? `tournament ${tournament}` : "");
+
 /** The service said no. The error has every field of the problem document. */
 export class Refusal extends Error {
   /**
@@ -106,7 +116,7 @@ export class Blackjack {
   #stalled = new Map();
   /** @type {Set<() => void>} */
   #sleepers = new Set();
-  // These three are keyed by a table's id, or by "" for solo play.
+  // These three are keyed by `placeOf`.
   /** @type {Map<string, string>} The server seed hash that a new round would have. */
   #hashes = new Map();
   /** @type {Map<string, string>} The hash that this client last tried to create a round with. */
@@ -139,6 +149,21 @@ export class Blackjack {
     list: (query, options) => this.#get("games", query, options),
     /** @type {ReadOne<"get_game">} */
     get: (id, query, options) => this.#get(`games/${segment(id)}`, query, options),
+  };
+
+  tournaments = {
+    /** @type {Read<"list_tournaments">} */
+    list: (query, options) => this.#get("tournaments", query, options),
+    /** @type {ReadOne<"get_tournament">} */
+    get: async (id, query, options) =>
+      this.#noteTournament(await this.#get(`tournaments/${segment(id)}`, query, options)),
+    /** @type {(id: Id, body?: Schemas["JoinTournamentRequest"], options?: CallOptions) => Promise<Tournament>} */
+    join: async (id, body, options) =>
+      this.#noteTournament(
+        await this.request("POST", `tournaments/${segment(id)}/join`, { ...options, body }),
+      ),
+    /** @type {ReadOne<"list_standings">} */
+    standings: (id, query, options) => this.#get(`tournaments/${segment(id)}/standings`, query, options),
   };
 
   maintenance = {
@@ -364,8 +389,15 @@ export class Blackjack {
     const { table, status, fairness } = round;
     // Creating a round at a table that is taking bets joins that round.
     const joinable = table && status === "betting";
-    this.#hashes.set(table ?? "", joinable ? fairness.server_seed_hash : fairness.next_server_seed_hash);
+    this.#hashes.set(placeOf(round), joinable ? fairness.server_seed_hash : fairness.next_server_seed_hash);
     return round;
+  }
+
+  /** @param {Tournament} tournament */
+  #noteTournament(tournament) {
+    const { id, entry } = tournament;
+    if (entry) this.#hashes.set(placeOf({ tournament: id }), entry.next_server_seed_hash);
+    return tournament;
   }
 
   /** @param {Table} table */
@@ -385,7 +417,7 @@ export class Blackjack {
     // A caller's own key needs the same body each time, and the hash changes with every round.
     if (body.server_seed_hash !== undefined || options?.idempotencyKey)
       return this.#postRound("rounds", body, options);
-    const place = body.table ?? "";
+    const place = placeOf(body);
     /** @param {string} hash */
     const send = async (hash) => {
       this.#sentHashes.set(place, hash);
@@ -401,7 +433,7 @@ export class Blackjack {
     }
     const known = this.#hashes.get(place);
     const mayBeUsedUp = known !== undefined && known === this.#sentHashes.get(place);
-    const opening = { hash: known ? Promise.resolve(known) : this.#readHash(place, options), shared: false };
+    const opening = { hash: known ? Promise.resolve(known) : this.#readHash(body, options), shared: false };
     this.#openings.set(place, opening);
     try {
       return await send(await opening.hash);
@@ -411,7 +443,7 @@ export class Blackjack {
       // A client seed is never sent again with a newer hash: the server has seen it, and could choose to suit it.
       if (opening.shared || mayBeUsedUp || body.client_seed) throw error;
       // This was no double tap. The hash was out of date, as it is after a round on another device.
-      opening.hash = this.#readHash(place, options);
+      opening.hash = this.#readHash(body, options);
       return await send(await opening.hash);
     } finally {
       this.#openings.delete(place);
@@ -419,12 +451,14 @@ export class Blackjack {
   }
 
   /**
-   * @param {string} place
+   * @param {Where} where
    * @param {CallOptions} [options]
    */
-  async #readHash(place, options) {
-    await (place ? this.tables.get(place, undefined, options) : this.me.get(undefined, options));
-    return /** @type {string} */ (this.#hashes.get(place));
+  async #readHash(where, options) {
+    if (where.table) await this.tables.get(where.table, undefined, options);
+    else if (where.tournament) await this.tournaments.get(where.tournament, undefined, options);
+    else await this.me.get(undefined, options);
+    return /** @type {string} */ (this.#hashes.get(placeOf(where)));
   }
 
   /**

@@ -10,7 +10,7 @@ from blackjack.outbound.headers import NO_HEADERS, SecretHeaders
 from blackjack.outbound.signing import Secrets
 from blackjack.service.core.plain_text import plain_text
 from blackjack.store.external_wallets.postings import new_token
-from blackjack.store.format.records import WalletCall
+from blackjack.store.format.records import Purpose, WalletCall
 
 T = TypeVar("T")
 
@@ -67,10 +67,16 @@ def message_of(call: WalletCall) -> Message:
     else:
         body |= {"round": call.round, "table": call.table}
         # A call that release 1.1 left pending has no purpose, and must be sent again with the body it had.
-        body |= msgspec.structs.asdict(call.purpose) if call.purpose else {}
+        body |= _fields_of(call.purpose) if call.purpose else {}
     if call.kind == "credit":
         body["closes_round"] = call.closes_round
     return Message(call.kind, call.id, body)
+
+
+def _fields_of(purpose: Purpose) -> dict[str, Any]:
+    """The fields that name a promotion are sent only with that promotion's calls."""
+    fields = msgspec.structs.asdict(purpose).items()
+    return {name: value for name, value in fields if value is not None or name in ("game", "ruleset")}
 
 
 def post(

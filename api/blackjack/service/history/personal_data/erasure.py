@@ -16,6 +16,7 @@ from blackjack.store.external_wallets import calls
 from blackjack.store.format.records import Account, Erasure
 from blackjack.store.history import erasures
 from blackjack.store.limits.losses import forget_limits
+from blackjack.store.play.tournaments import is_entered
 from blackjack.store.saving import announce_revocation
 from blackjack.store.snapshot import Snapshot
 
@@ -61,6 +62,9 @@ def _require_nothing_at_stake(request: Request, snapshot: Snapshot, player: str)
         detail = (
             "This player has a seat or an open round. End their rounds and have them leave, then ask again."
         )
+        raise ServiceRefusal("player_in_play", detail)
+    if is_entered(request.redis, snapshot.book, player):
+        detail = "This player has joined a tournament that is not over. Ask again once it is."
         raise ServiceRefusal("player_in_play", detail)
     # Wallet calls are checked after rounds, since a round that ends in between leaves a pending credit.
     if snapshot.external_currencies and calls.has_any(request.redis, snapshot.book, player):

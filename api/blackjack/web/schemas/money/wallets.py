@@ -79,11 +79,15 @@ class _InRound(_Movement):
     table = text("Null for a solo round.", null=True)
     game = text("Null if the round was opened with no game.", null=True)
     ruleset = text("What the round is played under.")
+    tournament = text("For a buy-in, a prize or its refund. `round` is then the entry's id.", sometimes=True)
 
 
 class WalletDebitCall(_InRound):
     round = text("It may never come to exist, and the debit is then rolled back.")
-    reason = choice(get_args(DebitReason), "`cover` is a banker's. Later releases may add more.")
+    reason = choice(
+        get_args(DebitReason),
+        "`cover` is a banker's, and `buy_in` a tournament's. Later releases may add more.",
+    )
 
 
 class WalletCreditCall(_InRound):
@@ -92,6 +96,7 @@ class WalletCreditCall(_InRound):
     reason = choice(
         get_args(CreditReason),
         "`payout` closes a settled round. `refund` is for a lowered bet or a void round. "
+        "`prize` closes an entry in a tournament, and `refund` does if that is cancelled. "
         "`adjustment` compensates a player after the round has closed. Later releases may add more.",
     )
     closes_round = flag("True on exactly one credit to each player with a debit that stands. It may be of 0.")
