@@ -6048,6 +6048,13 @@ components:
       - {$ref: '#/components/schemas/FeedPlayerReapplied'}
       - {$ref: '#/components/schemas/FeedGameCreated'}
       - {$ref: '#/components/schemas/FeedGameUpdated'}
+      - {$ref: '#/components/schemas/FeedTournamentCreated'}
+      - {$ref: '#/components/schemas/FeedTournamentJoined'}
+      - {$ref: '#/components/schemas/FeedTournamentDisqualified'}
+      - {$ref: '#/components/schemas/FeedTournamentPrizePaid'}
+      - {$ref: '#/components/schemas/FeedTournamentFinished'}
+      - {$ref: '#/components/schemas/FeedTournamentCancelled'}
+      - {$ref: '#/components/schemas/FeedTournamentRefunded'}
       - {$ref: '#/components/schemas/FeedRulesetCreated'}
       - {$ref: '#/components/schemas/FeedRulesetArchived'}
       - {$ref: '#/components/schemas/FeedMaintenanceStarted'}
@@ -6089,6 +6096,13 @@ components:
           player.reapplied: '#/components/schemas/FeedPlayerReapplied'
           game.created: '#/components/schemas/FeedGameCreated'
           game.updated: '#/components/schemas/FeedGameUpdated'
+          tournament.created: '#/components/schemas/FeedTournamentCreated'
+          tournament.joined: '#/components/schemas/FeedTournamentJoined'
+          tournament.disqualified: '#/components/schemas/FeedTournamentDisqualified'
+          tournament.prize_paid: '#/components/schemas/FeedTournamentPrizePaid'
+          tournament.finished: '#/components/schemas/FeedTournamentFinished'
+          tournament.cancelled: '#/components/schemas/FeedTournamentCancelled'
+          tournament.refunded: '#/components/schemas/FeedTournamentRefunded'
           ruleset.created: '#/components/schemas/FeedRulesetCreated'
           ruleset.archived: '#/components/schemas/FeedRulesetArchived'
           maintenance.started: '#/components/schemas/FeedMaintenanceStarted'
@@ -6107,9 +6121,11 @@ components:
       enum: [round.ended, round.damaged, turn.awaited, table.created, table.updated, table.invite_replaced, table.closed,
         table.joined, table.left, transfer.created, transfer.damaged, adjustment.created, free_bet.granted, free_bet.revoked,
         player.suspended, player.excluded, player.limits_changed, player.reinstated, player.banned, player.unbanned,
-        player.tokens_revoked, player.erased, player.reapplied, game.created, game.updated, ruleset.created, ruleset.archived,
-        maintenance.started, maintenance.ended, key.created, key.revoked, key.reapplied, webhook.changed, webhook.test,
-        wallet.changed, wallet.rolled_back, book.rebuilt, book.rewound]
+        player.tokens_revoked, player.erased, player.reapplied, game.created, game.updated, tournament.created,
+        tournament.joined, tournament.disqualified, tournament.prize_paid, tournament.finished, tournament.cancelled,
+        tournament.refunded, ruleset.created, ruleset.archived, maintenance.started, maintenance.ended, key.created,
+        key.revoked, key.reapplied, webhook.changed, webhook.test, wallet.changed, wallet.rolled_back, book.rebuilt,
+        book.rewound]
     FeedFreeBetGranted:
       type: object
       properties:
@@ -6855,6 +6871,187 @@ components:
         data: {$ref: '#/components/schemas/FeedTable'}
       required: [actor, at, data, id, livemode, seq, type]
       description: A table and its overflow tables have these settings from their next round.
+    FeedTournamentCancelled:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: tournament.cancelled}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/TournamentSummary'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A tournament is cancelled. Its refunds follow.
+    FeedTournamentCreated:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: tournament.created}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/TournamentSummary'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: There is a new tournament.
+    FeedTournamentDisqualified:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: tournament.disqualified}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedTournamentDisqualifiedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: An entrant has been disqualified.
+    FeedTournamentDisqualifiedData:
+      type: object
+      properties:
+        tournament: {type: string}
+        entry: {type: string, description: The entry's id.}
+        player: {type: string}
+        reason:
+          type: [string, 'null']
+          description: Null once the player is erased.
+      required: [entry, player, reason, tournament]
+    FeedTournamentFinished:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: tournament.finished}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/TournamentSummary'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A tournament's last prize has been paid.
+    FeedTournamentJoined:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: tournament.joined}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedTournamentJoinedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: A player has joined a tournament, and paid its buy-in.
+    FeedTournamentJoinedData:
+      type: object
+      properties:
+        tournament: {type: string}
+        entry: {type: string, description: The entry's id.}
+        player: {type: string}
+        display_name:
+          type: [string, 'null']
+          description: Null if they gave none, and once they are erased.
+        buy_in: {type: integer, format: int64}
+        currency: {type: string}
+      required: [buy_in, currency, display_name, entry, player, tournament]
+    FeedTournamentPrizePaid:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: tournament.prize_paid}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedTournamentPrizePaidData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: An entrant has been paid a prize.
+    FeedTournamentPrizePaidData:
+      type: object
+      properties:
+        tournament: {type: string}
+        entry: {type: string, description: The entry's id.}
+        player: {type: string}
+        rank: {type: integer, format: int64}
+        amount: {type: integer, format: int64}
+        currency: {type: string}
+      required: [amount, currency, entry, player, rank, tournament]
+    FeedTournamentRefunded:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: tournament.refunded}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedTournamentRefundedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: An entrant of a cancelled tournament has got their buy-in back.
+    FeedTournamentRefundedData:
+      type: object
+      properties:
+        tournament: {type: string}
+        entry: {type: string, description: The entry's id.}
+        player: {type: string}
+        amount: {type: integer, format: int64}
+        currency: {type: string}
+      required: [amount, currency, entry, player, tournament]
     FeedTransferCreated:
       type: object
       properties:
@@ -8314,6 +8511,12 @@ components:
           description: How many different people bet or banked in a settled round. Bots do not count.
           format: int64
       required: [period, players, since, until]
+    Prize:
+      type: object
+      properties:
+        amount: {type: integer, format: int64}
+        pool_basis_points: {type: integer, format: int64}
+      description: The prize for one place. It has one of the two fields.
     Problem:
       type: object
       properties:
@@ -9402,6 +9605,63 @@ components:
       required: [chips, display_name, ends_at, ends_in_ms, id, in_play, joined_at, next_server_seed_hash, player,
         prize, rank, refund, round, rounds_left, rounds_played, status, tournament]
       description: One player's part in a tournament.
+    TournamentSummary:
+      type: object
+      properties:
+        id: {type: string}
+        livemode: {type: boolean}
+        name:
+          type: string
+          description: The operator's own text. Show it as text.
+        status:
+          type: string
+          description: '`settling` lasts from `ends_at` until the last prize is paid.'
+          enum: [scheduled, running, settling, finished, cancelled]
+        game: {type: string}
+        ruleset:
+          type: string
+          description: What its rounds are played under, however the game changes later.
+        currency: {type: string, description: Of the buy-in and the prizes.}
+        buy_in: {type: integer, format: int64}
+        stack:
+          type: integer
+          description: The chips that each entrant starts with.
+          format: int64
+        rounds:
+          type: integer
+          description: How many each entrant may be dealt.
+          format: int64
+        starts_at: {type: string, format: date-time}
+        ends_at: {type: string, format: date-time}
+        prizes:
+          type: array
+          description: By place, as they were given.
+          items: {$ref: '#/components/schemas/Prize'}
+        max_entrants: {type: [integer, 'null'], format: int64}
+        entrants:
+          type: integer
+          description: How many have joined.
+          format: int64
+        pool:
+          type: integer
+          description: All their buy-ins.
+          format: int64
+        prize_amounts:
+          type: array
+          description: What each place pays from the pool as it is now, before any ties.
+          items: {type: integer, format: int64}
+        prizes_paid:
+          type: [integer, 'null']
+          description: What all the prizes come to. Null until the ranks are fixed.
+          format: int64
+        created_at: {type: string, format: date-time}
+        finished_at:
+          type: [string, 'null']
+          format: date-time
+          description: When the last prize or refund was paid.
+      required: [buy_in, created_at, currency, ends_at, entrants, finished_at, game, id, livemode, max_entrants,
+        name, pool, prize_amounts, prizes, prizes_paid, rounds, ruleset, stack, starts_at, status]
+      description: A tournament, without its rules or anyone's entry.
     Transfer:
       type: object
       properties:

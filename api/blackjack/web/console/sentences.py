@@ -384,3 +384,47 @@ def _webhook_changed(data: View) -> Markup:
 @_says("webhook.test")
 def _webhook_test(data: View) -> Markup:
     return _text("A test was sent to {}.", _link("webhook", "a webhook", id=data["webhook"]))
+
+
+# Tournaments.
+
+
+@_says("tournament.created")
+def _tournament_created(tournament: View) -> Markup:
+    return _text("The tournament “{}” was created.", tournament["name"])
+
+
+@_says("tournament.joined")
+def _tournament_joined(data: View) -> Markup:
+    return _text("{} joined the tournament {}.", _player(data["player"]), data["tournament"])
+
+
+@_says("tournament.disqualified")
+def _tournament_disqualified(data: View) -> Markup:
+    player, reason = _player(data["player"]), _quoted("Reason", data["reason"])
+    return _text("{} was disqualified from the tournament {}.{}", player, data["tournament"], reason)
+
+
+@_says("tournament.prize_paid")
+def _tournament_prize_paid(data: View) -> Markup:
+    player, prize = _player(data["player"]), chips(data["amount"], data["currency"])
+    return _text(
+        "{} won {} for rank {} in the tournament {}.", player, prize, data["rank"], data["tournament"]
+    )
+
+
+@_says("tournament.finished")
+def _tournament_finished(tournament: View) -> Markup:
+    entrants = _count(tournament["entrants"], "entrant")
+    return _text("The tournament “{}” finished, with {}.", tournament["name"], entrants)
+
+
+@_says("tournament.cancelled")
+def _tournament_cancelled(tournament: View) -> Markup:
+    return _text("The tournament “{}” was cancelled.", tournament["name"])
+
+
+@_says("tournament.refunded")
+def _tournament_refunded(data: View) -> Markup:
+    player, buy_in = _player(data["player"]), chips(data["amount"], data["currency"])
+    return _text("{} got back their buy-in of {} for the tournament {}.", player, buy_in, data["tournament"])

@@ -25,6 +25,7 @@ from blackjack.web.schemas.play.games import Game
 from blackjack.web.schemas.play.rounds import Round
 from blackjack.web.schemas.play.rules import Ruleset
 from blackjack.web.schemas.play.tables import Table
+from blackjack.web.schemas.play.tournaments import TournamentSummary
 from blackjack.web.schemas.shown import Field, choice, flag, many, moment, one, text, whole
 
 FEED_SCHEMAS: dict[str, type[Schema]] = {}
@@ -170,6 +171,46 @@ _event(
 )
 _event("game.created", "There is a new game.", Game)
 _event("game.updated", "A game has a new version, which may have enabled or disabled it.", Game)
+_event("tournament.created", "There is a new tournament.", TournamentSummary)
+_event(
+    "tournament.joined",
+    "A player has joined a tournament, and paid its buy-in.",
+    tournament=text(),
+    entry=text("The entry's id."),
+    player=text(),
+    display_name=text("Null if they gave none, and once they are erased.", null=True),
+    buy_in=whole(),
+    currency=text(),
+)
+_event(
+    "tournament.disqualified",
+    "An entrant has been disqualified.",
+    tournament=text(),
+    entry=text("The entry's id."),
+    player=text(),
+    reason=text("Null once the player is erased.", null=True),
+)
+_event(
+    "tournament.prize_paid",
+    "An entrant has been paid a prize.",
+    tournament=text(),
+    entry=text("The entry's id."),
+    player=text(),
+    rank=whole(),
+    amount=whole(),
+    currency=text(),
+)
+_event("tournament.finished", "A tournament's last prize has been paid.", TournamentSummary)
+_event("tournament.cancelled", "A tournament is cancelled. Its refunds follow.", TournamentSummary)
+_event(
+    "tournament.refunded",
+    "An entrant of a cancelled tournament has got their buy-in back.",
+    tournament=text(),
+    entry=text("The entry's id."),
+    player=text(),
+    amount=whole(),
+    currency=text(),
+)
 _event("ruleset.created", "There is a new rule set.", Ruleset)
 _event("ruleset.archived", "A rule set has been archived, or brought back: `archived` says which.", Ruleset)
 _event(
