@@ -155,6 +155,15 @@ class TableGroup(Fact, frozen=True):
     invite_code: str | None = None
 
 
+class TableSetup(Fact, frozen=True):
+    """What SQL keeps of an open table, so that a rebuild can open it again. It has no seat, seed or code."""
+
+    settings: TableSettings
+    created_at: int
+    overflow_of: str | None
+    is_closing: bool
+
+
 class Invite(Fact, frozen=True):
     """Leads from an invite code to its table."""
 
@@ -182,6 +191,13 @@ class Webhook(Fact, frozen=True):
     """When the webhook was last resumed. `moved_us` is when it was last given an `after`."""
     paused: bool = False
     headers: SecretHeaders = NO_HEADERS
+    needs_secret: bool = False
+    needs_headers: bool = False
+    """It was restored from the archive, which has neither. Nothing is sent until it has both again."""
+
+    @property
+    def waiting_for(self) -> list[str]:
+        return ["secret"] * self.needs_secret + ["headers"] * self.needs_headers
 
 
 class Webhooks(Fact, frozen=True):

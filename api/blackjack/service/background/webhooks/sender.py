@@ -120,9 +120,10 @@ class Sender:
         with reading:
             progress = progress_of(webhook, archive.deliveries(self._book).get(self._id))
             self.status = status_of(webhook, progress)
-            if webhook.paused or (progress.next_try_at or 0) > snapshot.now:
+            is_paused = self.status == "paused"
+            if is_paused or (progress.next_try_at or 0) > snapshot.now:
                 self._is_waiting = True
-                return IDLE_SECONDS if webhook.paused else ((progress.next_try_at or 0) - snapshot.now) / 1000
+                return IDLE_SECONDS if is_paused else ((progress.next_try_at or 0) - snapshot.now) / 1000
             page = self._read(webhook, progress)
         if page.entries:
             # If the lease has lapsed, another archiver may have delivered this page and later ones.

@@ -25,6 +25,7 @@ from blackjack.service.transaction import Effect
 from blackjack.settings import Network
 from blackjack.store import keys
 from blackjack.store.commit import Commit
+from blackjack.store.format import records
 from blackjack.store.format.records import Webhook, Webhooks
 from blackjack.store.keys import Book
 from blackjack.store.snapshot import Snapshot, load
@@ -82,6 +83,7 @@ def update_webhook(
             types=before.types if types is None else list(dict.fromkeys(types)),
             max_batch=max_batch or before.max_batch,
             headers=kept if headers is None else headers,
+            needs_headers=before.needs_headers and headers is None and url in (None, before.url),
         )
         # As with a resume, the next try is at once, and the failure of a delivery under way is not counted.
         return after if after == before or after.paused else _restarted(after, snapshot)
@@ -92,7 +94,11 @@ def update_webhook(
 def rotate_secret(request: Request, id: str) -> Reply:
     def rotate(snapshot: Snapshot) -> Webhook:
         webhook = known_webhook(snapshot, id)
-        return replace(webhook, secrets=webhook.secrets.rotated(snapshot.now))
+        if not webhook.needs_secret:
+            return replace(webhook, secrets=webhook.secrets.rotated(snapshot.now))
+        # Failures from before the rebuild are forgotten, or the wait would count towards giving up.
+        restarted = webhook if webhook.paused else _restarted(webhook, snapshot)
+        return replace(restarted, secrets=Secrets.new(), needs_secret=False)
 
     return _change(request, "rotated", rotate)
 
@@ -161,7 +167,14 @@ def webhooks_in(snapshot: Snapshot) -> dict[str, Webhook]:
 
 
 def status_of(webhook: Webhook, progress: Progress) -> Status:
-    return "paused" if webhook.paused else "failing" if progress.failures else "active"
+    return "paused" if webhook.paused or webhook.waiting_for else "failing" if progress.failures else "active"
+
+
+def why_waiting(webhook: Webhook) -> str | None:
+    if not webhook.waiting_for:
+        return None
+    tasks = ["set its headers again"] * webhook.needs_headers + ["rotate its secret"] * webhook.needs_secret
+    return f"It was restored from the archive, which keeps no secrets. To go on, {' and '.join(tasks)}."
 
 
 def _restarted(webhook: Webhook, snapshot: Snapshot) -> Webhook:
@@ -204,6 +217,7 @@ def _save(commit: Commit, change: Change, webhook: Webhook, stored: Mapping[str,
         del webhooks[webhook.id]
         commit.write("DEL", keys.webhook_attempts(webhook.id))
     commit.put(keys.WEBHOOKS, Webhooks(list(webhooks.values())))
+    commit.add_to_outbox(records.Change(keys.WEBHOOKS_COPY))
     commit.add_feed_event(CHANGED, _feed_view(commit.snapshot.book, webhook, stored) | {"change": change})
 
 
@@ -215,13 +229,14 @@ def known_webhook(snapshot: Snapshot, id: str) -> Webhook:
 
 
 def _view(book: Book, webhook: Webhook, stored: Mapping[str, Progress]) -> View:
-    return _feed_view(book, webhook, stored) | {"header_names": webhook.headers.names}
+    of_secrets = {"header_names": webhook.headers.names, "waiting_for": webhook.waiting_for}
+    return _feed_view(book, webhook, stored) | of_secrets
 
 
 def _feed_view(book: Book, webhook: Webhook, stored: Mapping[str, Progress]) -> View:
     """The feed is kept in SQL, which holds nothing of a webhook's headers."""
     progress = progress_of(webhook, stored.get(webhook.id))
-    next_try_at = None if webhook.paused else progress.next_try_at
+    next_try_at = None if webhook.paused or webhook.waiting_for else progress.next_try_at
     return {
         "id": webhook.id,
         "livemode": book.live,
@@ -230,7 +245,7 @@ def _feed_view(book: Book, webhook: Webhook, stored: Mapping[str, Progress]) -> 
         "max_batch": webhook.max_batch,
         "status": status_of(webhook, progress),
         "after": progress.after,
-        "last_error": progress.last_error,
+        "last_error": why_waiting(webhook) or progress.last_error,
         "failing_since": progress.failing_since and rfc3339(progress.failing_since),
         "next_try_at": next_try_at and rfc3339(next_try_at),
         "created_at": rfc3339(webhook.created_at),

@@ -10,7 +10,7 @@ from blackjack.web.schemas.fields import Choice, Several, Text, Whole
 from blackjack.web.schemas.headers import Headers
 from blackjack.web.schemas.history.feed import FEED_SCHEMAS, WebhookState
 from blackjack.web.schemas.paging import LARGEST_SEQ
-from blackjack.web.schemas.shown import flag, many, moment, text, whole
+from blackjack.web.schemas.shown import choice, flag, many, moment, text, whole
 
 
 class CreateWebhookRequest(Input):
@@ -44,6 +44,11 @@ class ResumeWebhookRequest(Input):
 
 class Webhook(WebhookState):
     header_names = many(text(), "The names of its `headers`.")
+    waiting_for = many(
+        choice(("secret", "headers")),
+        "What it lacks since it was restored from the archive, which has no secrets. It is `paused` meanwhile. "
+        "For `secret`, rotate it. For `headers`, set them again, or send `{}`.",
+    )
 
 
 class WebhookWithSecret(Webhook):
