@@ -140,9 +140,11 @@ rounds = sa.Table(
     *_wholes("initial_bets", "hands_net"),
     _column("game", Id, null=True),
     _column("rake", Whole),
+    _column("tournament", Id, null=True),
     _column("metadata", sa.Text, null=True),
     _column("document", sa.LargeBinary),
     sa.Index("rounds_by_entry", "source", "entry"),
+    sa.Index("rounds_by_tournament", "book", "tournament", "id", **_only("tournament IS NOT NULL")),
     sa.Index("rounds_by_table", "book", "table_id", "id", **_only("table_id IS NOT NULL")),
     sa.Index("rounds_by_ruleset", "book", "ruleset", "id"),
     sa.Index("rounds_by_game", "book", "game", "id", **_only("game IS NOT NULL")),
@@ -414,6 +416,68 @@ recovered_calls = sa.Table(
     sa.Index("recovered_calls_by_round", "round_id"),
 )
 
+# Tournaments and their entries, as they last were. `writing/tournaments.py` keeps them up to date.
+
+tournaments = sa.Table(
+    "tournaments",
+    metadata,
+    _column("book", Id, key=True),
+    _column("id", Id, key=True),
+    *_wholes("source", "entry"),
+    # As JSON.
+    _column("name", sa.Text),
+    *(_column(name, Id) for name in ("game", "ruleset", "currency")),
+    *_wholes("buy_in", "stack", "rounds", "starts_at", "ends_at", "created_at"),
+    _column("stage", sa.Text),
+    _column("over_at", Whole, null=True),
+    _column("document", sa.LargeBinary),
+    sa.Index("tournaments_by_entry", "source", "entry"),
+    sa.Index("tournaments_by_time", "book", "created_at", "id"),
+)
+
+# `entry` is the outbox's, as in every other table. `game`, `ruleset`, `currency` and `buy_in` are the
+# tournament's.
+tournament_entries = sa.Table(
+    "tournament_entries",
+    metadata,
+    _column("book", Id, key=True),
+    _column("id", Id, key=True),
+    *_wholes("source", "entry"),
+    _column("tournament", Id),
+    _column("player", Whole),
+    # A number in `display_names`.
+    _column("display_name", Whole, null=True),
+    *(_column(name, Id) for name in ("game", "ruleset", "currency")),
+    *_wholes("buy_in", "joined_at", "chips", "rounds_played"),
+    _column("barred", sa.Text, null=True),
+    # As JSON. An erasure clears it.
+    _column("reason", sa.Text, null=True),
+    _column("settled_at", Whole, null=True),
+    _column("rank", Whole, null=True),
+    # `score` orders the standings, as it does in Redis.
+    *_wholes("prize", "refund", "score"),
+    # The last ledger row of the commit that joined, and of the one that settled. Null if no money moved.
+    _column("joined_seq", Whole, null=True),
+    _column("settled_seq", Whole, null=True),
+    _column("next_seed_hash", sa.LargeBinary),
+    sa.Index("tournament_entries_by_entry", "source", "entry"),
+    sa.Index("tournament_standings", "book", "tournament", "score", "id"),
+    sa.Index("tournament_entries_by_player", "player", "tournament"),
+)
+
+# Entries added up by when they were settled. `buy_ins` leaves out those that were refunded.
+tournament_quarters = sa.Table(
+    "tournament_quarters",
+    metadata,
+    _column("book", Id, key=True),
+    _column("quarter", Whole, key=True),
+    *(_column(name, Id, key=True) for name in ("tournament", "currency", "game", "ruleset")),
+    _column("entries", Whole),
+    *(_column(name, Total) for name in ("buy_ins", "prizes", "refunds")),
+    sa.Index("tournament_quarters_by_tournament", "book", "tournament"),
+    sqlite_with_rowid=False,
+)
+
 # Settled rounds added up by when they ended, so that a question costs the same for a busy day. A `day` is a
 # UTC date, and a `quarter` is a time as `periods.quarter_of` gives it.
 
@@ -640,6 +704,8 @@ SET_ASIDE = {
         erasures,
         rulesets,
         game_versions,
+        tournaments,
+        tournament_entries,
         wallets,
         wallet_keys,
         entries,

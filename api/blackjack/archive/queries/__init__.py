@@ -10,6 +10,7 @@ from blackjack.archive.queries.leaderboard import Leaderboard
 from blackjack.archive.queries.player_and_transfer_lists import PlayerAndTransferLists
 from blackjack.archive.queries.statistics import Statistics
 from blackjack.archive.queries.summary import Summary
+from blackjack.archive.queries.tournaments import Tournaments
 from blackjack.archive.queries.trimmed import TrimmedHistory
 from blackjack.archive.queries.wallet_calls import WalletCalls
 from blackjack.archive.writing import deliveries
@@ -44,6 +45,10 @@ class BookQueries(NamedTuple):
     @property
     def finance(self) -> Finance:
         return Finance(*self)
+
+    @property
+    def tournaments(self) -> Tournaments:
+        return Tournaments(*self)
 
     @property
     def wallet_calls(self) -> WalletCalls:

@@ -21,6 +21,9 @@ from blackjack.archive.schema import (
     rounds,
     sources,
     table_steps,
+    tournament_entries,
+    tournament_quarters,
+    tournaments,
     transfers,
 )
 from blackjack.archive.writing import totals
@@ -55,6 +58,9 @@ def wrong_totals(database: Database, book: Book, at_once: int) -> Iterator[Wrong
     counts = totals.ledger_counts(ledger_rows.c.book == book.id)
     for row in _differing(database, ledger_quarters, ledger_quarters.c.book == book.id, counts):
         yield from _wrong_in(ledger_quarters, row, f"{row.currency} {row.kind}")
+    counts = totals.entry_counts(tournament_entries.c.book == book.id)
+    for row in _differing(database, tournament_quarters, tournament_quarters.c.book == book.id, counts):
+        yield from _wrong_in(tournament_quarters, row, f"tournament {row.tournament}")
     enrolled = sa.select(players.c.number, players.c.id).where(players.c.book == book.id)
     rest = first = enrolled.order_by(players.c.number).limit(at_once)
     while ids := dict(_rows(database, rest)):
@@ -127,6 +133,8 @@ def strays(database: Database, book: Book, source: int) -> Iterator[tuple[str, i
         table: (table.c.source != source) | (table.c.entry > position)
         for table in (rounds, transfers, adjustments, table_steps, closed_tables, protections)
     }
+    for table in (tournaments, tournament_entries):
+        unaccounted[table] = (table.c.source != source) | (table.c.entry > position)
     unaccounted[ledger_rows] = (row.source != source) | ~row.seq.between(first_seq, last_seq)
     for table in PARTS_OF_ROUNDS:
         unaccounted[table] = ~sa.exists().where(

@@ -17,7 +17,7 @@ from blackjack.archive.schema import (
     rounds,
     transfers,
 )
-from blackjack.archive.writing.totals import quarter_of
+from blackjack.archive.writing.totals import counts_as_play, quarter_of
 from blackjack.engine.bets.loss_limits import DAY_MS
 from blackjack.engine.views.times import utc_day
 from blackjack.store.format import ids
@@ -104,7 +104,7 @@ class Summary(History):
         query = (
             sa.select(*key, sa.func.count(round.id.distinct()), *sums)
             .join_from(rounds, round_players, its_players)
-            .where(round.book == self._book, round.status == "settled", round.ended_at.between(*day))
+            .where(round.book == self._book, counts_as_play(rounds), round.ended_at.between(*day))
             .group_by(*key)
         )
         # The range has a margin, since a round on an external wallet gets its id a little before it opens.

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 import sqlalchemy as sa
 
 from blackjack.archive.schema import HOUSE_TOTALS, Total, player_days, round_players, rounds
-from blackjack.archive.writing.totals import game_of
+from blackjack.archive.writing.totals import counts_as_play, game_of
 from blackjack.store.history.periods import Period
 
 T = TypeVar("T")
@@ -95,7 +95,7 @@ def _recount(totals: tuple[sa.Table, sa.Table], period: Period) -> sa.Subquery:
     round, part = rounds.c, round_players.c
     key = (round.book, round.currency, round.ruleset, game_of(rounds).label("game"))
     settled = sa.select(*key, sa.literal(1).label("rounds")).where(
-        round.status == "settled", round.ended_at.between(*period)
+        counts_as_play(rounds), round.ended_at.between(*period)
     )
     if totals is HOUSE_TOTALS:
         bets, net = sa.cast(round.initial_bets, sa.Double), sa.cast(round.hands_net, sa.Double)

@@ -14,6 +14,7 @@ from blackjack.archive import documents, people
 from blackjack.archive.ledger_entries import ArchivedEntry, Expired
 from blackjack.archive.queries import round_search
 from blackjack.archive.queries.history import History
+from blackjack.archive.queries.tournaments import Tournaments
 from blackjack.archive.schema import (
     LONG_ROUND_MS,
     adjustments,
@@ -43,6 +44,10 @@ _ANY_ENTRY = 2**53
 
 
 class TrimmedHistory(History):
+    @property
+    def tournaments(self) -> Tournaments:
+        return Tournaments(self._database, keys.Book(self._book), self.link)
+
     def documents(self, names: Collection[str]) -> dict[str, bytes]:
         """The named documents that the archive has, in the form that Redis stores."""
 

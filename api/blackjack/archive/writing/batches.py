@@ -20,10 +20,12 @@ from blackjack.archive.writing import (
     metadata,
     sources,
     totals,
+    tournaments,
     void_reasons,
 )
 from blackjack.archive.writing.adjustments import MadeAdjustment
 from blackjack.archive.writing.sources import Position, Source
+from blackjack.archive.writing.tournaments import EntryCopy, TournamentCopy
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.round import Outcome, Party, Round
 from blackjack.engine.table.state import Table
@@ -86,6 +88,8 @@ class ArchiveBatch:
     steps: list[TableStep] = field(default_factory=list)
     closed_tables: list[ClosedTable] = field(default_factory=list)
     copies: list[lasting.Copy] = field(default_factory=list)
+    tournaments: list[TournamentCopy] = field(default_factory=list)
+    tournament_entries: list[EntryCopy] = field(default_factory=list)
     entries: dict[int, OutboxEntry] = field(default_factory=dict)
     """The outbox entries by number, for their actors and feed events."""
     aliases_of: people.AliasesOf | None = None
@@ -110,6 +114,7 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
             *(each.whole for each in rounds),
             *(each.step for each in batch.steps),
             *(each.table for each in tables),
+            *(each.stamped.entry for each in batch.tournament_entries),
         ],
         [
             *batch.players,
@@ -140,6 +145,8 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
         totals.add_ledger(connection, source.id, min(seqs), max(seqs))
     adjustments.add(connection, source, batch.adjustments, numbers)
     lasting.write(connection, book, source.id, batch.copies, numbers)
+    tournaments.write_tournaments(connection, source, batch.tournaments)
+    tournaments.write_entries(connection, source, batch.tournament_entries)
     played = {player: batch.now + queue.AFTER_PLAY_MS for _, _, player, *_ in parts}
     protected = {numbers[player]: batch.now for player in lasting.players_of(batch.copies)}
     queue.add(connection, book, played | protected)
@@ -239,6 +246,7 @@ def round_facts(round: Round) -> tuple[Any, ...]:
         sum([hand.result.staked - hand.result.returned for hand in round.hands if hand.result]),
         round.game,
         round.rake,
+        round.tournament,
     )
 
 

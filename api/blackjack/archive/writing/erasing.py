@@ -17,7 +17,7 @@ from blackjack.archive.schema import (
     sources,
     transfers,
 )
-from blackjack.archive.writing import adjustments, feed, lasting, vacuuming, void_reasons
+from blackjack.archive.writing import adjustments, feed, lasting, tournaments, vacuuming, void_reasons
 from blackjack.store.history.erasures import check_digits, new_alias
 
 
@@ -78,6 +78,7 @@ def _erase(connection: sa.Connection, book: str, number: int, alias: str, now: i
     changed += feed.forget_personal(connection, book, number)
     changed += _forget_metadata(connection, book, number)
     changed += adjustments.forget_reasons(connection, number)
+    changed += tournaments.forget_reasons(connection, number)
     changed += lasting.forget_player(connection, book, number)
     changed += saving.forget_player(connection, book, number)
     if changed:

@@ -9,7 +9,15 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from blackjack.archive.ranking import queue
-from blackjack.archive.schema import PARTS_OF_ROUNDS, SET_ASIDE, entries, ledger_rows, rewinds, rounds
+from blackjack.archive.schema import (
+    PARTS_OF_ROUNDS,
+    SET_ASIDE,
+    entries,
+    ledger_rows,
+    rewinds,
+    rounds,
+    tournament_entries,
+)
 from blackjack.archive.writing import sources, totals
 from blackjack.archive.writing.sources import Position, Source
 
@@ -116,6 +124,9 @@ def _bring_back(connection: sa.Connection, source: Source, branch: StoredEntry) 
         connection.execute(table.insert().from_select(table.c.keys(), copies))
         connection.execute(aside.delete().where(found))
     totals.add(connection, source.id, first_entry or 0, last_entry)
+    its = tournament_entries.c
+    brought_back = sa.and_(its.source == source.id, its.entry.between(first_entry or 0, last_entry))
+    totals.count_entries(connection, source.book.id, brought_back)
     if first_seq:
         totals.add_ledger(connection, source.id, first_seq, ledger_seq)
     # What is left of the branch now starts here.

@@ -15,6 +15,8 @@ from blackjack.archive.schema import (
     revenue_quarters,
     round_players,
     rounds,
+    tournament_entries,
+    tournament_quarters,
 )
 from blackjack.archive.statements import upsert
 from blackjack.store.history.periods import QUARTER_MS
@@ -42,6 +44,20 @@ def add_ledger(connection: sa.Connection, source: int, first_seq: int, last_seq:
     connection.execute(statement, {"source": source, "first": first_seq, "last": last_seq})
 
 
+def count_entries(
+    connection: sa.Connection,
+    book: str,
+    wanted: sa.ColumnElement[bool],
+    table: sa.Table = tournament_entries,
+    sign: int = 1,
+) -> None:
+    """Counts these tournament entries of `table`, or with a `sign` of -1 subtracts them."""
+    counts, kept = entry_counts(wanted, table, sign), tournament_quarters.c
+    adding = _add_sums(connection.dialect.name, tournament_quarters, counts).returning(kept.entries)
+    if 0 in connection.scalars(adding).all():
+        connection.execute(tournament_quarters.delete().where(kept.book == book, kept.entries == 0))
+
+
 def recount_ledger(connection: sa.Connection, book: str) -> None:
     """Counts a book's ledger afresh, which drops what its expired rows came to."""
     connection.execute(ledger_quarters.delete().where(ledger_quarters.c.book == book))
@@ -62,6 +78,8 @@ def take_away(connection: sa.Connection, book: str, rewind: int) -> None:
     ):
         connection.execute(_add_sums(dialect, count.table, counts))
         connection.execute(count.table.delete().where(count.table.c.book == book, count == 0))
+    lost_entries = SET_ASIDE[tournament_entries]
+    count_entries(connection, book, lost_entries.c.rewind == rewind, lost_entries, sign=-1)
     # A best round cannot be subtracted, so the players' totals for those times are counted again.
     who = sa.select(lost_parts.c.player).where(lost_parts.c.rewind == rewind)
     for totals in PLAYER_TOTALS:
@@ -70,6 +88,11 @@ def take_away(connection: sa.Connection, book: str, rewind: int) -> None:
         connection.execute(totals.delete().where(totals.c.player.in_(who), column.in_(when)))
         left = sa.and_(round_players.c.player.in_(who), _time_of(rounds, column).in_(when))
         connection.execute(_add_players(dialect, totals, left))
+
+
+def counts_as_play(table: sa.Table) -> sa.ColumnElement[bool]:
+    """Whether a round in `table` is in the statistics and the revenue. A tournament's chips are not money."""
+    return sa.and_(table.c.status == "settled", table.c.tournament.is_(None))
 
 
 def time_column(totals: sa.Table) -> sa.ColumnElement[Any]:
@@ -127,7 +150,7 @@ def player_counts(totals: sa.Table, wanted: sa.ColumnElement[bool]) -> sa.Select
     return (
         sa.select(*(value.label(name) for name, value in columns.items()))
         .join_from(rounds, round_players, sa.and_(part.book == rounds.c.book, part.round_id == rounds.c.id))
-        .where(wanted, rounds.c.status == "settled")
+        .where(wanted, counts_as_play(rounds))
         .group_by(*key.values(), rounds.c.book)
     )
 
@@ -165,7 +188,7 @@ def house_counts(
         "bets_by_net": sa.func.sum(bets * net),
         "net_squared": sa.func.sum(net * net),
     }
-    return _grouped(key, sums, sign).where(wanted, round.status == "settled", round.banker.is_(None))
+    return _grouped(key, sums, sign).where(wanted, counts_as_play(table), round.banker.is_(None))
 
 
 def revenue_counts(
@@ -189,7 +212,7 @@ def revenue_counts(
     return (
         _grouped(key, sums, sign)
         .join_from(table, parts, sa.and_(part.book == round.book, part.round_id == round.id))
-        .where(wanted, round.status == "settled")
+        .where(wanted, counts_as_play(table))
     )
 
 
@@ -208,6 +231,25 @@ def ledger_counts(
     sums: dict[str, Any] = {"postings": sa.func.count(), "amount": sa.func.sum(row.amount)}
     # Money that only goes into or out of a round is still the players'.
     return _grouped(key, sums, sign).where(wanted, row.kind.not_in(("stake", "payout", "refund")))
+
+
+def entry_counts(
+    wanted: sa.ColumnElement[bool], table: sa.Table = tournament_entries, sign: int = 1
+) -> sa.Select[Any]:
+    """The rows of `tournament_quarters` that these entries of `table` come to."""
+    entry = table.c
+    key = {
+        "book": entry.book,
+        "quarter": quarter_of(entry.settled_at),
+        **{name: entry[name] for name in ("tournament", "currency", "game", "ruleset")},
+    }
+    sums: dict[str, Any] = {
+        "entries": sa.func.count(),
+        "buy_ins": sa.func.sum(entry.buy_in - entry.refund),
+        "prizes": sa.func.sum(entry.prize),
+        "refunds": sa.func.sum(entry.refund),
+    }
+    return _grouped(key, sums, sign).where(wanted, entry.settled_at.is_not(None))
 
 
 def _grouped(key: dict[str, Any], sums: dict[str, Any], sign: int) -> sa.Select[Any]:

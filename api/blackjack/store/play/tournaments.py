@@ -1,6 +1,7 @@
 """Saves tournaments and their entries, and reads the indexes of them."""
 
 from collections.abc import Sequence
+from typing import get_args
 
 from blackjack.engine.round import Round
 from blackjack.redis_client import Redis
@@ -8,13 +9,21 @@ from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import ids
 from blackjack.store.format.records import Change
-from blackjack.store.format.tournaments import Entrant, Entry, Tournament
+from blackjack.store.format.tournaments import Entrant, Entry, Stage, Tournament
 from blackjack.store.history import inspection
 from blackjack.store.keys import Book
 from blackjack.store.snapshot import Snapshot
 
 UNRANKED = 1
 """The score of an entry that has no rank. Every other score is 0 or less, so these come last."""
+UNSETTLED = 1
+"""The `first_seq` of an entry's change in the outbox, if the commit left the entry unsettled."""
+_STAGES: tuple[Stage, ...] = get_args(Stage)
+
+
+def stage_in(change: Change) -> Stage | None:
+    """The stage in which a commit left a tournament. None if no commit made the change, as in a scan."""
+    return _STAGES[change.first_seq - 1] if 0 < change.first_seq <= len(_STAGES) else None
 
 
 def member_of(tournament: Tournament) -> str:
@@ -54,7 +63,7 @@ def save_tournament(commit: Commit, tournament: Tournament) -> None:
     if tournament.over_at is not None:
         commit.write("ZREM", keys.OPEN_TOURNAMENTS, member)
     commit.put(name, tournament, tournament_links(tournament))
-    commit.add_to_outbox(Change(name))
+    commit.add_to_outbox(Change(name, _STAGES.index(tournament.stage) + 1))
 
 
 def save_progress(commit: Commit, tournament: Tournament) -> None:
@@ -74,7 +83,7 @@ def save_entry(commit: Commit, entry: Entry) -> None:
     commit.put(name, entry, entry_links(entry), stamped=True)
     # The archive hears of an entry between rounds, and of its first deal, which gives it a rank.
     if entry.round is None or before is None or before.is_ranked != entry.is_ranked:
-        commit.add_to_outbox(Change(name))
+        commit.add_to_outbox(Change(name, UNSETTLED if entry.settled_at is None else 0))
 
 
 def require_fewer(commit: Commit, index: str, count: int) -> None:

@@ -15,7 +15,7 @@ from blackjack.archive.writing.sources import Position, Source
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
-from blackjack.service.archiver.copying import lasting
+from blackjack.service.archiver.copying import lasting, tournaments
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
 from blackjack.store.external_wallets import wallets
@@ -55,6 +55,7 @@ def copy(stores: Stores, source: Source, page: Page) -> tuple[Source, str]:
     changes += _referenced_in_ledger(batch, {change.name for _, change in changes})
     _read_changes(stores, source, changes, batch)
     batch.copies = lasting.copies_for(redis, book, changes)
+    batch.tournaments, batch.tournament_entries = tournaments.copies_for(redis, book, changes)
     # An entry that no commit wrote may name a round that ended only later. Such a round is left for the entry
     # of its end, so that a rewind which loses the end also takes the round out of the archive.
     batch.rounds = [

@@ -15,11 +15,12 @@ from blackjack.archive.queries.trimmed import TrimmedHistory
 from blackjack.archive.writing.lasting import KINDS
 from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
-from blackjack.service.archiver.copying import lasting
+from blackjack.service.archiver.copying import lasting, tournaments
 from blackjack.store import keys
 from blackjack.store.format import ids
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Change
+from blackjack.store.format.tournaments import Tournament
 from blackjack.store.history import erasures, inspection, table_steps
 from blackjack.store.keys import Book
 
@@ -43,6 +44,7 @@ def scan(redis: Redis, book: Book, copied: Copied) -> Iterator[ScanPage]:
         *((kind.listed_in, partial(_lasting, name)) for name, kind in KINDS.items() if kind.listed_in),
         (keys.ROUNDS, _rounds),
         (keys.TABLES, _tables),
+        (keys.TOURNAMENTS, _tournaments),
     ]
     left = sum(inspection.size(redis, book, index) for index, _ in parts)
     for name, kind in KINDS.items():
@@ -87,6 +89,12 @@ def _tables(redis: Redis, book: Book, copied: Copied, members: list[str]) -> Ite
     yield [
         Change(name, each.seq, each.seq) for name, (each, _) in not_copied.items() if each.status == "closed"
     ]
+
+
+def _tournaments(redis: Redis, book: Book, copied: Copied, members: list[str]) -> Iterator[list[Change]]:
+    names = [keys.tournament(ids.id_in(member)) for member in members]
+    for tournament, _ in inspection.readable(redis, book, names, Tournament).values():
+        yield from tournaments.outdated(redis, book, copied().tournaments, tournament)
 
 
 def _steps(redis: Redis, book: Book, copied: Copied, table: str) -> Iterator[list[Change]]:
