@@ -42,7 +42,13 @@ def _only(condition: str) -> dict[str, Any]:
 identity = sa.Table("identity", metadata, _column("id", Id, key=True))
 
 books = sa.Table(
-    "books", metadata, _column("id", Id, key=True), _column("operator", sa.Text), _column("live", sa.Boolean)
+    "books",
+    metadata,
+    _column("id", Id, key=True),
+    _column("operator", sa.Text),
+    _column("live", sa.Boolean),
+    # It is null until a scan has copied all that a rebuild needs.
+    _column("cursor_salt", sa.LargeBinary, null=True),
 )
 
 sources = sa.Table(
@@ -478,6 +484,53 @@ tournament_quarters = sa.Table(
     sqlite_with_rowid=False,
 )
 
+# A book's pause, and its webhooks without their secrets and headers. `id` is the document's name.
+book_settings = sa.Table(
+    "book_settings",
+    metadata,
+    _column("book", Id, key=True),
+    _column("id", Id, key=True),
+    *_wholes("source", "entry"),
+    _column("document", sa.LargeBinary),
+    sa.Index("book_settings_by_entry", "source", "entry"),
+)
+
+# A table is open until it has a row in `closed_tables`. `owner` is the player who created it, if one did.
+table_settings = sa.Table(
+    "table_settings",
+    metadata,
+    _column("book", Id, key=True),
+    _column("id", Id, key=True),
+    *_wholes("source", "entry"),
+    _column("owner", Whole, null=True),
+    _column("document", sa.LargeBinary),
+    sa.Index("table_settings_by_entry", "source", "entry"),
+)
+
+# What leads a rebuild into the ledger. These rows are never set aside, and may name more than it has.
+
+player_currencies = sa.Table(
+    "player_currencies",
+    metadata,
+    _column("player", Whole, key=True),
+    _column("currency", Id, key=True),
+    _column("source", Whole, key=True),
+    # Their balance after the ledger rows that have expired, or that this database never had.
+    _column("earlier_balance", Whole, null=True),
+    sqlite_with_rowid=False,
+)
+
+# An outline of each round that has a stake and has not ended. `player` is set for a solo round.
+open_rounds = sa.Table(
+    "open_rounds",
+    metadata,
+    _column("book", Id, key=True),
+    _column("id", Id, key=True),
+    _column("player", Whole, null=True),
+    _column("metadata", sa.Text, null=True),
+    _column("document", sa.LargeBinary, null=True),
+)
+
 # Settled rounds added up by when they ended, so that a question costs the same for a busy day. A `day` is a
 # UTC date, and a `quarter` is a time as `periods.quarter_of` gives it.
 
@@ -704,6 +757,8 @@ SET_ASIDE = {
         erasures,
         rulesets,
         game_versions,
+        book_settings,
+        table_settings,
         tournaments,
         tournament_entries,
         wallets,

@@ -13,11 +13,13 @@ from blackjack.archive.ranking import queue
 from blackjack.archive.statements import in_slices, insert_rows
 from blackjack.archive.writing import (
     adjustments,
+    balances,
     erasing,
     feed,
     lasting,
     losses,
     metadata,
+    open_rounds,
     sources,
     totals,
     tournaments,
@@ -81,6 +83,8 @@ class ArchiveBatch:
     erasures: list[tuple[str, int, int]] = field(default_factory=list)
     """Each erased player's alias, number and check digits."""
     rounds: list[EndedRound] = field(default_factory=list)
+    outlines: list[Round] = field(default_factory=list)
+    """Of the rounds that have a stake in this batch, and do not end in it."""
     ledger: list[list[Row]] = field(default_factory=list)
     """The rows of each commit."""
     transfers: list[MadeTransfer] = field(default_factory=list)
@@ -112,6 +116,7 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
         book,
         [
             *(each.whole for each in rounds),
+            *batch.outlines,
             *(each.step for each in batch.steps),
             *(each.table for each in tables),
             *(each.stamped.entry for each in batch.tournament_entries),
@@ -119,6 +124,7 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
         [
             *batch.players,
             *lasting.players_of(batch.copies),
+            *lasting.players_named_in(batch.copies),
             *(row.posting.player for rows in batch.ledger for row in rows if row.posting.player),
             *(each.transfer.player for each in transfers),
             *(each.adjustment.player for each in batch.adjustments),
@@ -143,6 +149,8 @@ def write(connection: sa.Connection, source: Source, batch: ArchiveBatch) -> Sou
         insert_rows(connection, table, rows, skip_repeats=True)
     if seqs := [row.seq for rows in batch.ledger for row in rows]:
         totals.add_ledger(connection, source.id, min(seqs), max(seqs))
+    balances.note_currencies(connection, source.id, (row for rows in batch.ledger for row in rows), numbers)
+    open_rounds.save(connection, book, batch.outlines, {each.whole.round.id for each in batch.rounds})
     adjustments.add(connection, source, batch.adjustments, numbers)
     lasting.write(connection, book, source.id, batch.copies, numbers)
     tournaments.write_tournaments(connection, source, batch.tournaments)

@@ -17,7 +17,15 @@ from blackjack.archive.schema import (
     sources,
     transfers,
 )
-from blackjack.archive.writing import adjustments, feed, lasting, tournaments, vacuuming, void_reasons
+from blackjack.archive.writing import (
+    adjustments,
+    feed,
+    lasting,
+    open_rounds,
+    tournaments,
+    vacuuming,
+    void_reasons,
+)
 from blackjack.store.history.erasures import check_digits, new_alias
 
 
@@ -77,6 +85,7 @@ def _erase(connection: sa.Connection, book: str, number: int, alias: str, now: i
     changed += connection.execute(display_names.delete().where(display_names.c.player == number)).rowcount
     changed += feed.forget_personal(connection, book, number)
     changed += _forget_metadata(connection, book, number)
+    changed += open_rounds.forget_metadata(connection, book, number)
     changed += adjustments.forget_reasons(connection, number)
     changed += tournaments.forget_reasons(connection, number)
     changed += lasting.forget_player(connection, book, number)

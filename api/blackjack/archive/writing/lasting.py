@@ -12,17 +12,22 @@ from typing import Any, NamedTuple
 
 import msgspec
 import sqlalchemy as sa
+from msgspec.structs import replace
 
 from blackjack.archive import people, schema
 from blackjack.archive.statements import in_slices, insert_rows
 from blackjack.archive.wallets.copies import key_columns, wallet_columns
+from blackjack.engine.pause import Pause
 from blackjack.engine.rules import BUILT_IN
+from blackjack.engine.table.state import Table
+from blackjack.outbound.headers import NO_HEADERS
+from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis
 from blackjack.store import keys
 from blackjack.store.external_wallets.wallets import currencies_of
 from blackjack.store.format import codec
 from blackjack.store.format.games import Game
-from blackjack.store.format.ids import id_in
+from blackjack.store.format.ids import TABLE, id_in
 from blackjack.store.format.records import (
     Account,
     ExternalCurrencies,
@@ -30,6 +35,8 @@ from blackjack.store.format.records import (
     Protections,
     Ruleset,
     Suspension,
+    TableSetup,
+    Webhooks,
 )
 from blackjack.store.keys import Book
 
@@ -55,6 +62,9 @@ class Kind(NamedTuple):
     """Gives a document's id from its member of that index."""
     unindexed: Callable[[Redis, Book], Sequence[str]] | None = None
     """Gives the ids of documents that may exist though no index lists them."""
+
+    player_columns: tuple[str, ...] = ()
+    """Other columns that name a player. `columns` gives the id, and the table holds their number."""
 
     @property
     def is_of_players(self) -> bool:
@@ -98,7 +108,43 @@ def _version_columns(game: Game) -> Columns:
     }
 
 
+def _table_columns(table: Table) -> Columns:
+    setup = TableSetup(table.coming_settings, table.created_at, table.overflow_of, table.status != "open")
+    return {"owner": table.owner, "document": codec.pack_document(setup)}
+
+
+def _webhooks_columns(webhooks: Webhooks) -> Columns:
+    """Each webhook as a rebuild restores it: with no secret and no headers, and waiting for them."""
+    waiting = [
+        replace(
+            each,
+            secrets=Secrets(""),
+            headers=NO_HEADERS,
+            needs_secret=True,
+            needs_headers=each.needs_headers or each.headers != NO_HEADERS,
+        )
+        for each in webhooks.all
+    ]
+    return {"document": codec.pack_document(Webhooks(waiting))}
+
+
+def _book_setting(name: str, type: type[Any], columns: Callable[[Any], Columns]) -> Kind:
+    """A kind of which a book has just one document."""
+    return Kind(schema.book_settings.c.id, type, str, columns, "", unindexed=lambda _redis, _book: [name])
+
+
 KINDS = {
+    "table-settings": Kind(
+        schema.table_settings.c.id,
+        Table,
+        keys.table,
+        _table_columns,
+        keys.TABLES,
+        id_of=lambda member: TABLE + member,
+        player_columns=("owner",),
+    ),
+    "webhooks": _book_setting(keys.WEBHOOKS, Webhooks, _webhooks_columns),
+    "pause": _book_setting(keys.MAINTENANCE, Pause, lambda pause: {"document": codec.pack_document(pause)}),
     "ruleset": Kind(
         schema.rulesets.c.id,
         Ruleset,
@@ -139,6 +185,15 @@ def players_of(copies: Iterable[Copy]) -> list[str]:
     return [copy.id for copy in copies if copy.kind.is_of_players]
 
 
+def players_named_in(copies: Iterable[Copy]) -> list[str]:
+    return [player for copy in copies for player in _named_in(copy).values()]
+
+
+def _named_in(copy: Copy) -> dict[str, str]:
+    columns = copy.columns or {}
+    return {name: columns[name] for name in copy.kind.player_columns if columns.get(name)}
+
+
 def write(
     connection: sa.Connection, book: str, source: int, copies: Collection[Copy], numbers: Mapping[str, int]
 ) -> None:
@@ -155,6 +210,7 @@ def write(
                 del ours[number]
         rows = (
             {"book": book, kind.key.name: key, "source": source, "entry": copy.entry, **copy.columns}
+            | {name: numbers[player] for name, player in _named_in(copy).items()}
             for key, copy in ours.items()
             if copy.columns is not None
         )
@@ -169,7 +225,14 @@ def read(connection: sa.Connection, book: str, kind: Kind, ids: Collection[str])
         people.known_numbers(connection, book, ids) if kind.is_of_players else {id: id for id in ids}
     )
     id_of = {key: id for id, key in known.items()}
-    query = sa.select(kind.key, *others).where(table.c.book == book)
+    player_id = sa.select(schema.players.c.id)
+    values = [
+        player_id.where(schema.players.c.number == each).scalar_subquery()
+        if each.name in kind.player_columns
+        else each
+        for each in others
+    ]
+    query = sa.select(kind.key, *values).where(table.c.book == book)
     return {
         id_of[row[0]]: {column.name: value for column, value in zip(others, row[1:], strict=True)}
         for some in in_slices(id_of)

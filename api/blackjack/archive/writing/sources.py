@@ -40,11 +40,20 @@ def add_source(connection: sa.Connection, source: Source, operator: str, expired
     """Does nothing if the source exists."""
     id, book, start = source.id, source.book, source.position
     for table, values in (
-        (books, (book.id, operator, book.live)),
+        (books, (book.id, operator, book.live, None)),
         (sources, (id, book.id, *start, source.epoch, source.address, None, None, *expired[:2], False)),
         (entries, (id, *start, now)),
     ):
         connection.execute(upsert(connection.dialect.name, table).values(values).on_conflict_do_nothing())
+
+
+def keep_cursor_salt(connection: sa.Connection, book: Book, salt: bytes) -> None:
+    connection.execute(books.update().where(books.c.id == book.id).values(cursor_salt=salt))
+
+
+def lacks_early_rows(connection: sa.Connection, source: int) -> bool:
+    """Whether ledger rows have expired, or had left Redis before this database was given the book."""
+    return bool(connection.scalar(sa.select(sources.c.expired_seq).where(sources.c.id == source)))
 
 
 def move(connection: sa.Connection, source: Source, to: Position, **changes: Any) -> Source:

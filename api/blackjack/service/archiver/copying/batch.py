@@ -16,10 +16,11 @@ from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.service.archiver.copying import lasting, tournaments
+from blackjack.service.archiver.copying.backfilling import outlines_of
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
 from blackjack.store.external_wallets import wallets
-from blackjack.store.format import codec
+from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Account, Adjustment, Change, TableLogEntry, TransferRecord
 from blackjack.store.history import erasures, inspection, ledger, table_steps
@@ -62,6 +63,7 @@ def copy(stores: Stores, source: Source, page: Page) -> tuple[Source, str]:
         each for each in batch.rounds if (each.whole.round.ended_at or 0) <= batch.entries[each.entry].at
     ]
     _fill_in_next_seed_hashes(stores, source, batch)
+    batch.outlines = outlines_of(redis, book, _staked_and_unended(batch))
 
     # This read follows those of the batch, so it covers every credit and rollback that the batch has.
     pending_since = wallets.pending_since(redis, book, page.now)
@@ -99,6 +101,11 @@ def _fill_in_next_seed_hashes(stores: Stores, source: Source, batch: ArchiveBatc
         place = places.get(_host_of(round))
         seed = place.next_seed if place else round.seed
         batch.rounds[index] = batch.rounds[index]._replace(next_seed_hash=bytes.fromhex(seed.hash))
+
+
+def _staked_and_unended(batch: ArchiveBatch) -> list[str]:
+    staked = {row.round or "" for rows in batch.ledger for row in rows if row.posting.kind == "stake"}
+    return [id for id in staked - {each.whole.round.id for each in batch.rounds} if id.startswith(ids.ROUND)]
 
 
 def _host_of(round: Round) -> str:

@@ -9,6 +9,7 @@ from blackjack.archive.writing.sources import Source
 from blackjack.service.archiver.consistency.comparing import epoch_of
 from blackjack.service.archiver.consistency.reconciling import Reconciler
 from blackjack.service.archiver.copying import batch
+from blackjack.service.archiver.copying.backfilling import backfill
 from blackjack.service.archiver.copying.scanning import ScanPage, scan
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.archiver.wallets.recovery import WalletRecovery
@@ -118,7 +119,7 @@ class BookFollower:
         if self._scan is None:
             if link.is_scanned:
                 return False
-            self._scan = scan(redis, book, lambda: self._copied(link))
+            self._scan = self._scan_pages(link)
         found = next(self._scan, None)
         if found is None:
             self._scan = None
@@ -129,6 +130,11 @@ class BookFollower:
         if not link.scanned_at:
             update_link(redis, book, link, to_scan=found.left)
         return True
+
+    def _scan_pages(self, link: Link) -> Iterator[ScanPage]:
+        yield from scan(self._stores.redis, self._book, lambda: self._copied(link))
+        assert self._source is not None
+        yield from (ScanPage([], 0) for _ in backfill(self._stores, self._source))
 
     def _copied(self, link: Link) -> TrimmedHistory:
         assert self._source is not None
