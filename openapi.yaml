@@ -9973,6 +9973,9 @@ components:
         tournament:
           type: string
           description: For a buy-in, a prize or its refund. `round` is then the entry's id.
+        free_bet:
+          type: string
+          description: 'Only in a round whose main bet is a free bet: its grant''s `reference`.'
         round: {type: string}
         reason:
           description: '`payout` closes a settled round. `refund` is for a lowered bet or a void round. `prize`
@@ -9981,7 +9984,8 @@ components:
           $ref: '#/components/schemas/CreditReason'
         closes_round:
           type: boolean
-          description: True on exactly one credit to each player with a debit that stands. It may be of 0.
+          description: True on exactly one credit to each player with a debit that stands, or a free bet. It may
+            be of 0.
       required: [amount, closes_round, currency, game, id, player, reason, round, ruleset, session, table]
     WalletDebitCall:
       type: object
@@ -10003,6 +10007,9 @@ components:
         tournament:
           type: string
           description: For a buy-in, a prize or its refund. `round` is then the entry's id.
+        free_bet:
+          type: string
+          description: 'Only in a round whose main bet is a free bet: its grant''s `reference`.'
         round:
           type: string
           description: It may never come to exist, and the debit is then rolled back.
@@ -10112,8 +10119,13 @@ components:
           type: array
           description: The names of its `headers`.
           items: {type: string}
+        waiting_for:
+          type: array
+          description: What it lacks since it was restored from the archive, which has no secrets. It is `paused`
+            meanwhile. For `secret`, rotate it. For `headers`, set them again, or send `{}`.
+          items: {type: string, enum: [secret, headers]}
       required: [after, created_at, failing_since, header_names, id, last_error, livemode, max_batch, next_try_at,
-        status, types, url]
+        status, types, url, waiting_for]
     WebhookAttempt:
       type: object
       properties:
@@ -10199,11 +10211,16 @@ components:
           type: array
           description: The names of its `headers`.
           items: {type: string}
+        waiting_for:
+          type: array
+          description: What it lacks since it was restored from the archive, which has no secrets. It is `paused`
+            meanwhile. For `secret`, rotate it. For `headers`, set them again, or send `{}`.
+          items: {type: string, enum: [secret, headers]}
         secret:
           type: string
           description: '`whsec_…`, to verify deliveries with. No read shows it again.'
       required: [after, created_at, failing_since, header_names, id, last_error, livemode, max_batch, next_try_at,
-        secret, status, types, url]
+        secret, status, types, url, waiting_for]
     You:
       type: object
       properties:

@@ -54,12 +54,17 @@ class Payment(Struct):
         if not (self.play and (round := self.play.after)):
             return self.purpose
         reason = "cover" if player == round.banker else _reason_for_staking(self.play.command)
-        return Purpose(reason, round.game, round.ruleset)
+        return purpose_in(round, reason)
 
     def purpose_of_credit(self) -> Purpose | None:
         if not (self.play and (round := self.play.after)):
             return self.purpose
-        return Purpose("payout" if round.status == "settled" else "refund", round.game, round.ruleset)
+        return purpose_in(round, "payout" if round.status == "settled" else "refund")
+
+
+def purpose_in(round: Round, reason: CallReason) -> Purpose:
+    free = round.free_bet
+    return Purpose(reason, round.game, round.ruleset, free_bet=free.grant if free else None)
 
 
 def _reason_for_staking(command: Command) -> CallReason:

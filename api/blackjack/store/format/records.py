@@ -295,6 +295,8 @@ class Purpose(Fact, frozen=True):
     ruleset: str | None
     """None for a round that Redis has lost, and that SQL knows only from the ledger."""
     tournament: str | None = None
+    free_bet: str | None = None
+    """The grant that gave the round its main bet."""
 
 
 class WalletCall(Fact, frozen=True):

@@ -80,6 +80,7 @@ class _InRound(_Movement):
     game = text("Null if the round was opened with no game.", null=True)
     ruleset = text("What the round is played under.")
     tournament = text("For a buy-in, a prize or its refund. `round` is then the entry's id.", sometimes=True)
+    free_bet = text("Only in a round whose main bet is a free bet: its grant's `reference`.", sometimes=True)
 
 
 class WalletDebitCall(_InRound):
@@ -99,7 +100,9 @@ class WalletCreditCall(_InRound):
         "`prize` closes an entry in a tournament, and `refund` does if that is cancelled. "
         "`adjustment` compensates a player after the round has closed. Later releases may add more.",
     )
-    closes_round = flag("True on exactly one credit to each player with a debit that stands. It may be of 0.")
+    closes_round = flag(
+        "True on exactly one credit to each player with a debit that stands, or a free bet. It may be of 0."
+    )
 
 
 class WalletRollbackCall(_Movement):
