@@ -12,6 +12,8 @@ from bench.report import Figure
 FEW_ROUNDS = 20_000
 MANY_ROUNDS = 200_000
 PLAYERS = 2000
+DAILY_PLAYERS = 160
+DAILY_ROUNDS = 60
 TURNS = 15
 LONGEST_FILL_SECONDS = 1800
 
@@ -23,24 +25,42 @@ def memory() -> Iterator[Figure]:
         service.drop_receipts()
         nobody = service.used_bytes()
         drive(service.port, [_newcomers(service.key)], LONGEST_FILL_SECONDS)
-        service.drop_receipts()
+        deposit_receipts = _receipt_bytes(service)
         empty = service.used_bytes()
         yield Figure("A new player, with a deposit", f"{(empty - nobody) / PLAYERS:,.0f} bytes")
+        yield Figure("A deposit's receipt, for a day", f"{deposit_receipts / PLAYERS:,.0f} bytes")
 
         players = [solo_player(service.key, name, range(FEW_ROUNDS // CONNECTIONS)) for name in _names()]
         run = drive(service.port, players, LONGEST_FILL_SECONDS)
-        full = service.used_bytes()
-        receipts = service.drop_receipts()
-        kept = service.used_bytes()
-        a_round = (kept - empty) / FEW_ROUNDS
+        regulars_receipts = _receipt_bytes(service)
+        a_round = (service.used_bytes() - empty) / FEW_ROUNDS
         yield Figure(
-            "An ended round, with events, ledger and indexes",
+            "A hot round, with events, its moves' receipts, ledger and indexes",
             f"{a_round:,.0f} bytes",
             "1,500",
             a_round <= 1500,
         )
-        yield Figure("A receipt", f"{(full - kept) / receipts:,.0f} bytes")
         yield Figure("Requests a round", f"{run.requests / FEW_ROUNDS:.2f}")
+
+        drive(service.port, [_daily_players(service.key) for _ in range(CONNECTIONS)], LONGEST_FILL_SECONDS)
+        for rounds_each, each in (
+            (DAILY_ROUNDS, _receipt_bytes(service) / (DAILY_PLAYERS * DAILY_ROUNDS)),
+            (FEW_ROUNDS // CONNECTIONS, regulars_receipts / FEW_ROUNDS),
+        ):
+            name = f"What stays of a round for a day, at {rounds_each:,} rounds a player"
+            yield Figure(name, f"{each:,.0f} bytes", "120", each <= 120)
+
+
+def _receipt_bytes(service: rig.Service) -> int:
+    """Measures the receipts that are not in a round, by deleting them."""
+    before = service.used_bytes()
+    service.drop_receipts()
+    return before - service.used_bytes()
+
+
+def _daily_players(key: str) -> Script:
+    for _ in range(DAILY_PLAYERS // CONNECTIONS):
+        yield from solo_player(key, f"player-{os.urandom(4).hex()}", range(DAILY_ROUNDS))
 
 
 def scale() -> Iterator[Figure]:

@@ -36,9 +36,11 @@ class Service(NamedTuple):
         info = self.info("memory")
         return int(info["used_memory"]) - int(info["mem_clients_normal"]) - int(info["mem_aof_buffer"])
 
-    def drop_receipts(self) -> int:
-        (names,) = self.redis.each_primary("KEYS", "*:receipt:*")
-        return sum(self.redis.gather([("DEL", name) for name in names]))
+    def drop_receipts(self) -> None:
+        """Deletes those that are not in a round."""
+        for pattern in ("*:receipt:*", "*:receipts:*"):
+            (names,) = self.redis.each_primary("KEYS", pattern)
+            self.redis.gather([("DEL", name) for name in names])
 
 
 @contextmanager

@@ -142,6 +142,8 @@ class Settings:
     def longest_hot_seconds(self) -> int:
         return self.hot_seconds or DEFAULT_HOT_SECONDS
 
+    receipt_bytes_per_day: int = setting(1_000_000, integer(0, 10**12))
+
     @classmethod
     def variables(cls) -> dict[str, str]:
         """Each field's environment variable, by the field's name."""

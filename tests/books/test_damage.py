@@ -8,6 +8,7 @@ import pytest
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.records import RoundRecord
+from tests.archive.history import names_in_redis
 from tests.books.play import deal_at, faults, leave_open, play, play_at, seat
 
 
@@ -111,12 +112,13 @@ def test_a_damaged_table_rule_set_or_player_is_left_out_of_lists(operator, ann, 
     assert ids(operator.get("rounds")) == [whole["id"]]
 
 
-def test_a_damaged_transfer_or_receipt_never_lets_money_move_twice(operator, ann, damage):
+def test_a_damaged_transfer_or_receipt_never_lets_money_move_twice(operator, ann, redis, book, damage):
     order = {"reference": "order", "player": "ann", "direction": "in", "amount": 500}
     operator.post("transfers", **order).ok()
     ann.with_key("once").post("rounds", amount=100).ok()
-    for name in ("transfer:order", keys.receipt("ann", "once")):
-        damage(name, DAMAGE["empty"])
+    damage("transfer:order", DAMAGE["empty"])
+    for key in map(book.key, names_in_redis(redis, book, "receipts")):
+        redis.gather([("HSET", key, field, "") for field in redis.call("HKEYS", key)])
     operator.post("transfers", **order).refused("unavailable")
     ann.with_key("once").post("rounds", amount=100).refused("unavailable")
     assert ann.balance() == (100_400, 100)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from blackjack.store import keys
+from tests.archive.history import names_in_redis
 from tests.support.crowd import at_once
 
 
@@ -44,8 +44,19 @@ def test_a_repeat_is_recognised_before_its_turn_is_stale(ann, low_hand):
 def test_a_key_cannot_serve_two_requests(ann, low_hand):
     ann.with_key("k").act(low_hand, "hit").ok()
     ann.with_key("k").act(low_hand, "stand").refused("idempotency_key_reused")
-    ann.with_key("k").act({"id": "rnd_0"}, "hit").refused("idempotency_key_reused")
-    ann.with_key("k").post("rounds").refused("idempotency_key_reused")
+    ann.with_key("k").move(low_hand, "deal").refused("idempotency_key_reused")
+
+    opened = ann.with_key("opening").post("rounds").ok()
+    ann.with_key("opening").move(opened, "bet", amount=100).refused("idempotency_key_reused")
+    ann.with_key("opening").post("rounds", amount=100).refused("idempotency_key_reused")
+    ann.with_key("opening").post("tables").refused("idempotency_key_reused")
+
+
+def test_a_moves_key_is_new_outside_its_round(ann, low_hand):
+    ann.with_key("k").act(low_hand, "hit").ok()
+    other = ann.post("rounds").ok()
+    assert ann.with_key("k").move(other, "bet", amount=100).headers["Idempotent-Replayed"] is None
+    assert ann.with_key("k").act(low_hand, "hit").headers["Idempotent-Replayed"] == "true"
 
 
 def test_a_key_belongs_to_one_player_whatever_their_credentials(operator, live_operator, ann, bob):
@@ -75,7 +86,9 @@ def test_a_key_is_1_to_255_characters(ann, key):
 
 def test_a_receipt_is_kept_for_a_day(redis, book, ann):
     ann.with_key("k").post("rounds").ok()
-    assert 86_000 < redis.call("TTL", book.key(keys.receipt("ann", "k"))) <= 86_400
+    ann.with_key("table").post("tables").ok()
+    names = names_in_redis(redis, book, "receipt", "receipts")
+    assert [86_000 < redis.call("TTL", book.key(name)) <= 86_400 for name in names] == [True, True]
 
 
 def test_a_stale_turn_or_hand_is_refused_with_the_round(ann, low_hand):

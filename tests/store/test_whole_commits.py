@@ -8,7 +8,7 @@ import pytest
 from blackjack.redis_client import ResponseError, Unavailable
 from blackjack.store import keys, lua
 from blackjack.store.commit import Commit
-from blackjack.store.format.records import Posting, Receipt
+from blackjack.store.format.records import Posting
 from blackjack.store.history import trimming
 from blackjack.store.limits import allowances
 from blackjack.store.outbox.link import attach
@@ -100,7 +100,7 @@ def test_a_write_that_could_fail_changes_nothing(own_redis, book, write):
     commit.post(Posting("deposit", "ann", 100, "PLAY"))
     commit.write(*write)
     with pytest.raises(ResponseError):
-        commit.send(own_redis, keys.commit(b"id"), Receipt(b"id", b"", 200, "", 0), 60)
+        commit.send(own_redis)
     assert contents(own_redis, book) == {}
 
 

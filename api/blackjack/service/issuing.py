@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from blackjack.engine.views.view import View
 from blackjack.redis_client import Redis
 from blackjack.service.core.caller import Reply, Request
-from blackjack.service.transaction import RECEIPT_SECONDS, Effect, transact
+from blackjack.service.core.request_receipt import RECEIPT_SECONDS
+from blackjack.service.transaction import Effect, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.history import erasures, inspection
@@ -42,7 +43,9 @@ def transact_with_secret(
         kept = name and snapshot.stored[name]
         return view | {"secret": kept.decode() if kept else secret}
 
-    return transact(request, [*names, name] if name else names, decide_and_keep, present_with_secret)
+    return transact(
+        request, [*names, name] if name else names, decide_and_keep, present_with_secret, own_key=True
+    )
 
 
 def forget_issued_secrets(redis: Redis, book: Book) -> None:

@@ -1,6 +1,5 @@
 """The path of every request: read, decide, secure the funds and commit, trying again after a conflict."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
@@ -10,23 +9,18 @@ from blackjack.engine.views.view import View
 from blackjack.redis_client import ReplyLost
 from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Playable, Reply, Request
-from blackjack.service.core.catching_up import (
-    UNKEYED_RECEIPT_SECONDS,
-    is_behind,
-    overdue_commit,
-    send_unasked,
-)
+from blackjack.service.core.catching_up import is_behind, overdue_commit, send_unasked
 from blackjack.service.core.hosts import HOSTED
 from blackjack.service.core.load_from_archive import load_from_either_store
 from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.service.core.request_receipt import RequestReceipt
 from blackjack.service.funding.step import Funding, post_payouts
 from blackjack.store import keys
-from blackjack.store.commit import Commit, confirm
+from blackjack.store.commit import Commit
 from blackjack.store.epoch_gates import GATES
 from blackjack.store.format.records import Account, Receipt
 from blackjack.store.snapshot import Snapshot
 
-RECEIPT_SECONDS = 24 * 60 * 60
 _ACCOUNTS = keys.account("")
 
 
@@ -91,47 +85,50 @@ def transact(
     present: Callable[[Snapshot, Effect], View],
     new_game: Playable | None = None,
     even_if_erasing: bool = False,
+    move_in: str | None = None,
+    own_key: bool = False,
 ) -> Reply:
     """Makes one change. `decide` fills the commit or refuses, and calls nothing outside the service.
 
     `present` builds the answer, for a first try and a repeat alike. A token must be allowed every round and
     table in `names`, and `new_game`: the solo round or the table that the request would start. Nothing is
     written if `names` has a player who is being erased.
+
+    `move_in` is the id of the round that the request is a move in, which then keeps its receipt. `own_key`
+    makes the receipt last exactly `RECEIPT_SECONDS`, for a request that keeps something else for as long.
     """
-    redis, caller, key = request.redis, request.caller, request.idempotency_key
-    # With or without a client's key, a commit whose reply is lost must be found done, not played again.
-    commit_id = os.urandom(12)
-    receipt_name = keys.commit(commit_id) if key is None else keys.receipt(caller.player, key)
-    names = [receipt_name, *names]
+    redis, caller = request.redis, request.caller
+    receipt = RequestReceipt(request, move_in, own_key)
+    names = [*names]
     attempts = Attempts()
-    funding = Funding(request, receipt_name, attempts)
+    funding = Funding(request, receipt.name, attempts)
     try:
         for _ in attempts:
-            snapshot = catch_up_and_load(request, funding.names_to_read(names))
+            snapshot = catch_up_and_load(request, funding.names_to_read([*receipt.names, *names]))
             if not even_if_erasing:
                 _refuse_if_erasing(snapshot, names)
-            if receipt := snapshot.get(receipt_name, Receipt):
-                _refuse_if_reused(request, receipt)
-                if unread := [name for name in _to_replay(receipt) if name not in names]:
+            if found := receipt.find(snapshot):
+                if unread := [name for name in _to_replay(found) if name not in names]:
                     names += unread
                     continue
-                if not confirm(redis, snapshot, receipt_name):
+                if not receipt.confirm(snapshot, found):
                     continue
-                done = Effect(receipt.resource, receipt.status, receipt.first_seq)
-                return Reply(present(snapshot, done), done.status, replayed=receipt.commit != commit_id)
+                done = Effect(found.resource, found.status, found.first_seq)
+                return Reply(present(snapshot, done), done.status, replayed=not receipt.is_own(found))
 
             caller.require_say_over_player(snapshot)
             caller.require_use_of(snapshot, names, new_game)
             commit = Commit(snapshot, request.actor)
+            commit.move_receipt = receipt.for_round
             try:
                 effect = _decide(request, commit, decide, funding)
+                if effect is None or not receipt.check_allowance(commit):
+                    continue
                 # Funding answers False if it had to fetch or debit funds first. The request then reads again.
-                if (
-                    effect
-                    and funding.secure(commit)
-                    and _send(request, commit, receipt_name, commit_id, effect)
-                ):
-                    break
+                if funding.secure(commit):
+                    receipt.add_to(commit, effect.status, effect.resource, effect.first_seq)
+                    if commit.send(redis):
+                        break
             except ReplyLost as error:
                 attempts.forgive(error)
         assert effect is not None
@@ -170,23 +167,6 @@ def _decide(
         return None
     request.require_room(creates=effect.status == 201)
     return effect
-
-
-def _send(request: Request, commit: Commit, receipt_name: str, commit_id: bytes, effect: Effect) -> bool:
-    """Sends the commit with its receipt. False if another commit got there first."""
-    key = request.idempotency_key
-    player = key and request.caller.player
-    receipt = Receipt(
-        commit_id, request.fingerprint, effect.status, effect.resource, effect.first_seq, player
-    )
-    seconds = UNKEYED_RECEIPT_SECONDS if key is None else RECEIPT_SECONDS
-    return commit.send(request.redis, receipt_name, receipt, seconds)
-
-
-def _refuse_if_reused(request: Request, receipt: Receipt) -> None:
-    if receipt.fingerprint != request.fingerprint:
-        detail = "This Idempotency-Key was used for a different request. Give each request its own."
-        raise ServiceRefusal("idempotency_key_reused", detail, errors=[{"pointer": "", "detail": detail}])
 
 
 def _refuse_if_erasing(snapshot: Snapshot, names: Sequence[str]) -> None:

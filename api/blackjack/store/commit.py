@@ -20,14 +20,16 @@ from blackjack.store.format.records import (
     LedgerEntry,
     OutboxEntry,
     Posting,
-    Receipt,
 )
 from blackjack.store.lua import script
 from blackjack.store.payment import Payment
-from blackjack.store.snapshot import IN_PLAY, Snapshot, load_safely
+from blackjack.store.receipts import MoveReceipt
+from blackjack.store.snapshot import IN_PLAY, Snapshot
 from blackjack.telemetry import metrics
 
-COMMIT_SCRIPT = script("commit", "write_checks", "clock", "epoch", "outbox/appending")
+COMMIT_SCRIPT = script(
+    "commit", "write_checks", "clock", "epoch", "receipts/finding", "receipts/adding", "outbox/appending"
+)
 _DAMAGE = re.compile(r"DAMAGED (\S+) (.*) script: ")
 
 SYSTEM, CLOCK = Actor("system"), Actor("clock")
@@ -50,6 +52,10 @@ class WalletChange:
 class Commit:
     new_round_id: str | None = None
     """The id for a round that this commit opens, if its stakes have been taken under that id already."""
+    move_receipt: MoveReceipt | None = None
+    """A receipt for `save_round` to keep in the round, if it can. `has_move_receipt` says whether it did."""
+    has_move_receipt = False
+    _receipt: tuple[str, bytes, int] | None = None
 
     def __init__(self, snapshot: Snapshot, actor: Actor = SYSTEM) -> None:
         self.snapshot = snapshot
@@ -111,6 +117,13 @@ class Commit:
         """Adds a command, to run after the documents are written. HINCRBY may have several fields."""
         self._writes.append((command, name, args))
 
+    def add_receipt(self, search: str, packed: bytes | None, cost: int) -> None:
+        """Requires that a `keys.receipt_search` finds nothing, and adds the receipt there, if there is one.
+
+        `cost` is added to what the owner has spent today.
+        """
+        self._receipt = (search, packed or b"", cost)
+
     def add_to_outbox(self, change: Change) -> None:
         """Adds the change to the outbox, if the book has one."""
         self._changes.append(change)
@@ -163,18 +176,19 @@ class Commit:
         """Whether a loss limit applies to what the player stakes in this commit."""
         return self._change(player, currency).most_at_risk is not None
 
-    def send(self, redis: Redis, receipt_name: str, receipt: Receipt, receipt_seconds: int) -> bool:
-        """False if something changed since the snapshot, or the receipt exists. Then nothing was written."""
+    def send(self, redis: Redis) -> bool:
+        """False if something changed since the snapshot. Then nothing was written."""
         assert not self.payments, "The commit has skipped the funding step."
         snapshot = self.snapshot
         plan = Plan(snapshot.terms)
-        self._plan_checks(plan, receipt_name)
+        self._plan_checks(plan)
         self._plan_wallets(plan)
         for name, data in self._documents.items():
             plan.set_document(name, data, name in self._stamped)
         plan.write(self._writes)
-        plan.write([("SET", receipt_name, (codec.pack_document(receipt), "EX", receipt_seconds))])
-        self._plan_history(plan, receipt.commit[:8])
+        if self._receipt:
+            plan.add_receipt(*self._receipt)
+        self._plan_history(plan)
 
         prefix = snapshot.book.prefix
         try:
@@ -195,7 +209,7 @@ class Commit:
             snapshot.stored[name] = data + stamp if name in self._stamped else data
         return True
 
-    def _plan_checks(self, plan: Plan, receipt_name: str) -> None:
+    def _plan_checks(self, plan: Plan) -> None:
         snapshot = self.snapshot
         certain = dict.fromkeys((*self._documents, *self._expected))
         # `terms` changes with the pause, and with an account except through its own solo rounds.
@@ -203,12 +217,12 @@ class Commit:
         for name in snapshot.relied_on():
             if isinstance(snapshot.records.get(name), Account):
                 under_terms.append(name)
-            elif name != receipt_name:
+            else:
                 certain[name] = None
         plan.compare(certain, [name for name in under_terms if name not in certain], snapshot.head)
         if self.same_epoch:
             plan.expect_epoch(snapshot.epoch)
-        plan.expect_zero([("EXISTS", receipt_name, ()), *self._absent])
+        plan.expect_zero(self._absent)
         if self.reference:
             # A digest is all that is left of a transfer or adjustment made and trimmed since the read.
             [name] = (name for name in self._documents if name.startswith(keys.REFERENCED))
@@ -238,7 +252,7 @@ class Commit:
             if amounts:
                 plan.write([("HINCRBY", name, amounts)])
 
-    def _plan_history(self, plan: Plan, token: bytes) -> None:
+    def _plan_history(self, plan: Plan) -> None:
         now = self.snapshot.now
         if self._postings:
             entry = codec.pack_entry(LedgerEntry(self.round, self.reference, self._postings, self._calls))
@@ -246,7 +260,7 @@ class Commit:
             plan.append_to_ledger(entry, now, len(self._postings), indexes)
         if self._changes or self._notes:
             plan.append_to_outbox(
-                token, codec.pack_entry(OutboxEntry(now, self._changes, self.actor, self._notes))
+                os.urandom(8), codec.pack_entry(OutboxEntry(now, self._changes, self.actor, self._notes))
             )
 
     def _change(self, player: str, currency: str) -> WalletChange:
@@ -258,12 +272,3 @@ class Commit:
 
 def _changes_terms(before: Account | None, after: Account) -> bool:
     return before is not None and replace(before, solo=after.solo) != after
-
-
-def confirm(redis: Redis, snapshot: Snapshot, receipt_name: str) -> bool:
-    """Waits for the replicas, where that is asked for, before an earlier commit is acknowledged.
-
-    False if Redis no longer has the receipt. A wait alone could be answered by a new primary that lacks it.
-    """
-    safe = load_safely(redis, snapshot.book, [receipt_name])
-    return bool(safe.stored[receipt_name] == snapshot.stored[receipt_name])

@@ -50,6 +50,7 @@ class Plan:
         self._ledger: tuple[int, ...] | None = None
         self._outbox: int | None = None
         self._history: tuple[int, int, int] | None = None
+        self._receipt: tuple[int, int, str | None] | None = None
 
     def position_of(self, name: str) -> int:
         return self._positions.setdefault(name, len(self._positions) + 1)
@@ -95,6 +96,9 @@ class Plan:
         self._add_argument(entry)
         self._use_history()
 
+    def add_receipt(self, search: str, packed: bytes, cost: int) -> None:
+        self._receipt = (self.position_of(search), self._add_argument(packed), str(cost) if cost else None)
+
     def keys(self, prefix: str) -> list[str]:
         return [prefix + name for name in self._positions]
 
@@ -112,6 +116,7 @@ class Plan:
                 self._ledger,
                 self._outbox,
                 self._history,
+                self._receipt,
             )
         )
         return self._arguments

@@ -120,11 +120,14 @@ def save_round(commit: Commit, round: Round, batch: Batch, next_seed: Seed) -> N
             _set_log_aside(commit, round.id, log)
             log = []
         log = [*log, codec.pack_batch(batch)]
+    receipts = before.receipts if before else []
+    if commit.move_receipt and (added := commit.move_receipt.added_to(before, round, batch)):
+        receipts, commit.has_move_receipt = added, True
     links = round_links(round)
     if round.currency in commit.snapshot.external_currencies and round.is_open:
         links.append(keys.debited(round.id))
     # An ended round is compressed: it is kept a day or more, and its events repeat each player's id often.
-    commit.put(name, RoundRecord(round, log), links, stamped=True, deflated=not round.is_open)
+    commit.put(name, RoundRecord(round, log, receipts), links, stamped=True, deflated=not round.is_open)
     if not round.is_open and (before is None or before.round.is_open):
         commit.add_to_outbox(Change(name, next_seed_hash=bytes.fromhex(next_seed.hash)))
     if round.table:

@@ -22,7 +22,7 @@ from blackjack.store.lua import script
 
 T = TypeVar("T")
 
-_LOAD, _BEGIN_EPOCH = script("load"), script("epoch_begin", "epoch")
+_LOAD, _BEGIN_EPOCH = script("load", "receipts/finding"), script("epoch_begin", "epoch")
 IN_PLAY = ":in_play"
 LOST = ":lost"
 """The suffix of the wallet field that holds the current day's net loss, for a player with loss limits."""

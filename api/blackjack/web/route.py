@@ -157,6 +157,7 @@ class Route(NamedTuple):
             contract.past_watermark,
             runtime.wallets,
             environ[SERVED].request_id,
+            runtime.settings.receipt_bytes_per_day,
         )
         return Call(request, body, query, runtime, environ, ticket)
 

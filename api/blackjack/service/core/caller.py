@@ -174,6 +174,8 @@ class Request(Struct, frozen=True):
     """If None, nothing can be staked from an external wallet, and background jobs send any credits."""
     id: str | None = None
     """The `Request-Id` header of the response."""
+    receipt_bytes_per_day: int = 0
+    """How much a token's requests may make Redis keep for one player. 0 is no limit."""
 
     @property
     def player(self) -> str:

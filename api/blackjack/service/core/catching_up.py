@@ -1,21 +1,15 @@
 """Applies overdue deadlines, in a commit of their own, before a request reads or changes a round or table."""
 
-import os
-
 from msgspec.structs import replace
 
 from blackjack.engine.commands import CatchUp
 from blackjack.engine.round import Round
 from blackjack.redis_client import Redis
 from blackjack.service.core.hosts import Host, host_named, new_seed
-from blackjack.store import keys
 from blackjack.store.commit import CLOCK, Commit
-from blackjack.store.format.records import Receipt
 from blackjack.store.play import deadlines
 from blackjack.store.snapshot import Snapshot
 
-UNKEYED_RECEIPT_SECONDS = 120
-"""How long the receipt of a request with no Idempotency-Key is kept. No request retries for this long."""
 WORTH_SHOWING_MS = 1000
 """After an outage at least this long, a deadline is extended at once.
 
@@ -57,6 +51,5 @@ def _is_owed_time(snapshot: Snapshot, round: Round | None) -> bool:
 
 
 def send_unasked(redis: Redis, commit: Commit, resource: str) -> bool:
-    """Sends a commit that no client asked for."""
-    id = os.urandom(12)
-    return commit.send(redis, keys.commit(id), Receipt(id, b"", 0, resource, 0), UNKEYED_RECEIPT_SECONDS)
+    """Sends a commit that no client asked for. It has no receipt, since it is never sent twice."""
+    return commit.send(redis)

@@ -88,7 +88,8 @@ def command_round(request: Request, id: str, *commands: Command) -> Reply:
         round = readable_round(commit.snapshot, caller, id)
         return play(commit, caller, host_of(commit.snapshot, round), round, commands)
 
-    return transact(request, [keys.round(id), *caller.own_account], decide, partial(present, caller))
+    names = [keys.round(id), *caller.own_account]
+    return transact(request, names, decide, partial(present, caller), move_in=id)
 
 
 def get_round(request: Request, id: str) -> Reply:

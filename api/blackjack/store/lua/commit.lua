@@ -6,8 +6,8 @@
 -- and to bytes by their positions in ARGV, because Redis's MessagePack has no type for bytes.
 -- This runs for every move, and most of its time goes on making Lua objects. So it makes few tables and functions.
 
-local last_compared, last_document, zeros, writes, epoch, wallets, stamped, ledger, outbox, history =
-  unpack(cmsgpack.unpack(ARGV[1]), 1, 10)
+local last_compared, last_document, zeros, writes, epoch, wallets, stamped, ledger, outbox, history, receipt =
+  unpack(cmsgpack.unpack(ARGV[1]), 1, 11)
 
 -- KEYS[1] is `terms`. The documents follow it, and ARGV has the first bytes of each, one position later.
 if last_compared < last_document and (redis.call('GET', KEYS[1]) or '') ~= ARGV[2] then last_compared = last_document end
@@ -17,6 +17,11 @@ end
 if epoch and current_epoch(KEYS[epoch[1]]) ~= epoch[2] then return false end
 for i = 1, #zeros, 4 do
   if redis.call(zeros[i], KEYS[zeros[i + 1]], unpack(ARGV, zeros[i + 2], zeros[i + 3])) ~= 0 then return false end
+end
+local receipt_place
+if receipt then
+  receipt_place = place_for_receipt(KEYS[receipt[1]], now_ms())
+  if not receipt_place then return false end
 end
 
 local balances
@@ -87,6 +92,7 @@ for pass = 1, 2 do
       for field = first, last, 2 do redis.pcall(command, key, ARGV[field], ARGV[field + 1]) end
     end
   end
+  if receipt then add_receipt(write, receipt_place, ARGV[receipt[2]], receipt[3]) end
   if outbox_head and outbox then
     append_to_outbox(write, link, outbox_key, outbox_head, outbox_token, ARGV[outbox], last_seq, ARGV[outbox + 1])
   end

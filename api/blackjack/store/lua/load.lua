@@ -15,6 +15,8 @@ if redis.call('OBJECT', 'ENCODING', epoch) ~= 'raw' then common[1] = false end
 local seen, values, links = {}, {}, {}
 for i = 1, #names do seen[names[i]] = true end
 local i = 1
+-- The first name may ask for a receipt, which is not a key of its own.
+if names[1]:find('receipt-search:', #prefix + 1, true) == #prefix + 1 then values[1], i = find_receipt(names[1]), 2 end
 while names[i] do
   local is_wallet = names[i]:sub(#prefix + 1, #prefix + 7) == 'wallet:'
   local value = redis.call(is_wallet and 'HGETALL' or 'GET', names[i])

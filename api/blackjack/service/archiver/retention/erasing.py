@@ -13,8 +13,7 @@ from blackjack.archive.writing.erasing import erase_by_id, is_known
 from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.service.archiver.stores import Stores
-from blackjack.service.transaction import RECEIPT_SECONDS
-from blackjack.store import keys
+from blackjack.store import keys, receipts
 from blackjack.store.format import codec, ids
 from blackjack.store.format.records import Account, Adjustment, Erasure, Receipt, Token, TransferRecord
 from blackjack.store.format.renaming import Names
@@ -161,9 +160,9 @@ class Erasing:
             yield True
 
     def _forget_leftovers(self) -> Iterator[bool]:
-        """Deletes receipts and tokens. They last a day, so they can outlive a short hot window."""
+        """Deletes receipts and tokens. They last up to two days, so they can outlive a short hot window."""
         redis, book, ready = self._redis, self._book, self._ready
-        if book.live and all(self._now > each.asked_at + RECEIPT_SECONDS * 1000 for each in ready.values()):
+        if book.live and all(self._now > each.asked_at + receipts.LONGEST_LIFE_MS for each in ready.values()):
             return
         accounts = {keys.account(player) for player in ready}
         for _, names in inspection.stored_names(redis, [book]):
@@ -178,6 +177,7 @@ class Erasing:
                     # A guest's pass is kept beside its receipt, and their id can be worked out from it.
                     theirs += [name, keys.issued_secret(name)]
             erasures.forget(redis, book, theirs)
+            receipts.forget_players(redis, book, names, ready)
             # In test mode, these stay in Redis if their ledger rows expired before there was an archive.
             for kind in ("transfer", "adjustment"):
                 for name, (record, _) in of_kind(kind, _TYPES[kind]).items():

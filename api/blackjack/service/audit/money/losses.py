@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from blackjack.engine.bets.loss_limits import PERIODS, LossLimits, span_of
 from blackjack.service.audit.scope import Scope
-from blackjack.service.core.catching_up import UNKEYED_RECEIPT_SECONDS
+from blackjack.service.core.request_receipt import UNKEYED_RECEIPT_SECONDS
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Unreadable

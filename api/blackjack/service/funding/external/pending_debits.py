@@ -4,7 +4,8 @@ from blackjack.redis_client import ReplyLost
 from blackjack.service.core.accounts import account_of
 from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Request
-from blackjack.service.core.catching_up import UNKEYED_RECEIPT_SECONDS, send_unasked
+from blackjack.service.core.catching_up import send_unasked
+from blackjack.service.core.request_receipt import UNKEYED_RECEIPT_SECONDS
 from blackjack.service.funding.external.credit_sender import SLACK_MS, CreditSender, note_rollback
 from blackjack.service.funding.external.protocol import Declined
 from blackjack.service.funding.external.wallet_client import NotSent, WalletClient

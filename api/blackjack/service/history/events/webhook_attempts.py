@@ -17,8 +17,9 @@ from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.presenting import actor_view
 from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.service.core.request_receipt import RECEIPT_SECONDS
 from blackjack.service.history.events.webhooks import get_webhook, known_webhook, webhooks_in
-from blackjack.service.transaction import RECEIPT_SECONDS, Effect, transact
+from blackjack.service.transaction import Effect, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format.records import Webhook, WebhookAttempt
@@ -87,7 +88,9 @@ def send_test(request: Request, client: Client, id: str) -> Reply:
             raise ServiceRefusal("rate_limited", detail, retry_after=seconds)
         return Effect(keys.webhook_test(os.urandom(12).hex()))
 
-    reply = transact(request, [keys.WEBHOOKS, keys.WEBHOOK_TESTS], decide, lambda _, made: {"id": made.id})
+    reply = transact(
+        request, [keys.WEBHOOKS, keys.WEBHOOK_TESTS], decide, lambda _, made: {"id": made.id}, own_key=True
+    )
     test = reply.body["id"]
     if reply.replayed:
         return Reply(_view(_await_outcome(request, test)), replayed=True)
