@@ -24,6 +24,7 @@ from blackjack.store.registry.api_keys import ApiKeys
 from blackjack.store.registry.books import attach_new_books
 from blackjack.store.snapshot import load
 from tests.archive.site import Site
+from tests.archive.wallet_site import deliver
 from tests.store.golden import raw_book, raw_database
 from tests.store.golden.samples import steady
 from tests.support.endpoint import Endpoint
@@ -237,9 +238,27 @@ def _fail_a_webhook(site):
         Sender(SenderResources(site.redis, Archive(site.database), client, *limits), site.book, id).turn()
 
 
+def _lose_a_wallet(site, wallet):
+    """It comes back from the archive, and gets the credit of a lost round again."""
+    site.archive()
+    backup, hal = site.back_up_redis(), site.operator.acting_for("hal")
+    wallet.connect(site.operator, "GEMS").always("credit", fail)
+    table = site.operator.post("tables", currency="GEMS", ruleset="classic", bank="house").ok()
+    hal.post(f"tables/{table['id']}/join").ok()
+    round = hal.post("rounds", table=table["id"], amount=1000).ok()
+    site.operator.post(f"rounds/{round['id']}/void", reason="Test").ok()
+    site.archive()
+    site.restore_redis(backup)
+    site.archive()
+    wallet.mend()
+    wallet.secret = site.operator.post("wallets/GEMS/rotate").ok()["secret"]
+    deliver(site)
+    site.archive()
+
+
 def _owe_a_wallet(site, wallet):
     """With a token, which also leaves its session at a table."""
-    wallet.connect(site.operator, "GEMS").always("credit", fail)
+    wallet.always("credit", fail)
     site.operator.with_key("rotation-1").post("wallets/GEMS/rotate").ok()
     token = site.operator.token_for("hal", rulesets=["classic", "friends"], currencies=["GEMS"], session="s")
     hal = replace(site.operator, secret=token.secret)
@@ -296,6 +315,8 @@ def files_of_a_site(folder):
             "gus",
         )
         _lose_some_play(site)
+        wallet = site.enter_context(Wallet(hal=5000))
+        _lose_a_wallet(site, wallet)
         _erase_someone(site)
         _fail_a_webhook(site)
         _begin_to_rank(site)
@@ -308,7 +329,7 @@ def files_of_a_site(folder):
         # The database has yet to hear of the rest.
         deal_into_each_phase(day)
         bet_in_each_game(day)
-        _owe_a_wallet(site, site.enter_context(Wallet(hal=5000)))
+        _owe_a_wallet(site, wallet)
         _have_an_outage(site)
         files = stored(day, site.redis, site.book)
         primary = raw_book.dump(site.redis, raw_book.PRIMARY, [keys.PULSE, keys.OUTAGES])

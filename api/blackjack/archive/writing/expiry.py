@@ -13,6 +13,7 @@ from blackjack.archive.schema import (
     ledger_rows,
     player_days,
     player_quarters,
+    recovered_calls,
     revenue_quarters,
     rewinds,
     rounds,
@@ -55,6 +56,8 @@ def expire(
         )
     spent = (entries.c.source == source, entries.c.entry < entry, entries.c.archived_at < before)
     connection.execute(entries.delete().where(*spent))
+    call = recovered_calls.c
+    connection.execute(recovered_calls.delete().where(call.book == book.id, call.done_at < before))
     old = sa.select(rewinds.c.number).where(rewinds.c.book == book.id, rewinds.c.at < before)
     for aside in SET_ASIDE.values():
         connection.execute(aside.delete().where(aside.c.rewind.in_(old)))

@@ -1,5 +1,6 @@
 """Putting the calls that SQL lists as due in Redis's queue, and noting those that a wallet has accepted."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -19,7 +20,14 @@ from blackjack.store.format.records import WalletCall
 from blackjack.store.keys import Book
 from blackjack.store.snapshot import Snapshot, load
 
+log = logging.getLogger(__name__)
+
 AT_ONCE = 100
+WAIT_FOR_A_WALLET_MS = 7 * 24 * 60 * 60 * 1000
+"""A call has no wallet if its currency has been given balances here since Redis lost the wallet.
+
+The audit reports such a call for this long, and it is then dropped.
+"""
 
 
 def pages_due(stores: Stores, book: Book) -> Iterator[list[DueCall]]:
@@ -37,7 +45,12 @@ def names_of(page: Sequence[DueCall]) -> list[str]:
 def is_done(snapshot: Snapshot, due: DueCall) -> bool:
     """Within one epoch Redis loses nothing, so a call that has left the queue was accepted."""
     is_gone = not any(snapshot.stored[name] for name in names_of([due]))
-    return due.is_erased or (due.queued_in == snapshot.epoch and is_gone)
+    return (due.queued_in == snapshot.epoch and is_gone) or _cannot_be_sent(snapshot, due)
+
+
+def _cannot_be_sent(snapshot: Snapshot, due: DueCall) -> bool:
+    has_wallet = due.call.currency in snapshot.external_currencies
+    return due.is_erased or not (has_wallet or snapshot.now < due.call.created_at + WAIT_FOR_A_WALLET_MS)
 
 
 def queue_calls(stores: Stores, book: Book) -> Iterator[int]:
@@ -46,6 +59,9 @@ def queue_calls(stores: Stores, book: Book) -> Iterator[int]:
     for page in pages_due(stores, book):
         snapshot = load(redis, book, names_of(page))
         done = {each.call.id for each in page if is_done(snapshot, each)}
+        for call in (each.call for each in page if _cannot_be_sent(snapshot, each)):
+            facts = (call.id, call.amount, call.currency, call.round, book.id)
+            log.error("Dropping %s, of %d %s for round %s in book %s: its wallet or player is gone", *facts)
         new = [each for each in page if each.call.id not in done and each.queued_in != snapshot.epoch]
         for currency in {each.call.currency for each in new}.difference(snapshot.external_currencies):
             _restore_wallet(stores, book, currency)
