@@ -6066,6 +6066,7 @@ components:
       - {$ref: '#/components/schemas/FeedWebhookTest'}
       - {$ref: '#/components/schemas/FeedWalletChanged'}
       - {$ref: '#/components/schemas/FeedWalletRolledBack'}
+      - {$ref: '#/components/schemas/FeedWalletRefunded'}
       - {$ref: '#/components/schemas/FeedBookRebuilt'}
       - {$ref: '#/components/schemas/FeedBookRewound'}
       discriminator:
@@ -6114,6 +6115,7 @@ components:
           webhook.test: '#/components/schemas/FeedWebhookTest'
           wallet.changed: '#/components/schemas/FeedWalletChanged'
           wallet.rolled_back: '#/components/schemas/FeedWalletRolledBack'
+          wallet.refunded: '#/components/schemas/FeedWalletRefunded'
           book.rebuilt: '#/components/schemas/FeedBookRebuilt'
           book.rewound: '#/components/schemas/FeedBookRewound'
     FeedEventType:
@@ -6124,8 +6126,8 @@ components:
         player.tokens_revoked, player.erased, player.reapplied, game.created, game.updated, tournament.created,
         tournament.joined, tournament.disqualified, tournament.prize_paid, tournament.finished, tournament.cancelled,
         tournament.refunded, ruleset.created, ruleset.archived, maintenance.started, maintenance.ended, key.created,
-        key.revoked, key.reapplied, webhook.changed, webhook.test, wallet.changed, wallet.rolled_back, book.rebuilt,
-        book.rewound]
+        key.revoked, key.reapplied, webhook.changed, webhook.test, wallet.changed, wallet.rolled_back, wallet.refunded,
+        book.rebuilt, book.rewound]
     FeedFreeBetGranted:
       type: object
       properties:
@@ -7149,7 +7151,8 @@ components:
         actor: {$ref: '#/components/schemas/FeedActor'}
         data: {$ref: '#/components/schemas/FeedWalletChangedData'}
       required: [actor, at, data, id, livemode, seq, type]
-      description: An external wallet is new, or has a new URL, headers or secret.
+      description: An external wallet is new, has a new URL, headers or secret, or was restored after Redis lost
+        it.
     FeedWalletChangedData:
       type: object
       properties:
@@ -7157,6 +7160,40 @@ components:
         url: {type: string}
         change: {$ref: '#/components/schemas/WalletChange'}
       required: [change, currency, url]
+    FeedWalletRefunded:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same if the event ever comes again.
+        seq:
+          type: integer
+          description: It rises, with gaps, and is never used again.
+          format: int64
+        type: {type: string, const: wallet.refunded}
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        livemode: {type: boolean}
+        actor: {$ref: '#/components/schemas/FeedActor'}
+        data: {$ref: '#/components/schemas/FeedWalletRefundedData'}
+      required: [actor, at, data, id, livemode, seq, type]
+      description: Redis went back and lost a stake, which a credit returns. Neither is in the ledger.
+    FeedWalletRefundedData:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The credit's. If your wallet had already accepted it as the round's payout, that stands.
+        player: {type: string}
+        amount: {type: integer, format: int64}
+        currency: {type: string}
+        round: {type: string}
+        closes_round:
+          type: boolean
+          description: False if the round survives, and sends its own closing credit.
+      required: [amount, closes_round, currency, id, player, round]
     FeedWalletRolledBack:
       type: object
       properties:
@@ -7187,7 +7224,9 @@ components:
         currency: {type: string}
         round: {type: string, description: It may never have come to exist.}
         table: {type: [string, 'null']}
-        reason: {$ref: '#/components/schemas/RollbackReason'}
+        reason:
+          description: '`lost` if Redis went back to before the debit.'
+          $ref: '#/components/schemas/RollbackReason'
       required: [amount, currency, debit, id, player, reason, round, table]
     FeedWebhook:
       type: object

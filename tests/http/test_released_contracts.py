@@ -27,6 +27,7 @@ NEW_VALUES = {
     *("player_erasing", "player_has_money", "player_in_play"),
     *("support", "keys", "too_many_keys", "updated", "webhook.test"),
     "price_changed",
+    *("wallet.refunded", "lost", "restored"),
     *("tournament_not_started", "tournament_ended", "not_entered", "disqualified", "no_rounds_left"),
     *("buy_in", "prize"),
     *("tournament.created", "tournament.joined", "tournament.disqualified", "tournament.prize_paid"),
@@ -42,7 +43,7 @@ NEW_EVENTS |= {"table.invite_replaced", "maintenance.started", "maintenance.ende
 NEW_EVENTS |= {"game.created", "game.updated"}
 NEW_EVENTS |= {"free_bet.settled", "free_bet.granted", "free_bet.revoked"}
 # These come only after Redis has gone back.
-NEW_EVENTS |= {"player.reapplied", "key.reapplied"}
+NEW_EVENTS |= {"player.reapplied", "key.reapplied", "wallet.refunded"}
 NEW_EVENTS |= {"tournament.created", "tournament.joined", "tournament.disqualified", "tournament.prize_paid"}
 NEW_EVENTS |= {"tournament.finished", "tournament.cancelled", "tournament.refunded"}
 _PROSE = {"description", "summary", "example", "examples"}

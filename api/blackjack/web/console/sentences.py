@@ -41,6 +41,7 @@ _REAPPLIED = {
 }
 _WALLET_CHANGES = {
     "created": "was connected",
+    "restored": "was brought back after a loss of data, and needs a new secret",
     "moved": "got a new address",
     "updated": "got new headers",
     "rotated": "got a new secret",
@@ -50,6 +51,7 @@ _ROLLBACK_REASONS = {
     "cover_refused": "the banker could not cover it",
     "move_failed": "the move failed",
     "expired": "the move was never finished",
+    "lost": "it was lost when the data was restored",
 }
 
 
@@ -235,6 +237,12 @@ def _wallet_rolled_back(data: View) -> Markup:
 def _book_rebuilt(data: View) -> Markup:
     refunded = _count(data["refunded_rounds"], "open round")
     return _text("The data was rebuilt from the archive, which refunded {}.", refunded)
+
+
+@_says("wallet.refunded")
+def _wallet_refunded(data: View) -> Markup:
+    amount, player = chips(data["amount"], data["currency"]), _player(data["player"])
+    return _text("A stake of {} by {} was lost when the data was restored, and is refunded.", amount, player)
 
 
 @_says("book.rewound")

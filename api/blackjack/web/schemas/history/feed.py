@@ -242,7 +242,7 @@ _event(
 )
 _event(
     "wallet.changed",
-    "An external wallet is new, or has a new URL, headers or secret.",
+    "An external wallet is new, has a new URL, headers or secret, or was restored after Redis lost it.",
     currency=text(),
     url=text(),
     change=choice(get_args(wallets.Change)),
@@ -257,7 +257,17 @@ _event(
     currency=text(),
     round=text("It may never have come to exist."),
     table=text(null=True),
-    reason=choice(get_args(RollbackReason)),
+    reason=choice(get_args(RollbackReason), "`lost` if Redis went back to before the debit."),
+)
+_event(
+    "wallet.refunded",
+    "Redis went back and lost a stake, which a credit returns. Neither is in the ledger.",
+    id=text("The credit's. If your wallet had already accepted it as the round's payout, that stands."),
+    player=text(),
+    amount=whole(),
+    currency=text(),
+    round=text(),
+    closes_round=flag("False if the round survives, and sends its own closing credit."),
 )
 _event(
     "book.rebuilt",
