@@ -134,7 +134,7 @@ def save_round(commit: Commit, round: Round, batch: Batch, next_seed: Seed) -> N
         table_events.add_turn_events(commit, before.round if before else None, round)
     commit.round, commit.end_reason = round.id, round.end_reason
     _reindex(commit, round.id, round_indexes(before.round) if before else set(), round_indexes(round))
-    if round.status == "settled":
+    if round.status == "settled" and round.tournament is None:
         tally(commit, figures_of(round))
 
 
@@ -151,6 +151,8 @@ def round_links(round: Round) -> list[str]:
         links.append(keys.table(round.table))
     if round.free_bet and round.is_open:
         links.append(keys.free_bet(round.free_bet.grant))
+    if round.entry:
+        links.append(keys.entry(round.entry))
     if round.ruleset not in NEVER_CUSTOM:
         links.append(keys.ruleset(round.ruleset))
     return links

@@ -17,10 +17,12 @@ from blackjack.service.core.watermark import PastWatermark, Watermark
 from blackjack.store import keys
 from blackjack.store.format.games import Game
 from blackjack.store.format.records import Actor, ApiKey, Scope, Token
+from blackjack.store.format.tournaments import Tournament
 from blackjack.store.keys import Book
+from blackjack.store.play.tournaments import tournament_of
 from blackjack.store.snapshot import Snapshot
 
-Playable: TypeAlias = Round | Open | TableSettings | Game
+Playable: TypeAlias = Round | Open | TableSettings | Game | Tournament
 """Whatever has a rule set, a currency and a bank."""
 
 if TYPE_CHECKING:
@@ -114,7 +116,7 @@ class Caller(Struct, frozen=True):
         if kind == "table" and (table := snapshot.table(id)) and self.may_see(snapshot, table):
             return table.settings
         if kind == "round" and (round := snapshot.round(id)) and self.may_read(snapshot, round):
-            return round
+            return tournament_of(snapshot, round) or round
         return None
 
 

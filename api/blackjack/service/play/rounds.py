@@ -12,6 +12,7 @@ from blackjack.engine.views.view import View
 from blackjack.service.access.hourly import UNLIMITED, Allowance
 from blackjack.service.core.accounts import account_of
 from blackjack.service.core.caller import Caller, Reply, Request
+from blackjack.service.core.entries import show_entries
 from blackjack.service.core.hosts import Host, SoloHost, TableHost, host_of
 from blackjack.service.core.presenting import readable_round, show_round, show_round_events
 from blackjack.service.core.refusal import not_found
@@ -26,6 +27,7 @@ from blackjack.service.play.game_choice import (
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
+from blackjack.store.format.tournaments import Entry
 from blackjack.store.snapshot import Snapshot
 
 
@@ -89,13 +91,15 @@ def command_round(request: Request, id: str, *commands: Command) -> Reply:
         return play(commit, caller, host_of(commit.snapshot, round), round, commands)
 
     names = [keys.round(id), *caller.own_account]
-    return transact(request, names, decide, partial(present, caller), move_in=id)
+    return transact(request, names, decide, partial(present_with_entry, request), move_in=id)
 
 
 def get_round(request: Request, id: str) -> Reply:
     caller = request.caller
     snapshot = catch_up_and_load(request, [keys.round(id), *caller.own_account])
-    return Reply(show_round(snapshot, caller, readable_round(snapshot, caller, id)))
+    return Reply(
+        _with_entry(request, snapshot, show_round(snapshot, caller, readable_round(snapshot, caller, id)))
+    )
 
 
 def round_events(request: Request, id: str, after: int) -> Reply:
@@ -132,3 +136,15 @@ def opened(commit: Commit, effect: Effect, allowance: Allowance) -> Effect:
 
 def present(caller: Caller, snapshot: Snapshot, effect: Effect) -> View:
     return show_round(snapshot, caller, readable_round(snapshot, caller, effect.id), effect.first_seq - 1)
+
+
+def present_with_entry(request: Request, snapshot: Snapshot, effect: Effect) -> View:
+    return _with_entry(request, snapshot, present(request.caller, snapshot, effect))
+
+
+def _with_entry(request: Request, snapshot: Snapshot, view: View) -> View:
+    """Adds the player's entry to the view of a tournament's round."""
+    round = snapshot.round(view["id"]) if view["tournament"] else None
+    if round and round.entry and (entry := snapshot.get(keys.entry(round.entry), Entry)):
+        [view["entry"]] = show_entries(request, snapshot, [entry])
+    return view
