@@ -23,11 +23,12 @@ from blackjack.archive.schema import (
     rounds,
     sources,
     table_steps,
+    tournaments,
 )
 from blackjack.archive.writing import batches, lasting
 from blackjack.engine.table.state import Table
 from blackjack.store import keys
-from blackjack.store.format import codec
+from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import TableLogEntry
 from blackjack.store.history.ledger import is_sound
@@ -109,6 +110,16 @@ class InspectedHistory(TrimmedHistory):
 
     def ids_of_tables_with_steps(self, last_entry: int, at_once: int) -> Iterator[str]:
         return self._values(table_steps.c.table_id, last_entry, at_once)
+
+    def tournament_members(self, last_entry: int, at_once: int) -> Iterator[str]:
+        """Every tournament as a member of the index in Redis, lowest first."""
+        order = (tournaments.c.created_at, tournaments.c.id)
+        rest = first = sa.select(*order).order_by(*order).limit(at_once)
+        while page := self._read(tournaments, rest, last_entry):
+            yield from (ids.time_prefix(created_at * 1000) + id for created_at, id in page)
+            rest = first.where(
+                sa.tuple_(*order) > sa.tuple_(sa.literal(page[-1][0], sa.BigInteger), page[-1][1])
+            )
 
     def referenced_names(self, last_entry: int, at_once: int) -> Iterator[str]:
         """The name of every transfer and adjustment."""

@@ -60,12 +60,15 @@ def _on_the_round(search: RoundSearch) -> list[_Condition]:
         "game": search.game,
         "ruleset": search.ruleset,
         "currency": search.currency,
+        "tournament": search.tournament,
         "end_reason": search.end_reason,
     }
     conditions = [rounds.c[name] == value for name, value in equal.items() if value is not None]
     if search.end_reason not in (None, "played"):
         # A partial index is used only if the statement itself has its condition.
         conditions.append(rounds.c.end_reason != sa.literal_column("'played'"))
+    if (search.min_stake or search.min_win) and not search.tournament:
+        conditions.append(rounds.c.tournament.is_(None))
     if search.ended_since is not None:
         conditions.append(rounds.c.ended_at >= search.ended_since)
     if search.ended_until is not None:

@@ -1,7 +1,7 @@
 """SQL queries for tournaments, their entries and standings, and what each one cost."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
@@ -24,6 +24,7 @@ from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Stamp
 from blackjack.store.format.records import RoundRecord
 from blackjack.store.format.tournaments import Entrant, Tournament
+from blackjack.store.history.indexes import TournamentSearch
 from blackjack.store.play.tournaments import entry_links, tournament_links
 
 Place: TypeAlias = tuple[int, str]
@@ -31,16 +32,6 @@ Place: TypeAlias = tuple[int, str]
 
 _ENTRY, _TOURNAMENT = tournament_entries.c, tournaments.c
 _OF_MONEY = ("buy_ins", "prizes", "refunds")
-
-
-class TournamentSearch(NamedTuple):
-    tournament: str | None = None
-    game: str | None = None
-    currency: str | None = None
-    stage: str | None = None
-    since: int | None = None
-    until: int | None = None
-    """`since` and `until` bound `ends_at`, and are both included."""
 
 
 class ChipResult(NamedTuple):
@@ -78,7 +69,6 @@ class Tournaments(History):
             "id": search.tournament,
             "game": search.game,
             "currency": search.currency,
-            "stage": search.stage,
         }
         query = query.where(
             _TOURNAMENT.book == self._book,
@@ -125,11 +115,13 @@ class Tournaments(History):
             query = query.where(place < _pair(*after) if backwards else place > _pair(*after))
         return self._entries(query.order_by(order(_ENTRY.score), order(_ENTRY.id)).limit(count))
 
-    def count_entries(self, tournament: str, below_score: int | None = None) -> int:
-        query = sa.select(sa.func.count()).where(*self._entries_of(tournament))
-        if below_score is not None:
-            query = query.where(_ENTRY.score < below_score)
-        return self._ask(lambda connection: connection.scalar(query) or 0)
+    def entry_ids(self, tournament: str, at_once: int) -> Iterator[list[str]]:
+        """Pages of the ids of all its entries, in the order of the standings."""
+        place = (_ENTRY.score, _ENTRY.id)
+        rest = first = sa.select(*place).where(*self._entries_of(tournament)).order_by(*place).limit(at_once)
+        while page := self._all(rest):
+            yield [row.id for row in page]
+            rest = first.where(sa.tuple_(*place) > _pair(*page[-1]))
 
     def documents(self, names: Collection[str]) -> dict[str, bytes]:
         """The named tournaments, entries and entrants, in the form that Redis stores."""

@@ -67,7 +67,7 @@ class TrimmedHistory(History):
                     found |= documents.referenced_documents(kind, rows)
             return found
 
-        return self._ask(query)
+        return self._ask(query) | self.tournaments.documents(names)
 
     def holds(self, names: Collection[str], last_entry: int | None = None) -> set[str]:
         """Which of the named documents the archive has."""

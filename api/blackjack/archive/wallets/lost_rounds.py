@@ -10,7 +10,16 @@ from typing import Any, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 
-from blackjack.archive.schema import SET_ASIDE, feed, ledger_rows, players, recovered_calls, rewinds, rounds
+from blackjack.archive.schema import (
+    SET_ASIDE,
+    feed,
+    ledger_rows,
+    players,
+    recovered_calls,
+    rewinds,
+    rounds,
+    tournament_entries,
+)
 from blackjack.archive.statements import in_slices
 from blackjack.archive.writing.feed import WALLET_ROLLED_BACK, first_of
 from blackjack.store.format.records import Purpose
@@ -84,7 +93,17 @@ def _describe_rounds(
         yield row.id, Description(row.rewind, row.ended_at, row.table_id, purpose)
 
 
-DESCRIBERS: list[Describer] = [_describe_rounds]
+def _describe_entries(
+    connection: sa.Connection, book: str, ids: Collection[str]
+) -> Iterator[tuple[str, Description]]:
+    names = ("settled_at", "refund", "game", "ruleset", "tournament")
+    for row in current_and_set_aside(connection, book, tournament_entries, names, ids):
+        is_prize = row.settled_at is not None and not row.refund
+        purpose = Purpose("prize" if is_prize else "refund", row.game, row.ruleset, tournament=row.tournament)
+        yield row.id, Description(row.rewind, row.settled_at, None, purpose)
+
+
+DESCRIBERS: list[Describer] = [_describe_rounds, _describe_entries]
 """A function for each kind of thing that payments are made under."""
 
 

@@ -20,6 +20,7 @@ from blackjack.service.audit.money.wallets import check_wallets
 from blackjack.service.audit.play.games import check_games
 from blackjack.service.audit.play.rounds import check_rounds
 from blackjack.service.audit.play.tables import check_tables
+from blackjack.service.audit.play.tournaments import check_tournaments
 from blackjack.service.audit.scope import Finding
 from blackjack.store.external_wallets.wallets import currencies_of
 from blackjack.store.format.codec import Unreadable
@@ -48,6 +49,7 @@ def audit(
         yield from scope.guarded("players", check_wallets(scope))
         yield from scope.guarded("games", check_games(scope))
         yield from scope.guarded("rounds", check_rounds(scope))
+        yield from scope.guarded("tournaments", check_tournaments(scope))
         if scope.database:
             yield from scope.guarded("transfers", check_transfers(scope))
             yield from scope.guarded("lost stakes", check_lost_stakes(scope))

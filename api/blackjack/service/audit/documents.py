@@ -28,6 +28,7 @@ from blackjack.store.format.records import (
     WalletCall,
     Webhooks,
 )
+from blackjack.store.format.tournaments import Entrant
 from blackjack.store.history import inspection, ledger
 from blackjack.store.keys import Book
 
@@ -40,6 +41,7 @@ _KINDS: dict[str, type] = {
     "game": Game,
     "game-version": Game,
     keys.GAME_COUNT: GameCount,
+    "entrant": Entrant,
     "transfer": TransferRecord,
     "adjustment": Adjustment,
     "outside-wallet": ExternalWallet,

@@ -1,7 +1,7 @@
 """The background job that trims old history from Redis. A lease gives each book to one process at a time."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from itertools import takewhile
 
 from blackjack.archive.errors import ArchiveUnavailable
@@ -13,6 +13,7 @@ from blackjack.store import keys
 from blackjack.store.format import ids
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import TableLogEntry
+from blackjack.store.format.tournaments import Tournament
 from blackjack.store.history import inspection, quarters
 from blackjack.store.history.ledger import Row
 from blackjack.store.keys import Book
@@ -47,6 +48,10 @@ class ByAge(TrimPass):
 
     def trimmable_tables(self, empty: list[Table]) -> list[Table]:
         return empty
+
+    def is_trimmable_tournament(self, over: Tournament) -> Generator[bool, None, bool]:
+        yield True
+        return True
 
 
 def by_age(redis: Redis, retention_seconds: int, book: Book, now: int) -> Iterator[bool]:

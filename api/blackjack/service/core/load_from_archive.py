@@ -23,7 +23,9 @@ from blackjack.store.snapshot import Snapshot, load
 if TYPE_CHECKING:
     from blackjack.archive.queries.trimmed import TrimmedHistory
 
-_ARCHIVED_PREFIXES = ("round:", "table:", *keys.REFERENCED)
+_DIGESTED_PREFIXES = (*keys.REFERENCED, "tournament:")
+"""Trimming one of these leaves a digest of its name, so Redis alone knows whether the archive has it."""
+_ARCHIVED_PREFIXES = ("round:", "table:", "entry:", "entrant:", *_DIGESTED_PREFIXES)
 
 
 def trimmed_history(
@@ -78,14 +80,19 @@ def _placeholder_account(player: str) -> Account:
 def load_from_archive(request: Request, missing: Collection[str]) -> dict[str, bytes | None]:
     """The trimmed documents among `missing`. One of which only a digest is left maps to None."""
     redis, book = request.redis, request.caller.book
-    referenced = [name for name in missing if name.startswith(keys.REFERENCED)]
+    referenced = [name for name in missing if name.startswith(_DIGESTED_PREFIXES)]
     dropped = trimming.was_dropped(redis, book, referenced) if referenced else []
     found: dict[str, bytes | None] = dict.fromkeys(compress(referenced, dropped))
-    if not found and len(missing) == len(referenced):
+    # An entrant that is missing from a tournament which Redis still has is a player who has not joined.
+    entrants = {
+        name: id.partition(":")[0] for name in missing for kind, id in [keys.parse(name)] if kind == "entrant"
+    }
+    if not found and len(missing) == len(referenced) + len(entrants):
         return found
 
     def wanted(link: Link) -> list[str]:
-        return [*found, *(name for name in missing if _may_be_trimmed(link, name))]
+        joined = [name for name, tournament in entrants.items() if keys.tournament(tournament) in found]
+        return [*found, *joined, *(name for name in missing if _may_be_trimmed(link, name))]
 
     if history := trimmed_history(request, wanted):
         found |= history.documents(wanted(history.link))
@@ -94,5 +101,7 @@ def load_from_archive(request: Request, missing: Collection[str]) -> dict[str, b
 
 def _may_be_trimmed(link: Link, name: str) -> bool:
     kind, id = keys.parse(name)
+    if kind == "entry":
+        return bool(link.newest_tournament)
     newest = {"round": link.newest_round, "table": link.newest_table}.get(kind)
     return bool(newest) and ids.member(id) <= str(newest)

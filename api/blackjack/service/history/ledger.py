@@ -13,7 +13,7 @@ from blackjack.service.history.adjustments import adjustments_of_round
 from blackjack.service.history.ledger_reader import AnyEntry, LedgerReader
 from blackjack.service.history.listing.lists import DEFAULT_LIMIT
 from blackjack.store import keys
-from blackjack.store.format import codec
+from blackjack.store.format import codec, ids, tournaments
 from blackjack.store.format.records import RoundRecord
 from blackjack.store.history import inspection
 from blackjack.store.history.ledger import Entry, Row
@@ -107,15 +107,21 @@ def _rows(reader: _Reader, wanted: LedgerFilter) -> Iterator[Row]:
 
 
 def _rows_of_round(request: Request, reader: _Reader, id: str, wanted: LedgerFilter) -> Iterator[Row]:
-    name = keys.round(id)
+    """The id may also be that of an entry in a tournament."""
+    is_entry = id.startswith(ids.ENTRY)
+    name = keys.entry(id) if is_entry else keys.round(id)
     data = inspection.documents(request.redis, request.caller.book, [name])[name]
     if data is None:
         data = load_from_archive(request, [name]).get(name)
     if data is None:
         return
-    codec.unpack_document(name, data, RoundRecord)
+    codec.unpack_document(name, data, tournaments.Entry if is_entry else RoundRecord)
     own = [stamp.last_seq for stamp in codec.stamps_of(data)]
-    seqs = [seq for seq in (*own, *sorted(adjustments_of_round(request, id))) if seq > wanted.after]
+    seqs = [
+        seq
+        for seq in (*own, *sorted(() if is_entry else adjustments_of_round(request, id)))
+        if seq > wanted.after
+    ]
     for some in batches(seqs, max(wanted.limit + 1, DEFAULT_LIMIT)):
         entries = reader.entries_of_rounds({id: some}).values()
         yield from _unpacked((entry for entry in entries if not _has_expired(reader, entry)), wanted)

@@ -1,4 +1,4 @@
-"""Deleting a book's old ledger entries, rounds and tables from Redis, with or without an archive."""
+"""Deleting a book's old ledger entries, rounds, tables and tournaments from Redis."""
 
 import logging
 from abc import ABC, abstractmethod
@@ -13,6 +13,7 @@ from blackjack.store import keys
 from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import RoundRecord, TableLogEntry
+from blackjack.store.format.tournaments import Entry, Tournament
 from blackjack.store.history import inspection, ledger, table_steps, trim_queues, trimming
 from blackjack.store.history.ledger import Row
 from blackjack.store.keys import Book
@@ -52,8 +53,12 @@ class TrimPass(ABC):
     @abstractmethod
     def trimmable_tables(self, empty: list[Table]) -> list[Table]: ...
 
+    @abstractmethod
+    def is_trimmable_tournament(self, over: Tournament) -> Generator[bool, None, bool]:
+        """Returns whether it may be trimmed, with all its entries. Yields after each step."""
+
     def steps(self) -> Iterator[bool]:
-        for part in (self._trim_ledger, self._trim_rounds, self._trim_tables):
+        for part in (self._trim_ledger, self._trim_rounds, self._trim_tables, self._trim_tournaments):
             try:
                 yield from part()
             except (Unreadable, ResponseError) as error:
@@ -165,3 +170,32 @@ class TrimPass(ABC):
             yield True
             if len(going) < AT_ONCE:
                 return oldest[len(going)].batch.at if len(going) < len(oldest) else None
+
+    def _trim_tournaments(self) -> Iterator[bool]:
+        """A tournament's own document goes first, which sends its readers to the archive at once."""
+        redis, book = self.redis, self.book
+        # A tournament is trimmed after all its ledger entries, so that none is left without what it was for.
+        before = min([self.before, *(entry.at for entry in ledger.page(redis, book, 0, 1))])
+        for members in inspection.index_pages(redis, book, keys.TOURNAMENTS, ids.time_prefix(before * 1000)):
+            for member in inspection.absent_from(redis, book, keys.OPEN_TOURNAMENTS, members):
+                name = keys.tournament(ids.id_in(member))
+                for over, _ in self.readable([name], Tournament):
+                    is_old = over.over_at is not None and over.over_at < before
+                    if is_old and (yield from self.is_trimmable_tournament(over)):
+                        trimming.drop_referenced(redis, book, {name: None}, self.mark_token)
+                if not inspection.exists(redis, book, name) and all(
+                    trimming.was_dropped(redis, book, [name])
+                ):
+                    yield from self._trim_entries(member)
+            yield True
+
+    def _trim_entries(self, tournament_member: str) -> Iterator[bool]:
+        redis, book, index = self.redis, self.book, keys.tournament_entries(ids.id_in(tournament_member))
+        for members in inspection.index_pages(redis, book, index):
+            names = [keys.entry(ids.ENTRY + member) for member in members]
+            entries = [entry for entry, _ in self.readable(names, Entry)]
+            if not trimming.drop_tournament_entries(redis, book, tournament_member, entries, self.mark_token):
+                return
+            yield True
+        if not inspection.exists(redis, book, index):
+            trimming.unlist_tournament(redis, book, tournament_member, self.mark_token)

@@ -22,6 +22,7 @@ class RoundSearch(NamedTuple):
     min_win: int | None = None
     metadata_key: str | None = None
     metadata_value: str | None = None
+    tournament: str | None = None
 
 
 class MoneySearch(NamedTuple):
@@ -33,6 +34,17 @@ class MoneySearch(NamedTuple):
     """Only for transfers."""
     since: int | None = None
     until: int | None = None
+
+
+class TournamentSearch(NamedTuple):
+    """What the archive can narrow a list of tournaments by."""
+
+    tournament: str | None = None
+    game: str | None = None
+    currency: str | None = None
+    since: int | None = None
+    until: int | None = None
+    """`since` and `until` bound `ends_at`, and are both included."""
 
 
 PlayerStatus: TypeAlias = Literal["active", "suspended", "excluded"]

@@ -14,6 +14,7 @@ from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis, Script
 from blackjack.store import keys
 from blackjack.store.format import ids
+from blackjack.store.format.tournaments import Entry
 from blackjack.store.history.ledger import Row
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
@@ -58,7 +59,7 @@ def _carried_forward(seq: int, amounts: Counter[str]) -> list[str | int]:
 
 
 def drop_referenced(redis: Redis, book: Book, rounds: Mapping[str, str | None], mark_token: bytes) -> bool:
-    """Deletes transfers and adjustments. `rounds` has each one's round by name, or None for a transfer."""
+    """Deletes documents whose names must stay used. `rounds` has each one's round by name, or None."""
     names: list[str] = []
     args: list[str | int] = []
     for name, round in rounds.items():
@@ -83,7 +84,28 @@ def drop_rounds(redis: Redis, book: Book, rounds: Sequence[Round], mark_token: b
         indexes = round_indexes(round)
         names += (keys.round(round.id), keys.round_log(round.id), *indexes)
         members += ("", "", *[ids.member(round.id)] * len(indexes))
-    return not names or _trim(redis, book, mark_token, _ROUNDS, names, [*members, max(members)])
+    return not names or _trim(
+        redis, book, mark_token, _ROUNDS, names, [*members, "newest_round", max(members)]
+    )
+
+
+def drop_tournament_entries(
+    redis: Redis, book: Book, member: str, entries: Sequence[Entry], mark_token: bytes
+) -> bool:
+    """Deletes some entries of the tournament with this member, whose own document has gone already."""
+    names: list[str] = []
+    members: list[str] = []
+    for entry in entries:
+        id, player = entry.tournament, entry.player
+        indexes = (keys.tournament_entries(id), keys.standings(id), keys.player_entries(player))
+        names += (keys.entry(entry.id), keys.entrant(id, player), *indexes)
+        members += ("", "", *[ids.member(entry.id)] * len(indexes))
+    return _trim(redis, book, mark_token, _ROUNDS, names, [*members, "newest_tournament", member])
+
+
+def unlist_tournament(redis: Redis, book: Book, member: str, mark_token: bytes) -> bool:
+    """The last step in trimming a tournament. Until then, its member shows that entries may be left."""
+    return _trim(redis, book, mark_token, _ROUNDS, [keys.TOURNAMENTS], [member, "newest_tournament", member])
 
 
 def drop_events(redis: Redis, book: Book, table: str, last_seq: int, mark_token: bytes = b"") -> bool:

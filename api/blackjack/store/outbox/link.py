@@ -34,7 +34,8 @@ class Link(msgspec.Struct, frozen=True):
     """`mark` and `mark_token` identify the entry up to which history may have been trimmed."""
     newest_round: str = ""
     newest_table: str = ""
-    """`newest_round` and `newest_table` are the highest index members that have been trimmed."""
+    newest_tournament: str = ""
+    """These three are the highest index members that have been trimmed."""
     newest_adjusted_round: str = ""
     """The highest index member among the rounds that have had an adjustment trimmed."""
     copied: Number = 0

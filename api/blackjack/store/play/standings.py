@@ -39,6 +39,9 @@ class Standings(NamedTuple):
     with_unranked: bool = False
     """Whether the entries that have no rank follow the others."""
 
+    def first(self, count: int) -> Page:
+        return self.starting_at(0, count)
+
     def starting_at(self, offset: int, count: int) -> Page:
         return self._read(count, "from", offset)
 

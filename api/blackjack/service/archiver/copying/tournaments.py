@@ -15,7 +15,7 @@ from blackjack.store import keys
 from blackjack.store.format import ids
 from blackjack.store.format.records import Change
 from blackjack.store.format.tournaments import Entry, Tournament
-from blackjack.store.history import inspection
+from blackjack.store.history import erasures, inspection
 from blackjack.store.keys import Book
 from blackjack.store.play.tournaments import UNSETTLED, stage_in
 
@@ -72,12 +72,19 @@ def outdated(
         wanted = [ids.ENTRY + member for member in members]
         in_sql = copied.entries(wanted)
         in_redis = entries_in_redis(redis, book, tournament, wanted)
-        yield [
-            Change(keys.entry(id)) for id, each in in_redis.items() if each.as_archived() != in_sql.get(id)
-        ]
+        yield [Change(keys.entry(id)) for id, each in in_redis.items() if not is_copy(in_sql.get(id), each)]
     # The tournament comes last, so that SQL has its entries by the time that it has its awards.
     if copied.tournament(tournament.id) != replace(tournament, done=0):
         yield [Change(keys.tournament(tournament.id))]
+
+
+def is_copy(copy: StampedEntry | None, original: StampedEntry) -> bool:
+    """After Redis has gone back, it can still name a player whom SQL has erased. That is no difference."""
+    due = original.as_archived()
+    if copy and erasures.is_alias(copy.entry.player):
+        personal = {name: getattr(copy.entry, name) for name in ("player", "display_name", "reason")}
+        due = due._replace(entry=replace(due.entry, **personal))
+    return copy == due
 
 
 def entries_in_redis(

@@ -11,6 +11,7 @@ from blackjack.archive.writing import expiry, feed, sources
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
 from blackjack.service.archiver.consistency.comparing import StoresDisagree, compare_stores
+from blackjack.service.archiver.copying import tournaments
 from blackjack.service.archiver.damage.ledger_damage import in_place_of_damage
 from blackjack.service.archiver.retention.erasing import erase_due
 from blackjack.service.archiver.stores import Stores
@@ -20,6 +21,7 @@ from blackjack.store import keys
 from blackjack.store.format import ids
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Change, TableLogEntry
+from blackjack.store.format.tournaments import Tournament
 from blackjack.store.history import erasures, hot_window, inspection, ledger, trim_queues, trimming
 from blackjack.store.history.indexes import RoundSearch
 from blackjack.store.history.ledger import Row
@@ -153,6 +155,21 @@ class ArchivedTrimPass(TrimPass):
         held = self._history.holds(closed) if closed else set()
         self._copy_again([Change(name, seq, seq) for name, seq in closed.items() if name not in held])
         return [table for table in empty if keys.table(table.id) in held or self._has_expired(table)]
+
+    def is_trimmable_tournament(self, over: Tournament) -> Generator[bool, None, bool]:
+        """Its rows are replaced as it changes, so each is compared with Redis, and copied if it differs."""
+        copied = self._history.tournaments
+        if (copied.last_outbox_entry(over.id) or 0) > self.link.mark:
+            return False
+        is_same = True
+        for changes in tournaments.outdated(self.redis, self.book, copied, over):
+            if changes:
+                self._enqueue(changes)
+                is_same = False
+            yield True
+        # An entry that cannot be read in Redis is not compared, so the settled ones are counted too.
+        settled = copied.money([over.id])[over.id]["entrants"]
+        return is_same and over.totals is not None and settled == over.totals.entrants
 
     def _has_expired(self, table: Table) -> bool:
         """Whether a test-mode table is old, and none of its rounds or steps are left in the archive."""

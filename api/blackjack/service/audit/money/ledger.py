@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from blackjack.service.audit.archive import DIFFERS
+from blackjack.service.audit.money.entries import read_entries
 from blackjack.service.audit.money.external_wallets import call_flaws
 from blackjack.service.audit.money.summaries import Recount
 from blackjack.service.audit.scope import Finding, Scope
@@ -58,7 +59,9 @@ class _Page:
             except Unreadable as error:
                 self._rows[entry.last_seq] = error
         redis, book = scope.redis, scope.book
-        rounds = {row.round for row in rows if row.round}
+        paid_under = {row.round for row in rows if row.round}
+        rounds = {id for id in paid_under if not id.startswith(ids.ENTRY)}
+        self._entries = read_entries(scope, sorted(paid_under - rounds))
         referenced = {name for row in rows if (name := row.referenced)}
         players = {row.posting.player for row in rows if row.posting.player}
         names = [*map(keys.round, rounds), *referenced]
@@ -136,6 +139,8 @@ class _Page:
             yield from call_flaws(self._scope, in_round)
             if in_round[0].posting.kind == "adjustment":
                 yield from self._adjustment_flaws(entry, in_round)
+            elif (in_round[0].round or "").startswith(ids.ENTRY):
+                yield from self._entry_flaws(entry, in_round[0].round or "")
             else:
                 yield from self._round_flaws(entry, in_round[0].round or "")
 
@@ -203,6 +208,18 @@ class _Page:
             yield from self._if_left_out(entry, name)
         if ids.member(id) in self._unlisted_rounds:
             yield f"belongs to {name}, which is not among the rounds"
+
+    def _entry_flaws(self, entry: AnyEntry, id: str) -> Iterator[str]:
+        """For the rows of an entry in a tournament. `check_tournaments` compares their amounts."""
+        found = self._entries.get(id)
+        if found is None:
+            self._recount.skip_day_of(entry.at)
+            if id not in self._entries:
+                yield f"belongs to {keys.entry(id)}, which is missing"
+        elif entry.last_seq not in found[0].seqs:
+            yield f"is not among the ledger entries of {keys.entry(id)}"
+        elif entry.last_seq == found[0].settled_seq:
+            self._recount.add_entry(found[0].entry, found[1])
 
     def _if_left_out(self, entry: AnyEntry, name: str) -> Iterator[str]:
         """An entry that completes a round or a transfer is archived with it, so both must be there."""

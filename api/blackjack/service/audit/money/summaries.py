@@ -9,6 +9,7 @@ from blackjack.service.audit.play.rounds import results_of
 from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
 from blackjack.store.format.records import Adjustment, TransferRecord
+from blackjack.store.format.tournaments import Entry, Tournament
 from blackjack.store.history.inspection import LedgerEnd
 from blackjack.store.history.ledger import Row, Trimmed
 from blackjack.store.history.periods import LONGEST_COMMIT_MS, quarter_of
@@ -50,6 +51,12 @@ class Recount:
     def add_adjustment(self, adjustment: Adjustment) -> None:
         field = f"{adjustment.currency} {adjustment.ruleset} adjustments"
         self._tally_at(adjustment.created_at)[field] += adjustment.amount
+
+    def add_entry(self, entry: Entry, tournament: Tournament) -> None:
+        """Counts an entry that has been settled."""
+        tally, game = self._tally_at(entry.settled_at or 0), f"{tournament.currency} {tournament.ruleset}"
+        tally[f"{game} tournament_buy_ins"] += tournament.buy_in - entry.refund
+        tally[f"{game} tournament_prizes"] += entry.prize
 
     def add_round(self, round: Round) -> None:
         tally, game = self._tally_at(round.ended_at or 0), f"{round.currency} {round.ruleset}"

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
+from blackjack.service.audit.money.entries import entries_of
 from blackjack.service.audit.money.external_wallets import pending_flaws
 from blackjack.service.audit.money.losses import loss_flaws
 from blackjack.service.audit.scope import ARCHIVED_ROWS_AT_ONCE, Finding, Scope
 from blackjack.store import keys
-from blackjack.store.format import codec
+from blackjack.store.format import codec, tournaments
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import RoundRecord
 from blackjack.store.history import inspection, ledger
@@ -100,7 +101,7 @@ def _flaws(scope: Scope, player: str, stored_account: bytes | None) -> Iterator[
         if statement.seq >= holdings.last_seq or len(entries) < inspection.PAGE:
             break
     yield from statement.compare(holdings.wallet)
-    yield from _in_play_flaws(player, holdings)
+    yield from _in_play_flaws(scope, player, holdings)
     yield from loss_flaws(scope, player, stored_account, holdings)
 
 
@@ -122,7 +123,7 @@ def _carry_forward(
     statement.open_at(opened, balances)
 
 
-def _in_play_flaws(player: str, holdings: Holdings) -> Iterator[str]:
+def _in_play_flaws(scope: Scope, player: str, holdings: Holdings) -> Iterator[str]:
     held: Counter[str] = Counter()
     for name, data in holdings.open_rounds.items():
         try:
@@ -130,9 +131,25 @@ def _in_play_flaws(player: str, holdings: Holdings) -> Iterator[str]:
         except Unreadable:
             yield f"may have money in {name}, which cannot be read"
             return
-        if round.is_open and (party := round.party(player)):
+        if round.is_open and not round.tournament and (party := round.party(player)):
             held[round.currency + IN_PLAY] += party.held
+    entries = entries_of(scope, player)
+    for entry, tournament in entries:
+        held[tournament.currency + IN_PLAY] += tournament.buy_in if entry.settled_at is None else 0
+    holders = "open rounds and buy-ins" if entries else "open rounds"
     for field in sorted({*held, *(field for field in holdings.wallet if IN_PLAY in field)}):
-        if (in_play := holdings.wallet.get(field, 0)) != held[field]:
-            currency = field.removesuffix(IN_PLAY)
-            yield f"has {in_play} {currency} in play, but its open rounds hold {held[field]}"
+        in_play = holdings.wallet.get(field, 0)
+        if in_play != held[field] and _is_current(scope, player, holdings, entries):
+            yield f"has {in_play} {field.removesuffix(IN_PLAY)} in play, but its {holders} hold {held[field]}"
+
+
+def _is_current(
+    scope: Scope,
+    player: str,
+    holdings: Holdings,
+    entries: list[tuple[tournaments.Entry, tournaments.Tournament]],
+) -> bool:
+    """Entries are not read at the same instant as the wallet, so one may have begun or ended in between."""
+    if entries_of(scope, player) != entries:
+        return False
+    return not entries or inspection.holdings(scope.redis, scope.book, player) == holdings

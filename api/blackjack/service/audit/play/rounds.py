@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from blackjack.archive.documents import WholeRound
 from blackjack.engine.events import Batch
+from blackjack.engine.money import CHIPS
 from blackjack.engine.round import Result, Round
 from blackjack.service.audit.archive import DIFFERS, copy_flaws, is_same_document
 from blackjack.service.audit.money.external_wallets import closing_flaws
@@ -75,7 +76,9 @@ def _check_page(scope: Scope, page: Sequence[str]) -> Iterator[Finding]:
         # Even an open round can have lost its first entry, if that held only a grant, or if the book was
         # detached from the archive that has it.
         has_rows = not seqs or seqs[0] > gone
-        if has_rows and not scope.is_being_erased(round):
+        if round.tournament:
+            flaws += _chip_flaws(round)
+        elif has_rows and not scope.is_being_erased(round):
             flaws += _account_flaws(round, [entries[seq] for seq in seqs])
         # An open round may have moved on, or even been trimmed, since it was read.
         if flaws and (not round.is_open or inspection.documents(redis, book, [name])[name] == stored[name]):
@@ -96,6 +99,16 @@ def _open_round_flaws(scope: Scope, round: Round) -> Iterator[str]:
         bets += sum(bet.amount for bet in round.side_bets if bet.player == party.player)
         if party.player != round.banker and party.held != bets:
             yield f"holds {party.held} for {party.player}, whose bets come to {bets}"
+
+
+def _chip_flaws(round: Round) -> Iterator[str]:
+    """A tournament's round has no ledger rows. `check_tournaments` compares its net with the chips."""
+    if round.currency != CHIPS:
+        yield f"is of a tournament, but in {round.currency}"
+    net = sum(result.returned - result.staked for _, result in results_of(round))
+    for party in () if round.is_open else round.parties:
+        if party.held or (party.net or 0) != net:
+            yield f"records a net or a hold for {party.player} that its results do not give"
 
 
 def _account_flaws(round: Round, entries: list[AnyEntry]) -> Iterator[str]:

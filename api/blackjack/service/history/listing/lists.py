@@ -50,6 +50,7 @@ class RoundFilter(NamedTuple):
     min_win: int | None = None
     metadata_key: str | None = None
     metadata_value: str | None = None
+    tournament: str | None = None
     limit: int = DEFAULT_LIMIT
     cursor: str | None = None
 
@@ -61,6 +62,7 @@ class RoundFilter(NamedTuple):
             and self.ruleset in (None, round.ruleset)
             and self.game in (None, round.game)
             and self.currency in (None, round.currency)
+            and self.tournament in (None, round.tournament)
             and (self.ended_since is None or (not round.is_open and ended_at >= self.ended_since))
             and (self.ended_until is None or (not round.is_open and ended_at <= self.ended_until))
             and (self.player is None or (party is not None and round.takes_part(party)))
@@ -73,7 +75,8 @@ class RoundFilter(NamedTuple):
         )
 
     def _has_amounts(self, round: Round, party: Party) -> bool:
-        if round.is_open or self.player not in (None, party.player):
+        # Chips are not money, so they are found only by a search of their own tournament.
+        if round.is_open or self.player not in (None, party.player) or round.tournament != self.tournament:
             return False
         staked = sum(result.staked for result in round.results_of(party.player))
         return staked >= (self.min_stake or 0) and (self.min_win is None or (party.net or 0) >= self.min_win)
@@ -86,7 +89,7 @@ class RoundFilter(NamedTuple):
     @property
     def needs_the_archives_indexes(self) -> bool:
         """Whether Redis could find the matches only by reading every round of the book."""
-        is_search = bool(self.end_reason or self.min_stake or self.min_win or self.metadata_key)
+        is_search = any((self.end_reason, self.min_stake, self.min_win, self.metadata_key, self.tournament))
         return is_search and not (self.player or self.table or self.status == "open")
 
     @property
@@ -204,11 +207,11 @@ def _round_members(request: Request, wanted: RoundFilter, count: int, below: str
             least_in_redis = max(least or "", history.opened_lately(wanted.ended_since))
     in_redis = indexes.members(redis, book, index, count, below, least_in_redis)
     stopped_early = least_in_redis != least and len(in_redis) < count
-    return _merged_with_archive(
+    return merged_with_archive(
         request,
         in_redis,
         count,
-        lambda link: stopped_early or _may_include_trimmed(link.newest_round, in_redis, count, least),
+        lambda link: stopped_early or may_include_trimmed(link.newest_round, in_redis, count, least),
         lambda history: history.round_members(wanted.search, count, below, least),
     )
 
@@ -225,7 +228,7 @@ def _found_by_the_archive(request: Request, wanted: RoundFilter, count: int, bel
     return sorted({*still_open, *ended}, reverse=True)[:count]
 
 
-def _merged_with_archive(
+def merged_with_archive(
     request: Request,
     in_redis: list[str],
     count: int,
@@ -237,7 +240,7 @@ def _merged_with_archive(
     return sorted({*in_redis, *search(history)}, reverse=True)[:count] if history else in_redis
 
 
-def _may_include_trimmed(
+def may_include_trimmed(
     newest_trimmed: str, in_redis: list[str], count: int, least: str | None = None
 ) -> bool:
     """Whether anything trimmed could belong among the highest `count` members."""
@@ -265,11 +268,11 @@ def list_tables(request: Request, wanted: TableFilter) -> Reply:
         # The archive has only closed tables, which have no seat to offer and which players cannot list.
         if caller.player or wanted.has_seat or wanted.player or wanted.status == "open":
             return in_redis
-        return _merged_with_archive(
+        return merged_with_archive(
             request,
             in_redis,
             count,
-            lambda link: _may_include_trimmed(link.newest_table, in_redis, count),
+            lambda link: may_include_trimmed(link.newest_table, in_redis, count),
             lambda history: history.table_members(wanted.game, wanted.ruleset, count, below),
         )
 

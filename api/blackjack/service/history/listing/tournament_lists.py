@@ -5,7 +5,7 @@ from collections.abc import Set
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.history.listing.cursors import Listing, cursor_at, page, position_of
-from blackjack.service.history.listing.lists import DEFAULT_LIMIT
+from blackjack.service.history.listing.lists import DEFAULT_LIMIT, may_include_trimmed, merged_with_archive
 from blackjack.service.promotions.tournaments.reading import names_to_show, show_tournaments
 from blackjack.service.promotions.tournaments.standings import Position, read_standings
 from blackjack.service.transaction import catch_up_and_load
@@ -13,6 +13,7 @@ from blackjack.store import keys
 from blackjack.store.format import ids
 from blackjack.store.format.tournaments import Tournament
 from blackjack.store.history import indexes
+from blackjack.store.history.indexes import TournamentSearch
 from blackjack.store.snapshot import Snapshot
 
 _NOT_OVER = {"scheduled", "running", "settling"}
@@ -29,7 +30,16 @@ def list_tournaments(
     index = keys.OPEN_TOURNAMENTS if status and status <= _NOT_OVER else keys.TOURNAMENTS
 
     def members(count: int, below: str | None) -> list[str]:
-        return indexes.members(request.redis, caller.book, [index], count, below)
+        in_redis = indexes.members(request.redis, caller.book, [index], count, below)
+        if index == keys.OPEN_TOURNAMENTS:
+            return in_redis
+        return merged_with_archive(
+            request,
+            in_redis,
+            count,
+            lambda link: may_include_trimmed(link.newest_tournament, in_redis, count),
+            lambda history: history.tournaments.members(TournamentSearch(game=game), count, below),
+        )
 
     def document(member: str) -> str:
         return keys.tournament(ids.id_in(member))

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from blackjack.engine.views.view import View
 from blackjack.redis_client import Unavailable
 from blackjack.service.core.caller import Request
+from blackjack.service.core.entries import show_entries
+from blackjack.service.core.load_from_archive import load_from_either_store
 from blackjack.service.core.refusal import not_found
 from blackjack.service.history.current_archive import require_current_archive
 from blackjack.service.history.events.feed import FeedFilter, read_page
@@ -18,6 +20,7 @@ from blackjack.service.money.players import present_to_operator, suspension_view
 from blackjack.service.transaction import Effect, catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.format import ids
+from blackjack.store.format.tournaments import Entry
 from blackjack.store.history import inspection
 from blackjack.store.history.indexes import MoneySearch
 from blackjack.store.outbox.link import read_link
@@ -25,6 +28,7 @@ from blackjack.store.snapshot import load
 
 if TYPE_CHECKING:
     from blackjack.archive.queries.player_and_transfer_lists import PlayerAndTransferLists
+    from blackjack.archive.queries.tournaments import Tournaments
 
 AT_ONCE = 50
 
@@ -43,13 +47,15 @@ def export_player(request: Request, player: str, event_types: frozenset[str], fu
     account = snapshot.account(player)
     if account is None:
         raise not_found("player")
-    archived = require_current_archive(request, up_to_now=True).lists
+    current = require_current_archive(request, up_to_now=True)
+    archived = current.lists
     held = filter(None, (account.suspension, account.exclusion))
     lists: dict[str, Iterator[Sequence[Any]]] = {
         "rounds": walk(request, round_listing(request, RoundFilter(player=player)), AT_ONCE),
         "ledger": _ledger(request, player),
         "transfers": walk(request, transfer_listing(archived, MoneySearch(player)), AT_ONCE),
         "adjustments": walk(request, adjustment_listing(archived, MoneySearch(player)), AT_ONCE),
+        "tournament_entries": _entries(request, current.tournaments, player),
         "display_names": _display_names(request, archived, player),
         "suspensions": iter([[suspension_view(account, each, with_reason=True) for each in held]]),
         "events": _events(request, FeedFilter(0, event_types, player, AT_ONCE)),
@@ -67,6 +73,7 @@ def _redacted(export: Export, redaction: Redaction) -> Export:
     redacted = {
         "rounds": each_of("rounds", redaction.round),
         "adjustments": each_of("adjustments", redaction.adjustment),
+        "tournament_entries": each_of("tournament_entries", redaction.entry),
         "suspensions": each_of("suspensions", redaction.suspension),
         "events": each_of("events", redaction.event),
     }
@@ -81,6 +88,17 @@ def _ledger(request: Request, player: str) -> Iterator[list[View]]:
         if len(rows) < wanted.limit:
             return
         wanted = wanted._replace(after=rows[-1]["seq"])
+
+
+def _entries(request: Request, archived: "Tournaments", player: str) -> Iterator[list[View]]:
+    """SQL lists them all. Redis has the latest state of those that it still holds."""
+    after = ""
+    while page := [each.entry.id for each in archived.entries_of_player(player, AT_ONCE, after)]:
+        snapshot = load_from_either_store(request, [*map(keys.entry, page)])
+        entries = [entry for id in page if (entry := snapshot.get(keys.entry(id), Entry))]
+        views = show_entries(request, snapshot, entries)
+        yield [view | {"reason": entry.reason} for view, entry in zip(views, entries, strict=True)]
+        after = page[-1]
 
 
 def _events(request: Request, wanted: FeedFilter) -> Iterator[list[View]]:

@@ -24,6 +24,9 @@ class Redaction:
     def adjustment(self, view: View) -> View:
         return view | {"reason": None}
 
+    def entry(self, view: View) -> View:
+        return view | {"reason": None}
+
     def round(self, view: View) -> View:
         # A client seed is text that its player chose, and may be their name.
         seeds = [
@@ -38,7 +41,12 @@ class Redaction:
 
     def event(self, view: View) -> View:
         # The `reason` of any other type of event is one of the service's own words, such as `idle`.
-        if view["type"] in ("player.suspended", "player.excluded", "adjustment.created"):
+        if view["type"] in (
+            "player.suspended",
+            "player.excluded",
+            "adjustment.created",
+            "tournament.disqualified",
+        ):
             view = view | {"data": view["data"] | {"reason": None}}
         # A key is often named after the member of staff who holds it.
         return self._with_labels(view | {"actor": view["actor"] | {"key_name": None, "name": None}})

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Request
-from blackjack.service.core.load_from_archive import load_from_either_store
+from blackjack.service.core.load_from_archive import load_from_either_store, trimmed_history
 from blackjack.service.core.refusal import ServiceRefusal
+from blackjack.service.promotions.tournaments.archived_standings import ArchivedStandings
 from blackjack.service.promotions.tournaments.reading import readable_tournament
 from blackjack.service.promotions.tournaments.views import standing_view
 from blackjack.store import keys
@@ -39,21 +40,34 @@ def read_standings(
     names = [keys.tournament(id), keys.entrant(id, around)] if around else [keys.tournament(id)]
     snapshot = load_from_either_store(request, names)
     tournament = readable_tournament(snapshot, caller, id)
-    standings = Standings(request.redis, caller.book, id, unranked)
+    history = trimmed_history(request) if keys.tournament(id) in snapshot.archived else None
+    standings = (
+        ArchivedStandings(history.tournaments, id, unranked)
+        if history
+        else Standings(request.redis, caller.book, id, unranked)
+    )
     if after:
         page = standings.after(after.entry, after.score, limit)
     elif around:
         middle = entry_of(snapshot, id, around)
         page = standings.around(middle.id, limit) if middle else Page([], has_more=False)
     else:
-        page = standings.starting_at(0, limit)
+        page = standings.first(limit)
 
     names = [keys.entry(standing.entry) for standing in page.standings]
-    entries = inspection.readable(request.redis, caller.book, names, Entry)
+    if history:
+        archived = history.tournaments.entries([standing.entry for standing in page.standings])
+        entries = {keys.entry(entry_id): each.entry for entry_id, each in archived.items()}
+    else:
+        found = inspection.readable(request.redis, caller.book, names, Entry)
+        entries = {name: entry for name, (entry, _) in found.items()}
+        if tournament.over_at and not inspection.exists(request.redis, caller.book, keys.tournament(id)):
+            # Trimming began after the tournament was read, so the page may lack entries.
+            return read_standings(request, id, limit, after, around, unranked)
     rules, rows = snapshot.rules_in_use(tournament.ruleset), []
     for standing, name in zip(page.standings, names, strict=True):
         if name in entries:
-            entry, _ = entries[name]
+            entry = entries[name]
             row = standing_view(entry, tournament, rules, standing.rank, caller.player, snapshot.now)
             # The entries were read a moment after the ranks, so the chips are taken from the ranks' read.
             rows.append(row | {"chips": -standing.score} if standing.rank else row)

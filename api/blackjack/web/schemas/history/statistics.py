@@ -14,6 +14,7 @@ from blackjack.web.schemas.money.players import DIRECTIONS, Player, Transfer
 from blackjack.web.schemas.money.protection import Suspension
 from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, GAME_ID, PLAYER_ID
 from blackjack.web.schemas.paging import Page, PageQuery, PeriodQuery
+from blackjack.web.schemas.play.entries import TournamentEntry
 from blackjack.web.schemas.play.rounds import Round
 from blackjack.web.schemas.shown import fraction, many, one, text, whole
 
@@ -105,12 +106,17 @@ class TransferList(Page):
     data = many(Transfer, "Newest first.")
 
 
+class ExportedEntry(TournamentEntry):
+    reason = text("Why they were disqualified. Null without `full`.", null=True)
+
+
 class PlayerExport(Output):
     player = one(Player)
     rounds = many(Round, "Newest first, as the operator sees them.")
     ledger = many(LedgerRow, "The rows that moved their wallet, oldest first.")
     transfers = many(Transfer, "Newest first.")
     adjustments = many(Adjustment, "Newest first.")
+    tournament_entries = many(ExportedEntry, "Oldest first.")
     suspensions = many(Suspension, "Their latest suspension and exclusion, even if they have run out.")
-    display_names = many(text(), "Each name that they have given at a table.")
+    display_names = many(text(), "Each name that they have given at a table or in a tournament.")
     events = many(AnyFeedEvent(), "The feed's other events about them, oldest first.")

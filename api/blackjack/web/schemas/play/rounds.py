@@ -12,7 +12,15 @@ from blackjack.engine.shoe.shuffle import ALGORITHM, DISCARDS_ALGORITHM
 from blackjack.service.history.verification import Verdict
 from blackjack.web.schemas.base import Output, Query
 from blackjack.web.schemas.fields import Choice, Metadata, Moment, Name, QueryText, QueryWhole, Text
-from blackjack.web.schemas.names import ANY_RULESET_ID, CLIENT_SEED, CURRENCY, GAME_ID, PLAYER_ID, SEED_HASH
+from blackjack.web.schemas.names import (
+    ANY_RULESET_ID,
+    CLIENT_SEED,
+    CURRENCY,
+    GAME_ID,
+    PLAYER_ID,
+    SEED_HASH,
+    TOURNAMENT_ID,
+)
 from blackjack.web.schemas.paging import Page, PageQuery, PeriodQuery
 from blackjack.web.schemas.play.entries import TournamentEntry
 from blackjack.web.schemas.play.events import AnyEvent
@@ -184,6 +192,10 @@ class RoundQuery(PageQuery, PeriodQuery):
     ruleset = Name(ANY_RULESET_ID, "Only rounds under this rule set.")
     game = Name(GAME_ID, "Only rounds of this game.")
     currency = Name(CURRENCY, "Only rounds in this currency.")
+    tournament = Name(
+        TOURNAMENT_ID,
+        "Only this tournament's rounds. Without it, `min_stake` and `min_win` leave out all chips.",
+    )
     ended_since = Moment("Only rounds that ended at or after this UTC day or RFC 3339 time.")
     ended_until = Moment(
         "Only rounds that ended at or before this UTC day or RFC 3339 time.", upper_bound=True
