@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from bench import bystander, event_latency, growth, odds, streams, throughput, wallet
-from bench.archive import console, feed, leaderboards, lookups, upkeep
+from bench.archive import console, feed, leaderboards, lookups, sizing, upkeep
 from bench.report import Figure
 
 PARTS: dict[str, Callable[[], Iterator[Figure]]] = {
@@ -23,6 +23,7 @@ PARTS: dict[str, Callable[[], Iterator[Figure]]] = {
         growth.scale,
         upkeep.archive_memory,
         upkeep.archiver,
+        sizing.sizing,
         feed.feed,
         lookups.archive_scale,
         leaderboards.leaderboards,

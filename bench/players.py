@@ -58,10 +58,14 @@ def next_move(round: Json, stands_on: int = 17) -> tuple[str, str]:
 
 def solo_player(key: str, player: str, rounds: Iterable[int] | None = None, currency: str = "") -> Script:
     """Plays by the five verbs. A `currency` is one that an external wallet holds."""
-    caller, terms = Caller(key, player), currency and f'{{"currency":"{currency}"}}'
     if not currency:
         yield from fund(key, player)
-    for _ in count() if rounds is None else rounds:
+    terms = currency and f'{{"currency":"{currency}"}}'
+    yield from solo_rounds(Caller(key, player), count() if rounds is None else rounds, terms)
+
+
+def solo_rounds(caller: Caller, rounds: Iterable[int], terms: str = "") -> Script:
+    for _ in rounds:
         id = (yield from caller.post("rounds", terms))["id"]
         yield from caller.post(f"rounds/{id}/bet", '{"amount":1000}')
         round = yield from caller.post(f"rounds/{id}/deal")
