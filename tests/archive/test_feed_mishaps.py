@@ -89,7 +89,8 @@ def test_a_rewind_says_what_was_lost_and_a_later_backup_brings_it_back(site, mon
 
     site.restore_redis(early)
     site.archive()
-    [rewound] = feed_of(operator, after)
+    rewound, reapplied = feed_of(operator, after)
+    assert (reapplied["actor"], reapplied["data"]) == (NOBODY, {"player": "ann", "changes": ["tokens"]})
     assert (rewound["type"], rewound["actor"]) == ("book.rewound", NOBODY)
     assert rewound["data"] == {
         "ledger_seq": last_row,

@@ -2,10 +2,11 @@
 
 from contextlib import closing
 from queue import Queue
+from threading import Event
 
 import pytest
 
-from blackjack.redis_client import Redis
+from blackjack.redis_client import Redis, subscriber
 from tests.support.proxy import Proxy
 from tests.support.redis_process import wait_until
 from tests.support.redis_servers import Standalone
@@ -77,8 +78,24 @@ def test_changes_made_while_redis_is_down_hold_when_it_is_back(server, redis):
     listener.subscriber.unsubscribe("old")
     listener.subscriber.subscribe("new")
     server.restart()
-    assert listener.next() == "new"
+    # On a busy machine a late ping can end the first connection, and "old" is then confirmed once more.
+    while (heard := listener.next()) != "new":
+        assert heard == "old"
     assert server.primary().call("PUBSUB", "CHANNELS") == [b"new"]
+
+
+def test_a_channel_that_a_new_connection_has_subscribed_to_is_not_asked_for_again(server, monkeypatch):
+    connected, send_queued = Event(), subscriber._Listener._send_queued
+    monkeypatch.setattr(subscriber._Listener, "_send_queued", lambda self: (connected.wait(), send_queued(self)))
+    run, queued = subscriber._Listener._run, Event()
+    monkeypatch.setattr(subscriber._Listener, "_run", lambda self: (queued.wait(), run(self)))
+    with closing(Redis(server.url, timeout_seconds=20)) as redis:
+        listener = Listener(redis)
+        listener.subscriber.subscribe("a")
+        queued.set()
+        assert listener.next() == "a"
+        connected.set()
+        listener.join("b")
 
 
 def test_a_failing_callback_stops_nothing(server, redis, caplog):

@@ -75,7 +75,7 @@ class _Listener:
         self._timeout_seconds = timeout_seconds
         self._on_message = on_message
         self._on_subscribed = on_subscribed
-        self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._outbox: queue.SimpleQueue[tuple[Link | None, bytes] | None] = queue.SimpleQueue()
         self._link: Link | None = None
         self._lock = threading.Lock()
         self._closed = threading.Event()
@@ -86,20 +86,21 @@ class _Listener:
         threading.Thread(target=self._send_queued, name="redis-subscriptions", daemon=True).start()
 
     def send_soon(self, packed: bytes) -> None:
-        self._outbox.put(packed)
+        self._outbox.put((self._link, packed))
 
     def close(self) -> None:
         self._closed.set()
         # The reply wakes the listening thread, which then closes the connection.
-        self._outbox.put(_PING)
-        self._outbox.put(b"")
+        self.send_soon(_PING)
+        self._outbox.put(None)
 
     def _send_queued(self) -> None:
-        """What cannot be sent is dropped, because a new connection subscribes to every channel."""
-        while packed := self._outbox.get():
+        """What was not queued for this connection is dropped, since a new one subscribes to every channel."""
+        while queued := self._outbox.get():
+            link, packed = queued
             with self._lock, suppress(Unavailable):
-                if self._link:
-                    self._link.send(packed)
+                if link and link is self._link:
+                    link.send(packed)
 
     def _run(self) -> None:
         while not self._closed.is_set():
