@@ -227,6 +227,11 @@ paths:
         schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
         required: false
       - in: query
+        name: tournament
+        description: Only this tournament's rounds. Without it, `min_stake` and `min_win` leave out all chips.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      - in: query
         name: ended_since
         description: Only rounds that ended at or after this UTC day or RFC 3339 time.
         schema: {type: string}
@@ -5872,6 +5877,67 @@ components:
             been dealt is finished for them, and they leave when the round ends.
       additionalProperties: false
       description: 'Takes one of `until` and `forever: true`.'
+    ExportedEntry:
+      type: object
+      properties:
+        display_name:
+          type: [string, 'null']
+          description: Someone's own text. Show it as text.
+        status:
+          type: string
+          description: '`playing` while there is a round to play. `out_of_chips` cannot cover the minimum bet, and
+            `done` has no rounds or no time left: both keep their rank. `disqualified` and `suspended` have none.
+            A suspension shows only once the tournament has ended.'
+          enum: [playing, out_of_chips, done, disqualified, suspended]
+        chips:
+          type: integer
+          description: With any that are staked on the open round.
+          format: int64
+        rounds_played:
+          type: integer
+          description: How many have been dealt.
+          format: int64
+        rounds_left: {type: integer, format: int64}
+        rank:
+          type: [integer, 'null']
+          description: One more than the number of ranked entrants with more chips. Null before the first deal,
+            for someone who is disqualified or suspended, and in a cancelled tournament.
+          format: int64
+        prize:
+          type: [integer, 'null']
+          description: In the tournament's currency. Null until the ranks are fixed.
+          format: int64
+        id:
+          type: string
+          description: The ledger and an external wallet give it as the `round` of the buy-in and the prize.
+        tournament: {type: string}
+        player: {type: string}
+        in_play:
+          type: integer
+          description: The part of `chips` that is staked on the open round.
+          format: int64
+        refund:
+          type: integer
+          description: What has been paid back, if the tournament is cancelled.
+          format: int64
+        round:
+          type: [string, 'null']
+          description: The id of the open round, if there is one.
+        next_server_seed_hash: {type: string, description: For the entry's next round.}
+        joined_at: {type: string, format: date-time}
+        ends_at:
+          type: string
+          format: date-time
+          description: The tournament's.
+        ends_in_ms:
+          type: integer
+          description: The time left, by the server's clock.
+          format: int64
+        reason:
+          type: [string, 'null']
+          description: Why they were disqualified. Null without `full`.
+      required: [chips, display_name, ends_at, ends_in_ms, id, in_play, joined_at, next_server_seed_hash, player,
+        prize, rank, reason, refund, round, rounds_left, rounds_played, status, tournament]
     Fairness:
       type: object
       properties:
@@ -8342,19 +8408,23 @@ components:
           type: array
           description: Newest first.
           items: {$ref: '#/components/schemas/Adjustment'}
+        tournament_entries:
+          type: array
+          description: Oldest first.
+          items: {$ref: '#/components/schemas/ExportedEntry'}
         suspensions:
           type: array
           description: Their latest suspension and exclusion, even if they have run out.
           items: {$ref: '#/components/schemas/Suspension'}
         display_names:
           type: array
-          description: Each name that they have given at a table.
+          description: Each name that they have given at a table or in a tournament.
           items: {type: string}
         events:
           type: array
           description: The feed's other events about them, oldest first.
           items: {$ref: '#/components/schemas/FeedEvent'}
-      required: [adjustments, display_names, events, ledger, player, rounds, suspensions, transfers]
+      required: [adjustments, display_names, events, ledger, player, rounds, suspensions, tournament_entries, transfers]
     PlayerJoinedEvent:
       type: object
       properties:

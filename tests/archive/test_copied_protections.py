@@ -3,6 +3,7 @@
 import sqlalchemy as sa
 
 from blackjack.archive import schema
+from blackjack.service.audit import audit
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.records import Protections
@@ -87,3 +88,16 @@ def test_an_erasure_is_copied_while_it_waits_and_leaves_no_row(site):
     site.redis.call("HDEL", BOOK.key(keys.ARCHIVE), "upgrade_scanned")
     site.archive()
     assert copies(site) == {}
+
+
+def test_the_audit_names_a_copy_that_differs_unless_it_is_still_to_be_made(site):
+    protect_five_players(site.operator)
+    site.archive()
+    site.operator.delete("players/ann/suspend").ok()
+    assert list(audit(site.redis, [BOOK], database=site.database)) == []
+
+    with site.database.writing() as connection:
+        connection.execute(schema.protections.delete().where(schema.protections.c.excluded_until > 0))
+    assert [*map(str, audit(site.redis, [BOOK], database=site.database))] == [
+        "protections:bob is not the same in the archive as in Redis"
+    ]

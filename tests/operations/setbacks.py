@@ -37,12 +37,12 @@ def _with_redis_on_path():
 
 
 @contextmanager
-def lost_in_a_restart(setup):
-    """For a standalone server that syncs every write."""
-    (journal,) = setup.primary().directory.glob("appendonlydir/*.incr.aof")
+def lost_in_a_restart(setup, key=""):
+    """For a server with no replica that syncs every write. On a cluster, it is the one that has the key."""
+    (journal,) = setup.primary(key).directory.glob("appendonlydir/*.incr.aof")
     on_disk = journal.read_bytes()
     yield
-    setup.kill_primary()
+    setup.kill_primary(key)
     journal.write_bytes(on_disk)
     setup.restart()
 

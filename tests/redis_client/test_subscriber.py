@@ -86,7 +86,9 @@ def test_changes_made_while_redis_is_down_hold_when_it_is_back(server, redis):
 
 def test_a_channel_that_a_new_connection_has_subscribed_to_is_not_asked_for_again(server, monkeypatch):
     connected, send_queued = Event(), subscriber._Listener._send_queued
-    monkeypatch.setattr(subscriber._Listener, "_send_queued", lambda self: (connected.wait(), send_queued(self)))
+    monkeypatch.setattr(
+        subscriber._Listener, "_send_queued", lambda self: (connected.wait(), send_queued(self))
+    )
     run, queued = subscriber._Listener._run, Event()
     monkeypatch.setattr(subscriber._Listener, "_run", lambda self: (queued.wait(), run(self)))
     with closing(Redis(server.url, timeout_seconds=20)) as redis:

@@ -202,7 +202,6 @@ def _lose_some_play(site):
     site.operator.post(f"rounds/{round['id']}/finish").ok()
     lost.compensate("fay")
     site.operator.post("players/eve/suspend").ok()
-    site.operator.delete("players/yan").ok(202)
     site.operator.post("players/eve/exclude", forever=True).ok()
     site.operator.post(f"tables/{table['id']}/close").ok()
     site.archive()
@@ -211,12 +210,21 @@ def _lose_some_play(site):
 
 
 def _erase_someone(site):
-    """Another erasure is left waiting."""
-    site.operator.acting_for("zed").get("me").ok()
+    """Two more erasures are lost in a restore, one of them done. Both are left waiting again."""
+    for player in ("zed", "xia"):
+        site.operator.acting_for(player).get("me").ok()
     site.operator.delete("players/zed").ok(202)
     site.archive()
     site.trim(after_days=4)
+    site.archive()
+    backup = site.back_up_redis()
+    site.operator.delete("players/xia").ok(202)
+    site.archive()
+    site.trim(after_days=4)
     site.operator.delete("players/yan").ok(202)
+    site.archive()
+    site.restore_redis(backup)
+    site.archive()
 
 
 def _begin_to_rank(site):

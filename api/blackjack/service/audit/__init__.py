@@ -21,6 +21,7 @@ from blackjack.service.audit.play.games import check_games
 from blackjack.service.audit.play.rounds import check_rounds
 from blackjack.service.audit.play.tables import check_tables
 from blackjack.service.audit.play.tournaments import check_tournaments
+from blackjack.service.audit.protections import check_protections
 from blackjack.service.audit.scope import Finding
 from blackjack.store.external_wallets.wallets import currencies_of
 from blackjack.store.format.codec import Unreadable
@@ -54,6 +55,7 @@ def audit(
             yield from scope.guarded("transfers", check_transfers(scope))
             yield from scope.guarded("lost stakes", check_lost_stakes(scope))
             yield from scope.guarded("tables", check_tables(scope))
+            yield from scope.guarded("protections", check_protections(scope))
             yield from scope.guarded("totals", check_database(scope))
             yield from scope.guarded("leaderboards", check_leaderboards(scope))
     yield from check_documents(redis, books, checked)

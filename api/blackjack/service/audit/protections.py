@@ -1,0 +1,36 @@
+"""Audits the archive's copies of players' protections, which are what survives a restore of Redis."""
+
+from collections.abc import Iterator
+
+from blackjack.service.archiver.copying import lasting
+from blackjack.service.audit.archive import DIFFERS
+from blackjack.service.audit.scope import Finding, Scope
+from blackjack.store import keys
+from blackjack.store.history import inspection
+from blackjack.store.outbox import entries
+from blackjack.store.outbox.link import read_link
+
+
+def check_protections(scope: Scope) -> Iterator[Finding]:
+    history = scope.history()
+    if history is None or not scope.is_scanned:
+        return
+    for players in scope.pages(keys.PLAYERS, ""):
+        scope = scope.for_next_page()
+        staying = [player for player in players if player not in scope.being_erased]
+        differing = {
+            each.name for each in lasting.outdated(scope.redis, scope.book, history, "protections", staying)
+        }
+        for name in sorted(differing and _unexplained(scope, differing)):
+            yield scope.fault(name, DIFFERS)
+
+
+def _unexplained(scope: Scope, names: set[str]) -> set[str]:
+    """Leaves out those that have changed since the last outbox entry that both stores had."""
+    redis, book, after = scope.redis, scope.book, scope.copied.entry
+    while names and (page := entries.read_undamaged(redis, book, after, inspection.PAGE).entries):
+        names = names - {change.name for entry in page for change in entry.unpack().changes}
+        after = page[-1].number
+    # If trimming has passed that entry, the change may have been in an entry that is gone.
+    link = read_link(redis, book)
+    return names if link and link.mark <= scope.copied.entry else set()
