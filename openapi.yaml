@@ -4946,7 +4946,7 @@ components:
         available: {type: integer, format: int64}
         in_play:
           type: integer
-          description: Held by open rounds, as stakes or as a banker's cover.
+          description: Held by open rounds, as stakes or as a banker's cover, and by tournaments as buy-ins.
           format: int64
         owed:
           type: integer

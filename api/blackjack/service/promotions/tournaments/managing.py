@@ -99,7 +99,7 @@ def cancel(request: Request, id: str) -> Reply:
         tournament = readable_tournament(commit.snapshot, request.caller, id)
         if not tournament.is_cancelled:
             _require_ranks_not_fixed(tournament)
-            tournament = replace(tournament, stage="refunding", done=0)
+            tournament = replace(tournament, stage="refunding", done=0, has_skipped=False)
             _hand_to_settlement(commit, tournament)
             settlement.add_event(request, commit, "tournament.cancelled", tournament)
         return Effect(keys.tournament(id))

@@ -5,9 +5,12 @@ the documents, so any worker can take the next turn, and two that take the same 
 paid in the commit that marks it as settled.
 """
 
+import logging
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -25,7 +28,8 @@ from blackjack.service.promotions.tournaments.views import tournament_view
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.commit import CLOCK, Commit
-from blackjack.store.format.records import Account
+from blackjack.store.format.codec import Unreadable
+from blackjack.store.format.records import Account, RoundRecord
 from blackjack.store.format.tournaments import Entry, Totals, Tournament
 from blackjack.store.keys import Book
 from blackjack.store.play.deadlines import LEASE_MS
@@ -40,8 +44,14 @@ from blackjack.store.play.tournaments import (
 from blackjack.store.saving import schedule
 from blackjack.store.snapshot import Snapshot, load
 
+log = logging.getLogger(__name__)
+
 ENTRIES_A_PAGE = 50
 """A sweeper waits for a turn before it fires other deadlines, so a turn takes only a page of each stage."""
+RETRY_DAMAGED_MS = 10 * 60 * 1000
+
+_Change: TypeAlias = Callable[[Commit, Tournament, Entry], bool]
+"""Adds a change of the entry to the commit, or returns False if none is needed."""
 
 
 def take_turn(redis: Redis, book: Book, name: str) -> None:
@@ -60,14 +70,15 @@ def _advance(request: Request, name: str) -> bool:
         send_unasked(request.redis, commit, name)
         return False
 
-    count = 0 if before.stage == "open" else _PAGE_OF[before.stage](request, before)
+    progress = before if before.stage == "open" else _take_page(request, before)
     commit = Commit(load(request.redis, request.caller.book, [name]), CLOCK)
-    tournament, now = commit.snapshot.get(name, Tournament), commit.snapshot.now
-    if tournament != before:
+    now = commit.snapshot.now
+    if commit.snapshot.get(name, Tournament) != before:
         return False  # Whoever changed it has scheduled the next turn.
-    if count == ENTRIES_A_PAGE:
-        save_progress(commit, replace(before, done=before.done + count))
-        schedule(commit, name, now)
+    has_more = progress.done == before.done + ENTRIES_A_PAGE
+    if has_more or progress.has_skipped:
+        save_progress(commit, progress if has_more else replace(before, done=0, has_skipped=False))
+        schedule(commit, name, now if has_more else now + RETRY_DAMAGED_MS)
         send_unasked(request.redis, commit, name)
         return False
     after = _next_stage(request, commit, before)
@@ -112,48 +123,58 @@ def _entrants(request: Request, tournament: Tournament) -> int:
     return count_entrants(request.redis, request.caller.book, [tournament.id])[0]
 
 
-# The stages that go through the entries. Each takes the next page, and returns how many entries it had.
+def _take_page(request: Request, tournament: Tournament) -> Tournament:
+    """Deals with the stage's next entries, and returns the tournament with that progress.
+
+    A damaged entry is passed over, so that it keeps nobody else from their money.
+    """
+    changes, has_skipped = _CHANGES_OF[tournament.stage](request, tournament), tournament.has_skipped
+    for id, change in changes.items():
+        try:
+            if change:
+                _change_entry(request, id, change)
+        except Unreadable as error:
+            log.error(
+                "An entry of %s in book %s is not settled: %s", tournament.id, request.caller.book.id, error
+            )
+            has_skipped = True
+    return replace(tournament, done=tournament.done + len(changes), has_skipped=has_skipped)
 
 
-def _close_page(request: Request, tournament: Tournament) -> int:
+def _closings(request: Request, tournament: Tournament) -> Mapping[str, _Change | None]:
+    """Most entries need nothing at this stage, which one read for the whole page shows."""
     ids = _next_entries(request, tournament)
     snapshot = load(request.redis, request.caller.book, [keys.entry(id) for id in ids])
+    changes: dict[str, _Change | None] = dict.fromkeys(ids, _bar_if_suspended)
     for id in ids:
-        entry = snapshot.need(keys.entry(id), Entry)
-        if entry.round or _must_be_barred(snapshot, tournament, entry):
-            _change_entry(request, id, _bar_if_suspended)
-    return len(ids)
+        with suppress(Unreadable):
+            entry = snapshot.need(keys.entry(id), Entry)
+            if not (entry.round or _must_be_barred(snapshot, tournament, entry)):
+                changes[id] = None
+    return changes
 
 
-def _pay_page(request: Request, tournament: Tournament) -> int:
-    """Goes by the standings, so that the winners are paid first."""
+def _payments(request: Request, tournament: Tournament) -> Mapping[str, _Change | None]:
+    """These go by the standings, so that the winners are paid first."""
     standings = Standings(request.redis, request.caller.book, tournament.id, with_unranked=True)
     page = standings.starting_at(tournament.done, ENTRIES_A_PAGE).standings
-    for standing in page:
-        _change_entry(request, standing.entry, partial(_pay, standing.rank))
-    return len(page)
+    return {standing.entry: partial(_pay, standing.rank) for standing in page}
 
 
-def _refund_page(request: Request, tournament: Tournament) -> int:
-    ids = _next_entries(request, tournament)
-    for id in ids:
-        _change_entry(request, id, _refund)
-    return len(ids)
+def _refunds(request: Request, tournament: Tournament) -> Mapping[str, _Change | None]:
+    return dict.fromkeys(_next_entries(request, tournament), _refund)
 
 
-_PAGE_OF: dict[str, Callable[[Request, Tournament], int]] = {
-    "closing": _close_page,
-    "paying": _pay_page,
-    "refunding": _refund_page,
-}
+_CHANGES_OF = {"closing": _closings, "paying": _payments, "refunding": _refunds}
+"""For each stage that goes through the entries, what to do to each of its next page, by id."""
 
 
 def _next_entries(request: Request, tournament: Tournament) -> list[str]:
     return entry_ids(request.redis, request.caller.book, tournament.id, tournament.done, ENTRIES_A_PAGE)
 
 
-def _change_entry(request: Request, id: str, change: Callable[[Commit, Tournament, Entry], bool]) -> None:
-    """Ends the entry's open round, and then commits `change`, unless that returns False."""
+def _change_entry(request: Request, id: str, change: _Change) -> None:
+    """Ends the entry's open round, and then commits the change."""
     name = keys.entry(id)
     for _ in Attempts():
         snapshot = load(request.redis, request.caller.book, [name, keys.debited(id)])
@@ -162,7 +183,8 @@ def _change_entry(request: Request, id: str, change: Callable[[Commit, Tournamen
             return
         if entry.round:
             # A round is overdue once its tournament has ended, so catching up ends it.
-            catch_up_and_load(request, [keys.round(entry.round)])
+            round_name = keys.round(entry.round)
+            catch_up_and_load(request, [round_name]).need(round_name, RoundRecord)
             continue
         commit = Commit(snapshot, CLOCK)
         if not change(commit, snapshot.need(keys.tournament(entry.tournament), Tournament), entry):

@@ -29,7 +29,7 @@ DIRECTIONS = ("in", "out")
 
 class Balance(Output):
     available = whole()
-    in_play = whole("Held by open rounds, as stakes or as a banker's cover.")
+    in_play = whole("Held by open rounds, as stakes or as a banker's cover, and by tournaments as buy-ins.")
     owed = whole(
         "Only with an external wallet: the credits, and the rollbacks of debits that it confirmed, "
         "which it has yet to accept.",
