@@ -4,6 +4,7 @@
 SLOW = (
     # Failovers, network splits and outages.
     "faults",
+    "archive/rebuild",
     "archive/test_emptied_redis.py",
     "archive/test_feed_mishaps.py",
     "archive/test_lost_stakes.py",

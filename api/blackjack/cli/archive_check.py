@@ -38,11 +38,14 @@ def check_archive(redis: Redis, database: "Database | None") -> None:
         return
     # These are slow to load.
     from blackjack.archive.migrations import migrate
+    from blackjack.service.archiver.consistency.lost_books import awaiting_rebuild
+    from blackjack.service.archiver.stores import Stores
     from blackjack.service.audit import lost_books
 
     try:
         identity = migrate(database)
         lost = lost_books(redis, database)
+        awaiting = awaiting_rebuild(Stores(redis, database))
     except ArchiveUnavailable as error:
         # A database that has never served is more likely misspelt than down.
         if not remembered or isinstance(error, UnsuitableDatabase):
@@ -55,15 +58,23 @@ def check_archive(redis: Redis, database: "Database | None") -> None:
             + "Name that one in BLACKJACK_DATABASE_URL and BLACKJACK_DATABASE_SCHEMA; "
             + "or, if it is lost, run `blackjack archive accept`."
         )
+    refuse_to_start_afresh(awaiting)
     for book, operator in lost.items():
         click.echo(f"Warning: {describe_lost(book, operator)}", err=True)
     attach_every_book(redis, identity)
+
+
+def refuse_to_start_afresh(awaiting: dict[Book, str]) -> None:
+    """`awaiting` has the books that must be rebuilt first, each with the name of its operator."""
+    if awaiting:
+        raise click.ClickException("\n".join(describe_lost(*each) for each in awaiting.items()))
 
 
 def describe_lost(book: Book, operator: str) -> str:
     """One line about a book that the database has and Redis lacks, with what to do."""
     return printable(
         f"{operator} ({'live' if book.live else 'test'}, book {book.id}): is in the archive, and not in this "
-        "Redis, which was emptied or is another. Restore Redis or correct REDIS_URL; "
+        "Redis, which was emptied or is another. Run `blackjack recover --from-archive` to rebuild it. "
+        "Restore Redis or correct REDIS_URL instead, if the book is still there; "
         "or run `blackjack archive accept` to set the book's history aside and begin it again."
     )

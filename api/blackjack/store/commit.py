@@ -23,6 +23,7 @@ from blackjack.store.format.records import (
 )
 from blackjack.store.lua import script
 from blackjack.store.payment import Payment
+from blackjack.store.rebuilding import fence
 from blackjack.store.receipts import MoveReceipt
 from blackjack.store.snapshot import IN_PLAY, Snapshot
 from blackjack.telemetry import metrics
@@ -179,6 +180,9 @@ class Commit:
     def send(self, redis: Redis) -> bool:
         """False if something changed since the snapshot. Then nothing was written."""
         assert not self.payments, "The commit has skipped the funding step."
+        if self.snapshot.terms == fence.REBUILDING:
+            # A rebuild's own commit must leave the book closed, even if it changes the terms.
+            self.write("SET", keys.TERMS, fence.REBUILDING)
         snapshot = self.snapshot
         plan = Plan(snapshot.terms)
         self._plan_checks(plan)

@@ -19,6 +19,7 @@ from blackjack.store.format.games import Game
 from blackjack.store.format.records import Account, ExternalCurrencies, RoundRecord, Ruleset, TableLogEntry
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
+from blackjack.store.rebuilding import fence
 
 T = TypeVar("T")
 
@@ -37,6 +38,8 @@ class Snapshot:
     def __init__(self, redis: Redis, book: Book, names: tuple[str, ...], reply: list[Any]) -> None:
         """`reply` is what load.lua returned for these names."""
         now_us, (epoch, terms, external, pause, last_outage), values, links, table_log = reply
+        if not epoch or terms in fence.CLOSED:
+            fence.check(redis, book, terms)
         self.book = book
         self.now_us: int = now_us
         self.now = self.now_us // 1000

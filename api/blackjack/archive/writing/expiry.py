@@ -18,9 +18,11 @@ from blackjack.archive.schema import (
     rewinds,
     rounds,
     sources,
+    table_settings,
     table_steps,
     void_reason_players,
 )
+from blackjack.archive.writing import balances
 from blackjack.engine.views.times import utc_day
 from blackjack.store.format import ids
 from blackjack.store.history.periods import Period
@@ -71,6 +73,7 @@ def _expire_ledger(connection: sa.Connection, source: int, ledger_seq: int, befo
     old = [each for each in connection.execute(front) if each.at < before and each.commit_seq <= ledger_seq]
     if old:
         seq, at = old[-1]
+        balances.keep_expiring(connection, source, seq)
         connection.execute(ledger_rows.delete().where(ours, row.seq <= seq))
         connection.execute(
             sources.update().where(sources.c.id == source).values(expired_seq=seq, expired_at=at)
@@ -111,10 +114,13 @@ def _expire_steps(connection: sa.Connection, book: Book, source: int, entry: int
 
 
 def _expire_tables(connection: sa.Connection, book: Book, entry: int, before: int) -> None:
-    table = closed_tables.c
-    old = (table.book == book.id, table.id < ids.TABLE + ids.time_prefix(before * 1000), table.entry <= entry)
-    in_use = (
-        sa.exists().where(each.c.book == book.id, each.c.table_id == table.id)
-        for each in (rounds, table_steps)
-    )
-    connection.execute(closed_tables.delete().where(*old, *(~each for each in in_use)))
+    """An open table's settings go too, since Redis drops a test table that has long been unused."""
+    first_kept = ids.TABLE + ids.time_prefix(before * 1000)
+    for kept in (table_settings, closed_tables):
+        table = kept.c
+        old = (table.book == book.id, table.id < first_kept, table.entry <= entry)
+        in_use = (
+            sa.exists().where(each.c.book == book.id, each.c.table_id == table.id)
+            for each in (rounds, table_steps)
+        )
+        connection.execute(kept.delete().where(*old, *(~each for each in in_use)))

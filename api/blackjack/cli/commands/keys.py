@@ -7,9 +7,13 @@ from typing import get_args
 import click
 from marshmallow import ValidationError
 
-from blackjack.cli.connection import connect
+from blackjack.cli.archive_check import refuse_to_start_afresh
+from blackjack.cli.connection import connect, open_database
 from blackjack.cli.environment import data_dir_option
+from blackjack.redis_client import Redis
 from blackjack.store.format.records import Scope
+from blackjack.store.keys import Book
+from blackjack.store.rebuilding import fence
 from blackjack.store.registry.api_keys import ApiKeys
 from blackjack.web.schemas.fields import Moment
 
@@ -64,9 +68,24 @@ def create(
         api_keys = ApiKeys(redis)
         try:
             operator = _only_operator(api_keys) if operator is None else operator
+            if live:
+                _refuse_if_lost(redis, Book.of(operator, live), data_dir)
             click.echo(api_keys.create(operator, live, name, scopes, expires_at))
         except ValueError as error:
             raise click.ClickException(str(error)) from error
+
+
+def _refuse_if_lost(redis: Redis, book: Book, data_dir: Path) -> None:
+    """A key would begin the book afresh. The database is asked only about a book that Redis lacks."""
+    if fence.why_closed(redis, book):
+        raise click.ClickException(f"Book {book.id} is closed until it is rebuilt. {fence.HOW_TO_REBUILD}")
+    if fence.is_empty(redis, book):
+        with open_database(data_dir) as database:
+            if database:
+                from blackjack.service.audit import lost_books  # It is slow to load.
+
+                lost = lost_books(redis, database)
+                refuse_to_start_afresh({book: lost[book]} if book in lost else {})
 
 
 def _only_operator(api_keys: ApiKeys) -> str:

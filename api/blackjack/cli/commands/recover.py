@@ -1,4 +1,4 @@
-"""`blackjack recover`: ends every open round, after Redis has been restored from a backup."""
+"""`blackjack recover`: rebuilds Redis from the archive, or ends every open round after a restore."""
 
 import sys
 from collections import Counter
@@ -16,13 +16,30 @@ QUESTION = "This ends every open round of every operator. Go on?"
 
 @click.command()
 @data_dir_option
-@click.confirmation_option(prompt=QUESTION, help="Do not ask first.")
-def recover(data_dir: Path) -> None:
-    """End every open round. Run it after restoring a backup, before players are let in.
+@click.option(
+    "--from-archive",
+    is_flag=True,
+    help="Rebuild Redis from the database. Without --yes, only say what that would do.",
+)
+@click.option("--operator", metavar="NAME", help="With --from-archive, only this operator's books.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def recover(data_dir: Path, from_archive: bool, operator: str | None, yes: bool) -> None:
+    """Recover after Redis was lost, or restored from a backup. It is safe to run again.
 
-    Dealt rounds are played out as timeouts, and undealt ones are void. It is safe to run again. It exits 1 if
-    a round could not be read.
+    With --from-archive, it rebuilds each book that Redis lacks or has an earlier state of, and refunds the
+    open rounds. It exits 1 if it refused a book.
+
+    Without it, it keeps what Redis has and ends every open round: dealt rounds are played out as timeouts,
+    and undealt ones are void. It exits 1 if a round could not be read.
     """
+    if from_archive:
+        from blackjack.cli.rebuilding import rebuild_from_archive  # It is slow to load.
+
+        sys.exit(0 if rebuild_from_archive(data_dir, operator, for_real=yes) else 1)
+    if operator is not None:
+        raise click.UsageError("--operator goes with --from-archive.")
+    if not yes:
+        click.confirm(QUESTION, abort=True)
     ended: Counter[str] = Counter()
     with connect(data_dir) as redis:
         for book in all_books(redis):

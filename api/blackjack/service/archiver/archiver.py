@@ -10,6 +10,7 @@ from blackjack.archive.writing import sources
 from blackjack.pacing import with_jitter
 from blackjack.redis_client import Node, ResponseError, Unavailable
 from blackjack.service.archiver.consistency.comparing import StoresDisagree
+from blackjack.service.archiver.consistency.lost_books import close_lost_books
 from blackjack.service.archiver.consistency.reconciling import answer_probes
 from blackjack.service.archiver.copying.following import BookFollower
 from blackjack.service.archiver.status import lag_seconds
@@ -42,13 +43,21 @@ class Archiver:
         self._is_migrated = False
         self._identity_to_register = ""
         self._progress = 0
+        self._missing: set[Book] | None = None
+        """The books that Redis no longer listed, when the database was last asked for lost ones."""
         self._subscriptions = Subscriptions(stores.redis, self._agenda.on_notice)
 
     def find_books(self) -> None:
         if identity := self._identity_to_register:
             attach_new_books(self._stores.redis, identity)
             self._identity_to_register = ""
-        for book in all_books(self._stores.redis):
+        listed = all_books(self._stores.redis)
+        if self._is_migrated and (missing := self._followers.keys() - set(listed)) != self._missing:
+            # Redis may have been emptied, before this archiver began or since.
+            with suppress(ArchiveUnavailable):
+                close_lost_books(self._stores)
+                self._missing = missing
+        for book in listed:
             if book not in self._followers:
                 self._followers[book] = BookFollower(self._stores, book)
                 self._agenda.add(book)

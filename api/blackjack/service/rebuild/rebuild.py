@@ -1,13 +1,23 @@
 """`Rebuild`: the book that is being rebuilt, which every step is given."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from blackjack.archive.database import Database
 from blackjack.archive.writing.sources import Source
 from blackjack.redis_client import Redis
 from blackjack.service.archiver.stores import Stores
+from blackjack.service.core.catching_up import send_unasked
+from blackjack.store import keys
+from blackjack.store.commit import Commit
 from blackjack.store.keys import Book
+from blackjack.store.snapshot import load
+
+
+class NotRebuilt(Exception):
+    """The book was left as it was, or is still closed. The message says why."""
 
 
 @dataclass
@@ -24,6 +34,7 @@ class Rebuild:
     """How many of each thing came back, by its name in the plural. The command prints it."""
     left_to_do: list[str] = field(default_factory=list)
     """What a person must still do, each as a sentence. The command prints them."""
+    refunded_rounds: int = 0
 
     @property
     def redis(self) -> Redis:
@@ -36,3 +47,11 @@ class Rebuild:
     @property
     def book(self) -> Book:
         return self.source.book
+
+    @contextmanager
+    def commit(self, names: Sequence[str]) -> Iterator[Commit]:
+        """Reads these documents, and sends the commit when the block ends."""
+        commit = Commit(load(self.redis, self.book, names))
+        yield commit
+        if not send_unasked(self.redis, commit, keys.ARCHIVE):
+            raise NotRebuilt("Something else has written to it meanwhile. Run this again.")

@@ -10,7 +10,12 @@ local last_compared, last_document, zeros, writes, epoch, wallets, stamped, ledg
   unpack(cmsgpack.unpack(ARGV[1]), 1, 11)
 
 -- KEYS[1] is `terms`. The documents follow it, and ARGV has the first bytes of each, one position later.
-if last_compared < last_document and (redis.call('GET', KEYS[1]) or '') ~= ARGV[2] then last_compared = last_document end
+local terms = redis.call('GET', KEYS[1]) or ''
+if terms ~= ARGV[2] then
+  -- The book has been emptied or closed since the read. rebuilding/fence.py has these values.
+  if terms == '' or terms == 'closed: lost' or terms == 'closed: rebuilding' then return false end
+  last_compared = last_document
+end
 for i = 2, last_compared do
   if redis.call('GETRANGE', KEYS[i], '0', '8') ~= ARGV[i + 1] then return false end
 end

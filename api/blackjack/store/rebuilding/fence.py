@@ -44,9 +44,14 @@ def check(redis: Redis, book: Book, terms: bytes | None) -> None:
 
 def _has_vanished(redis: Redis, book: Book) -> bool:
     """A book is listed before its first key is made, and has a link from then on if there is an archive."""
-    if redis.call("EXISTS", book.key(keys.ARCHIVE), book.key(keys.LEDGER_HEAD)):
+    if not is_empty(redis, book):
         return False
     return not redis.call("HEXISTS", keys.BOOKS, book.id) or bool(redis.call("EXISTS", keys.DATABASE))
+
+
+def is_empty(redis: Redis, book: Book) -> bool:
+    """True if the book has neither a link nor a ledger."""
+    return not redis.call("EXISTS", book.key(keys.ARCHIVE), book.key(keys.LEDGER_HEAD))
 
 
 def why_closed(redis: Redis, book: Book) -> bytes | None:

@@ -47,8 +47,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("book", "id", name="open_rounds_key"),
     )
     unended = (
-        "SELECT book, round_id FROM {} AS staked WHERE kind = 'stake' AND round_id IS NOT NULL AND NOT EXISTS "
-        "(SELECT 1 FROM rounds WHERE rounds.book = staked.book AND rounds.id = staked.round_id)"
+        "SELECT book, round_id FROM {} AS staked WHERE kind = 'stake' AND round_id IS NOT NULL "
+        "AND NOT EXISTS (SELECT 1 FROM rounds WHERE book = staked.book AND id = staked.round_id)"
     )
     both = " UNION ".join(map(unended.format, ("ledger_rows", "set_aside_ledger_rows")))
     op.execute(f"INSERT INTO open_rounds (book, id) {both}")

@@ -18,7 +18,7 @@ from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.presenting import actor_view
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.core.request_receipt import RECEIPT_SECONDS
-from blackjack.service.history.events.webhooks import get_webhook, known_webhook, webhooks_in
+from blackjack.service.history.events.webhooks import get_webhook, known_webhook, webhooks_in, why_waiting
 from blackjack.service.transaction import Effect, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -38,6 +38,9 @@ def try_webhook(
     client: Client, webhook: Webhook, body: bytes, now: int, seqs: Sequence[int], timeout_seconds: float
 ) -> tuple[WebhookAttempt, int]:
     """Sends a body whose events have these seqs. Also returns the reply's `Retry-After`, in milliseconds."""
+    first, last = (seqs[0], seqs[-1]) if seqs else (None, None)
+    if reason := why_waiting(webhook):
+        return WebhookAttempt(now, 0, None, reason, len(seqs) or 1, first, last), 0
     # A receiver may skip an id that it has seen, so another body must always have another id.
     id = "msg_" + hashlib.blake2b(webhook.id.encode() + body, digest_size=16).hexdigest()
     started, status, error, retry_after_ms = time.monotonic(), None, None, 0
@@ -56,7 +59,6 @@ def try_webhook(
     except CallFailed as failure:
         error = str(failure)
     duration_ms = ceil(1000 * (time.monotonic() - started))
-    first, last = (seqs[0], seqs[-1]) if seqs else (None, None)
     return WebhookAttempt(now, duration_ms, status, error, len(seqs) or 1, first, last), retry_after_ms
 
 

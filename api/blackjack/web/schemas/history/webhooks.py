@@ -46,8 +46,8 @@ class Webhook(WebhookState):
     header_names = many(text(), "The names of its `headers`.")
     waiting_for = many(
         choice(("secret", "headers")),
-        "What it lacks since it was restored from the archive, which has no secrets. It is `paused` meanwhile. "
-        "For `secret`, rotate it. For `headers`, set them again, or send `{}`.",
+        "What it lacks since it was restored from the archive, which has no secrets. "
+        "It is `paused` meanwhile. For `secret`, rotate it. For `headers`, set them again, or send `{}`.",
     )
 
 

@@ -1,0 +1,26 @@
+"""Finding the live books that SQL has and Redis has lost, so that nothing starts them afresh."""
+
+from contextlib import suppress
+
+from blackjack.archive.queries.inspection import followed_books
+from blackjack.redis_client import Unavailable
+from blackjack.service.archiver.stores import Stores
+from blackjack.store.keys import Book
+from blackjack.store.rebuilding import fence
+
+
+def awaiting_rebuild(stores: Stores) -> dict[Book, str]:
+    """The live books that are empty or closed in Redis, each with the name of its operator."""
+    redis, found = stores.redis, {}
+    for book, operator in stores.database.ask(followed_books).items():
+        # A shard that does not answer must not keep the others from being served.
+        with suppress(Unavailable):
+            if book.live and (fence.is_empty(redis, book) or fence.why_closed(redis, book)):
+                found[book] = operator
+    return found
+
+
+def close_lost_books(stores: Stores) -> None:
+    """They then stay closed even if a command that knows no database makes a key for one."""
+    for book in awaiting_rebuild(stores):
+        fence.close(stores.redis, book, fence.LOST)

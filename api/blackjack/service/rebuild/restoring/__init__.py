@@ -1,0 +1,1 @@
+"""The steps that write back to Redis what SQL already has."""

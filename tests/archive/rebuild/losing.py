@@ -1,0 +1,36 @@
+"""Losing a site's Redis, and rebuilding it."""
+
+from blackjack.service.archiver.key_events import KeyEvents
+from blackjack.service.audit import audit
+from blackjack.service.rebuild.assessing import assess
+from blackjack.service.rebuild.rebuild import Rebuild
+from blackjack.service.rebuild.running import rebuild_book
+
+
+def empty_redis(site):
+    """The archive is brought up to date first, so nothing is lost but Redis."""
+    KeyEvents(site.stores).publish()
+    site.archive()
+    site.redis.call("FLUSHALL")
+
+
+def state_of(site):
+    return assess(site.stores, site.book, "acme").state
+
+
+def rebuild(site):
+    done = rebuild_book(site.stores, site.book, "acme")
+    assert isinstance(done, Rebuild), done.state
+    assert_books_hold(site)
+    site.archive()
+    assert_books_hold(site)
+    return done
+
+
+def lose_and_rebuild(site):
+    empty_redis(site)
+    return rebuild(site)
+
+
+def assert_books_hold(site):
+    assert [str(finding) for finding in audit(site.redis, [site.book], database=site.database)] == []
