@@ -2164,7 +2164,7 @@ paths:
         required: false
       - in: query
         name: round
-        description: Only this round's rows.
+        description: Only this round's rows, or those of this entry in a tournament.
         schema: {type: string, maxLength: 200}
         required: false
       - in: query
@@ -2236,7 +2236,7 @@ paths:
         required: false
       - in: query
         name: round
-        description: Only this round's rows.
+        description: Only this round's rows, or those of this entry in a tournament.
         schema: {type: string, maxLength: 200}
         required: false
       responses:
@@ -3164,6 +3164,65 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/PlayersReport'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/reports/tournaments:
+    get:
+      operationId: get_tournaments_report
+      tags: [reports]
+      summary: Read what each tournament cost the house, or earned it
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: since
+        description: Only tournaments whose `ends_at` is at or after this UTC day or RFC 3339 time.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: Only those whose `ends_at` is at or before this one.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      - in: query
+        name: tournament
+        description: Only this tournament.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      - in: query
+        name: game
+        description: Only this game's.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      - in: query
+        name: currency
+        description: Only those in this currency.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentsReport'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -5687,9 +5746,15 @@ components:
           type: integer
           description: What free stakes won. It is no part of `returned`.
           format: int64
+        tournament_buy_ins:
+          type: integer
+          description: A buy-in counts when its tournament pays out. A refunded one never does.
+          format: int64
+        tournament_prizes: {type: integer, format: int64}
         house_net:
           type: integer
-          description: '`staked` less `returned` where the house banked, plus any rake, less `adjustments` and `free_bet_cost`.'
+          description: '`staked` less `returned` where the house banked, plus any rake and `tournament_buy_ins`,
+            less `adjustments`, `free_bet_cost` and `tournament_prizes`.'
           format: int64
         day: {type: string, description: 'A UTC day, as 2030-01-31.'}
         currency: {type: string}
@@ -5704,7 +5769,7 @@ components:
           description: By the rule set's id.
           additionalProperties: {$ref: '#/components/schemas/PlaySummary'}
       required: [adjustments, by_ruleset, currency, day, deposits, free_bet_cost, grants, house_net, returned, rounds,
-        staked, withdrawals]
+        staked, tournament_buy_ins, tournament_prizes, withdrawals]
     Deadline:
       type: object
       properties:
@@ -8022,7 +8087,9 @@ components:
           type: [integer, 'null']
           description: What was available in that wallet right after it.
           format: int64
-        round: {type: [string, 'null']}
+        round:
+          type: [string, 'null']
+          description: 'A round''s id, or for a buy-in, its prize or its refund, the entry''s: `ent_…`.'
         reference:
           type: [string, 'null']
           description: 'An adjustment''s own. For a deposit or a withdrawal: the transfer''s, or with a `round`
@@ -8346,11 +8413,17 @@ components:
           type: integer
           description: What free stakes won. It is no part of `returned`.
           format: int64
+        tournament_buy_ins:
+          type: integer
+          description: A buy-in counts when its tournament pays out. A refunded one never does.
+          format: int64
+        tournament_prizes: {type: integer, format: int64}
         house_net:
           type: integer
-          description: '`staked` less `returned` where the house banked, plus any rake, less `adjustments` and `free_bet_cost`.'
+          description: '`staked` less `returned` where the house banked, plus any rake and `tournament_buy_ins`,
+            less `adjustments`, `free_bet_cost` and `tournament_prizes`.'
           format: int64
-      required: [adjustments, free_bet_cost, house_net, returned, rounds, staked]
+      required: [adjustments, free_bet_cost, house_net, returned, rounds, staked, tournament_buy_ins, tournament_prizes]
     Player:
       type: object
       properties:
@@ -8766,7 +8839,8 @@ components:
           format: int64
         house_net:
           type: integer
-          description: '`staked` less `returned` where the house banked, plus `rake`, less `adjustments`.'
+          description: '`staked` less `returned` where the house banked, plus `rake` and `tournament_buy_ins`, less
+            `adjustments` and `tournament_prizes`.'
           format: int64
         period:
           type: string
@@ -8784,11 +8858,16 @@ components:
         game:
           type: [string, 'null']
           description: Null for rounds that named a rule set and no game.
+        tournament_buy_ins:
+          type: integer
+          description: A buy-in counts when its tournament pays out. A refunded one never does.
+          format: int64
+        tournament_prizes: {type: integer, format: int64}
         bots:
           description: The same figures for bots, whose play is in none of the row's own.
           $ref: '#/components/schemas/BotRevenue'
       required: [adjustments, bots, currency, game, house_net, period, players, rake, returned, rounds, since, staked,
-        until]
+        tournament_buy_ins, tournament_prizes, until]
     RollbackReason:
       type: string
       enum: [no_answer, cover_refused, move_failed, expired, lost]
@@ -9771,6 +9850,49 @@ components:
       required: [buy_in, created_at, currency, ends_at, entrants, finished_at, game, id, livemode, max_entrants,
         name, pool, prize_amounts, prizes, prizes_paid, rounds, ruleset, stack, starts_at, status]
       description: A tournament, without its rules or anyone's entry.
+    TournamentsReport:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: The latest to be created first.
+          items: {$ref: '#/components/schemas/TournamentsRow'}
+      required: [data, next_cursor]
+    TournamentsRow:
+      type: object
+      properties:
+        tournament: {type: string}
+        name: {type: string}
+        game: {type: string}
+        currency: {type: string}
+        status:
+          type: string
+          enum: [scheduled, running, settling, finished, cancelled]
+        starts_at: {type: string, format: date-time}
+        ends_at: {type: string, format: date-time}
+        entrants: {type: integer, format: int64}
+        buy_ins:
+          type: integer
+          description: All that were taken, whether or not they were refunded.
+          format: int64
+        refunds: {type: integer, format: int64}
+        prizes:
+          type: integer
+          description: What has been paid so far.
+          format: int64
+        held:
+          type: integer
+          description: The buy-ins of entries that are not settled yet. It is 0 once the tournament is over.
+          format: int64
+        cost:
+          type: integer
+          description: '`prizes`, less the buy-ins that the house has kept. It is negative if the house gained.'
+          format: int64
+      required: [buy_ins, cost, currency, ends_at, entrants, game, held, name, prizes, refunds, starts_at, status,
+        tournament]
     Transfer:
       type: object
       properties:
@@ -9838,7 +9960,7 @@ components:
           format: int64
         wallet_debits:
           type: integer
-          description: Stakes that were taken from your own wallet.
+          description: Stakes and buy-ins that were taken from your own wallet.
           format: int64
         wallet_credits:
           type: integer
@@ -9850,11 +9972,12 @@ components:
           format: int64
         house_net:
           type: integer
-          description: What the house gained from people and bots, with `adjustments` taken off.
+          description: What the house gained from people and bots, tournaments included, less `adjustments`.
           format: int64
         held:
           type: integer
-          description: 'What players and bots held here at `until`: their balances, and their stakes in open rounds.'
+          description: 'What players and bots held here at `until`: balances, stakes in open rounds and unsettled
+            buy-ins.'
           format: int64
       required: [adjustments, currency, deposits, grants, held, house_net, period, since, until, wallet_credits,
         wallet_debits, withdrawals]

@@ -76,6 +76,7 @@ ROUTES = {
     "GET /v1/ledger/export": (OPERATOR, "read"),
     "GET /v1/reports/players": (OPERATOR, "read"),
     "GET /v1/reports/revenue": (OPERATOR, "read"),
+    "GET /v1/reports/tournaments": (OPERATOR, "read"),
     "GET /v1/reports/transfers": (OPERATOR, "read"),
     "GET /v1/reports/summary": (OPERATOR, "read"),
     "POST /v1/wallets": (OPERATOR, "manage"),

@@ -11,6 +11,7 @@ from sqlalchemy.dialects import postgresql
 from blackjack.archive.errors import TooManyRows
 from blackjack.archive.queries.history import History
 from blackjack.archive.queries.sums import Sums, total
+from blackjack.archive.queries.tournaments import HAS_BUY_INS_OR_PRIZES
 from blackjack.archive.schema import (
     NO_GAME,
     adjustments,
@@ -18,6 +19,7 @@ from blackjack.archive.schema import (
     player_days,
     player_quarters,
     revenue_quarters,
+    tournament_quarters,
 )
 from blackjack.archive.writing.totals import game_of, quarter_of
 from blackjack.pacing import batches
@@ -45,7 +47,7 @@ _FLOWS_OF_ROUNDS = _FLOWS | {"deposit": "wallet_debits", "withdrawal": "wallet_c
 
 class Finance(History):
     def times_of_revenue(self, period: Period, currency: str | None, game: str | None) -> list[int]:
-        """The quarters that have a settled round or an adjustment, in order."""
+        """The quarters that have a settled round, an adjustment or a tournament's money, in order."""
         played, paid = revenue_quarters, adjustments
         query = sa.union(
             sa.select(played.c.quarter)
@@ -53,6 +55,9 @@ class Finance(History):
             .distinct(),
             sa.select(quarter_of(paid.c.created_at)).where(
                 paid.c.created_at.between(*period), *self._matching(paid, currency, game)
+            ),
+            sa.select(tournament_quarters.c.quarter).where(
+                tournament_quarters.c.quarter.between(*period), *self._of_tournaments(currency, game)
             ),
         )
         return sorted(self._ask(lambda connection: connection.scalars(query).all(), report=True))
@@ -98,6 +103,11 @@ class Finance(History):
                     key = (table.c.currency, its_game.label("game"), table.c.bot)
                     amounts = [table.c[column].label(name) for name, column in names.items()]
                     add(some.sums(table.c[at], key, amounts, self._matching(table, currency, game)), [*names])
+                entered = tournament_quarters.c
+                key = (entered.currency, entered.game, sa.false().label("bot"))
+                amounts = [entered[name].label(f"tournament_{name}") for name in ("buy_ins", "prizes")]
+                sums = some.sums(entered.quarter, key, amounts, self._of_tournaments(currency, game))
+                add(sums, [each.name for each in amounts])
                 if with_players:
                     currencies = sorted({each for _, each, _ in rows})
                     add(_players_by_game(some, self._seen(some, currencies, game, by_day)), ["players"])
@@ -177,6 +187,9 @@ class Finance(History):
             return found
 
         return self._ask(ask, report=True, snapshot=True)
+
+    def _of_tournaments(self, currency: str | None, game: str | None) -> list[sa.ColumnElement[bool]]:
+        return [*self._matching(tournament_quarters, currency, game), HAS_BUY_INS_OR_PRIZES]
 
     def _matching(
         self, table: sa.Table, currency: str | None, game: str | None = None

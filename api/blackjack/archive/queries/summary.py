@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from blackjack.archive.queries.history import History
 from blackjack.archive.queries.sums import Sums, total
+from blackjack.archive.queries.tournaments import HAS_BUY_INS_OR_PRIZES
 from blackjack.archive.schema import (
     HOUSE_TOTALS,
     LONG_ROUND_MS,
@@ -15,6 +16,7 @@ from blackjack.archive.schema import (
     ledger_rows,
     round_players,
     rounds,
+    tournament_quarters,
     transfers,
 )
 from blackjack.archive.writing.totals import counts_as_play, quarter_of
@@ -51,6 +53,12 @@ class Summary(History):
 
         midnight = paid.created_at - paid.created_at % DAY_MS
         sources = [rows(adjustments, midnight, paid.created_at.between(*period), adjustments=paid.amount)]
+        entered = tournament_quarters.c
+        has_money = entered.quarter.between(*period) & HAS_BUY_INS_OR_PRIZES
+        money = {"tournament_buy_ins": entered.buy_ins, "tournament_prizes": entered.prizes}
+        sources.append(
+            rows(tournament_quarters, entered.quarter - entered.quarter % DAY_MS, has_money, **money)
+        )
         for (days, quarters), figures in ((PLAYER_TOTALS, of_players), (HOUSE_TOTALS, of_the_house)):
             if whole:
                 in_days = (days.c.day >= whole[0]) & (days.c.day <= whole[1])
@@ -88,6 +96,11 @@ class Summary(History):
                 counted[at][f"{currency} grants"] = int(amount)
             for at, currency, ruleset, amount in connection.execute(self._of_adjustments(day)):
                 counted[at][f"{currency} {ruleset} adjustments"] = int(amount)
+            for row in connection.execute(self._of_tournaments(day)):
+                figures = {"tournament_buy_ins": int(row.buy_ins), "tournament_prizes": int(row.prizes)}
+                counted[row.quarter].update(
+                    {f"{row.currency} {row.ruleset} {name}": each for name, each in figures.items()}
+                )
             return counted
 
         return self._ask(ask, report=True)
@@ -124,6 +137,10 @@ class Summary(History):
         key = (quarter_of(made.created_at), made.currency, made.ruleset)
         ours = (made.book == self._book, made.created_at.between(*day))
         return sa.select(*key, sa.func.sum(made.amount)).where(*ours).group_by(*key)
+
+    def _of_tournaments(self, day: Period) -> sa.Executable:
+        row = tournament_quarters.c
+        return tournament_quarters.select().where(row.book == self._book, row.quarter.between(*day))
 
     def _of_grants(self, day: Period) -> sa.Executable:
         row = ledger_rows.c

@@ -31,6 +31,8 @@ Place: TypeAlias = tuple[int, str]
 """An entry's place in the standings: its score, and then its id."""
 
 _ENTRY, _TOURNAMENT = tournament_entries.c, tournaments.c
+HAS_BUY_INS_OR_PRIZES = (tournament_quarters.c.buy_ins != 0) | (tournament_quarters.c.prizes != 0)
+"""Whether a total is revenue. One of a cancelled tournament is not, nor one of a free one's losers."""
 _OF_MONEY = ("buy_ins", "prizes", "refunds")
 
 
@@ -54,7 +56,7 @@ class Tournaments(History):
     def newest(self, search: TournamentSearch, count: int, below: str | None) -> list[Tournament]:
         """The latest tournaments to be created, before the member `below` of the index in Redis."""
         query = self._newest(sa.select(_TOURNAMENT.id, _TOURNAMENT.document), search, count, below)
-        return [_tournament_in(row) for row in self._ask(lambda connection: connection.execute(query).all())]
+        return [tournament_in(row) for row in self._ask(lambda connection: connection.execute(query).all())]
 
     def members(self, search: TournamentSearch, count: int, below: str | None) -> list[str]:
         """Like `newest`, but gives their members of that index."""
@@ -132,7 +134,7 @@ class Tournaments(History):
         found = {}
         for some in in_slices(wanted["tournament"]):
             query = tournaments.select().where(_TOURNAMENT.book == self._book, _TOURNAMENT.id.in_(some))
-            for tournament in map(_tournament_in, self._all(query)):
+            for tournament in map(tournament_in, self._all(query)):
                 found[keys.tournament(tournament.id)] = codec.pack_document(
                     tournament, tournament_links(tournament)
                 )
@@ -208,7 +210,7 @@ class Tournaments(History):
         return [
             name
             for row in self._all(query)
-            for name, value in tournament_columns(_tournament_in(row)).items()
+            for name, value in tournament_columns(tournament_in(row)).items()
             if name != "document" and getattr(row, name) != value
         ]
 
@@ -245,7 +247,7 @@ def document_of(stamped: StampedEntry) -> bytes:
     return codec.with_stamps(packed, [Stamp(seq, 0) for seq in stamped.seqs])
 
 
-def _tournament_in(row: sa.Row[Any]) -> Tournament:
+def tournament_in(row: sa.Row[Any]) -> Tournament:
     return codec.unpack_document(f"{keys.tournament(row.id)} in the archive", row.document, Tournament)
 
 

@@ -56,7 +56,7 @@ def revenue_report(
             **_naming(named[index]),
             "currency": currency,
             "game": game,
-            **_play(people, players),
+            **_with_tournaments(_play(people, players), people),
             "bots": {**_play(bots, players), "net": bots["net"]},
         }
 
@@ -69,6 +69,12 @@ def _play(figures: Counter[str], with_players: bool) -> View:
         "players": figures["players"] if with_players else None,
         "house_net": figures["house_net"] - figures["adjustments"],
     }
+
+
+def _with_tournaments(play: View, figures: Counter[str]) -> View:
+    buy_ins, prizes = figures["tournament_buy_ins"], figures["tournament_prizes"]
+    house_net = play["house_net"] + buy_ins - prizes
+    return play | {"tournament_buy_ins": buy_ins, "tournament_prizes": prizes, "house_net": house_net}
 
 
 def players_report(
@@ -135,8 +141,9 @@ def transfers_report(
 
 
 def _change_in_held(figures: Counter[str]) -> int:
-    gains = sum(figures[name] for name in (*_GAINS, "adjustments"))
-    return gains - sum(figures[name] for name in _LOSSES)
+    """The ledger's sums have tournaments within `house_net`. The daily summary's have them apart."""
+    gains = sum(figures[name] for name in (*_GAINS, "tournament_prizes", "adjustments"))
+    return gains - sum(figures[name] for name in (*_LOSSES, "tournament_buy_ins"))
 
 
 def _held_before_totals(

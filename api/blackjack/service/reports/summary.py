@@ -13,7 +13,16 @@ from blackjack.store.history.periods import Period
 from blackjack.store.history.summaries import Figure
 
 _OF_WALLETS = ("deposits", "withdrawals", "grants")
-_OF_ROUNDS = ("rounds", "staked", "returned", "adjustments", "free_bet_cost", "house_net")
+_OF_ROUNDS = (
+    "rounds",
+    "staked",
+    "returned",
+    "adjustments",
+    "free_bet_cost",
+    "tournament_buy_ins",
+    "tournament_prizes",
+    "house_net",
+)
 
 
 def summary(
@@ -66,4 +75,5 @@ def _row(day: str, currency: str, figures: list[Figure]) -> View:
 def _totals(names: tuple[str, ...], figures: list[Figure]) -> dict[str, int]:
     totals = {name: sum(figure.amount for figure in figures if figure.name == name) for name in names}
     # The tally of `house_net` counts only play with the players' own stakes.
-    return totals | {"house_net": totals["house_net"] - totals["adjustments"] - totals["free_bet_cost"]}
+    costs = totals["adjustments"] + totals["free_bet_cost"] + totals["tournament_prizes"]
+    return totals | {"house_net": totals["house_net"] + totals["tournament_buy_ins"] - costs}

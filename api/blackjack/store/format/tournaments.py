@@ -65,6 +65,8 @@ class Tournament(Fact, frozen=True):
     """Set when the ranks are fixed, or when the last buy-in has been refunded."""
     over_at: int | None = None
     """When the last entry was settled. Nothing changes after that."""
+    has_lost_play: bool = False
+    """True if its ranks were fixed on rounds or entries that Redis then lost, and were kept all the same."""
     has_skipped: bool = False
     """Whether the present stage has passed over a damaged entry, and so must go through them again."""
 

@@ -6,7 +6,7 @@ from flask import Response
 
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply
-from blackjack.service.reports import finance
+from blackjack.service.reports import finance, tournaments
 from blackjack.web import csv_file
 from blackjack.web.responses import reply_response
 from blackjack.web.route import Call, route
@@ -17,6 +17,8 @@ from blackjack.web.schemas.money.reports import (
     PlayersReportQuery,
     RevenueQuery,
     RevenueReport,
+    TournamentsReport,
+    TournamentsReportQuery,
     TransfersReport,
     TransfersReportQuery,
 )
@@ -79,6 +81,20 @@ def get_players_report(call: Call) -> Reply:
     Someone counts once in a period, however many games and currencies they played in it.
     """
     return finance.players_report(call.request, **call.query)
+
+
+@route(
+    "GET",
+    "/v1/reports/tournaments",
+    audience="operator",
+    scope="read",
+    query=TournamentsReportQuery(),
+    returns={200: TournamentsReport},
+    refusals=("archive_required",),
+)
+def get_tournaments_report(call: Call) -> Reply:
+    """Read what each tournament cost the house, or earned it."""
+    return tournaments.tournaments_report(call.request, **call.query)
 
 
 def _json_or_csv(call: Call, reply: Reply, columns: Sequence[str], rows: Iterable[View]) -> Response:

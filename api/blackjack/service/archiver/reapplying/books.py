@@ -13,12 +13,18 @@ from blackjack.service.archiver.reapplying.api_keys import reapply_keys, relist_
 from blackjack.service.archiver.reapplying.erased import reapply_erasures
 from blackjack.service.archiver.reapplying.lost import Lost, find_lost
 from blackjack.service.archiver.reapplying.players import reapply_protections
+from blackjack.service.archiver.reapplying.tournaments import reapply_tournaments
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import epoch_gates, keys
 from blackjack.store.keys import Book
 from blackjack.store.registry.api_keys import ApiKeys
 
-KINDS: list[Callable[[Lost], None]] = [relist_revoked_keys, reapply_protections, reapply_erasures]
+KINDS: list[Callable[[Lost], None]] = [
+    relist_revoked_keys,
+    reapply_protections,
+    reapply_erasures,
+    reapply_tournaments,
+]
 """What is applied again in a book, in order."""
 
 

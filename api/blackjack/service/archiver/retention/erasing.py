@@ -87,6 +87,7 @@ class Erasing:
             self._check_outbox_and_ledger,
             self._check_rounds,
             self._check_tables,
+            self._check_tournaments,
             self._forget_leftovers,
         ):
             if self._ready:
@@ -158,6 +159,17 @@ class Erasing:
         for found in self._documents(keys.TABLES, keys.table(ids.TABLE), Table):
             self._mentions += [mention for mention, _ in found]
             yield True
+
+    def _check_tournaments(self) -> Iterator[bool]:
+        """A player's entries leave Redis when their tournaments are trimmed."""
+        self._wait(
+            {
+                player
+                for player in self._ready
+                if inspection.exists(self._redis, self._book, keys.player_entries(player))
+            }
+        )
+        yield True
 
     def _forget_leftovers(self) -> Iterator[bool]:
         """Deletes receipts and tokens. They last up to two days, so they can outlive a short hot window."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from blackjack.engine.bets.loss_limits import PERIODS, LossLimits, span_of
+from blackjack.service.audit.money.entries import entries_of
 from blackjack.service.audit.scope import Scope
 from blackjack.service.core.request_receipt import UNKEYED_RECEIPT_SECONDS
 from blackjack.store import keys
@@ -64,7 +65,7 @@ def _recount(losses: list[_Loss], start: int, since: int) -> tuple[int, int, int
 
 
 def _losses(scope: Scope, player: str, all_limits: dict[str, LossLimits]) -> dict[str, list[_Loss]]:
-    """The player's loss in each round in Redis that is recent enough to count, by currency."""
+    """The player's loss in each round and tournament in Redis that is recent enough to count, by currency."""
     losses: dict[str, list[_Loss]] = {currency: [] for currency in all_limits}
     earliest = {
         currency: min(span_of(period, limits.day).start for period in PERIODS) - RACE_MS
@@ -77,4 +78,8 @@ def _losses(scope: Scope, player: str, all_limits: dict[str, LossLimits]) -> dic
             ended_at = round.ended_at or 0
             if party and party.net and round.currency in losses and ended_at >= earliest[round.currency]:
                 losses[round.currency].append(_Loss(ended_at, -party.net))
+    for entry, tournament in entries_of(scope, player):
+        loss, settled_at = tournament.buy_in - entry.prize - entry.refund, entry.settled_at or 0
+        if loss and tournament.currency in losses and settled_at >= earliest[tournament.currency]:
+            losses[tournament.currency].append(_Loss(settled_at, loss))
     return losses

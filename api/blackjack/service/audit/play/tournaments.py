@@ -61,7 +61,9 @@ def _check_tournament(scope: Scope, id: str) -> Iterator[Finding]:
         entries = yield from _read(scope, tournament, page, in_redis=data is not None)
         scope.checked["tournament entries"] += len(entries)
         results.add(entries, len(page))
-        found = [*check_money(scope, tournament, entries), *_check_chips(scope, tournament, entries)]
+        found = [*check_money(scope, tournament, entries)]
+        if not tournament.has_lost_play:
+            found += _check_chips(scope, tournament, entries)
         if data is not None:
             found += _check_indexes(scope, entries)
         if final and scope.is_scanned:
@@ -232,7 +234,7 @@ class _Results:
             yield f"counts {totals.entrants} entrants, but has {self._listed} entries"
         elif tournament.over_at is not None and self._unsettled:
             yield f"is over, but {self._unsettled} of its entries are not settled"
-        elif self._read == self._listed:
+        elif self._read == self._listed and not tournament.has_lost_play:
             yield from self._prize_flaws()
 
     def _prize_flaws(self) -> Iterator[str]:

@@ -16,7 +16,7 @@ _ACCOUNT = "`outside`, `house`, `player:ID` or `round:ID`."
 
 class _LedgerFilters(AfterQuery, PeriodQuery):
     player = Name(PLAYER_ID, "Only what went into or out of this player's wallet.")
-    round = Text(200, "Only this round's rows.")
+    round = Text(200, "Only this round's rows, or those of this entry in a tournament.")
 
 
 class LedgerExportQuery(_LedgerFilters, OrderedPeriodQuery):
@@ -48,7 +48,7 @@ LEDGER_COLUMNS = {
     "currency": text(),
     "player": text("Whose wallet it moved. Null for `house`.", null=True),
     "balance_after": whole("What was available in that wallet right after it.", null=True),
-    "round": text(null=True),
+    "round": text("A round's id, or for a buy-in, its prize or its refund, the entry's: `ent_…`.", null=True),
     "reference": text(
         "An adjustment's own. For a deposit or a withdrawal: the transfer's, or with a `round` the id of a "
         "call to your wallet.",
@@ -80,9 +80,11 @@ class PlaySummary(Output):
     returned = whole("What came back on those stakes, the stakes included.")
     adjustments = whole("What the house paid to compensate players. It counts on the day that it was paid.")
     free_bet_cost = whole("What free stakes won. It is no part of `returned`.")
+    tournament_buy_ins = whole("A buy-in counts when its tournament pays out. A refunded one never does.")
+    tournament_prizes = whole()
     house_net = whole(
-        "`staked` less `returned` where the house banked, plus any rake, less `adjustments` and "
-        "`free_bet_cost`."
+        "`staked` less `returned` where the house banked, plus any rake and `tournament_buy_ins`, less "
+        "`adjustments`, `free_bet_cost` and `tournament_prizes`."
     )
 
 

@@ -1,12 +1,14 @@
-"""Schemas of the revenue and transfers reports."""
+"""Schemas of finance's reports."""
 
 from typing import get_args
 
 from blackjack.service.reports.calendar import Unit
+from blackjack.store.format.tournaments import Status
 from blackjack.web.schemas.base import Output, Query
-from blackjack.web.schemas.fields import Choice, Name, QueryFlag
-from blackjack.web.schemas.names import CURRENCY, GAME_ID
-from blackjack.web.schemas.shown import many, moment, one, text, whole
+from blackjack.web.schemas.fields import Choice, Moment, Name, QueryFlag
+from blackjack.web.schemas.names import CURRENCY, GAME_ID, TOURNAMENT_ID
+from blackjack.web.schemas.paging import OrderedPeriodQuery, Page, PageQuery
+from blackjack.web.schemas.shown import choice, many, moment, one, text, whole
 from blackjack.web.schemas.time_zones import DayOrMoment, Zone
 
 
@@ -66,6 +68,12 @@ class BotRevenue(_Play):
 
 
 class RevenueRow(_OfGame, _Play):
+    tournament_buy_ins = whole("A buy-in counts when its tournament pays out. A refunded one never does.")
+    tournament_prizes = whole()
+    house_net = whole(
+        "`staked` less `returned` where the house banked, plus `rake` and `tournament_buy_ins`, less "
+        "`adjustments` and `tournament_prizes`."
+    )
     bots = one(BotRevenue, "The same figures for bots, whose play is in none of the row's own.")
 
 
@@ -87,12 +95,12 @@ class TransfersRow(_OfCurrency):
     deposits = whole("Transfers in.")
     withdrawals = whole("Transfers out.")
     grants = whole("Test money given to new players, and to the sandbox's bots.")
-    wallet_debits = whole("Stakes that were taken from your own wallet.")
+    wallet_debits = whole("Stakes and buy-ins that were taken from your own wallet.")
     wallet_credits = whole("What left for your own wallet, whether or not it has accepted it yet.")
     adjustments = whole("What the house paid players in adjustments.")
-    house_net = whole("What the house gained from people and bots, with `adjustments` taken off.")
+    house_net = whole("What the house gained from people and bots, tournaments included, less `adjustments`.")
     held = whole(
-        "What players and bots held here at `until`: their balances, and their stakes in open rounds."
+        "What players and bots held here at `until`: balances, stakes in open rounds and unsettled buy-ins."
     )
 
 
@@ -103,10 +111,39 @@ class TransfersReport(Output):
     )
 
 
+class TournamentsReportQuery(PageQuery, OrderedPeriodQuery):
+    since = Moment("Only tournaments whose `ends_at` is at or after this UTC day or RFC 3339 time.")
+    until = Moment("Only those whose `ends_at` is at or before this one.", upper_bound=True)
+    tournament = Name(TOURNAMENT_ID, "Only this tournament.")
+    game = Name(GAME_ID, "Only this game's.")
+    currency = Name(CURRENCY, "Only those in this currency.")
+
+
+class TournamentsRow(Output):
+    tournament = text()
+    name = text()
+    game = text()
+    currency = text()
+    status = choice(get_args(Status))
+    starts_at = moment()
+    ends_at = moment()
+    entrants = whole()
+    buy_ins = whole("All that were taken, whether or not they were refunded.")
+    refunds = whole()
+    prizes = whole("What has been paid so far.")
+    held = whole("The buy-ins of entries that are not settled yet. It is 0 once the tournament is over.")
+    cost = whole("`prizes`, less the buy-ins that the house has kept. It is negative if the house gained.")
+
+
+class TournamentsReport(Page):
+    data = many(TournamentsRow, "The latest to be created first.")
+
+
 PLAY_FIGURES = ("rounds", "players", "staked", "returned", "rake", "adjustments", "house_net")
 REVENUE_COLUMNS = (
     *("period", "currency", "game", *PLAY_FIGURES),
     *(f"bots_{name}" for name in (*PLAY_FIGURES, "net")),
+    *("tournament_buy_ins", "tournament_prizes"),
     *("since", "until"),
 )
 TRANSFERS_COLUMNS = (
