@@ -68,6 +68,8 @@ SLOW = (
     "http/test_demo.py::test_all_workers_share_each_limit_and_known_guests_still_come_back",
     "http/test_demo.py::test_one_ipv6_subscriber_counts_as_one_address",
     "http/test_every_post.py",
+    "http/test_receipts.py::test_a_days_allowance_opens_20_000_rounds_whose_receipts_take_a_megabyte",
+    "http/test_receipts.py::test_a_token_is_charged_for_what_it_makes_redis_keep",
     "http/test_hint_secrecy.py",
     "http/test_odds.py::test_a_stopped_analysis_holds_up_no_play_and_a_killed_one_is_done_again",
     "operations/test_alerts.py",

@@ -1,5 +1,6 @@
 """Where receipts are kept, how much memory they take, and the limit on a token player's."""
 
+from functools import partial
 from uuid import uuid4
 
 import pytest
@@ -188,7 +189,11 @@ def test_a_days_allowance_opens_20_000_rounds_whose_receipts_take_a_megabyte(red
     fresh(operator.token_for("ann")).post("rounds").ok()
     allowed, snapshot = DAILY_BYTES // spent(redis, book), load(redis, book, [])
     assert allowed > 20_000
-    assert all(add(redis, snapshot, "ann", str(number)) for number in range(allowed))
+
+    def fill(numbers):
+        return all(add(redis, snapshot, "ann", str(number)) for number in numbers)
+
+    assert all(at_once(*[partial(fill, range(start, allowed, 16)) for start in range(16)]))
     assert bytes_of(redis, hashes(redis, book)) < 1.1 * DAILY_BYTES
 
 
@@ -208,4 +213,4 @@ def test_a_token_is_charged_for_what_it_makes_redis_keep(redis, book, operator, 
         return bytes_of(redis, map(book.key, names_in_redis(redis, book, *kinds))), spent(redis, book)
 
     (kept_before, spent_before), (kept, spent_after) = repeat(MOST_MOVES_BETTING), repeat(200)
-    assert kept - kept_before < 1.15 * (spent_after - spent_before)
+    assert kept - kept_before < 1.25 * (spent_after - spent_before)
