@@ -8,6 +8,7 @@ import socket
 import time
 from collections import Counter
 from collections.abc import Generator, Iterable
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -81,14 +82,17 @@ class Connection:
         return True
 
 
-def drive(port: int, scripts: Iterable[Script], seconds: float) -> Run:
-    """Runs the scripts side by side, until they end or the time is up."""
-    connections = [Connection(port, script) for script in scripts]
-    run = Run()
-    try:
+class Crowd:
+    """Scripts that run side by side, each on its own connection, and can be stopped and resumed."""
+
+    def __init__(self, port: int, scripts: Iterable[Script]) -> None:
+        self._connections = [Connection(port, script) for script in scripts]
+
+    def play(self, run: Run, seconds: float) -> None:
+        """Adds to `run` until the scripts end, or the time is up and every request has been answered."""
         with selectors.DefaultSelector() as selector:
             started = time.perf_counter()
-            for connection in connections:
+            for connection in self._connections:
                 if connection.send():
                     selector.register(connection.socket, selectors.EVENT_READ, connection)
             while selector.get_map():
@@ -100,8 +104,16 @@ def drive(port: int, scripts: Iterable[Script], seconds: float) -> Run:
                         time.perf_counter() - started < seconds and key.data.send()
                     ):
                         selector.unregister(key.fileobj)
-            run.seconds = time.perf_counter() - started
-    finally:
-        for connection in connections:
+            run.seconds += time.perf_counter() - started
+
+    def close(self) -> None:
+        for connection in self._connections:
             connection.socket.close()
+
+
+def drive(port: int, scripts: Iterable[Script], seconds: float) -> Run:
+    """Runs the scripts side by side, until they end or the time is up."""
+    run = Run()
+    with closing(Crowd(port, scripts)) as crowd:
+        crowd.play(run, seconds)
     return run

@@ -17,6 +17,10 @@ class Figure(NamedTuple):
         return f"  {self.what:<58}{self.value:>26}   {verdict}".rstrip()
 
 
+def median_and_range(shares: list[float]) -> str:
+    return f"{median(shares):.3f} ({min(shares):.3f} to {max(shares):.3f})"
+
+
 def latency_figure(what: str, seconds: list[float]) -> Figure:
     return Figure(
         f"{what}: median, p99", f"{median(seconds) * 1000:.2f}, {percentile(seconds, 0.99) * 1000:.2f} ms"

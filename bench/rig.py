@@ -13,7 +13,7 @@ from typing import NamedTuple
 from blackjack.redis_client import Redis
 from blackjack.store.registry.api_keys import ApiKeys
 from tests.support.redis_servers import Standalone
-from tests.support.server import Server
+from tests.support.server import BLACKJACK, Server, children_of, clean_environment
 
 OPERATOR = "bench"
 _CORES = sorted(os.sched_getaffinity(0))
@@ -59,11 +59,15 @@ def service(
     env: Mapping[str, str] | None = None,
     live: bool = False,
     prepare: Callable[[Redis], None] | None = None,
+    code: Path | None = None,
 ) -> Iterator[Service]:
     """One worker with its default settings, so with logs and metrics, and a Redis of its own.
 
-    `prepare` has that Redis before the server starts.
+    `prepare` has that Redis before the server starts. `code` is a folder with another version of the
+    `blackjack` package, to serve in place of this one.
     """
+    if code:
+        env = {**(env or {}), "PYTHONPATH": str(code)}
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="blackjack-bench-")))
         with _on_server_core():
@@ -75,19 +79,31 @@ def service(
         with _on_server_core():
             server = stack.enter_context(Server(setup.url, workers=1, env=env))
         redis_pid = int(setup.primary().info("server")["process_id"])
-        key = ApiKeys(redis).create(OPERATOR, live=live)
+        key = _key_made_by(code, setup.url, live) if code else ApiKeys(redis).create(OPERATOR, live=live)
         yield Service(server.port, key, redis, server.worker_pids()[0], redis_pid, server.archiver_pid())
 
 
+def _key_made_by(code: Path, redis_url: str, live: bool) -> str:
+    """An earlier version cannot read a key that this one has stored."""
+    command = [*BLACKJACK, "keys", "create", f"--operator={OPERATOR}", *(["--live"] if live else [])]
+    env = clean_environment({"PYTHONPATH": str(code), "REDIS_URL": redis_url})
+    return subprocess.run(command, env=env, capture_output=True, text=True, check=True).stdout.strip()
+
+
+class BareRoute(NamedTuple):
+    port: int
+    worker_pid: int
+
+
 @contextmanager
-def bare_route() -> Iterator[int]:
-    """Yields its port."""
+def bare_route() -> Iterator[BareRoute]:
     with _on_server_core():
         process = subprocess.Popen([sys.executable, "-m", "bench.bare"], stdout=subprocess.PIPE)
     with process:
         try:
             assert process.stdout
-            yield int(process.stdout.readline())
+            port = int(process.stdout.readline())
+            yield BareRoute(port, *children_of(process.pid))
         finally:
             process.terminate()
 

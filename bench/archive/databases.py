@@ -5,6 +5,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from bench import rig
@@ -39,12 +40,13 @@ def archived_service(
     hot_seconds: int | None = None,
     prepare: Callable[[Redis], None] | None = None,
     env: Mapping[str, str] | None = None,
+    code: Path | None = None,
 ) -> Iterator[rig.Service]:
     """Its archiver shares the worker's core."""
     env = {"BLACKJACK_DATABASE_URL": url, **(env or {})}
     if hot_seconds:
         env["BLACKJACK_HOT_SECONDS"] = str(hot_seconds)
-    with rig.service(env=env, live=True, prepare=prepare) as service:
+    with rig.service(env=env, live=True, prepare=prepare, code=code) as service:
         _wait(lambda: (link := read_link(service.redis, BOOK)) is not None and link.scanned_at > 0)
         yield service
 
