@@ -150,7 +150,7 @@ def test_protections_hold_and_losses_still_count(site):
 
 def test_an_erased_player_stays_erased(site):
     round = play(site.operator, "ann")
-    site.operator.delete("players/ann").ok()
+    site.operator.delete("players/ann").ok(202)
     site.archive()
     site.trim(after_days=4)
     lose_and_rebuild(site)

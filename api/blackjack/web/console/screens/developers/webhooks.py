@@ -90,6 +90,8 @@ def edit_webhook(id: str) -> ResponseReturnValue:
 
     def do() -> ResponseReturnValue:
         headers = form.headers_for(webhook)
+        if headers is None and "headers" in webhook["waiting_for"]:
+            headers = {}
         api.call(
             webhooks.update_webhook, id, **form.settings(), **{} if headers is None else {"headers": headers}
         )
@@ -101,7 +103,9 @@ def edit_webhook(id: str) -> ResponseReturnValue:
         title="Edit a webhook",
         button="Save",
         back=_page_of(id),
-        says="It keeps its secret, and goes on from the last event that it delivered.",
+        says="Its secret headers were lost. Type them again, or save it without any."
+        if "headers" in webhook["waiting_for"]
+        else "It keeps its secret, and goes on from the last event that it delivered.",
         template="developers/form.html",
     )
 
@@ -143,7 +147,9 @@ def resume_webhook(id: str) -> ResponseReturnValue:
 
 @page("/developers/webhooks/<id>/rotate", calls=webhooks.rotate_webhook_secret, methods=FORM)
 def rotate_webhook(id: str) -> ResponseReturnValue:
-    says = f"This gives the webhook at {_url_of(id)} a new secret. {OLD_SECRET_GOES_ON}"
+    webhook = api.call(webhooks.get_webhook, id)
+    then = "You will be shown it once." if "secret" in webhook["waiting_for"] else OLD_SECRET_GOES_ON
+    says = f"This gives the webhook at {webhook['url']} a new secret. {then}"
 
     def do() -> str:
         secret = api.call(webhooks.rotate_webhook_secret, id)["secret"]

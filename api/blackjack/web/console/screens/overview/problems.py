@@ -119,7 +119,15 @@ def _of_webhooks() -> Iterator[Problem]:
     if webhooks.why_missing:
         yield Problem("The webhooks could not be checked.", webhooks.why_missing)
     for webhook in webhooks.data["data"] if webhooks.data else ():
-        if webhook["status"] != "active":
+        if waiting_for := webhook["waiting_for"]:
+            yield Problem(
+                f"The webhook to {webhook['url']} is paused.",
+                "It was restored from the archive, which keeps no secrets. "
+                f"Its events wait until you replace its {' and '.join(waiting_for)}.",
+                _url("webhook", id=webhook["id"]),
+                "See the webhook",
+            )
+        elif webhook["status"] != "active":
             then = "resume it" if webhook["status"] == "paused" else "it will catch up by itself"
             mend = f"Ask your developers to mend its receiver, and then {then}.{_last_error(webhook)}"
             yield Problem(
