@@ -10201,7 +10201,7 @@ components:
           description: Null if the round was opened with no game.
         ruleset:
           type: [string, 'null']
-          description: Null, with `game` and `table`, if Redis lost the round before it ended.
+          description: Null, with `game` and `table`, if Redis lost the round and the archive has only its money.
         tournament:
           type: string
           description: For a buy-in, a prize or its refund. `round` is then the entry's id.

@@ -1,10 +1,12 @@
 """Redis goes back, and an external wallet gets back the stakes that it lost."""
 
+import time
 from functools import partial
 
 import pytest
 
 from blackjack.archive.wallets import copies, recovered
+from blackjack.engine.views.times import rfc3339
 from blackjack.service.archiver.wallets import listing, queueing
 from blackjack.service.audit import audit
 from blackjack.service.funding.external import credit_sender
@@ -69,7 +71,8 @@ def test_three_lost_bets_are_refunded_and_the_audit_fails_until_they_are(site, w
     assert_nets(wallet, ann=0, bob=0, cat=0)
     credits = wallet.in_effect("credit")
     assert {each["id"] for each in credits} == {each["id"] for each in refunds}
-    assert {(each["reason"], each["closes_round"]) for each in credits} == {("refund", True)}
+    said = {(each["reason"], each["closes_round"], each["ruleset"]) for each in credits}
+    assert said == {("refund", True, "classic")}
     assert site.operator.get(f"wallet-calls/{refunds[0]['id']}").ok()["status"] == "accepted"
     assert [row for row in follow(site.operator) if row["currency"] == GEMS] == []
     assert faults(site) == []
@@ -173,7 +176,7 @@ def test_bettors_and_their_banker_each_get_back_their_own(site, wallet):
     assert len(wallet.bodies("debit", reason="cover", player="ann", round=round["id"])) == 2
     go_back(site, backup)
     deliver(site)
-    assert len(wallet.in_effect("credit")) == 3
+    assert [credit["table"] for credit in wallet.in_effect("credit")] == 3 * [table["id"]]
     assert_nets(wallet, ann=0, bob=0, cat=0)
     assert faults(site) == []
 
@@ -340,3 +343,19 @@ def test_an_erasure_waits_for_a_refund(site, wallet, ann):
     site.archive()
     assert_nets(wallet, ann=0)
     assert (len(events(site, "player.erased")), faults(site)) == (1, [])
+
+
+def test_a_lost_entry_in_a_tournament_is_refunded_and_one_that_survives_is_not(site, wallet, ann):
+    operator = site.operator
+    operator.post("games", id="gems", name="Gems", ruleset="classic", currency=GEMS).ok()
+    cup = {"id": "cup", "name": "Cup", "game": "gems", "buy_in": 700, "stack": 10_000, "rounds": 3}
+    times = {"starts_at": "2020-01-01T00:00:00Z", "ends_at": rfc3339(int(time.time() + 86_400) * 1000)}
+    operator.post("tournaments", **cup, **times, prizes=[{"amount": 1000}]).ok()
+    operator.acting_for("bob").post("tournaments/cup/join").ok()
+    backup = site.back_up_redis()
+    ann.post("tournaments/cup/join").ok()
+    go_back(site, backup)
+    deliver(site)
+    [credit] = wallet.in_effect("credit")
+    assert (credit["reason"], credit["tournament"], credit["closes_round"]) == ("refund", "cup", True)
+    assert_nets(wallet, ann=0, bob=-700)

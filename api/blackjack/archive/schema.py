@@ -99,6 +99,8 @@ rewinds = sa.Table(
     _column("ledger_seq", Whole),
     # True until `recovered_calls` has what the rewind leaves owing to external wallets.
     _column("awaits_refunds", sa.Boolean, null=True),
+    # The earliest time in the book's `wallet_backlogs` then, which holds again if the rows are brought back.
+    _column("pending_since", Whole, null=True),
     sqlite_autoincrement=True,
 )
 

@@ -53,7 +53,10 @@ def _waiting(row: sa.Row[Any]) -> ExternalWallet:
 
 def credit_key(connection: sa.Connection, book: str) -> bytes | None:
     """The key of the hash that makes the ids of the book's closing credits."""
-    return connection.scalar(sa.select(wallet_keys.c.credit_key).where(wallet_keys.c.book == book))
+    key: bytes | None = connection.scalar(
+        sa.select(wallet_keys.c.credit_key).where(wallet_keys.c.book == book)
+    )
+    return key
 
 
 def credit_keys_set_aside(connection: sa.Connection, book: str) -> dict[int, bytes]:
@@ -72,6 +75,13 @@ def note_backlogs(connection: sa.Connection, book: str, pending_since: Mapping[s
         connection.execute(wallet_backlogs.delete().where(wallet_backlogs.c.book == book))
         for currency, since in pending_since.items():
             insert_rows(connection, wallet_backlogs, [(book, currency, since)])
+
+
+def restore_backlogs(connection: sa.Connection, book: str, rewind: int | None) -> None:
+    """History that is brought back has credits which were pending when that rewind set it aside."""
+    then = sa.select(rewinds.c.pending_since).where(rewinds.c.number == rewind).scalar_subquery()
+    later = (wallet_backlogs.c.book == book, wallet_backlogs.c.pending_since > then)
+    connection.execute(wallet_backlogs.update().where(*later).values(pending_since=then))
 
 
 def backlogs_of(connection: sa.Connection, book: str) -> dict[str, int]:

@@ -4,9 +4,10 @@ A "round" here is any id that payments are made under, so it may also be an entr
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -14,6 +15,7 @@ from blackjack.archive.schema import (
     SET_ASIDE,
     feed,
     ledger_rows,
+    open_rounds,
     players,
     recovered_calls,
     rewinds,
@@ -22,7 +24,11 @@ from blackjack.archive.schema import (
 )
 from blackjack.archive.statements import in_slices
 from blackjack.archive.writing.feed import WALLET_ROLLED_BACK, first_of
-from blackjack.store.format.records import Purpose
+from blackjack.engine.round import Round
+from blackjack.store.format import codec
+from blackjack.store.format.codec import Unreadable
+from blackjack.store.format.records import Purpose, RoundRecord
+from blackjack.store.payment import purpose_in
 
 ASIDE = SET_ASIDE[ledger_rows]
 LARGEST_SEQ = 2**62
@@ -44,12 +50,12 @@ class Posted(NamedTuple):
 
 
 class Description(NamedTuple):
-    """What a round's closing credits say of it. There is one for each copy that SQL has of the round."""
+    """What a round's credits say of it."""
 
-    rewind: int | None
-    ended_at: int | None
     table: str | None
     purpose: Purpose
+    ended_at: int | None = None
+    """None unless the round's end is in the current history."""
 
 
 class Event(NamedTuple):
@@ -63,57 +69,54 @@ class Event(NamedTuple):
 class RoundMoney:
     id: str
     rows: list[Posted] = field(default_factory=list)
-    descriptions: list[Description] = field(default_factory=list)
+    description: Description | None = None
     rolled_back: set[str] = field(default_factory=set)
     """The ids of those of its debits that have been rolled back."""
     refunded: Counter[str] = field(default_factory=Counter)
     """What each player has had back after a rewind, in credits that did not close the round."""
 
+    @property
+    def is_in_current_history(self) -> bool:
+        has_ended = self.description is not None and self.description.ended_at is not None
+        return has_ended or any(row.rewind is None for row in self.rows)
 
-Describer: TypeAlias = Callable[[sa.Connection, str, Collection[str]], Iterator[tuple[str, Description]]]
+
+def _describe(
+    connection: sa.Connection, book: str, ids: Collection[str]
+) -> Iterator[tuple[str, Description]]:
+    """A later description of the same id is the better one."""
+    outlines = sa.select(open_rounds.c.id, open_rounds.c.document)
+    for id, document in connection.execute(
+        outlines.where(open_rounds.c.book == book, open_rounds.c.id.in_(ids))
+    ).all():
+        with suppress(Unreadable):
+            round = codec.unpack_document(id, document or b"", Round)
+            yield id, Description(round.table, purpose_in(round, "refund"))
+    for row in _set_aside_then_current(connection, book, rounds, ids):
+        with suppress(Unreadable):
+            round = codec.unpack_document(row.id, row.document, RoundRecord).round
+            ended_at = round.ended_at if row.is_current else None
+            yield row.id, Description(round.table, purpose_in(round, "refund"), ended_at)
+    for row in _set_aside_then_current(connection, book, tournament_entries, ids):
+        yield row.id, Description(None, Purpose("refund", row.game, row.ruleset, tournament=row.tournament))
 
 
-def current_and_set_aside(
-    connection: sa.Connection, book: str, table: sa.Table, names: Sequence[str], ids: Collection[str]
+def _set_aside_then_current(
+    connection: sa.Connection, book: str, table: sa.Table, ids: Collection[str]
 ) -> Iterator[sa.Row[Any]]:
-    """The rows with these ids, each with `id`, `rewind` and the named columns."""
     aside = SET_ASIDE[table]
     of_book = aside.c.rewind.in_(sa.select(rewinds.c.number).where(rewinds.c.book == book))
-    for each, rewind, condition in ((table, sa.null(), sa.true()), (aside, aside.c.rewind, of_book)):
-        query = sa.select(each.c.id, rewind.label("rewind"), *(each.c[name] for name in names))
+    for each, condition in ((aside, of_book), (table, sa.true())):
+        query = sa.select(each, sa.literal(each is table).label("is_current"))
         yield from connection.execute(query.where(condition, each.c.book == book, each.c.id.in_(ids))).all()
-
-
-def _describe_rounds(
-    connection: sa.Connection, book: str, ids: Collection[str]
-) -> Iterator[tuple[str, Description]]:
-    names = ("ended_at", "table_id", "status", "game", "ruleset")
-    for row in current_and_set_aside(connection, book, rounds, names, ids):
-        purpose = Purpose("payout" if row.status == "settled" else "refund", row.game, row.ruleset)
-        yield row.id, Description(row.rewind, row.ended_at, row.table_id, purpose)
-
-
-def _describe_entries(
-    connection: sa.Connection, book: str, ids: Collection[str]
-) -> Iterator[tuple[str, Description]]:
-    names = ("settled_at", "refund", "game", "ruleset", "tournament")
-    for row in current_and_set_aside(connection, book, tournament_entries, names, ids):
-        is_prize = row.settled_at is not None and not row.refund
-        purpose = Purpose("prize" if is_prize else "refund", row.game, row.ruleset, tournament=row.tournament)
-        yield row.id, Description(row.rewind, row.settled_at, None, purpose)
-
-
-DESCRIBERS: list[Describer] = [_describe_rounds, _describe_entries]
-"""A function for each kind of thing that payments are made under."""
 
 
 def money_of(connection: sa.Connection, book: str, ids: Collection[str]) -> list[RoundMoney]:
     found = {id: RoundMoney(id) for id in ids}
     for id, posted in _rows_of(connection, book, ids):
         found[id].rows.append(posted)
-    for describe in DESCRIBERS:
-        for id, description in describe(connection, book, ids):
-            found[id].descriptions.append(description)
+    for id, description in _describe(connection, book, ids):
+        found[id].description = description
     debits = {row.reference: each for each in found.values() for row in each.rows if row.kind == "deposit"}
     for debit in rolled_back(connection, book, [*filter(None, debits)]):
         debits[debit].rolled_back.add(debit)
@@ -138,7 +141,7 @@ def _rows_of(connection: sa.Connection, book: str, ids: Collection[str]) -> Iter
         )
         theirs = query.where(row.round_id.is_not(None), row.round_id.in_(ids), row.book == book)
         for id, *posted in connection.execute(theirs).all():
-            yield id, Posted(*posted)
+            yield id, Posted._make(posted)
 
 
 def rolled_back(connection: sa.Connection, book: str, debits: Collection[str]) -> set[str]:
@@ -188,7 +191,7 @@ def debits_after(connection: sa.Connection, source: int, seq: int) -> int:
 
 def in_ledger_after(
     connection: sa.Connection, source: int, after: tuple[int, int], count: int
-) -> Sequence[sa.Row[Any]]:
+) -> Sequence[Any]:
     """The `at`, `seq`, `round_id` and `currency` of the next ledger rows after that time and number."""
     row = ledger_rows.c
     start = sa.tuple_(*(sa.literal(each, sa.BigInteger) for each in after))

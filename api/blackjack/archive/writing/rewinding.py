@@ -18,6 +18,7 @@ from blackjack.archive.schema import (
     rounds,
     tournament_entries,
 )
+from blackjack.archive.wallets.copies import backlogs_of, restore_backlogs
 from blackjack.archive.writing import sources, totals
 from blackjack.archive.writing.sources import Position, Source
 
@@ -82,8 +83,10 @@ def start_again(connection: sa.Connection, source: Source, at: Position, now: in
 
 
 def _set_aside(connection: sa.Connection, source: Source, after: Position, now: int) -> None:
+    pending_since = min(backlogs_of(connection, source.book.id).values(), default=None)
+    for_wallets = {"awaits_refunds": True, "pending_since": pending_since}
     noted = rewinds.insert().values(
-        book=source.book.id, source=source.id, at=now, awaits_refunds=True, **after._asdict()
+        book=source.book.id, source=source.id, at=now, **after._asdict(), **for_wallets
     )
     rewind = connection.execute(noted.returning(rewinds.c.number)).scalar_one()
     for table, aside in SET_ASIDE.items():
@@ -129,5 +132,6 @@ def _bring_back(connection: sa.Connection, source: Source, branch: StoredEntry) 
     totals.count_entries(connection, source.book.id, brought_back)
     if first_seq:
         totals.add_ledger(connection, source.id, first_seq, ledger_seq)
+    restore_backlogs(connection, source.book.id, rewind)
     # What is left of the branch now starts here.
     connection.execute(rewinds.update().where(rewinds.c.number == rewind).values(**branch.position._asdict()))

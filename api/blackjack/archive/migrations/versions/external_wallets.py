@@ -65,3 +65,4 @@ def upgrade() -> None:
     op.create_index("recovered_calls_by_round", "recovered_calls", ["round_id"])
     _index("set_aside_rows_by_round", "set_aside_ledger_rows", ["round_id"], "round_id IS NOT NULL")
     op.add_column("rewinds", sa.Column("awaits_refunds", sa.Boolean, nullable=True))
+    op.add_column("rewinds", sa.Column("pending_since", WHOLE, nullable=True))

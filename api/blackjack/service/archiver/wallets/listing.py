@@ -44,8 +44,7 @@ def after_rewinds(stores: Stores, book: Book, rewinds: Sequence[int]) -> Iterato
         in_redis = inspection.documents(redis, book, [*map(keys.round, ids)])
         calls: list[WalletCall] = []
         for money in database.ask(partial(lost_rounds.money_of, book=book.id, ids=ids)):
-            is_current = any(each.rewind is None for each in (*money.rows, *money.descriptions))
-            survives = is_current or in_redis[keys.round(money.id)] is not None
+            survives = in_redis[keys.round(money.id)] is not None or money.is_in_current_history
             if key := key_for(money):
                 calls += owed.after_rewind(money, Terms(key, backlogs.get(_currency(money), 0)), survives)
             else:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from blackjack.archive.wallets.lost_rounds import Posted, RoundMoney
+from blackjack.archive.wallets.lost_rounds import Description, Posted, RoundMoney
 from blackjack.store.external_wallets.postings import repeatable_token
 from blackjack.store.format.records import CreditReason, Purpose, WalletCall
 
@@ -54,8 +54,15 @@ def in_rebuild(money: RoundMoney, terms: Terms) -> Iterator[WalletCall]:
         theirs = [row for row in rows if row.player == player]
         yield from part.repeats(part.lowered_bets(theirs))
         yield from part.repeats(part.adjustments(theirs), "adjustment")
-        if ending := next(part.endings(), None):
+        if ending := next(part.endings(), None) or _ending_with_nothing_staked(money, rows):
             yield from part.closing_again(ending, theirs)
+
+
+def _ending_with_nothing_staked(money: RoundMoney, rows: Sequence[Posted]) -> _Ending | None:
+    """A round whose bets were all taken back ends with no ledger row."""
+    staked, refunded = (_total(row for row in rows if row.kind == kind) for kind in ("stake", "refund"))
+    ended_at = money.description.ended_at if money.description else None
+    return _Ending(None, ended_at) if ended_at is not None and staked == refunded else None
 
 
 def refunds_already_reduced(money: RoundMoney, terms: Terms) -> Iterator[WalletCall]:
@@ -80,15 +87,10 @@ class _Part:
         self._money, self._terms, self._player, self._rows = money, terms, player, rows
         self._closing_token = repeatable_token(terms.credit_key, money.id, player)
         self._closing_id = f"credit_{self._closing_token}"
-        is_current = rows[0].rewind is None
-        self._descriptions = [each for each in money.descriptions if (each.rewind is None) == is_current]
         self._adjusting = {(row.rewind, row.commit_seq) for row in rows if row.kind == "adjustment"}
 
     def endings(self) -> Iterator[_Ending]:
         """Each sign that the round ended. Only its last commit has a payout or a row for the house."""
-        for each in self._descriptions:
-            if each.ended_at is not None:
-                yield _Ending(each.rewind, each.ended_at)
         for row in self._rows:
             if row.kind in ("payout", "house") or row.reference == self._closing_id:
                 yield _Ending(row.rewind, row.at)
@@ -117,9 +119,7 @@ class _Part:
         if ending.at >= self._terms.pending_since:
             was_played = any(row.kind in ("payout", "house") for row in history)
             amount = max(paid - self.already_returned(rows), 0)
-            credit = self.closing_credit(amount, "payout" if was_played else "refund")
-            described = (each.purpose for each in self._descriptions if each.rewind == ending.rewind)
-            yield replace(credit, unconfirmed=True, purpose=next(described, credit.purpose))
+            yield replace(self.closing_credit(amount, "payout" if was_played else "refund"), unconfirmed=True)
 
     def refunds(self, lost: Sequence[Posted], is_last: bool) -> Iterator[WalletCall]:
         """Returns the stakes that no end accounts for. `is_last` if the round will never send a credit."""
@@ -146,10 +146,9 @@ class _Part:
         return replace(self._credit(self._closing_token, amount, reason), closes_round=True)
 
     def _credit(self, token: str, amount: int, reason: CreditReason = "refund") -> WalletCall:
-        known = next(iter(self._money.descriptions), None)
-        purpose = replace(known.purpose, reason=reason) if known else Purpose(reason, None, None)
+        table, purpose, _ = self._money.description or Description(None, Purpose(reason, None, None))
+        purpose = replace(purpose, reason="prize" if purpose.tournament and reason == "payout" else reason)
         currency = next(row.currency for row in self._rows if row.player == self._player and row.reference)
-        table = known.table if known else None
         return WalletCall(
             "credit", token, self._player, currency, None, amount, self._money.id, table, 0, purpose=purpose
         )

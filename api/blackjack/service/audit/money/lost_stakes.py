@@ -22,12 +22,7 @@ def check_lost_stakes(scope: Scope) -> Iterator[Finding]:
     stores = Stores(scope.redis, scope.database)
     if count := _debits_not_yet_set_aside(stores, scope):
         yield scope.fault(keys.LEDGER, f"has lost {count} debits, {UNTIL_ARCHIVED}")
-    rewinds = stores.database.ask(partial(copies.rewinds_awaiting_refunds, book=scope.book.id))
-    if rewinds and stores.database.ask(
-        partial(
-            lost_rounds.with_debits_set_aside, book=scope.book.id, numbers=rewinds, since=0, after="", count=1
-        )
-    ):
+    if _has_debits_not_yet_refunded(stores, scope):
         yield scope.fault(keys.LEDGER, f"has lost debits, {UNTIL_ARCHIVED}")
     yield from _refunds_not_accepted(stores, scope)
 
@@ -41,6 +36,15 @@ def _debits_not_yet_set_aside(stores: Stores, scope: Scope) -> int:
         return 0
     seq = comparison.common.position.ledger_seq
     return stores.database.ask(partial(lost_rounds.debits_after, source=comparison.source.id, seq=seq))
+
+
+def _has_debits_not_yet_refunded(stores: Stores, scope: Scope) -> bool:
+    rewinds = stores.database.ask(partial(copies.rewinds_awaiting_refunds, book=scope.book.id))
+    if not rewinds:
+        return False
+    lost = partial(lost_rounds.with_debits_set_aside, book=scope.book.id, numbers=rewinds, since=0)
+    found = stores.database.ask(partial(lost, after="", count=1))
+    return bool(found)
 
 
 def _refunds_not_accepted(stores: Stores, scope: Scope) -> Iterator[Finding]:

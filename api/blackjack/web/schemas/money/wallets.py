@@ -93,7 +93,10 @@ class WalletDebitCall(_InRound):
 
 class WalletCreditCall(_InRound):
     round = text()
-    ruleset = text("Null, with `game` and `table`, if Redis lost the round before it ended.", null=True)
+    ruleset = text(
+        "Null, with `game` and `table`, if Redis lost the round and the archive has only its money.",
+        null=True,
+    )
     reason = choice(
         get_args(CreditReason),
         "`payout` closes a settled round. `refund` is for a lowered bet or a void round. "
