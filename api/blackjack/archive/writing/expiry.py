@@ -20,9 +20,11 @@ from blackjack.archive.schema import (
     sources,
     table_settings,
     table_steps,
+    tournament_entries,
+    tournaments,
     void_reason_players,
 )
-from blackjack.archive.writing import balances
+from blackjack.archive.writing import balances, totals
 from blackjack.engine.views.times import utc_day
 from blackjack.store.format import ids
 from blackjack.store.history.periods import Period
@@ -42,6 +44,8 @@ def expire(
     if _expire_rounds(connection, book, entry, before, expired_at) or _expire_steps(
         connection, book, source, entry, before
     ):
+        return True
+    if _expire_tournament(connection, book, source, entry, before):
         return True
     _expire_tables(connection, book, entry, before)
     # A day's totals stay while all its rounds are still here, as they are when old history has just come in.
@@ -91,7 +95,7 @@ def _expire_rounds(connection: sa.Connection, book: Book, entry: int, before: in
         rounds.c.entry <= entry,
         ~has_rows,
         # A settled round that ended later may have ledger rows that are not copied yet.
-        (rounds.c.status != "settled") | (rounds.c.ended_at <= expired_at),
+        (rounds.c.status != "settled") | (rounds.c.ended_at <= expired_at) | rounds.c.tournament.is_not(None),
     )
     old = connection.scalars(query.limit(AT_ONCE)).all()
     for table in (*PARTS_OF_ROUNDS, void_reason_players):
@@ -111,6 +115,25 @@ def _expire_steps(connection: sa.Connection, book: Book, source: int, entry: int
             )
         )
     return bool(old)
+
+
+def _expire_tournament(connection: sa.Connection, book: Book, source: int, entry: int, before: int) -> bool:
+    """Deletes a page of one old tournament's entries, and with the last page the tournament itself."""
+    row, its = tournaments.c, tournament_entries.c
+    has_rows = sa.exists().where(ledger_rows.c.source == source, ledger_rows.c.at <= row.over_at)
+    old = sa.select(row.id).where(row.book == book.id, row.over_at < before, row.entry <= entry, ~has_rows)
+    id = connection.scalar(old.order_by(row.created_at).limit(1))
+    if id is None:
+        return False
+    page = connection.scalars(
+        sa.select(its.id).where(its.book == book.id, its.tournament == id).limit(AT_ONCE)
+    ).all()
+    these = sa.and_(its.book == book.id, its.id.in_(page))
+    totals.count_entries(connection, book.id, these, sign=-1)
+    connection.execute(tournament_entries.delete().where(these))
+    if len(page) < AT_ONCE:
+        connection.execute(tournaments.delete().where(row.book == book.id, row.id == id))
+    return True
 
 
 def _expire_tables(connection: sa.Connection, book: Book, entry: int, before: int) -> None:
