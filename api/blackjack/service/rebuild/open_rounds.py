@@ -16,6 +16,7 @@ from blackjack.engine.commands import CatchUp
 from blackjack.engine.round import SEALED, Hand, Party, Round, Seed
 from blackjack.service.core.hosts import host_of
 from blackjack.service.funding.step import post_payouts
+from blackjack.service.rebuild.external_wallets import name_payers
 from blackjack.service.rebuild.rebuild import Rebuild
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
@@ -37,7 +38,9 @@ class LostRound(NamedTuple):
     rows: list[Row]
 
 
-BEFORE_REFUND: list[Callable[[Rebuild, LostRound], None]] = []
+BEFORE_REFUND: list[Callable[[Rebuild, LostRound], None]] = [
+    lambda rebuild, lost: name_payers(rebuild, *lost)
+]
 """Each is called once the round is back in Redis, before the commit that refunds it is read."""
 
 

@@ -11,8 +11,24 @@ commit, which the archiver copies once the book is open.
 
 from collections.abc import Callable
 
+from blackjack.service.rebuild import external_wallets, open_rounds
 from blackjack.service.rebuild.rebuild import Rebuild
+from blackjack.service.rebuild.restoring import ledger, players, registry, settings, tables
 
 Step = Callable[[Rebuild], None]
 
-STEPS: list[Step] = []
+STEPS: list[Step] = [
+    ledger.restore_link,
+    ledger.restore_summary,
+    ledger.restore_references,
+    settings.restore_rulesets,
+    settings.restore_games,
+    settings.restore_pause_and_webhooks,
+    players.restore_players,
+    tables.restore_tables,
+    external_wallets.restore_wallets,
+    open_rounds.refund_open_rounds,
+    tables.finish_closing_tables,
+    external_wallets.resend_recent_calls,
+    registry.restore_registry,
+]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from blackjack.archive.documents import WholeRound
 from blackjack.archive.queries.trimmed import TrimmedHistory
+from blackjack.archive.wallets import copies, recovered
 from blackjack.archive.writing import vacuuming, void_reasons
 from blackjack.archive.writing.erasing import erase_by_id, is_known
 from blackjack.engine.table.state import Table
@@ -88,6 +89,7 @@ class Erasing:
             self._check_rounds,
             self._check_tables,
             self._check_tournaments,
+            self._check_wallet_calls,
             self._forget_leftovers,
         ):
             if self._ready:
@@ -169,6 +171,14 @@ class Erasing:
                 if inspection.exists(self._redis, self._book, keys.player_entries(player))
             }
         )
+        yield True
+
+    def _check_wallet_calls(self) -> Iterator[bool]:
+        """A wallet knows a player only by their id, so the refund of a lost stake must reach it first."""
+        database, book = self._stores.database, self._book.id
+        if database.ask(partial(copies.rewinds_awaiting_refunds, book=book)):
+            self._wait({*self._ready})
+        self._wait(database.ask(partial(recovered.players_with_calls_due, book=book, ids=[*self._ready])))
         yield True
 
     def _forget_leftovers(self) -> Iterator[bool]:
