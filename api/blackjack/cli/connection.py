@@ -15,6 +15,7 @@ from blackjack.redis_client import Redis, ResponseError, Unavailable, Unconfirme
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.keys import Book
 from blackjack.store.operations.servers import redis_of
+from blackjack.store.rebuilding.fence import BookClosed
 from blackjack.store.registry.books import all_books, book_record
 
 if TYPE_CHECKING:
@@ -57,6 +58,8 @@ def connect(data_dir: Path, *, create: bool = False) -> Iterator[Redis]:
                 else "Check its replicas, and BLACKJACK_WAIT_REPLICAS."
             )
             raise click.ClickException(f"{error} The write was not undone. {advice}") from error
+        except BookClosed as error:
+            raise click.ClickException(str(error)) from error
         except Unavailable as error:
             raise click.ClickException(
                 f"{error} Check REDIS_URL." if settings.redis_url else str(error)

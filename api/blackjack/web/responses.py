@@ -21,6 +21,7 @@ from blackjack.redis_client import DiskFailed, Full, Unavailable
 from blackjack.service.core.caller import Reply
 from blackjack.service.core.refusal import ServiceCode, ServiceRefusal
 from blackjack.store.format.codec import Unreadable
+from blackjack.store.rebuilding.fence import BookClosed
 from blackjack.web.body import too_large
 from blackjack.web.common_headers import SERVED
 from blackjack.web.problems import MEDIA_TYPE, HttpRefusal, document
@@ -99,6 +100,12 @@ def as_refusal(error: Exception) -> Refusal:
             trouble = "is full" if isinstance(error, Full) else "cannot write to its disk"
             advice = "Tell the operator, and retry later with the same Idempotency-Key."
             return ServiceRefusal("unavailable", f"The store {trouble}. {advice}", retry_after=30)
+        case BookClosed():
+            log.warning("%s", error)
+            detail = (
+                "The store has lost its data, which must be rebuilt. Retry with the same Idempotency-Key."
+            )
+            return ServiceRefusal("unavailable", detail, retry_after=30)
         case Unavailable():
             log.warning("Redis is unavailable: %s", error)
             advice = "The outcome is unknown: retry with the same Idempotency-Key."

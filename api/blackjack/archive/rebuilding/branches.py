@@ -4,6 +4,8 @@ That is usually the current one. But if Redis was restored from a backup while a
 has already set aside all that the backup lacks, and the rebuild must bring that back.
 """
 
+from typing import Any
+
 import sqlalchemy as sa
 
 from blackjack.archive.schema import SET_ASIDE, entries, feed, ledger_rows, open_rounds, rewinds, rounds
@@ -68,7 +70,7 @@ def last_commit_at(connection: sa.Connection, source: Source, latest: StoredEntr
     return max((time for time in times if time is not None), default=None)
 
 
-def _made_way_for_an_earlier_branch(connection: sa.Connection, rewind: sa.Row[tuple[int, ...]]) -> bool:
+def _made_way_for_an_earlier_branch(connection: sa.Connection, rewind: sa.Row[Any]) -> bool:
     """True if Redis had come forward again, so that what this rewind set aside is the backup's own doing."""
     following = sa.select(entries.c.archived_at).where(
         entries.c.source == rewind.source, entries.c.entry == rewind.entry + 1
@@ -78,7 +80,7 @@ def _made_way_for_an_earlier_branch(connection: sa.Connection, rewind: sa.Row[tu
 
 
 def _has_anyone_acted(
-    connection: sa.Connection, source: Source, rewind: sa.Row[tuple[int, ...]], lost_until: int
+    connection: sa.Connection, source: Source, rewind: sa.Row[Any], lost_until: int
 ) -> bool:
     """Whether a key or a token has changed the book since the rewind, or it has been rebuilt since."""
     event, row, book = feed.c, ledger_rows.c, source.book.id

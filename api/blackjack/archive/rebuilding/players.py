@@ -70,7 +70,7 @@ def page(connection: sa.Connection, source: Source, after: int, size: int) -> li
     return archived
 
 
-def _last_balances(source: Source, numbers: list[int]) -> sa.Select[tuple[int, str, int | None, int]]:
+def _last_balances(source: Source, numbers: list[int]) -> sa.Select[int, str, int | None, int]:
     """Each of these players' balances, from their last ledger row in its currency, or else an expired one."""
     held, row, theirs = player_currencies.c, ledger_rows.c, ledger_rows.alias("theirs").c
     last_seq = sa.select(theirs.seq).where(

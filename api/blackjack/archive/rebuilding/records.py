@@ -19,7 +19,7 @@ from blackjack.store.format import codec, ids
 from blackjack.store.history.ledger import Row
 
 PAGE = 1000
-Rows = Sequence[sa.Row[Any]]
+Rows = Sequence[sa.Row[*tuple[Any, ...]]]
 
 
 class UnendedRound(NamedTuple):
@@ -31,7 +31,7 @@ class UnendedRound(NamedTuple):
     """The end of each of its commits in the ledger, with the last balance that the commit records."""
 
 
-def pages(database: Database, query: sa.Select[Any], key: sa.Column[Any]) -> Iterator[Rows]:
+def pages(database: Database, query: sa.Select[*tuple[Any, ...]], key: sa.Column[Any]) -> Iterator[Rows]:
     """The query's rows in the order of `key`, which must be its first column and unique."""
 
     def read(connection: sa.Connection, after: object) -> Rows:

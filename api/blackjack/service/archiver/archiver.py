@@ -10,7 +10,7 @@ from blackjack.archive.writing import sources
 from blackjack.pacing import with_jitter
 from blackjack.redis_client import Node, ResponseError, Unavailable
 from blackjack.service.archiver.consistency.comparing import StoresDisagree
-from blackjack.service.archiver.consistency.lost_books import close_lost_books
+from blackjack.service.archiver.consistency.lost_books import close_if_empty, close_lost_books
 from blackjack.service.archiver.consistency.reconciling import answer_probes
 from blackjack.service.archiver.copying.following import BookFollower
 from blackjack.service.archiver.status import lag_seconds
@@ -120,6 +120,8 @@ class Archiver:
             if node and time.monotonic() - started > RETRY_SECONDS:
                 self._unreachable_until[node] = time.monotonic() + UNREACHABLE_SHARD_SECONDS
         except (StoresDisagree, Unreadable, ResponseError) as error:
+            if isinstance(error, StoresDisagree) and book not in self._stopped_at:
+                close_if_empty(self._stores.redis, book)
             self._report(book, f"Archiving and trimming have stopped for book {book.id}. {error}")
         except ArchiveUnavailable as error:
             # The error may concern only this book, so the other books go first next time.

@@ -19,6 +19,7 @@ from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.entries import Page
 from blackjack.store.rebuilding import fence
+from blackjack.store.registry.books import all_books
 
 State = Literal["missing", "behind", "interrupted", "current", "ahead"]
 """How Redis has the book. `ahead` means that it has commits which SQL lacks, and a rebuild would lose."""
@@ -64,6 +65,9 @@ def assess(stores: Stores, book: Book, operator: str) -> Assessment:
 
 def _state_of(stores: Stores, source: Source, latest: StoredEntry, seen: Page, last_commit_at: int) -> State:
     redis, book, link, position = stores.redis, source.book, seen.link, source.position
+    if link is None and book not in all_books(redis):
+        # Whatever is there came from the last requests of keys that servers still remembered.
+        return "missing"
     if link is None or link.source != source.id or link.database != stores.database.ask(identity_of):
         # Redis has another history of the book, or none.
         has_been_used = seen.ledger_seq or (link and (link.mark or _has_callers_entry(redis, book, 0)))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from blackjack.redis_client import Redis
 from blackjack.store import keys
-from blackjack.store.commit import Argument
+from blackjack.store.commit_plan import Argument
 from blackjack.store.format import codec
 from blackjack.store.history import inspection
 from blackjack.store.keys import Book

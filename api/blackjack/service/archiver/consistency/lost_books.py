@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from blackjack.archive.queries.inspection import followed_books
-from blackjack.redis_client import Unavailable
+from blackjack.redis_client import Redis, ResponseError, Unavailable
 from blackjack.service.archiver.stores import Stores
 from blackjack.store.keys import Book
 from blackjack.store.rebuilding import fence
@@ -14,7 +14,7 @@ def awaiting_rebuild(stores: Stores) -> dict[Book, str]:
     redis, found = stores.redis, {}
     for book, operator in stores.database.ask(followed_books).items():
         # A shard that does not answer must not keep the others from being served.
-        with suppress(Unavailable):
+        with suppress(Unavailable, ResponseError):
             if book.live and (fence.is_empty(redis, book) or fence.why_closed(redis, book)):
                 found[book] = operator
     return found
@@ -23,4 +23,11 @@ def awaiting_rebuild(stores: Stores) -> dict[Book, str]:
 def close_lost_books(stores: Stores) -> None:
     """They then stay closed even if a command that knows no database makes a key for one."""
     for book in awaiting_rebuild(stores):
-        fence.close(stores.redis, book, fence.LOST)
+        close_if_empty(stores.redis, book)
+
+
+def close_if_empty(redis: Redis, book: Book) -> None:
+    """For a book that the database has. On a cluster it may be lost while the registry still lists it."""
+    with suppress(Unavailable, ResponseError):
+        if book.live and fence.is_empty(redis, book):
+            fence.close(redis, book, fence.LOST)
