@@ -8840,7 +8840,7 @@ components:
         house_net:
           type: integer
           description: '`staked` less `returned` where the house banked, plus `rake` and `tournament_buy_ins`, less
-            `adjustments` and `tournament_prizes`.'
+            `adjustments`, `tournament_prizes` and `free_bet_cost`.'
           format: int64
         period:
           type: string
@@ -8863,11 +8863,20 @@ components:
           description: A buy-in counts when its tournament pays out. A refunded one never does.
           format: int64
         tournament_prizes: {type: integer, format: int64}
+        free_bet_rounds:
+          type: integer
+          description: Settled rounds of free bets. They are not in `rounds` or `players`.
+          format: int64
+        free_bet_cost:
+          type: integer
+          description: What free stakes won. It is taken off `house_net`, and is no part of `returned`. What players
+            add to a free bet with their own money is in `staked` and `returned`.
+          format: int64
         bots:
           description: The same figures for bots, whose play is in none of the row's own.
           $ref: '#/components/schemas/BotRevenue'
-      required: [adjustments, bots, currency, game, house_net, period, players, rake, returned, rounds, since, staked,
-        tournament_buy_ins, tournament_prizes, until]
+      required: [adjustments, bots, currency, free_bet_cost, free_bet_rounds, game, house_net, period, players,
+        rake, returned, rounds, since, staked, tournament_buy_ins, tournament_prizes, until]
     RollbackReason:
       type: string
       enum: [no_answer, cover_refused, move_failed, expired, lost]
@@ -9972,7 +9981,7 @@ components:
           format: int64
         house_net:
           type: integer
-          description: What the house gained from people and bots, tournaments included, less `adjustments`.
+          description: What the house gained from people and bots, promotions included, less `adjustments`.
           format: int64
         held:
           type: integer

@@ -149,10 +149,15 @@ rounds = sa.Table(
     _column("game", Id, null=True),
     _column("rake", Whole),
     _column("tournament", Id, null=True),
+    # All three are null unless the main bet was a free bet. The first is its grant's reference.
+    _column("free_bet", Id, null=True),
+    _column("free_bet_won", Whole, null=True),
+    _column("free_bet_used", sa.Boolean, null=True),
     _column("metadata", sa.Text, null=True),
     _column("document", sa.LargeBinary),
     sa.Index("rounds_by_entry", "source", "entry"),
     sa.Index("rounds_by_tournament", "book", "tournament", "id", **_only("tournament IS NOT NULL")),
+    sa.Index("rounds_by_free_bet", "book", "free_bet", **_only("free_bet IS NOT NULL")),
     sa.Index("rounds_by_table", "book", "table_id", "id", **_only("table_id IS NOT NULL")),
     sa.Index("rounds_by_ruleset", "book", "ruleset", "id"),
     sa.Index("rounds_by_game", "book", "game", "id", **_only("game IS NOT NULL")),
@@ -486,6 +491,39 @@ tournament_quarters = sa.Table(
     sqlite_with_rowid=False,
 )
 
+# A grant's row stays once the grant has left Redis. It does not change when the grant expires.
+free_bets = sa.Table(
+    "free_bets",
+    metadata,
+    _column("book", Id, key=True),
+    _column("reference", Id, key=True),
+    *_wholes("source", "entry", "player"),
+    _column("promotion", Id, null=True),
+    *(_column(name, Id) for name in ("game", "currency")),
+    *_wholes("amount", "bets", "used", "in_play", "cost"),
+    # The ids of the `in_play` rounds, with spaces between.
+    _column("open_rounds", sa.Text, null=True),
+    *_wholes("created_at", "changed_at", "expires_at"),
+    _column("revoked_at", Whole, null=True),
+    sa.Index("free_bets_by_entry", "source", "entry"),
+    sa.Index("free_bets_by_time", "book", "created_at", "reference"),
+    sa.Index("free_bets_by_player", "player", "created_at", "reference"),
+    sa.Index("free_bets_by_promotion", "book", "promotion", "created_at", "reference"),
+)
+
+# Settled rounds of free bets, which are in no other total. `staked` and `returned` are of what players added
+# with their own money, and `cost` is what the free stakes won.
+free_bet_quarters = sa.Table(
+    "free_bet_quarters",
+    metadata,
+    _column("book", Id, key=True),
+    _column("quarter", Whole, key=True),
+    *(_column(name, Id, key=True) for name in ("currency", "game", "ruleset")),
+    _column("rounds", Whole),
+    *(_column(name, Total) for name in ("staked", "returned", "cost")),
+    sqlite_with_rowid=False,
+)
+
 # A book's pause, and its webhooks without their secrets and headers. `id` is the document's name.
 book_settings = sa.Table(
     "book_settings",
@@ -763,6 +801,7 @@ SET_ASIDE = {
         table_settings,
         tournaments,
         tournament_entries,
+        free_bets,
         wallets,
         wallet_keys,
         entries,

@@ -10,11 +10,13 @@ from sqlalchemy.dialects import postgresql
 
 from blackjack.archive.errors import TooManyRows
 from blackjack.archive.queries.history import History
+from blackjack.archive.queries.summary import FREE_BET_FIGURES
 from blackjack.archive.queries.sums import Sums, total
 from blackjack.archive.queries.tournaments import HAS_BUY_INS_OR_PRIZES
 from blackjack.archive.schema import (
     NO_GAME,
     adjustments,
+    free_bet_quarters,
     ledger_quarters,
     player_days,
     player_quarters,
@@ -49,7 +51,9 @@ class Finance(History):
     def times_of_revenue(self, period: Period, currency: str | None, game: str | None) -> list[int]:
         """The quarters that have a settled round, an adjustment or a tournament's money, in order."""
         played, paid = revenue_quarters, adjustments
+        free = free_bet_quarters.c.quarter
         query = sa.union(
+            sa.select(free).where(free.between(*period), *self._matching(free_bet_quarters, currency, game)),
             sa.select(played.c.quarter)
             .where(played.c.quarter.between(*period), *self._matching(played, currency, game))
             .distinct(),
@@ -108,6 +112,12 @@ class Finance(History):
                 amounts = [entered[name].label(f"tournament_{name}") for name in ("buy_ins", "prizes")]
                 sums = some.sums(entered.quarter, key, amounts, self._of_tournaments(currency, game))
                 add(sums, [each.name for each in amounts])
+                free = free_bet_quarters.c
+                figures = FREE_BET_FIGURES | {"free_bet_rounds": free.rounds}
+                of_people = (free.currency, free.game, sa.false().label("bot"))
+                amounts = [figure.label(name) for name, figure in figures.items()]
+                wanted = self._matching(free_bet_quarters, currency, game)
+                add(some.sums(free.quarter, of_people, amounts, wanted), [*figures])
                 if with_players:
                     currencies = sorted({each for _, each, _ in rows})
                     add(_players_by_game(some, self._seen(some, currencies, game, by_day)), ["players"])

@@ -12,6 +12,8 @@ from blackjack.archive.schema import (
     PLAYER_TOTALS,
     adjustments,
     closed_tables,
+    free_bet_quarters,
+    free_bets,
     ledger_quarters,
     ledger_rows,
     players,
@@ -55,6 +57,9 @@ def wrong_totals(database: Database, book: Book, at_once: int) -> Iterator[Wrong
     for row in _differing(database, revenue_quarters, revenue_quarters.c.book == book.id, counts):
         whose = f"{'bots' if row.bot else 'people'} in {row.currency} {row.game}".rstrip()
         yield from _wrong_in(revenue_quarters, row, whose)
+    counts = totals.free_bet_counts(rounds.c.book == book.id)
+    for row in _differing(database, free_bet_quarters, free_bet_quarters.c.book == book.id, counts):
+        yield from _wrong_in(free_bet_quarters, row, f"free bets in {row.game}")
     counts = totals.ledger_counts(ledger_rows.c.book == book.id)
     for row in _differing(database, ledger_quarters, ledger_quarters.c.book == book.id, counts):
         yield from _wrong_in(ledger_quarters, row, f"{row.currency} {row.kind}")
@@ -133,7 +138,7 @@ def strays(database: Database, book: Book, source: int) -> Iterator[tuple[str, i
         table: (table.c.source != source) | (table.c.entry > position)
         for table in (rounds, transfers, adjustments, table_steps, closed_tables, protections)
     }
-    for table in (tournaments, tournament_entries):
+    for table in (tournaments, tournament_entries, free_bets):
         unaccounted[table] = (table.c.source != source) | (table.c.entry > position)
     unaccounted[ledger_rows] = (row.source != source) | ~row.seq.between(first_seq, last_seq)
     for table in PARTS_OF_ROUNDS:

@@ -13,6 +13,7 @@ from blackjack.archive.schema import (
     LONG_ROUND_MS,
     PLAYER_TOTALS,
     adjustments,
+    free_bet_quarters,
     ledger_rows,
     round_players,
     rounds,
@@ -27,6 +28,14 @@ from blackjack.store.history.periods import Period
 from blackjack.store.history.quarters import Quarters
 
 _OF_ROUNDS = ("rounds", "staked", "returned", "house_net")
+_FREE = free_bet_quarters.c
+FREE_BET_FIGURES = {
+    "staked": _FREE.staked,
+    "returned": _FREE.returned,
+    "house_net": _FREE.staked - _FREE.returned,
+    "free_bet_cost": _FREE.cost,
+}
+"""What a row of `free_bet_quarters` adds to each of the summary's tallies."""
 
 
 class Summary(History):
@@ -58,6 +67,10 @@ class Summary(History):
         money = {"tournament_buy_ins": entered.buy_ins, "tournament_prizes": entered.prizes}
         sources.append(
             rows(tournament_quarters, entered.quarter - entered.quarter % DAY_MS, has_money, **money)
+        )
+        free = free_bet_quarters.c.quarter
+        sources.append(
+            rows(free_bet_quarters, free - free % DAY_MS, free.between(*period), **FREE_BET_FIGURES)
         )
         for (days, quarters), figures in ((PLAYER_TOTALS, of_players), (HOUSE_TOTALS, of_the_house)):
             if whole:
@@ -101,6 +114,9 @@ class Summary(History):
                 counted[row.quarter].update(
                     {f"{row.currency} {row.ruleset} {name}": each for name, each in figures.items()}
                 )
+            for at, currency, ruleset, *amounts in connection.execute(self._of_free_bets(day)):
+                for figure, amount in zip(FREE_BET_FIGURES, amounts, strict=True):
+                    counted[at][f"{currency} {ruleset} {figure}"] += int(amount)
             return counted
 
         return self._ask(ask, report=True)
@@ -141,6 +157,10 @@ class Summary(History):
     def _of_tournaments(self, day: Period) -> sa.Executable:
         row = tournament_quarters.c
         return tournament_quarters.select().where(row.book == self._book, row.quarter.between(*day))
+
+    def _of_free_bets(self, day: Period) -> sa.Executable:
+        figures = sa.select(_FREE.quarter, _FREE.currency, _FREE.ruleset, *FREE_BET_FIGURES.values())
+        return figures.where(_FREE.book == self._book, _FREE.quarter.between(*day))
 
     def _of_grants(self, day: Period) -> sa.Executable:
         row = ledger_rows.c

@@ -255,6 +255,7 @@ def round_facts(round: Round) -> tuple[Any, ...]:
         round.game,
         round.rake,
         round.tournament,
+        *((free.grant, free.won, round.uses_up_free_bet) if (free := round.free_bet) else (None, None, None)),
     )
 
 

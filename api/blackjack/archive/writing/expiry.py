@@ -8,6 +8,7 @@ from blackjack.archive.schema import (
     SET_ASIDE,
     closed_tables,
     entries,
+    free_bet_quarters,
     house_days,
     house_quarters,
     ledger_rows,
@@ -56,7 +57,7 @@ def expire(
     queue.add_selected(connection, book.id, expiring, now)
     for days in (player_days, house_days):
         connection.execute(days.delete().where(days.c.book == book.id, days.c.day < utc_day(first_kept)))
-    for quarters in (player_quarters, house_quarters, revenue_quarters):
+    for quarters in (player_quarters, house_quarters, revenue_quarters, free_bet_quarters):
         connection.execute(
             quarters.delete().where(quarters.c.book == book.id, quarters.c.quarter < first_kept)
         )

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from blackjack.archive import people, schema
 from blackjack.archive.statements import in_slices, insert_rows
 from blackjack.archive.wallets.copies import key_columns, wallet_columns
+from blackjack.archive.writing.free_bets import grant_columns
 from blackjack.engine.pause import Pause
 from blackjack.engine.rules import BUILT_IN
 from blackjack.engine.table.state import Table
@@ -26,6 +27,7 @@ from blackjack.redis_client import Redis
 from blackjack.store import keys
 from blackjack.store.external_wallets.wallets import currencies_of
 from blackjack.store.format import codec
+from blackjack.store.format.free_bets import FreeBetGrant
 from blackjack.store.format.games import Game
 from blackjack.store.format.ids import TABLE, id_in
 from blackjack.store.format.records import (
@@ -65,6 +67,8 @@ class Kind(NamedTuple):
 
     player_columns: tuple[str, ...] = ()
     """Other columns that name a player. `columns` gives the id, and the table holds their number."""
+    is_trimmed: bool = False
+    """True if a document leaves Redis once it has stopped changing. Its row then stays."""
 
     @property
     def is_of_players(self) -> bool:
@@ -142,6 +146,16 @@ KINDS = {
         keys.TABLES,
         id_of=lambda member: TABLE + member,
         player_columns=("owner",),
+    ),
+    "freebet": Kind(
+        schema.free_bets.c.reference,
+        FreeBetGrant,
+        keys.free_bet,
+        grant_columns,
+        keys.FREE_BETS,
+        id_of=id_in,
+        player_columns=("player",),
+        is_trimmed=True,
     ),
     "webhooks": _book_setting(keys.WEBHOOKS, Webhooks, _webhooks_columns),
     "pause": _book_setting(keys.MAINTENANCE, Pause, lambda pause: {"document": codec.pack_document(pause)}),

@@ -10,6 +10,7 @@ from blackjack.archive.schema import (
     NO_GAME,
     PLAYER_TOTALS,
     SET_ASIDE,
+    free_bet_quarters,
     ledger_quarters,
     ledger_rows,
     revenue_quarters,
@@ -74,6 +75,7 @@ def take_away(connection: sa.Connection, book: str, rewind: int) -> None:
     for count, counts in (
         *((each.c.rounds, house_counts(each, lost, of_rewind, sign=-1)) for each in HOUSE_TOTALS),
         (revenue_quarters.c.rounds, revenue_counts(with_parts, lost, lost_parts, sign=-1)),
+        (free_bet_quarters.c.rounds, free_bet_counts(with_parts, lost, lost_parts, sign=-1)),
         (ledger_quarters.c.postings, ledger_counts(lost_rows.c.rewind == rewind, lost_rows, sign=-1)),
     ):
         connection.execute(_add_sums(dialect, count.table, counts))
@@ -91,8 +93,11 @@ def take_away(connection: sa.Connection, book: str, rewind: int) -> None:
 
 
 def counts_as_play(table: sa.Table) -> sa.ColumnElement[bool]:
-    """Whether a round in `table` is in the statistics and the revenue. A tournament's chips are not money."""
-    return sa.and_(table.c.status == "settled", table.c.tournament.is_(None))
+    """Whether a round in `table` is in the statistics and the revenue.
+
+    A tournament's chips are not money, and rounds of free bets have totals of their own.
+    """
+    return sa.and_(table.c.status == "settled", table.c.tournament.is_(None), table.c.free_bet.is_(None))
 
 
 def time_column(totals: sa.Table) -> sa.ColumnElement[Any]:
@@ -122,6 +127,7 @@ def _adding(dialect: str) -> list[sa.Insert]:
         *(_add_players(dialect, totals, _OF_ENTRIES) for totals in PLAYER_TOTALS),
         *(_add_sums(dialect, totals, house_counts(totals, rounds, _OF_ENTRIES)) for totals in HOUSE_TOTALS),
         _add_sums(dialect, revenue_quarters, revenue_counts(_OF_ENTRIES)),
+        _add_sums(dialect, free_bet_quarters, free_bet_counts(_OF_ENTRIES)),
     ]
 
 
@@ -213,6 +219,31 @@ def revenue_counts(
         _grouped(key, sums, sign)
         .join_from(table, parts, sa.and_(part.book == round.book, part.round_id == round.id))
         .where(wanted, counts_as_play(table))
+    )
+
+
+def free_bet_counts(
+    wanted: sa.ColumnElement[bool], table: sa.Table = rounds, parts: sa.Table = round_players, sign: int = 1
+) -> sa.Select[Any]:
+    """The rows of `free_bet_quarters` that these rounds of `table` come to."""
+    round, part = table.c, parts.c
+    key = {
+        "book": round.book,
+        "quarter": quarter_of(round.ended_at),
+        **{name: round[name] for name in ("currency", "game", "ruleset")},
+    }
+    sums: dict[str, Any] = {
+        "rounds": sa.func.count(),
+        "staked": sa.func.sum(part.staked),
+        "returned": sa.func.sum(part.returned - round.free_bet_won),
+        "cost": sa.func.sum(round.free_bet_won),
+    }
+    # The comparison is true of every free bet. `IS NOT NULL` would let a batch's query choose the index of
+    # all the free bets ever played.
+    return (
+        _grouped(key, sums, sign)
+        .join_from(table, parts, sa.and_(part.book == round.book, part.round_id == round.id))
+        .where(wanted, round.status == "settled", round.free_bet_won >= 0)
     )
 
 

@@ -57,6 +57,7 @@ def revenue_report(
             "currency": currency,
             "game": game,
             **_with_tournaments(_play(people, players), people),
+            **{name: people[name] for name in ("free_bet_rounds", "free_bet_cost")},
             "bots": {**_play(bots, players), "net": bots["net"]},
         }
 
@@ -67,7 +68,7 @@ def revenue_report(
 def _play(figures: Counter[str], with_players: bool) -> View:
     return {name: figures[name] for name in _OF_PLAY} | {
         "players": figures["players"] if with_players else None,
-        "house_net": figures["house_net"] - figures["adjustments"],
+        "house_net": figures["house_net"] - figures["adjustments"] - figures["free_bet_cost"],
     }
 
 
@@ -141,8 +142,8 @@ def transfers_report(
 
 
 def _change_in_held(figures: Counter[str]) -> int:
-    """The ledger's sums have tournaments within `house_net`. The daily summary's have them apart."""
-    gains = sum(figures[name] for name in (*_GAINS, "tournament_prizes", "adjustments"))
+    """The ledger's sums have promotions within `house_net`. The daily summary's have them apart."""
+    gains = sum(figures[name] for name in (*_GAINS, "tournament_prizes", "free_bet_cost", "adjustments"))
     return gains - sum(figures[name] for name in (*_LOSSES, "tournament_buy_ins"))
 
 

@@ -46,7 +46,7 @@ def in_redis(redis: Redis, book: Book, kind: Kind, ids: Sequence[str]) -> dict[s
         try:
             if (data := stored[name]) is not None:
                 found[id] = kind.columns(codec.unpack_document(name, data, kind.type))
-            elif not kind.is_of_players:
+            elif not (kind.is_of_players or kind.is_trimmed):
                 # A player whose account has gone was erased, and their id must not return to the database.
                 found[id] = None
         except Unreadable as error:

@@ -72,7 +72,12 @@ class RevenueRow(_OfGame, _Play):
     tournament_prizes = whole()
     house_net = whole(
         "`staked` less `returned` where the house banked, plus `rake` and `tournament_buy_ins`, less "
-        "`adjustments` and `tournament_prizes`."
+        "`adjustments`, `tournament_prizes` and `free_bet_cost`."
+    )
+    free_bet_rounds = whole("Settled rounds of free bets. They are not in `rounds` or `players`.")
+    free_bet_cost = whole(
+        "What free stakes won. It is taken off `house_net`, and is no part of `returned`. What players add "
+        "to a free bet with their own money is in `staked` and `returned`."
     )
     bots = one(BotRevenue, "The same figures for bots, whose play is in none of the row's own.")
 
@@ -98,7 +103,7 @@ class TransfersRow(_OfCurrency):
     wallet_debits = whole("Stakes and buy-ins that were taken from your own wallet.")
     wallet_credits = whole("What left for your own wallet, whether or not it has accepted it yet.")
     adjustments = whole("What the house paid players in adjustments.")
-    house_net = whole("What the house gained from people and bots, tournaments included, less `adjustments`.")
+    house_net = whole("What the house gained from people and bots, promotions included, less `adjustments`.")
     held = whole(
         "What players and bots held here at `until`: balances, stakes in open rounds and unsettled buy-ins."
     )
@@ -143,7 +148,7 @@ PLAY_FIGURES = ("rounds", "players", "staked", "returned", "rake", "adjustments"
 REVENUE_COLUMNS = (
     *("period", "currency", "game", *PLAY_FIGURES),
     *(f"bots_{name}" for name in (*PLAY_FIGURES, "net")),
-    *("tournament_buy_ins", "tournament_prizes"),
+    *("tournament_buy_ins", "tournament_prizes", "free_bet_rounds", "free_bet_cost"),
     *("since", "until"),
 )
 TRANSFERS_COLUMNS = (
