@@ -7,6 +7,7 @@ import pytest
 
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.archive.queries import lost_rows
+from blackjack.archive.writing import api_keys
 from blackjack.redis_client import Unavailable
 from blackjack.service.archiver.key_events import KeyEvents
 from blackjack.service.archiver.reapplying import erased, gate
@@ -336,3 +337,22 @@ def test_the_dates_of_lifted_protections_are_bounded(site):
         limits = ["loss_per_day", "loss_per_week", "loss_per_month"]
         site.operator.post("players/ann/limits", currency=f"C{number}", remove=limits).ok()
     assert len(account(site, "ann").changed_at) == protections.MOST_LIFTED
+
+
+def test_keys_from_before_the_upgrade_are_copied_but_nothing_from_a_copy_of_redis(site):
+    registry = ApiKeys(site.redis)
+    secret = registry.create("acme", live=False)
+    assert site.count("api_keys") == 0
+    archive(site)
+    copies = site.database.ask(api_keys.read)
+    assert copies == registry.read().by_digest
+
+    # Until the archiver has followed a new epoch, this Redis may be a copy for staging.
+    restore(site, setbacks.back_up(site.setup))
+    registry.revoke(secret)
+    events = KeyEvents(site.stores)
+    events.publish()
+    assert site.database.ask(api_keys.read) == copies
+    site.archive()
+    events.publish()
+    assert site.database.ask(api_keys.read)[digest_of(secret)].revoked_at
