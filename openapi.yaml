@@ -2683,6 +2683,120 @@ paths:
         '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/free-bets:
+    get:
+      operationId: list_free_bets
+      tags: [free_bets]
+      summary: List all players' grants of free bets
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: since
+        description: Only grants that were made at or after this UTC day or RFC 3339 time.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: Only those that were made at or before this one.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: promotion
+        description: Only grants with this label.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,63}$
+        required: false
+      - in: query
+        name: game
+        description: Only this game's.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      - in: query
+        name: currency
+        description: Only those in this currency.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 300}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FreeBetsList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/reports/free-bets:
+    get:
+      operationId: get_free_bets_report
+      tags: [free_bets]
+      summary: Read what each promotion's free bets have cost
+      description: A grant counts whole, at the time that it was made. For the cost by the day on which it was paid,
+        read revenue. A report has at most 10,000 rows. Takes the operator's key, without `Player-Id`. A key needs
+        the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: query
+        name: since
+        description: Only grants that were made at or after this UTC day or RFC 3339 time.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: until
+        description: Only those that were made at or before this one.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: promotion
+        description: Only grants with this label.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,63}$
+        required: false
+      - in: query
+        name: game
+        description: Only this game's.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      - in: query
+        name: currency
+        description: Only those in this currency.
+        schema: {type: string, pattern: '^[A-Z0-9_]{2,12}$'}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FreeBetsReport'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '501': {$ref: '#/components/responses/ArchiveRequired'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/wallets:
     post:
       operationId: set_wallet
@@ -6150,6 +6264,10 @@ components:
           type: array
           description: The same for adjustments. An event from release 1.1 lacks it.
           items: {type: string}
+        free_bets:
+          type: array
+          description: The same for grants of free bets.
+          items: {type: string}
       required: [ledger_seq, rounds, transfers]
     FeedEvent:
       description: Something that happened in your book, and who did it. Skip a type that you do not know.
@@ -7493,7 +7611,9 @@ components:
         reference: {type: string}
         livemode: {type: boolean}
         player: {type: string}
-        promotion: {type: [string, 'null']}
+        promotion:
+          type: [string, 'null']
+          description: Null if it has none, and in an export that is meant for the player.
         status:
           type: string
           description: It is `spent` only once the round of its last bet has ended.
@@ -7526,6 +7646,47 @@ components:
           description: Newest first.
           items: {$ref: '#/components/schemas/FreeBets'}
       required: [data, next_cursor]
+    FreeBetsReport:
+      type: object
+      properties:
+        data:
+          type: array
+          description: By promotion and game, with the latest grant first.
+          items: {$ref: '#/components/schemas/FreeBetsRow'}
+      required: [data]
+    FreeBetsRow:
+      type: object
+      properties:
+        promotion:
+          type: [string, 'null']
+          description: Null for the grants that have no label.
+        game: {type: string}
+        currency: {type: string}
+        grants: {type: integer, format: int64}
+        players:
+          type: integer
+          description: How many different players have one of those grants.
+          format: int64
+        count:
+          type: integer
+          description: How many bets were granted.
+          format: int64
+        used:
+          type: integer
+          description: How many of them have been won or lost.
+          format: int64
+        remaining:
+          type: integer
+          description: How many can still be played. The rest are in play, expired or revoked.
+          format: int64
+        cost:
+          type: integer
+          description: What the free stakes have won so far, in units.
+          format: int64
+        first_granted_at: {type: string, format: date-time}
+        last_granted_at: {type: string, format: date-time}
+      required: [cost, count, currency, first_granted_at, game, grants, last_granted_at, players, promotion, remaining,
+        used]
     FreeStake:
       type: object
       properties:
@@ -8485,6 +8646,10 @@ components:
           type: array
           description: Oldest first.
           items: {$ref: '#/components/schemas/ExportedEntry'}
+        free_bets:
+          type: array
+          description: Their grants of free bets, newest first.
+          items: {$ref: '#/components/schemas/FreeBets'}
         suspensions:
           type: array
           description: Their latest suspension and exclusion, even if they have run out.
@@ -8497,7 +8662,8 @@ components:
           type: array
           description: The feed's other events about them, oldest first.
           items: {$ref: '#/components/schemas/FeedEvent'}
-      required: [adjustments, display_names, events, ledger, player, rounds, suspensions, tournament_entries, transfers]
+      required: [adjustments, display_names, events, free_bets, ledger, player, rounds, suspensions, tournament_entries,
+        transfers]
     PlayerJoinedEvent:
       type: object
       properties:

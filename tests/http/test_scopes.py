@@ -69,6 +69,8 @@ ROUTES = {
     "GET /v1/players/{id}/free-bets": (OPERATOR, "read"),
     "GET /v1/players/{id}/free-bets/{reference}": (OPERATOR, "read"),
     "DELETE /v1/players/{id}/free-bets/{reference}": (OPERATOR, "money"),
+    "GET /v1/free-bets": (OPERATOR, "read"),
+    "GET /v1/reports/free-bets": (OPERATOR, "read"),
     "GET /v1/me/free-bets": (PLAYER, "play"),
     "GET /v1/transfers": (OPERATOR, "read"),
     "GET /v1/transfers/{reference}": (OPERATOR, "read"),

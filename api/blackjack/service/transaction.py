@@ -143,13 +143,14 @@ def transact_reading_more(
     names: Sequence[str],
     decide: Callable[[Commit], Effect],
     present: Callable[[Snapshot, Effect], View],
+    even_if_erasing: bool = False,
 ) -> Reply:
     """Like `transact`, but starts again if `decide` raises `Unread`, and reads that one's names as well."""
     wanted, attempts = names, iter(Attempts())
     while True:
         next(attempts)
         try:
-            return transact(request, wanted, decide, present)
+            return transact(request, wanted, decide, present, even_if_erasing=even_if_erasing)
         except Unread as unread:
             wanted = [*names, *unread.names]
 

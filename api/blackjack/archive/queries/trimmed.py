@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from blackjack.archive import documents, people
 from blackjack.archive.ledger_entries import ArchivedEntry, Expired
 from blackjack.archive.queries import round_search
+from blackjack.archive.queries.free_bets import FreeBets
 from blackjack.archive.queries.history import History
 from blackjack.archive.queries.tournaments import Tournaments
 from blackjack.archive.schema import (
@@ -48,6 +49,10 @@ class TrimmedHistory(History):
     def tournaments(self) -> Tournaments:
         return Tournaments(self._database, keys.Book(self._book), self.link)
 
+    @property
+    def free_bets(self) -> FreeBets:
+        return FreeBets(self._database, keys.Book(self._book), self.link)
+
     def documents(self, names: Collection[str]) -> dict[str, bytes]:
         """The named documents that the archive has, in the form that Redis stores."""
 
@@ -67,7 +72,11 @@ class TrimmedHistory(History):
                     found |= documents.referenced_documents(kind, rows)
             return found
 
-        return self._ask(query) | self.tournaments.documents(names)
+        return (
+            self._ask(query)
+            | self.tournaments.documents(names)
+            | self.free_bets.documents(_ids_of("freebet", names))
+        )
 
     def holds(self, names: Collection[str], last_entry: int | None = None) -> set[str]:
         """Which of the named documents the archive has."""

@@ -14,6 +14,7 @@ from blackjack.store.format.records import Actor, FeedNote
 
 ROUND_ENDED, TRANSFER_CREATED = "round.ended", "transfer.created"
 ADJUSTMENT_CREATED = "adjustment.created"
+FREE_BET_GRANTED = "free_bet.granted"
 WALLET_ROLLED_BACK = "wallet.rolled_back"
 KEY_TYPES = ("key.created", "key.revoked")
 SHORT_LIVED = ("turn.awaited", "table.joined", "table.left")

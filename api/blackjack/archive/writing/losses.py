@@ -14,6 +14,7 @@ from blackjack.archive.schema import (
     SET_ASIDE,
     adjustments,
     feed_losses,
+    free_bets,
     ledger_rows,
     players,
     rewinds,
@@ -30,6 +31,7 @@ _TABLES = {
     ROUND_ENDED: (rounds, "id", "ended_at"),
     TRANSFER_CREATED: (transfers, "reference", "created_at"),
     ADJUSTMENT_CREATED: (adjustments, "reference", "created_at"),
+    feed.FREE_BET_GRANTED: (free_bets, "reference", "created_at"),
 }
 
 
@@ -86,6 +88,7 @@ def record_rewind(
             "rounds": [each.subject for each in part if each.type == ROUND_ENDED],
             "transfers": [each.subject for each in part if each.type == TRANSFER_CREATED],
             "adjustments": [each.subject for each in part if each.type == ADJUSTMENT_CREATED],
+            "free_bets": [each.subject for each in part if each.type == feed.FREE_BET_GRANTED],
         }
         events.append(Event(id, "book.rewound", now, None, None, data=people.as_json(data)))
         insert_rows(connection, feed_losses, [(book, *each, id) for each in part], skip_repeats=True)

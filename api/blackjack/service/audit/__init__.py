@@ -14,6 +14,7 @@ from blackjack.redis_client import Redis
 from blackjack.service.audit.archive import check_database, check_transfers, lost_books, scope_of
 from blackjack.service.audit.documents import check_documents
 from blackjack.service.audit.leaderboards import check_leaderboards
+from blackjack.service.audit.money.free_bets import check_grants
 from blackjack.service.audit.money.ledger import check_ledger
 from blackjack.service.audit.money.lost_stakes import check_lost_stakes
 from blackjack.service.audit.money.wallets import check_wallets
@@ -51,6 +52,7 @@ def audit(
         yield from scope.guarded("games", check_games(scope))
         yield from scope.guarded("rounds", check_rounds(scope))
         yield from scope.guarded("tournaments", check_tournaments(scope))
+        yield from scope.guarded("free bets", check_grants(scope))
         if scope.database:
             yield from scope.guarded("transfers", check_transfers(scope))
             yield from scope.guarded("lost stakes", check_lost_stakes(scope))

@@ -7,6 +7,7 @@ from blackjack.engine.pause import Pause
 from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.service.audit.money.external_wallets import check_call, check_queue
+from blackjack.service.audit.money.free_bets import check_grant
 from blackjack.service.audit.play.bots import check_bots
 from blackjack.service.audit.play.games import check_played
 from blackjack.service.audit.play.invites import check_code, check_invite
@@ -15,6 +16,7 @@ from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
+from blackjack.store.format.free_bets import FreeBetGrant
 from blackjack.store.format.games import Game, GameCount
 from blackjack.store.format.records import (
     Account,
@@ -44,6 +46,7 @@ _KINDS: dict[str, type] = {
     "entrant": Entrant,
     "transfer": TransferRecord,
     "adjustment": Adjustment,
+    "freebet": FreeBetGrant,
     "outside-wallet": ExternalWallet,
     "wallet-call": WalletCall,
     "debited": Debited,
@@ -83,6 +86,8 @@ def _check(scope: Scope, names: list[str]) -> Iterator[Finding]:
             yield from check_invite(scope, name, record)
         if isinstance(record, Table | Account):
             yield from check_bots(scope, record)
+        if isinstance(record, FreeBetGrant):
+            yield from check_grant(scope, record, data or b"")
         if isinstance(record, WalletCall):
             yield from check_call(scope, record, data or b"")
         if isinstance(record, TransferRecord | Adjustment):

@@ -29,6 +29,11 @@ class FreeBetGrant(Fact, frozen=True):
     """What its free stakes have won."""
     revoked_at: int | None = None
 
+    @property
+    def terms(self) -> tuple[object, ...]:
+        """What the operator asked for."""
+        return self.player, self.game, self.amount, self.count, self.expires_at, self.promotion
+
     def status_at(self, now: int) -> GrantStatus:
         """A grant whose last bet is in an open round is still live, since a push would give that bet back."""
         if self.revoked_at is not None:

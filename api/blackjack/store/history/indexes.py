@@ -47,6 +47,18 @@ class TournamentSearch(NamedTuple):
     """`since` and `until` bound `ends_at`, and are both included."""
 
 
+class GrantSearch(NamedTuple):
+    """What the archive can narrow grants of free bets by."""
+
+    player: str | None = None
+    promotion: str | None = None
+    game: str | None = None
+    currency: str | None = None
+    since: int | None = None
+    until: int | None = None
+    """Both times go by when a grant was made."""
+
+
 PlayerStatus: TypeAlias = Literal["active", "suspended", "excluded"]
 
 

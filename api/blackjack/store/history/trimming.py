@@ -14,15 +14,19 @@ from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis, Script
 from blackjack.store import keys
 from blackjack.store.format import ids
+from blackjack.store.format.free_bets import FreeBetGrant
 from blackjack.store.format.tournaments import Entry
 from blackjack.store.history.ledger import Row
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
+from blackjack.store.play import free_bets
 from blackjack.store.saving import round_indexes, table_indexes
 
-_LEDGER, _TRANSFERS, _ROUNDS, _EVENTS, _TABLE = (
-    script(f"trimming/{job}", "trimming/guard")
-    for job in ("ledger", "transfers", "rounds", "events", "table")
+_TRANSFERS, _GRANTS = (
+    script(f"trimming/{job}", "trimming/guard", "trimming/references") for job in ("transfers", "free_bets")
+)
+_LEDGER, _ROUNDS, _EVENTS, _TABLE = (
+    script(f"trimming/{job}", "trimming/guard") for job in ("ledger", "rounds", "events", "table")
 )
 
 
@@ -67,6 +71,20 @@ def drop_referenced(redis: Redis, book: Book, rounds: Mapping[str, str | None], 
         names += (name, *buckets, keys.round_adjustments(round or ""))
         args += (digest, keys.parse(name)[1], ids.member(round) if round else "")
     return not names or _trim(redis, book, mark_token, _TRANSFERS, names, [len(buckets), *args])
+
+
+def drop_grants(
+    redis: Redis, book: Book, grants: Sequence[tuple[FreeBetGrant, bytes]], mark_token: bytes
+) -> bool:
+    """Deletes grants of free bets. Each comes with its head as it was read, and stays if that has changed."""
+    names: list[str] = []
+    args: list[bytes | str | int] = []
+    for grant, head in grants:
+        name, indexes = keys.free_bet(grant.reference), free_bets.index_scores(grant)
+        digest, buckets = keys.reference_digest(name)
+        names += (name, *buckets, *indexes)
+        args += (head, digest, free_bets.member_of(grant.created_at, grant.reference))
+    return not names or _trim(redis, book, mark_token, _GRANTS, names, [len(buckets), len(indexes), *args])
 
 
 def was_dropped(redis: Redis, book: Book, names: Sequence[str]) -> list[bool]:

@@ -70,6 +70,13 @@ def live_members(redis: Redis, book: Book, player: str, now: int) -> list[str]:
     return [member.decode() for member in found]
 
 
+def ended_before(redis: Redis, book: Book, time: int, skip: int, count: int) -> list[str]:
+    """Grants that have been spent, expired or revoked since before that time, and have no open round."""
+    index = book.key(keys.ENDING_FREE_BETS)
+    found = redis.call("ZRANGE", index, "-inf", f"({time}", "BYSCORE", "LIMIT", skip, count)
+    return [member.decode() for member in found]
+
+
 def name_of(member: str) -> str:
     return keys.free_bet(ids.id_in(member))
 

@@ -3,11 +3,15 @@
 from blackjack.service.core.caller import Reply
 from blackjack.service.history.listing import free_bet_lists
 from blackjack.service.promotions.free_bets import granting
+from blackjack.service.reports.free_bets import free_bets_report
 from blackjack.web.route import Call, route
 from blackjack.web.routes.players import player_in_path
 from blackjack.web.schemas.money.free_bets import (
     FreeBets,
     FreeBetsList,
+    FreeBetsQuery,
+    FreeBetsReport,
+    FreeBetsReportQuery,
     GrantFreeBetsRequest,
     OwnFreeBetsList,
     PlayerFreeBetsQuery,
@@ -91,3 +95,35 @@ def list_my_free_bets(call: Call) -> Reply:
     Only grants that have a bet left are listed, and with a token only those of games that it may play.
     """
     return free_bet_lists.list_own_free_bets(call.request)
+
+
+@route(
+    "GET",
+    "/v1/free-bets",
+    audience="operator",
+    scope="read",
+    query=FreeBetsQuery(),
+    returns={200: FreeBetsList},
+    refusals=("archive_required",),
+)
+def list_free_bets(call: Call) -> Reply:
+    """List all players' grants of free bets."""
+    return free_bet_lists.list_free_bets(call.request, **call.query)
+
+
+@route(
+    "GET",
+    "/v1/reports/free-bets",
+    audience="operator",
+    scope="read",
+    query=FreeBetsReportQuery(),
+    returns={200: FreeBetsReport},
+    refusals=("archive_required",),
+)
+def get_free_bets_report(call: Call) -> Reply:
+    """Read what each promotion's free bets have cost.
+
+    A grant counts whole, at the time that it was made. For the cost by the day on which it was paid, read
+    revenue. A report has at most 10,000 rows.
+    """
+    return free_bets_report(call.request, **call.query)

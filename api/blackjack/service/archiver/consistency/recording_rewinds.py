@@ -11,6 +11,7 @@ from blackjack.redis_client import Redis
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable
+from blackjack.store.format.free_bets import FreeBetGrant
 from blackjack.store.format.records import Adjustment, RoundRecord, TransferRecord
 from blackjack.store.history import inspection, ledger
 from blackjack.store.keys import Book
@@ -57,6 +58,11 @@ def _lost(redis: Redis, book: Book, events: list[EventKey]) -> list[EventKey]:
         names = [keys.adjustment(each.subject) for each in events]
         adjustments = inspection.readable(redis, book, names, Adjustment)
         kept = {(adjustment.reference, adjustment.created_at) for adjustment, _ in adjustments.values()}
+    elif events[0].type == feed.FREE_BET_GRANTED:
+        grants = inspection.readable(
+            redis, book, [keys.free_bet(each.subject) for each in events], FreeBetGrant
+        )
+        kept = {(grant.reference, grant.created_at) for grant, _ in grants.values()}
     else:
         names = [keys.transfer(each.subject) for each in events]
         transfers = inspection.readable(redis, book, names, TransferRecord)

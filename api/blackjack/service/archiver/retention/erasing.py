@@ -16,12 +16,14 @@ from blackjack.redis_client import Redis
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys, receipts
 from blackjack.store.format import codec, ids
+from blackjack.store.format.free_bets import FreeBetGrant
 from blackjack.store.format.records import Account, Adjustment, Erasure, Receipt, Token, TransferRecord
 from blackjack.store.format.renaming import Names
 from blackjack.store.history import erasures, inspection, ledger, table_steps
 from blackjack.store.keys import Book
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.link import Link
+from blackjack.store.play import free_bets
 from blackjack.store.saving import round_links, table_links
 from blackjack.store.snapshot import heads
 
@@ -32,6 +34,7 @@ _TYPES: dict[str, type] = {
     "table": Table,
     "transfer": TransferRecord,
     "adjustment": Adjustment,
+    "freebet": FreeBetGrant,
 }
 
 
@@ -88,6 +91,7 @@ class Erasing:
             self._check_outbox_and_ledger,
             self._check_rounds,
             self._check_tables,
+            self._check_free_bets,
             self._check_tournaments,
             self._check_wallet_calls,
             self._forget_leftovers,
@@ -181,6 +185,13 @@ class Erasing:
         self._wait(database.ask(partial(recovered.players_with_calls_due, book=book, ids=[*self._ready])))
         yield True
 
+    def _check_free_bets(self) -> Iterator[bool]:
+        """A grant that is still in Redis is rewritten, since it may be long before it can be trimmed."""
+        for player in self._ready:
+            for members in inspection.index_pages(self._redis, self._book, keys.player_free_bets(player)):
+                self._mentions += [Mention(free_bets.name_of(member), {player}) for member in members]
+            yield True
+
     def _forget_leftovers(self) -> Iterator[bool]:
         """Deletes receipts and tokens. They last up to two days, so they can outlive a short hot window."""
         redis, book, ready = self._redis, self._book, self._ready
@@ -255,6 +266,8 @@ def _try_rewrite(redis: Redis, book: Book, name: str, aliases: dict[str, str]) -
         packed = codec.pack_document(record, round_links(record.round), data, deflated=True)
     elif kind == "table":
         packed = codec.pack_document(record, table_links(record), data)
+    elif kind == "freebet":
+        packed = codec.pack_document(record, free_bets.grant_links(record), data)
     elif kind == "adjustment":
         packed = codec.pack_document(replace(record, reason=None), (), data)
     else:

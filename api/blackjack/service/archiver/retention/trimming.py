@@ -14,6 +14,7 @@ from blackjack.service.archiver.consistency.comparing import StoresDisagree, com
 from blackjack.service.archiver.copying import tournaments
 from blackjack.service.archiver.damage.ledger_damage import in_place_of_damage
 from blackjack.service.archiver.retention.erasing import erase_due
+from blackjack.service.archiver.retention.free_bets import trim_grants
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.history.trim_pass import TrimPass
 from blackjack.settings import Settings
@@ -66,6 +67,7 @@ def trim_to_window(
         return None
     trim_pass = ArchivedTrimPass(stores, book, link, position.ledger_seq, before, expired_before)
     yield from trim_pass.steps()
+    yield from trim_grants(stores, book, link, before)
     return trim_pass
 
 

@@ -9,6 +9,7 @@ from blackjack.engine.money import CHIPS
 from blackjack.engine.round import Result, Round
 from blackjack.service.audit.archive import DIFFERS, copy_flaws, is_same_document
 from blackjack.service.audit.money.external_wallets import closing_flaws
+from blackjack.service.audit.money.free_bets import free_round_flaws
 from blackjack.service.audit.play.games import check_played
 from blackjack.service.audit.scope import Finding, Scope
 from blackjack.service.history.ledger_reader import AnyEntry
@@ -73,6 +74,7 @@ def _check_page(scope: Scope, page: Sequence[str]) -> Iterator[Finding]:
     for name, round, seqs in rounds:
         scope.checked["rounds"] += 1
         flaws = list(_open_round_flaws(scope, round)) if round.is_open else []
+        flaws += free_round_flaws(scope, round) if round.free_bet else ()
         # Even an open round can have lost its first entry, if that held only a grant, or if the book was
         # detached from the archive that has it.
         has_rows = not seqs or seqs[0] > gone

@@ -1,13 +1,19 @@
 """Listing grants of free bets: a player's own, and the operator's lists of them."""
 
+from functools import partial
+from typing import Any
+
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
+from blackjack.service.core.load_from_archive import trimmed_history
+from blackjack.service.history.current_archive import require_current_archive
 from blackjack.service.history.listing.cursors import Listing, page
 from blackjack.service.history.listing.lists import DEFAULT_LIMIT
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.format.free_bets import FreeBetGrant, GrantStatus
 from blackjack.store.history import indexes
+from blackjack.store.history.indexes import GrantSearch
 from blackjack.store.play import free_bets
 from blackjack.store.snapshot import Snapshot, load
 
@@ -48,6 +54,8 @@ def player_grant_listing(request: Request, player: str, status: GrantStatus | No
             found = [member for member in found if below is None or member < below]
         else:
             found = indexes.members(redis, book, [keys.player_free_bets(player)], count, below)
+            if history := trimmed_history(request, lambda link: link.mark):
+                found += history.free_bets.members(GrantSearch(player), count, below)
         return sorted(set(found), reverse=True)[:count]
 
     def show(snapshot: Snapshot, member: str) -> View | None:
@@ -55,6 +63,16 @@ def player_grant_listing(request: Request, player: str, status: GrantStatus | No
         return view if view and status in (None, view["status"]) else None
 
     return Listing("free bets", members, free_bets.name_of, show)
+
+
+def list_free_bets(
+    request: Request, limit: int = DEFAULT_LIMIT, cursor: str | None = None, **filters: Any
+) -> Reply:
+    """`filters` are the fields of `GrantSearch`."""
+    # The first page waits for the archiver, so that staff find the grants that they have just made.
+    grants = require_current_archive(request, up_to_now=cursor is None).trimmed.free_bets
+    members = partial(grants.members, GrantSearch(**filters))
+    return page(request, Listing("free bets", members, free_bets.name_of, _show), limit, cursor)
 
 
 def _show(snapshot: Snapshot, member: str) -> View | None:

@@ -9,7 +9,8 @@ from blackjack.service.core.accounts import account_of
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.money.protection import require_not_excluded
-from blackjack.service.transaction import Effect, transact
+from blackjack.service.promotions.free_bets.granting import revoke_all
+from blackjack.service.transaction import Effect, transact_reading_more
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.external_wallets import calls
@@ -37,10 +38,11 @@ def erase_player(request: Request, player: str, hot_seconds: int) -> Reply:
             _require_nothing_at_stake(request, commit.snapshot, player)
             wait_ms = max(hot_seconds, LEAST_WAIT_SECONDS) * 1000
             erasure = Erasure(erasures.new_alias(), now, now + wait_ms, commit.actor)
+            revoke_all(request, commit, player)
             begin_erasure(commit, account, erasure)
         return Effect(name, 202)
 
-    return transact(request, [name], decide, _present, even_if_erasing=True)
+    return transact_reading_more(request, [name], decide, _present, even_if_erasing=True)
 
 
 def begin_erasure(commit: Commit, account: Account, erasure: Erasure) -> None:

@@ -13,6 +13,7 @@ from blackjack.service.history.current_archive import require_current_archive
 from blackjack.service.history.events.feed import FeedFilter, read_page
 from blackjack.service.history.ledger import LedgerFilter, read_ledger
 from blackjack.service.history.listing.cursors import walk
+from blackjack.service.history.listing.free_bet_lists import player_grant_listing
 from blackjack.service.history.listing.lists import RoundFilter, round_listing
 from blackjack.service.history.listing.player_and_transfer_lists import adjustment_listing, transfer_listing
 from blackjack.service.history.personal_data.redaction import Redaction
@@ -56,6 +57,7 @@ def export_player(request: Request, player: str, event_types: frozenset[str], fu
         "transfers": walk(request, transfer_listing(archived, MoneySearch(player)), AT_ONCE),
         "adjustments": walk(request, adjustment_listing(archived, MoneySearch(player)), AT_ONCE),
         "tournament_entries": _entries(request, current.tournaments, player),
+        "free_bets": walk(request, player_grant_listing(request, player), AT_ONCE),
         "display_names": _display_names(request, archived, player),
         "suspensions": iter([[suspension_view(account, each, with_reason=True) for each in held]]),
         "events": _events(request, FeedFilter(0, event_types, player, AT_ONCE)),
@@ -74,6 +76,7 @@ def _redacted(export: Export, redaction: Redaction) -> Export:
         "rounds": each_of("rounds", redaction.round),
         "adjustments": each_of("adjustments", redaction.adjustment),
         "tournament_entries": each_of("tournament_entries", redaction.entry),
+        "free_bets": each_of("free_bets", redaction.grant),
         "suspensions": each_of("suspensions", redaction.suspension),
         "events": each_of("events", redaction.event),
     }

@@ -27,6 +27,9 @@ class Redaction:
     def entry(self, view: View) -> View:
         return view | {"reason": None}
 
+    def grant(self, view: View) -> View:
+        return view | {"promotion": None}
+
     def round(self, view: View) -> View:
         # A client seed is text that its player chose, and may be their name.
         seeds = [
@@ -48,6 +51,8 @@ class Redaction:
             "tournament.disqualified",
         ):
             view = view | {"data": view["data"] | {"reason": None}}
+        if view["type"].startswith("free_bet."):
+            view = view | {"data": self.grant(view["data"])}
         # A key is often named after the member of staff who holds it.
         return self._with_labels(view | {"actor": view["actor"] | {"key_name": None, "name": None}})
 

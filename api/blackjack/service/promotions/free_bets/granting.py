@@ -9,7 +9,7 @@ from blackjack.service.core.accounts import account_of
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.money.protection import require_not_excluded
-from blackjack.service.transaction import Effect, catch_up_and_load, transact
+from blackjack.service.transaction import Effect, Unread, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format.free_bets import FreeBetGrant
@@ -39,7 +39,7 @@ def grant_free_bets(
     def decide(commit: Commit) -> Effect:
         snapshot = commit.snapshot
         earlier = snapshot.get(name, FreeBetGrant)
-        if earlier and _terms(earlier) == _terms(asked):
+        if earlier and earlier.terms == asked.terms:
             return Effect(name)
         if earlier or name in snapshot.archived:
             detail = "This reference names a different grant of free bets. Use a new reference."
@@ -56,10 +56,6 @@ def grant_free_bets(
         return Effect(name, 201)
 
     return transact(request, [name, keys.account(player), keys.game(game)], decide, present_grant)
-
-
-def _terms(grant: FreeBetGrant) -> tuple[object, ...]:
-    return grant.player, grant.game, grant.amount, grant.count, grant.expires_at, grant.promotion
 
 
 def _game_to_grant_in(snapshot: Snapshot, asked: FreeBetGrant) -> Game:
@@ -91,6 +87,17 @@ def revoke_free_bets(request: Request, player: str, reference: str) -> Reply:
         return Effect(name)
 
     return transact(request, [name], decide, present_grant)
+
+
+def revoke_all(request: Request, commit: Commit, player: str) -> None:
+    """Revokes the player's live grants. The commit must also write their account, so that none is added."""
+    snapshot = commit.snapshot
+    live = free_bets.live_members(request.redis, snapshot.book, player, snapshot.now)
+    names = [*map(free_bets.name_of, live)]
+    if not snapshot.stored.keys() >= set(names):
+        raise Unread(names)
+    for name in names:
+        free_bets.revoke_grant(commit, snapshot.need(name, FreeBetGrant))
 
 
 def get_grant(request: Request, player: str, reference: str) -> Reply:

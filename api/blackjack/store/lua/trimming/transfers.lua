@@ -7,10 +7,7 @@ local levels = tonumber(ARGV[1])
 for i = 2, #ARGV, 3 do
   local document = (i - 2) / 3 * (levels + 2) + 1
   if redis.call('EXISTS', KEYS[document]) == 1 then
-    -- Up to 512 integers, Redis keeps a set in 8 bytes each.
-    local level = 1
-    while level < levels and redis.call('SCARD', KEYS[document + level]) >= 512 do level = level + 1 end
-    write('SADD', KEYS[document + level], ARGV[i])
+    keep_digest(document + 1, levels, ARGV[i])
     write('DEL', KEYS[document])
     if ARGV[i + 2] ~= '' then
       write('ZREM', KEYS[document + levels + 1], ARGV[i + 1])

@@ -284,6 +284,7 @@ _event(
     rounds=many(text(), "The ids of the rounds whose end was lost. Each may end again."),
     transfers=many(text(), "The references of the transfers that were lost. Each may be used again."),
     adjustments=many(text(), "The same for adjustments. An event from release 1.1 lacks it.", sometimes=True),
+    free_bets=many(text(), "The same for grants of free bets.", sometimes=True),
 )
 
 

@@ -10,6 +10,7 @@ from blackjack.web.schemas.fields import Choice, Moment, Name
 from blackjack.web.schemas.history.feed import AnyFeedEvent
 from blackjack.web.schemas.money.adjustments import Adjustment
 from blackjack.web.schemas.money.books import LedgerRow
+from blackjack.web.schemas.money.free_bets import FreeBets
 from blackjack.web.schemas.money.players import DIRECTIONS, Player, Transfer
 from blackjack.web.schemas.money.protection import Suspension
 from blackjack.web.schemas.names import ANY_RULESET_ID, CURRENCY, GAME_ID, PLAYER_ID
@@ -117,6 +118,7 @@ class PlayerExport(Output):
     transfers = many(Transfer, "Newest first.")
     adjustments = many(Adjustment, "Newest first.")
     tournament_entries = many(ExportedEntry, "Oldest first.")
+    free_bets = many(FreeBets, "Their grants of free bets, newest first.")
     suspensions = many(Suspension, "Their latest suspension and exclusion, even if they have run out.")
     display_names = many(text(), "Each name that they have given at a table or in a tournament.")
     events = many(AnyFeedEvent(), "The feed's other events about them, oldest first.")

@@ -6,8 +6,8 @@ from blackjack.service.promotions.free_bets.granting import MOST_BETS_A_GRANT
 from blackjack.store.format.free_bets import GrantStatus
 from blackjack.web.schemas.base import Input, Output
 from blackjack.web.schemas.fields import Choice, Moment, Name, Text, Units, Whole
-from blackjack.web.schemas.names import GAME_ID, PROMOTION, REFERENCE
-from blackjack.web.schemas.paging import Page, PageQuery
+from blackjack.web.schemas.names import CURRENCY, GAME_ID, PROMOTION, REFERENCE
+from blackjack.web.schemas.paging import OrderedPeriodQuery, Page, PageQuery
 from blackjack.web.schemas.shown import choice, flag, many, moment, text, whole
 
 
@@ -44,7 +44,7 @@ class FreeBets(OwnFreeBets):
     reference = text()
     livemode = flag()
     player = text()
-    promotion = text(null=True)
+    promotion = text("Null if it has none, and in an export that is meant for the player.", null=True)
     status = choice(get_args(GrantStatus), "It is `spent` only once the round of its last bet has ended.")
     used = whole("How many bets have been won or lost. A push or a void uses none.")
     open_rounds = many(text(), "The ids of the rounds that hold one of its bets now.")
@@ -68,3 +68,33 @@ class PlayerFreeBetsQuery(_GrantPageQuery):
 
 class FreeBetsList(Page):
     data = many(FreeBets, "Newest first.")
+
+
+class FreeBetsReportQuery(OrderedPeriodQuery):
+    since = Moment("Only grants that were made at or after this UTC day or RFC 3339 time.")
+    until = Moment("Only those that were made at or before this one.", upper_bound=True)
+    promotion = Name(PROMOTION, "Only grants with this label.")
+    game = Name(GAME_ID, "Only this game's.")
+    currency = Name(CURRENCY, "Only those in this currency.")
+
+
+class FreeBetsQuery(_GrantPageQuery, FreeBetsReportQuery):
+    pass
+
+
+class FreeBetsRow(Output):
+    promotion = text("Null for the grants that have no label.", null=True)
+    game = text()
+    currency = text()
+    grants = whole()
+    players = whole("How many different players have one of those grants.")
+    count = whole("How many bets were granted.")
+    used = whole("How many of them have been won or lost.")
+    remaining = whole("How many can still be played. The rest are in play, expired or revoked.")
+    cost = whole("What the free stakes have won so far, in units.")
+    first_granted_at = moment()
+    last_granted_at = moment()
+
+
+class FreeBetsReport(Output):
+    data = many(FreeBetsRow, "By promotion and game, with the latest grant first.")
