@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from blackjack.engine.money import WALLET_LIMIT
 from blackjack.redis_client import Redis, ResponseError
 from blackjack.store import keys
-from blackjack.store.commit_plan import Argument, Call, Plan, WalletCheck
+from blackjack.store.commit_plan import Argument, Call, Plan, WalletCheck, unpack_reply
 from blackjack.store.format import codec
 from blackjack.store.format.records import (
     Account,
@@ -73,7 +73,7 @@ class Commit:
         self._stamped: set[str] = set()
         self._expected: list[str] = []
         self._expects_same_pause = False
-        self._absent: list[Call] = []
+        self._limits: list[tuple[int, Call]] = []
         self._changes: list[Change] = []
         self._notes: list[FeedNote] = []
         self._postings: list[Posting] = []
@@ -110,9 +110,9 @@ class Commit:
         """Requires that no pause has begun since the read. It costs no command unless `terms` has changed."""
         self._expects_same_pause = True
 
-    def expect_zero(self, command: str, name: str, *args: Argument) -> None:
-        """Requires a command that only reads, such as EXISTS or HEXISTS, to answer 0."""
-        self._absent.append((command, name, args))
+    def expect_at_most(self, most: int, command: str, name: str, *args: Argument) -> None:
+        """Requires a command that counts, such as ZCARD or HEXISTS, to answer no more than `most`."""
+        self._limits.append((most, (command, name, args)))
 
     def write(self, command: str, name: str, *args: Argument) -> None:
         """Adds a command, to run after the documents are written. HINCRBY may have several fields."""
@@ -206,7 +206,7 @@ class Commit:
             return False
         if self.end_reason:
             metrics.ROUNDS_ENDED.labels("live" if snapshot.book.live else "test", self.end_reason).inc()
-        stamp, *balances = reply
+        stamp, balances = unpack_reply(reply)
         for (player, currency), balance in zip(self._posted, balances, strict=True):
             snapshot.wallet(player)[currency] = balance
         for name, data in self._documents.items():
@@ -226,12 +226,14 @@ class Commit:
         plan.compare(certain, [name for name in under_terms if name not in certain], snapshot.head)
         if self.same_epoch:
             plan.expect_epoch(snapshot.epoch)
-        plan.expect_zero(self._absent)
+        for most, call in self._limits:
+            plan.expect_at_most(most, call)
         if self.reference:
             # A digest is all that is left of a transfer or adjustment made and trimmed since the read.
             [name] = (name for name in self._documents if name.startswith(keys.REFERENCED))
             digest, buckets = keys.reference_digest(name)
-            plan.expect_zero([("SISMEMBER", bucket, (digest,)) for bucket in buckets])
+            for bucket in buckets:
+                plan.expect_at_most(0, ("SISMEMBER", bucket, (digest,)))
 
     def _plan_wallets(self, plan: Plan) -> None:
         # The ledger entry keeps the balances of the posted wallets, in the order of their first postings.

@@ -1,11 +1,11 @@
 """Lays a commit out as the keys and arguments of commit.lua.
 
 Each key and argument costs Redis time, so a key is passed once, and only if the commit uses it. All that the
-script must understand goes in one MessagePack array, which refers to keys and to bytes by their positions.
+script must understand goes in one argument, as MessagePack values that refer to keys and bytes by position.
 """
 
 from collections.abc import Callable, Collection, Iterable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import msgspec
 
@@ -15,10 +15,12 @@ Argument: TypeAlias = bytes | str | int
 Call: TypeAlias = tuple[str, str, tuple[Argument, ...]]
 """A Redis command, the name of its key, and its other arguments."""
 
+_STAMP_BYTES = 16
 _encode = msgspec.msgpack.Encoder().encode
+_decode_balances = msgspec.msgpack.Decoder(list[int]).decode
 
 
-class WalletCheck(msgspec.Struct, array_like=True):
+class WalletCheck(NamedTuple):
     key: int
     currency: str
     is_posted: bool
@@ -41,16 +43,16 @@ class Plan:
         # The first argument will be the plan itself.
         self._arguments: list[Argument] = [b"", terms]
         self._last_compared = self._last_document = 1
-        # Each call in these two is four items: the command, its key, and its first and last argument.
-        self._zeros: list[str | int] = []
+        self._epoch: tuple[int, str] | tuple[None, None] = (None, None)
+        self._receipt: tuple[int, int, str | None] | tuple[None, None, None] = (None, None, None)
+        self._history: tuple[int, int, int] | tuple[None, None, None] = (None, None, None)
+        self._outbox_entry: int | None = None
+        # A call is four values: the command, its key, and its first and last argument. A limit has one more.
+        self._limits: list[str | int] = []
+        self._wallets: list[object] = []
+        self._ledger: tuple[object, ...] = ()
         self._writes: list[str | int] = []
-        self._epoch: tuple[int, str] | None = None
-        self._wallets: list[WalletCheck] = []
         self._stamped: list[int] = []
-        self._ledger: tuple[int, ...] | None = None
-        self._outbox: int | None = None
-        self._history: tuple[int, int, int] | None = None
-        self._receipt: tuple[int, int, str | None] | None = None
 
     def position_of(self, name: str) -> int:
         return self._positions.setdefault(name, len(self._positions) + 1)
@@ -69,11 +71,12 @@ class Plan:
     def expect_epoch(self, epoch: str) -> None:
         self._epoch = (self.position_of(keys.EPOCH), epoch)
 
-    def expect_zero(self, calls: Iterable[Call]) -> None:
-        self._add_calls(self._zeros, calls)
+    def expect_at_most(self, most: int, call: Call) -> None:
+        self._limits.append(most)
+        self._add_calls(self._limits, (call,))
 
     def check_wallet(self, check: WalletCheck) -> None:
-        self._wallets.append(check)
+        self._wallets += check
 
     def write(self, calls: Iterable[Call]) -> None:
         self._add_calls(self._writes, calls)
@@ -87,12 +90,22 @@ class Plan:
 
     def append_to_ledger(self, entry: bytes, read_at: int, postings: int, indexes: Iterable[str]) -> None:
         """`indexes` name the lists that get the entry's `seq`."""
-        stream, entry_position = self.position_of(keys.LEDGER), self._add_argument(entry)
-        self._ledger = (stream, entry_position, read_at, postings, *map(self.position_of, indexes))
+        self._ledger = (
+            self.position_of(keys.LEDGER),
+            self._add_argument(entry),
+            read_at,
+            postings,
+            self._stamped,
+        )
+        # The script fills these two in.
+        id, seq = self._add_argument(b""), self._add_argument(b"")
+        self._writes += ("SET", self.position_of(keys.LEDGER_HEAD), id, id)
+        for index in indexes:
+            self._writes += ("RPUSH", self.position_of(index), seq, seq)
         self._use_history()
 
     def append_to_outbox(self, token: bytes, entry: bytes) -> None:
-        self._outbox = self._add_argument(token)
+        self._outbox_entry = self._add_argument(token)
         self._add_argument(entry)
         self._use_history()
 
@@ -103,27 +116,28 @@ class Plan:
         return [prefix + name for name in self._positions]
 
     def arguments(self) -> list[Argument]:
-        # An empty list would cost the script a table, and nil costs nothing.
-        self._arguments[0] = _encode(
-            (
-                self._last_compared,
-                self._last_document,
-                self._zeros,
-                self._writes,
-                self._epoch,
-                self._wallets or None,
-                self._stamped if self._ledger else None,
-                self._ledger,
-                self._outbox,
-                self._history,
-                self._receipt,
-            )
+        values = (
+            self._last_compared,
+            self._last_document,
+            len(self._limits) // 5,
+            len(self._wallets) // len(WalletCheck._fields),
+            len(self._writes) // 4,
+            *self._epoch,
+            *self._receipt,
+            *self._history,
+            self._outbox_entry,
+            bool(self._ledger),
+            *self._limits,
+            *self._wallets,
+            *self._ledger,
+            *self._writes,
         )
+        self._arguments[0] = b"".join(map(_encode, values))
         return self._arguments
 
     def _use_history(self) -> None:
         at = self.position_of
-        self._history = self._history or (at(keys.LEDGER_HEAD), at(keys.ARCHIVE), at(keys.OUTBOX))
+        self._history = (at(keys.LEDGER_HEAD), at(keys.ARCHIVE), at(keys.OUTBOX))
 
     def _add_argument(self, value: Argument) -> int:
         self._arguments.append(value)
@@ -135,3 +149,8 @@ class Plan:
             first = len(arguments) + 1
             arguments += values
             calls += (command, positions.setdefault(name, len(positions) + 1), first, len(arguments))
+
+
+def unpack_reply(reply: bytes) -> tuple[bytes, list[int]]:
+    """The stamp, and the balance of each posted wallet. Both are empty if there was no ledger entry."""
+    return reply[:_STAMP_BYTES], _decode_balances(reply[_STAMP_BYTES:]) if reply else []

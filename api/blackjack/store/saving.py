@@ -266,6 +266,15 @@ def schedule(commit: Commit, name: str, deadline: int | None, before: int | None
             commit.write("PUBLISH", keys.DEADLINES, max(deadline - now, 0))
 
 
+def schedule_solo_round(commit: Commit, id: str, deadline: int | None, before: int | None) -> None:
+    """Like `schedule`, but writes nothing if a distant deadline only moves further off, as it usually does.
+
+    If the round is still open at the earlier time, the sweeper finds nothing due, and schedules it then.
+    """
+    if not (before and deadline and commit.snapshot.now + NEAR_MS <= before <= deadline):
+        schedule(commit, keys.round(id), deadline)
+
+
 def round_indexes(round: Round) -> set[str]:
     is_open = round.is_open
     indexes = {keys.ROUNDS, keys.OPEN_ROUNDS} if is_open else {keys.ROUNDS}
@@ -315,11 +324,11 @@ def figures_of(round: Round) -> dict[str, int]:
 def tally(commit: Commit, figures: dict[str, int]) -> None:
     day = utc_day(commit.snapshot.now)
     commit.write("ZADD", keys.SUMMARY_DAYS, 0, day)
-    # Write all of one hash before the other, because the commit script checks a run of similar writes once.
     for name, prefix in (
         (keys.summary(day), ""),
         (keys.quarters(day), quarters.field_prefix(commit.snapshot.now)),
     ):
-        for field, amount in figures.items():
-            if amount:
-                commit.write("HINCRBY", name, prefix + field, amount)
+        if pairs := [
+            part for field, amount in figures.items() if amount for part in (prefix + field, amount)
+        ]:
+            commit.write("HINCRBY", name, *pairs)

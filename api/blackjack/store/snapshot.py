@@ -37,7 +37,7 @@ class Snapshot:
 
     def __init__(self, redis: Redis, book: Book, names: tuple[str, ...], reply: list[Any]) -> None:
         """`reply` is what load.lua returned for these names."""
-        now_us, (epoch, terms, external, pause, last_outage), values, links, table_log = reply
+        now_us, epoch, terms, external, pause, last_outage, table_log, linked_keys, *values = reply
         if not epoch or terms in fence.CLOSED:
             fence.check(redis, book, terms)
         self.book = book
@@ -49,7 +49,8 @@ class Snapshot:
         self._epoch: str | None = epoch and epoch.decode()
         self.terms: bytes = terms or b""
         self._table_log: list[Any] = table_log or []
-        self.stored: dict[str, Any] = dict(zip((*names, *map(bytes.decode, links)), values, strict=True))
+        links = [key.removeprefix(book.prefix) for key in linked_keys.decode().split()]
+        self.stored: dict[str, Any] = dict(zip((*names, *links), values, strict=True))
         self.stored[keys.LAST_OUTAGE] = last_outage
         if external:
             self.stored[keys.EXTERNAL_CURRENCIES] = external

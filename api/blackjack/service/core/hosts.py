@@ -31,7 +31,7 @@ from blackjack.store.limits.allowances import clear_undealt_rounds
 from blackjack.store.limits.losses import hold_to_limits
 from blackjack.store.payment import Payment, Play
 from blackjack.store.play.tournaments import entry_of, save_entry
-from blackjack.store.saving import save_account, save_round, save_table, schedule
+from blackjack.store.saving import save_account, save_round, save_table, schedule, schedule_solo_round
 from blackjack.store.snapshot import Snapshot
 
 CANCELLED = "The tournament was cancelled."
@@ -119,7 +119,7 @@ class SoloHost(Host):
         if step.host != account.solo:
             save_account(commit, replace(account, solo=step.host))
         _save_round(commit, step.round, step, payment)
-        schedule(commit, keys.round(step.round.id), step.deadline)
+        schedule_solo_round(commit, step.round.id, step.deadline, self.deadline(commit.snapshot, round))
         return step
 
     def save_carryover(self, commit: Commit, carryover: Carryover) -> None:
@@ -184,7 +184,7 @@ class EntryHost(Host):
         payment = Payment(CHIPS, Play(commands[0], None, round), entry=entry)
         commit.payments.append(payment)
         _save_round(commit, after, step, payment)
-        schedule(commit, keys.round(after.id), step.deadline)
+        schedule_solo_round(commit, after.id, step.deadline, round.deadline if round else None)
         return step
 
     def save_carryover(self, commit: Commit, carryover: Carryover) -> None:

@@ -1,13 +1,15 @@
 #!lua
 -- Writes all that a request changes, if all that it relied on still holds.
--- Returns false if anything has changed since it was read; otherwise the stamp, and each posted wallet's balance.
+-- Returns false if anything has changed since it was read. Otherwise, if it made a ledger entry, it returns the stamp
+-- followed by the posted wallets' balances in MessagePack, and if it made none, an empty string.
 --
--- ARGV[1] is the plan. commit_plan.py builds it, and says what each part means. The plan refers to keys by their positions in KEYS,
--- and to bytes by their positions in ARGV, because Redis's MessagePack has no type for bytes.
--- This runs for every move, and most of its time goes on making Lua objects. So it makes few tables and functions.
+-- ARGV[1] is the plan: MessagePack values, one after another. commit_plan.py builds it, and says what each part means. It
+-- refers to keys by their positions in KEYS, and to bytes by their positions in ARGV, since Redis's MessagePack has no bytes.
+-- This runs for every move, and much of its time goes on making tables. So it reads the plan a few values at a time.
 
-local last_compared, last_document, zeros, writes, epoch, wallets, stamped, ledger, outbox, history, receipt =
-  unpack(cmsgpack.unpack(ARGV[1]), 1, 11)
+local plan, read = ARGV[1], cmsgpack.unpack_limit
+local at, last_compared, last_document, limits, wallets, writes, epoch_key, epoch, receipt_key, receipt, receipt_cost,
+  ledger_head, link, outbox_key, outbox_entry, has_ledger = read(plan, 15)
 
 -- KEYS[1] is `terms`. The documents follow it, and ARGV has the first bytes of each, one position later.
 local terms = redis.call('GET', KEYS[1]) or ''
@@ -19,18 +21,20 @@ end
 for i = 2, last_compared do
   if redis.call('GETRANGE', KEYS[i], '0', '8') ~= ARGV[i + 1] then return false end
 end
-if epoch and current_epoch(KEYS[epoch[1]]) ~= epoch[2] then return false end
-for i = 1, #zeros, 4 do
-  if redis.call(zeros[i], KEYS[zeros[i + 1]], unpack(ARGV, zeros[i + 2], zeros[i + 3])) ~= 0 then return false end
+if epoch and current_epoch(KEYS[epoch_key]) ~= epoch then return false end
+for _ = 1, limits do
+  local most, command, key, first, last
+  at, most, command, key, first, last = read(plan, 5, at)
+  if redis.call(command, KEYS[key], unpack(ARGV, first, last)) > most then return false end
 end
 local receipt_place
 if receipt then
-  receipt_place = place_for_receipt(KEYS[receipt[1]], now_ms())
+  receipt_place = place_for_receipt(KEYS[receipt_key], now_ms())
   if not receipt_place then return false end
 end
 
 local balances
-if wallets then
+if wallets > 0 then
   -- Reads an amount. It must be one that HINCRBY will take, and so far from overflowing that Lua's own sums are exact.
   local function amount(wallet, text)
     if not text or text == '0' then return 0 end
@@ -39,9 +43,10 @@ if wallets then
   end
 
   balances = {}
-  for i = 1, #wallets do
-    local position, currency, is_posted, change, in_play_change, needs, room, at_risk = unpack(wallets[i], 1, 8)
-    local key = KEYS[position]
+  for i = 1, wallets do
+    local key, currency, is_posted, change, in_play_change, needs, room, at_risk
+    at, key, currency, is_posted, change, in_play_change, needs, room, at_risk = read(plan, 8, at)
+    key = KEYS[key]
     local funds = redis.call('HMGET', key, currency, currency .. ':in_play')
     local available, in_play = amount(key, funds[1]), amount(key, funds[2])
     if needs > 0 and available < needs then return false end
@@ -54,54 +59,57 @@ end
 
 -- The book says whether it has an archive, so that every worker agrees.
 local outbox_head, outbox_token, asleep, last_seq, last_at
-local ledger_head, link, outbox_key
-if history then
-  ledger_head, link, outbox_key = KEYS[history[1]], KEYS[history[2]], KEYS[history[3]]
-  outbox_head, outbox_token, asleep = unpack(redis.call('HMGET', link, 'head', 'token', 'asleep'))
+if link then
+  outbox_head, outbox_token, asleep = unpack(redis.call('HMGET', KEYS[link], 'head', 'token', 'asleep'))
 end
-if ledger or outbox_head then last_seq, last_at = (redis.call('GET', ledger_head) or '0-0'):match('(%d+)-(%d+)') end
+if has_ledger or outbox_head then last_seq, last_at = (redis.call('GET', KEYS[ledger_head]) or '0-0'):match('(%d+)-(%d+)') end
 
-local stamp, ledger_id = ''
-if ledger then
-  local at, seq = ledger[3], last_seq + ledger[4]
+local reply, ledger_key, ledger_entry, ledger_id = ''
+if has_ledger then
+  local read_at, postings, stamped
+  at, ledger_key, ledger_entry, read_at, postings, stamped = read(plan, 5, at)
   last_at = tonumber(last_at)
   -- The commit is refused if the ledger has moved on to another quarter of an hour since its read. Its rows would be dated
   -- in one period and its round or transfer in the one before, and reports would not agree with the ledger. `quarter_of` in
   -- periods.py says where a quarter starts. If Redis's clock has gone back, reading again would not help.
-  if last_at > at and last_at - at <= 60000 then
-    local past = at % 900000
-    if (past == 0 or last_at >= at - past + 900000) and last_at <= now_ms() then return false end
+  if last_at > read_at and last_at - read_at <= 60000 then
+    local past = read_at % 900000
+    if (past == 0 or last_at >= read_at - past + 900000) and last_at <= now_ms() then return false end
   end
+  local seq = last_seq + postings
   -- Times never go back along the ledger, so that it can be searched by time.
-  last_seq, ledger_id = string.format('%d', seq), string.format('%d-%d', seq, math.max(at, last_at))
-  stamp = struct.pack('>i8i8', seq, balances and balances[#balances] or 0)
+  last_seq, ledger_id = string.format('%d', seq), string.format('%d-%d', seq, math.max(read_at, last_at))
+  -- The plan leaves the two arguments after the entry to be filled in here, and has writes that use them.
+  ARGV[ledger_entry + 1], ARGV[ledger_entry + 2] = ledger_id, last_seq
+  local stamp = struct.pack('>i8i8', seq, balances and balances[#balances] or 0)
   for i = 1, #stamped do ARGV[stamped[i]] = ARGV[stamped[i]] .. stamp end
+  balances = cmsgpack.pack(balances or {})
+  reply = stamp .. balances
 end
 
 -- The first pass checks every write, and the second makes them.
+local writes_at = at
 for pass = 1, 2 do
   local write = pass == 1 and check_write or redis.call
-  if ledger then
-    if pass == 2 then write_first('XADD', KEYS[ledger[1]], ledger_id, 'e', ARGV[ledger[2]], 'b', cmsgpack.pack(balances or {})) end
-    write('SET', ledger_head, ledger_id)
-    for i = 5, #ledger do write('RPUSH', KEYS[ledger[i]], last_seq) end
-  end
-  for i = 1, #writes, 4 do
-    local command, key, first, last = writes[i], KEYS[writes[i + 1]], writes[i + 2], writes[i + 3]
+  if has_ledger and pass == 2 then write_first('XADD', KEYS[ledger_key], ledger_id, 'e', ARGV[ledger_entry], 'b', balances) end
+  at = writes_at
+  for _ = 1, writes do
+    local command, key, first, last
+    at, command, key, first, last = read(plan, 4, at)
     if command ~= 'HINCRBY' then
       if last - first > 7000 then error('This is more than Lua can pass to a command.') end
-      write(command, key, unpack(ARGV, first, last))
+      write(command, KEYS[key], unpack(ARGV, first, last))
     elseif pass == 1 then
-      check_write(command, key, ARGV[first], ARGV[first + 1])
+      check_write(command, KEYS[key], ARGV[first], ARGV[first + 1])
     else
-      for field = first, last, 2 do redis.pcall(command, key, ARGV[field], ARGV[field + 1]) end
+      for field = first, last, 2 do redis.pcall(command, KEYS[key], ARGV[field], ARGV[field + 1]) end
     end
   end
-  if receipt then add_receipt(write, receipt_place, ARGV[receipt[2]], receipt[3]) end
-  if outbox_head and outbox then
-    append_to_outbox(write, link, outbox_key, outbox_head, outbox_token, ARGV[outbox], last_seq, ARGV[outbox + 1])
+  if receipt then add_receipt(write, receipt_place, ARGV[receipt], receipt_cost) end
+  if outbox_head and outbox_entry then
+    local token, content = ARGV[outbox_entry], ARGV[outbox_entry + 1]
+    append_to_outbox(write, KEYS[link], KEYS[outbox_key], outbox_head, outbox_token, token, last_seq, content)
   end
-  if asleep then wake_archiver(write, link, outbox_key) end
+  if asleep then wake_archiver(write, KEYS[link], KEYS[outbox_key]) end
 end
-if balances then return { stamp, unpack(balances) } end
-return { stamp }
+return reply

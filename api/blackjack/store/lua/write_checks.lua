@@ -14,26 +14,37 @@ local function check_write(command, key, value, ...)
   -- A tally that cannot be added to must not stop a payout, so HINCRBY is made with `pcall`. The audit shows it instead.
   if command == 'SET' or command == 'HINCRBY' or command == 'DEL' or command == 'PUBLISH' or command == 'RENAME' then return end
 
-  local initial = command:sub(1, 1)
-  local wanted = initial == 'Z' and 'zset' or initial == 'H' and 'hash' or initial == 'X' and 'stream'
-    or (initial == 'L' or command == 'RPUSH') and 'list' or command == 'SADD' and 'set'
-    or command == 'APPEND' and 'string'
-  if not wanted then
+  -- A command that gives a key's size fails on a key of another type. It costs less than TYPE, whose reply is a table.
+  local initial, wanted, size_command = command:sub(1, 1)
+  if initial == 'Z' then wanted, size_command = 'zset', 'ZCARD'
+  elseif initial == 'H' then wanted, size_command = 'hash', 'HLEN'
+  elseif initial == 'X' then wanted, size_command = 'stream', 'XLEN'
+  elseif initial == 'L' or command == 'RPUSH' then wanted, size_command = 'list', 'LLEN'
+  elseif command == 'SADD' then wanted, size_command = 'set', 'SCARD'
+  elseif command == 'APPEND' then wanted, size_command = 'string', 'STRLEN'
+  else
     assert(command:find('EXPIRE'), 'There is no check for this command.')
     assert(math.abs(value) < 2 ^ 53 and value % 1 == 0, 'This is no time to expire.')
     return
   end
-  local found = redis.call('TYPE', key).ok
-  if found ~= wanted and found ~= 'none' then damaged(key, 'is a ' .. found .. ', not a ' .. wanted) end
+  local size = redis.pcall(size_command, key)
+  if type(size) == 'table' then
+    local found = redis.call('TYPE', key).ok
+    if found ~= wanted and found ~= 'none' then damaged(key, 'is a ' .. found .. ', not a ' .. wanted) end
+    error(size)
+  end
 
   if command == 'XADD' then
     checked_ids = checked_ids or {}
-    local last = checked_ids[key] or found == 'none' and '0-0'
+    local last = checked_ids[key] or size == 0 and redis.call('EXISTS', key) == 0 and '0-0'
     if not last then
       -- A stream remembers its last id even when every entry has been trimmed.
       local facts = redis.call('XINFO', 'STREAM', key)
       for i = 1, #facts, 2 do
-        if facts[i] == 'last-generated-id' then last = facts[i + 1] end
+        if facts[i] == 'last-generated-id' then
+          last = facts[i + 1]
+          break
+        end
       end
     end
     local major, minor = value:match('^(%d+)-(%d+)$')
@@ -41,7 +52,7 @@ local function check_write(command, key, value, ...)
     local ahead = major - last_major
     if ahead < 0 or (ahead == 0 and minor - last_minor <= 0) then damaged(key, 'is already at ' .. last) end
     checked_ids[key] = value
-  elseif command == 'APPEND' and redis.call('STRLEN', key) + #value > 2 ^ 29 then
+  elseif command == 'APPEND' and size + #value > 2 ^ 29 then
     damaged(key, 'is as long as a string can be')
   end
 end

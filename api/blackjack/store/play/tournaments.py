@@ -88,7 +88,7 @@ def save_entry(commit: Commit, entry: Entry) -> None:
 
 def require_fewer(commit: Commit, index: str, count: int) -> None:
     """Makes the commit conflict if the index has `count` members by the time that it is sent."""
-    commit.expect_zero("ZRANGE", index, count - 1, count - 1)
+    commit.expect_at_most(count - 1, "ZCARD", index)
 
 
 def count_entrants(redis: Redis, book: Book, tournaments: Sequence[str]) -> list[int]:

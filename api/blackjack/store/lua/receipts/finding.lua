@@ -4,7 +4,7 @@
 -- Returns a list: the receipt or false, then what the owner has spent on even days and on odd ones.
 -- For a commit it also returns the receipt's field and, for the days of that `parity`, the first hash and the one with room.
 local function find_receipt(search, parity)
-  local prefix, path, field, owner = search:match('^(.-}:)receipt%-search:(%x+):(.-)(:.*)$')
+  local prefix, path, field, owner = search:match('^([^}]*}:)receipt%-search:(%x+):([^:]*)(.*)')
   local result, first, last = { false, false, false }
   for day = 0, 1 do
     local stem = prefix .. (day == 0 and 'receipts:0' or 'receipts:1')
