@@ -58,6 +58,9 @@ tags:
 - name: games
   description: 'Games: what a lobby shows. Each has rules that can change while people play, under an id that does
     not.'
+- name: tournaments
+  description: 'Tournaments: everyone gets the same chips and the same number of solo rounds, and the most chips
+    wins.'
 - name: rulesets
   description: 'Rule sets: the built-in `classic` and `friends`, and any of your own.'
 - name: maintenance
@@ -4145,6 +4148,416 @@ paths:
         '422': {$ref: '#/components/responses/ValidationFailed'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments:
+    post:
+      operationId: create_tournament
+      tags: [tournaments]
+      summary: Create a tournament
+      description: Repeated alike it answers 200. Changing or disabling the game afterwards does not affect it.
+        Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CreateTournamentRequest'}
+            example:
+              id: friday-night
+              name: Friday night
+              game: high-rollers
+              buy_in: 1000
+              stack: 50000
+              rounds: 20
+              ends_at: '2040-01-06T22:00:00Z'
+              prizes:
+              - {pool_basis_points: 6000}
+              - {pool_basis_points: 3000}
+              - {amount: 1000}
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `game_disabled`: The game is disabled.
+            - `tournament_exists`: Another tournament has this id.
+            - `too_many_tournaments`: There are too many tournaments.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:game_disabled
+                title: The game is disabled
+                status: 409
+                code: game_disabled
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list_tournaments
+      tags: [tournaments]
+      summary: List tournaments
+      description: A player gets those of the games that they may play, each with their own entry. A key needs the
+        scope `read`, or `play` with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      - in: query
+        name: status
+        description: Only these statuses, with commas between. A lobby sends `scheduled,running`.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: game
+        description: Only tournaments of this game.
+        schema: {type: string, pattern: '^[a-z0-9_-]{1,64}$'}
+        required: false
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{id}:
+    get:
+      operationId: get_tournament
+      tags: [tournaments]
+      summary: Read a tournament
+      description: A key needs the scope `read`, or `play` with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - in: path
+        name: id
+        schema: {type: string, minLength: 1}
+        required: true
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{id}/join:
+    post:
+      operationId: join_tournament
+      tags: [tournaments]
+      summary: Join a tournament
+      description: It takes the buy-in, at any time until `ends_at`. For a player who has joined already, it changes
+        nothing and answers 200. To play, create a round with `tournament`. Takes a player's token, or the operator's
+        key with `Player-Id`. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      - {token: []}
+      parameters:
+      - in: path
+        name: id
+        schema: {type: string, minLength: 1}
+        required: true
+      - {$ref: '#/components/parameters/Player-Id'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/JoinTournamentRequest'}
+            example: {display_name: Ann}
+      responses:
+        '201':
+          description: Created
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '400': {$ref: '#/components/responses/MalformedRequestOrPlayerRequired'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `insufficient_funds`: The wallet does not hold enough.
+            - `loss_limit`: The stake would pass the player's loss limit.
+            - `balance_limit`: The wallet would hold too much.
+            - `wallet_refused`: The operator's wallet refused the stake.
+            - `player_suspended`: The player is suspended.
+            - `player_erasing`: The player is being erased.
+            - `paused`: Play is paused for maintenance.
+            - `tournament_full`: The tournament is full.
+            - `tournament_ended`: The tournament has ended.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:insufficient_funds
+                title: The wallet does not hold enough
+                status: 409
+                code: insufficient_funds
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{id}/standings:
+    get:
+      operationId: list_standings
+      tags: [tournaments]
+      summary: Read a tournament's standings
+      description: They are live, so an entrant whose chips change between two pages can be on both, or on neither.
+        A key needs the scope `read`, or `play` with `Player-Id`.
+      security:
+      - {key: [read]}
+      - {token: []}
+      parameters:
+      - in: path
+        name: id
+        schema: {type: string, minLength: 1}
+        required: true
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      - in: query
+        name: around
+        description: Gives the page with this player in its middle, or an empty one if they have no rank. A player
+          can only send their own id. A `cursor` takes its place.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        required: false
+      - in: query
+        name: unranked
+        description: Lists the entrants who have no rank too, after the rest. Only for the operator.
+        schema: {type: boolean}
+        required: false
+      - {$ref: '#/components/parameters/Player-Id'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentStandings'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{id}/cancel:
+    post:
+      operationId: cancel_tournament
+      tags: [tournaments]
+      summary: Cancel a tournament
+      description: It works until the ranks are fixed. Open rounds are voided, and every buy-in is refunded. In
+        a large tournament the refunds go on after the answer, until it has a `finished_at`. Takes the operator's
+        key, without `Player-Id`. A key needs the scope `manage`.
+      security:
+      - {key: [manage]}
+      parameters:
+      - in: path
+        name: id
+        schema: {type: string, minLength: 1}
+        required: true
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: '`tournament_ended`: The tournament has ended.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:tournament_ended
+                title: The tournament has ended
+                status: 409
+                code: tournament_ended
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{id}/disqualify:
+    post:
+      operationId: disqualify_entrant
+      tags: [tournaments]
+      summary: Disqualify an entrant
+      description: It works until the ranks are fixed, and cannot be undone. They play no more and win nothing,
+        and the rest move up. Their buy-in stays in the pool. Takes the operator's key, without `Player-Id`. A key
+        needs the scope `support` or `manage`.
+      security:
+      - {key: [support]}
+      - {key: [manage]}
+      parameters:
+      - in: path
+        name: id
+        schema: {type: string, minLength: 1}
+        required: true
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/DisqualifyRequest'}
+            example: {player: ann, reason: Two accounts.}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentEntry'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: |
+            - `tournament_ended`: The tournament has ended.
+            - `not_entered`: The player has not joined the tournament.
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:tournament_ended
+                title: The tournament has ended
+                status: 409
+                code: tournament_ended
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/test/tournaments/{id}/end:
+    post:
+      operationId: end_tournament
+      tags: [tournaments]
+      summary: Make a tournament end now
+      description: A small one is `finished` in the answer. A larger one is `settling`. Takes the operator's test
+        key, without `Player-Id`. A key needs the scope `play`.
+      security:
+      - {key: [play]}
+      parameters:
+      - in: path
+        name: id
+        schema: {type: string, minLength: 1}
+        required: true
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409':
+          description: '`tournament_ended`: The tournament has ended.'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+              example:
+                type: urn:blackjack:problem:tournament_ended
+                title: The tournament has ended
+                status: 409
+                code: tournament_ended
+                detail: What to do next, in a sentence.
+        '413': {$ref: '#/components/responses/BodyTooLarge'}
+        '422':
+          $ref: '#/components/responses/ValidationFailedOrIdempotencyKeyReused'
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/rulesets:
     get:
       operationId: list_rulesets
@@ -5728,6 +6141,57 @@ components:
           description: Your own string, which your wallet is sent with this token's stakes.
           maxLength: 255
       additionalProperties: false
+    CreateTournamentRequest:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Your own id for it, which can be used only once.
+          pattern: ^[a-z0-9_-]{1,64}$
+        name:
+          type: string
+          description: What the lobby shows.
+          maxLength: 100
+        game:
+          type: string
+          description: A game that the house banks. It gives the rules as they are now, and the currency.
+          pattern: ^[a-z0-9_-]{1,64}$
+        buy_in:
+          type: integer
+          description: What joining costs, in units. It may be 0.
+          minimum: 0
+          maximum: 10000000000000
+          format: int64
+        stack:
+          type: integer
+          description: Each entrant's chips. At least the game's minimum bet.
+          minimum: 1
+          maximum: 1000000000000
+          format: int64
+        rounds:
+          type: integer
+          description: How many rounds each entrant may be dealt.
+          minimum: 1
+          maximum: 10000
+        starts_at:
+          description: When play begins, as an RFC 3339 time. It may be past, and is now by default.
+          type: [string, 'null']
+        ends_at:
+          description: When joining and play end, as an RFC 3339 time.
+          type: string
+        prizes:
+          type: array
+          description: By place, from the first. The house keeps the rest of the pool, and pays any shortfall.
+          minItems: 0
+          maxItems: 1000
+          items: {$ref: '#/components/schemas/PrizeRequest'}
+        max_entrants:
+          type: [integer, 'null']
+          description: 1000000 by default.
+          minimum: 1
+          maximum: 1000000
+      required: [buy_in, ends_at, game, id, name, prizes, rounds, stack]
+      additionalProperties: false
     CreateTransferRequest:
       type: object
       properties:
@@ -5956,6 +6420,18 @@ components:
         deleted: {type: boolean}
       required: [deleted, id]
     Direction: {type: string, enum: [in, out]}
+    DisqualifyRequest:
+      type: object
+      properties:
+        player:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
+        reason:
+          type: string
+          description: In your own words. No player sees it.
+          maxLength: 500
+      required: [player, reason]
+      additionalProperties: false
     DoubleRule: {type: string, enum: [any, 9-11, 10-11, none]}
     EdgeReport:
       type: object
@@ -8063,6 +8539,15 @@ components:
           maximum: 10000000000000
           format: int64
       additionalProperties: false
+    JoinTournamentRequest:
+      type: object
+      properties:
+        display_name:
+          type: [string, 'null']
+          description: What the standings show. A token's own `display_name` comes first. It is normalised and loses
+            its invisible characters, and must not then be blank.
+          maxLength: 40
+      additionalProperties: false
     Key:
       type: object
       properties:
@@ -8865,6 +9350,22 @@ components:
         amount: {type: integer, format: int64}
         pool_basis_points: {type: integer, format: int64}
       description: The prize for one place. It has one of the two fields.
+    PrizeRequest:
+      type: object
+      properties:
+        amount:
+          type: [integer, 'null']
+          description: A fixed prize, in units.
+          minimum: 1
+          maximum: 10000000000000
+          format: int64
+        pool_basis_points:
+          type: [integer, 'null']
+          description: A share of all the buy-ins, rounded down. 5000 is half.
+          minimum: 1
+          maximum: 10000
+      additionalProperties: false
+      description: Takes one of `amount` and `pool_basis_points`.
     Problem:
       type: object
       properties:
@@ -9909,6 +10410,78 @@ components:
           type: array
           items: {$ref: '#/components/schemas/ChartPlay'}
       required: [plays, total]
+    Tournament:
+      type: object
+      properties:
+        id: {type: string}
+        livemode: {type: boolean}
+        name:
+          type: string
+          description: The operator's own text. Show it as text.
+        status:
+          type: string
+          description: '`settling` lasts from `ends_at` until the last prize is paid.'
+          enum: [scheduled, running, settling, finished, cancelled]
+        game: {type: string}
+        ruleset:
+          type: string
+          description: What its rounds are played under, however the game changes later.
+        currency: {type: string, description: Of the buy-in and the prizes.}
+        buy_in: {type: integer, format: int64}
+        stack:
+          type: integer
+          description: The chips that each entrant starts with.
+          format: int64
+        rounds:
+          type: integer
+          description: How many each entrant may be dealt.
+          format: int64
+        starts_at: {type: string, format: date-time}
+        ends_at: {type: string, format: date-time}
+        prizes:
+          type: array
+          description: By place, as they were given.
+          items: {$ref: '#/components/schemas/Prize'}
+        max_entrants: {type: [integer, 'null'], format: int64}
+        entrants:
+          type: integer
+          description: How many have joined.
+          format: int64
+        pool:
+          type: integer
+          description: All their buy-ins.
+          format: int64
+        prize_amounts:
+          type: array
+          description: What each place pays from the pool as it is now, before any ties.
+          items: {type: integer, format: int64}
+        prizes_paid:
+          type: [integer, 'null']
+          description: What all the prizes come to. Null until the ranks are fixed.
+          format: int64
+        created_at: {type: string, format: date-time}
+        finished_at:
+          type: [string, 'null']
+          format: date-time
+          description: When the last prize or refund was paid.
+        rules:
+          description: The bet limits in them count chips.
+          $ref: '#/components/schemas/Rules'
+        dealer_rule:
+          type: string
+          description: The line that a casino prints on the felt.
+        entry:
+          description: Null for the operator, and for a player who has not joined.
+          anyOf:
+          - {$ref: '#/components/schemas/TournamentEntry'}
+          - {type: 'null'}
+        text:
+          type: string
+          description: The rules, explained to a player. A blank line separates paragraphs.
+      required: [buy_in, created_at, currency, dealer_rule, ends_at, entrants, entry, finished_at, game, id, livemode,
+        max_entrants, name, pool, prize_amounts, prizes, prizes_paid, rounds, rules, ruleset, stack, starts_at,
+        status, text]
+      description: A tournament, with the caller's own entry.
     TournamentEntry:
       type: object
       properties:
@@ -9968,6 +10541,70 @@ components:
       required: [chips, display_name, ends_at, ends_in_ms, id, in_play, joined_at, next_server_seed_hash, player,
         prize, rank, refund, round, rounds_left, rounds_played, status, tournament]
       description: One player's part in a tournament.
+    TournamentList:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/Tournament'}
+      required: [data, next_cursor]
+    TournamentStanding:
+      type: object
+      properties:
+        display_name:
+          type: [string, 'null']
+          description: Someone's own text. Show it as text.
+        status:
+          type: string
+          description: '`playing` while there is a round to play. `out_of_chips` cannot cover the minimum bet, and
+            `done` has no rounds or no time left: both keep their rank. `disqualified` and `suspended` have none.
+            A suspension shows only once the tournament has ended.'
+          enum: [playing, out_of_chips, done, disqualified, suspended]
+        chips:
+          type: integer
+          description: With any that are staked on the open round.
+          format: int64
+        rounds_played:
+          type: integer
+          description: How many have been dealt.
+          format: int64
+        rounds_left: {type: integer, format: int64}
+        rank:
+          type: [integer, 'null']
+          description: One more than the number of ranked entrants with more chips. Null before the first deal,
+            for someone who is disqualified or suspended, and in a cancelled tournament.
+          format: int64
+        prize:
+          type: [integer, 'null']
+          description: In the tournament's currency. Null until the ranks are fixed.
+          format: int64
+        player:
+          type: [string, 'null']
+          description: A player sees only their own id.
+        you:
+          type: boolean
+          description: Whether this is the caller's row.
+        entry: {type: string, description: The entry's id.}
+        reason:
+          type: [string, 'null']
+          description: Why they were disqualified.
+      required: [chips, display_name, player, prize, rank, rounds_left, rounds_played, status, you]
+      description: One entrant's row. The fields that are not always there are shown only to the operator.
+    TournamentStandings:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: Most chips first. Among equals, whoever joined first.
+          items: {$ref: '#/components/schemas/TournamentStanding'}
+      required: [data, next_cursor]
     TournamentSummary:
       type: object
       properties:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from bench import bystander, event_latency, growth, odds, redis_time, streams, throughput, wallet
+from bench import bystander, event_latency, growth, odds, redis_time, streams, throughput, tournaments, wallet
 from bench.archive import console, feed, leaderboards, lookups, sizing, upkeep
 from bench.report import Figure
 
@@ -24,6 +24,7 @@ PARTS: dict[str, Callable[[], Iterator[Figure]]] = {
         odds.odds,
         growth.memory,
         growth.scale,
+        tournaments.tournaments,
         upkeep.archive_memory,
         upkeep.archiver,
         sizing.sizing,

@@ -88,6 +88,7 @@ SLOW = (
     "outbound/test_client.py::test_all_of_this_holds_under_gevent",
     "tables/test_clocks.py",
     "tables/test_stream_life.py",
+    "tournaments/test_scale.py",
     # Long random play, simulations, heavy load and large histories.
     "archive/test_audit.py",
     "archive/test_growth.py",

@@ -24,6 +24,7 @@ from tests.support.endpoint import Endpoint
 from tests.support.redis_servers import Standalone
 from tests.support.wallet import Wallet
 from tests.tables.evening import set_table
+from tests.tournaments import cup
 from tests.wallets import gems
 
 CHECKS = [
@@ -89,6 +90,8 @@ class Casino:
                 given["table"] = self._table()["id"]
         if name == "join_table_by_code" and isinstance(case.body, dict) and not self.succeeded:
             case.body["code"] = self._table(private=True)["invite_code"]
+        if name == "create_tournament" and isinstance(case.body, dict) and not self.succeeded:
+            case.body = cup.TERMS | {"game": self._game()}
         if str(case.query.get("wait")) in map(str, range(1, 31)):
             case.query["wait"] = 0
 
@@ -111,6 +114,8 @@ class Casino:
             return {"id": self._table(private=name == "replace_invite_code")["id"]}
         if "games/{" in path:
             return {"id": self._game()}
+        if "tournaments/{" in path:
+            return {"id": cup.create(self.operator, "ann", id=uuid4().hex, game=uuid4().hex, buy_in=0)["id"]}
         if "keys/{" in path:
             return {"id": self.operator.post("keys", scopes=["read"]).ok()["id"]}
         if "adjustments/{" in path:

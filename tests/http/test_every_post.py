@@ -16,6 +16,7 @@ from tests.support.crowd import at_once
 from tests.support.endpoint import LOOPBACK, Endpoint
 from tests.support.server import Server
 from tests.support.wallet import Wallet
+from tests.tournaments import cup
 
 POSTS = [route.path.removeprefix("/v1/") for route in all_routes() if route.method == "POST"]
 
@@ -68,6 +69,9 @@ class Scene:
 
     def game(self):
         return create(self.operator, self.name).ok()["id"]
+
+    def tournament(self, *players):
+        return cup.create(self.operator, *players, id=self.name, game=self.name)["id"]
 
     def wallet(self):
         return self.operator.post("wallets", currency=self.currency, url=self.url).ok()["currency"]
@@ -125,6 +129,15 @@ REQUESTS = {
         None,
         {"id": s.name, "name": "A", "ruleset": "classic", "currency": "PLAY"},
     ),
+    "tournaments": lambda s: (s.operator, None, cup.TERMS | {"id": s.name, "game": s.game()}),
+    "tournaments/{id}/join": lambda s: (s.player, s.tournament(), {}),
+    "tournaments/{id}/cancel": lambda s: (s.operator, s.tournament(s.name), {}),
+    "tournaments/{id}/disqualify": lambda s: (
+        s.operator,
+        s.tournament(s.name),
+        {"player": s.name, "reason": "Two accounts"},
+    ),
+    "test/tournaments/{id}/end": lambda s: (s.operator, s.tournament(s.name), {}),
     "rulesets": lambda s: (s.operator, None, {"id": s.name, "rules": {}}),
     "rulesets/{id}/archive": lambda s: (s.operator, s.ruleset(), {}),
     "maintenance": lambda s: (s.operator, None, {"message": "Back soon"}),

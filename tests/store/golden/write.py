@@ -24,6 +24,7 @@ from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import codec, records
 from blackjack.store.format.games import Game, GameCount
+from blackjack.store.format.tournaments import Entrant, Entry, Tournament
 from blackjack.store.history import quarters
 from blackjack.store.keys import Book
 from blackjack.store.outbox.link import attach, detach
@@ -41,6 +42,7 @@ from tests.support.endpoint import LOOPBACK
 from tests.support.redis_servers import Standalone
 from tests.support.server import Server
 from tests.support.wallet import Wallet, fail
+from tests.tournaments import cup
 
 TYPES = {
     "round": records.RoundRecord,
@@ -52,6 +54,9 @@ TYPES = {
     "ruleset": records.Ruleset,
     "game": Game,
     "game-count": GameCount,
+    "tournament": Tournament,
+    "entry": Entry,
+    "entrant": Entrant,
     "transfer": records.TransferRecord,
     "adjustment": records.Adjustment,
     "token": records.Token,
@@ -109,6 +114,13 @@ def play_a_day(operator, redis, book):
     ivy = operator.token_for("ivy", games=["vip"])
     ivy.play_out(ivy.post("rounds", amount=100, deal=True).ok())
     seat(operator, "ivy", game="vip")
+
+    for id in ("done", "cup"):
+        cup.create(operator, "jay", "kim", id=id, game="cup", prizes=[{"pool_basis_points": 7000}])
+        cup.play(operator, "jay", 1000, id=id)
+        cup.disqualify(operator, "kim", id).ok()
+    cup.end(operator, "done")
+    cup.deal(operator, "jay").ok()
 
     with_a_bot = seat(operator, "gus", bank="house")
     operator.post(f"tables/{with_a_bot['id']}/bots", amount=500).ok()
@@ -186,6 +198,7 @@ def answers_of(operator, ids):
     paths = [*rounds, f"{rounds[0]}/events", f"tables/{ids['table']}", "rulesets/vegas", "transfers/order-1"]
     paths += ["players/ann", "players/dan", "ledger", "ledger?player=bob", "reports/summary"]
     paths += ["games/vip", "games/vip/versions", "adjustments/ticket-1"]
+    paths += ["tournaments/done", "tournaments/done/standings", "tournaments/cup/standings"]
     paths.append("reports/summary?until=2020-02-29T12:00:00Z")
     return {path: steady(operator.get(path).ok()) for path in paths}
 

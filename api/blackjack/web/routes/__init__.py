@@ -23,6 +23,7 @@ _MODULES = (
     "keys",
     "console",
     "games",
+    "tournaments",
     "rulesets",
     "maintenance",
     "status",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from blackjack.archive.writing.lasting import KINDS, Columns
+from blackjack.engine.money import CHIPS
 from blackjack.engine.round import Round
 from blackjack.engine.rules import BUILT_IN, Rules
 from blackjack.engine.table.state import TableSettings
@@ -60,7 +61,8 @@ def check_played(scope: Scope, played: dict[str, Round | TableSettings]) -> Iter
             continue
         game, _ = games[keys.game(each.game)]
         bank = each.bank if isinstance(each, TableSettings) else "players" if each.banker else "house"
-        if (each.currency, bank) != (game.currency, game.bank):
+        currency = CHIPS if isinstance(each, Round) and each.tournament else game.currency
+        if (each.currency, bank) != (currency, game.bank):
             yield scope.fault(name, f"has another currency or bank than the game {game.id}")
 
 
