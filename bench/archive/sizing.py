@@ -65,7 +65,7 @@ def _players(key: str, count: int) -> Script:
     for _ in range(count):
         player = f"player-{os.urandom(4).hex()}"
         yield from fund(key, player)
-        token = yield from Caller(key).post(f"players/{player}/tokens")
+        token = yield from Caller(key).post(f"players/{player}/tokens", '{"rulesets":["classic"]}')
         yield from solo_rounds(Caller(token["token"]), range(ROUNDS_EACH))
 
 
