@@ -16,7 +16,7 @@ from tests.support.server import BLACKJACK
 ANALYSTS = (ROOT / "docs/operating/analysts.md").read_text()
 
 
-@pytest.mark.parametrize("page", ["history", "reports", "support"])
+@pytest.mark.parametrize("page", ["history", "reports", "support", "free-bets"])
 def test_each_request_prints_what_its_comment_says(studio, operator, page):
     blocks = shell_blocks(f"docs/integrating/{page}.md")
     printed = "".join(run_blocks(blocks, operator)).splitlines()
@@ -55,6 +55,7 @@ def test_every_column_that_analysts_are_promised_exists():
         "ledger_rows",
         "transfers",
         "adjustments",
+        "free_bets",
     ]
     for table, text in tables.items():
         promised = set(re.findall(r"\w+", " ".join(re.findall(r"^\| (`.*?) \|", text, re.MULTILINE))))

@@ -19,6 +19,7 @@ from blackjack.engine.refusal import Refusal
 from blackjack.outbound.guard import check_url
 from blackjack.settings import networks
 from tests.archive.studio import Studio
+from tests.free_bets.grants import give
 from tests.support.contract import CONTRACT, check_response
 from tests.support.endpoint import Endpoint
 from tests.support.redis_servers import Standalone
@@ -92,6 +93,8 @@ class Casino:
             case.body["code"] = self._table(private=True)["invite_code"]
         if name == "create_tournament" and isinstance(case.body, dict) and not self.succeeded:
             case.body = cup.TERMS | {"game": self._game()}
+        if name == "grant_free_bets" and isinstance(case.body, dict) and not self.succeeded:
+            case.body |= {"game": "vip", "amount": 1000, "expires_at": "2099-01-01"}
         if str(case.query.get("wait")) in map(str, range(1, 31)):
             case.query["wait"] = 0
 
@@ -108,6 +111,9 @@ class Casino:
             self._target = None
 
     def _make_target(self, path, name):
+        if "players/{id}/free-bets" in path:
+            reference = give(self.operator, uuid4().hex, "bob")["id"]
+            return {"id": "bob"} | ({"reference": reference} if "{reference}" in path else {})
         if "rounds/{" in path:
             return {"id": self._new_round(name)}
         if "tables/{" in path:

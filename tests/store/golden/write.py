@@ -23,6 +23,7 @@ from blackjack.service.history.personal_data.erasure import erase_player
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import codec, records
+from blackjack.store.format.free_bets import FreeBetGrant
 from blackjack.store.format.games import Game, GameCount
 from blackjack.store.format.tournaments import Entrant, Entry, Tournament
 from blackjack.store.history import quarters
@@ -33,6 +34,7 @@ from blackjack.store.saving import tally
 from blackjack.store.snapshot import load
 from tests.books.play import deal_at, leave_open, play, seat
 from tests.console.staff import signed_in
+from tests.free_bets.grants import grant, play_free
 from tests.store.golden import raw_book
 from tests.store.golden.samples import FOLDER, meaning, records_in, steady, unpack
 from tests.store.golden.write_site import files_of_a_site
@@ -59,6 +61,7 @@ TYPES = {
     "entrant": Entrant,
     "transfer": records.TransferRecord,
     "adjustment": records.Adjustment,
+    "freebet": FreeBetGrant,
     "token": records.Token,
     "console-session": records.ConsoleAccess,
     "outside-currencies": records.ExternalCurrencies,
@@ -114,6 +117,8 @@ def play_a_day(operator, redis, book):
     ivy = operator.token_for("ivy", games=["vip"])
     ivy.play_out(ivy.post("rounds", amount=100, deal=True).ok())
     seat(operator, "ivy", game="vip")
+    grant(operator, "welcome", "joy", promotion="spring").ok()
+    play_free(operator, "6S 5H", "double", "KS", player="joy")
 
     for id in ("done", "cup"):
         cup.create(operator, "jay", "kim", id=id, game="cup", prizes=[{"pool_basis_points": 7000}])
@@ -197,7 +202,7 @@ def answers_of(operator, ids):
     rounds = [f"rounds/{ids[name]}" for name in ("split", "open", "at_table")]
     paths = [*rounds, f"{rounds[0]}/events", f"tables/{ids['table']}", "rulesets/vegas", "transfers/order-1"]
     paths += ["players/ann", "players/dan", "ledger", "ledger?player=bob", "reports/summary"]
-    paths += ["games/vip", "games/vip/versions", "adjustments/ticket-1"]
+    paths += ["games/vip", "games/vip/versions", "adjustments/ticket-1", "players/joy/free-bets"]
     paths += ["tournaments/done", "tournaments/done/standings", "tournaments/cup/standings"]
     paths.append("reports/summary?until=2020-02-29T12:00:00Z")
     return {path: steady(operator.get(path).ok()) for path in paths}

@@ -25,6 +25,7 @@ from blackjack.store.registry.books import attach_new_books
 from blackjack.store.snapshot import load
 from tests.archive.site import Site
 from tests.archive.wallet_site import deliver
+from tests.free_bets.grants import grant, revoke
 from tests.store.golden import raw_book, raw_database
 from tests.store.golden.samples import steady
 from tests.support.endpoint import Endpoint
@@ -112,6 +113,15 @@ class Day:
         goodwill = {"reference": f"to-{player}", "player": player, "amount": 300, "reason": "Goodwill"}
         self.operator.post(f"rounds/{round['id']}/adjustments", **goodwill).ok()
 
+    def give_free_bets(self, player):
+        """A grant that is revoked after one round has ended, and while another is open. Returns that one."""
+        client, reference = self.operator.acting_for(player), f"gift-{player}"
+        grant(self.operator, reference, player, promotion="spring").ok()
+        client.play_out(client.post("rounds", free_bet=reference, deal=True).ok())
+        undealt = client.post("rounds", free_bet=reference).ok()
+        revoke(self.operator, reference, player).ok()
+        return undealt
+
     def act(self, player, round, action):
         return self.post(player, f"rounds/{round['id']}/act", action=action)
 
@@ -197,6 +207,7 @@ def _lose_some_play(site):
     site.operator.patch("games/vip", rules={"max_bet": 2000}).ok()
     site.operator.post(f"tables/{site.operator.post('tables', game='vip').ok()['id']}/close").ok()
     lost.play_the_game("hal")
+    lost.give_free_bets("hal")
     table = lost.seat("players", "eve", "fay")
     round = lost.deal("fay", table=table, metadata={"level": "1"})
     site.operator.post(f"rounds/{round['id']}/finish").ok()
@@ -329,12 +340,15 @@ def files_of_a_site(folder):
         _fail_a_webhook(site)
         _begin_to_rank(site)
         _play_a_long_round(day)
+        undealt = day.give_free_bets("joy")
         site.archive()
         for path in ("players/ann/stats", "leaderboard?currency=GOLD", "transfers?player=ann"):
             day.ask_the_archive(path)
         events = site.operator.get("events", types=LASTING_EVENTS).ok()["data"]
         day.ask_the_archive(f"events?types={LASTING_EVENTS}&limit={len(events) - 1}")
         # The database has yet to hear of the rest.
+        day.post(None, f"rounds/{undealt['id']}/void")
+        day.get(None, "players/joy/free-bets/gift-joy")
         deal_into_each_phase(day)
         bet_in_each_game(day)
         _owe_a_wallet(site, wallet)
