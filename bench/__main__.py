@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from bench import bystander, event_latency, growth, odds, redis_time, streams, throughput, tournaments, wallet
-from bench.archive import console, feed, leaderboards, lookups, sizing, upkeep
+from bench.archive import console, feed, leaderboards, lookups, rebuild, sizing, upkeep
 from bench.report import Figure
 
 PARTS: dict[str, Callable[[], Iterator[Figure]]] = {
@@ -32,6 +32,7 @@ PARTS: dict[str, Callable[[], Iterator[Figure]]] = {
         lookups.archive_scale,
         leaderboards.leaderboards,
         console.console,
+        rebuild.rebuild,
     )
 }
 

@@ -11,7 +11,7 @@ from blackjack.store.snapshot import load
 from tests.support.redis_process import HOST, wait_until
 from tests.support.redis_servers import Standalone
 
-BOOK = Book.of("casino", live=True)
+BOOK = Book.of("casino", live=False)
 
 
 def epoch_at(node):

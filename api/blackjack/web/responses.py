@@ -102,9 +102,7 @@ def as_refusal(error: Exception) -> Refusal:
             return ServiceRefusal("unavailable", f"The store {trouble}. {advice}", retry_after=30)
         case BookClosed():
             log.warning("%s", error)
-            detail = (
-                "The store has lost its data, which must be rebuilt. Retry with the same Idempotency-Key."
-            )
+            detail = "The store must first be rebuilt. Retry later, with the same Idempotency-Key."
             return ServiceRefusal("unavailable", detail, retry_after=30)
         case Unavailable():
             log.warning("Redis is unavailable: %s", error)

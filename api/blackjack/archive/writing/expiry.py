@@ -12,6 +12,7 @@ from blackjack.archive.schema import (
     house_days,
     house_quarters,
     ledger_rows,
+    open_rounds,
     player_days,
     player_quarters,
     recovered_calls,
@@ -49,6 +50,9 @@ def expire(
     if _expire_tournament(connection, book, source, entry, before):
         return True
     _expire_tables(connection, book, entry, before)
+    # No round that old is open, so these are the outlines of rounds that a rewind lost.
+    outline, first_open = open_rounds.c, ids.ROUND + ids.time_prefix(before * 1000)
+    connection.execute(open_rounds.delete().where(outline.book == book.id, outline.id < first_open))
     # A day's totals stay while all its rounds are still here, as they are when old history has just come in.
     first_kept = min(Period.day_of(before).since, Period.day_of(expired_at).until + 1)
     expiring = sa.select(player_days.c.player).where(
