@@ -5,6 +5,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from blackjack.archive.schema import (
+    free_bets,
     ledger_rows,
     player_currencies,
     player_days,
@@ -104,6 +105,19 @@ def _lost(connection: sa.Connection, player: int, currency: str, limits: LossLim
                 round_players, rounds, sa.and_(rounds.c.book == part.book, rounds.c.id == part.round_id)
             )
             .where(part.player == player, rounds.c.currency == currency, rounds.c.ended_at >= limits.since)
+            .where(rounds.c.free_bet.is_(None))
         )
         net = connection.scalar(by_rounds)
-    return -int(net or 0)
+    return -int(net or 0) - _net_of_free_bets(connection, player, currency, max(limits.day, limits.since))
+
+
+def _net_of_free_bets(connection: sa.Connection, player: int, currency: str, since: int) -> int:
+    """Rounds of free bets are in no player's totals. A grant changes whenever one of its rounds ends."""
+    grant, round, part = free_bets.c, rounds.c, round_players.c
+    query = (
+        sa.select(sa.func.sum(part.net))
+        .join_from(free_bets, rounds, sa.and_(round.book == grant.book, round.free_bet == grant.reference))
+        .join(round_players, sa.and_(part.book == round.book, part.round_id == round.id))
+        .where(grant.player == player, grant.currency == currency, grant.changed_at >= since)
+    )
+    return int(connection.scalar(query.where(round.ended_at >= since)) or 0)

@@ -6,8 +6,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from blackjack.archive.queries.summary import FREE_BET_FIGURES
 from blackjack.archive.schema import (
     adjustments,
+    free_bet_quarters,
     house_quarters,
     ledger_quarters,
     player_quarters,
@@ -25,7 +27,7 @@ def span(connection: sa.Connection, book: str) -> tuple[int, int] | None:
     """The first and the last quarter of an hour that has any total."""
     ends = [
         connection.scalar(sa.select(end(table.c.quarter)).where(table.c.book == book))
-        for table in (ledger_quarters, revenue_quarters)
+        for table in (ledger_quarters, revenue_quarters, free_bet_quarters)
         for end in (sa.func.min, sa.func.max)
     ]
     known = [each for each in ends if each is not None]
@@ -72,6 +74,8 @@ def _parts(book: str, since: int, before: int) -> Iterator[_Part]:
     )
     fields = ("{1} {2} rounds", "{1} {2} staked", "{1} {2} returned", "{1} {2} house_net")
     yield fields, of_players.where(player.currency.in_(played))
+    of_free_bets = summed(free_bet_quarters, of_ruleset, *FREE_BET_FIGURES.values())
+    yield tuple("{1} {2} " + name for name in FREE_BET_FIGURES), of_free_bets
     yield ("{1} {2} adjustments",), summed(adjustments, of_ruleset, adjustments.c.amount)
     for field, direction in (("{1} deposits", "in"), ("{1} withdrawals", "out")):
         moved = summed(transfers, ("currency",), transfers.c.amount)

@@ -61,6 +61,11 @@ def refund_open_rounds(rebuild: Rebuild) -> None:
 
 
 def _put_back(rebuild: Rebuild, unended: UnendedRound) -> Round:
+    outline = unended.outline
+    # The engine cannot end a round whose grant SQL lacks. Without its free bet, the refund is the same.
+    if outline and (free := outline.free_bet):
+        has_grant = inspection.exists(rebuild.redis, rebuild.book, keys.free_bet(free.grant))
+        outline.free_bet = free if has_grant else None
     round, writes = _with_stakes(unended), Writes(rebuild.redis, rebuild.book)
     host = keys.table(round.table) if round.table else keys.account(round.parties[0].player)
     snapshot = load(rebuild.redis, rebuild.book, [host, keys.account(round.parties[0].player)])
@@ -90,7 +95,10 @@ def _put_back(rebuild: Rebuild, unended: UnendedRound) -> Round:
 
 
 def _with_stakes(unended: UnendedRound) -> Round:
-    """The round with one hand for each bettor, on which is all that the ledger says they have staked."""
+    """The round with one hand for each bettor, on which is all that the ledger says they have staked.
+
+    A free bet is on that hand too.
+    """
     held: Counter[str] = Counter()
     for posting in (row.posting for row in unended.rows):
         if posting.player and posting.kind in ("stake", "refund"):
@@ -103,7 +111,8 @@ def _with_stakes(unended: UnendedRound) -> Round:
     for party in round.parties:
         party.held = held[party.player]
         if party.held and party.player != round.banker:
-            round.hands = [*round.hands, Hand(round.new_hand_id(), party.player, 1, party.held, [])]
+            bet = party.held + round.free_amount
+            round.hands = [*round.hands, Hand(round.new_hand_id(), party.player, 1, bet, [])]
     return round
 
 

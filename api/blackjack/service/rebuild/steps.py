@@ -13,7 +13,7 @@ from collections.abc import Callable
 
 from blackjack.service.rebuild import external_wallets, open_rounds
 from blackjack.service.rebuild.rebuild import Rebuild
-from blackjack.service.rebuild.restoring import ledger, players, registry, settings, tables
+from blackjack.service.rebuild.restoring import free_bets, ledger, players, registry, settings, tables
 
 Step = Callable[[Rebuild], None]
 
@@ -27,6 +27,7 @@ STEPS: list[Step] = [
     players.restore_players,
     tables.restore_tables,
     external_wallets.restore_wallets,
+    free_bets.restore_free_bets,
     open_rounds.refund_open_rounds,
     tables.finish_closing_tables,
     external_wallets.resend_recent_calls,

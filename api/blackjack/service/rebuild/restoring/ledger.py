@@ -68,9 +68,13 @@ def restore_summary(rebuild: Rebuild) -> None:
 
 
 def restore_references(rebuild: Rebuild) -> None:
-    """Each reference of a transfer or an adjustment must still work only once."""
+    """Each reference of a transfer, an adjustment or a grant of free bets must still work only once."""
     source, writes = rebuild.source, Writes(rebuild.redis, rebuild.book)
-    names = {schema.transfers: keys.transfer, schema.adjustments: keys.adjustment}
+    names = {
+        schema.transfers: keys.transfer,
+        schema.adjustments: keys.adjustment,
+        schema.free_bets: keys.free_bet,
+    }
     total = sum(rebuild.database.ask(partial(records.count, source=source, table=each)) for each in names)
     for table, name_of in names.items():
         for rows in records.rows_of(rebuild.database, source, table.c.reference):

@@ -1,0 +1,45 @@
+"""Restoring the grants of free bets that are still live. The bet of a round that was open is given back."""
+
+from msgspec.structs import replace
+
+from blackjack.archive.queries.free_bets import FreeBets, Played
+from blackjack.service.rebuild.rebuild import Rebuild
+from blackjack.store import keys
+from blackjack.store.format.free_bets import FreeBetGrant
+from blackjack.store.outbox.link import read_link
+from blackjack.store.play.free_bets import grant_links, index_scores, member_of, save_grant
+from blackjack.store.rebuilding.writing import Writes
+
+AT_ONCE = 1000
+
+
+def restore_free_bets(rebuild: Rebuild) -> None:
+    """A grant that has ended stays in SQL alone, as if it had been trimmed, unless a round may need it."""
+    link, writes = read_link(rebuild.redis, rebuild.book), Writes(rebuild.redis, rebuild.book)
+    assert link is not None
+    archived = FreeBets(rebuild.database, rebuild.book, link)
+    for page in archived.pages(AT_ONCE):
+        # A grant is copied as it is when the archiver reads it, so it may count rounds that SQL never got.
+        recent = {grant.reference for _, grant in page if grant.changed_at >= (rebuild.last_commit_at or 0)}
+        played = archived.played(recent)
+        changed = []
+        for _, copy in page:
+            grant = replace(copy, open_rounds=[])
+            if grant.reference in recent:
+                grant = replace(grant, **played.get(grant.reference, Played())._asdict())
+            is_live = grant.status_at(rebuild.now) == "live"
+            rebuild.restored["grants of free bets"] += is_live
+            if is_live or grant != copy or grant.reference in recent:
+                _put_back(writes, copy)
+            changed += [grant] if grant != copy else []
+        writes.send()
+        for grant in changed:
+            with rebuild.commit([keys.free_bet(grant.reference)]) as commit:
+                save_grant(commit, grant)
+
+
+def _put_back(writes: Writes, grant: FreeBetGrant) -> None:
+    writes.put(keys.free_bet(grant.reference), grant, grant_links(grant))
+    for index, score in index_scores(grant).items():
+        if score is not None:
+            writes.index(index, member_of(grant.created_at, grant.reference), score)
