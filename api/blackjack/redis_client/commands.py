@@ -72,10 +72,11 @@ class Redis:
         self, script: Script, keys: Sequence[str], args: Sequence[bytes | str | int], *, durable: bool = False
     ) -> Any:
         """Run a script on the node that holds its first key. A durable one also waits for the replicas."""
-        key = keys[0] if keys else ""
-        fence = (fence_beside(key),) if durable and self.may_have_replicas(self.primary_of(key)) else ()
+        router, key = self._router.get(), keys[0] if keys else ""
+        waits = durable and router.replica_wait(router.topology.node_for(key)).replicas.may_have_replicas
+        fence = (fence_beside(key),) if waits else ()
         command = (b"EVALSHA", script.sha, len(keys), *keys, *args)
-        return self._router.get().execute(key, command, script.source, fence, script.whole_slot)
+        return router.execute(key, command, script.source, fence, script.whole_slot)
 
     def run_each(
         self, script: Script, key_lists: Sequence[Sequence[str]], args: Sequence[bytes | str | int]

@@ -5,6 +5,7 @@ script must understand goes in one argument, as MessagePack values that refer to
 """
 
 from collections.abc import Callable, Collection, Iterable
+from itertools import count
 from typing import NamedTuple, TypeAlias
 
 import msgspec
@@ -61,10 +62,10 @@ class Plan:
         self, certain: Collection[str], under_terms: Collection[str], head_of: Callable[[str], bytes]
     ) -> None:
         """Requires documents to begin as they did. Those `under_terms` count only if `terms` changed."""
+        names = (*certain, *under_terms)
+        self._positions.update(zip(names, count(2)))
+        self._arguments += map(head_of, names)
         self._last_compared = 1 + len(certain)
-        for position, name in enumerate((*certain, *under_terms), 2):
-            self._positions[name] = position
-            self._arguments.append(head_of(name))
         self._last_document = len(self._positions)
         assert self._last_document == len(self._arguments) - 1, "A document is compared twice."
 

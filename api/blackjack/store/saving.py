@@ -133,7 +133,9 @@ def save_round(commit: Commit, round: Round, batch: Batch, next_seed: Seed) -> N
     if round.table:
         table_events.add_turn_events(commit, before.round if before else None, round)
     commit.round, commit.end_reason = round.id, round.end_reason
-    _reindex(commit, round.id, round_indexes(before.round) if before else set(), round_indexes(round))
+    # A solo round's indexes change only when it opens and when it ends.
+    if before is None or round.table or not round.is_open:
+        _reindex(commit, round.id, round_indexes(before.round) if before else set(), round_indexes(round))
     if round.status == "settled" and round.tournament is None:
         tally(commit, figures_of(round))
 

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal, InvalidOperation
 from functools import reduce
+from io import BytesIO
 from itertools import accumulate, islice
-from typing import Any, NoReturn
+from typing import IO, Any, NoReturn
 
 import flask
 from werkzeug.exceptions import RequestEntityTooLarge
@@ -30,10 +31,12 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def read_body(request: flask.Request) -> bytes:
     """Reads through Flask's request, which caches the body, so a hook may have read it first."""
     length = request.content_length
-    if length:
-        # Otherwise Werkzeug reads once more, into a new buffer of 64 KiB, to find the end.
-        request.max_content_length = min(length, request.max_content_length or length)
+    if length == 0:
+        return b""
     try:
+        if length and "stream" not in vars(request) and length <= (request.max_content_length or 0):
+            # Werkzeug's own stream costs several times as much, and reads once more to find the end.
+            request.stream = _read_whole(request.environ["wsgi.input"], length)
         data = request.get_data()
     except RequestEntityTooLarge:
         raise too_large() from None
@@ -44,6 +47,14 @@ def read_body(request: flask.Request) -> bytes:
     if len(data) < (length or 0):
         raise _malformed("The body is shorter than its Content-Length. Send it whole.")
     return data
+
+
+def _read_whole(source: IO[bytes], length: int) -> BytesIO:
+    """The next `length` bytes, or fewer if the client sends no more."""
+    data = bytearray()
+    while len(data) < length and (piece := source.read(length - len(data))):
+        data += piece
+    return BytesIO(data)
 
 
 def parse_json(data: bytes) -> Any:

@@ -4,9 +4,11 @@ import logging
 import re
 from difflib import get_close_matches
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 import msgspec
 from flask import Flask, Response, current_app, request
+from werkzeug.datastructures import Headers
 from werkzeug.exceptions import (
     HTTPException,
     InternalServerError,
@@ -47,8 +49,16 @@ class DiscreetFlask(Flask):
         log.error("A request failed", exc_info=exc_info)
 
 
+class JsonResponse(Response):
+    def get_wsgi_headers(self, environ: WSGIEnvironment) -> Headers:
+        """Werkzeug copies and corrects the headers, which is needless with only a type and a length."""
+        if self.status_code in (200, 201) and len(self.headers) == 2:
+            return self.headers
+        return super().get_wsgi_headers(environ)
+
+
 def json_response(body: Any, status: int = 200, media_type: str = "application/json") -> Response:
-    return Response(encode_json(body) + b"\n", status, content_type=media_type)
+    return JsonResponse(encode_json(body) + b"\n", status, content_type=media_type)
 
 
 def reply_response(reply: Reply) -> Response:

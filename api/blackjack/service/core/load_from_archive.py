@@ -46,8 +46,15 @@ def trimmed_history(
 
 def load_from_either_store(request: Request, names: Sequence[str]) -> Snapshot:
     """A snapshot of the named documents and all that they link to, from whichever store has each."""
+    snapshot = load(request.redis, request.caller.book, names)
+    for name, data in snapshot.stored.items():
+        if data is None and name.startswith(_ARCHIVED_PREFIXES):
+            return _with_archived(request, names, snapshot)
+    return snapshot
+
+
+def _with_archived(request: Request, names: Sequence[str], snapshot: Snapshot) -> Snapshot:
     redis, book = request.redis, request.caller.book
-    snapshot = load(redis, book, names)
     asked: set[str] = set()
     from_archive: dict[str, bytes | None] = {}
     while missing := {
