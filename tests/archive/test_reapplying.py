@@ -9,6 +9,7 @@ from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.archive.queries import lost_rows
 from blackjack.archive.writing import api_keys
 from blackjack.redis_client import Unavailable
+from blackjack.service.archiver.consistency.comparing import StoresDisagree
 from blackjack.service.archiver.key_events import KeyEvents
 from blackjack.service.archiver.reapplying import erased, gate
 from blackjack.service.archiver.reapplying.lost import Lost
@@ -18,11 +19,13 @@ from blackjack.service.money import ejection
 from blackjack.store import keys
 from blackjack.store.epoch_gates import GATES
 from blackjack.store.format import protections
+from blackjack.store.outbox.link import read_link
 from blackjack.store.registry.api_keys import ApiKeys, digest_of
+from blackjack.store.registry.books import attach_new_books
 from blackjack.store.snapshot import load
 from tests.archive.feed import follow_feed
 from tests.archive.history import names_in_redis
-from tests.archive.site import BOOK, in_process
+from tests.archive.site import BOOK, Site, in_process
 from tests.books.play import lose
 from tests.operations import setbacks
 from tests.support.redis_process import wait_until
@@ -356,3 +359,15 @@ def test_keys_from_before_the_upgrade_are_copied_but_nothing_from_a_copy_of_redi
     site.archive()
     events.publish()
     assert site.database.ask(api_keys.read)[digest_of(secret)].revoked_at
+
+
+def test_a_live_book_that_was_emptied_is_reported_and_not_begun_again(tmp_path, new_database):
+    with Site(tmp_path, new_database.migrated(), live=True) as site:
+        site.archive()
+        attach_new_books(site.redis, read_link(site.redis, site.book).database)
+        site.operator.post("players/ann/exclude", forever=True).ok()
+        site.archive()
+        site.restore_redis([])
+        with pytest.raises(StoresDisagree, match="--from-archive"):
+            site.archive()
+        assert not names_in_redis(site.redis, site.book, "player")

@@ -44,7 +44,9 @@ class Reconciler:
     def reconcile(self) -> Source | None:
         """Returns None while a probe awaits its answer. Raises `StoresDisagree` if a person must decide."""
         stores, book = self._stores, self._book
-        reapply_once(stores, book)
+        # A live book that is empty cannot be read. The comparison says whether it is new, or was lost.
+        with suppress(BookClosed):
+            reapply_once(stores, book)
         epoch, link, source, common = comparison = compare_stores(stores, book)
         link = link or attach(stores.redis, book, stores.database.ask(identity_of))
         if source is None or common is None:
