@@ -9,6 +9,8 @@ SLOW = (
     "archive/test_feed_mishaps.py",
     "archive/test_lost_stakes.py",
     "archive/test_mishaps.py",
+    "archive/test_reapplying.py",
+    "archive/test_reapplying_after_outages.py",
     "archive/test_skipping.py",
     "archive/test_switchover.py",
     "http/test_redis_faults.py",
