@@ -57,7 +57,7 @@ def test_three_lost_bets_are_refunded_and_the_audit_fails_until_they_are(site, w
     site.archive()
     site.restore_redis(backup)
     assert wallet.balances.total() == 3 * START - 15_000
-    assert "has lost 3 debits" in " ".join(faults(site))
+    assert "has lost up to 3 debits" in " ".join(faults(site))
 
     site.archive()
     assert "3 lost stakes, of 15000 GEMS" in " ".join(faults(site))

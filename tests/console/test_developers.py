@@ -6,7 +6,9 @@ from typing import get_args
 import pytest
 from standardwebhooks import Webhook as Verifier
 
-from blackjack.store.format.records import Scope
+from blackjack.outbound.signing import Secrets
+from blackjack.service.money.wallets import restore_lost_wallet
+from blackjack.store.format.records import ExternalWallet, Scope
 from blackjack.web.console.screens.developers.lists import KEYS_A_PAGE
 from blackjack.web.console.sentences import key_label
 from tests.console.staff import Staff, signed_in
@@ -177,6 +179,19 @@ def test_a_wallet_is_connected_only_after_asking_and_is_then_edited(staff, opera
     staff.open("developers/wallets/GEMS/edit").send(remove_headers="y").ok()
     assert operator.get("wallets/GEMS").ok()["header_names"] == []
     assert secret_on(staff.open("developers/wallets/GEMS/rotate").send()) != first
+
+
+def test_a_wallet_from_the_archive_says_what_it_waits_for(staff, operator, receiver, redis, book):
+    lost = ExternalWallet("GEMS", receiver.url, Secrets.new(), 0, needs_secret=True, missing_headers=("A",))
+    restore_lost_wallet(redis, book, lost)
+    assert "until you replace its secret and headers" in staff.open("").ok().text
+    assert "type its secret headers again" in staff.open("developers/wallets/GEMS").ok().text
+    edit = staff.open("developers/wallets/GEMS/edit")
+    assert "type them again: A." in edit.text
+    edit.send(headers="A: b").ok()
+    assert operator.get("wallets/GEMS").ok()["waiting_for"] == ["secret"]
+    assert secret_on(staff.open("developers/wallets/GEMS/rotate").send())
+    assert "is not called" not in staff.open("developers/wallets/GEMS").ok().text
 
 
 def test_a_key_with_no_name_is_called_the_same_here_as_in_the_activity(staff, operator):

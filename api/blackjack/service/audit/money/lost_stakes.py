@@ -21,7 +21,7 @@ def check_lost_stakes(scope: Scope) -> Iterator[Finding]:
         return
     stores = Stores(scope.redis, scope.database)
     if count := _debits_not_yet_set_aside(stores, scope):
-        yield scope.fault(keys.LEDGER, f"has lost {count} debits, {UNTIL_ARCHIVED}")
+        yield scope.fault(keys.LEDGER, f"has lost up to {count} debits, {UNTIL_ARCHIVED}")
     if _has_debits_not_yet_refunded(stores, scope):
         yield scope.fault(keys.LEDGER, f"has lost debits, {UNTIL_ARCHIVED}")
     yield from _refunds_not_accepted(stores, scope)
