@@ -159,10 +159,14 @@ def rolled_back(connection: sa.Connection, book: str, debits: Collection[str]) -
 def with_debits_set_aside(
     connection: sa.Connection, book: str, numbers: Collection[int], since: int, after: str, count: int
 ) -> list[str]:
-    """The next rounds with a debit that these rewinds set aside, less those that ended before `since`."""
+    """The next rounds with a debit that these rewinds lost, less those that ended before `since`."""
     row, ended = ASIDE.c, SET_ASIDE[rounds].c
     is_done = sa.exists().where(
         ended.rewind == row.rewind, ended.book == book, ended.id == row.round_id, ended.ended_at < since
+    )
+    kept = ledger_rows.c
+    is_kept = sa.exists().where(
+        kept.round_id.is_not(None), kept.reference == row.reference, kept.book == book
     )
     query = sa.select(row.round_id).where(
         row.round_id.is_not(None),
@@ -171,6 +175,7 @@ def with_debits_set_aside(
         (row.rewind + 0).in_(numbers),
         row.kind == "deposit",
         ~is_done,
+        ~is_kept,
     )
     return list(dict.fromkeys(connection.scalars(query.order_by(row.round_id).limit(count))))
 
@@ -199,6 +204,15 @@ def in_ledger_after(
         row.source == source, sa.tuple_(row.at, row.seq) > start
     )
     return connection.execute(query.order_by(row.at, row.seq).limit(count)).all()
+
+
+def void_among(
+    connection: sa.Connection, book: str, ids: Collection[str], currencies: Collection[str]
+) -> set[str]:
+    """Those of these ended rounds that were not settled, and are in one of these currencies."""
+    query = sa.select(rounds.c.id, rounds.c.currency).where(rounds.c.book == book, rounds.c.id.in_(ids))
+    void = connection.execute(query.where(rounds.c.status != "settled"))
+    return {row.id for row in void if row.currency in currencies}
 
 
 def events_after(connection: sa.Connection, book: str, type: str, seq: int, count: int) -> list[Event]:

@@ -60,7 +60,7 @@ def in_rebuild(stores: Stores, source: Source, credit_key: bytes) -> Iterator[li
     backlogs = database.ask(partial(copies.backlogs_of, book=book.id))
     currencies = database.ask(partial(copies.wallets_of, book=book.id))
     backlogs = {currency: backlogs.get(currency, 0) for currency in currencies}
-    for ids in _recent_rounds(stores, source, backlogs):
+    for ids in filter(None, _recent_rounds(stores, source, backlogs)):
         yield [
             call
             for money in database.ask(partial(lost_rounds.money_of, book=book.id, ids=ids))
@@ -71,7 +71,7 @@ def in_rebuild(stores: Stores, source: Source, credit_key: bytes) -> Iterator[li
 
 
 def _recent_rounds(stores: Stores, source: Source, backlogs: Mapping[str, int]) -> Iterator[set[str]]:
-    """A round may come more than once. The feed adds those whose end moved no money."""
+    """A round may come more than once. The feed adds void ones, whose end may have moved no money."""
     since = min(backlogs.values())
     after = (since, 0)
     while rows := stores.database.ask(
@@ -82,7 +82,10 @@ def _recent_rounds(stores: Stores, source: Source, backlogs: Mapping[str, int]) 
         }
         after = (rows[-1].at, rows[-1].seq)
     for events in _events_since(stores, source.book, ROUND_ENDED, since):
-        yield {event.subject for event in events}
+        ids = [event.subject for event in events]
+        yield stores.database.ask(
+            partial(lost_rounds.void_among, book=source.book.id, ids=ids, currencies=backlogs)
+        )
 
 
 def _recent_rollbacks(stores: Stores, book: Book, backlogs: Mapping[str, int]) -> Iterator[list[WalletCall]]:
