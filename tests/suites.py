@@ -50,6 +50,7 @@ SLOW = (
     "archive/test_support_reads.py",
     "archive/test_upgrade.py",
     "archive/test_webhook_changes.py",
+    "archive/tournaments",
     "books/test_audit.py::test_the_command_says_where_and_exits_1",
     "books/test_trimming.py::test_the_workers_trim_test_books_by_themselves_even_when_the_store_is_full",
     "cli/test_as_a_flask_app.py",

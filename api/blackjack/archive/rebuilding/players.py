@@ -14,6 +14,7 @@ from blackjack.archive.schema import (
     round_players,
     rounds,
     sources,
+    tournament_entries,
 )
 from blackjack.archive.writing.sources import Source
 from blackjack.engine.bets.loss_limits import LossLimits
@@ -108,7 +109,16 @@ def _lost(connection: sa.Connection, player: int, currency: str, limits: LossLim
             .where(rounds.c.free_bet.is_(None))
         )
         net = connection.scalar(by_rounds)
-    return -int(net or 0) - _net_of_free_bets(connection, player, currency, max(limits.day, limits.since))
+    terms = (connection, player, currency, max(limits.day, limits.since))
+    return -int(net or 0) - _net_of_free_bets(*terms) - _net_of_tournaments(*terms)
+
+
+def _net_of_tournaments(connection: sa.Connection, player: int, currency: str, since: int) -> int:
+    entry = tournament_entries.c
+    query = sa.select(sa.func.sum(entry.prize + entry.refund - entry.buy_in)).where(
+        entry.player == player, entry.currency == currency, entry.settled_at >= since
+    )
+    return int(connection.scalar(query) or 0)
 
 
 def _net_of_free_bets(connection: sa.Connection, player: int, currency: str, since: int) -> int:

@@ -14,6 +14,7 @@ from blackjack.archive.schema import (
     ledger_quarters,
     player_quarters,
     revenue_quarters,
+    tournament_quarters,
     transfers,
 )
 from blackjack.archive.writing.totals import quarter_of
@@ -27,7 +28,7 @@ def span(connection: sa.Connection, book: str) -> tuple[int, int] | None:
     """The first and the last quarter of an hour that has any total."""
     ends = [
         connection.scalar(sa.select(end(table.c.quarter)).where(table.c.book == book))
-        for table in (ledger_quarters, revenue_quarters, free_bet_quarters)
+        for table in (ledger_quarters, revenue_quarters, free_bet_quarters, tournament_quarters)
         for end in (sa.func.min, sa.func.max)
     ]
     known = [each for each in ends if each is not None]
@@ -77,6 +78,9 @@ def _parts(book: str, since: int, before: int) -> Iterator[_Part]:
     of_free_bets = summed(free_bet_quarters, of_ruleset, *FREE_BET_FIGURES.values())
     yield tuple("{1} {2} " + name for name in FREE_BET_FIGURES), of_free_bets
     yield ("{1} {2} adjustments",), summed(adjustments, of_ruleset, adjustments.c.amount)
+    entered = tournament_quarters.c
+    of_tournaments = summed(tournament_quarters, of_ruleset, entered.buy_ins, entered.prizes)
+    yield ("{1} {2} tournament_buy_ins", "{1} {2} tournament_prizes"), of_tournaments
     for field, direction in (("{1} deposits", "in"), ("{1} withdrawals", "out")):
         moved = summed(transfers, ("currency",), transfers.c.amount)
         yield (field,), moved.where(transfers.c.direction == direction)

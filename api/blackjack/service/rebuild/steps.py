@@ -11,7 +11,7 @@ commit, which the archiver copies once the book is open.
 
 from collections.abc import Callable
 
-from blackjack.service.rebuild import external_wallets, open_rounds
+from blackjack.service.rebuild import external_wallets, open_rounds, tournaments
 from blackjack.service.rebuild.rebuild import Rebuild
 from blackjack.service.rebuild.restoring import free_bets, ledger, players, registry, settings, tables
 
@@ -19,6 +19,7 @@ Step = Callable[[Rebuild], None]
 
 STEPS: list[Step] = [
     ledger.restore_link,
+    tournaments.agree_with_ledger,
     ledger.restore_summary,
     ledger.restore_references,
     settings.restore_rulesets,
@@ -28,6 +29,7 @@ STEPS: list[Step] = [
     tables.restore_tables,
     external_wallets.restore_wallets,
     free_bets.restore_free_bets,
+    tournaments.restore_tournaments,
     open_rounds.refund_open_rounds,
     tables.finish_closing_tables,
     external_wallets.resend_recent_calls,
