@@ -6444,6 +6444,9 @@ components:
     EndReason:
       type: string
       enum: [played, banker_quit, no_bets, expired, banker_left, operator, restarted]
+    EntryStatus:
+      type: string
+      enum: [playing, out_of_chips, done, disqualified, suspended]
     Erasure:
       type: object
       properties:
@@ -6539,11 +6542,10 @@ components:
           type: [string, 'null']
           description: Someone's own text. Show it as text.
         status:
-          type: string
           description: '`playing` while there is a round to play. `out_of_chips` cannot cover the minimum bet, and
             `done` has no rounds or no time left: both keep their rank. `disqualified` and `suspended` have none.
             A suspension shows only once the tournament has ended.'
-          enum: [playing, out_of_chips, done, disqualified, suspended]
+          $ref: '#/components/schemas/EntryStatus'
         chips:
           type: integer
           description: With any that are staked on the open round.
@@ -10419,9 +10421,8 @@ components:
           type: string
           description: The operator's own text. Show it as text.
         status:
-          type: string
           description: '`settling` lasts from `ends_at` until the last prize is paid.'
-          enum: [scheduled, running, settling, finished, cancelled]
+          $ref: '#/components/schemas/TournamentStatus'
         game: {type: string}
         ruleset:
           type: string
@@ -10489,11 +10490,10 @@ components:
           type: [string, 'null']
           description: Someone's own text. Show it as text.
         status:
-          type: string
           description: '`playing` while there is a round to play. `out_of_chips` cannot cover the minimum bet, and
             `done` has no rounds or no time left: both keep their rank. `disqualified` and `suspended` have none.
             A suspension shows only once the tournament has ended.'
-          enum: [playing, out_of_chips, done, disqualified, suspended]
+          $ref: '#/components/schemas/EntryStatus'
         chips:
           type: integer
           description: With any that are staked on the open round.
@@ -10559,11 +10559,10 @@ components:
           type: [string, 'null']
           description: Someone's own text. Show it as text.
         status:
-          type: string
           description: '`playing` while there is a round to play. `out_of_chips` cannot cover the minimum bet, and
             `done` has no rounds or no time left: both keep their rank. `disqualified` and `suspended` have none.
             A suspension shows only once the tournament has ended.'
-          enum: [playing, out_of_chips, done, disqualified, suspended]
+          $ref: '#/components/schemas/EntryStatus'
         chips:
           type: integer
           description: With any that are staked on the open round.
@@ -10605,6 +10604,9 @@ components:
           description: Most chips first. Among equals, whoever joined first.
           items: {$ref: '#/components/schemas/TournamentStanding'}
       required: [data, next_cursor]
+    TournamentStatus:
+      type: string
+      enum: [scheduled, running, settling, finished, cancelled]
     TournamentSummary:
       type: object
       properties:
@@ -10614,9 +10616,8 @@ components:
           type: string
           description: The operator's own text. Show it as text.
         status:
-          type: string
           description: '`settling` lasts from `ends_at` until the last prize is paid.'
-          enum: [scheduled, running, settling, finished, cancelled]
+          $ref: '#/components/schemas/TournamentStatus'
         game: {type: string}
         ruleset:
           type: string
@@ -10680,9 +10681,7 @@ components:
         name: {type: string}
         game: {type: string}
         currency: {type: string}
-        status:
-          type: string
-          enum: [scheduled, running, settling, finished, cancelled]
+        status: {$ref: '#/components/schemas/TournamentStatus'}
         starts_at: {type: string, format: date-time}
         ends_at: {type: string, format: date-time}
         entrants: {type: integer, format: int64}

@@ -29,7 +29,7 @@ NEW_VALUES = {
     "price_changed",
     *("wallet.refunded", "lost", "restored"),
     *("tournament_not_started", "tournament_ended", "not_entered", "disqualified", "no_rounds_left"),
-    *("buy_in", "prize"),
+    *("tournament_exists", "too_many_tournaments", "tournament_full", "buy_in", "prize"),
     *("tournament.created", "tournament.joined", "tournament.disqualified", "tournament.prize_paid"),
     *("tournament.finished", "tournament.cancelled", "tournament.refunded"),
     *("no_free_bets_left", "too_many_free_bets", "free_bet.granted", "free_bet.revoked"),

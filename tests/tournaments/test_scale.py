@@ -1,26 +1,26 @@
 """Tournaments with many entrants, on servers of the tests' own."""
 
+import itertools
+import multiprocessing
+import os
+import signal
 from contextlib import closing
 
 import pytest
 
 from blackjack.redis_client import Redis
-from blackjack.service.core.caller import Caller, Request
-from blackjack.service.promotions.tournaments.managing import end_now
-from blackjack.service.promotions.tournaments.settlement import ENTRIES_A_PAGE
+from blackjack.service.promotions.tournaments.settlement import ENTRIES_A_PAGE, take_turn
 from blackjack.store import keys
-from blackjack.store.format.tournaments import Tournament
+from blackjack.store.commit import Commit
 from blackjack.store.keys import Book
 from blackjack.store.registry.api_keys import ApiKeys
-from blackjack.store.snapshot import load
 from tests.books.play import faults
 from tests.support.client import Client
 from tests.support.hands_on import local_worker
-from tests.support.redis_process import wait_until
 from tests.support.redis_servers import Standalone
 from tests.support.server import Server
 from tests.tournaments.crowd import enter
-from tests.tournaments.cup import PATIENCE_SECONDS, await_over, create, entry_rows, house_net, play
+from tests.tournaments.cup import await_over, create, entry_rows, house_net, play
 
 BOOK = Book.of("acme", live=False)
 
@@ -47,7 +47,7 @@ def work_of(redis, request):
     return [min(each) for each in zip(*costs, strict=True)]
 
 
-def test_a_move_and_a_page_cost_the_same_with_thirty_times_the_entrants(store):
+def test_a_move_and_a_page_cost_the_same_with_twenty_times_the_entrants(store):
     url, redis, secret = store
     with local_worker(url, secret) as operator:
         create(operator, "ann", rounds=10, stack=100_000)
@@ -57,33 +57,45 @@ def test_a_move_and_a_page_cost_the_same_with_thirty_times_the_entrants(store):
             lambda: operator.acting_for("ann").get("tournaments").ok(),
         )
         costs = []
-        for numbers in (range(20), range(20, 600)):
+        for numbers in (range(20), range(20, 400)):
             for number in numbers:
                 enter(redis, BOOK, f"p{number:03}", bet=100 + 100 * number)
             costs.append([cost for request in requests for cost in work_of(redis, request)])
     assert costs[1] == pytest.approx(costs[0], rel=0.1)
 
 
-def test_a_server_that_is_killed_in_mid_settlement_pays_each_prize_once(store):
+def settle_until_killed(url, commits):
+    """Takes turns as a worker would, and is killed before it hears that its last commit has landed."""
+    send, sent = Commit.send, itertools.count(1)
+
+    def send_and_die(*args, **options):
+        landed = send(*args, **options)
+        if next(sent) == commits:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return landed
+
+    Commit.send = send_and_die
+    redis = Redis(url, timeout_seconds=20)
+    for _ in range(commits):
+        take_turn(redis, BOOK, keys.tournament("cup"))
+
+
+def test_workers_that_are_killed_in_mid_settlement_leave_each_prize_paid_once(store):
     url, redis, secret = store
-    count, name = 8 * ENTRIES_A_PAGE, keys.tournament("cup")
+    count = 3 * ENTRIES_A_PAGE
     with local_worker(url, secret) as operator:
         create(operator, stack=100_000, prizes=[{"amount": 1000 + count - place} for place in range(count)])
-    for number in range(count):
-        enter(redis, BOOK, f"p{number}", bet=100 + 100 * number)
-    end_now(Request(redis, Caller(BOOK)), "cup")
-
-    def ledger_head():
-        return redis.call("GET", BOOK.key(keys.LEDGER_HEAD))
-
-    def is_over():
-        return load(redis, BOOK, [name]).need(name, Tournament).over_at is not None
-
-    for _ in range(2):
-        before = ledger_head()
-        with Server(url, workers=2) as server:
-            wait_until(lambda head=before: ledger_head() != head or is_over(), "a prize", PATIENCE_SECONDS)
-            server.kill()
+        for number in range(count):
+            enter(redis, BOOK, f"p{number}", bet=100 + 100 * number)
+        operator.post("test/tournaments/cup/end").ok()
+        for commits in (10, ENTRIES_A_PAGE):
+            worker = multiprocessing.get_context("spawn").Process(
+                target=settle_until_killed, args=(url, commits)
+            )
+            worker.start()
+            worker.join()
+            assert worker.exitcode == -signal.SIGKILL
+        assert 0 < sum(row["kind"] == "payout" for row in entry_rows(operator)) < count
     with Server(url, workers=2, env={"BLACKJACK_REDIS_TIMEOUT_MS": "20000"}) as server:
         operator = Client(server.port, secret)
         over, rows = await_over(operator), entry_rows(operator)

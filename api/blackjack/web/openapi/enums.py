@@ -34,6 +34,8 @@ _NAMES = {
     ("SideBetOrder", "type"): "SideBetType",
     ("StoreStatus", "memory"): "StoreMemory",
     ("Table", "status"): "TableStatus",
+    ("Tournament", "status"): "TournamentStatus",
+    ("TournamentEntry", "status"): "EntryStatus",
     ("Transfer", "direction"): "Direction",
     ("Verification", "verdict"): "Verdict",
     ("WalletCallRecord", "kind"): "WalletCallKind",

@@ -42,8 +42,8 @@ def create_tournament(call: Call) -> Reply:
 
     Repeated alike it answers 200. Changing or disabling the game afterwards does not affect it.
     """
-    prizes = [Prize(**prize) for prize in call.body["prizes"]]
-    return managing.create_tournament(call.request, managing.NewTournament(**call.body | {"prizes": prizes}))
+    new = managing.NewTournament(**call.body)._replace(prizes=[Prize(**each) for each in call.body["prizes"]])
+    return managing.create_tournament(call.request, new)
 
 
 @route(

@@ -67,7 +67,8 @@ def create_tournament(request: Request, new: NewTournament) -> Reply:
             )
             raise ServiceRefusal("too_many_tournaments", detail)
         require_fewer(commit, keys.OPEN_TOURNAMENTS, MOST_OPEN_TOURNAMENTS)
-        given = new._asdict() | {"starts_at": snapshot.now if new.starts_at is None else new.starts_at}
+        given = new._asdict()
+        given["starts_at"] = snapshot.now if new.starts_at is None else new.starts_at
         tournament = Tournament(
             **given, ruleset=game.ruleset, currency=game.currency, created_at=snapshot.now
         )
