@@ -11,7 +11,9 @@ from blackjack.archive.ranking import refreshing
 from blackjack.engine.proof.check import prove
 from blackjack.service.archiver.ranker import Ranker
 from blackjack.service.audit import audit
+from blackjack.store import keys
 from tests.archive.history import names_in_redis, pages
+from tests.archive.rebuild.losing import lose_and_rebuild, without_seeds
 from tests.archive.site import Site
 from tests.archive.test_finance_reports import gained, report
 from tests.books.play import follow
@@ -128,3 +130,17 @@ def test_its_protected_players_are_found_and_left_off_the_leaderboards(upgraded,
 def open_in_redis(site):
     """Not through the API, where the first look at a round that was taking bets ends it."""
     return [f"rnd_{each.decode()}" for each in site.redis.call("ZRANGE", site.book.key("open-rounds"), 0, -1)]
+
+
+def test_once_it_is_archived_it_can_be_rebuilt(upgraded):
+    site, _ = upgraded
+    site.archive()
+    paths = ("rulesets", "games", "reports/summary", "players/dan", "players/ann")
+    before = without_seeds([site.operator.get(path).ok() for path in paths])
+    staked = site.redis.call("HGET", site.book.key(keys.wallet("solo-playing-bettor")), "GOLD:in_play")
+
+    done = lose_and_rebuild(site)
+
+    assert done.refunded_rounds >= sum(OPEN.values())
+    assert without_seeds([site.operator.get(path).ok() for path in paths]) == before
+    assert (staked, site.operator.acting_for("solo-playing-bettor").balance("GOLD")) == (b"1000", (50_000, 0))

@@ -3,12 +3,18 @@
 import re
 from typing import get_args
 
+import msgspec
 import pytest
 from standardwebhooks import Webhook as Verifier
 
+from blackjack.outbound.headers import NO_HEADERS
 from blackjack.outbound.signing import Secrets
+from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.money.wallets import restore_lost_wallet
-from blackjack.store.format.records import ExternalWallet, Scope
+from blackjack.store import keys
+from blackjack.store.commit import Commit
+from blackjack.store.format.records import ExternalWallet, Scope, Webhooks
+from blackjack.store.snapshot import load
 from blackjack.web.console.screens.developers.lists import KEYS_A_PAGE
 from blackjack.web.console.sentences import key_label
 from tests.console.staff import Staff, signed_in
@@ -151,6 +157,20 @@ def test_a_paused_webhook_gets_what_it_missed_once_it_is_resumed(
     staff.open(f"developers/{hook}/resume").send().ok()
     wait_until(lambda: receiver.calls, "the delivery", 90)
     assert receiver.calls[0].json["data"][0]["data"]["id"] == round["id"]
+
+
+def test_a_webhook_that_was_restored_says_what_it_waits_for(staff, operator, hook, studio, book):
+    commit = Commit(load(studio.redis, book, [keys.WEBHOOKS]))
+    [whole] = commit.snapshot.need(keys.WEBHOOKS, Webhooks).all
+    restored = msgspec.structs.replace(whole, headers=NO_HEADERS, needs_secret=True, needs_headers=True)
+    commit.put(keys.WEBHOOKS, Webhooks([restored]))
+    assert send_unasked(studio.redis, commit, keys.WEBHOOKS)
+    assert "until you replace its secret and headers" in staff.open("").text
+    assert "type its secret headers again" in staff.open(f"developers/{hook}").text
+    staff.open(f"developers/{hook}/edit").send().ok()
+    assert operator.get(hook).ok()["waiting_for"] == ["secret"]
+    staff.open(f"developers/{hook}/rotate").send().ok()
+    assert operator.get(hook).ok()["status"] == "active"
 
 
 def test_a_replaced_secret_signs_the_next_call(staff, operator, hook, receiver):

@@ -24,11 +24,12 @@ WRITE_A_SET = "Write a new set: python -m tests.store.golden.write"
 NEVER_SAMPLED = {
     # Channels, and names that are no key's.
     *("feed", "revocations", "erasure", "webhook", "secret-seed"),
-    *("game-ruleset", "protections", "ejection"),
+    *("game-ruleset", "protections", "table-settings", "pause", "ejection"),
     # What expires within minutes, and may be lost.
     *(
         "archive-lease",
         "trim-lease",
+        "rebuild-lease",
         "webhook-lease",
         "claim",
         "used-debit",

@@ -34,3 +34,10 @@ def lose_and_rebuild(site):
 
 def assert_books_hold(site):
     assert [str(finding) for finding in audit(site.redis, [site.book], database=site.database)] == []
+
+
+def without_seeds(answer):
+    """Less the hash of the next seed, which is new after a rebuild."""
+    if isinstance(answer, dict):
+        return {name: without_seeds(each) for name, each in answer.items() if name != "next_server_seed_hash"}
+    return [without_seeds(each) for each in answer] if isinstance(answer, list) else answer

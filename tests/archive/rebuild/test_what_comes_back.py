@@ -5,17 +5,15 @@ from blackjack.archive.rebuilding import records
 from blackjack.store import keys
 from tests.archive.feed import feed_of
 from tests.archive.history import deposit, make_a_past, pages, read_all, readers
-from tests.archive.rebuild.losing import assert_books_hold, empty_redis, lose_and_rebuild, rebuild
+from tests.archive.rebuild.losing import (
+    assert_books_hold,
+    empty_redis,
+    lose_and_rebuild,
+    rebuild,
+    without_seeds,
+)
 from tests.archive.site import in_process
 from tests.books.play import follow, lose, play, play_at, seat
-
-NEW_AFTER_A_REBUILD = ("next_server_seed_hash",)
-
-
-def without(answer, names=NEW_AFTER_A_REBUILD):
-    if isinstance(answer, dict):
-        return {name: without(value, names) for name, value in answer.items() if name not in names}
-    return [without(each, names) for each in answer] if isinstance(answer, list) else answer
 
 
 def test_history_balances_and_the_summary_read_as_before(site, monkeypatch):
@@ -34,11 +32,11 @@ def test_history_balances_and_the_summary_read_as_before(site, monkeypatch):
     for path in ("players/ann", "players/bob", "reports/summary", "rulesets", "players", "transfers"):
         asks[path] = lambda path=path: operator.get(path).ok()
     asks["cursor"] = lambda: operator.get("rounds", cursor=first_page["next_cursor"]).ok()
-    before = without(read_all(asks))
+    before = without_seeds(read_all(asks))
 
     done = lose_and_rebuild(site)
 
-    assert without(read_all(asks)) == before
+    assert without_seeds(read_all(asks)) == before
     assert operator.post(f"rounds/{past.open_round}/adjustments", **paid).ok(200) == adjustment
     assert (done.restored["players"], done.restored["used references"]) == (2, 4)
     assert site.count("rewinds") == 0
@@ -137,11 +135,11 @@ def test_protections_hold_and_losses_still_count(site):
     operator.post(f"tables/{table}/kick", player="ed", ban=True).ok()
     token = in_process(site.app, operator.post("players/di/tokens").ok()["token"])
     paths = [f"players/{player}" for player in ("ann", "bob", "cy", "ed")]
-    before = without([operator.get(path).ok() for path in paths])
+    before = without_seeds([operator.get(path).ok() for path in paths])
 
     lose_and_rebuild(site)
 
-    assert without([operator.get(path).ok() for path in paths]) == before
+    assert without_seeds([operator.get(path).ok() for path in paths]) == before
     for player in ("ann", "bob"):
         operator.acting_for(player).post("rounds", amount=1000).refused("player_suspended")
     assert operator.acting_for("ed").post(f"tables/{table}/join").status in (403, 404)
@@ -168,7 +166,7 @@ def test_an_open_table_keeps_its_settings_and_its_events_and_has_nobody_seated(s
     before, events = operator.get(path).ok(), operator.get(f"{path}/events").ok()["data"]
     lose_and_rebuild(site)
     emptied = {"players": [], "round": None, "banker": None}
-    assert without(operator.get(path).ok()) == without(before | emptied)
+    assert without_seeds(operator.get(path).ok()) == without_seeds(before | emptied)
     assert [each["id"] for each in operator.acting_for("cy").get("tables").ok()["data"]] == [table["id"]]
     for player in ("bob", "ann"):
         operator.acting_for(player).post(f"{path}/join").ok()
