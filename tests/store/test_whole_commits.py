@@ -104,6 +104,34 @@ def test_a_write_that_could_fail_changes_nothing(own_redis, book, write):
     assert contents(own_redis, book) == {}
 
 
+@pytest.mark.parametrize(("most", "is_accepted"), [(1, False), (2, True)])
+def test_a_count_above_its_limit_changes_nothing(own_redis, book, most, is_accepted):
+    commit = Commit(load(own_redis, book, []))
+    commit.expect_at_most(most, "ZCARD", "index")
+    commit.write("ZADD", "index", 0, "cat")
+    own_redis.call("ZADD", book.key("index"), 0, "ann", 0, "bob")
+    assert commit.send(own_redis) == is_accepted
+    assert own_redis.call("ZCARD", book.key("index")) == 2 + is_accepted
+
+
+def test_a_tally_that_cannot_be_added_to_stops_no_other_write(own_redis, book):
+    own_redis.call("HSET", book.key("tally"), "spoilt", "text")
+    commit = Commit(load(own_redis, book, []))
+    commit.write("HINCRBY", "tally", "spoilt", 1, "sound", 2)
+    commit.write("SET", "after", "written")
+    assert commit.send(own_redis)
+    assert own_redis.call("HMGET", book.key("tally"), "spoilt", "sound") == [b"text", b"2"]
+    assert own_redis.call("GET", book.key("after")) == b"written"
+
+
+def test_a_commit_of_more_writes_than_luas_stack_holds_is_made_whole(own_redis, book):
+    commit = Commit(load(own_redis, book, []))
+    for member in range(10_000):
+        commit.write("ZADD", "index", 0, member)
+    assert commit.send(own_redis)
+    assert own_redis.call("ZCARD", book.key("index")) == 10_000
+
+
 def test_the_other_scripts_are_whole_too(casino, own_redis, book):
     ann = casino.acting_for("ann")
     id = ann.play_out(ann.post("rounds", amount=100, deal=True).ok())["id"]

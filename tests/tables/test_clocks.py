@@ -99,3 +99,19 @@ def test_a_tables_last_deadline_is_the_hour_after_which_it_unseats_everyone(redi
     name = keys.table(round["table"])
     ended_at = load(redis, book, [name]).round(round["id"]).ended_at
     assert due_at(redis, book, name) == ended_at + 3_600_000
+
+
+def test_a_solo_round_that_is_looked_at_early_gets_its_real_deadline(redis, book, operator):
+    ann = operator.acting_for("ann")
+    operator.stack("TS 6H", dealer="TD 9C", player="ann")
+    id = ann.post("rounds", amount=100).ok()["id"]
+    name = keys.round(id)
+    while_betting = due_at(redis, book, name)
+    ann.post(f"rounds/{id}/deal").ok()
+    deadline = load(redis, book, [name]).round(id).deadline
+    assert due_at(redis, book, name) == while_betting < deadline
+
+    redis.call("ZADD", book.key(keys.DEADLINES), 0, name)
+    redis.call("PUBLISH", book.key(keys.DEADLINES), 0)
+    wait_until(lambda: due_at(redis, book, name) == deadline, "the sweeper", seconds=60)
+    assert not has_ended(redis, book, {"id": id})
