@@ -3,8 +3,11 @@
 from blackjack.archive import schema
 from tests.archive.history import names_in_redis
 from tests.archive.rebuild.losing import empty_redis, lose_and_rebuild, rebuild
+from tests.archive.wallet_site import assert_nets, deliver
 from tests.books.play import follow
 from tests.free_bets.grants import give, grant, play_free, read, remaining, revoke
+from tests.support.wallet import Wallet
+from tests.wallets.gems import GEMS, START, until_made
 
 
 def test_grants_come_back_as_they_were_and_ended_ones_stay_used(site):
@@ -54,3 +57,28 @@ def test_a_copy_that_counts_a_round_which_sql_never_got_is_counted_again(site):
         connection.execute(schema.free_bets.update().values(used=1, cost=1000, changed_at=changed_at))
     rebuild(site)
     assert read(site.operator).items() >= {"remaining": 1, "cost": 0}.items()
+
+
+def test_a_wallet_gets_back_only_what_was_debited_and_winnings_are_not_paid_twice(site):
+    operator, ann = site.operator, site.operator.acting_for("ann")
+    with Wallet(ann=START) as wallet:
+        wallet.connect(operator, GEMS)
+        give(operator, currency=GEMS)
+        play_free(operator)
+        split = play_free(operator, "8S 8H", "", "TS TH")
+        until_made(lambda: ann.act(split, "split"))
+        deliver(site)
+        lose_and_rebuild(site)
+        wallet.secret = operator.post(f"wallets/{GEMS}/rotate").ok()["secret"]
+        deliver(site)
+        assert_nets(wallet, ann=1000)
+        assert {body["free_bet"] for body in wallet.bodies("credit")} == {"welcome"}
+    assert remaining(ann) == {"welcome": 2}
+
+
+def test_a_currency_that_has_only_winnings_still_takes_no_wallet(site):
+    give(site.operator, currency="GOLD")
+    play_free(site.operator)
+    lose_and_rebuild(site)
+    with Wallet() as wallet:
+        site.operator.post("wallets", currency="GOLD", url=wallet.url).refused("currency_in_use")

@@ -124,5 +124,5 @@ class FreeBets(History):
             *([] if search.until is None else [row.created_at <= search.until]),
         ]
 
-    def _all(self, query: sa.Select[Any]) -> list[sa.Row[Any]]:
+    def _all(self, query: sa.Executable) -> list[Any]:
         return self._ask(lambda connection: list(connection.execute(query)))

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from blackjack.archive.queries.free_bets import FreeBets, Played
 from blackjack.service.rebuild.rebuild import Rebuild
 from blackjack.store import keys
+from blackjack.store.external_wallets.wallets import currencies_of
 from blackjack.store.format.free_bets import FreeBetGrant
 from blackjack.store.outbox.link import read_link
 from blackjack.store.play.free_bets import grant_links, index_scores, member_of, save_grant
@@ -18,6 +19,7 @@ def restore_free_bets(rebuild: Rebuild) -> None:
     link, writes = read_link(rebuild.redis, rebuild.book), Writes(rebuild.redis, rebuild.book)
     assert link is not None
     archived = FreeBets(rebuild.database, rebuild.book, link)
+    paid_in: set[str] = set()
     for page in archived.pages(AT_ONCE):
         # A grant is copied as it is when the archiver reads it, so it may count rounds that SQL never got.
         recent = {grant.reference for _, grant in page if grant.changed_at >= (rebuild.last_commit_at or 0)}
@@ -32,10 +34,15 @@ def restore_free_bets(rebuild: Rebuild) -> None:
             if is_live or grant != copy or grant.reference in recent:
                 _put_back(writes, copy)
             changed += [grant] if grant != copy else []
+            paid_in |= {grant.currency} if grant.cost else set()
         writes.send()
         for grant in changed:
             with rebuild.commit([keys.free_bet(grant.reference)]) as commit:
                 save_grant(commit, grant)
+    # Winnings may be the only money in a currency, which no external wallet may then take over.
+    for currency in paid_in.difference(currencies_of(rebuild.redis, rebuild.book)):
+        writes.write("SET", keys.funded(currency), 1)
+    writes.send()
 
 
 def _put_back(writes: Writes, grant: FreeBetGrant) -> None:
