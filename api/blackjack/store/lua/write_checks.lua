@@ -15,19 +15,18 @@ local function check_write(command, key, value, ...)
   if command == 'SET' or command == 'HINCRBY' or command == 'DEL' or command == 'PUBLISH' or command == 'RENAME' then return end
 
   -- A command that gives a key's size fails on a key of another type. It costs less than TYPE, whose reply is a table.
-  local initial, wanted, size_command = command:sub(1, 1)
-  if initial == 'Z' then wanted, size_command = 'zset', 'ZCARD'
-  elseif initial == 'H' then wanted, size_command = 'hash', 'HLEN'
-  elseif initial == 'X' then wanted, size_command = 'stream', 'XLEN'
-  elseif initial == 'L' or command == 'RPUSH' then wanted, size_command = 'list', 'LLEN'
-  elseif command == 'SADD' then wanted, size_command = 'set', 'SCARD'
-  elseif command == 'APPEND' then wanted, size_command = 'string', 'STRLEN'
+  local initial, wanted, size = command:sub(1, 1)
+  if initial == 'Z' then wanted, size = 'zset', redis.pcall('ZCARD', key)
+  elseif initial == 'H' then wanted, size = 'hash', redis.pcall('HLEN', key)
+  elseif initial == 'X' then wanted, size = 'stream', redis.pcall('XLEN', key)
+  elseif initial == 'L' or command == 'RPUSH' then wanted, size = 'list', redis.pcall('LLEN', key)
+  elseif command == 'SADD' then wanted, size = 'set', redis.pcall('SCARD', key)
+  elseif command == 'APPEND' then wanted, size = 'string', redis.pcall('STRLEN', key)
   else
     assert(command:find('EXPIRE'), 'There is no check for this command.')
     assert(math.abs(value) < 2 ^ 53 and value % 1 == 0, 'This is no time to expire.')
     return
   end
-  local size = redis.pcall(size_command, key)
   if type(size) == 'table' then
     local found = redis.call('TYPE', key).ok
     if found ~= wanted and found ~= 'none' then damaged(key, 'is a ' .. found .. ', not a ' .. wanted) end
