@@ -23,7 +23,7 @@ local function check_write(command, key, value, ...)
   elseif command == 'SADD' then wanted, size = 'set', redis.pcall('SCARD', key)
   elseif command == 'APPEND' then wanted, size = 'string', redis.pcall('STRLEN', key)
   else
-    assert(command:find('EXPIRE'), 'There is no check for this command.')
+    assert(string.find(command, 'EXPIRE'), 'There is no check for this command.')
     assert(math.abs(value) < 2 ^ 53 and value % 1 == 0, 'This is no time to expire.')
     return
   end
