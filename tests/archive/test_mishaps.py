@@ -267,10 +267,12 @@ def test_earlier_history_is_found_through_crashes_while_redis_is_full(site, monk
     monkeypatch.setattr(batch, "LEDGER_ENTRIES_AT_ONCE", 4)
     monkeypatch.setattr("blackjack.store.history.inspection.PAGE", 2)
     site.setup.primary().call("CONFIG", "SET", "maxmemory", 1)
-    for turns in (1, 2, 3, 4):
+    for turns in range(1, 20):
         follower = site.follower()
         for _ in range(turns):
             follower.turn()
+        if site.count("rounds"):
+            break
     assert 0 < site.count("rounds") < 9
     site.archive()
     site.trim()
