@@ -5,6 +5,9 @@ from functools import partial
 
 import pytest
 
+from blackjack.engine.commands import Open
+from blackjack.service.core.caller import Caller, Request
+from blackjack.service.promotions.tournaments.entering import open_round
 from blackjack.service.promotions.tournaments.managing import MOST_PRIZES
 from blackjack.service.promotions.tournaments.settlement import ENTRIES_A_PAGE, take_turn
 from blackjack.store import keys
@@ -110,9 +113,9 @@ def test_the_disqualified_and_the_suspended_win_nothing_and_the_rest_move_up(ope
     create(operator, *nets, prizes=[{"pool_basis_points": 10_000}, {"amount": 301}])
     for player, net in nets.items():
         play(operator, player, net)
-    open_round = deal(operator, "ann").ok()
+    unfinished = deal(operator, "ann").ok()
     assert disqualify(operator, "ann").ok()["round"] is None
-    assert ann.get(f"rounds/{open_round['id']}").ok()["status"] == "settled"
+    assert ann.get(f"rounds/{unfinished['id']}").ok()["status"] == "settled"
     ann.post("rounds", tournament="cup").refused("disqualified")
     assert "Two accounts" not in str(read(ann))
     operator.post("players/bob/suspend").ok()
@@ -205,3 +208,18 @@ def test_a_damaged_entry_keeps_nobody_else_from_their_refund(operator, redis, bo
     take_turn(redis, book, keys.tournament("cup"))
     await_over(operator)
     assert balances(operator, "ann", "bob") == [(100_000, 0)] * 2
+
+
+def test_more_open_rounds_than_a_turn_takes_are_all_ended_before_the_ranks_are_fixed(operator, redis, book):
+    create(operator, "ann", prizes=[{"amount": 1000}])
+    for number in range(ENTRIES_A_PAGE + 5):
+        enter(redis, book, f"p{number}")
+        open_round(Request(redis, Caller(book, f"p{number}")), "cup", Open(f"p{number}"), [])
+    for number in range(ENTRIES_A_PAGE):
+        enter(redis, book, f"idle{number}")
+    play(operator, "ann", 100)
+    join(operator.acting_for("last")).ok()
+    deal(operator, "last").ok()
+    end(operator)
+    assert standings(operator, "player", "prize") == [("last", 1000), ("ann", 0)]
+    assert operator.get("rounds", status="open").ok()["data"] == []

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from blackjack.engine.carryover import Carryover
 from blackjack.engine.solo import Solo
+from blackjack.pacing import batches
 from blackjack.redis_client import Redis
 from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Caller, Request
@@ -48,6 +49,8 @@ log = logging.getLogger(__name__)
 
 ENTRIES_A_PAGE = 50
 """A sweeper waits for a turn before it fires other deadlines, so a turn takes only a page of each stage."""
+MOST_CHECKED = 500
+"""How many entries a turn looks at for open rounds and suspensions."""
 RETRY_DAMAGED_MS = 10 * 60 * 1000
 
 _Change: TypeAlias = Callable[[Commit, Tournament, Entry], bool]
@@ -75,7 +78,7 @@ def _advance(request: Request, name: str) -> bool:
     now = commit.snapshot.now
     if commit.snapshot.get(name, Tournament) != before:
         return False  # Whoever changed it has scheduled the next turn.
-    has_more = progress.done == before.done + ENTRIES_A_PAGE
+    has_more = before.done < progress.done < _entrants(request, before)
     if has_more or progress.has_skipped:
         save_progress(commit, progress if has_more else replace(before, done=0, has_skipped=False))
         schedule(commit, name, now if has_more else now + RETRY_DAMAGED_MS)
@@ -142,15 +145,18 @@ def _take_page(request: Request, tournament: Tournament) -> Tournament:
 
 
 def _closings(request: Request, tournament: Tournament) -> Mapping[str, _Change | None]:
-    """Most entries need nothing at this stage, which one read for the whole page shows."""
-    ids = _next_entries(request, tournament)
-    snapshot = load(request.redis, request.caller.book, [keys.entry(id) for id in ids])
-    changes: dict[str, _Change | None] = dict.fromkeys(ids, _bar_if_suspended)
-    for id in ids:
-        with suppress(Unreadable):
-            entry = snapshot.need(keys.entry(id), Entry)
-            if not (entry.round or _must_be_barred(snapshot, tournament, entry)):
-                changes[id] = None
+    """Most entries need nothing at this stage, so its page goes on until enough of them do."""
+    changes: dict[str, _Change | None] = {}
+    for ids in batches(_next_entries(request, tournament, MOST_CHECKED), ENTRIES_A_PAGE):
+        snapshot = load(request.redis, request.caller.book, [keys.entry(id) for id in ids])
+        for id in ids:
+            changes[id] = _bar_if_suspended
+            with suppress(Unreadable):
+                entry = snapshot.need(keys.entry(id), Entry)
+                if not (entry.round or _must_be_barred(snapshot, tournament, entry)):
+                    changes[id] = None
+        if sum(map(bool, changes.values())) >= ENTRIES_A_PAGE:
+            break
     return changes
 
 
@@ -162,15 +168,15 @@ def _payments(request: Request, tournament: Tournament) -> Mapping[str, _Change 
 
 
 def _refunds(request: Request, tournament: Tournament) -> Mapping[str, _Change | None]:
-    return dict.fromkeys(_next_entries(request, tournament), _refund)
+    return dict.fromkeys(_next_entries(request, tournament, ENTRIES_A_PAGE), _refund)
 
 
 _CHANGES_OF = {"closing": _closings, "paying": _payments, "refunding": _refunds}
 """For each stage that goes through the entries, what to do to each of its next page, by id."""
 
 
-def _next_entries(request: Request, tournament: Tournament) -> list[str]:
-    return entry_ids(request.redis, request.caller.book, tournament.id, tournament.done, ENTRIES_A_PAGE)
+def _next_entries(request: Request, tournament: Tournament, count: int) -> list[str]:
+    return entry_ids(request.redis, request.caller.book, tournament.id, tournament.done, count)
 
 
 def _change_entry(request: Request, id: str, change: _Change) -> None:
