@@ -28,6 +28,7 @@ from tests.archive.wallet_site import deliver
 from tests.free_bets.grants import grant, revoke
 from tests.store.golden import raw_book, raw_database
 from tests.store.golden.samples import steady
+from tests.store.golden.tournaments import hold_a_tournament, open_a_tournament
 from tests.support.endpoint import Endpoint
 from tests.support.wallet import Wallet, fail
 
@@ -122,6 +123,9 @@ class Day:
         revoke(self.operator, reference, player).ok()
         return undealt
 
+    def hold_a_tournament(self, *terms):
+        hold_a_tournament(self.operator, self._redis, self._book, *terms)
+
     def act(self, player, round, action):
         return self.post(player, f"rounds/{round['id']}/act", action=action)
 
@@ -151,6 +155,10 @@ def make_a_past(day):
     day.act("ann", insured, "double")
     day.post(None, "games", id="gold", name="Gold", ruleset="classic", **GOLD)
     day.compensate("ann")
+    day.fund("jo", "kim")
+    day.hold_a_tournament("cup", "gold", "jo", "kim")
+    open_a_tournament(day.operator, "next", "gold", "jo")
+    day.get(None, "tournaments/cup/standings?unranked=true")
     day.get(None, "adjustments/to-ann")
     day.post(None, "players/dan/exclude", until="2998-01-01")
     day.post(None, f"rounds/{day.deal('bob')['id']}/finish")
@@ -212,6 +220,7 @@ def _lose_some_play(site):
     round = lost.deal("fay", table=table, metadata={"level": "1"})
     site.operator.post(f"rounds/{round['id']}/finish").ok()
     lost.compensate("fay")
+    hold_a_tournament(site.operator, site.redis, site.book, "lost", "gold", "eve", "fay")
     site.operator.post("players/eve/suspend").ok()
     site.operator.post("players/eve/exclude", forever=True).ok()
     site.operator.post(f"tables/{table['id']}/close").ok()

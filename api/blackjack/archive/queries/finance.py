@@ -108,9 +108,9 @@ class Finance(History):
                     amounts = [table.c[column].label(name) for name, column in names.items()]
                     add(some.sums(table.c[at], key, amounts, self._matching(table, currency, game)), [*names])
                 entered = tournament_quarters.c
-                key = (entered.currency, entered.game, sa.false().label("bot"))
+                of_game = (entered.currency, entered.game, sa.false().label("bot"))
                 amounts = [entered[name].label(f"tournament_{name}") for name in ("buy_ins", "prizes")]
-                sums = some.sums(entered.quarter, key, amounts, self._of_tournaments(currency, game))
+                sums = some.sums(entered.quarter, of_game, amounts, self._of_tournaments(currency, game))
                 add(sums, [each.name for each in amounts])
                 free = free_bet_quarters.c
                 figures = FREE_BET_FIGURES | {"free_bet_rounds": free.rounds}

@@ -116,9 +116,9 @@ class InspectedHistory(TrimmedHistory):
         order = (tournaments.c.created_at, tournaments.c.id)
         rest = first = sa.select(*order).order_by(*order).limit(at_once)
         while page := self._read(tournaments, rest, last_entry):
-            yield from (ids.time_prefix(created_at * 1000) + id for created_at, id in page)
+            yield from (ids.time_prefix(row.created_at * 1000) + row.id for row in page)
             rest = first.where(
-                sa.tuple_(*order) > sa.tuple_(sa.literal(page[-1][0], sa.BigInteger), page[-1][1])
+                sa.tuple_(*order) > sa.tuple_(sa.literal(page[-1].created_at, sa.BigInteger), page[-1].id)
             )
 
     def referenced_names(self, last_entry: int, at_once: int) -> Iterator[str]:

@@ -56,13 +56,12 @@ class Tournaments(History):
     def newest(self, search: TournamentSearch, count: int, below: str | None) -> list[Tournament]:
         """The latest tournaments to be created, before the member `below` of the index in Redis."""
         query = self._newest(sa.select(_TOURNAMENT.id, _TOURNAMENT.document), search, count, below)
-        return [tournament_in(row) for row in self._ask(lambda connection: connection.execute(query).all())]
+        return [tournament_in(row) for row in self._all(query)]
 
     def members(self, search: TournamentSearch, count: int, below: str | None) -> list[str]:
         """Like `newest`, but gives their members of that index."""
         query = self._newest(sa.select(_TOURNAMENT.created_at, _TOURNAMENT.id), search, count, below)
-        rows = self._ask(lambda connection: connection.execute(query).all())
-        return [ids.time_prefix(created_at * 1000) + id for created_at, id in rows]
+        return [ids.time_prefix(row.created_at * 1000) + row.id for row in self._all(query)]
 
     def _newest(
         self, query: sa.Select[Any], search: TournamentSearch, count: int, below: str | None
@@ -92,7 +91,8 @@ class Tournaments(History):
             sa.select(_ENTRY.entry).where(*self._entries_of(id)),
         ).subquery()
         query = sa.select(sa.func.max(latest.c.entry))
-        return self._ask(lambda connection: connection.scalar(query), report=True)
+        last: int | None = self._ask(lambda connection: connection.scalar(query), report=True)
+        return last
 
     def entries(self, wanted: Collection[str]) -> dict[str, StampedEntry]:
         """These entries, by id."""
@@ -237,7 +237,7 @@ class Tournaments(History):
 
         return self._ask(ask)
 
-    def _all(self, query: sa.Select[Any]) -> Sequence[sa.Row[Any]]:
+    def _all(self, query: sa.Executable) -> Sequence[Any]:
         return self._ask(lambda connection: connection.execute(query).all())
 
 

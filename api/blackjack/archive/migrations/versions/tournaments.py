@@ -1,5 +1,7 @@
 """Tables for tournaments, their entries and what those came to, and the tournament of each round."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -59,7 +61,11 @@ def upgrade() -> None:
     op.create_index("tournament_standings", "tournament_entries", ["book", "tournament", "score", "id"])
     op.create_index("tournament_entries_by_player", "tournament_entries", ["player", "tournament"])
 
-    key = {"book": ID, "quarter": WHOLE, **dict.fromkeys(("tournament", "currency", "game", "ruleset"), ID)}
+    key: dict[str, Any] = {
+        "book": ID,
+        "quarter": WHOLE,
+        **dict.fromkeys(("tournament", "currency", "game", "ruleset"), ID),
+    }
     sums = {"entries": WHOLE, **dict.fromkeys(("buy_ins", "prizes", "refunds"), TOTAL)}
     op.create_table(
         "tournament_quarters",
