@@ -1,7 +1,8 @@
 """After a rebuild of an emptied Redis, the book answers as it did."""
 
 from blackjack.archive import schema
-from blackjack.archive.rebuilding import records
+from blackjack.archive.rebuilding import players, records
+from blackjack.archive.writing import sources
 from blackjack.store import keys
 from tests.archive.feed import feed_of
 from tests.archive.history import deposit, make_a_past, pages, read_all, readers
@@ -12,7 +13,7 @@ from tests.archive.rebuild.losing import (
     rebuild,
     without_seeds,
 )
-from tests.archive.site import in_process
+from tests.archive.site import Site, in_process
 from tests.books.play import follow, lose, play, play_at, seat
 
 
@@ -180,8 +181,8 @@ def test_a_group_of_tables_still_overflows(site):
     operator = site.operator
     first = operator.post("tables", bank="house", seats=2, overflow=True).ok()["id"]
 
-    def sit_down(*players):
-        return [operator.acting_for(each).post(f"tables/{first}/join").ok()["id"] for each in players]
+    def sit_down(*names):
+        return [operator.acting_for(each).post(f"tables/{first}/join").ok()["id"] for each in names]
 
     before = sit_down("ann", "bob", "cy")
     lose_and_rebuild(site)
@@ -199,3 +200,25 @@ def test_a_private_table_has_a_new_code_which_its_creator_can_see(site):
     assert seated["creator"] == "ann"
     bob.post("tables/join", code=table["invite_code"]).refused("not_found")
     assert bob.post("tables/join", code=seated["invite_code"]).ok()["id"] == table["id"]
+
+
+def test_finding_a_balance_costs_no_more_when_others_have_ten_times_the_rows(tmp_path):
+    with Site(tmp_path / "redis", f"sqlite:///{tmp_path}/archive.sqlite") as site:
+
+        def instructions(connection):
+            [source], counted = sources.sources_of(connection, site.book), []
+            sqlite = connection.connection.driver_connection
+            sqlite.set_progress_handler(lambda: counted.append(1), 1)
+            [ann] = players.page(connection, source, after=0, size=1)
+            sqlite.set_progress_handler(None, 0)
+            assert ann.balances == {"PLAY": 99_000}
+            return len(counted)
+
+        lose(site.operator, "ann")
+        costs = []
+        for transfers in (5, 45):
+            for _ in range(transfers):
+                site.operator.transfer("bob", "in", 1).ok()
+            site.archive()
+            costs.append(site.database.ask(instructions))
+        assert costs[1] < 1.2 * costs[0]

@@ -75,8 +75,14 @@ def page(connection: sa.Connection, source: Source, after: int, size: int) -> li
 def _last_balances(source: Source, numbers: list[int]) -> sa.Select[int, str, int | None, int]:
     """Each of these players' balances, from their last ledger row in its currency, or else an expired one."""
     held, row, theirs = player_currencies.c, ledger_rows.c, ledger_rows.alias("theirs").c
+    # With the currency read apart, the search needs only the index by player. Otherwise SQLite walks
+    # everyone's rows.
+    same = ledger_rows.alias("same").c
+    currency = sa.select(same.currency).where(same.source == theirs.source, same.seq == theirs.seq)
     last_seq = sa.select(theirs.seq).where(
-        theirs.player == held.player, theirs.source == held.source, theirs.currency == held.currency
+        theirs.player == held.player,
+        theirs.source == held.source,
+        currency.scalar_subquery() == held.currency,
     )
     is_last = row.seq == last_seq.order_by(theirs.seq.desc()).limit(1).scalar_subquery()
     expired_seq = sa.select(sources.c.expired_seq).where(sources.c.id == source.id).scalar_subquery()
