@@ -12,7 +12,7 @@ import msgspec
 from blackjack import __version__
 from blackjack.engine.events import Batch
 from blackjack.engine.pause import Pause
-from blackjack.engine.table.state import Table
+from blackjack.engine.table.state import Table, TableSettings
 from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis
 from blackjack.service.access.guests import DEMO_OPERATOR
@@ -215,9 +215,11 @@ def samples_of(redis, book, commands, packed_quarters):
         for name, type in ((keys.BOOKS, records.BookRecord), (keys.API_KEYS, records.ApiKey))
     ]
     found.append(("document", records.PackedQuarters, packed_quarters))
-    # Only SQL stores this record.
+    # Only SQL stores these two records.
     protections = load(redis, book, [keys.account("dan")]).account("dan").protections
     found.append(("document", records.Protections, codec.pack_document(protections)))
+    setup = records.TableSetup(TableSettings(name="Friday", overflow=True), 1_893_492_000_000, "tbl_1", True)
+    found.append(("document", records.TableSetup, codec.pack_document(setup)))
     # This book has no archive, and so no deliveries.
     attempt = records.WebhookAttempt(1_893_492_000_000, 12, 500, "The endpoint answered 500.", 2, 7, 9)
     found.append(("entry", records.WebhookAttempt, codec.pack_entry(attempt)))

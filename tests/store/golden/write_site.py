@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 from blackjack.archive.queries import Archive
 from blackjack.archive.ranking import queue, refreshing
+from blackjack.archive.writing import balances
 from blackjack.engine.rules import BUILT_IN
 from blackjack.engine.shoe.shuffle import cards_to_deal
 from blackjack.outbound.client import Client
@@ -126,6 +127,10 @@ class Day:
     def hold_a_tournament(self, *terms):
         hold_a_tournament(self.operator, self._redis, self._book, *terms)
 
+    def create_a_private_table(self, player):
+        token = self.operator.token_for(player, games=["pals"])
+        replace(self.operator, secret=token.secret).post("tables", game="pals", private=True).ok()
+
     def act(self, player, round, action):
         return self.post(player, f"rounds/{round['id']}/act", action=action)
 
@@ -154,6 +159,8 @@ def make_a_past(day):
     day.post("ann", f"rounds/{insured['id']}/insure", accept=True)
     day.act("ann", insured, "double")
     day.post(None, "games", id="gold", name="Gold", ruleset="classic", **GOLD)
+    day.operator.post("games", id="pals", name="Pals", ruleset="friends", bank="players", **GOLD).ok()
+    day.create_a_private_table("bob")
     day.compensate("ann")
     day.fund("jo", "kim")
     day.hold_a_tournament("cup", "gold", "jo", "kim")
@@ -220,6 +227,9 @@ def _lose_some_play(site):
     round = lost.deal("fay", table=table, metadata={"level": "1"})
     site.operator.post(f"rounds/{round['id']}/finish").ok()
     lost.compensate("fay")
+    lost.create_a_private_table("fay")
+    site.operator.post("maintenance").ok()
+    site.operator.delete("maintenance").ok()
     hold_a_tournament(site.operator, site.redis, site.book, "lost", "gold", "eve", "fay")
     site.operator.post("players/eve/suspend").ok()
     site.operator.post("players/eve/exclude", forever=True).ok()
@@ -309,6 +319,14 @@ def _play_a_long_round(day):
     day.get("ivy", f"rounds/{round['id']}/events")
 
 
+def _leave_something_to_rebuild(site):
+    """A balance whose rows the database never had, and a round that is open there, which it returns."""
+    source = read_link(site.redis, site.book).source
+    with site.database.writing() as connection:
+        balances.add_opening(connection, site.book.id, source, {"ann": {"TIN": 0}})
+    return site.operator.acting_for("ivy").post("rounds", amount=100, metadata={"level": "2"}, **GOLD).ok()
+
+
 def _have_an_outage(site):
     """It also leaves the pulse, from which a later release dates the outage that it ends."""
     deadlines.sweep(site.redis, site.book, 0)
@@ -350,6 +368,7 @@ def files_of_a_site(folder):
         _begin_to_rank(site)
         _play_a_long_round(day)
         undealt = day.give_free_bets("joy")
+        outlined = _leave_something_to_rebuild(site)
         site.archive()
         for path in ("players/ann/stats", "leaderboard?currency=GOLD", "transfers?player=ann"):
             day.ask_the_archive(path)
@@ -358,6 +377,7 @@ def files_of_a_site(folder):
         # The database has yet to hear of the rest.
         day.post(None, f"rounds/{undealt['id']}/void")
         day.get(None, "players/joy/free-bets/gift-joy")
+        site.operator.post(f"rounds/{outlined['id']}/void").ok()
         deal_into_each_phase(day)
         bet_in_each_game(day)
         _owe_a_wallet(site, wallet)
