@@ -4,6 +4,9 @@ from functools import partial
 
 import pytest
 
+from blackjack.engine.refusal import Refusal
+from blackjack.service.core.caller import Caller, Request
+from blackjack.service.history.personal_data.erasure import erase_player
 from tests.books.play import seat
 from tests.support.crowd import at_once
 from tests.tournaments.cup import create, end, entry_of, entry_rows, join, play, read
@@ -124,3 +127,13 @@ def test_joins_that_race_cannot_pass_a_loss_limit_together(operator, ann):
     answers = at_once(*(partial(join, ann, id) for id in ids))
     assert sorted(answer.status for answer in answers) == [201] * 2 + [409] * 4
     assert ann.balance() == (99_000, 1000)
+
+
+def test_an_entrant_cannot_be_erased_until_the_tournament_is_over(operator, redis, book):
+    create(operator, "ann", buy_in=0)
+    # The request only checks that there is an archive, which the shared server lacks.
+    erase = partial(erase_player, Request(redis, Caller(book), archive=object()), "ann", hot_seconds=10**9)
+    with pytest.raises(Refusal, match="tournament that is not over"):
+        erase()
+    end(operator)
+    assert erase().status == 202
