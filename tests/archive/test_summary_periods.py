@@ -10,7 +10,6 @@ from blackjack.archive.queries import Archive
 from blackjack.engine.views.times import rfc3339
 from blackjack.service.audit import audit
 from blackjack.service.background.trimmer import Trimmer
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.reports import recounting
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -103,7 +102,7 @@ def test_the_trimmer_packs_a_busy_day_into_a_few_kilobytes(bare_site):
         commit.snapshot.now = at
         figures = {"rounds": staked // 1000, "staked": staked, "returned": staked - 777, "house_net": 777}
         tally(commit, {f"PLAY classic {name}": amount for name, amount in figures.items()})
-        send_unasked(redis, commit, keys.PULSE)
+        commit.send(redis)
     before = quarters.read_day(redis, book, DAYS[1])
     trimmer = Trimmer(redis, 3600, lambda book, now: iter(()))
     trimmer.step()

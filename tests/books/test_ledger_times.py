@@ -4,7 +4,6 @@ import time
 
 import pytest
 
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format.records import Posting
@@ -34,7 +33,7 @@ def test_a_commit_that_was_overtaken_by_the_next_quarter_must_read_again(
         commit = Commit(load(redis, book, [keys.account(player), keys.wallet(player)]))
         commit.snapshot.now = at
         commit.post(Posting("grant", player, 1, "PLAY"))
-        return send_unasked(redis, commit, keys.account(player))
+        return commit.send(redis)
 
     assert grant("ann", ledger_at)
     assert bool(grant("bob", read_at)) == goes_through

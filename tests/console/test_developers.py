@@ -9,7 +9,6 @@ from standardwebhooks import Webhook as Verifier
 
 from blackjack.outbound.headers import NO_HEADERS
 from blackjack.outbound.signing import Secrets
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.money.wallets import restore_lost_wallet
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -164,7 +163,7 @@ def test_a_webhook_that_was_restored_says_what_it_waits_for(staff, operator, hoo
     [whole] = commit.snapshot.need(keys.WEBHOOKS, Webhooks).all
     restored = msgspec.structs.replace(whole, headers=NO_HEADERS, needs_secret=True, needs_headers=True)
     commit.put(keys.WEBHOOKS, Webhooks([restored]))
-    assert send_unasked(studio.redis, commit, keys.WEBHOOKS)
+    assert commit.send(studio.redis)
     assert "until you replace its secret and headers" in staff.open("").text
     assert "type its secret headers again" in staff.open(f"developers/{hook}").text
     staff.open(f"developers/{hook}/edit").send().ok()

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from blackjack.engine.events import Batch
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.saving import save_round, schedule
@@ -23,7 +22,7 @@ def bring_deadline_forward(redis, book, round, tell_sweeper):
     save_round(commit, due, Batch(0, now, []), due.seed)
     if tell_sweeper:
         schedule(commit, name, now)
-    assert send_unasked(redis, commit, name)
+    assert commit.send(redis)
 
 
 def wait_for_balance(player, expected):

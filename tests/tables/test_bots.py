@@ -4,7 +4,6 @@ from functools import partial
 
 import pytest
 
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.play.bots import SANDBOX_BOTS
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -150,7 +149,7 @@ def test_a_live_one_that_was_stored_with_a_larger_amount_bets_the_minimum(
         stored = commit.snapshot.table(table["id"]).working_copy()
         stored.seat("rob").bot_bet = 5000
         save_table(commit, stored)
-        return send_unasked(redis, commit, name)
+        return commit.send(redis)
 
     wait_until(store_a_larger_amount, "the table to be rewritten")
     if not was_awaited:

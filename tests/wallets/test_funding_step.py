@@ -6,7 +6,6 @@ from blackjack.engine.money import Movement
 from blackjack.outbound.client import Client
 from blackjack.service.core.accounts import TEST_CURRENCY, TEST_GRANT, account_of
 from blackjack.service.core.caller import Caller, Request
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.funding.external.connection import WalletConnection
 from blackjack.service.transaction import Effect, transact
 from blackjack.settings import Settings
@@ -50,5 +49,5 @@ def test_a_commit_that_skipped_the_funding_step_is_not_sent(redis, book):
     account_of(commit, "ann")
     commit.payments.append(stake(TEST_CURRENCY, 300))
     with pytest.raises(AssertionError, match="funding step"):
-        send_unasked(redis, commit, keys.account("ann"))
+        commit.send(redis)
     assert load(redis, book, [keys.account("ann")]).account("ann") is None

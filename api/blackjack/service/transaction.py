@@ -9,7 +9,7 @@ from blackjack.engine.views.view import View
 from blackjack.redis_client import ReplyLost
 from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Playable, Reply, Request
-from blackjack.service.core.catching_up import is_behind, overdue_commit, send_unasked
+from blackjack.service.core.catching_up import is_behind, overdue_commit
 from blackjack.service.core.hosts import HOSTED
 from blackjack.service.core.load_from_archive import load_from_either_store
 from blackjack.service.core.refusal import ServiceRefusal
@@ -73,7 +73,7 @@ def _catch_up(request: Request, snapshot: Snapshot, names: Sequence[str]) -> boo
         if name.startswith(HOSTED) and is_behind(snapshot, name):
             commit = overdue_commit(request.redis, snapshot, name)
             post_payouts(commit)
-            send_unasked(request.redis, commit, name)
+            commit.send(request.redis)
             return True
     return False
 

@@ -3,7 +3,6 @@
 import pytest
 
 from blackjack.service.archiver.consistency.lost_books import close_lost_books
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.play.recovery import end_open_rounds
 from blackjack.service.rebuild import running
 from blackjack.service.rebuild.assessing import Assessment
@@ -123,7 +122,7 @@ def test_a_commit_that_was_read_before_the_book_closed_is_refused(site, monkeypa
     late = Commit(load(site.redis, site.book, []))
     late.post(Posting("grant", "ann", 5, "PLAY"))
     sent = []
-    monkeypatch.setattr(running, "STEPS", [*STEPS, lambda _: sent.append(send_unasked(site.redis, late, ""))])
+    monkeypatch.setattr(running, "STEPS", [*STEPS, lambda _: sent.append(late.send(site.redis))])
     rebuild(site)
     assert sent == [False]
 

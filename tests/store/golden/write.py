@@ -18,7 +18,6 @@ from blackjack.redis_client import Redis
 from blackjack.service.access.guests import DEMO_OPERATOR
 from blackjack.service.background.trimmer import trim
 from blackjack.service.core.caller import Caller, Request
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.history.personal_data.erasure import erase_player
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -172,7 +171,7 @@ def add_a_webhook(redis, book):
     secrets = Secrets.new().rotated(now)
     webhook = records.Webhook("wh_1", url, ["round.ended"], 50, secrets, now, 7, 8, 9, paused=True)
     commit.put(keys.WEBHOOKS, records.Webhooks([webhook]))
-    send_unasked(redis, commit, keys.WEBHOOKS)
+    commit.send(redis)
 
 
 def pack_an_old_day(redis, book):
@@ -181,7 +180,7 @@ def pack_an_old_day(redis, book):
         commit = Commit(load(redis, book, [keys.PULSE]))
         now, commit.snapshot.now = commit.snapshot.now, ms(at)
         tally(commit, {"PLAY deposits": 500})
-        send_unasked(redis, commit, keys.PULSE)
+        commit.send(redis)
     list(quarters.pack_past_days(redis, book, now))
     return redis.call("HVALS", book.key(keys.quarters("2020-02-29")))[0]
 

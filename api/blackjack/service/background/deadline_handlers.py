@@ -15,7 +15,6 @@ from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.service.background.bot_turns import BotTurns
 from blackjack.service.core.caller import Caller, Request
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.hosts import host_named
 from blackjack.service.funding.external.credit_sender import CreditSender
 from blackjack.service.money import ejection
@@ -65,7 +64,7 @@ def _advance_play(redis: Redis, bot_turns: BotTurns, book: Book, name: str) -> N
     commit = Commit(snapshot)
     commit.expect(name)
     schedule(commit, name, deadline)
-    send_unasked(redis, commit, name)
+    commit.send(redis)
 
 
 def _start_due_bot(bot_turns: BotTurns, snapshot: Snapshot, round: Round, table: Table) -> int | None:

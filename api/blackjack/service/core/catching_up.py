@@ -48,8 +48,3 @@ def _is_owed_time(snapshot: Snapshot, round: Round | None) -> bool:
         return False
     start, end = outage
     return start < round.deadline and end - max(start, round.clock_from) >= WORTH_SHOWING_MS
-
-
-def send_unasked(redis: Redis, commit: Commit, resource: str) -> bool:
-    """Sends a commit that no client asked for. It has no receipt, since it is never sent twice."""
-    return commit.send(redis)

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from blackjack.engine.commands import Kick
 from blackjack.engine.table.state import Table
 from blackjack.service.core.caller import Request
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.hosts import TableHost
 from blackjack.service.transaction import Effect, transact
 from blackjack.store import keys
@@ -62,7 +61,7 @@ def finish(request: Request, player: str, most_tables: int | None = None) -> Non
         snapshot.account(player)
         commit = Commit(snapshot)
         schedule(commit, deadline, None)
-        send_unasked(redis, commit, deadline)
+        commit.send(redis)
 
 
 def _kick(request: Request, id: str, player: str) -> None:

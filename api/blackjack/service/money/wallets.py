@@ -15,7 +15,6 @@ from blackjack.redis_client import Redis, ResponseError, Unavailable
 from blackjack.service.core.accounts import TEST_CURRENCY
 from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Reply, Request
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.issuing import forget_issued_secrets, transact_with_secret
 from blackjack.service.transaction import Effect, catch_up_and_load
@@ -116,7 +115,7 @@ def detach_wallets(redis: Redis, book: Book) -> int:
             wallet = commit.snapshot.need(name, ExternalWallet)
             detached = ExternalWallet(currency, wallet.url, Secrets.new(), wallet.created_at, detached=True)
             wallets.save_wallet(commit, detached)
-            if send_unasked(redis, commit, name):
+            if commit.send(redis):
                 break
     if currencies:
         forget_issued_secrets(redis, book)
@@ -133,7 +132,7 @@ def restore_lost_wallet(redis: Redis, book: Book, wallet: ExternalWallet) -> Non
         ):
             return
         _change(commit, wallet, "restored")
-        if send_unasked(redis, commit, name):
+        if commit.send(redis):
             return
 
 

@@ -10,7 +10,6 @@ from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
 from blackjack.redis_client import Redis
 from blackjack.service.core.caller import Reply, Request
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.transaction import Effect, catch_up_and_load, transact
 from blackjack.store import keys
 from blackjack.store.commit import CLOCK, Commit
@@ -59,7 +58,7 @@ def report_end(redis: Redis, book: Book, name: str) -> None:
         pause = _present_pause(commit.snapshot)
         commit.expect(name)
         schedule(commit, name, pause.until if pause else None)
-    send_unasked(redis, commit, name)
+    commit.send(redis)
 
 
 def _present_pause(snapshot: Snapshot) -> Pause | None:

@@ -13,7 +13,6 @@ from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.service.access.hourly import UNLIMITED, Allowance
 from blackjack.service.core.caller import Reply, Request
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.hosts import TableHost
 from blackjack.service.core.presenting import readable_table
 from blackjack.service.core.refusal import ServiceRefusal
@@ -92,7 +91,7 @@ def wake_tables_of_game(redis: Redis, book: Book, name: str) -> None:
     # If the game has changed again meanwhile, this commit fails and the deadline stays.
     commit.expect(name)
     schedule(commit, name, None)
-    send_unasked(redis, commit, name)
+    commit.send(redis)
 
 
 def _require_changeable(table: Table) -> None:

@@ -9,8 +9,6 @@ from blackjack.archive.database import Database
 from blackjack.archive.writing.sources import Source
 from blackjack.redis_client import Redis
 from blackjack.service.archiver.stores import Stores
-from blackjack.service.core.catching_up import send_unasked
-from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.keys import Book
 from blackjack.store.snapshot import load
@@ -53,5 +51,5 @@ class Rebuild:
         """Reads these documents, and sends the commit when the block ends."""
         commit = Commit(load(self.redis, self.book, names))
         yield commit
-        if not send_unasked(self.redis, commit, keys.ARCHIVE):
+        if not commit.send(self.redis):
             raise NotRebuilt("Something else has written to it meanwhile. Run this again.")

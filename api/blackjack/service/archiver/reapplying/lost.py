@@ -12,7 +12,6 @@ from blackjack.redis_client import ReplyLost
 from blackjack.service.archiver.consistency.comparing import last_in_common
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.core.attempts import Attempts
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.funding.step import post_payouts
 from blackjack.store.commit import Commit
 from blackjack.store.keys import Book
@@ -53,7 +52,7 @@ class Lost(NamedTuple):
                 if not decide(commit):
                     return
                 post_payouts(commit)
-                if send_unasked(redis, commit, names[0]):
+                if commit.send(redis):
                     return
             except ReplyLost as error:
                 attempts.forgive(error)

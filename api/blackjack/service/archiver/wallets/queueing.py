@@ -11,7 +11,6 @@ from blackjack.archive.wallets.recovered import DueCall
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.core.accounts import account_of
 from blackjack.service.core.attempts import Attempts
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.money.wallets import restore_lost_wallet
 from blackjack.store import keys
 from blackjack.store.commit import Commit
@@ -89,7 +88,7 @@ def _queue(stores: Stores, book: Book, page: Sequence[DueCall]) -> tuple[str, li
         ours = [each.call for each in page if each.call.currency in commit.snapshot.external_currencies]
         for call in ours:
             _add(commit, call)
-        if not ours or send_unasked(stores.redis, commit, names[0]):
+        if not ours or commit.send(stores.redis):
             break
     return commit.snapshot.epoch, [call.id for call in ours]
 

@@ -17,7 +17,6 @@ from blackjack.service.archiver.stores import Stores
 from blackjack.service.archiver.wallets import listing
 from blackjack.service.archiver.wallets.queueing import queue_calls
 from blackjack.service.core.attempts import Attempts
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.store.commit import Commit
 from blackjack.store.external_wallets import calls, wallets
 from blackjack.store.format.codec import Unreadable
@@ -93,7 +92,7 @@ class WalletRecovery:
                     dropped = [debit for debit in debits if debit.id in used]
                     for debit in dropped:
                         calls.remove(commit, debit)
-                    if not dropped or send_unasked(redis, commit, names[0]):
+                    if not dropped or commit.send(redis):
                         break
                 yield 0
 

@@ -12,7 +12,6 @@ from functools import partial
 
 from blackjack.pacing import BackOff, batches
 from blackjack.redis_client import Redis
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.funding.external.protocol import NoAnswer
 from blackjack.service.funding.external.wallet_client import WalletClient, answers_within, in_background
 from blackjack.service.jobs.pool import JobPool
@@ -86,7 +85,7 @@ class CreditSender:
                 return
             commit = Commit(snapshot, CLOCK)
             call = calls.roll_back(commit, call, self.lease_ms, "expired", was_confirmed=False)
-            if not send_unasked(self._redis, commit, name):
+            if not commit.send(self._redis):
                 return
             note_rollback(book, call, "expired")
         if call:

@@ -4,7 +4,6 @@ from blackjack.redis_client import ReplyLost
 from blackjack.service.core.accounts import account_of
 from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Request
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.request_receipt import UNKEYED_RECEIPT_SECONDS
 from blackjack.service.funding.external.credit_sender import SLACK_MS, CreditSender, note_rollback
 from blackjack.service.funding.external.protocol import Declined
@@ -55,7 +54,7 @@ class PendingDebits:
         if self._claim:
             commit.expect(self._claim)
             commit.write("SET", self._claim, self.debits[0].token, "PXAT", self._deadline)
-        return send_unasked(self._redis, commit, self.names[0])
+        return commit.send(self._redis)
 
     def send(self, wallet_client: WalletClient, debit: WalletCall) -> int:
         self._may_have_taken.add(debit)
@@ -91,7 +90,7 @@ class PendingDebits:
                 if commit.snapshot.stored[self._used]:
                     return
                 rollbacks = self._undo(commit, credit_sender.lease_ms, reason)
-                if send_unasked(self._redis, commit, self.names[0]):
+                if commit.send(self._redis):
                     break
             except ReplyLost as error:
                 attempts.forgive(error)

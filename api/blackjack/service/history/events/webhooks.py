@@ -17,7 +17,6 @@ from blackjack.outbound.signing import Secrets
 from blackjack.redis_client import Redis
 from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Reply, Request
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.history.events.feed import present_end
 from blackjack.service.issuing import transact_with_secret
@@ -148,7 +147,7 @@ def pause(redis: Redis, book: Book, as_read: Webhook, stored: Mapping[str, Progr
             return False
         commit = Commit(snapshot)
         _save(commit, "paused", replace(webhook, paused=True), stored)
-        if send_unasked(redis, commit, keys.WEBHOOKS):
+        if commit.send(redis):
             break
     return True
 

@@ -20,7 +20,6 @@ from blackjack.pacing import batches
 from blackjack.redis_client import Redis
 from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Caller, Request
-from blackjack.service.core.catching_up import send_unasked
 from blackjack.service.core.entries import prize_of
 from blackjack.service.funding.step import post_payouts
 from blackjack.service.promotions.tournaments.money import pay_prize, refund_buy_in
@@ -70,7 +69,7 @@ def _advance(request: Request, name: str) -> bool:
     before, now = commit.snapshot.get(name, Tournament), commit.snapshot.now
     if before is None or before.over_at is not None or not before.has_ended(now):
         schedule(commit, name, before.ends_at if before and before.over_at is None else None)
-        send_unasked(request.redis, commit, name)
+        commit.send(request.redis)
         return False
 
     progress = before if before.stage == "open" else _take_page(request, before)
@@ -82,12 +81,12 @@ def _advance(request: Request, name: str) -> bool:
     if has_more or progress.has_skipped:
         save_progress(commit, progress if has_more else replace(before, done=0, has_skipped=False))
         schedule(commit, name, now if has_more else now + RETRY_DAMAGED_MS)
-        send_unasked(request.redis, commit, name)
+        commit.send(request.redis)
         return False
     after = _next_stage(request, commit, before)
     save_tournament(commit, after)
     schedule(commit, name, now + LEASE_MS if after.over_at is None else None)
-    return send_unasked(request.redis, commit, name) and after.over_at is None
+    return commit.send(request.redis) and after.over_at is None
 
 
 def _next_stage(request: Request, commit: Commit, tournament: Tournament) -> Tournament:
@@ -196,7 +195,7 @@ def _change_entry(request: Request, id: str, change: _Change) -> None:
         if not change(commit, snapshot.need(keys.tournament(entry.tournament), Tournament), entry):
             return
         post_payouts(commit)
-        if send_unasked(request.redis, commit, name):
+        if commit.send(request.redis):
             return
 
 
