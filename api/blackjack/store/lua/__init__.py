@@ -5,7 +5,10 @@ from importlib.resources import files
 
 from blackjack.redis_client import Script
 
-NOTHING = Script("#!lua flags=no-writes\nreturn 0")
+_READ_ONLY = "#!lua flags=no-writes,allow-oom"
+"""Later servers take `no-writes` to imply `allow-oom`, but Redis 7.0.0 would refuse every read when full."""
+
+NOTHING = Script(f"{_READ_ONLY}\nreturn 0")
 """A script that does nothing. Running it as a durable write just waits for the replicas."""
 
 _PLANS_WRITES = re.compile(r"\bwrite\(")
@@ -17,6 +20,8 @@ def script(name: str, *libraries: str) -> Script:
     A script that calls `write` gets `writes.lua` too, unless it asks for `write_checks` to use them itself.
     """
     flags, _, body = _source(name).partition("\n")
+    if flags.endswith("=no-writes"):
+        flags = _READ_ONLY
     body = "\n".join([*map(_source, libraries), body])
     if _PLANS_WRITES.search(body) and "write_checks" not in libraries:
         planning = _source("write_checks") + _source("writes")
