@@ -107,6 +107,18 @@ def test_it_does_not_shrink_while_the_database_is_down(live, monkeypatch):
     assert window(live, Settings(), HOUR_MS) == 72 * HOUR_MS
 
 
+def test_a_restart_of_a_half_full_redis_does_not_cost_the_whole_window(live):
+    round = play(live)
+    live.archive()
+    live.restore_redis(live.back_up_redis())
+    fill_to(live, 0.7)
+    make_room(live.stores, Settings(), later_ms=24 * HOUR_MS)
+    assert 64 * HOUR_MS < window(live, Settings(), 24 * HOUR_MS) < 66 * HOUR_MS
+    live.archive()
+    live.trim(after_days=1)
+    assert is_hot(live, round)
+
+
 def idle_table(site):
     """An open table with nobody at it, and its last round."""
     table = seat(site.operator, "ann", bank="house", currency="GOLD")
@@ -163,3 +175,15 @@ def test_tables_from_an_earlier_release_are_trimmed(live):
     live.archive()
     live.trim()
     assert not inspection.exists(live.redis, live.book, keys.table_events(table["id"]))
+
+
+def test_an_idle_test_table_that_is_used_again_is_trimmed_after_the_window(site):
+    table = site.operator.post("tables").ok()["id"]
+    ann, steps = site.operator.acting_for("ann"), keys.table_events(table)
+    for _ in range(2):
+        ann.post(f"tables/{table}/join").ok()
+        ann.post(f"tables/{table}/leave").ok()
+        site.archive()
+        assert inspection.exists(site.redis, site.book, steps)
+        site.trim()
+        assert not inspection.exists(site.redis, site.book, steps)

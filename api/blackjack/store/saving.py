@@ -205,7 +205,8 @@ def save_table(commit: Commit, table: Table, step: TableLogEntry | None = None) 
 
 def _tell_trimmer(commit: Commit, before: Table | None, table: Table) -> None:
     """Keeps the two sets of `history/trim_queues.py`."""
-    commit.write("ZADD", keys.TABLES_TO_TRIM, "NX", commit.snapshot.now, ids.member(table.id))
+    # An idle test table is queued for when it expires, so a new step must be able to bring it forward.
+    commit.write("ZADD", keys.TABLES_TO_TRIM, "LT", commit.snapshot.now, ids.member(table.id))
     if before and before.round and (table.round != before.round or table.status == "closed"):
         commit.write("ZREM", keys.KEPT_ROUNDS, ids.member(before.round))
 

@@ -6,12 +6,13 @@ from contextlib import suppress
 
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.redis_client import Node, Unavailable
-from blackjack.service.archiver.retention.trimming import trim_to_window
+from blackjack.service.archiver.retention.trimming import link_if_in_sync, trim_to_window
 from blackjack.service.archiver.stores import Stores
 from blackjack.settings import Settings
 from blackjack.store import keys
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.history import hot_window
+from blackjack.store.keys import Book
 from blackjack.store.operations import leases
 from blackjack.store.operations.servers import health_of, prefix_on
 from blackjack.store.registry.books import all_books
@@ -64,8 +65,13 @@ def _shrink(stores: Stores, settings: Settings, node: Node, now: int) -> Iterato
     redis = stores.redis
     books = [book for book in all_books(redis) if redis.primary_of(book.prefix) == node]
     window = at_first = hot_window.window_on(redis, settings, node, now)
-    while window > hot_window.SHORTEST_MS and _is_too_full(stores, node):
-        window = max(int(window * SHRINK_TO), hot_window.SHORTEST_MS)
+    shortest = hot_window.SHORTEST_MS
+    if window > shortest and not all(_can_be_trimmed(stores, book) for book in books):
+        # Cuts free nothing of such a book, so they would go on to the shortest window, and the book would
+        # later lose nearly all its history. One cut a turn gives the archiver time to catch up.
+        shortest = max(int(window * SHRINK_TO), shortest)
+    while window > shortest and _is_too_full(stores, node):
+        window = max(int(window * SHRINK_TO), shortest)
         for book in books:
             # The book's usual pass logs the damage.
             with suppress(Unreadable):
@@ -73,3 +79,10 @@ def _shrink(stores: Stores, settings: Settings, node: Node, now: int) -> Iterato
         hot_window.note_cut(redis, node, now - window)
     if window < at_first / 2:
         log.warning("Redis at %s was half full, so its hot window is now %d minutes", node, window // 60_000)
+
+
+def _can_be_trimmed(stores: Stores, book: Book) -> bool:
+    try:
+        return link_if_in_sync(stores, book) is not None
+    except Unreadable:
+        return False

@@ -44,17 +44,13 @@ def trim_to_window(
 ) -> Generator[bool, None, "ArchivedTrimPass | None"]:
     """Trims what SQL has had for that long. Returns the pass, or None if the book is not ready for one."""
     redis, database = stores
-    try:
-        comparison = compare_stores(stores, book)
-    except StoresDisagree:
-        return None
-    if not (comparison.in_sync and comparison.link):
+    if (compared := link_if_in_sync(stores, book)) is None:
         return None
     # Live history never expires.
     expired_before = 0 if book.live else max(now - settings.test_retention_seconds * 1000, 0)
     before = max(now - window_ms, expired_before, 0)
     yield from _expire_events(stores, book, now - feed.SHORT_LIFE_MS, feed.SHORT_LIVED)
-    source, mark = comparison.link.source, comparison.link.mark
+    source, mark = compared.source, compared.mark
     if old_enough := database.ask(partial(sources.last_archived_by, source=source, above=mark, time=before)):
         entries.move_mark(redis, book, old_enough.entry, old_enough.token)
     link = read_link(redis, book)
@@ -69,6 +65,15 @@ def trim_to_window(
     yield from trim_pass.steps()
     yield from trim_grants(stores, book, link, before)
     return trim_pass
+
+
+def link_if_in_sync(stores: Stores, book: Book) -> Link | None:
+    """None while the book cannot be trimmed, as after a restart of Redis, until the archiver has seen it."""
+    try:
+        comparison = compare_stores(stores, book)
+    except StoresDisagree:
+        return None
+    return comparison.link if comparison.in_sync else None
 
 
 def _expire_history(stores: Stores, book: Book, link: Link, expired_before: int, now: int) -> Iterator[bool]:
