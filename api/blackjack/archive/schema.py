@@ -503,6 +503,8 @@ free_bets = sa.Table(
     *_wholes("amount", "bets", "used", "in_play", "cost"),
     # The ids of the `in_play` rounds, with spaces between.
     _column("open_rounds", sa.Text, null=True),
+    # In the same form, the rounds that used a bet and whose end Redis lost.
+    _column("lost_rounds", sa.Text, null=True),
     *_wholes("created_at", "changed_at", "expires_at"),
     _column("revoked_at", Whole, null=True),
     sa.Index("free_bets_by_entry", "source", "entry"),

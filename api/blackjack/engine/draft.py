@@ -44,7 +44,7 @@ class Context(Struct, frozen=True):
     game: GameTerms | None = None
     """The game of the table, or of the solo round that is opening."""
     is_grant_live: bool = True
-    """False if the round's free bet has expired or been revoked, and so cannot be given back."""
+    """False if the round's free bet cannot be given back, as when it has expired or been revoked."""
 
     @property
     def seats_kept_until(self) -> int:

@@ -9,7 +9,7 @@ from blackjack.archive import people
 from blackjack.archive.errors import TooManyRows
 from blackjack.archive.queries.history import History
 from blackjack.archive.queries.sums import Sums, total
-from blackjack.archive.schema import free_bets, players, rounds
+from blackjack.archive.schema import SET_ASIDE, free_bets, players, rounds
 from blackjack.archive.statements import in_slices
 from blackjack.archive.writing.free_bets import grant_of
 from blackjack.store import keys
@@ -34,6 +34,22 @@ class Played(NamedTuple):
 
     used: int = 0
     cost: int = 0
+
+
+def rounds_that_used_bets(
+    connection: sa.Connection, book: str, references: Collection[str], rewinds: Collection[int], after: int
+) -> list[sa.Row[Any]]:
+    """The `id` and `free_bet` of each round that used a bet of these grants, after that outbox entry.
+
+    A round may be current, or set aside by one of these rewinds.
+    """
+    aside, found = SET_ASIDE[rounds], []
+    for table, wanted in ((rounds, sa.true()), (aside, aside.c.rewind.in_(rewinds))):
+        round = table.c
+        theirs = (round.book == book, round.free_bet.in_(references), round.free_bet_used)
+        query = sa.select(round.id, round.free_bet).where(wanted, *theirs, round.entry > after)
+        found += connection.execute(query).all()
+    return found
 
 
 class FreeBets(History):

@@ -14,6 +14,7 @@ def grant_columns(grant: FreeBetGrant) -> dict[str, Any]:
         "bets": grant.count,
         "in_play": len(grant.open_rounds),
         "open_rounds": " ".join(grant.open_rounds) or None,
+        "lost_rounds": " ".join(grant.lost_rounds) or None,
     }
 
 
@@ -34,4 +35,5 @@ def grant_of(row: sa.Row[Any]) -> FreeBetGrant:
         (row.open_rounds or "").split(),
         row.cost,
         row.revoked_at,
+        (row.lost_rounds or "").split(),
     )

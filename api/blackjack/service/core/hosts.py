@@ -113,7 +113,7 @@ class SoloHost(Host):
         context = _context(commit, game.ruleset, game.currency, None if round else game.game)
         if round and round.free_bet and round.is_open:
             grant = commit.snapshot.need(keys.free_bet(round.free_bet.grant), FreeBetGrant)
-            context = replace(context, is_grant_live=grant.status_at(context.now) == "live")
+            context = replace(context, is_grant_live=grant.can_give_back(round.id, context.now))
         step = solo.step(account.solo, round, commands, context)
         assert step.round is not None
         if step.host != account.solo:

@@ -37,7 +37,11 @@ def update_grant(commit: Commit, round: Round) -> None:
     others = [id for id in grant.open_rounds if id != round.id]
     if round.is_open:
         grant = replace(grant, open_rounds=[*others, round.id])
+    elif round.uses_up_free_bet:
+        lost, cost = [id for id in grant.lost_rounds if id != round.id], grant.cost + (free.won or 0)
+        grant = replace(grant, open_rounds=others, lost_rounds=lost, used=grant.used + 1, cost=cost)
     else:
-        used, cost = grant.used + round.uses_up_free_bet, grant.cost + (free.won or 0)
-        grant = replace(grant, open_rounds=others, used=used, cost=cost)
+        # If Redis lost an earlier end of this round, which used the bet, a push or a void does not undo that.
+        was_used = round.id in grant.lost_rounds and round.id in grant.open_rounds
+        grant = replace(grant, open_rounds=others, used=grant.used + was_used)
     save_grant(commit, grant)

@@ -28,11 +28,23 @@ class FreeBetGrant(Fact, frozen=True):
     cost: int = 0
     """What its free stakes have won."""
     revoked_at: int | None = None
+    lost_rounds: list[str] = []
+    """The rounds that used a bet and were settled with an external wallet, before Redis lost their end.
+
+    Each counts in `used`, or will once it is no longer in `open_rounds`. None counts in `cost`.
+    """
 
     @property
     def terms(self) -> tuple[object, ...]:
         """What the operator asked for."""
         return self.player, self.game, self.amount, self.count, self.expires_at, self.promotion
+
+    @property
+    def used_in_lost_rounds(self) -> int:
+        return len(set(self.lost_rounds).difference(self.open_rounds))
+
+    def can_give_back(self, round_id: str, now: int) -> bool:
+        return self.status_at(now) == "live" and round_id not in self.lost_rounds
 
     def status_at(self, now: int) -> GrantStatus:
         """A grant whose last bet is in an open round is still live, since a push would give that bet back."""

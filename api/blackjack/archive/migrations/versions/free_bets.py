@@ -25,10 +25,10 @@ def upgrade() -> None:
             **dict.fromkeys(("source", "entry", "player"), WHOLE),
             **dict.fromkeys(("promotion", "game", "currency"), ID),
             **dict.fromkeys(("amount", "bets", "used", "in_play", "cost"), WHOLE),
-            "open_rounds": sa.Text(),
+            **dict.fromkeys(("open_rounds", "lost_rounds"), sa.Text()),
             **dict.fromkeys(("created_at", "changed_at", "expires_at", "revoked_at"), WHOLE),
         },
-        nullable=("promotion", "open_rounds", "revoked_at"),
+        nullable=("promotion", "open_rounds", "lost_rounds", "revoked_at"),
     )
     for name, first in (("time", ["book"]), ("player", ["player"]), ("promotion", ["book", "promotion"])):
         op.create_index(f"free_bets_by_{name}", "free_bets", [*first, "created_at", "reference"])

@@ -11,6 +11,7 @@ from blackjack.archive.writing import api_keys
 from blackjack.service.archiver.consistency.comparing import epoch_of
 from blackjack.service.archiver.reapplying.api_keys import reapply_keys, relist_revoked_keys
 from blackjack.service.archiver.reapplying.erased import reapply_erasures
+from blackjack.service.archiver.reapplying.free_bets import reapply_free_bets
 from blackjack.service.archiver.reapplying.lost import Lost, find_lost
 from blackjack.service.archiver.reapplying.players import reapply_protections
 from blackjack.service.archiver.reapplying.tournaments import reapply_tournaments
@@ -24,6 +25,7 @@ KINDS: list[Callable[[Lost], None]] = [
     reapply_protections,
     reapply_erasures,
     reapply_tournaments,
+    reapply_free_bets,
 ]
 """What is applied again in a book, in order."""
 

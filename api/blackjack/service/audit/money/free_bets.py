@@ -112,9 +112,10 @@ def _played_in_redis(scope: Scope, grant: FreeBetGrant) -> Played:
 
 
 def _differences(scope: Scope, grant: FreeBetGrant, played: Played) -> Iterator[Finding]:
-    if Played(grant.used, grant.cost) != played:
+    used = grant.used - grant.used_in_lost_rounds
+    if Played(used, grant.cost) != played:
         yield scope.fault(
             keys.free_bet(grant.reference),
-            f"counts {grant.used} bets used at a cost of {grant.cost}, "
+            f"counts {used} bets used at a cost of {grant.cost}, "
             f"but its rounds come to {played.used} and {played.cost}",
         )

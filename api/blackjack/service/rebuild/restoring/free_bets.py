@@ -26,9 +26,10 @@ def restore_free_bets(rebuild: Rebuild) -> None:
         played = archived.played(recent)
         changed = []
         for _, copy in page:
-            grant = replace(copy, open_rounds=[])
-            if grant.reference in recent:
-                grant = replace(grant, **played.get(grant.reference, Played())._asdict())
+            used, cost = copy.used - copy.used_in_lost_rounds, copy.cost
+            if copy.reference in recent:
+                used, cost = played.get(copy.reference, Played())
+            grant = replace(copy, open_rounds=[], used=used + len(copy.lost_rounds), cost=cost)
             is_live = grant.status_at(rebuild.now) == "live"
             rebuild.restored["grants of free bets"] += is_live
             if is_live or grant != copy or grant.reference in recent:
