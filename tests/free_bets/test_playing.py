@@ -155,7 +155,33 @@ def test_a_hint_never_advises_surrendering_it(operator, ann):
     operator.stack("TS 6H", dealer="9D TC", player="ann")
     round = ann.post("rounds", free_bet="welcome", deal=True).ok()
     hint = ann.get(f"rounds/{round['id']}/hint").ok()
-    assert (hint["best"], hint["values"]["surrender"]) == ("hit", -1)
+    assert (hint["best"], hint["values"]["surrender"]) == ("hit", 0)
+
+
+def test_a_hint_counts_no_loss_for_the_free_stake_and_so_doubles_more(operator, ann):
+    give(operator)
+    hints = []
+    for bet in ({"game": "vip", "amount": 1000}, {"free_bet": "welcome"}):
+        operator.stack("6S 4H", dealer="9D TC", player="ann")
+        round = ann.post("rounds", **bet, deal=True).ok()
+        hints.append(ann.get(f"rounds/{round['id']}/hint").ok())
+    paid, free = (hint["values"] for hint in hints)
+    assert free["hit"] == pytest.approx((1 + paid["hit"]) / 2, abs=1e-5)
+    own_double = paid["double"] / 2
+    assert free["double"] == pytest.approx((1 + own_double) / 2 + own_double, abs=1e-5)
+
+    for bet, best in (({"game": "vip", "amount": 1000}, "stand"), ({"free_bet": "welcome"}, "double")):
+        operator.stack("AS 7H", dealer="TD 2C", player="ann")
+        round = ann.post("rounds", **bet, deal=True).ok()
+        assert ann.get(f"rounds/{round['id']}/hint").ok()["best"] == best
+
+
+def test_a_hint_for_the_second_hand_of_a_split_is_that_of_a_paid_bet(operator, ann):
+    give(operator)
+    round = play_free(operator, "8S 8H", "split", "7S 7H")
+    assert ann.get(f"rounds/{round['id']}/hint").ok()["values"]["stand"] > 0
+    ann.act(round, "stand").ok()
+    assert ann.get(f"rounds/{round['id']}/hint").ok()["values"]["stand"] < 0
 
 
 def test_its_round_proves_fair_beside_an_open_round_of_the_lasting_shoe(operator, ann):

@@ -14,6 +14,7 @@ from blackjack.odds.shoe import (
     COLUMN_PIPS,
     TEN,
     Flags,
+    Floats,
     Integers,
     Shoe,
     count,
@@ -57,9 +58,28 @@ def hand_values(rules: Rules, situation: Situation) -> dict[str, float]:
         )
 
     possible = in_play if rules.dealer_peeks else outlook.up_chances[row]
+    if situation.is_free:
+        nets = {
+            action: _free_bet_net(situation, action, returns[action], in_play) for action in situation.actions
+        }
+        return {action: float((net / possible)[0]) for action, net in nets.items()}
     # With original bets only, a box's later hands lose nothing to a blackjack.
     staked = (possible if situation.first_in_box else in_play) / possible
     return {action: float((returns[action] / possible - staked)[0]) for action in situation.actions}
+
+
+def _free_bet_net(situation: Situation, action: str, paid_returns: Floats, in_play: Floats) -> Floats:
+    """What an action nets with a free bet, given what it returns with a paid one.
+
+    A free stake nets one bet if it wins and nothing if it loses. A push gives it back, which is taken to be
+    worth half a bet. So it nets half of what a paid stake returns. What a double or a split adds is the
+    player's own, and nets as usual. The free stake's share of a split's result is estimated as half.
+    """
+    if action == "surrender":
+        return 0 * in_play
+    own_stake = {"double": situation.double_share, "split": 1.0}.get(action, 0.0)
+    net_of_each_bet = (paid_returns - in_play) / (1 + own_stake)
+    return (in_play + net_of_each_bet) / 2 + own_stake * net_of_each_bet
 
 
 def _hands_to_play(rules: Rules, situation: Situation, cards: Integers) -> tuple[Hands, Flags]:

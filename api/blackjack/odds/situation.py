@@ -29,6 +29,8 @@ class Situation:
     """What a surrender would return, which rounding can make less than half."""
     shoes: int = 1
     """How many shoes the cards come from: one, and one more for each that the round has run out."""
+    is_free: bool = False
+    """True if the hand's bet is a free bet."""
 
 
 @dataclass(frozen=True, order=True)
@@ -75,6 +77,7 @@ def _player_situation(view: Mapping[str, Any]) -> Situation:
         double_share=you["costs"].get("double", bet) / bet,
         surrender_share=bet // 2 / bet if "surrender" in you["actions"] else 0.5,
         shoes=_shoes(view),
+        is_free=bool(view.get("free_stake")) and view["free_stake"]["hand"] == hand["id"],
     )
 
 

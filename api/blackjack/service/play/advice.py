@@ -52,7 +52,4 @@ def get_hint(request: Request, odds_processes: OddsProcesses, id: str) -> Reply:
     hides_a_card = any(hand.hidden for hand in round.hands_of(request.player))
     seen_only_by = (caller.book, round.id, caller.player) if hides_a_card else None
     values = odds_processes.hint(snapshot.rules_in_use(round.ruleset), situation, seen_only_by)
-    if round.free_bet and "surrender" in values:
-        # A free bet that is surrendered returns nothing, which is no better than losing it.
-        values = values | {"surrender": -1.0}
     return Reply({"turn": view["you"]["turn"], "best": max(values, key=values.__getitem__), "values": values})
