@@ -120,6 +120,9 @@ class Casino:
             return {"id": self._table(private=name == "replace_invite_code")["id"]}
         if "games/{" in path:
             return {"id": self._game()}
+        if "tournament-entries/{" in path:
+            id = cup.create(self.operator, "ann", id=uuid4().hex, game=uuid4().hex, buy_in=0)["id"]
+            return {"id": cup.entry_of(self.operator.acting_for("ann"), id)["id"]}
         if "tournaments/{" in path:
             return {"id": cup.create(self.operator, "ann", id=uuid4().hex, game=uuid4().hex, buy_in=0)["id"]}
         if "keys/{" in path:

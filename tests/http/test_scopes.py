@@ -113,6 +113,8 @@ ROUTES = {
     "GET /v1/tournaments/{id}": (ANYONE, "read"),
     "POST /v1/tournaments/{id}/join": (PLAYER, "play"),
     "GET /v1/tournaments/{id}/standings": (ANYONE, "read"),
+    "GET /v1/players/{id}/tournament-entries": (OPERATOR, "read"),
+    "GET /v1/tournament-entries/{id}": (OPERATOR, "read"),
     "POST /v1/tournaments/{id}/cancel": (OPERATOR, "manage"),
     "POST /v1/tournaments/{id}/disqualify": (OPERATOR, "support manage"),
     "POST /v1/test/tournaments/{id}/end": (OPERATOR, "play"),

@@ -39,6 +39,8 @@ def everything(operator):
             pages(player, "tournaments/cup/standings", 2),
             [player.get(f"rounds/{round['id']}").ok() for round in pages(player, "rounds", tournament="cup")],
             follow(operator, round=entry["id"]),
+            operator.get(f"tournament-entries/{entry['id']}").ok(),
+            pages(operator, f"players/{player.player}/tournament-entries", 1),
             operator.get(f"players/{player.player}/export").ok()["tournament_entries"],
         ]
     return read | {"cup": cup.read(operator), "outsider": cup.read(operator.acting_for("nobody"))}
@@ -65,6 +67,24 @@ def test_it_reads_the_same_once_it_has_left_redis(site, ending):
     cup.join(operator.acting_for("gus")).refused("tournament_ended")
     cup.disqualify(operator, "ann").refused("tournament_ended")
     assert left_in_redis(site) == []
+
+
+def test_a_players_entries_are_listed_newest_first_from_both_stores(site):
+    operator = site.operator
+    for id in ("first", "second", "third"):
+        cup.create(operator, "ann", "bob", id=id)
+    cup.disqualify(operator, "ann", "second").ok()
+    for id in ("first", "second"):
+        operator.post(f"tournaments/{id}/cancel").ok()
+    archive_and_trim(site)
+    for limit in (1, 2, 3):
+        listed = pages(operator, "players/ann/tournament-entries", limit)
+        assert [(each["tournament"], each["reason"]) for each in listed] == [
+            ("third", None),
+            ("second", "Two accounts."),
+            ("first", None),
+        ]
+    operator.get("tournament-entries/ent_0").refused("not_found")
 
 
 def unclocked(site):

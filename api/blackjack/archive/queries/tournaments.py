@@ -107,6 +107,13 @@ class Tournaments(History):
         theirs = tournament_entries.select().where(_ENTRY.player == people.number_of(self._book, player))
         return self._entries(theirs.where(_ENTRY.id > after).order_by(_ENTRY.id + "").limit(count))
 
+    def entry_members(self, player: str, count: int, below: str | None) -> list[str]:
+        """The player's latest entries before the member `below`, as members of their index in Redis."""
+        query = sa.select(_ENTRY.id).where(_ENTRY.player == people.number_of(self._book, player))
+        if below:
+            query = query.where(_ENTRY.id < ids.ENTRY + below)
+        return [ids.member(row.id) for row in self._all(query.order_by((_ENTRY.id + "").desc()).limit(count))]
+
     def standings(
         self, tournament: str, count: int, after: Place | None = None, *, backwards: bool = False
     ) -> list[StampedEntry]:

@@ -19,7 +19,7 @@ from blackjack.store.snapshot import IN_PLAY, LOST, Snapshot
 LIMIT_NAMES = {period: f"loss_per_{period}" for period in PERIODS}
 
 
-def get_player(request: Request, player: str, create: bool = True) -> Reply:
+def get_player(request: Request, player: str, create: bool = True, ask_wallets: bool = True) -> Reply:
     name = keys.account(player)
     present = present_player if request.caller.player else present_to_operator
     snapshot = catch_up_and_load(request, [name])
@@ -31,7 +31,7 @@ def get_player(request: Request, player: str, create: bool = True) -> Reply:
             return opened
     fresh: dict[str, int] = {}
     before = snapshot
-    if snapshot.external_currencies and request.wallets:
+    if ask_wallets and snapshot.external_currencies and request.wallets:
         fresh = request.wallets.ask_balances(request, snapshot, player)
         snapshot = catch_up_and_load(request, [name])
     # An erasure may have ended meanwhile.

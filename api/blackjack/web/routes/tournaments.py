@@ -1,11 +1,13 @@
 """Tournaments: everyone gets the same chips and the same number of solo rounds, and the most chips wins."""
 
 from blackjack.service.core.caller import Reply
-from blackjack.service.history.listing import tournament_lists
+from blackjack.service.history.listing import entry_lists, tournament_lists
 from blackjack.service.promotions.tournaments import entering, managing, reading
 from blackjack.store.format.tournaments import Prize
 from blackjack.web.route import Call, route
-from blackjack.web.schemas.play.entries import TournamentEntry
+from blackjack.web.routes.players import player_in_path
+from blackjack.web.schemas.paging import PageQuery
+from blackjack.web.schemas.play.entries import OperatorEntry, OperatorEntryList, TournamentEntry
 from blackjack.web.schemas.play.tournaments import (
     CreateTournamentRequest,
     DisqualifyRequest,
@@ -111,6 +113,28 @@ def list_standings(call: Call, id: str) -> Reply:
     They are live, so an entrant whose chips change between two pages can be on both, or on neither.
     """
     return tournament_lists.list_standings(call.request, id, **call.query)
+
+
+@route(
+    "GET",
+    "/v1/players/{id}/tournament-entries",
+    audience="operator",
+    scope="read",
+    query=PageQuery(),
+    returns={200: OperatorEntryList},
+)
+def list_player_entries(call: Call, id: str) -> Reply:
+    """List a player's entries in tournaments."""
+    return entry_lists.list_player_entries(call.request, player_in_path(id), **call.query)
+
+
+@route("GET", "/v1/tournament-entries/{id}", audience="operator", scope="read", returns={200: OperatorEntry})
+def get_entry(call: Call, id: str) -> Reply:
+    """Read an entry in a tournament.
+
+    Its id is the `round` of a buy-in, a prize or a refund, in the ledger and in a wallet call.
+    """
+    return entry_lists.get_entry(call.request, id)
 
 
 @route(

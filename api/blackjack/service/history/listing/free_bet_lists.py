@@ -39,13 +39,16 @@ def list_player_free_bets(
     request: Request,
     player: str,
     status: GrantStatus | None = None,
+    promotion: str | None = None,
     limit: int = DEFAULT_LIMIT,
     cursor: str | None = None,
 ) -> Reply:
-    return page(request, player_grant_listing(request, player, status), limit, cursor)
+    return page(request, player_grant_listing(request, player, status, promotion), limit, cursor)
 
 
-def player_grant_listing(request: Request, player: str, status: GrantStatus | None = None) -> Listing:
+def player_grant_listing(
+    request: Request, player: str, status: GrantStatus | None = None, promotion: str | None = None
+) -> Listing:
     redis, book = request.redis, request.caller.book
 
     def members(count: int, below: str | None) -> list[str]:
@@ -55,12 +58,13 @@ def player_grant_listing(request: Request, player: str, status: GrantStatus | No
         else:
             found = indexes.members(redis, book, [keys.player_free_bets(player)], count, below)
             if history := trimmed_history(request, lambda link: link.mark):
-                found += history.free_bets.members(GrantSearch(player), count, below)
+                found += history.free_bets.members(GrantSearch(player, promotion), count, below)
         return sorted(set(found), reverse=True)[:count]
 
     def show(snapshot: Snapshot, member: str) -> View | None:
         view = _show(snapshot, member)
-        return view if view and status in (None, view["status"]) else None
+        is_wanted = view and status in (None, view["status"]) and promotion in (None, view["promotion"])
+        return view if is_wanted else None
 
     return Listing("free bets", members, free_bets.name_of, show)
 

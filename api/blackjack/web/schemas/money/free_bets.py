@@ -64,6 +64,7 @@ class _GrantPageQuery(PageQuery):
 
 class PlayerFreeBetsQuery(_GrantPageQuery):
     status = Choice(get_args(GrantStatus), "Only grants that have this status.")
+    promotion = Name(PROMOTION, "Only grants with this label.")
 
 
 class FreeBetsList(Page):

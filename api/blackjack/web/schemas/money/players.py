@@ -63,6 +63,7 @@ class Player(Output):
 
 class LookQuery(Query):
     create = QueryFlag("Whether to create a player who is unknown. True by default.")
+    ask_wallets = QueryFlag("With `false`, external wallets are not asked, and their balances are `stale`.")
 
 
 class ExportQuery(Query):

@@ -4,7 +4,8 @@ from typing import get_args
 
 from blackjack.service.core.entries import EntryStatus
 from blackjack.web.schemas.base import Output
-from blackjack.web.schemas.shown import choice, moment, text, whole
+from blackjack.web.schemas.paging import Page
+from blackjack.web.schemas.shown import choice, many, moment, text, whole
 
 
 class Progress(Output):
@@ -41,3 +42,13 @@ class TournamentEntry(Progress):
     joined_at = moment()
     ends_at = moment("The tournament's.")
     ends_in_ms = whole("The time left, by the server's clock.")
+
+
+class OperatorEntry(TournamentEntry):
+    """An entry, as the operator sees it."""
+
+    reason = text("Why they were disqualified.", null=True)
+
+
+class OperatorEntryList(Page):
+    data = many(OperatorEntry, "The latest to be joined first.")
