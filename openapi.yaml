@@ -1552,6 +1552,11 @@ paths:
         description: Whether to create a player who is unknown. True by default.
         schema: {type: boolean}
         required: false
+      - in: query
+        name: ask_wallets
+        description: With `false`, external wallets are not asked, and their balances are `stale`.
+        schema: {type: boolean}
+        required: false
       responses:
         '200':
           description: OK
@@ -2573,6 +2578,13 @@ paths:
         name: status
         description: Only grants that have this status.
         schema: {type: string, enum: [live, spent, expired, revoked]}
+        required: false
+      - in: query
+        name: promotion
+        description: Only grants with this label.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,63}$
         required: false
       responses:
         '200':
@@ -4408,6 +4420,70 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/TournamentStandings'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{id}/tournament-entries:
+    get:
+      operationId: list_player_entries
+      tags: [tournaments]
+      summary: List a player's entries in tournaments
+      description: Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - {$ref: '#/components/parameters/PlayerId'}
+      - in: query
+        name: limit
+        description: How many at most. 50 by default.
+        schema: {type: integer, minimum: 1, maximum: 200}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, maxLength: 200}
+        required: false
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OperatorEntryList'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/ValidationFailed'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournament-entries/{id}:
+    get:
+      operationId: get_entry
+      tags: [tournaments]
+      summary: Read an entry in a tournament
+      description: Its id is the `round` of a buy-in, a prize or a refund, in the ledger and in a wallet call. Takes
+        the operator's key, without `Player-Id`. A key needs the scope `read`.
+      security:
+      - {key: [read]}
+      parameters:
+      - in: path
+        name: id
+        schema: {type: string, minLength: 1}
+        required: true
+      responses:
+        '200':
+          description: OK
+          headers:
+            Request-Id: {$ref: '#/components/headers/Request-Id'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OperatorEntry'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/UnauthorizedOrTokenExpired'}
         '403': {$ref: '#/components/responses/Forbidden'}
@@ -8891,6 +8967,78 @@ components:
     Offer:
       type: string
       enum: [bet, deal, insure, hit, stand, double, split, surrender]
+    OperatorEntry:
+      type: object
+      properties:
+        display_name:
+          type: [string, 'null']
+          description: Someone's own text. Show it as text.
+        status:
+          description: '`playing` while there is a round to play. `out_of_chips` cannot cover the minimum bet, and
+            `done` has no rounds or no time left: both keep their rank. `disqualified` and `suspended` have none.
+            A suspension shows only once the tournament has ended.'
+          $ref: '#/components/schemas/EntryStatus'
+        chips:
+          type: integer
+          description: With any that are staked on the open round.
+          format: int64
+        rounds_played:
+          type: integer
+          description: How many have been dealt.
+          format: int64
+        rounds_left: {type: integer, format: int64}
+        rank:
+          type: [integer, 'null']
+          description: One more than the number of ranked entrants with more chips. Null before the first deal,
+            for someone who is disqualified or suspended, and in a cancelled tournament.
+          format: int64
+        prize:
+          type: [integer, 'null']
+          description: In the tournament's currency. Null until the ranks are fixed.
+          format: int64
+        id:
+          type: string
+          description: The ledger and an external wallet give it as the `round` of the buy-in and the prize.
+        tournament: {type: string}
+        player: {type: string}
+        in_play:
+          type: integer
+          description: The part of `chips` that is staked on the open round.
+          format: int64
+        refund:
+          type: integer
+          description: What has been paid back, if the tournament is cancelled.
+          format: int64
+        round:
+          type: [string, 'null']
+          description: The id of the open round, if there is one.
+        next_server_seed_hash: {type: string, description: For the entry's next round.}
+        joined_at: {type: string, format: date-time}
+        ends_at:
+          type: string
+          format: date-time
+          description: The tournament's.
+        ends_in_ms:
+          type: integer
+          description: The time left, by the server's clock.
+          format: int64
+        reason:
+          type: [string, 'null']
+          description: Why they were disqualified.
+      required: [chips, display_name, ends_at, ends_in_ms, id, in_play, joined_at, next_server_seed_hash, player,
+        prize, rank, reason, refund, round, rounds_left, rounds_played, status, tournament]
+      description: An entry, as the operator sees it.
+    OperatorEntryList:
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short without being the last.
+        data:
+          type: array
+          description: The latest to be joined first.
+          items: {$ref: '#/components/schemas/OperatorEntry'}
+      required: [data, next_cursor]
     OperatorStatus:
       type: object
       properties:

@@ -63,6 +63,8 @@ SLOW = (
     "console/test_overview.py",
     "console/test_set_ups.py",
     "console/test_tables.py",
+    "console/test_tournaments.py",
+    "console/test_free_bets.py",
     "games/test_round_trips.py",
     "games/test_simulation.py",
     "cli/test_redis_binary.py",

@@ -88,6 +88,24 @@ class Staff:
         return "/sign-in" not in self.open("time-zone").path
 
 
+class StaffInProcess(Staff):
+    """At an app in this process, for a test that makes part of the service fail."""
+
+    def __init__(self, app):
+        super().__init__(port=0)
+        self._browser = app.test_client()
+
+    def request(self, method, path, form=None):
+        answer = self._browser.open(
+            path,
+            method=method,
+            data=form,
+            content_type="application/x-www-form-urlencoded",
+            follow_redirects=True,
+        )
+        return Page(self, path, answer.status_code, answer.headers, answer.text)
+
+
 def signed_in(operator, **link):
     """By a link from that key, which takes `scopes` and `name`."""
     staff = Staff(operator.port)

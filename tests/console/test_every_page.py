@@ -110,7 +110,9 @@ def test_a_stranger_sees_and_changes_nothing(scene, studio, stranger):
     owner, token, faults = signed_in(scene.operator), csrf_token_of(staff), []
     for name, path in scene.paths():
         page = staff.open(path)
-        if MARK in page.html or page.status != (404 if "<" in PAGES[name].rule else 200):
+        is_for_tests_only = is_live and name == "end_tournament"
+        expected = 403 if is_for_tests_only else 404 if "<" in PAGES[name].rule else 200
+        if MARK in page.html or page.status != expected:
             faults.append((path, page.status))
     for _, path in scene.paths(FORMS):
         page = post(staff, path, **owner.open(path).fields | {"csrf_token": token})
@@ -138,6 +140,7 @@ def test_markup_in_names_reasons_and_metadata_stays_text(scene):
     staff = signed_in(scene.operator)
     showing = {name for name, path in scene.paths() if MARKUP in staff.open(path).text}
     assert showing >= {"player", "round", "tables", "table", "games", "game", "activity"}
+    assert showing >= {"tournaments", "tournament", "entry", "player_tournaments", "cancel_tournament"}
 
 
 @pytest.mark.parametrize("junk", [MARKUP, "9" * 30, "a\0\N{SNOWMAN}/.."], ids=["markup", "huge", "odd"])

@@ -12,11 +12,13 @@ from blackjack.web.console.screens.overview import problems, today
 from tests.archive.site import Site
 from tests.books.play import leave_open, lose, play, seat
 from tests.console.staff import signed_in
+from tests.free_bets import grants
 from tests.support.calendar import ms, set_clock
 from tests.support.endpoint import Endpoint
 from tests.support.redis_process import wait_until
 from tests.support.server import Server
 from tests.support.wallet import Wallet, fail
+from tests.tournaments import cup
 
 WELL = "Nothing needs attention."
 
@@ -69,6 +71,22 @@ def test_today_is_held_against_the_same_hours_of_last_week(site, monkeypatch):
     assert "Players 2 Up 100% Last week 1 Rounds 4 Up 300% Last week 1" in text
     assert "Revenue 30 PLAY Up 200% Last week 10 PLAY Revenue 10 GOLD Last week 0 GOLD Since" in text
     assert f"against last {now:%A} until 14:30" in text
+
+
+def test_promotions_are_shown_apart_and_count_in_revenue(site, monkeypatch):
+    noon = datetime.now(UTC).replace(hour=12, minute=20) - timedelta(days=1)
+    with set_clock(monkeypatch, ms(noon.isoformat())):
+        lose(site.operator, "ann")
+        cup.create(site.operator, "ann", "bob", "cat")
+        cup.play(site.operator, "ann", 1000)
+        cup.end(site.operator)
+        grants.give(site.operator, amount=200)
+        grants.play_free(site.operator)
+    site.archive()
+    monkeypatch.setattr(today, "now", lambda: noon)
+    text = overview_of(site)
+    for figure in ("Rounds 1 ", "Revenue 13 PLAY", "Free bets' cost 2 PLAY", "Buy-ins less prizes 5 PLAY"):
+        assert figure in text
 
 
 def test_an_archive_that_is_behind_or_stopped_says_what_to_do(site, monkeypatch):

@@ -6,7 +6,9 @@ from urllib.parse import urlencode
 
 from blackjack.web.console import screens
 from blackjack.web.console.page import PAGES
+from tests.free_bets import grants
 from tests.support.endpoint import Endpoint
+from tests.tournaments import cup
 
 screens.load()
 
@@ -15,7 +17,23 @@ MARKUP = f"\"'><{MARK}>{{{{7*7}}}}"
 SESSION_PAGES = {"sign_in", "sign_out", "pick_zone"}
 FORMS = [name for name, page in PAGES.items() if "POST" in page.methods and name not in SESSION_PAGES]
 # These must work without the archive.
-CORE_PAGES = ("overview", "player", "round", "tables", "table", "games", "game", "developers", "wallet")
+CORE_PAGES = (
+    "overview",
+    "player",
+    "round",
+    "tables",
+    "table",
+    "games",
+    "game",
+    "developers",
+    "wallet",
+    "tournaments",
+    "tournament",
+    "entry",
+    "new_tournament",
+    "grant_free_bets",
+    "revoke_free_bets",
+)
 
 
 class Scene:
@@ -32,6 +50,15 @@ class Scene:
         operator.post(f"rounds/{lost}/adjustments", reference="a", player="ann", amount=1, reason=MARKUP).ok()
         void = ann.post("rounds", amount=1000).ok()["id"]
         operator.post(f"rounds/{void}/void", reason=MARKUP).ok()
+
+        cup.create(operator, name=MARKUP, game="cups")
+        for player in ("ann", "bob"):
+            entry = cup.join(operator.acting_for(player), display_name=MARKUP).ok()["entry"]["id"]
+        for_chips = cup.play(operator, "ann", 1000)["id"]
+        operator.post("tournaments/cup/disqualify", player="bob", reason=MARKUP).ok()
+        for player in ("ann", "bob"):
+            grants.grant(operator, f"for-{player}", player, game="main", promotion="welcome").ok()
+        free = grants.play_free(operator, reference="for-ann")["id"]
 
         table = operator.post("tables", game="main", name=MARKUP, turn_seconds=600, private=True, **tags).ok()
         for player in ("ann", "bob"):
@@ -52,7 +79,9 @@ class Scene:
 
         self._ids = {
             "/players/": ["ann", "bob"],
-            "/rounds/": [lost, void, open_round],
+            "/rounds/": [lost, void, for_chips, free, open_round],
+            "/promotions/tournaments/": ["cup"],
+            "/promotions/entries/": [entry],
             "/tables/": [table],
             "/games/": ["main"],
             "/developers/keys/": [operator.post("keys", name=MARK, scopes=["read"]).ok()["id"]],
@@ -60,12 +89,15 @@ class Scene:
             "/developers/wallets/": ["GEMS"],
         }
         self._reads = ["players/ann", "players/bob", f"rounds/{open_round}", f"tables/{table}", "games"]
+        self._reads += ["tournaments", "tournaments/cup/standings", "players/ann/free-bets"]
         self._reads += ["maintenance", "wallets", "tables"] + ["webhooks"] * has_archive
 
     def paths_of(self, name):
         rule = PAGES[name].rule
         query = {"kick": "?player=ann", "lift-ban": "?player=bob", "search": "?q=ann"}
         path = f"/console{rule}{query.get(rule.rpartition('/')[2], '')}"
+        if name == "revoke_free_bets":
+            return [f"{path.replace('<id>', 'ann')}?reference=for-ann"]
         if "<" not in rule:
             return [path]
         start = rule.partition("<")[0]

@@ -8,6 +8,7 @@ from typing import cast
 
 from flask import Flask, Request, Response, request
 
+from blackjack.engine.refusal import Refusal
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.money.wallets import measure_backlog
 from blackjack.settings import Settings
@@ -15,7 +16,7 @@ from blackjack.telemetry import metrics
 from blackjack.telemetry.logs import hide_exception_values
 from blackjack.web.body import MOST_BYTES, read_body
 from blackjack.web.common_headers import SERVED, CommonHeaders
-from blackjack.web.console_paths import CONSOLE
+from blackjack.web.console_paths import CONSOLE, UNREAD_BODY
 from blackjack.web.proxies import behind_proxies
 from blackjack.web.responses import EXPECTED_ERRORS, DiscreetFlask, error_response
 from blackjack.web.route import Route
@@ -78,8 +79,12 @@ def _add_console(app: Flask, service: Service) -> None:
         return build_console(service)
 
     def view(path: str = "") -> Response:
-        body = read_body(request)
+        try:
+            body, refusal = read_body(request), None
+        except Refusal as error:
+            body, refusal = b"", error
         within = {
+            UNREAD_BODY: refusal,
             "SCRIPT_NAME": request.environ.get("SCRIPT_NAME", "").rstrip("/") + CONSOLE,
             "PATH_INFO": request.environ["PATH_INFO"].removeprefix(CONSOLE) or "/",
             "CONTENT_LENGTH": str(len(body)),

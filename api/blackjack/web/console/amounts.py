@@ -3,10 +3,13 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 from flask import g
 
+from blackjack.engine.money import CHIPS
 from blackjack.engine.rules import CLASSIC
+from blackjack.engine.views.view import View
 from blackjack.web.console import api
 from blackjack.web.routes import games, rounds, rulesets
 
@@ -20,8 +23,31 @@ _IN_UNITS = re.compile(r"([0-9]{1,20}) units?")
 _LONGEST = 40
 
 
-def units_per_chip(currency: str) -> int:
+class TournamentChips(NamedTuple):
+    """Stands in place of a currency for a tournament's chips, which are not money."""
+
+    per_chip: int
+
+
+def its_chips(holder: View) -> TournamentChips:
+    """The chips of a tournament, or of one that is about to be made from this game."""
+    return TournamentChips(holder["rules"]["units_per_chip"])
+
+
+def counted_in(round: View) -> str | TournamentChips:
+    """What a round's amounts are in: its currency, or else the chips of its tournament's rules."""
+    if round["currency"] != CHIPS:
+        return str(round["currency"])
+    known: dict[str, TournamentChips] = g.setdefault("tournament_chips", {})
+    if (ruleset := round["ruleset"]) not in known:
+        known[ruleset] = TournamentChips(_of_a_ruleset(ruleset))
+    return known[ruleset]
+
+
+def units_per_chip(currency: str | TournamentChips) -> int:
     """Only rules say what a chip is, so this asks the currency's newest game, or else its latest round."""
+    if isinstance(currency, TournamentChips):
+        return currency.per_chip
     known: dict[str, int] = g.setdefault("units_per_chip", {})
     if currency not in known:
         known[currency] = _of_a_game(currency) or _of_a_round(currency) or CLASSIC.units_per_chip
@@ -71,7 +97,9 @@ def _of_a_game(currency: str) -> int | None:
 
 def _of_a_round(currency: str) -> int | None:
     found = api.part(api.call, rounds.list_rounds, currency=currency, limit=1).data
-    if not (found and found["data"]):
-        return None
-    per_chip: int = api.call(rulesets.get_ruleset, found["data"][0]["ruleset"])["rules"]["units_per_chip"]
+    return _of_a_ruleset(found["data"][0]["ruleset"]) if found and found["data"] else None
+
+
+def _of_a_ruleset(id: str) -> int:
+    per_chip: int = api.call(rulesets.get_ruleset, id)["rules"]["units_per_chip"]
     return per_chip

@@ -22,6 +22,7 @@ from blackjack.web.responses import EXPECTED_ERRORS
 from blackjack.web.route import Handler, Route
 from blackjack.web.routes import all_routes
 from blackjack.web.runtime import Runtime
+from blackjack.web.schemas.base import validated
 
 T = TypeVar("T")
 
@@ -49,6 +50,16 @@ def create(handler: Handler, /, *ids: str, **fields: Any) -> tuple[View, bool]:
     """Like `call`, and also says whether the thing is new, since a used reference gives the earlier one."""
     response = _send(handler, ids, fields)
     return msgspec.json.decode(response.get_data()), response.status_code == 201
+
+
+def create_one_of_many(handler: Handler, /, *ids: str, reference: str, **fields: Any) -> None:
+    """For a form that makes many things. Its idempotency key fits one call, so each relies on `reference`."""
+    _send(handler, ids, fields | {"reference": reference}, is_keyed=False)
+
+
+def check(handler: Handler, /, **fields: Any) -> None:
+    """Raises the `Refusal` that the route would give a body of this form, and sends nothing."""
+    validated(_routes()[handler].contract.body, fields)
 
 
 def find(handler: Handler, /, *ids: str, **fields: Any) -> View | None:
@@ -98,7 +109,11 @@ def may(handler: Handler) -> bool:
 
 
 def _send(
-    handler: Handler, ids: tuple[str, ...], fields: dict[str, Any], accept: str = "application/json"
+    handler: Handler,
+    ids: tuple[str, ...],
+    fields: dict[str, Any],
+    accept: str = "application/json",
+    is_keyed: bool = True,
 ) -> Response:
     route = _routes()[handler]
     require(handler)
@@ -107,7 +122,9 @@ def _send(
         builder = EnvironBuilder(headers=headers, query_string=_query_string(fields))
     else:
         # Only `run_form` sets this, once it has checked the CSRF token. So no other page can change anything.
-        headers["Idempotency-Key"] = g.idempotency_key
+        key = g.idempotency_key
+        if is_keyed:
+            headers["Idempotency-Key"] = key
         builder = EnvironBuilder(method=route.method, headers=headers, data=msgspec.json.encode(fields))
     # The log line stays the page's own.
     environ = Request(builder.get_environ() | {SERVED: copy(request.environ[SERVED])}).environ

@@ -10,7 +10,7 @@ from blackjack.web.common_headers import SERVED
 from blackjack.web.console import api, cookies, display, screens, sentences
 from blackjack.web.console.page import PAGES, Page, here, may_open
 from blackjack.web.console.refusals import advice_for, as_refusal, status_of
-from blackjack.web.console_paths import CONSOLE
+from blackjack.web.console_paths import CONSOLE, UNREAD_BODY
 from blackjack.web.responses import EXPECTED_ERRORS, DiscreetFlask
 from blackjack.web.runtime import Service
 
@@ -53,6 +53,8 @@ def _admit() -> ResponseReturnValue | None:
         api.runtime().credentials.note_use(key.id)
     elif not (page and page.is_public):
         return redirect(url_for("sign_in", next=here()), 303)
+    if refusal := request.environ[UNREAD_BODY]:
+        raise refusal
     for handler in page.needs if page else ():
         api.require(handler)
     return None

@@ -1,14 +1,15 @@
 """How pages show amounts, times and names. Templates get these as filters."""
 
-from datetime import MAXYEAR, UTC, datetime
+from datetime import MAXYEAR, MINYEAR, UTC, datetime
 from zoneinfo import ZoneInfo
 
 from flask import request
 from markupsafe import Markup
 from marshmallow import ValidationError
 
+from blackjack.engine.views.view import View
 from blackjack.web.console import cookies
-from blackjack.web.console.amounts import in_chips, units_per_chip
+from blackjack.web.console.amounts import TournamentChips, counted_in, in_chips, its_chips, units_per_chip
 from blackjack.web.schemas.time_zones import Zone
 
 
@@ -29,10 +30,16 @@ def now() -> datetime:
     return datetime.now(zone())
 
 
-def chips(units: int, currency: str, signed: bool = False) -> str:
+def chips(units: int, currency: str | TournamentChips, signed: bool = False) -> str:
     """Such as `12.5 GOLD`. With `signed`, a gain has a plus."""
     sign = "+" if signed and units > 0 else ""
-    return f"{sign}{in_chips(units, units_per_chip(currency))} {currency}"
+    name = "tournament chips" if isinstance(currency, TournamentChips) else currency
+    return f"{sign}{in_chips(units, units_per_chip(currency))} {name}"
+
+
+def stack(units: int, tournament: View) -> str:
+    """A number of a tournament's chips, for a column whose heading says what they are."""
+    return in_chips(units, its_chips(tournament).per_chip).removesuffix(" of")
 
 
 def chips_and_units(units: int, currency: str) -> str:
@@ -44,8 +51,8 @@ def chips_and_units(units: int, currency: str) -> str:
 def time_text(at: str) -> str:
     """One of the API's times, in the reader's zone."""
     moment = datetime.fromisoformat(at)
-    # The zone's offset could carry the last day that Python knows into the year 10000.
-    local = moment.astimezone(zone() if moment.year < MAXYEAR else UTC)
+    # The zone's offset could carry the first or the last day that Python knows out of its range.
+    local = moment.astimezone(zone() if MINYEAR < moment.year < MAXYEAR else UTC)
     return f"{local.day} {local:%b %Y, %H:%M:%S %Z}"
 
 
@@ -60,7 +67,12 @@ def duration(seconds: int) -> str:
         for size, unit in ((3600, "hour"), (60, "minute"), (1, "second"))
         if seconds >= size or size == 1
     )
-    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+    return counted(count, unit)
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as `1 round` or `1,200 rounds`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def words(name: str) -> str:
@@ -76,6 +88,10 @@ FILTERS = {
     "duration": duration,
     "percent": percent,
     "chips": chips,
+    "its_chips": its_chips,
+    "stack": stack,
+    "counted": counted,
+    "counted_in": counted_in,
     "when": when,
     "words": words,
     "grouped": "{:,}".format,

@@ -5,10 +5,10 @@ from datetime import MAXYEAR, UTC, datetime
 from typing import Any
 
 from wtforms import DateTimeLocalField, StringField
-from wtforms.validators import Optional, StopValidation
+from wtforms.validators import InputRequired, Optional, StopValidation, ValidationError
 
 from blackjack.web.console.amounts import parse_chips, units_per_chip
-from blackjack.web.console.display import zone
+from blackjack.web.console.display import now, zone
 
 _LATEST = datetime(MAXYEAR, 12, 30, tzinfo=UTC)
 
@@ -60,11 +60,14 @@ class ChipsField(TextField):
 
 
 class TimeField(DateTimeLocalField):
-    """An optional time in the reader's zone. `rfc3339` has it as the API wants it, or None."""
+    """A time in the reader's zone, which may be left out. `rfc3339` has it as the API wants it, or None."""
 
-    def __init__(self, label: str, **kwargs: Any) -> None:
+    def __init__(self, label: str, validators: Any = None, **kwargs: Any) -> None:
         super().__init__(
-            f"{label} ({zone().key})", [Optional()], format=["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"], **kwargs
+            f"{label} ({zone().key})",
+            validators or [Optional()],
+            format=["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"],
+            **kwargs,
         )
 
     def process_data(self, value: Any) -> None:
@@ -78,3 +81,15 @@ class TimeField(DateTimeLocalField):
     def rfc3339(self) -> str | None:
         typed: datetime | None = self.data
         return typed.replace(tzinfo=zone()).isoformat() if typed else None
+
+
+class DeadlineField(TimeField):
+    """A time that must be given, and must be in the future."""
+
+    def __init__(self, label: str, **kwargs: Any) -> None:
+        super().__init__(label, [InputRequired("Pick a day and a time."), _in_the_future], **kwargs)
+
+
+def _in_the_future(form: Any, time: TimeField) -> None:
+    if time.data and time.data.replace(tzinfo=zone()) <= now():
+        raise ValidationError("Pick a time in the future.")

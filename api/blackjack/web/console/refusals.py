@@ -16,6 +16,8 @@ from blackjack.web.problems import PROBLEM_TYPES, Code
 _ADVICE = {
     "archive_required": "This needs the archive database, and the service runs without one. "
     "Ask whoever runs it to set BLACKJACK_DATABASE_URL.",
+    "body_too_large": "That was too much to send at once, so nothing was done. "
+    "Go back, and send it in smaller parts.",
     "idempotency_key_reused": "This form has already been sent, with other values. "
     "Check what that did. If you also want this, send it again.",
     "internal_error": "The service has a fault. Try again, and if it goes on, tell whoever runs it.",

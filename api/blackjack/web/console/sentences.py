@@ -7,7 +7,8 @@ from flask import url_for
 from markupsafe import Markup
 
 from blackjack.engine.views.view import View
-from blackjack.web.console.display import chips, when
+from blackjack.web.console.amounts import TournamentChips, counted_in
+from blackjack.web.console.display import chips, counted, when
 from blackjack.web.console.page import may_open
 
 Sayer: TypeAlias = Callable[[View], Markup]
@@ -102,6 +103,10 @@ def _table(id: str, name: str | None = None) -> Markup:
     return _link("table", name or f"tbl_…{id[-6:]}", id=id)
 
 
+def _tournament(id: str, name: str | None = None) -> Markup:
+    return _link("tournament", name or id, id=id)
+
+
 def _game(game: View) -> Markup:
     return _link("game", game.get("name") or game["id"], id=game["id"])
 
@@ -114,10 +119,6 @@ def _until(at: str | None, otherwise: str) -> Markup:
     return _text("until {}", when(at)) if at else _text("{}", otherwise)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 # Rounds and tables.
 
 
@@ -126,13 +127,17 @@ def _round_ended(round: View) -> Markup:
     if round["status"] == "voided":
         reason = _quoted("Reason", round["void_reason"])
         return _text("Round {} was voided, and its stakes went back.{}", _round(round["id"]), reason)
-    results = [_result(each["player"], each["net"], round["currency"]) for each in round["results"]]
+    results = [_result(each["player"], each["net"], counted_in(round)) for each in round["results"]]
+    if round.get("tournament"):
+        results.append(_text("in {}", _tournament(round["tournament"])))
     if free := round.get("free_stake"):
+        if not any(each["net"] for each in round["results"]):
+            results = [_text("{} won nothing", _player(each["player"])) for each in round["results"]]
         results.append(_text("on a free bet of {}", chips(free["amount"], round["currency"])))
     return _text("Round {} ended: {}.", _round(round["id"]), Markup(", ").join(results) or "nobody bet")
 
 
-def _result(player: str, net: int, currency: str) -> Markup:
+def _result(player: str, net: int, currency: str | TournamentChips) -> Markup:
     if net == 0:
         return _text("{} broke even", _player(player))
     return _text("{} {} {}", _player(player), "won" if net > 0 else "lost", chips(abs(net), currency))
@@ -209,7 +214,7 @@ def _adjustment_created(data: View) -> Markup:
 
 @_says("free_bet.granted")
 def _free_bets_granted(grant: View) -> Markup:
-    bets, each = _count(grant["count"], "free bet"), chips(grant["amount"], grant["currency"])
+    bets, each = counted(grant["count"], "free bet"), chips(grant["amount"], grant["currency"])
     player, game = _player(grant["player"]), _game({"id": grant["game"]})
     return _text(
         "{} was given {} of {} in {}, until {}.", player, bets, each, game, when(grant["expires_at"])
@@ -218,7 +223,10 @@ def _free_bets_granted(grant: View) -> Markup:
 
 @_says("free_bet.revoked")
 def _free_bets_revoked(grant: View) -> Markup:
-    return _text("The free bets “{}” of {} were revoked.", grant["reference"], _player(grant["player"]))
+    each, game = chips(grant["amount"], grant["currency"]), _game({"id": grant["game"]})
+    return _text(
+        "The free bets of {} that {} had left in {} were revoked.", each, _player(grant["player"]), game
+    )
 
 
 @_says("wallet.changed")
@@ -235,7 +243,7 @@ def _wallet_rolled_back(data: View) -> Markup:
 
 @_says("book.rebuilt")
 def _book_rebuilt(data: View) -> Markup:
-    refunded = _count(data["refunded_rounds"], "open round")
+    refunded = counted(data["refunded_rounds"], "open round")
     return _text("The data was rebuilt from the archive, which refunded {}.", refunded)
 
 
@@ -248,11 +256,13 @@ def _wallet_refunded(data: View) -> Markup:
 @_says("book.rewound")
 def _book_rewound(data: View) -> Markup:
     lost = (
-        _count(len(data["rounds"]), "round"),
-        _count(len(data["transfers"]), "transfer"),
-        _count(len(data.get("adjustments", ())), "compensation"),
+        counted(len(data["rounds"]), "round"),
+        counted(len(data["transfers"]), "transfer"),
+        counted(len(data.get("adjustments", ())), "compensation"),
     )
-    return _text("Redis lost its latest changes, which undid {}, {} and {}.", *lost)
+    grants = data.get("free_bets")
+    also = f" It also undid {counted(len(grants), 'grant')} of free bets." if grants else ""
+    return _text("Redis lost its latest changes, which undid {}, {} and {}.{}", *lost, also)
 
 
 # Players.
@@ -399,40 +409,64 @@ def _webhook_test(data: View) -> Markup:
 
 @_says("tournament.created")
 def _tournament_created(tournament: View) -> Markup:
-    return _text("The tournament “{}” was created.", tournament["name"])
+    buy_in = chips(tournament["buy_in"], tournament["currency"])
+    price = f"has a buy-in of {buy_in}" if tournament["buy_in"] else "is free"
+    return _text(
+        "The tournament {} was created. It {}, and ends on {}.",
+        _named(tournament),
+        price,
+        when(tournament["ends_at"]),
+    )
 
 
 @_says("tournament.joined")
 def _tournament_joined(data: View) -> Markup:
-    return _text("{} joined the tournament {}.", _player(data["player"]), data["tournament"])
+    paid = f", for {chips(data['buy_in'], data['currency'])}" if data["buy_in"] else ""
+    return _text(
+        "{} joined the tournament {}{}.", _player(data["player"]), _tournament(data["tournament"]), paid
+    )
 
 
 @_says("tournament.disqualified")
 def _tournament_disqualified(data: View) -> Markup:
     player, reason = _player(data["player"]), _quoted("Reason", data["reason"])
-    return _text("{} was disqualified from the tournament {}.{}", player, data["tournament"], reason)
+    return _text(
+        "{} was disqualified from the tournament {}.{}", player, _tournament(data["tournament"]), reason
+    )
 
 
 @_says("tournament.prize_paid")
 def _tournament_prize_paid(data: View) -> Markup:
     player, prize = _player(data["player"]), chips(data["amount"], data["currency"])
     return _text(
-        "{} won {} for rank {} in the tournament {}.", player, prize, data["rank"], data["tournament"]
+        "{} won {} for rank {} in the tournament {}.",
+        player,
+        prize,
+        data["rank"],
+        _tournament(data["tournament"]),
     )
 
 
 @_says("tournament.finished")
 def _tournament_finished(tournament: View) -> Markup:
-    entrants = _count(tournament["entrants"], "entrant")
-    return _text("The tournament “{}” finished, with {}.", tournament["name"], entrants)
+    entrants = counted(tournament["entrants"], "entrant")
+    prizes = chips(tournament["prizes_paid"] or 0, tournament["currency"])
+    return _text(
+        "The tournament {} finished, with {} and {} in prizes.", _named(tournament), entrants, prizes
+    )
 
 
 @_says("tournament.cancelled")
 def _tournament_cancelled(tournament: View) -> Markup:
-    return _text("The tournament “{}” was cancelled.", tournament["name"])
+    return _text("The tournament {} was cancelled.", _named(tournament))
 
 
 @_says("tournament.refunded")
 def _tournament_refunded(data: View) -> Markup:
     player, buy_in = _player(data["player"]), chips(data["amount"], data["currency"])
-    return _text("{} got back their buy-in of {} for the tournament {}.", player, buy_in, data["tournament"])
+    tournament = _tournament(data["tournament"])
+    return _text("{} got back their buy-in of {} for the tournament {}.", player, buy_in, tournament)
+
+
+def _named(tournament: View) -> Markup:
+    return _tournament(tournament["id"], tournament["name"])

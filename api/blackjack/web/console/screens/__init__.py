@@ -9,6 +9,7 @@ MENU = {
     "rounds": "Rounds",
     "tables": "Tables",
     "games": "Games",
+    "tournaments": "Promotions",
     "reports": "Reports",
     "activity": "Activity",
     "developers": "Developers",

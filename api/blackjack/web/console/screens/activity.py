@@ -13,7 +13,7 @@ from blackjack.web.console.sentences import SENTENCES, key_label
 from blackjack.web.routes.feed import list_events
 
 _EVERYTHING = "all"
-_OF_PLAY = ("round.ended", "turn.awaited", "table.joined", "table.left")
+_OF_PLAY = ("round.ended", "turn.awaited", "table.joined", "table.left", "tournament.joined")
 """These would bury all else, so they are shown only when asked for."""
 _TYPES = sorted(SENTENCES.keys() - {"webhook.test"})
 _LABELS = {

@@ -124,6 +124,9 @@ def transfer(id: str) -> ResponseReturnValue:
 @page("/rounds/<id>/compensate", calls=adjustments.create_adjustment, methods=FORM)
 def compensate(id: str) -> ResponseReturnValue:
     round, back = existing_round(id), url_for("round", id=id)
+    if round["tournament"]:
+        advice = "That round was played for tournament chips. To compensate the player, make a transfer."
+        return done(advice, back, "warning")
     currency = round["currency"]
     form = CompensationForm(player=request.args.get("player"))
     form.round_currency = currency

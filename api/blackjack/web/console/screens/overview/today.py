@@ -39,17 +39,21 @@ class Comparison(NamedTuple):
 
 
 class _Day:
-    """People's play from a midnight until a later time of that day. Each counter is by the clock's hour."""
+    """People's play from a midnight until a later time of that day. Counters are by hour or by currency."""
 
     def __init__(self, last: datetime) -> None:
         asked = {"tz": zone().key, "since": last.date(), "until": last.isoformat(timespec="milliseconds")}
         self.rounds: Counter[int] = Counter()
         self.revenue: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self.rounds_by_currency: Counter[str] = Counter()
+        self.free_bets: Counter[str] = Counter()
+        self.tournaments: Counter[str] = Counter()
         for row in api.call(get_revenue_report, by="hour", players=False, **asked)["data"]:
             self.rounds[_hour(row["period"])] += row["rounds"]
             self.revenue[row["currency"]][_hour(row["period"])] += row["house_net"]
             self.rounds_by_currency[row["currency"]] += row["rounds"]
+            self.free_bets[row["currency"]] += row["free_bet_cost"]
+            self.tournaments[row["currency"]] += row["tournament_buy_ins"] - row["tournament_prizes"]
         # One person plays in many hours, so the day has a count of its own, and no two hours are added up.
         # Of the hour that repeats when the clocks go back, the second is charted.
         hours = api.call(get_players_report, by="hour", **asked)["data"]
@@ -83,6 +87,12 @@ def compare_with_last_week() -> Comparison:
             for each in currencies
         ),
     ]
+    for each in currencies:
+        promotions = (
+            Figure("Free bets' cost", today.free_bets[each], before.free_bets[each], each),
+            Figure("Buy-ins less prizes", today.tournaments[each], before.tournaments[each], each),
+        )
+        figures += [figure for figure in promotions if figure.today or figure.last_week]
     charts = []
     if currencies:
         charts.append(by_hour("Players by hour", [day.players_by_hour for day in days]))

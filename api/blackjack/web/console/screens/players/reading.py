@@ -15,7 +15,8 @@ from blackjack.web.console.display import chips, time_text
 from blackjack.web.console.fields import TextField
 from blackjack.web.console.filters import PAGE_SIZE, DayField, Filters
 from blackjack.web.console.page import page
-from blackjack.web.routes import feed, money, rounds, tables
+from blackjack.web.console.screens.promotions.tournaments import entries_of
+from blackjack.web.routes import feed, free_bets, money, rounds, tables, tournaments
 from blackjack.web.routes import players as routes
 
 LATEST = 10
@@ -23,7 +24,8 @@ ROUNDS_CHARTED = 100
 MOST_CHARTS = 4
 _STAFF_EVENTS = (
     "player.suspended,player.reinstated,player.excluded,player.limits_changed,player.banned,"
-    "player.unbanned,player.tokens_revoked,player.erased,adjustment.created"
+    "player.unbanned,player.tokens_revoked,player.erased,adjustment.created,free_bet.revoked,"
+    "tournament.disqualified"
 )
 
 
@@ -62,6 +64,8 @@ def player(id: str) -> str:
         stats=api.part(api.call, routes.get_player_stats, id),
         ledger=api.part(api.call, money.get_ledger, player=id, order="desc", limit=LATEST),
         seats=api.part(api.call, tables.list_tables, player=id),
+        grants=api.part(api.call, free_bets.list_player_free_bets, id, limit=LATEST),
+        entries=api.part(entries_of, id, LATEST),
         staff_events=api.part(_what_staff_did, id),
         LATEST=LATEST,
     )
@@ -79,6 +83,13 @@ def player_ledger(id: str) -> str:
     )
 
 
+@page("/players/<id>/tournaments", calls=tournaments.list_player_entries)
+def player_tournaments(id: str) -> str:
+    existing_player(id)
+    found = api.part(entries_of, id, PAGE_SIZE, request.args.get("cursor"))
+    return render_template("promotions/player_entries.html", title=f"Tournaments of {id}", id=id, found=found)
+
+
 def existing_player(id: str) -> View:
     """Every page about a player starts here, because the API's writes would create one who is unknown."""
     found = api.find(routes.get_player, id, create=False)
@@ -88,9 +99,11 @@ def existing_player(id: str) -> View:
 
 
 def _charts(id: str, newest_first: list[View]) -> list[tuple[str, Markup]]:
-    """A caption and a chart of the running result, for each currency."""
+    """A caption and a chart of the running result, for each currency. It is of play with their own money."""
     results: dict[str, list[tuple[str, int]]] = {}
     for round in newest_first:
+        if round["tournament"] or round["free_bet"]:
+            continue
         for result in round["results"]:
             if result["player"] == id and round["status"] == "settled":
                 results.setdefault(round["currency"], []).insert(0, (round["ended_at"], result["net"]))
@@ -110,8 +123,8 @@ def _what_staff_did(id: str) -> View:
     def latest(types: str, limit: int) -> View:
         return api.call(feed.list_events, player=id, types=types, order="desc", limit=limit)
 
-    # Transfers are read apart, so that a player's many purchases cannot crowd out a suspension.
-    actions, transfers = latest(_STAFF_EVENTS, LATEST), latest("transfer.created", 3)
+    # Transfers and grants are read apart, so that a player's many purchases cannot crowd out a suspension.
+    actions, transfers = latest(_STAFF_EVENTS, LATEST), latest("transfer.created,free_bet.granted", 3)
     kicks = [event for event in latest("table.left", 50)["data"] if event["data"]["reason"] == "kicked"]
     events = sorted([*actions["data"], *transfers["data"], *kicks[:3]], key=lambda event: -event["seq"])
     return {"events": events, "has_more": actions["has_more"] or transfers["has_more"]}

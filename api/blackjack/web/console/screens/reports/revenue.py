@@ -27,6 +27,11 @@ _AMOUNTS = {
     "Compensation": "adjustments",
     "Revenue": "house_net",
 }
+_OF_PROMOTIONS = {
+    "Free bets' cost": "free_bet_cost",
+    "Tournament buy-ins": "tournament_buy_ins",
+    "Tournament prizes": "tournament_prizes",
+}
 
 
 class RevenueChoices(Days):
@@ -41,6 +46,8 @@ class Revenue(NamedTuple):
     """By currency, and counted once over all the days."""
     charts: dict[str, Markup]
     rows: showing.Rows
+    promotions: dict[str, str]
+    """The fields of promotions that have any amount on these days, by their headings in a table."""
 
 
 @page("/reports", calls=get_revenue_report)
@@ -62,11 +69,15 @@ def _revenue(choices: RevenueChoices) -> Revenue:
     if 0 < sum(row["rounds"] + row["bots_rounds"] for row in rows) <= MOST_ROUNDS_TO_COUNT_BY_ROW:
         rows = _rows(query)
     totals = showing.totals_of(
-        rows, ["rounds", *_AMOUNTS.values(), "bots_rounds", "bots_house_net", "bots_net"]
+        rows,
+        ["rounds", *_AMOUNTS.values(), *_OF_PROMOTIONS.values(), "bots_rounds", "bots_house_net", "bots_net"],
     )
     players = {each: _players(query | {"currency": each}) for each in [*totals][:MOST_CURRENCIES_COUNTED]}
     charts = showing.charts_of("Revenue", rows, {"Revenue": "house_net"}, by, zone)
-    return Revenue(totals, players, charts, showing.page_of(rows, by, zone))
+    promotions = {
+        f"{name}>": field for name, field in _OF_PROMOTIONS.items() if any(row[field] for row in rows)
+    }
+    return Revenue(totals, players, charts, showing.page_of(rows, by, zone), promotions)
 
 
 def _rows(query: dict[str, Any]) -> list[View]:
@@ -93,5 +104,7 @@ def _file(choices: RevenueChoices) -> Response:
         },
         "Bots' winnings (chips)": files.in_chips("bots_net"),
         "Units per chip": files.per_chip,
+        **{f"{heading} (chips)": files.in_chips(field) for heading, field in _OF_PROMOTIONS.items()},
+        "Free bets' rounds": itemgetter("free_bet_rounds"),
     }
     return files.whole_file(columns, _rows(choices.query()))

@@ -9,7 +9,7 @@ from wtforms.validators import ValidationError
 from blackjack.engine.views.view import View
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.web.console import api
-from blackjack.web.console.amounts import units_per_chip
+from blackjack.web.console.amounts import counted_in, units_per_chip
 from blackjack.web.console.fields import ChipsField, CurrencyField, TextField
 from blackjack.web.console.filters import DayField, Filters, GameField
 from blackjack.web.console.page import page
@@ -47,6 +47,7 @@ class RoundFilters(Filters):
     ended_until = DayField("Ended to")
     game = GameField()
     table = TextField("Table id")
+    tournament = TextField("Tournament id")
     ruleset = TextField("Rule set")
     metadata_key = TextField("App's label")
     metadata_value = TextField("Label's value")
@@ -85,7 +86,7 @@ def round(id: str) -> str:
         calls=api.part(wallet_calls.of_round, shown, ledger.data["data"] if ledger.data else []),
         adjustments=api.part(api.call, adjustments.list_round_adjustments, id),
         ended_by=api.part(_ended_by, shown, steps),
-        per_chip=units_per_chip(shown["currency"]),
+        per_chip=units_per_chip(counted_in(shown)),
         noted=noted,
         verification=noted.ask(routes.verify_round, id),
         card_name=card_name,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from blackjack.engine.round import DEALER
 from blackjack.engine.views.view import View
+from blackjack.web.console.amounts import counted_in
 from blackjack.web.console.display import chips, words, zone
 
 STEPS_LISTED = 200
@@ -85,7 +86,8 @@ class _Felt:
     """What lies on the table. It knows no rule: each event says what changed."""
 
     def __init__(self, round: View) -> None:
-        self._currency = round["currency"]
+        self._currency = counted_in(round)
+        self._free_hand = round["free_stake"] and round["free_stake"]["hand"]
         self._dealer: View = {"player": round["dealer"]["player"], "cards": [], "total": None}
         self._hands: list[View] = []
         self._side_bets: list[View] = []
@@ -140,7 +142,7 @@ class _Felt:
             case "round.opened":
                 return f"The round opens, with {event['banker'] or 'the house'} as the bank."
             case "bets.placed":
-                bets = [self._chips(bet["amount"]) for bet in event["bets"]] + self._named(event["side_bets"])
+                bets = [*map(self._main_bet, event["bets"]), *self._named(event["side_bets"])]
                 return f"{player} bets {', '.join(bets)}." if bets else f"{player} now has no bet."
             case "player.ready":
                 return f"{player} is ready for the deal."
@@ -163,13 +165,16 @@ class _Felt:
                 return f"{who} {_ACTIONS[event['action']]}{stake}."
             case "hand.finished":
                 return f"{who} {_FINISHES[event['status']]}."
+            case "hand.settled" if event["hand"] == self._free_hand and not event["result"]["net"]:
+                return f"{who} {'pushes' if event['result']['outcome'] == 'push' else 'wins nothing'}."
             case "hand.settled":
                 return f"{who} {self._outcome(event['result'])}."
             case "side_bet.settled":
                 bet = event["side_bet"]
                 return f"{bet['player']} {self._outcome(bet['result'])} on {words(bet['type'])}."
             case "free_bet.settled":
-                fate = "is given back" if event["given_back"] else f"wins {self._chips(event['won'])}"
+                fate = f"wins {self._chips(event['won'])}" if event["won"] else "is used up"
+                fate = "is given back" if event["given_back"] else fate
                 return f"The free bet of {self._chips(event['amount'])} {fate}."
             case "round.ended":
                 return f"The round is over. {ENDINGS[event['reason']]}."
@@ -188,6 +193,9 @@ class _Felt:
     def _total(self, event: View) -> str:
         cards = self._hand(event["hand"])["cards"]
         return f", making {event['total']}" if len(cards) > 1 and all(cards) and event["total"] else ""
+
+    def _main_bet(self, bet: View) -> str:
+        return self._chips(bet["amount"]) + (" as a free bet" if bet["hand"] == self._free_hand else "")
 
     def _named(self, side_bets: list[View]) -> list[str]:
         return [f"{self._chips(bet['amount'])} on {words(bet['type'])}" for bet in side_bets]

@@ -14,7 +14,12 @@ def of_round(round: View, ledger_rows: list[View]) -> tuple[list[View], api.Part
     """The calls that these rows record, and the debits that were rolled back, which only the feed has."""
     if api.find(wallets.get_wallet, round["currency"]) is None:
         return [], api.Part([])
-    return [_posted(row) for row in ledger_rows if row["kind"] in _KINDS], api.part(_rolled_back, round)
+    return posted(ledger_rows), api.part(_rolled_back, round)
+
+
+def posted(ledger_rows: list[View]) -> list[View]:
+    """The calls that these rows record."""
+    return [_posted(row) for row in ledger_rows if row["kind"] in _KINDS]
 
 
 def _posted(row: View) -> View:

@@ -12,9 +12,10 @@ from blackjack.web.console import api
 from blackjack.web.console.fields import KeptTextField
 from blackjack.web.console.forms import done, run_form
 from blackjack.web.console.page import FORM, page
+from blackjack.web.console.screens.games.choosing import enabled_games
 from blackjack.web.console.screens.tables.refusals import TableForm
 from blackjack.web.console.screens.tables.viewing import TIMEOUTS, name_of
-from blackjack.web.routes import games, tables
+from blackjack.web.routes import tables
 
 _USUAL = TableSettings()
 _SETTINGS = ("name", "bet_seconds", "turn_seconds", "on_timeout", "listed")
@@ -50,7 +51,7 @@ def new_table() -> ResponseReturnValue:
         overflow = BooleanField("When it is full, open more tables like it")
 
     form = NewTableForm(game=request.args.get("game"))
-    form.game.choices = [(each["id"], f"{each['name']} ({each['currency']})") for each in _enabled_games()]
+    form.game.choices = [(each["id"], f"{each['name']} ({each['currency']})") for each in enabled_games()]
 
     def do() -> ResponseReturnValue:
         sent = ("name", "seats", "bet_seconds", "turn_seconds", "on_timeout", "overflow")
@@ -67,15 +68,6 @@ def new_table() -> ResponseReturnValue:
     return run_form(
         form, do, title="New table", button="Open the table", back=back, template="tables/new.html"
     )
-
-
-def _enabled_games() -> list[View]:
-    listed = api.call(games.list_games, enabled=True, limit=100)
-    found: list[View] = listed["data"]
-    while cursor := listed["next_cursor"]:
-        listed = api.call(games.list_games, enabled=True, limit=100, cursor=cursor)
-        found += listed["data"]
-    return sorted(found, key=lambda game: game["name"].casefold())
 
 
 @page("/tables/<id>/edit", calls=tables.update_table, methods=FORM)

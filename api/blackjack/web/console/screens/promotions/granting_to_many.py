@@ -1,0 +1,152 @@
+"""Granting the same free bets to a pasted list of players."""
+
+import hashlib
+import json
+from typing import NamedTuple
+
+from flask import render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+from wtforms import BooleanField, TextAreaField
+from wtforms.validators import DataRequired, ValidationError
+
+from blackjack.engine.refusal import Refusal
+from blackjack.engine.views.view import View
+from blackjack.web.console import api
+from blackjack.web.console.display import counted
+from blackjack.web.console.fields import TextField
+from blackjack.web.console.forms import run_form
+from blackjack.web.console.page import FORM, page
+from blackjack.web.console.screens.promotions.free_bets import WHAT_IT_IS, GrantForm
+from blackjack.web.console.screens.promotions.pasted_ids import PastedIds, read_ids
+from blackjack.web.responses import EXPECTED_ERRORS
+from blackjack.web.routes import free_bets, players
+from blackjack.web.schemas.names import PLAYER_ID
+
+MOST_PLAYERS = 500
+_REASONS = {
+    "not_an_id": "Not a player's id",
+    "unknown": "No player has this id",
+    "has_it": "Already has this promotion",
+    "player_excluded": "Excluded from play",
+    "player_erasing": "Erased",
+    "too_many_free_bets": "Has as many live grants as a player may",
+}
+"""Why a player is left out. The last three are codes with which the API refuses a grant."""
+
+
+class ListGrantForm(GrantForm):
+    promotion = TextField(
+        "Promotion",
+        [DataRequired("Give the promotion a label.")],
+        description="A label such as spring-welcome, under which reports add up the cost. "
+        "Anyone who already has free bets with this label is left out.",
+    )
+    players = TextAreaField(
+        "Players' ids",
+        description=f"Up to {MOST_PLAYERS} at a time, one on each line or with commas between. "
+        "You can paste a spreadsheet's column. An id that is repeated counts once.",
+        render_kw={"rows": 8, "spellcheck": "false", "autocapitalize": "off"},
+    )
+    include_new = BooleanField(
+        "Also grant to ids that this service has never seen",
+        description="For people who have not played yet. A heading or a mistyped id then counts too.",
+    )
+
+    def validate_players(self, players: TextAreaField) -> None:
+        self.pasted: PastedIds = read_ids(players.data or "")
+        if not self.pasted.ids:
+            raise ValidationError("Paste at least one id.")
+        if len(self.pasted.ids) > MOST_PLAYERS:
+            raise ValidationError(
+                f"These are {len(self.pasted.ids):,} ids. Send up to {MOST_PLAYERS} at a time, "
+                "with the same promotion each time."
+            )
+
+    def reference_for(self, player: str) -> str:
+        """The same whenever this form is sent again. It outlasts an erasure, so it must hide the id."""
+        given = json.dumps([self.idempotency_key.data, player, self.terms()])
+        return f"console-{hashlib.sha256(given.encode()).hexdigest()[:32]}"
+
+
+class Account(NamedTuple):
+    """Who gets the free bets, and who does not."""
+
+    granted: list[str]
+    left_out: dict[str, list[str]]
+    """By the reason, in words."""
+
+    def leave_out(self, player: str, reason: str) -> None:
+        self.left_out.setdefault(_REASONS[reason], []).append(player)
+
+
+@page("/promotions/free-bets/grant", calls=free_bets.grant_free_bets, methods=FORM)
+def grant_to_many() -> ResponseReturnValue:
+    form, plan = ListGrantForm(promotion=request.args.get("promotion")), Account([], {})
+
+    def review() -> Markup:
+        form.check_terms()
+        for player in form.pasted.ids:
+            if reason := _reason_to_leave_out(form, player):
+                plan.leave_out(player, reason)
+            else:
+                plan.granted.append(player)
+        return Markup(render_template("promotions/grant_review.html", form=form, account=plan))
+
+    def do() -> ResponseReturnValue:
+        account = _grant(form, plan)
+        return render_template("promotions/granted.html", title="Free bets", form=form, account=account)
+
+    return run_form(
+        form,
+        do,
+        title="Free bets for a list of players",
+        button="Grant the free bets",
+        back=url_for("free_bets"),
+        says=f"{WHAT_IT_IS} You will see who gets them, and the total, before anything is granted.",
+        confirm=review,
+        template="promotions/grant.html",
+    )
+
+
+def _reason_to_leave_out(form: ListGrantForm, id: str) -> str | None:
+    """A grant that this very form has made is no reason, so that sending it again gives the same account."""
+    if not PLAYER_ID.fits(id):
+        return "not_an_id"
+    player = api.find(players.get_player, id, create=False, ask_wallets=False)
+    if player is None:
+        return None if form.include_new.data else "unknown"
+    earlier = api.call(free_bets.list_player_free_bets, id, promotion=form.promotion.data)["data"]
+    if any(grant["reference"] == form.reference_for(id) for grant in earlier):
+        return None
+    if not all(map(_was_taken_back, earlier)):
+        return "has_it"
+    if "erase_after" in player:
+        return "player_erasing"
+    return "player_excluded" if player["exclusion"] else None
+
+
+def _was_taken_back(grant: View) -> bool:
+    return grant["status"] == "revoked" and not (grant["used"] or grant["open_rounds"])
+
+
+def _grant(form: ListGrantForm, plan: Account) -> Account:
+    """A refusal that is about one player leaves them out. Any other failure stops the rest."""
+    account = Account([], plan.left_out)
+    for player in plan.granted:
+        try:
+            api.create_one_of_many(
+                free_bets.grant_free_bets, player, reference=form.reference_for(player), **form.terms()
+            )
+        except EXPECTED_ERRORS as error:
+            if isinstance(error, Refusal) and error.code in _REASONS:
+                account.leave_out(player, error.code)
+                continue
+            form.form_errors.append(
+                f"This stopped at {player}, after {len(account.granted):,} of "
+                f"{counted(len(plan.granted), 'player')}. Send it again to finish. "
+                "Nobody gets the bets twice."
+            )
+            raise
+        account.granted.append(player)
+    return account
