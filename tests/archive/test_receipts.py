@@ -78,3 +78,26 @@ def test_a_new_player_with_an_erased_id_has_none_of_the_old_ones_receipts(site, 
     assert ann.with_key("create").post("rounds").ok(201)["id"] != firsts["create"]["id"]
     repeats = [operator.with_key(player).post(f"players/{player}/tokens") for player in ("ann", "bob")]
     assert [each.headers.get("Idempotent-Replayed") for each in repeats] == [None, "true"]
+
+
+def test_each_callers_move_at_a_table_replays_from_the_archive(site):
+    site.archive()
+    operator = site.operator
+    ann, bob = operator.acting_for("ann"), operator.acting_for("bob")
+    table = operator.post("tables", ruleset="classic", bank="house").ok()["id"]
+    for player in (ann, bob):
+        player.post(f"tables/{table}/join").ok()
+    round = ann.post("rounds", table=table).ok()
+    sends = [
+        lambda: ann.with_key("k").move(round, "bet", amount=100),
+        lambda: bob.with_key("k").move(round, "bet", amount=200),
+        lambda: operator.with_key("k").move(round, "void"),
+    ]
+    firsts = [send().ok()["events"][0] for send in sends]
+    operator.post(f"tables/{table}/close").ok()
+    site.archive()
+    site.trim()
+    assert names_in_redis(site.redis, site.book, "round", "table") == []
+    repeats = [send() for send in sends]
+    assert [repeat.ok()["events"][0] for repeat in repeats] == firsts
+    assert {repeat.headers["Idempotent-Replayed"] for repeat in repeats} == {"true"}
