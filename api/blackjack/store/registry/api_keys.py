@@ -19,7 +19,7 @@ from blackjack.store.format.records import Actor, ApiKey, Scope
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
 from blackjack.store.registry.books import open_book
-from blackjack.store.snapshot import begin_epoch
+from blackjack.store.snapshot import begin_epoch, load
 
 LONGEST_NAME = 64
 KEY_NAME_FORM = f"1 to {LONGEST_NAME} printable characters, with no space at either end"
@@ -111,6 +111,10 @@ class ApiKeys:
 
     def is_revoked_in(self, book: Book, secret: str) -> bool:
         """Whether a key known to be this book's has been revoked. It reads only the book's own primary."""
+        if gate := GATES.get(self._redis):
+            epoch = load(self._redis, book, []).epoch
+            if gate.open_in.get(book) != epoch:
+                gate.wait(book, epoch)
         return bool(self._redis.call("HEXISTS", book.key(keys.REVOKED_KEYS), digest_of(secret)))
 
     def revoke(self, id_or_secret: str, by: Actor | None = None) -> ApiKey | None:
