@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
+from blackjack.archive import schema
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.archive.queries import lost_rows
 from blackjack.archive.writing import api_keys
@@ -19,7 +20,7 @@ from blackjack.service.money import ejection
 from blackjack.store import keys
 from blackjack.store.epoch_gates import GATES
 from blackjack.store.format import protections
-from blackjack.store.outbox.link import read_link
+from blackjack.store.outbox.link import read_link, update_link
 from blackjack.store.registry.api_keys import ApiKeys, digest_of
 from blackjack.store.registry.books import attach_new_books
 from blackjack.store.snapshot import load
@@ -266,6 +267,13 @@ def test_a_revoked_key_stays_revoked_and_a_lost_key_comes_back(site):
     assert leaked[-24:] not in rows
 
 
+def test_the_list_that_stands_in_for_a_slow_registry_has_a_lost_revocation_when_first_asked(site):
+    leaked = ApiKeys(site.redis).create("acme", live=False)
+    with lost_in_a_restore(site):
+        ApiKeys(site.redis).revoke(leaked)
+    assert ApiKeys(runtime_of(site).redis).is_revoked_in(BOOK, leaked)
+
+
 def test_a_book_that_the_backup_lacks_begins_again_with_its_exclusions(site):
     backup = setbacks.back_up(site.setup)
     site.book = keys.Book.of("later", live=False)
@@ -312,9 +320,44 @@ def test_a_lost_erasure_is_carried_out_again_under_the_same_alias(site, was_done
     assert findings(site) == []
 
 
-def test_no_other_player_is_erased_for_having_the_same_digits(site, monkeypatch):
+def test_an_erasure_that_is_applied_again_waits_until_the_player_has_lost_their_seat(site):
+    table = site.operator.post("tables").ok()["id"]
+    site.operator.acting_for("annabel").post(f"tables/{table}/join").ok()
+    with lost_in_a_restore(site):
+        site.operator.acting_for("annabel").post(f"tables/{table}/leave").ok()
+        alias = site.operator.delete("players/annabel").ok(202)["alias"]
+    finish_erasures(site)
+    assert account(site, "annabel").erasure
+    ejection.finish(Request(site.redis, Caller(BOOK)), "annabel")
+    finish_erasures(site)
+    assert account(site, "annabel") is None
+    assert not site.redis.call("EXISTS", BOOK.key(keys.player_tables(alias)))
+
+
+@pytest.fixture
+def same_digits(monkeypatch):
     for module in ("blackjack.archive.writing.erasing", erased.__name__):
         monkeypatch.setattr(f"{module}.id_digits", lambda book, player: 7)
+
+
+@pytest.mark.parametrize("doubt", ["two match", "not scanned"])
+def test_nobody_is_erased_if_sql_may_lack_a_player_for_another_reason(site, same_digits, caplog, doubt):
+    token_of(site, "ann")
+    if doubt == "two match":
+        token_of(site, "zoe")
+    with lost_in_a_restore(site):
+        token_of(site, "zoe")
+        alias = site.operator.delete("players/zoe").ok(202)["alias"]
+        finish_erasures(site)
+    with site.database.writing() as connection:
+        connection.execute(schema.players.delete().where(schema.players.c.id == "ann"))
+    if doubt == "not scanned":
+        update_link(site.redis, BOOK, read_link(site.redis, BOOK), scanned_at=0)
+    bet(site.operator.acting_for("ann")).ok(201)
+    assert f"The erasure of {alias} in book {BOOK.id} was lost" in caplog.text
+
+
+def test_no_other_player_is_erased_for_having_the_same_digits(site, same_digits):
     for player in ("bob", "zoe"):
         lose(site.operator, player)
     with lost_in_a_restore(site):

@@ -17,7 +17,7 @@ from blackjack.store.format import codec, protections
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.protections import BAN, EXCLUSION, SUSPENSION, TOKENS
 from blackjack.store.format.records import Account, Erasure, Protections
-from blackjack.store.history import erasures
+from blackjack.store.history import erasures, inspection
 from blackjack.store.saving import announce_ban, save_account, schedule_now
 
 log = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ def _merge_all(lost: Lost, copies: dict[str, Protections], commit: Commit) -> bo
             log.error("Not applied again in book %s: %s", lost.book.id, error)
             continue
         if account or (lost.went_back and _needs_an_account(copy, commit.snapshot.now)):
-            has_written |= _merge(commit, player, account, copy)
+            has_written |= _merge(lost, commit, player, account, copy)
     return has_written
 
 
@@ -62,7 +62,7 @@ def _needs_an_account(copy: Protections, now: int) -> bool:
     return bool(copy.erasure or protections.in_force(copy, now).keys() - {TOKENS})
 
 
-def _merge(commit: Commit, player: str, account: Account | None, copy: Protections) -> bool:
+def _merge(lost: Lost, commit: Commit, player: str, account: Account | None, copy: Protections) -> bool:
     """Returns whether anything was written."""
     snapshot, before = commit.snapshot, account.protections if account else Protections()
     is_erased = copy.erasure and snapshot.stored[keys.account(copy.erasure.alias)] is not None
@@ -74,19 +74,19 @@ def _merge(commit: Commit, player: str, account: Account | None, copy: Protectio
     account = account_of(commit, player).with_protections(after)
     save_account(commit, account)
     changes = {*map(protections.kind_of, protections.differences(before, after, snapshot.now))}
-    if copy.erasure and erase_again(commit, account, copy.erasure):
+    if copy.erasure and erase_again(lost, commit, account, copy.erasure):
         return True
     if changes & {TOKENS, BAN}:
         announce_ban(commit, player)
     # A ban, and a suspension that came with a revocation, also took the player's seats.
     if BAN in changes or (TOKENS in changes and changes & {SUSPENSION, EXCLUSION}):
-        schedule_now(commit, [keys.ejection(player)])
+        _eject(lost, commit, player)
     if changes:
         commit.add_feed_event("player.reapplied", {"changes": sorted(changes)}, player)
     return True
 
 
-def erase_again(commit: Commit, account: Account, erasure: Erasure) -> bool:
+def erase_again(lost: Lost, commit: Commit, account: Account, erasure: Erasure) -> bool:
     """False if the player has been suspended or excluded since, which the erasure would undo.
 
     The erasure counts as asked for now, so that it also waits for whatever the player has done meanwhile.
@@ -103,6 +103,12 @@ def erase_again(commit: Commit, account: Account, erasure: Erasure) -> bool:
             return False
     after = max(erasure.after, now + LEAST_WAIT_SECONDS * 1000)
     begin_erasure(commit, account, replace(erasure, asked_at=now, after=after))
-    schedule_now(commit, [keys.ejection(account.player)])
+    _eject(lost, commit, account.player)
     commit.add_feed_event("player.reapplied", {"changes": ["erasure"]}, account.player)
     return True
+
+
+def _eject(lost: Lost, commit: Commit, player: str) -> None:
+    """The commit must write the account. Taking a seat rewrites that too, so no new seat is missed."""
+    if inspection.exists(lost.stores.redis, lost.book, keys.player_tables(player)):
+        schedule_now(commit, [keys.ejection(player)])

@@ -89,6 +89,7 @@ class Erasing:
     def steps(self) -> Iterator[bool]:
         for step in (
             self._check_outbox_and_ledger,
+            self._check_ejections,
             self._check_rounds,
             self._check_tables,
             self._check_free_bets,
@@ -128,6 +129,13 @@ class Erasing:
             self._wait_if_asked_since(entry.unpack().at)
         for entry_in_ledger in ledger.page(self._redis, self._book, 0, 1):
             self._wait_if_asked_since(entry_in_ledger.at)
+        yield True
+
+    def _check_ejections(self) -> Iterator[bool]:
+        """A player who was seated when their erasure was applied again must first lose their seats."""
+        players = {keys.ejection(player): player for player in self._ready}
+        done = inspection.absent_from(self._redis, self._book, keys.DEADLINES, [*players])
+        self._wait({players[name] for name in players.keys() - done})
         yield True
 
     def _check_rounds(self) -> Iterator[bool]:
