@@ -14,6 +14,7 @@ from blackjack.store import keys
 from tests.archive.feed import feed_of
 from tests.archive.wallet_site import assert_nets, deliver
 from tests.books.play import follow
+from tests.free_bets.grants import give, play_free
 from tests.support.redis_process import wait_until
 from tests.support.wallet import Wallet, fail, lose_reply
 from tests.wallets.gems import GEMS, START, amounts, bet, held, play, seat
@@ -108,6 +109,37 @@ def test_a_lost_round_that_ended_gets_the_credit_that_was_never_delivered(site, 
         assert len(wallet.await_accepted("credit", player=player)) == 1
     assert len(wallet.bodies("credit", player="cat")) == 1
     assert events(site, "wallet.refunded") == faults(site) == []
+
+
+def test_a_lost_free_bet_gets_what_it_won_and_only_its_debits_back(site, wallet):
+    for player in ("ann", "bob", "cat"):
+        give(site.operator, f"for-{player}", player, currency=GEMS)
+    backup = site.back_up_redis()
+    wallet.always("credit", fail)
+    play_free(site.operator, reference="for-ann")
+    play_free(site.operator, "8S 8H", "split", "2D 3D", reference="for-bob", player="bob")
+    play_free(site.operator, actions="", reference="for-cat", player="cat")
+    go_back(site, backup)
+    wallet.mend()
+    deliver(site)
+    assert_nets(wallet, ann=+1000, bob=0, cat=0)
+    credits = {each["free_bet"]: (each["reason"], each["amount"]) for each in wallet.in_effect("credit")}
+    assert credits == {"for-ann": ("payout", 1000), "for-bob": ("refund", 1000)}
+    assert faults(site) == []
+
+
+def test_a_free_bet_that_survives_sends_its_own_credit(site, wallet, ann):
+    give(site.operator, currency=GEMS)
+    round = play_free(site.operator, actions="")
+    backup = site.back_up_redis()
+    wallet.always("credit", fail)
+    ann.act(round, "stand").ok()
+    go_back(site, backup)
+    assert site.count("recovered_calls") == 0
+    wallet.mend()
+    ann.act(round, "stand").ok()
+    deliver(site)
+    assert_nets(wallet, ann=+1000)
 
 
 def test_a_lost_debit_of_a_round_that_survives_is_rolled_back(site, wallet, ann):
@@ -258,6 +290,27 @@ def test_a_wallet_that_was_connected_after_the_backup_comes_back_and_waits(site,
         deliver(site)
         assert_nets(wallet, ann=+1000, bob=0)
         assert faults(site) == []
+
+
+def test_refunds_that_no_wallet_can_take_are_left_to_the_operator(site, ann, monkeypatch, caplog):
+    backup = site.back_up_redis()
+    with Wallet(ann=START) as wallet:
+        wallet.connect(site.operator, GEMS)
+        bet(ann, 5000).ok()
+        site.archive()
+        site.restore_redis(backup)
+        site.operator.post(
+            "transfers", reference="t", player="bob", direction="in", amount=1, currency=GEMS
+        ).ok()
+        site.archive()
+        assert "return them yourself" in " ".join(faults(site))
+        [refund] = events(site, "wallet.refunded")
+        assert (refund["player"], refund["amount"]) == ("ann", 5000)
+
+        monkeypatch.setattr(queueing, "WAIT_FOR_A_WALLET_MS", 0)
+        site.archive()
+        assert f"Dropping {refund['id']}" in caplog.text
+        assert (wallet.bodies("credit"), faults(site)) == ([], [])
 
 
 def test_refunds_outlast_a_second_rewind(site, wallet, ann):

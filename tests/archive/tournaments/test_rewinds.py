@@ -17,6 +17,7 @@ from tests.archive.tournaments.past import (
 )
 from tests.archive.tournaments.wallet import gains, wallet_of_entrants
 from tests.archive.wallet_site import deliver
+from tests.support.wallet import fail
 from tests.tournaments import cup
 from tests.wallets.gems import GEMS
 
@@ -108,6 +109,24 @@ def test_fixed_ranks_outlast_the_rounds_that_won_them_so_a_wallet_pays_each_priz
     assert dict(cup.standings(operator, "player", "prize", unranked="true")) == prizes
     archive_and_trim(site)
     assert (left_in_redis(site), findings(site)) == ([], [])
+
+
+def test_a_free_entry_gets_its_undelivered_prize_once_whether_or_not_it_survives(site):
+    operator = site.operator
+    with wallet_of_entrants(site) as wallet:
+        cup.create(operator, "bob", currency=GEMS, buy_in=0)
+        cup.play(operator, "bob", 1000)
+        backup = snapshot(site)
+        cup.join(operator.acting_for("ann")).ok(201)
+        cup.play(operator, "ann", 2000)
+        wallet.always("credit", fail)
+        cup.end(operator)
+        go_back(site, backup)
+        wallet.mend()
+        settle(site)
+        deliver(site)
+        paid = sorted((each["player"], each["reason"], each["amount"]) for each in wallet.in_effect("credit"))
+        assert paid == [("ann", "prize", 1000), ("bob", "prize", 301)]
 
 
 def test_a_lost_buy_in_goes_back_to_the_wallet(site):

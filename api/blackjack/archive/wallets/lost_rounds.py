@@ -156,10 +156,16 @@ def rolled_back(connection: sa.Connection, book: str, debits: Collection[str]) -
     }
 
 
-def with_debits_set_aside(
-    connection: sa.Connection, book: str, numbers: Collection[int], since: int, after: str, count: int
+def with_calls_set_aside(
+    connection: sa.Connection,
+    book: str,
+    numbers: Collection[int],
+    since: int,
+    after: str,
+    count: int,
+    only_debits: bool = False,
 ) -> list[str]:
-    """The next rounds with a debit that these rewinds lost, less those that ended before `since`."""
+    """The next rounds with a wallet call that these rewinds lost, less those that ended before `since`."""
     row, ended = ASIDE.c, SET_ASIDE[rounds].c
     is_done = sa.exists().where(
         ended.rewind == row.rewind, ended.book == book, ended.id == row.round_id, ended.ended_at < since
@@ -173,7 +179,7 @@ def with_debits_set_aside(
         row.round_id > after,
         # Adding 0 keeps the planner on the index by round, which has the order that the pages need.
         (row.rewind + 0).in_(numbers),
-        row.kind == "deposit",
+        row.kind.in_(["deposit"] if only_debits else ["deposit", "withdrawal"]),
         ~is_done,
         ~is_kept,
     )

@@ -14,6 +14,7 @@ from blackjack.service.archiver.stores import Stores
 from blackjack.service.archiver.wallets import owed
 from blackjack.service.archiver.wallets.owed import Terms
 from blackjack.store import keys
+from blackjack.store.format.ids import ENTRY
 from blackjack.store.format.records import WalletCall
 from blackjack.store.history import erasures, inspection
 from blackjack.store.keys import Book
@@ -38,13 +39,13 @@ def after_rewinds(stores: Stores, book: Book, rewinds: Sequence[int]) -> Iterato
         return next(earlier, listed.salt if listed else None)
 
     since, after = min(backlogs.values(), default=0), ""
-    next_rounds = partial(lost_rounds.with_debits_set_aside, book=book.id, numbers=rewinds, since=since)
+    next_rounds = partial(lost_rounds.with_calls_set_aside, book=book.id, numbers=rewinds, since=since)
     while ids := database.ask(partial(next_rounds, after=after, count=AT_ONCE)):
         # Redis is read first, since a round that it trims meanwhile is in SQL.
-        in_redis = inspection.documents(redis, book, [*map(keys.round, ids)])
+        in_redis = inspection.documents(redis, book, [*map(_name_of, ids)])
         calls: list[WalletCall] = []
         for money in database.ask(partial(lost_rounds.money_of, book=book.id, ids=ids)):
-            survives = in_redis[keys.round(money.id)] is not None or money.is_in_current_history
+            survives = in_redis[_name_of(money.id)] is not None or money.is_in_current_history
             if key := key_for(money):
                 calls += owed.after_rewind(money, Terms(key, backlogs.get(_currency(money), 0)), survives)
             else:
@@ -110,6 +111,10 @@ def _events_since(stores: Stores, book: Book, type: str, since: int) -> Iterator
     ):
         yield events
         seq = events[-1].seq
+
+
+def _name_of(id: str) -> str:
+    return keys.entry(id) if id.startswith(ENTRY) else keys.round(id)
 
 
 def _currency(money: RoundMoney) -> str:

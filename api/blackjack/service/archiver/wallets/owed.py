@@ -28,18 +28,20 @@ class _Ending(NamedTuple):
 
 
 def after_rewind(money: RoundMoney, terms: Terms, survives: bool) -> Iterator[WalletCall]:
-    """The calls for debits that the wallet has and Redis has lost. `survives` if Redis has the round."""
+    """The calls that take the place of those that Redis has lost. `survives` if Redis has the round."""
     kept = {row.reference for row in money.rows if row.rewind is None}
     # A row that Redis kept may have been set aside and copied again, so its last rewind is what lost it.
     aside = sorted((row for row in money.rows if row.rewind is not None), key=lambda row: row.rewind or 0)
     lost = {row.reference: row for row in aside if row.reference and row.reference not in kept}.values()
-    for player in dict.fromkeys(row.player for row in lost if row.kind == "deposit" and row.player):
+    for player in dict.fromkeys(row.player for row in lost if row.player):
         part = _Part(money, terms, player, aside)
         theirs = [row for row in lost if row.player == player]
         ending = min(part.endings(), default=None)
         # An end accounts for the debits of its own history, but not for those that an earlier rewind took.
         settled = [row for row in theirs if ending and (row.rewind or 0) >= (ending.rewind or 0)]
-        if ending and any(row.kind == "deposit" for row in settled):
+        was_debited = any(row.kind == "deposit" for row in settled)
+        # A free bet or a free entry can win with no debit. If it survives, it sends that credit itself.
+        if ending and (was_debited or (not survives and part.has_closing_credit(settled))):
             yield from part.repeats(part.lowered_bets(settled))
             yield from part.closing_again(ending, settled)
         unsettled = [row for row in theirs if row not in settled]
@@ -94,6 +96,9 @@ class _Part:
         for row in self._rows:
             if row.kind in ("payout", "house") or row.reference == self._closing_id:
                 yield _Ending(row.rewind, row.at)
+
+    def has_closing_credit(self, rows: Sequence[Posted]) -> bool:
+        return any(row.reference == self._closing_id for row in rows)
 
     def adjustments(self, rows: Sequence[Posted]) -> list[Posted]:
         credits = (row for row in rows if row.kind == "withdrawal")

@@ -42,8 +42,8 @@ def _has_debits_not_yet_refunded(stores: Stores, scope: Scope) -> bool:
     rewinds = stores.database.ask(partial(copies.rewinds_awaiting_refunds, book=scope.book.id))
     if not rewinds:
         return False
-    lost = partial(lost_rounds.with_debits_set_aside, book=scope.book.id, numbers=rewinds, since=0)
-    found = stores.database.ask(partial(lost, after="", count=1))
+    lost = partial(lost_rounds.with_calls_set_aside, book=scope.book.id, numbers=rewinds, since=0)
+    found = stores.database.ask(partial(lost, after="", count=1, only_debits=True))
     return bool(found)
 
 
