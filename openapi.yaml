@@ -7295,9 +7295,7 @@ components:
         changes:
           type: array
           description: What was set, changed or lifted again. `tokens` is their revocation.
-          items:
-            type: string
-            enum: [suspension, exclusion, limit, ban, tokens, erasure]
+          items: {$ref: '#/components/schemas/ReappliedChange'}
       required: [changes, player]
     FeedPlayerReinstated:
       type: object
@@ -8169,9 +8167,8 @@ components:
           type: [string, 'null']
           description: Null if it has none, and in an export that is meant for the player.
         status:
-          type: string
           description: It is `spent` only once the round of its last bet has ended.
-          enum: [live, spent, expired, revoked]
+          $ref: '#/components/schemas/FreeBetsStatus'
         used:
           type: integer
           description: How many bets have been won or lost. A push or a void uses none.
@@ -8241,6 +8238,7 @@ components:
         last_granted_at: {type: string, format: date-time}
       required: [cost, count, currency, first_granted_at, game, grants, last_granted_at, players, promotion, remaining,
         used]
+    FreeBetsStatus: {type: string, enum: [live, spent, expired, revoked]}
     FreeStake:
       type: object
       properties:
@@ -8919,6 +8917,7 @@ components:
           format: int64
       required: [livemode, message, paused, since, until]
       description: Whether play is paused. When it is not, `message`, `since` and `until` are null.
+    MissingSecret: {type: string, enum: [secret, headers]}
     NetBounds:
       type: object
       properties:
@@ -9597,6 +9596,9 @@ components:
       required: [basis_points]
       additionalProperties: false
       description: Where players bank, the house's share of each player's net win in a round, the banker's too.
+    ReappliedChange:
+      type: string
+      enum: [suspension, exclusion, limit, ban, tokens, erasure]
     Result:
       type: object
       properties:
@@ -11088,7 +11090,7 @@ components:
           type: array
           description: What it lacks since it was restored from the archive, which has no secrets. For `secret`,
             rotate it. For `headers`, set the wallet again with them, or with `{}`.
-          items: {type: string, enum: [secret, headers]}
+          items: {$ref: '#/components/schemas/MissingSecret'}
         pending:
           type: integer
           description: 'Calls that it has not yet accepted: credits, rollbacks, and debits under way.'
@@ -11260,7 +11262,7 @@ components:
           type: array
           description: What it lacks since it was restored from the archive, which has no secrets. For `secret`,
             rotate it. For `headers`, set the wallet again with them, or with `{}`.
-          items: {type: string, enum: [secret, headers]}
+          items: {$ref: '#/components/schemas/MissingSecret'}
         pending:
           type: integer
           description: 'Calls that it has not yet accepted: credits, rollbacks, and debits under way.'
@@ -11314,7 +11316,7 @@ components:
           type: array
           description: What it lacks since it was restored from the archive, which has no secrets. It is `paused`
             meanwhile. For `secret`, rotate it. For `headers`, set them again, or send `{}`.
-          items: {type: string, enum: [secret, headers]}
+          items: {$ref: '#/components/schemas/MissingSecret'}
       required: [after, created_at, failing_since, header_names, id, last_error, livemode, max_batch, next_try_at,
         status, types, url, waiting_for]
     WebhookAttempt:
@@ -11406,7 +11408,7 @@ components:
           type: array
           description: What it lacks since it was restored from the archive, which has no secrets. It is `paused`
             meanwhile. For `secret`, rotate it. For `headers`, set them again, or send `{}`.
-          items: {type: string, enum: [secret, headers]}
+          items: {$ref: '#/components/schemas/MissingSecret'}
         secret:
           type: string
           description: '`whsec_…`, to verify deliveries with. No read shows it again.'

@@ -94,7 +94,7 @@ def test_it_holds_during_an_erasure_and_after(studio, redis, book, operator, ann
         return finish(*args)
 
     monkeypatch.setattr(erasures, "finish", finish_after_an_audit)
-    audit_between(studio, book, studio.trimming(book, 86_401, hot_seconds=60), reads)
+    audit_between(studio, book, studio.trimming(book, 72 * 3600 + 1, hot_seconds=60), reads)
     assert faults(studio, book) == []
     redis.call("HINCRBY", book.key(keys.opening_balances(alias)), "PLAY", 1)
     assert faults(studio, book)[0].startswith(f"wallet:{alias} has 102006 PLAY as its opening balance")

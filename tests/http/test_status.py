@@ -3,6 +3,7 @@
 from blackjack.service import status
 from blackjack.service.core.caller import Caller, Request
 from blackjack.service.core.watermark import Watermark
+from blackjack.settings import Settings
 from tests.books.play import leave_open, play
 
 
@@ -23,5 +24,6 @@ def test_beyond_the_newest_tables_only_listed_ones_count(redis, book, operator, 
     for number in range(20):
         operator.post("tables", listed=number % 2 == 0).ok()
     monkeypatch.setattr(status, "MOST_TABLES_READ", 2)
-    seen = status.get_status(Request(redis, Caller(book), watermark=Watermark(redis, 90))).body
+    request = Request(redis, Caller(book), watermark=Watermark(redis, 90))
+    seen = status.get_status(request, Settings()).body
     assert (seen["open_tables"], seen["open_tables_exact"]) == (2 + 9, False)

@@ -40,6 +40,7 @@ from tests.store.golden.write_site import files_of_a_site
 from tests.support.calendar import ms
 from tests.support.client import Client
 from tests.support.endpoint import LOOPBACK
+from tests.support.redis_process import wait_until
 from tests.support.redis_servers import Standalone
 from tests.support.server import Server
 from tests.support.wallet import Wallet, fail
@@ -128,6 +129,7 @@ def play_a_day(operator, redis, book):
 
     with_a_bot = seat(operator, "gus", bank="house")
     operator.post(f"tables/{with_a_bot['id']}/bots", amount=500).ok()
+    wait_until(lambda: redis.call("EXISTS", book.key(keys.chart("friends"))), "the bots' chart", 120)
     closed = seat(operator, "cat", bank="house")
     operator.post(f"tables/{closed['id']}/close").ok()
     deserted = seat(operator, "fay", bank="house")

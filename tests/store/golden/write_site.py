@@ -19,6 +19,7 @@ from blackjack.service.background.webhooks.sender import Sender, SenderResources
 from blackjack.service.core.caller import Caller, Request
 from blackjack.settings import networks
 from blackjack.store import keys
+from blackjack.store.history import hot_window
 from blackjack.store.outbox.link import read_link
 from blackjack.store.play import deadlines
 from blackjack.store.registry.api_keys import ApiKeys
@@ -30,6 +31,7 @@ from tests.free_bets.grants import grant, revoke
 from tests.store.golden import raw_book, raw_database
 from tests.store.golden.samples import steady
 from tests.store.golden.tournaments import hold_a_tournament, open_a_tournament
+from tests.support.calendar import ms
 from tests.support.endpoint import Endpoint
 from tests.support.wallet import Wallet, fail
 
@@ -180,6 +182,11 @@ def make_a_past(day):
     day.act("ann", last, "stand")
     day.post("bob", f"{at_table}/leave")
     day.post(None, f"{at_table}/close")
+
+    # This table stays open, and so keeps its last round in Redis.
+    quiet = day.seat("house", "bob")
+    day.post(None, f"rounds/{day.deal('bob', table=quiet)['id']}/finish")
+    day.post("bob", f"tables/{quiet['id']}/leave")
 
     page = f"rounds?limit=2&until={last['created_at']}"
     day.get(None, f"{page}&cursor={day.get(None, page)['next_cursor']}")
@@ -346,7 +353,8 @@ def stored(day, redis, book):
 
 
 def files_of_a_site(folder):
-    with Site(folder / "redis", f"sqlite:///{folder}/archive.sqlite", live=True) as site:
+    # With so short a window the erasures are due at once, so the set opens alike today and in a year.
+    with Site(folder / "redis", f"sqlite:///{folder}/archive.sqlite", live=True, hot_seconds=1) as site:
         day, registry = Day(site.operator, site.redis, site.book), ApiKeys(site.redis)
         site.archive()
         attach_new_books(site.redis, read_link(site.redis, site.book).database)
@@ -383,5 +391,6 @@ def files_of_a_site(folder):
         _owe_a_wallet(site, wallet)
         _have_an_outage(site)
         files = stored(day, site.redis, site.book)
-        primary = raw_book.dump(site.redis, raw_book.PRIMARY, [keys.PULSE, keys.OUTAGES])
+        hot_window.note_cut(site.redis, site.redis.primary_of(site.book.prefix), ms("2020-02-29T10:05:00Z"))
+        primary = raw_book.dump(site.redis, raw_book.PRIMARY, [keys.PULSE, keys.OUTAGES, keys.HOT_SINCE])
         return files | {"primary": primary, "database": raw_database.dump(site.database)}
