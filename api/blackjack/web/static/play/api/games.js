@@ -1,15 +1,20 @@
 // The games that the operator offers this player. The page calls one a "listing", since its `game` is the play itself.
 
 /** Reads every page of the player's lobby. */
-export async function readListings(client) {
-  const listings = [];
+export function readListings(client) {
+  return readAll((page) => client.games.list(page));
+}
+
+/** Calls `list` with the query of each page in turn, and returns all their items. */
+export async function readAll(list) {
+  const items = [];
   let cursor = null;
   do {
-    const page = await client.games.list({ limit: 200, cursor });
-    listings.push(...page.data);
+    const page = await list({ limit: 200, cursor });
+    items.push(...page.data);
     cursor = page.next_cursor;
   } while (cursor);
-  return listings;
+  return items;
 }
 
 /** A listing's present rule set, in the form that the API gives a rule set. */

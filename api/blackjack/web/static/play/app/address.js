@@ -1,5 +1,7 @@
 // Reads and writes the page's settings. They are in the URL's fragment, which browsers never send to a server.
-// A "place" is the settings that say what to play: {table, game, ruleset, currency}.
+// A "place" is the settings that say what to play: {table, game, ruleset, currency, tournament, free_bet}.
+
+export const NO_PROMOTION = { tournament: null, free_bet: null };
 
 function fragment() {
   return new URLSearchParams(location.hash.slice(1));
@@ -14,10 +16,11 @@ export function takeAddress() {
   return address;
 }
 
-/** This address with some settings changed, or removed by null. */
+/** This address with some settings changed, or removed by null. Choosing a table or a game leaves any promotion. */
 export function addressWith(changes) {
   const settings = fragment();
-  for (const [name, value] of Object.entries(changes)) {
+  const leaving = "table" in changes || "game" in changes ? NO_PROMOTION : {};
+  for (const [name, value] of Object.entries({ ...leaving, ...changes })) {
     if (value === null) settings.delete(name);
     else settings.set(name, value);
   }
@@ -41,7 +44,9 @@ export function invitationTo(table) {
   return `${location.origin}${location.pathname}#${way}`;
 }
 
-/** The place at which to play a round that is open. */
-export function placeOf({ table, game, ruleset, currency }) {
+/** The place at which to play a round that is open, a tournament or a free bet. */
+export function placeOf({ table, game, ruleset, currency, tournament = null, free_bet = null }) {
+  if (tournament || free_bet)
+    return { table: null, game: null, ruleset: null, currency: null, tournament, free_bet };
   return game ? { table, game, ruleset: null, currency: null } : { table, game: null, ruleset, currency };
 }

@@ -42,11 +42,13 @@ export class Endings {
     if (hash !== this.#get("dealing")) this.#set("dealing", hash);
   }
 
-  announce({ id, table, currency, results }) {
+  /** A tournament's round has a message of its own, so that no parent page takes its chips for money. */
+  announce({ id, table, currency, results, tournament, free_bet }) {
     const { player } = this.visit;
     this.#unwatch(id);
     const net = results.find((result) => result.player === player)?.net ?? null;
-    tellParent("round.ended", { player, round: id, table, currency, net });
+    if (tournament) tellParent("tournament.round_ended", { player, round: id, tournament, net_chips: net });
+    else tellParent("round.ended", { player, round: id, table, currency, net, ...(free_bet && { free_bet }) });
   }
 
   #unwatch(id) {

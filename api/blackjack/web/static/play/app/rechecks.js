@@ -51,7 +51,8 @@ export class Rechecks {
   async #readWhatIsOffered() {
     const { visit } = this;
     if (visit.gate) return;
-    await Promise.all([visit.pause.read(), visit.atLobby ? visit.readListings() : visit.game.readTerms()]);
+    const terms = visit.atLobby ? visit.readListings() : visit.game.readTerms();
+    await Promise.all([visit.pause.read(), terms, visit.showsOffers && visit.offers.read()]);
   }
 
   async #readWithNoGame() {

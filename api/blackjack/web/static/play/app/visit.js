@@ -12,6 +12,8 @@ import { OpenRounds } from "../game/open-rounds.js";
 import { Pause } from "../game/pause.js";
 import { SoloGame } from "../game/solo.js";
 import { TableGame } from "../game/table.js";
+import { Offers } from "../promotions/offers.js";
+import { openPromotion, resumePromotion } from "../promotions/opening.js";
 import { refusalWords } from "../words/refusals.js";
 import { addressWith, placeOf } from "./address.js";
 import { Endings } from "./endings.js";
@@ -42,6 +44,7 @@ export class Visit {
   /** The open dialog, as {name} and whatever it has loaded. */
   dialog = null;
   openRounds = new OpenRounds(this);
+  offers = new Offers(this);
   pause = new Pause(this);
   endings = new Endings(this);
 
@@ -73,13 +76,14 @@ export class Visit {
     this.#watchExpiry();
     try {
       await Promise.all([this.pause.read(), this.#openPlace()]);
-      const { game = null, ruleset = null, currency = null } = this.game?.terms ?? {};
+      const { game = null, ruleset = null } = this.game?.terms ?? {};
       tellParent("ready", {
         player: this.player,
         table: this.game?.table?.id ?? null,
         game,
         ruleset,
-        currency,
+        currency: this.game?.currency ?? null,
+        ...this.game?.promotion,
       });
       this.game?.tellIfBroke();
       if (this.code) this.openDialog("joinByCode", { code: this.code });
@@ -97,19 +101,28 @@ export class Visit {
     });
   }
 
-  /** Opens a table, a solo game, or the lobby. A game that players bank has no felt until there is a table. */
+  /** Opens a table, a promotion, a solo game or the lobby. A game that players bank has no felt until there is a table. */
   async #openPlace() {
     const { access, client, place } = this;
     if (place.table) {
       this.game = await TableGame.open(this);
       return;
     }
+    this.game = await openPromotion(this);
+    if (this.game) return;
     const id = place.game || (access.games?.length === 1 && access.games[0]);
     if (id) await requireAllowed(this, { game: id });
-    const listing = id ? await client.games.get(id) : null;
+    // The offers are read before anything is shown, so that they move nothing from under a finger.
+    const [listing] = await Promise.all([id ? client.games.get(id) : null, this.offers.read()]);
     this.atLobby = listing ? listing.bank === "players" : Boolean(access.games);
-    if (!this.atLobby) this.game = await SoloGame.open(this, listing);
+    if (!this.atLobby) this.game = (await resumePromotion(this, listing)) ?? (await SoloGame.open(this, listing));
     else if (listing?.enabled && !this.code) openFriends(this, listing);
+  }
+
+  /** Tournaments and free bets are offered in the lobby, and above ordinary solo play. */
+  get showsOffers() {
+    const { game } = this;
+    return game ? !(game.table || game.tournament || game.freeBet) : this.atLobby;
   }
 
   async readListings() {

@@ -1,5 +1,8 @@
 // The frame around every dialog. Each gives its title and its content.
 
+import { offers } from "../promotions/cards.js";
+import { join } from "../promotions/join.js";
+import { standings } from "../promotions/standings.js";
 import { button } from "../view/controls.js";
 import { h } from "../view/dom.js";
 import { double } from "./double.js";
@@ -19,10 +22,13 @@ const DIALOGS = {
   friends,
   history,
   invite,
+  join,
   joinByCode,
   leave,
   newRules,
+  offers,
   rules,
+  standings,
   startAgain,
 };
 

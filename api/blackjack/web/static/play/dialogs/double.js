@@ -14,6 +14,7 @@ export function double(visit) {
   if (!most) return ["Double for less", h("p", null, "The round has moved on.")];
   const unit = money.toChips(1);
   const amount = { name: "amount", type: "number", min: unit, max: money.toChips(most), step: unit };
+  const caption = `Add up to ${money.plain(most)}${game.freeBet ? " of your own money" : ""}`;
   const send = (values) => {
     visit.closeDialog();
     game.act("double", { amount: money.toUnits(Number(values.amount)) });
@@ -23,7 +24,7 @@ export function double(visit) {
     form(
       ".inline",
       send,
-      field(`Add up to ${money.plain(most)}`, h("input", { ...amount, required: true, autofocus: true })),
+      field(caption, h("input", { ...amount, required: true, autofocus: true })),
       h("button.move.primary", null, "Double"),
     ),
   ];

@@ -1,4 +1,4 @@
-// The player's past rounds in this currency, and what they add up to.
+// The player's past rounds in this currency or this tournament, and what they add up to.
 
 import { Refusal, UNLESS_REFUSED } from "../api/client.js";
 import { titleOf } from "../api/games.js";
@@ -20,13 +20,15 @@ export function openHistory(visit) {
 }
 
 async function readRounds({ client, game }, { rounds = [], cursor } = {}) {
-  const query = { status: "ended", currency: game.currency, limit: PAGE, cursor };
+  const own = game.tournament ? game.promotion : { currency: game.currency };
+  const query = { status: "ended", ...own, limit: PAGE, cursor };
   const { data, next_cursor } = await client.rounds.list(query);
   return { rounds: [...rounds, ...data], cursor: next_cursor };
 }
 
 /** Reads the player's statistics. They come from the archive, which may be absent or behind. */
 async function readStats({ client, game }) {
+  if (game.tournament) return null;
   try {
     const { data } = await client.me.stats({}, UNLESS_REFUSED);
     return data.find(({ currency }) => currency === game.currency);
@@ -44,7 +46,9 @@ export function history(visit) {
   const earlier = () => visit.attempt(async () => Object.assign(dialog, await readRounds(visit, dialog)));
   return [
     "History",
+    game.tournament && h("p", null, "These are your rounds in this tournament. Their results are in its chips, not money."),
     stats && statistics(stats, game),
+    stats && rounds.some(({ free_bet }) => free_bet) && h("p.aside", null, "These totals leave out free bets."),
     runningChart(nets.filter(Number.isInteger).toReversed(), game.money),
     limits(game),
     h("h3", null, "Your rounds"),
@@ -94,6 +98,8 @@ function pastRound(visit, round) {
   const result = round.status === "settled" && resultIn(round, game);
   const net = result ? game.money.signed(result.net) : round.status === "voided" ? "Void" : "Sat out";
   const where = round.dealer.player === game.player ? ", as the bank" : round.table ? ", at a table" : "";
+  const title = round.tournament ? game.title : titleOf(round, visit.listings);
+  const free = round.free_bet ? ", free bet" : "";
   const ontoggle = () => {
     dialog.proofs[round.id] ??= checkProof(round, game);
     visit.draw();
@@ -105,7 +111,7 @@ function pastRound(visit, round) {
     h(
       "summary",
       null,
-      h("span", null, `${moment(round.ended_at)} · ${titleOf(round, visit.listings)}${where}`),
+      h("span", null, `${moment(round.ended_at)} · ${title}${where}${free}`),
       " ",
       h("strong.net", { class: result ? tone(result) : {} }, net),
     ),
@@ -123,7 +129,7 @@ function cardsOf(round, game) {
   const laidOut = (title, hand) => h("div", null, h("p.title", null, title), hand);
   const hand = (each) => {
     const title = each.player === game.player ? `Box ${each.box}` : "Against you";
-    return laidOut(title, playerHand(game, each, title, true));
+    return laidOut(title, playerHand(game, each, title, true, round.free_stake));
   };
   const sideBet = (bet) => h("span.side-bet", { class: tone(bet.result) }, sideBetText(bet, game.money));
   return (

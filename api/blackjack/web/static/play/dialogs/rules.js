@@ -1,7 +1,11 @@
 // The dialog that shows the API's description of the rule set, and offers the other games and rule sets.
 
+import { STAKE_NOT_RETURNED } from "../promotions/words.js";
 import { button } from "../view/controls.js";
 import { h } from "../view/dom.js";
+
+const FREE_BET_TERMS =
+  "A push gives the free bet back, and a surrender returns nothing. A double, a split and insurance are paid with your own money.";
 
 export function rules(visit) {
   const { game, rulesets } = visit;
@@ -15,6 +19,7 @@ export function rules(visit) {
   ];
   return [
     ["Rules: ", h("bdi", null, game.title)],
+    game.freeBet && h("p", null, `${STAKE_NOT_RETURNED} ${FREE_BET_TERMS}`),
     paragraphs(game.ruleset.text),
     game.table && h("p", null, tableTerms(game.table)),
     !game.table &&

@@ -24,6 +24,8 @@ export class Game {
   /** The round as the felt shows it, which trails `round` while events are played out. */
   shown = null;
   table = null;
+  /** What makes this game's rounds a promotion's, as the API names it: {tournament}, {free_bet} or nothing. */
+  promotion = {};
   /** The last decision that was made for the player, as {round, text}. */
   lapse = null;
   slip = EMPTY;
@@ -57,7 +59,7 @@ export class Game {
     this.notes = new Notes(this.player);
     this.next = new NextTerms(visit.client, listing, ruleset);
     this.balance = this.account.wallet.available;
-    this.repeat = thisTab.get(`repeat ${this.player}`) ?? false;
+    this.repeat = thisTab.get(this.repeatName) ?? false;
     this.useRuleset(ruleset);
   }
 
@@ -130,7 +132,11 @@ export class Game {
   get staked() {
     if (this.between) return 0;
     if (this.banking) return this.#cover;
-    return stakeOf(this.shown, (player) => player === this.player);
+    return this.ownStakeIn(this.shown);
+  }
+
+  ownStakeIn(round) {
+    return stakeOf(round, (player) => player === this.player);
   }
 
   get broke() {
@@ -164,6 +170,10 @@ export class Game {
     return this.shown?.id === id
       ? !hasEnded(this.shown)
       : this.round?.id === id && (this.busy || !hasEnded(this.round));
+  }
+
+  get repeatName() {
+    return `repeat ${this.player}`;
   }
 
   get repeatable() {
@@ -253,7 +263,7 @@ export class Game {
   }
 
   setRepeat(repeat) {
-    thisTab.set(`repeat ${this.player}`, repeat);
+    thisTab.set(this.repeatName, repeat);
     this.change({ repeat });
     this.repeatBets();
   }
@@ -427,6 +437,7 @@ export class Game {
   }
 
   #announceEnd({ id, results }) {
-    this.visit.endings.announce({ id, results, table: this.table?.id ?? null, currency: this.currency });
+    const { table, currency, promotion } = this;
+    this.visit.endings.announce({ id, results, table: table?.id ?? null, currency, ...promotion });
   }
 }

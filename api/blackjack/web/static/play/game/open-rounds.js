@@ -1,4 +1,4 @@
-// The player's money in open rounds, so that the page can mention those that are not on the felt.
+// The player's open rounds and the money in them, so that the page can mention those that are not on the felt.
 
 import { Money } from "../words/money.js";
 import { sum } from "./slip.js";
@@ -6,6 +6,8 @@ import { sum } from "./slip.js";
 export class OpenRounds {
   /** Each is {round, currency, amount, money}. `round` is null for money that the token cannot reach. */
   #stakes = [];
+  /** No balance shows a round of a tournament or a free bet, so the rounds are listed until none is found. */
+  #mayHavePromotion = true;
 
   constructor(visit) {
     this.visit = visit;
@@ -19,15 +21,20 @@ export class OpenRounds {
 
   /** Lists the open rounds, unless the balances show that `shown`, the round on the felt, holds everything. */
   async read(shown) {
-    const { client, me } = this.visit;
-    if (!unexplained(me, shown?.you ? [shown] : []).length) {
+    const { client, me, offers } = this.visit;
+    if (!this.#mayHavePromotion && !unexplained(me, shown?.you ? [shown] : [], offers).length) {
       this.#stakes = [];
       return;
     }
     const { data } = await client.rounds.list({ status: "open", limit: 200 });
-    const rounds = data.filter(({ you }) => you?.in_play > 0);
-    // A round may have ended between the two reads, so the balances are read again before any money is missed.
-    const hidden = unexplained(me, rounds).length ? unexplained(await client.me.get(), rounds) : [];
+    const rounds = data.filter((round) => round.you?.in_play > 0 || isPromotion(round));
+    this.#mayHavePromotion = rounds.some((round) => isPromotion(round) && round.id !== shown?.id);
+    let hidden = unexplained(me, rounds, offers);
+    if (hidden.length) {
+      // A round may have ended or a buy-in been paid since the last read, so no money is missed on its word.
+      const [latest] = await Promise.all([client.me.get(), offers.read()]);
+      hidden = unexplained(latest, rounds, offers);
+    }
     this.#stakes = [
       ...(await Promise.all(rounds.map((round) => this.#stakeIn(round)))),
       ...hidden.map(([currency, amount]) => ({ round: null, currency, amount })),
@@ -52,11 +59,13 @@ export class OpenRounds {
   }
 }
 
-/** The money in play that these rounds do not hold, as [currency, amount]. */
-function unexplained({ balances }, rounds) {
+const isPromotion = ({ tournament, free_bet }) => Boolean(tournament || free_bet);
+
+/** The money in play that is neither in these rounds nor a buy-in, as [currency, amount]. */
+function unexplained({ balances }, rounds, offers) {
   const held = (currency) =>
     sum(rounds.filter((round) => round.currency === currency).map(({ you }) => you.in_play));
   return Object.entries(balances)
-    .map(([currency, { in_play }]) => [currency, in_play - held(currency)])
+    .map(([currency, { in_play }]) => [currency, in_play - held(currency) - offers.buyIns(currency)])
     .filter(([, amount]) => amount > 0);
 }

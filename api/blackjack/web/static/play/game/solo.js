@@ -4,7 +4,7 @@ import { allows, requireAllowed } from "../api/access.js";
 import { rulesetOf } from "../api/games.js";
 import { Game } from "./game.js";
 import { hasEnded } from "./replay.js";
-import { EMPTY, slipIn, stakeOf, sum } from "./slip.js";
+import { EMPTY, slipIn, sum } from "./slip.js";
 
 export class SoloGame extends Game {
   /** Resumes an open round if there is one, and else shows how the last one ended. */
@@ -15,7 +15,8 @@ export class SoloGame extends Game {
     const isNamed = (round) =>
       ["ruleset", "currency"].every((name) => !place[name] || place[name] === round[name]);
     const fits = (round) =>
-      !round.table && (listing ? round.game === listing.id : !round.game && isNamed(round));
+      !(round.table || round.tournament || round.free_bet) &&
+      (listing ? round.game === listing.id : !round.game && isNamed(round));
     const [open, last] = lists.map((list) => list.data.find(fits));
     const ruleset = listing
       ? rulesetOf(listing)
@@ -24,7 +25,7 @@ export class SoloGame extends Game {
     const game = new SoloGame(visit, listing, ruleset, currency);
     await requireAllowed(visit, game.terms);
     const round = open ?? (last?.ruleset === ruleset.id && last.currency === currency ? last : null);
-    if (round) await game.#resume(round);
+    if (round) await game.resume(round);
     else game.slip = game.slipToRepeat;
     if (game.broke) await game.readPlayer();
     return game;
@@ -47,11 +48,28 @@ export class SoloGame extends Game {
     return this.round?.status === "betting" ? this.round.fairness.server_seed_hash : this.nextHash;
   }
 
+  /** The hash for a new round, as the API last gave it apart from any round. */
+  get latestHash() {
+    return this.visit.me.next_server_seed_hash;
+  }
+
+  /** The fields that say what a new round is played under. */
+  get opening() {
+    return this.next.guard ?? this.ownRounds;
+  }
+
+  /** The query that lists this game's rounds. */
+  get ownRounds() {
+    return { ruleset: this.ruleset.id, currency: this.currency };
+  }
+
   /** Whether a round is one of this solo game's. */
-  isLike({ table, game, ruleset, currency }) {
-    const { terms } = this;
+  isLike({ table, game, ruleset, currency, tournament, free_bet }) {
+    const { terms, promotion } = this;
     return (
       !table &&
+      tournament === (promotion.tournament ?? null) &&
+      free_bet === (promotion.free_bet ?? null) &&
       game === terms.game &&
       (Boolean(game) || (ruleset === terms.ruleset && currency === terms.currency))
     );
@@ -84,8 +102,12 @@ export class SoloGame extends Game {
       await this.send("deal", {});
       return;
     }
-    const terms = this.next.guard ?? { ruleset: this.ruleset.id, currency: this.currency };
-    const opening = { ...terms, server_seed_hash: hash, deal: true };
+    await this.dealNewRound(slip);
+  }
+
+  async dealNewRound(slip) {
+    const hash = this.comingHash;
+    const opening = { ...this.opening, server_seed_hash: hash, deal: true };
     const open = (client_seed) => this.client.rounds.create({ ...opening, ...slip, client_seed });
     this.visit.endings.awaitDeal(hash);
     await this.accept(await this.notes.sendSeed(hash, open));
@@ -94,20 +116,17 @@ export class SoloGame extends Game {
   /** Reads the round again. Nothing polls a solo round, so another tab or a timeout may have changed it. */
   async catchUp(refusal) {
     const round = refusal.round ?? (await this.#roundInDoubt(refusal));
-    if (round) await this.#resume(round);
+    // Another tab may have used the same hash for a free bet, or for a paid one.
+    if (round && this.isLike(round)) await this.resume(round);
     await this.readPlayer();
-    this.nextHash = this.visit.me.next_server_seed_hash;
+    this.nextHash = this.latestHash;
   }
 
   /** Reads the open round, or after a 503 looks for one that was dealt all the same. */
   async #roundInDoubt({ status }) {
     if (!this.between) return this.client.rounds.get(this.round);
     if (status !== 503) return null;
-    const { data } = await this.client.rounds.list({
-      limit: 5,
-      ruleset: this.ruleset.id,
-      currency: this.currency,
-    });
+    const { data } = await this.client.rounds.list({ limit: 5, ...this.ownRounds });
     return data.find(({ fairness }) => fairness.server_seed_hash === this.nextHash);
   }
 
@@ -115,15 +134,23 @@ export class SoloGame extends Game {
   async checkBalance() {
     const succeeded = await super.checkBalance();
     const { visit } = this;
-    if (this.broke && !this.next.listing && !visit.place.currency && usualCurrency(visit) !== this.currency)
+    if (this.broke && !this.terms.game && !visit.place.currency && usualCurrency(visit) !== this.currency)
       visit.reopen();
     return succeeded;
   }
 
   async readPlayer() {
     const isCurrent = await super.readPlayer();
-    if (isCurrent && this.between && !this.moving) this.nextHash = this.visit.me.next_server_seed_hash;
+    if (isCurrent && this.between && !this.moving) this.nextHash = this.latestHash;
     return isCurrent;
+  }
+
+  /** Returns what `read` gives, or null if the felt has moved on meanwhile and so may know better. */
+  async readUnlessOvertaken(read) {
+    const stage = () => `${this.round?.id} ${this.round?.version}`;
+    const before = stage();
+    const found = await read();
+    return stage() === before && !this.animating && !this.dealing ? found : null;
   }
 
   /** Another tab or a timeout has changed the round, unless this page's own move is still to be answered. */
@@ -149,12 +176,12 @@ export class SoloGame extends Game {
       const latest = await this.client.rounds.get(round);
       // The round that leaves the felt has not ended, and must not be announced as if it had.
       this.shown = null;
-      await this.#resume(latest);
+      await this.resume(latest);
       await this.readPlayer();
     });
   }
 
-  async #resume(round) {
+  async resume(round) {
     // A round keeps the rules that it opened with, whatever its game has now.
     if (round.ruleset !== this.ruleset.id) {
       this.next.seen = await this.client.rulesets.get(round.ruleset);
@@ -183,7 +210,7 @@ export class SoloGame extends Game {
     const bets = [...hands, ...side_bets];
     const unpaid = you.balance - sum(bets.map(({ result }) => result?.returned ?? 0));
     // An external wallet may not have been credited yet. It has, if the figures add up from the last balance.
-    const afterStakes = this.funds - stakeOf({ hands, side_bets });
+    const afterStakes = this.funds - this.ownStakeIn({ hands, side_bets });
     return !this.account.isExternal || unpaid === afterStakes ? Math.max(0, unpaid) : you.balance;
   }
 }

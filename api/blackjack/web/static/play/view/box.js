@@ -18,6 +18,7 @@ export function box(game, player, number) {
   const dealt = hands.filter((hand) => hand.cards.length);
   const split = dealt.length > 1;
   const staked = game.shown && !hasEnded(game.shown) ? sum(hands.map((hand) => hand.bet)) : 0;
+  const waiting = game.freeBet && game.between && !game.offersNoRound ? game.freeBet.amount : 0;
   const handName = (index) => `Hand ${split ? `${index + 1} ` : ""}on ${name}`;
   return h(
     "div.box",
@@ -25,12 +26,12 @@ export function box(game, player, number) {
     h(
       "div.hands",
       null,
-      dealt.map((hand, index) => playerHand(game, hand, handName(index), split)),
+      dealt.map((hand, index) => playerHand(game, hand, handName(index), split, game.round?.free_stake)),
     ),
     h(
       "div.circle",
       null,
-      own && game.takesBets ? spot(game, { box: number }, `Bet on ${name}`, "Bet") : circle(game, staked),
+      own && game.takesBets ? spot(game, { box: number }, `Bet on ${name}`, "Bet") : circle(game, staked || waiting),
       own && game.rules.max_boxes > 1 && h("span.box-number", { "aria-hidden": true }, String(number)),
     ),
     h("div.side-bets", null, sideSpots(game, player, number, name), sideBets(game, player, number)),

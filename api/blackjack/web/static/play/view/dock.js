@@ -11,7 +11,7 @@ export function dock(game) {
     "section.dock",
     { "aria-label": "Controls" },
     h("p.prompt", { role: "status" }, prompt(game)),
-    rack(game),
+    game.freeBet ? h("div.rack") : rack(game),
     h("div.moves", { role: "group", "aria-label": "Moves" }, moves(game)),
     wallet(game),
     help(game),
@@ -22,10 +22,11 @@ function wallet(game) {
   const { owed, stale } = game.account.wallet;
   const bet = game.takesBets ? totalOf(game.slip) : game.staked;
   const name = stale ? "Last known" : "Balance";
+  const balance = game.currency === "PLAY" ? name : `${name}, ${game.currency}`;
   const figures = [
     owed > 0 && ["Owed to you", owed],
-    (bet > 0 || !owed) && [game.banking ? "Cover" : "Bet", bet],
-    [game.currency === "PLAY" ? name : `${name}, ${game.currency}`, game.balance],
+    (bet > 0 || !owed) && [game.banking ? "Cover" : game.freeBet ? "Own stake" : "Bet", bet],
+    [game.tournament ? "Tournament chips" : balance, game.balance],
   ]
     .filter(Boolean)
     .map(([caption, units]) => [caption, game.money.plain(units)]);

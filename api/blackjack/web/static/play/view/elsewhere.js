@@ -11,12 +11,17 @@ export function elsewhere(visit) {
   return stakes.length > 0 && h("section.elsewhere", { "aria-label": "Unfinished rounds" }, stakes.map(line));
 }
 
-function words({ round, currency, amount, money }, { game, listings }) {
+function words({ round, currency, amount, money }, { game, listings, offers }) {
   if (!round) {
     // Without the round, its rule set and so the size of its chips are unknown.
     const held = currency === game?.currency ? game.money.plain(amount) : currency;
     return `You have ${held} in an unfinished round that this sign-in cannot open.`;
   }
+  if (round.tournament) {
+    const name = offers.tournaments.find(({ id }) => id === round.tournament)?.name;
+    return `You have an unfinished round in ${name ? `the tournament ${name}` : "a tournament"}.`;
+  }
+  if (round.free_bet) return `You have a free bet in an unfinished round of ${titleOf(round, listings)}.`;
   const held =
     currency === "PLAY" && (!game || game.currency === "PLAY")
       ? money.plain(amount)

@@ -32,13 +32,14 @@ export function felt(game) {
   );
 }
 
-function placard({ rules, title, money, table }) {
+function placard({ rules, title, money, table, freeBet }) {
+  const limits = `${money.plain(rules.min_bet)} – ${money.plain(rules.max_bet)}`;
   return h(
     "p.placard",
     null,
     table?.name && h("bdi", null, table.name),
     h("span", null, `${title} `),
-    h("strong", null, `${money.plain(rules.min_bet)} – ${money.plain(rules.max_bet)}`),
+    h("strong", null, freeBet ? "Free bet" : limits),
     rules.charlie && h("small", null, ` ${rules.charlie}-card Charlie`),
   );
 }

@@ -44,7 +44,12 @@ const GATES = {
   ],
   no_ruleset: [
     "There is no such game",
-    "The link names a game or rules that you cannot play here.",
+    "The link names a game, a tournament or rules that you cannot play here.",
+    [toCasino],
+  ],
+  no_free_bets: [
+    "These free bets are no longer there",
+    "They have been used or withdrawn, or have expired.",
     [toCasino],
   ],
   not_allowed: ["You cannot play this game", whatIsForbidden, [toCasino, toTables]],

@@ -6,7 +6,8 @@ import { h } from "./dom.js";
 
 const UNDECIDED = ["waiting", "active"];
 
-export function playerHand(game, hand, name, showStake) {
+/** `free` is the `free_stake` of the hand's round. */
+export function playerHand(game, hand, name, showStake, free) {
   const active = hand.status === "active";
   return h(
     "div.hand",
@@ -14,8 +15,14 @@ export function playerHand(game, hand, name, showStake) {
     total(hand, UNDECIDED.includes(hand.status) && !hand.result),
     cards(hand),
     verdict(game, hand),
-    showStake && h("span.stake", null, `Bet ${game.money.plain(hand.bet)}`),
+    showStake && h("span.stake", null, stake(hand, free, game.money)),
   );
+}
+
+function stake({ id, bet }, free, money) {
+  if (free?.hand !== id) return `Bet ${money.plain(bet)}`;
+  const own = bet - free.amount;
+  return `Free bet ${money.plain(free.amount)}${own ? ` + ${money.plain(own)}` : ""}`;
 }
 
 export function dealerHand(dealer, name, active) {

@@ -44,9 +44,8 @@ function wayOut({ access, listings }, game) {
   if (access.games?.length > 1)
     return h("a.link", { href: addressWith({ table: null, game: null }) }, "Games");
   const playsSolo = access.games ? listings[0]?.bank === "house" : allows(access, { bank: "house" });
-  return (
-    playsSolo && h("a.link", { href: addressWith({ table: null }), "aria-current": !game.table }, "Casino")
-  );
+  const isThere = !(game.table || game.tournament || game.freeBet);
+  return playsSolo && h("a.link", { href: addressWith({ table: null }), "aria-current": isThere }, "Casino");
 }
 
 function seated(visit, game) {

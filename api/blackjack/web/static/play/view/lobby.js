@@ -1,6 +1,7 @@
 // The lobby: the games that the player's token is for.
 
 import { openFriends } from "../dialogs/friends.js";
+import { offerCards } from "../promotions/cards.js";
 import { Money } from "../words/money.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
@@ -24,6 +25,7 @@ export function lobby(visit) {
       button(".move", { onpress: () => visit.openDialog("joinByCode") }, "Join with a code"),
       button(".move", { onpress: () => openFriends(visit) }, "Find a table"),
     ),
+    offerCards(visit, "h2"),
   );
 }
 

@@ -23,7 +23,7 @@ function offers(game) {
   if (game.table && !game.seat) return {};
   if (game.actions.includes("insure")) return insurance(game);
   if (game.inPlay) return game.actions.length ? playing(game) : {};
-  if (game.account.suspension || game.seat?.away || game.hasNewRules) return {};
+  if (game.account.suspension || game.seat?.away || game.hasNewRules || game.offersNoRound) return {};
   if (game.table && game.between) return betweenRounds(game);
   if (game.broke && !game.busy) return game.table ? ready(game) : {};
   return { ...(game.takesBets && editing(game)), ...ready(game) };
@@ -60,14 +60,19 @@ function editing(game) {
 function ready(game) {
   if (game.table && (game.banking || !game.actions.includes("deal"))) return {};
   const betting = game.slip.bets.length > 0;
+  const note = game.freeBet && "free bet";
   const offer = { off: !game.mayDeal, "data-focus": betting || !game.takesBets, onpress: () => game.deal() };
   return betting || !game.table
-    ? { deal: { ...offer, text: "Deal", primary: true } }
+    ? { deal: { ...offer, text: "Deal", note, primary: true } }
     : { sitOut: { ...offer, text: "Sit out" } };
 }
 
+/** Beside a free bet, a cost says whose money it is. */
+function cost({ money, freeBet }, units) {
+  return money.fitted(units) + (freeBet ? " yours" : "");
+}
+
 function insurance(game) {
-  const { money } = game;
   const { premium, evenMoneyBoxes } = game.insurance;
   const tooDear = premium > game.balance;
   return {
@@ -78,7 +83,7 @@ function insurance(game) {
     },
     insure: {
       text: "Insure",
-      note: money.fitted(premium),
+      note: cost(game, premium),
       off: !premium || tooDear,
       onpressoff: tooDear && (() => game.askForFunds(premium)),
       onpress: () => game.insure(true),
@@ -88,11 +93,11 @@ function insurance(game) {
 }
 
 function playing(game) {
-  const { actions, hint, money, shown } = game;
+  const { actions, hint, shown } = game;
   const { costs, unavailable, hand } = shown.you;
   const available = (name) => {
     const worth = hint?.values[name]?.toFixed(2).replace("-", "−");
-    const note = worth ? `worth ${worth}` : costs[name] && `+${money.fitted(costs[name])}`;
+    const note = worth ? `worth ${worth}` : costs[name] && `+${cost(game, costs[name])}`;
     const looks = { action: true, best: hint?.best === name };
     return { text: label(name), note, class: looks, "data-focus": true, onpress: () => game.act(name) };
   };

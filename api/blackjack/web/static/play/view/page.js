@@ -1,6 +1,8 @@
 // The whole page, from the state of the visit.
 
 import { dialog } from "../dialogs/dialog.js";
+import { banner } from "../promotions/banner.js";
+import { offersStrip } from "../promotions/cards.js";
 import { button } from "./controls.js";
 import { dock } from "./dock.js";
 import { h } from "./dom.js";
@@ -24,6 +26,7 @@ export function page(visit) {
     h("div.alerts", { role: "alert" }, !visit.dialog && alerts(visit)),
     pause(visit),
     (game || visit.atLobby) && elsewhere(visit),
+    offersStrip(visit),
     content(visit),
     visit.dialog && dialog(visit, alerts(visit)),
   ];
@@ -31,7 +34,8 @@ export function page(visit) {
 
 function content(visit) {
   const { game } = visit;
-  if (game) return h("main.game", null, felt(game), dock(game), story(game));
+  const looks = { tournament: game?.tournament, "free-bet": game?.freeBet };
+  if (game) return h("main.game", { class: looks }, banner(game), felt(game), dock(game), story(game));
   return visit.atLobby ? lobby(visit) : h("main.loading", null, "Opening the table…");
 }
 

@@ -2,6 +2,7 @@
 
 import { invitation } from "../dialogs/invite.js";
 import { showNewRules } from "../dialogs/new-rules.js";
+import { waysOut } from "../promotions/banner.js";
 import { button, checkbox, form } from "./controls.js";
 import { h } from "./dom.js";
 import { seatFields, seatTerms } from "./seat-form.js";
@@ -14,6 +15,7 @@ export function tray(game) {
 function contents(game) {
   if (game.table && !game.seat) return sitDown(game);
   if (game.actions.includes("insure")) return ticks(game);
+  if (game.offersNoRound && !game.inPlay) return waysOut(game);
   if (game.account.suspension || (game.inPlay && game.actions.length)) return null;
   if (game.seat?.away) return offer(game, ".primary.last", "I am back", () => game.join({}));
   if (game.inPlay) return null;

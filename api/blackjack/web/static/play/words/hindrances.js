@@ -11,7 +11,8 @@ export function hindrance(game) {
   if (game.isStopped) return game.next.isDisabled ? CLOSED : "Play goes on when the pause is over.";
   if (game.hasNewRules) return "The rules have changed. Look at them before you bet.";
   if (game.broke) return shortage(game);
-  return limitReached(game);
+  // A free stake is nobody's loss, so no limit stops it.
+  return game.freeBet ? "" : limitReached(game);
 }
 
 export function suspended({ until, firm }) {
@@ -21,12 +22,12 @@ export function suspended({ until, firm }) {
 }
 
 /** Nothing is said until the server has confirmed that the player has too little. */
-function shortage({ account: { wallet }, knownBroke, balance, rules, money }) {
+function shortage({ account: { wallet }, knownBroke, balance, rules, money, currency, visit }) {
   if (!knownBroke) return "…";
   if (wallet.stale) return "Your wallet is not answering, so your balance is not known.";
   if (wallet.owed) return `${money.plain(wallet.owed)} is on its way to your wallet.`;
-  const amount = wallet.in_play;
-  if (amount)
+  const amount = wallet.in_play - visit.offers.buyIns(currency);
+  if (amount > 0)
     return `You have ${money.plain(amount)} in an unfinished round, and too little left to bet here.`;
   return balance
     ? `You have ${money.plain(balance)}, and the least bet here is ${money.plain(rules.min_bet)}.`

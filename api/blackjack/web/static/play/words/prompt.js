@@ -1,6 +1,7 @@
 // The one line that says how things stand, and what the player can do about it.
 
 import { totalOf } from "../game/slip.js";
+import { entryWords, freeBetOutcome, freeBetsLeft, freeBetWarning, isHurried } from "../promotions/words.js";
 import { hindrance } from "./hindrances.js";
 import { dealerEnding, listed, totalText } from "./names.js";
 
@@ -18,7 +19,7 @@ const DEPARTURES = {
   idle: "Nobody played for a long time, so the seats were cleared.",
 };
 
-const sentences = (...parts) => parts.filter(Boolean).join(" ");
+const sentences = (...parts) => parts.flat().filter(Boolean).join(" ");
 
 export function prompt(game) {
   return game.animating
@@ -26,7 +27,9 @@ export function prompt(game) {
     : sentences(!game.seat?.away && game.lapse?.text, situation(game), timeWarning(game));
 }
 
-function timeWarning({ table, shown, player, clock }) {
+function timeWarning(game) {
+  const { table, shown, player, clock } = game;
+  if (isHurried(game) && !game.offersNoRound) return "The tournament ends within a minute.";
   const awaited = table && shown?.waiting_on.find((each) => each.player === player);
   if (awaited?.hand && table.on_timeout === "quit") return "Running out of time counts as quitting.";
   return awaited && clock?.hurry && "Time is nearly up.";
@@ -34,10 +37,23 @@ function timeWarning({ table, shown, player, clock }) {
 
 function situation(game) {
   if (game.table && !game.seat) return sentences(outcome(game), watching(game));
+  if (game.tournament && game.offersNoRound && !game.inPlay) return afterLastRound(game);
+  if (game.freeBet && !game.inPlay) return sentences(outcome(game), freeBetHindrance(game) || freeBetsLeft(game));
   if (game.between) return sentences(outcome(game), hindrance(game) || whatNext(game));
   if (game.shown.status === "betting") return sentences(lastResult(game), hindrance(game) || betting(game));
-  if (game.actions.includes("insure")) return insurance(game);
-  return game.actions.length ? yourTurn(game) : hindrance(game) || waiting(game);
+  if (game.actions.includes("insure")) return sentences(insurance(game), game.freeBet && freeBetWarning(game));
+  if (!game.actions.length) return hindrance(game) || waiting(game);
+  return sentences(yourTurn(game), game.freeBet && freeBetWarning(game));
+}
+
+/** Once the tournament itself is over, the last round's chips would only be confused with the prize. */
+function afterLastRound(game) {
+  const { tournament, secondsLeft } = game;
+  return sentences(secondsLeft > 0 && outcome(game), entryWords(tournament, !secondsLeft));
+}
+
+function freeBetHindrance(game) {
+  return !game.offersNoRound && hindrance(game);
 }
 
 function resultIn(round, player) {
@@ -49,14 +65,16 @@ function amountOf({ net, rake }, money) {
   return money.plain(Math.abs(net)) + (rake ? `, after a rake of ${money.plain(rake)}` : "");
 }
 
-function outcome({ shown, between, player, money }) {
+function outcome(game) {
+  const { shown, between, player, money } = game;
   if (!shown || !between) return "";
+  const blackjack = dealerEnding(shown.dealer) === "blackjack" && "The dealer has blackjack.";
+  if (game.freeBet) return sentences(blackjack, freeBetOutcome(game));
   const result = resultIn(shown, player);
   const own =
     result?.net || result?.rake
-      ? `You ${result.net < 0 ? "lose" : "win"} ${amountOf(result, money)}.`
+      ? `You ${result.net < 0 ? "lose" : "win"} ${amountOf(result, money)}${game.tournament ? " in chips" : ""}.`
       : result && "You break even.";
-  const blackjack = dealerEnding(shown.dealer) === "blackjack" && "The dealer has blackjack.";
   return sentences(ENDINGS[shown.end_reason] ?? blackjack, own);
 }
 

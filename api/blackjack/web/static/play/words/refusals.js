@@ -25,6 +25,13 @@ const SENTENCES = {
   table_closed: "This table has closed. Choose another under Friends.",
   not_seated: "You no longer have a seat here. Sit down again to play.",
   not_enough_players: "A round needs one player who can bank and another who bets. Invite a friend.",
+  tournament_full: "This tournament is full.",
+  tournament_not_started: "The tournament has not started yet.",
+  tournament_ended: "The tournament has ended, so nothing was staked.",
+  not_entered: "You are not in this tournament. Reload the page to join it.",
+  disqualified: "You have been disqualified from this tournament.",
+  no_rounds_left: "You have played all your rounds.",
+  no_free_bets_left: "These free bets are used up, or no longer on offer. Nothing was staked.",
   unavailable: "The service could not confirm that. This is how things stand: try again shortly.",
   forbidden: "Your sign-in does not allow that. Choose another game.",
   not_found: "That is no longer there. Reload the page.",
@@ -44,6 +51,7 @@ export function refusalWords(refusal, game) {
     const left = `${game.money.plain(refusal.remaining)} more until ${moment(refusal.resets_at)}`;
     return `That would pass your loss limit. You can stake ${left}.`;
   }
+  if (code === "too_many_open_rounds" && game?.tournament) return "You already had a round open. Here it is.";
   if (code === "wallet_refused") return `Your wallet refused that, so nothing was staked. ${refusal.detail}`;
   if (code === "seed_changed" && game.notes.choiceFor(game.comingHash).origin === "carried")
     return `${SENTENCES.seed_changed} Your typed seed is kept, but the server has seen it: a new one proves more.`;

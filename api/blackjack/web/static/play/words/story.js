@@ -25,6 +25,8 @@ export function narrate(event, game) {
       const { player, type, result } = event.side_bet;
       return `${who(player)}, ${label(type)}: ${result.outcome}, ${game.money.signed(result.net)}.`;
     }
+    case "free_bet.settled":
+      return event.given_back ? "The free bet is given back." : "The free bet is used.";
     case "player.joined":
       return `${who(event.player)} sat down.`;
     case "player.left":
