@@ -56,6 +56,15 @@ def test_its_types_take_the_manuals_examples_and_refuse_mistakes(app):
         """
         + "".join(examples).replace("./client.js", "blackjack-service-client")
         + """
+        const entered = await game.tournaments.join(id, { display_name: "Ann" });
+        const ranks = await game.tournaments.standings(entered, { around: "ann" });
+        const [offer] = (await game.me.freeBets()).data;
+        draw(ranks.data[0].rank, (await game.rounds.create({ tournament: entered.id })).entry?.rounds_left);
+        draw((await game.rounds.create({ free_bet: offer.id })).free_stake?.given_back);
+        // @ts-expect-error
+        (await game.tournaments.get(id)).entry.chips;
+        // @ts-expect-error
+        offer.cost;
         // @ts-expect-error
         game.rounds.act(round, "fold");
         // @ts-expect-error

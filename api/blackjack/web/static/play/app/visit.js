@@ -101,7 +101,7 @@ export class Visit {
     });
   }
 
-  /** Opens a table, a promotion, a solo game or the lobby. A game that players bank has no felt until there is a table. */
+  /** Opens a table, a promotion, a solo game or the lobby. A game that players bank needs a table first. */
   async #openPlace() {
     const { access, client, place } = this;
     if (place.table) {

@@ -11,6 +11,7 @@ import { LIMITS, moment, sideBetText } from "../words/names.js";
 import { proof } from "./fairness.js";
 
 const PAGE = 20;
+const IN_CHIPS = "These are your rounds in this tournament. Their results are in its chips, not money.";
 
 export function openHistory(visit) {
   return visit.openDialog("history", { proofs: {} }, async () => {
@@ -46,7 +47,7 @@ export function history(visit) {
   const earlier = () => visit.attempt(async () => Object.assign(dialog, await readRounds(visit, dialog)));
   return [
     "History",
-    game.tournament && h("p", null, "These are your rounds in this tournament. Their results are in its chips, not money."),
+    game.tournament && h("p", null, IN_CHIPS),
     stats && statistics(stats, game),
     stats && rounds.some(({ free_bet }) => free_bet) && h("p.aside", null, "These totals leave out free bets."),
     runningChart(nets.filter(Number.isInteger).toReversed(), game.money),

@@ -26,6 +26,9 @@ export class Game {
   table = null;
   /** What makes this game's rounds a promotion's, as the API names it: {tournament}, {free_bet} or nothing. */
   promotion = {};
+  /** The tournament, or the grant of free bets, that is being played. */
+  tournament = null;
+  freeBet = null;
   /** The last decision that was made for the player, as {round, text}. */
   lapse = null;
   slip = EMPTY;
@@ -97,6 +100,11 @@ export class Game {
   /** Whether the operator has stopped new rounds, by a pause or by disabling the game. */
   get isStopped() {
     return this.between && Boolean(this.visit.pause.current || this.next.isDisabled);
+  }
+
+  /** Whether a promotion has no round for the player: it has not begun, or has run out. */
+  get offersNoRound() {
+    return false;
   }
 
   /** Takes up the new rules, now that the player is being shown them. */

@@ -21,7 +21,7 @@ function tournamentBanner(game) {
   return h(
     "section.banner.tournament",
     { "aria-label": "Tournament" },
-    h("p.about", null, h("strong", null, "Tournament"), " ", h("span", null, "Its chips are not money")),
+    h("p.about", null, h("strong", null, "Tournament"), " ", h("span", null, "Chips, not money")),
     reading("Rounds left", figure(entry.rounds_left), live),
     tournament.status === "scheduled"
       ? reading("Starts in", duration(secondsToStart), timer)

@@ -13,6 +13,8 @@ import { moment } from "../words/names.js";
 import { refusalWords } from "../words/refusals.js";
 import { chipsIn, counted, figure, moneyIn, ordinal } from "./words.js";
 
+const BUY_IN_TERMS = "The buy-in comes from your balance, and is refunded only if the tournament is cancelled.";
+
 export function askToJoin(visit, tournament) {
   // A second tap on the card must not land on the button that pays.
   if (tournament.buy_in) rest("join", visit.draw);
@@ -63,7 +65,8 @@ function prizes(tournament) {
   const starts = [...texts.keys()].filter((index) => texts[index] !== texts[index - 1]);
   const line = (start, index) => {
     const end = starts[index + 1] ?? texts.length;
-    return h("li", null, `${ordinal(start + 1)}${end > start + 1 ? ` to ${ordinal(end)}` : ""}: ${texts[start]}`);
+    const places = ordinal(start + 1) + (end > start + 1 ? ` to ${ordinal(end)}` : "");
+    return h("li", null, `${places}: ${texts[start]}`);
   };
   return h("ul.prizes", null, starts.map(line));
 }
@@ -82,7 +85,7 @@ function wayIn(visit, tournament) {
     (values) => off || send(visit, values),
     !entry && seatFields(visit, false),
     !entry && h("p.aside", null, "Other entrants see your name in the standings."),
-    pays && h("p", null, `The buy-in comes from your balance, and is refunded only if the tournament is cancelled.${balance}`),
+    pays && h("p", null, BUY_IN_TERMS + balance),
     h("button.move.primary", { "aria-disabled": off }, text),
   );
 }

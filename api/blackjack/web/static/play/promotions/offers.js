@@ -9,6 +9,8 @@ import { sum } from "../game/slip.js";
 const MOST_ENDED = 20;
 const RESULTS_MS = 7 * 24 * 3600 * 1000;
 
+const nextMoment = ({ status, starts_at, ends_at }) => Date.parse(status === "scheduled" ? starts_at : ends_at);
+
 export class Offers {
   #open = [];
   /** The ended tournaments that the player entered. Null until they have been read. */
@@ -21,7 +23,7 @@ export class Offers {
 
   /** The player's own come first. Someone who is suspended or excluded is invited to no others. */
   get tournaments() {
-    const open = this.#open.toSorted((a, b) => a.ends_at.localeCompare(b.ends_at));
+    const open = this.#open.toSorted((a, b) => nextMoment(a) - nextMoment(b));
     const others = open.filter(({ entry, status }) => !entry && status !== "settling");
     return [
       ...open.filter(({ entry }) => entry),

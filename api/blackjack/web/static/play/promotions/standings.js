@@ -3,7 +3,7 @@
 import { button } from "../view/controls.js";
 import { h } from "../view/dom.js";
 import { tournamentTerms } from "./join.js";
-import { chipsIn, figure, moneyIn } from "./words.js";
+import { chipsIn, figure, moneyIn, ordinal } from "./words.js";
 
 const LEADERS = 10;
 const NEIGHBOURS = 5;
@@ -43,7 +43,9 @@ function ranks(visit) {
   if (!rows) return h("p", null, "Looking up the standings…");
   if (tournament.status === "cancelled") return h("p", null, "A cancelled tournament has no ranks.");
   if (!rows.length) return h("p", null, "Nobody has a rank. An entrant gets one with their first round.");
+  const { rank, chips } = tournament.entry;
   return [
+    rank && h("p", null, `You are ${ordinal(rank)}, with ${chipsIn(tournament, chips)} chips.`),
     table("Leaders", rows, tournament),
     cursor && button(".link", { onpress: () => visit.attempt(() => readMore(visit)) }, "More entrants"),
     near.length > 0 && !rows.some(({ you }) => you) && table("Around you", near, tournament),

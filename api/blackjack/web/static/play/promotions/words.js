@@ -41,7 +41,8 @@ export function entryWords(tournament, isTimeUp = false) {
   if (status === "finished") return `The tournament is over. ${resultWords(tournament)}`;
   if (status === "settling" || isTimeUp) return "Time is up. The results are being worked out.";
   if (status === "scheduled") return `You have joined. Play starts on ${moment(tournament.starts_at)}.`;
-  const wait = `You are ${entry.rank ? ordinal(entry.rank) : "in the standings"} for now, and prizes are paid at the end.`;
+  const rank = entry.rank ? `You are ${ordinal(entry.rank)} for now. ` : "";
+  const wait = `${rank}Prizes are paid at the end.`;
   if (entry.status === "out_of_chips") return `You have too few chips for another bet. ${wait}`;
   return entry.status === "done" ? `You have played all your rounds. ${wait}` : "";
 }

@@ -18,7 +18,8 @@ export function box(game, player, number) {
   const dealt = hands.filter((hand) => hand.cards.length);
   const split = dealt.length > 1;
   const staked = game.shown && !hasEnded(game.shown) ? sum(hands.map((hand) => hand.bet)) : 0;
-  const waiting = game.freeBet && game.between && !game.offersNoRound ? game.freeBet.amount : 0;
+  // The next free bet lies on the box between rounds.
+  const stake = game.freeBet && game.between && !game.offersNoRound ? game.freeBet.amount : staked;
   const handName = (index) => `Hand ${split ? `${index + 1} ` : ""}on ${name}`;
   return h(
     "div.box",
@@ -31,7 +32,7 @@ export function box(game, player, number) {
     h(
       "div.circle",
       null,
-      own && game.takesBets ? spot(game, { box: number }, `Bet on ${name}`, "Bet") : circle(game, staked || waiting),
+      own && game.takesBets ? spot(game, { box: number }, `Bet on ${name}`, "Bet") : circle(game, stake),
       own && game.rules.max_boxes > 1 && h("span.box-number", { "aria-hidden": true }, String(number)),
     ),
     h("div.side-bets", null, sideSpots(game, player, number, name), sideBets(game, player, number)),

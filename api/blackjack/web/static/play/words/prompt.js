@@ -38,7 +38,7 @@ function timeWarning(game) {
 function situation(game) {
   if (game.table && !game.seat) return sentences(outcome(game), watching(game));
   if (game.tournament && game.offersNoRound && !game.inPlay) return afterLastRound(game);
-  if (game.freeBet && !game.inPlay) return sentences(outcome(game), freeBetHindrance(game) || freeBetsLeft(game));
+  if (game.freeBet && !game.inPlay) return betweenFreeBets(game);
   if (game.between) return sentences(outcome(game), hindrance(game) || whatNext(game));
   if (game.shown.status === "betting") return sentences(lastResult(game), hindrance(game) || betting(game));
   if (game.actions.includes("insure")) return sentences(insurance(game), game.freeBet && freeBetWarning(game));
@@ -52,8 +52,8 @@ function afterLastRound(game) {
   return sentences(secondsLeft > 0 && outcome(game), entryWords(tournament, !secondsLeft));
 }
 
-function freeBetHindrance(game) {
-  return !game.offersNoRound && hindrance(game);
+function betweenFreeBets(game) {
+  return sentences(outcome(game), (!game.offersNoRound && hindrance(game)) || freeBetsLeft(game));
 }
 
 function resultIn(round, player) {
