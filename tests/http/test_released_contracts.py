@@ -42,8 +42,8 @@ NEW_EVENTS = {"table.updated", "webhook.test", "round.damaged", "transfer.damage
 NEW_EVENTS |= {"table.invite_replaced", "maintenance.started", "maintenance.ended", "adjustment.created"}
 NEW_EVENTS |= {"game.created", "game.updated"}
 NEW_EVENTS |= {"free_bet.settled", "free_bet.granted", "free_bet.revoked"}
-# These come only after Redis has gone back.
-NEW_EVENTS |= {"player.reapplied", "key.reapplied", "wallet.refunded"}
+# These come only after Redis has gone back, or has been rebuilt.
+NEW_EVENTS |= {"player.reapplied", "key.reapplied", "wallet.refunded", "book.rebuilt"}
 NEW_EVENTS |= {"tournament.created", "tournament.joined", "tournament.disqualified", "tournament.prize_paid"}
 NEW_EVENTS |= {"tournament.finished", "tournament.cancelled", "tournament.refunded"}
 _PROSE = {"description", "summary", "example", "examples"}

@@ -33,7 +33,7 @@ def set_clock(monkeypatch, at):
         patch.setattr(
             Snapshot,
             "__init__",
-            lambda self, redis, book, reply: read(self, redis, book, [at * 1000, *reply[1:]]),
+            lambda self, redis, book, names, reply: read(self, redis, book, names, [at * 1000, *reply[1:]]),
         )
         yield
 
