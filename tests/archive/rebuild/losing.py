@@ -9,6 +9,7 @@ from blackjack.service.rebuild.running import rebuild_book
 
 def empty_redis(site):
     """The archive is brought up to date first, so nothing is lost but Redis."""
+    site.archive()  # Keys are copied only from a Redis that the archiver follows.
     KeyEvents(site.stores).publish()
     site.archive()
     site.redis.call("FLUSHALL")

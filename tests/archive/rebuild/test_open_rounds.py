@@ -22,7 +22,7 @@ def test_a_solo_round_is_voided_with_all_its_stakes(site):
 
     ended = operator.get(f"rounds/{round['id']}").ok()
     assert (ended["status"], ended["end_reason"]) == ("voided", "restarted")
-    for name in ("ruleset", "metadata", "created_at"):
+    for name in ("ruleset", "metadata", "created_at", "void_reason"):
         assert ended[name] == round[name]
     assert ended["fairness"]["server_seed_hash"] == round["fairness"]["server_seed_hash"]
     assert ended["fairness"]["server_seed"] is None
@@ -74,7 +74,7 @@ def test_a_lowered_bet_is_not_refunded_twice(site):
 def test_a_round_of_which_sql_has_only_the_ledger_rows(site):
     """As after a migration from release 1.1, if Redis was lost before any scan."""
     operator = site.operator
-    leave_open(operator, "cy")
+    round = leave_open(operator, "cy")
     deal_at(operator, seat(operator, "ann", "bob"), "bob")
     empty_redis(site)
     with site.database.writing() as connection:
@@ -82,6 +82,7 @@ def test_a_round_of_which_sql_has_only_the_ledger_rows(site):
         connection.execute(schema.books.update().values(cursor_salt=None))
     assert "some may be missing" in rebuild(site).left_to_do[0]
     assert balances(operator, "ann", "bob", "cy") == [(100_000, 0)] * 3
+    assert "rule set, game and table are unknown" in operator.get(f"rounds/{round['id']}").ok()["void_reason"]
 
 
 def test_an_outline_has_no_card_and_no_seed(site):

@@ -1,5 +1,7 @@
 """After a rebuild of an emptied Redis, the book answers as it did."""
 
+import sqlalchemy as sa
+
 from blackjack.archive import schema
 from blackjack.archive.rebuilding import players, records
 from blackjack.archive.writing import sources
@@ -40,7 +42,23 @@ def test_history_balances_and_the_summary_read_as_before(site, monkeypatch):
     assert without_seeds(read_all(asks)) == before
     assert operator.post(f"rounds/{past.open_round}/adjustments", **paid).ok(200) == adjustment
     assert (done.restored["players"], done.restored["used references"]) == (2, 4)
-    assert site.count("rewinds") == 0
+    assert not any(site.count(table.name) for table in schema.SET_ASIDE.values())
+
+
+def test_a_follower_of_the_ledger_is_told_that_numbers_are_used_again(site):
+    operator = site.operator
+    lose(operator, "ann")
+    empty_redis(site)
+    rebuild(site)
+    operator.transfer("ann", "in", 7).ok()
+    read = operator.get("ledger").ok()
+    site.redis.call("FLUSHALL")
+    rebuild(site)
+    operator.transfer("ann", "in", 8).ok()
+    now = operator.get("ledger").ok()
+    assert now["data"][-1]["seq"] == read["data"][-1]["seq"]
+    assert (read["rewinds"], now["rewinds"]) == (1, 2)
+    assert "book.rewound" not in {each["type"] for each in feed_of(operator)}
 
 
 def test_play_the_ledger_and_the_feed_go_on(site):
@@ -222,3 +240,21 @@ def test_finding_a_balance_costs_no_more_when_others_have_ten_times_the_rows(tmp
             site.archive()
             costs.append(site.database.ask(instructions))
         assert costs[1] < 1.2 * costs[0]
+
+
+def test_ten_times_the_players_with_limits_take_no_more_queries(site):
+    def read(connection):
+        [source], queries = sources.sources_of(connection, site.book), []
+        sa.event.listen(connection, "before_cursor_execute", lambda *_: queries.append(1))
+        return [each.lost for each in players.page(connection, source, after=0, size=10)], len(queries)
+
+    counts = []
+    for first, last in ((0, 1), (1, 10)):
+        for player in (f"player-{number}" for number in range(first, last)):
+            site.operator.post(f"players/{player}/limits", currency="PLAY", loss_per_day=5000).ok()
+            lose(site.operator, player)
+        site.archive()
+        lost, count = site.database.ask(read)
+        assert [list(each) for each in lost] == [["PLAY"]] * last
+        counts.append(count)
+    assert counts[0] == counts[1]

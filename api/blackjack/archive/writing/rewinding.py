@@ -82,6 +82,16 @@ def start_again(connection: sa.Connection, source: Source, at: Position, now: in
     return sources.move(connection, source, at)
 
 
+def count_rebuild(connection: sa.Connection, source: Source, now: int) -> None:
+    """Records a rewind that sets nothing aside.
+
+    The lost Redis may have served ledger rows that never reached SQL. Their numbers will be used again, and
+    followers of the ledger learn of that from the count of rewinds.
+    """
+    noted = rewinds.insert().values(book=source.book.id, source=source.id, at=now, awaits_refunds=False)
+    connection.execute(noted.values(**source.position._asdict()))
+
+
 def _set_aside(connection: sa.Connection, source: Source, after: Position, now: int) -> None:
     pending_since = min(backlogs_of(connection, source.book.id).values(), default=None)
     for_wallets = {"awaits_refunds": True, "pending_since": pending_since}

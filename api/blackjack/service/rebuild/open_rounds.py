@@ -28,8 +28,9 @@ from blackjack.store.rebuilding.writing import Writes
 from blackjack.store.saving import round_indexes, round_links, table_links
 from blackjack.store.snapshot import IN_PLAY, load
 
-UNKNOWN_RULESET = "classic"
-"""What a round is shown as if SQL has only its ledger rows, as for one from before release 1.2."""
+STAND_IN_RULESET = "classic"
+"""Every round needs a rule set, even if SQL has only its ledger rows, as for one from before release 1.2."""
+ONLY_STAKES_SURVIVED = "Only this round's stakes were saved. Its real rule set, game and table are unknown."
 
 
 class LostRound(NamedTuple):
@@ -119,7 +120,7 @@ def _with_stakes(unended: UnendedRound) -> Round:
 def _bare_outline(unended: UnendedRound) -> Round:
     return Round(
         id=unended.id,
-        ruleset=UNKNOWN_RULESET,
+        ruleset=STAND_IN_RULESET,
         currency=unended.rows[0].posting.currency,
         table=None,
         banker=None,
@@ -128,4 +129,5 @@ def _bare_outline(unended: UnendedRound) -> Round:
         metadata={},
         created_at=ids.milliseconds_of(ids.member(unended.id)),
         parties=[],
+        void_reason=ONLY_STAKES_SURVIVED,
     )

@@ -6,7 +6,7 @@ from functools import partial
 from blackjack.archive import schema
 from blackjack.archive.migrations import identity_of
 from blackjack.archive.rebuilding import records, tallies
-from blackjack.archive.writing import sources
+from blackjack.archive.writing import rewinding, sources
 from blackjack.engine.bets.loss_limits import DAY_MS
 from blackjack.engine.views.times import utc_day
 from blackjack.service.rebuild.rebuild import Rebuild
@@ -21,6 +21,8 @@ def restore_link(rebuild: Rebuild) -> None:
     """The outbox and the ledger go on from their last numbers, and every earlier read is sent to SQL."""
     source, ask, writes = rebuild.source, rebuild.database.ask, Writes(rebuild.redis, rebuild.book)
     entry, token, ledger_seq = source.position
+    with rebuild.database.writing() as connection:
+        rewinding.count_rebuild(connection, source, rebuild.now)
     newest = {
         "newest_round": schema.rounds.c.id,
         "newest_table": schema.closed_tables.c.id,

@@ -160,7 +160,7 @@ class Round(Output):
     created_at = moment()
     ended_at = moment(null=True)
     end_reason = choice(get_args(EndReason), null=True)
-    void_reason = text("The operator's own words.", null=True)
+    void_reason = text("The operator's own words, or what a rebuild could not restore.", null=True)
 
 
 class RoundList(Page):
