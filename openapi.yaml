@@ -9780,7 +9780,7 @@ components:
           - {type: 'null'}
         void_reason:
           type: [string, 'null']
-          description: The operator's own words.
+          description: The operator's own words, or what a rebuild could not restore.
       required: [created_at, currency, deadline, dealer, end_reason, ended_at, events, fairness, free_bet, free_stake,
         game, hands, id, livemode, metadata, results, ruleset, shoe, side_bets, status, table, tournament, version,
         void_reason, waiting_on, you]

@@ -24,8 +24,8 @@ _WHY = {
     "interrupted": "an earlier rebuild did not finish",
 }
 _AHEAD = (
-    "Redis has commits that the archive lacks, which a rebuild would lose. If it is the Redis to keep, "
-    "the archiver will copy them. If not, empty it and run this again."
+    "Redis has commits that the archive lacks, which a rebuild would lose. To keep them, do nothing, "
+    "unless `blackjack archive status` says otherwise. To give them up, empty Redis and run this again."
 )
 _ELSEWHERE = "Another Redis is still serving it. Check REDIS_URL, or stop the servers that use that one."
 _WHAT_WOULD_HAPPEN = (

@@ -27,14 +27,15 @@ def counted(
 ) -> defaultdict[int, dict[str, int]]:
     """Each player's net loss in each currency in which they have limits. Players are given by number."""
     wanted = [
-        (player, currency, utc_day(each.day), each.day, max(each.day, each.since))
+        (player, each.day, max(each.day, each.since), currency, utc_day(each.day))
         for player, theirs in limits.items()
         for currency, each in theirs.items()
     ]
     lost: defaultdict[int, dict[str, int]] = defaultdict(dict)
     for some in in_slices(wanted):
-        types = {"player": Whole, "currency": Id, "day": Id, "midnight": Whole, "since": Whole}
-        limited = sa.values(*(sa.column(*each) for each in types.items())).data(some).cte("limited")
+        numbers = (sa.column(name, Whole) for name in ("player", "midnight", "since"))
+        texts = (sa.column(name, Id) for name in ("currency", "day"))
+        limited = sa.values(*numbers, *texts).data(some).cte("limited")
         nets = (_of_rounds(limited), _sum(_of_free_bets(limited)), _sum(_of_tournaments(limited)))
         query = sa.select(limited.c.player, limited.c.currency, *nets)
         for player, currency, *amounts in connection.execute(query):
