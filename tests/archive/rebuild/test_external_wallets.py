@@ -101,6 +101,19 @@ def test_a_round_that_was_paid_unseen_by_sql_is_not_paid_again(site, wallet, ann
     assert_nets(wallet, ann=+1000)
 
 
+def test_the_operator_is_told_to_return_a_debit_that_the_refund_of_its_round_lacks(site, wallet, ann):
+    round = play(site.operator, hand="8S 8H", draws="2D 3D", actions="")
+    KeyEvents(site.stores).publish()
+    site.archive()
+    ann.act(round, "split").ok()
+    site.redis.call("FLUSHALL")
+    to_do = " ".join(rebuild(site).left_to_do)
+    catch_up(site, wallet)
+    assert_nets(wallet, ann=-1000)
+    assert wallet.in_effect("debit")[-1]["id"] not in {row["reference"] for row in follow(site.operator)}
+    assert "is not in the ledger, even if its round has been refunded" in to_do
+
+
 def test_calls_are_sent_again_back_to_the_oldest_that_was_pending(site, wallet, ann):
     play(site.operator, "cat")
     deliver(site)

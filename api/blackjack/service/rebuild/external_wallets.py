@@ -51,7 +51,8 @@ def _left_to_do(wallet: ExternalWallet, last_commit_at: int | None) -> list[str]
         to_do.append(
             f"Once the {currency} wallet has no call pending, reconcile it with the ledger from shortly "
             f"before {rfc3339(last_commit_at)}. The archive cannot know of later debits. Return each that "
-            "stands, is not in the ledger, and is of a round that got no closing credit."
+            "stands and is not in the ledger, even if its round has been refunded. Keep it only if you had "
+            "paid its round's closing credit before the loss, and the archive lacks that result."
         )
     return to_do
 
