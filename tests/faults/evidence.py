@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tests.faults.archive import Archived
 from tests.faults.players import BOTS, PLAYERS
+from tests.faults.promotions.evidence import outcomes, usages
 from tests.faults.records import deal_in, is_bot, mark_of, results_of
 
 READERS = 8
@@ -25,10 +26,24 @@ class Deal(NamedTuple):
     fairness: dict
 
 
+class Hand(NamedTuple):
+    outcome: str
+    bet: int
+
+
+class FreeBet(NamedTuple):
+    grant: str
+    hands: list
+    side_net: int
+
+
 class History(NamedTuple):
     order: str
     """The client's own name for the request that opened the round."""
     status: str
+    ruleset: str
+    tournament: str | None
+    free_bet: FreeBet | None
     banker: str | None
     results: dict
     seed_hash: str
@@ -63,7 +78,17 @@ class Evidence:
     """The day's loss limit, for each player who has one."""
     listed: list
     """The rounds' ids, as the pages gave them."""
+    tournaments: dict
+    grants: dict
     archived: Archived
+
+    @property
+    def results(self):
+        """Each player's net in money, by round and by tournament entry. Chips are not money."""
+        nets = {id: round.results for id, round in self.rounds.items() if not round.tournament}
+        for outcome in self.tournaments.values():
+            nets |= {each.entry: {each.player: outcome.net_of(each)} for each in outcome.entrants}
+        return nets
 
 
 async def gather_evidence(crowd, archive):
@@ -78,7 +103,8 @@ async def gather_evidence(crowd, archive):
         if limit := found.get("limits", {}).get(crowd.currency):
             limits[player] = limit["loss_per_day"]["limit"]
     rounds, listed = await _rounds(crowd)
-    return Evidence(rounds, await _ledger(operator), balances, limits, listed, archive.evidence(crowd.book))
+    ledger, promotions = await _ledger(operator), (await outcomes(operator), await usages(operator))
+    return Evidence(rounds, ledger, balances, limits, listed, *promotions, archive.evidence(crowd.book))
 
 
 async def _ledger(operator):
@@ -124,6 +150,9 @@ def _history(round, events):
     return History(
         order=round["metadata"]["order"],
         status=round["status"],
+        ruleset=round["ruleset"],
+        tournament=round["tournament"],
+        free_bet=_free_bet(round) if round["free_bet"] else None,
         banker=round["dealer"]["player"],
         results=results_of(round),
         seed_hash=round["fairness"]["server_seed_hash"],
@@ -135,6 +164,11 @@ def _history(round, events):
         bot_stakes=dict(stakes),
         bot_ventures=[event for event in by_bots if event.get("side_bets") or event.get("action") == "quit"],
     )
+
+
+def _free_bet(round):
+    hands = [Hand(hand["result"]["outcome"], hand["bet"]) for hand in round["hands"]]
+    return FreeBet(round["free_bet"], hands, sum(bet["result"]["net"] for bet in round["side_bets"]))
 
 
 def _deal(round):

@@ -3,7 +3,7 @@
 import os
 import signal
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from redis import Redis, RedisError
 
@@ -17,7 +17,7 @@ CUT_OFF_SECONDS = 0.5
 REDIS_TIMEOUT_MS = 1000
 HOT_SECONDS = 1
 
-OF_THE_ARCHIVE = ("kill_archiver", "kill_database", "freeze_database")
+OF_THE_ARCHIVE = ("kill_archiver", "kill_database", "freeze_database", "switch_database")
 EVERYWHERE = (
     "kill_worker",
     "kill_server",
@@ -27,7 +27,7 @@ EVERYWHERE = (
     *OF_THE_ARCHIVE,
 )
 QUICK_RESTARTS = ("restart_primary_without_last_writes", "restart_primary_without_data")
-FAILOVERS = ("planned_failover", "kill_primary", "cut_off_replica_and_kill_primary")
+FAILOVERS = ("planned_failover", "kill_primary", "cut_off_replica_and_kill_primary", "lose_replica")
 KINDS = {
     "standalone": (*EVERYWHERE, "kill_redis", "drop_redis_replies", "freeze_redis"),
     "address": (*EVERYWHERE, *FAILOVERS, "cut_off_replica_and_promote_it"),
@@ -54,13 +54,27 @@ def insist(step):
     return step()
 
 
+@contextmanager
+def frozen(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGCONT)
+
+
 class Faults:
     """Each takes the crowd whose book it aims at."""
 
-    def __init__(self, setup, server, archive, proxy, network, waits, random):
+    WORKERS = 2
+
+    def __init__(self, setup, server, blackjack, archive, proxy, network, crowds, waits, random):
         self.earlier_logs = ""
         self._setup = setup
         self._server = server
+        self._blackjack = blackjack
+        self._crowds = crowds
         self._archive = archive
         self._proxy = proxy
         self._network = network
@@ -82,16 +96,20 @@ class Faults:
 
     def kill_database(self, crowd):
         self._await_archiver(crowd)
-        self._archive.postgres.kill()
+        self._archive.postgres.primary.kill()
         try:
             self._play_out_the_hot_window(crowd)
         finally:
-            self._archive.postgres.start()
+            self._archive.postgres.primary.start()
 
     def freeze_database(self, crowd):
         self._await_archiver(crowd)
-        with self._archive.postgres.paused():
+        with self._archive.postgres.primary.paused():
             self._play_out_the_hot_window(crowd)
+
+    def switch_database(self, crowd):
+        self._archive.postgres.switch_over()
+        eventually(self._archive.reaches(crowd.book), "the archive to go on with the new database")
 
     def _await_archiver(self, crowd):
         """So that the fault meets it at work, at some moment of its next batch."""
@@ -147,6 +165,13 @@ class Faults:
         self._archive.note_what_it_has(crowd.book)
         primary.kill()
         self._await_successor(crowd, primary)
+
+    def lose_replica(self, crowd):
+        """By default play goes on without it, though behind one address only after a minute."""
+        self._random.choice(self._setup.replicas_of(self._primary(crowd))).kill()
+        time.sleep(CUT_OFF_SECONDS)
+        if self._drops_replicas or self._waits < self._setup.replicas:
+            self._await_moves(crowd, "play to go on without the replica")
 
     def cut_off_replica_and_kill_primary(self, crowd):
         """The worst case: the primary goes on alone for a while, and all that it did then dies with it.
@@ -243,16 +268,19 @@ class Faults:
         eventually(lambda: records.rounds_with_bots, "a round with bots")
         eventually(lambda: records.reached_limits, "a loss limit to be reached")
         eventually(lambda: records.highest_shoe > 1, "a cut card")
+        eventually(lambda: records.free_rounds, "a free bet")
+        eventually(lambda: records.tournaments_with_ranks, "a tournament to be played")
+        eventually(lambda: sum(bool(each.rounds) for each in records.game_changes) > 1, "the game to change")
         eventually(lambda: self._network.seen[429], "the rate limit to be reached")
 
-    def heal(self, crowds):
+    def heal(self):
         """The sentinels are held steady meanwhile. A busy machine could otherwise make them promote a server
         that has yet to catch up, which would be a double failure that no fault had asked for.
         """
         if self._setup.sentinels:
             self._setup.hold_steady()
         insist(self._setup.restart)
-        for crowd in crowds:
+        for crowd in self._crowds:
             insist(lambda crowd=crowd: self._await_replicas(crowd))
         if self._setup.sentinels:
             self._setup.hold_steady(False)

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from math import inf
 
 from tests.faults.features.judge import bots_astray, limits_passed, shoes_misdealt
+from tests.faults.promotions.judge import free_bets_misspent, promotions_lost, tournaments_misjudged
+from tests.faults.rebuilds.judge import was_not_archived
 
 ALWAYS = ((-inf, inf),)
 
@@ -22,7 +24,7 @@ def lost_transfers(records, evidence):
 def breaches(records, evidence, may_lose=()):
     """One line for each broken promise. What was acknowledged in a span of `may_lose` may have gone."""
     checks = [_units_created, _paid_twice, _stuck, _seeds_dealt_again, _not_archived_once, _not_set_aside]
-    checks += [bots_astray, limits_passed, shoes_misdealt]
+    checks += [bots_astray, limits_passed, shoes_misdealt, tournaments_misjudged, free_bets_misspent]
     found = [line for check in checks for line in check(records, evidence)]
     return found + list(_lost(records, evidence, may_lose))
 
@@ -39,11 +41,11 @@ def _units_created(records, evidence):
         else:
             yield f"units created: nobody asked for the transfer {reference}"
     house = 0
-    for id, round in evidence.rounds.items():
-        by_story.update(round.results)
-        if round.banker is None:
-            house -= sum(round.results.values())
-        elif sum(round.results.values()):
+    for id, results in evidence.results.items():
+        by_story.update(results)
+        if id not in evidence.rounds or evidence.rounds[id].banker is None:
+            house -= sum(results.values())
+        elif sum(results.values()):
             yield f"units created: the results of {id}, which a player banked, do not cancel out"
     for player, (available, _) in evidence.balances.items():
         booked, seen = by_ledger[f"player:{player}"], by_story[player]
@@ -57,17 +59,21 @@ def _paid_twice(records, evidence):
     references = Counter(entry.reference for entry in evidence.ledger if entry.reference)
     yield from (f"paid twice: the transfer {name}" for name, times in references.items() if times > 1)
     orders = Counter(round.order for round in evidence.rounds.values())
-    yield from (f"played twice: order {name} opened {n} rounds" for name, n in orders.items() if n > 1)
+    for name, times in orders.items():
+        if times > 1 + records.orders_cut_off[name]:
+            yield f"played twice: order {name} opened {times} rounds"
     paid = defaultdict(Counter)
     for entry in evidence.ledger:
         for account, change in ((entry.source, -entry.amount), (entry.target, entry.amount)):
             if entry.round and account.startswith("player:"):
                 paid[entry.round][account.removeprefix("player:")] += change
-    for id in paid.keys() - evidence.rounds.keys():
-        yield f"paid twice: money moved for {id}, which does not exist"
+    due = evidence.results
+    for id in paid.keys() - due.keys():
+        yield f"paid twice: money moved for {id}, which does not exist or was played for chips"
+    for id, results in due.items():
+        if paid[id] != Counter(results):
+            yield f"paid twice: {id} has the results {results} and paid {dict(paid[id])}"
     for id, round in evidence.rounds.items():
-        if paid[id] != Counter(round.results):
-            yield f"paid twice: {id} has the results {round.results} and paid {dict(paid[id])}"
         if round.acts > records.acts_sent[id]:
             yield f"played twice: {id} has {round.acts} actions, and {records.acts_sent[id]} were sent"
 
@@ -112,7 +118,7 @@ def _not_archived_once(records, evidence):
         if id in rounds and Counter(nets) != Counter(rounds[id].results):
             yield f"not once: {id} has the results {rounds[id].results}, and {nets} in the archive"
     for round in rounds.values():
-        if round.status == "settled":
+        if round.status == "settled" and not (round.tournament or round.free_bet):
             played.update(round.results.keys())
             won.update(round.results)
     if archived.totals != (due := {player: (played[player], won[player]) for player in played}):
@@ -126,22 +132,27 @@ def _not_set_aside(records, evidence):
 
 
 def _lost(records, evidence, may_lose):
-    def is_owed(answer):
-        return not any(start <= answer.acknowledged_at <= end for start, end in may_lose)
+    def is_owed(acknowledged_at):
+        return not any(start <= acknowledged_at <= end for start, end in may_lose)
 
     if evidence.archived.rewinds and not may_lose:
         yield "lost: the archive took in commits that Redis then lost"
     moves = lost_moves(records, evidence)
-    yield from (f"lost: {move.event} of {move.round}" for move in filter(is_owed, moves))
-    for transfer in filter(is_owed, lost_transfers(records, evidence)):
-        yield f"lost: a transfer of {transfer.change} for {transfer.player}"
+    for move in moves:
+        if is_owed(move.acknowledged_at) and not was_not_archived(records, move):
+            yield f"lost: {move.event} of {move.round}"
+    # No rebuild excuses a transfer or a limit, since the operator repeats the recent ones.
+    for transfer in lost_transfers(records, evidence):
+        if is_owed(transfer.acknowledged_at):
+            yield f"lost: a transfer of {transfer.change} for {transfer.player}"
+    yield from promotions_lost(records, evidence, is_owed)
     for player, limit in records.limits.items():
-        if evidence.limits.get(player) != limit.amount and is_owed(limit):
+        if evidence.limits.get(player) != limit.amount and is_owed(limit.acknowledged_at):
             yield f"lost: the loss limit of {player}"
     # Those that lost a move are accounted for above, and may have ended otherwise.
     for id in evidence.rounds.keys() - {move.round for move in moves}:
         round = evidence.rounds[id]
         if records.endings.get(id, round.results) != round.results:
             yield f"lost: {id} was said to end {records.endings[id]}, and ended {round.results}"
-        if round.acts > records.acts_acknowledged[id]:
+        if round.acts > records.acts_acknowledged[id] + records.acts_cut_off[id]:
             yield f"played twice: {id} has an action that nobody was told of"

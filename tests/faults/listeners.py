@@ -5,6 +5,7 @@ import random
 import threading
 import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from standardwebhooks import Webhook, WebhookVerificationError
@@ -46,7 +47,8 @@ class Listeners:
         self._endpoint = Endpoint(self._receive, port=free_port())
         self._coming = [None, *MISHAPS]
         self._is_settling = False
-        self._verifier = None
+        self._verifiers = []
+        self._awaits_secret = True
         self._after = 0
         self._lock = threading.Lock()
         self._restart = None
@@ -65,9 +67,26 @@ class Listeners:
     async def begin(self):
         status, webhook = await self._operator.post("webhooks", url=self._endpoint.url, max_batch=MAX_BATCH)
         assert status == 201, webhook
-        self._id, self._verifier = webhook["id"], Webhook(webhook["secret"])
-        self._created_at = webhook["created_at"]
+        self._id, self._created_at = webhook["id"], webhook["created_at"]
+        self._trust(webhook["secret"])
         self._following = asyncio.create_task(self._follow())
+
+    async def rotate(self, operator):
+        self._awaits_secret = True
+        status, webhook = await operator.post(f"webhooks/{self._id}/rotate")
+        assert status == 200, webhook
+        self._trust(webhook["secret"])
+
+    def _trust(self, secret):
+        """An earlier secret stays, for a delivery that was under way when it was lost."""
+        self._verifiers.insert(0, Webhook(secret))
+        self._awaits_secret = False
+
+    def _verified(self, call):
+        for verifier in self._verifiers[:]:
+            with suppress(WebhookVerificationError):
+                return verifier.verify(call.body, call.headers)
+        return None
 
     async def settle(self):
         """Once the archive has caught up. Whoever stops short of the end is left to the judge."""
@@ -97,11 +116,9 @@ class Listeners:
                 await asyncio.sleep(FOLLOWER_PAUSE_SECONDS)
 
     def _receive(self, call):
-        if self._verifier is None:
+        if self._awaits_secret:
             return 503  # The answer with the secret is still on its way.
-        try:
-            page = self._verifier.verify(call.body, call.headers)
-        except WebhookVerificationError:
+        if (page := self._verified(call)) is None:
             self.heard.forgeries += 1
             return 401
         with self._lock:
@@ -141,7 +158,7 @@ def _marks(page):
 
 
 def _subject(data):
-    return data.get("id") or data.get("reference")
+    return data.get("id") or data.get("reference") or data.get("entry")
 
 
 def breaches(heard, evidence):
@@ -164,4 +181,8 @@ def breaches(heard, evidence):
     in_feed = {(type, subject) for _, _, type, subject in heard.feed}
     happened = [("round.ended", id) for id in evidence.rounds]
     happened += [("transfer.created", reference) for reference in evidence.archived.references]
+    happened += [("free_bet.granted", reference) for reference in evidence.grants]
+    for id, outcome in evidence.tournaments.items():
+        happened.append((f"tournament.{outcome.status}", id))
+        happened += [("tournament.prize_paid", each.entry) for each in outcome.entrants if each.prize]
     yield from (f"not in the feed: {type} of {id}" for type, id in happened if (type, id) not in in_feed)

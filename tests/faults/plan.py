@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
 from tests.faults.faults import DOUBLE_FAILURES, KINDS, QUICK_RESTARTS
+from tests.faults.promotions.faults import DURING_SETTLEMENT
+from tests.faults.rebuilds.faults import REBUILDS
 from tests.faults.splits.faults import splits_of
 from tests.faults.wallet.faults import OF_THE_WALLET
 
@@ -58,7 +60,7 @@ class Plan:
     def kinds(self, with_splits):
         if self.double_failures:
             return list(DOUBLE_FAILURES[self.setup])
-        kinds = [*KINDS[self.setup], *OF_THE_WALLET * self.wallets]
+        kinds = [*KINDS[self.setup], *DURING_SETTLEMENT, *REBUILDS, *OF_THE_WALLET * self.wallets]
         kinds += splits_of(self.setup, self.replicas) if with_splits else ()
         left_out = [kind for kind in kinds if kind.endswith("_database") and self.database != "postgresql"]
         # The compose file's command is for one replica.

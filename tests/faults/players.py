@@ -7,13 +7,14 @@ from contextlib import closing
 from itertools import count
 from typing import NamedTuple
 
-from tests.faults.connection import Connection
+from tests.faults.connection import Connection, Network
 from tests.faults.records import Limit, Records, Transfer
 
 
 class Table(NamedTuple):
     bank: str
-    ruleset: str
+    ruleset: str | None
+    """None for a table of the game, whose rules keep changing."""
     people: tuple
     bots: tuple = ()
 
@@ -28,7 +29,9 @@ TABLES = (
     Table("players", "friends", PLAYERS[2:5]),
     Table("house", "lasting", PLAYERS[5:6], BOTS[:2]),
     Table("players", "classic", PLAYERS[6:7], BOTS[1:]),
+    Table("house", None, PLAYERS[7:9]),
 )
+GAME = "main"
 BOT_BET = 500
 BANK_LIMIT = 10**6
 LOSS_LIMIT = 4000
@@ -45,13 +48,15 @@ class Crowd:
         self.book = book
         self.records = Records()
         self.playing = True
-        self.listeners = None
+        self.listeners = self.loop = None
         self._network = network
         self._secret = secret
-        self._random = random.Random(seed)
+        self.random = random.Random(seed)
         self._numbers = count(1)
         self._connections = []
         self._tables = {}
+        self._orders = []
+        self._app = None
 
     def connect(self, player=None, network=None, token=None):
         self._connections.append(Connection(network or self._network, token or self._secret, player))
@@ -62,12 +67,18 @@ class Crowd:
             connection.close()
 
     async def arrive(self):
+        self.loop = asyncio.get_running_loop()
         operator = self.connect()
         await self._fund(operator)
+        self._app = self.connect(TOKEN_HOLDER, token=await self._new_token(operator))
+        game = {"id": GAME, "name": "Blackjack", "ruleset": "classic", "currency": self.currency}
+        status, made = await operator.post("games", **game, allow_player_edge=True)
+        assert status < 300, made
         status, ruleset = await operator.post("rulesets", id="lasting", rules=LASTING_SHOE)
         assert status < 300, ruleset
         for table in TABLES:
             terms = {"bank": table.bank, "ruleset": table.ruleset, "currency": self.currency}
+            terms = terms if table.ruleset else {"game": GAME}
             times = {"bet_seconds": TURN_SECONDS, "turn_seconds": TURN_SECONDS}
             status, made = await operator.post("tables", **terms, **times)
             assert status == 201, made
@@ -89,6 +100,42 @@ class Crowd:
             with closing(self.connect(player)) as connection:
                 await self._resume(connection)
 
+    async def recover(self, since):
+        """The manual's steps after a rebuild, while all other clients are shut out."""
+        with closing(self.connect(network=Network(self._network.port))) as operator:
+            await self._rotate_secrets(operator)
+            for acknowledged_at, request in self._orders:
+                if acknowledged_at > since:
+                    status, answer = await operator.send(*request)
+                    assert status < 300, (request, answer)
+                    self.records.repeated += status == 201
+            self._app.sign_in(await self._new_token(operator))
+
+    async def order(self, operator, method, path, /, **body):
+        """Sends a request that the operator keeps in its own records, to repeat it if Redis is lost."""
+        status, answer = await operator.send(method, path, body)
+        if status < 300:
+            self._orders.append((time.monotonic(), (method, path, body)))
+        return status, answer
+
+    async def play_round(self, player, **body):
+        """The round as it was opened, or None if it was refused."""
+        if "id" in (round := await self.open_round(player, **body)):
+            await self.finish_solo(player, round)
+            return round
+        if round["code"] == "too_many_open_rounds":
+            await self._resume(player)
+        return None
+
+    async def _rotate_secrets(self, operator):
+        await self.listeners.rotate(operator)
+
+    async def _new_token(self, operator):
+        terms = {"expires_in": 86_400, "rulesets": ["classic"], "currencies": [self.currency]}
+        status, answer = await operator.post(f"players/{TOKEN_HOLDER}/tokens", **terms)
+        assert status < 300, answer
+        return answer["token"]
+
     async def _fund(self, operator):
         for player in PLAYERS + BOTS:
             await self._transfer(operator, player, OPENING_BALANCE)
@@ -96,17 +143,16 @@ class Crowd:
     async def _run_shop(self):
         operator = self.connect()
         while self.playing:
-            change = self._random.choice((-1, 1)) * self._random.randint(1, 5000)
-            await self._transfer(operator, self._random.choice(PLAYERS + BOTS), change)
+            change = self.random.choice((-1, 1)) * self.random.randint(1, 5000)
+            await self._transfer(operator, self.random.choice(PLAYERS + BOTS), change)
             await asyncio.sleep(0.1)
 
     async def _transfer(self, operator, player, change):
         reference = f"order-{next(self._numbers)}"
         self.records.transfers[reference] = Transfer(player, change)
         direction = "in" if change > 0 else "out"
-        status, _ = await operator.post(
-            "transfers", reference=reference, player=player, direction=direction, amount=abs(change)
-        )
+        body = {"reference": reference, "player": player, "direction": direction, "amount": abs(change)}
+        status, _ = await self.order(operator, "POST", "transfers", **body)
         if status < 300:
             self.records.transfers[reference] = Transfer(player, change, time.monotonic())
 
@@ -117,7 +163,7 @@ class Crowd:
             player = f"careful-{next(self._numbers)}"
             await self._transfer(operator, player, OPENING_BALANCE)
             limit = {"currency": self.currency, "loss_per_day": LOSS_LIMIT}
-            status, answer = await operator.post(f"players/{player}/limits", **limit)
+            status, answer = await self.order(operator, "POST", f"players/{player}/limits", **limit)
             assert status == 200, answer
             self.records.limits[player] = Limit(LOSS_LIMIT, time.monotonic())
             # On two devices, so that stakes race for what remains.
@@ -126,12 +172,12 @@ class Crowd:
     async def _chase_losses(self, name):
         """It gives up in the end, since a failover may have lost the limit or the deposit."""
         with closing(self.connect(name)) as player:
-            amount = self._amount()
+            amount = self.amount()
             for _ in range(50):
-                round = await self._open(player, currency=self.currency, amount=amount, deal=True)
-                amount = self._amount()
+                round = await self.open_round(player, currency=self.currency, amount=amount, deal=True)
+                amount = self.amount()
                 if "id" in round:
-                    await self._finish_solo(player, round)
+                    await self.finish_solo(player, round)
                 elif round["code"] == "loss_limit":
                     self.records.reached_limits.add(name)
                     amount = min(amount, round["remaining"] // 100 * 100)
@@ -140,32 +186,25 @@ class Crowd:
 
     async def _play_by_token(self):
         """Faster than the rate limit allows, so that moves are sent again after a 429."""
-        terms = {"expires_in": 86_400, "rulesets": ["classic"], "currencies": [self.currency]}
-        status, answer = await self.connect().post(f"players/{TOKEN_HOLDER}/tokens", **terms)
-        assert status < 300, answer
-        backend, app = self.connect(TOKEN_HOLDER), self.connect(TOKEN_HOLDER, token=answer["token"])
+        backend = self.connect(TOKEN_HOLDER)
         while self.playing:
             # Only a key may give a round the metadata that names its order.
-            if "id" in (round := await self._open(backend, currency=self.currency)):
-                await self._finish_solo(app, round)
+            if "id" in (round := await self.open_round(backend, currency=self.currency)):
+                await self.finish_solo(self._app, round)
             else:
                 await self._resume(backend)
 
     async def _play_solo(self, player, ruleset):
         while self.playing:
-            at_once = {"amount": self._amount(), "deal": True} if self._random.random() < 0.9 else {}
-            round = await self._open(player, ruleset=ruleset, currency=self.currency, **at_once)
-            if round.get("code") == "too_many_open_rounds":
-                await self._resume(player)
-            elif "id" in round:
-                await self._finish_solo(player, round)
+            at_once = {"amount": self.amount(), "deal": True} if self.random.random() < 0.9 else {}
+            await self.play_round(player, ruleset=ruleset, currency=self.currency, **at_once)
 
     async def _resume(self, player):
         for round in (await player.read("rounds?status=open"))["data"]:
-            if round["table"] is None:
-                await self._finish_solo(player, round)
+            if round["table"] is None and round["tournament"] is None:
+                await self.finish_solo(player, round)
 
-    async def _finish_solo(self, player, round):
+    async def finish_solo(self, player, round):
         while round and not round["ended_at"]:
             round = await self._decide(player, round)
 
@@ -177,8 +216,8 @@ class Crowd:
                 # Where players bank, a live bot may bet only the minimum.
                 amount = BOT_BET if table.bank == "house" else None
                 await operator.post(f"tables/{id}/bots", player=bot, amount=amount, bank_limit=BANK_LIMIT)
-            opener = seats[self._random.choice(table.people)]
-            round = await self._open(opener, table=id)
+            opener = seats[self.random.choice(table.people)]
+            round = await self.open_round(opener, table=id)
             if round.get("code") in SEAT_TROUBLE:
                 for seat in seats.values():
                     await seat.post(f"tables/{id}/join", bank_limit=BANK_LIMIT)
@@ -189,7 +228,7 @@ class Crowd:
     async def _take_turns(self, seats, round):
         """All who are waited for move at once, so their commits collide. Now and then one walks off."""
         waiting = [seats[each["player"]] for each in round["waiting_on"] if each["player"] in seats]
-        luck = self._random.random()
+        luck = self.random.random()
         if luck < 0.002:
             await asyncio.sleep(TURN_SECONDS * 1.2)
         elif luck < 0.01 and waiting:
@@ -205,29 +244,36 @@ class Crowd:
         if round["status"] == "betting":
             if any(hand["player"] == player.player for hand in round["hands"]):
                 return await self._move(player, round, "deal", client_seed=f"s{next(self._numbers)}")
-            takes_pair = round["ruleset"] == "friends" and self._random.random() < 0.3
+            takes_pair = round["ruleset"] == "friends" and self.random.random() < 0.3
             pair = [{"type": "pair", "amount": 100}] if takes_pair else []
-            return await self._move(player, round, "bet", amount=self._amount(), side_bets=pair)
+            return await self._move(player, round, "bet", amount=self.amount(), side_bets=pair)
         if round["status"] == "insurance":
-            return await self._move(player, round, "insure", accept=self._random.random() < 0.5)
+            return await self._move(player, round, "insure", accept=self.random.random() < 0.5)
         you = round["you"] or {}
         offered = you["actions"] if you.get("player") == player.player else ["hit"]
-        action = "split" if "split" in offered else self._random.choice([*offered, "stand", "stand"])
+        action = "split" if "split" in offered else self.random.choice([*offered, "stand", "stand"])
         self.records.acts_sent[round["id"]] += 1
         # No `turn` is sent, so that only the key stands between a resent move and a second card.
         return await self._move(player, round, "act", action=action)
 
-    async def _open(self, player, **body):
+    async def open_round(self, player, **body):
         """The round, or the refusal."""
-        status, answer = await player.post("rounds", metadata={"order": str(next(self._numbers))}, **body)
+        order = str(next(self._numbers))
+        status, answer = await player.post("rounds", metadata={"order": order}, **body)
+        if player.rebuilds_met:
+            self.records.orders_cut_off[order] = player.rebuilds_met
         if status < 300:
             self.records.note_answer(answer, "open")
-        assert status in (200, 201, 409), answer
+        # Redis may have lost a tournament or a grant, and the judge decides whether that is allowed.
+        is_lost = status == 404 and ("tournament" in body or "free_bet" in body)
+        assert status in (200, 201, 409) or is_lost, answer
         return answer
 
     async def _move(self, player, round, verb, /, **body):
         """The round as it then stands, or None if the service no longer knows it."""
         status, answer = await player.post(f"rounds/{round['id']}/{verb}", **body)
+        if player.rebuilds_met and verb == "act":
+            self.records.acts_cut_off[round["id"]] += 1
         if status >= 300:
             assert status in (404, 409), answer
             return await self._look(player, round)
@@ -241,5 +287,5 @@ class Crowd:
         self.records.note_sight(answer)
         return answer
 
-    def _amount(self):
-        return 100 * self._random.randint(1, 20)
+    def amount(self):
+        return 100 * self.random.randint(1, 20)

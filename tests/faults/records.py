@@ -27,6 +27,62 @@ class Limit(NamedTuple):
     acknowledged_at: float
 
 
+@dataclass
+class Tournament:
+    """Each time is when a request was acknowledged."""
+
+    buy_in: int
+    prizes: list
+    created_at: float | None = None
+    joins: dict = field(default_factory=dict)
+    """The time of each, by its entry."""
+    disqualifying: str | None = None
+    disqualified_at: float | None = None
+    is_cancelling: bool = False
+    cancelled_at: float | None = None
+
+
+@dataclass
+class Grant:
+    player: str
+    amount: int
+    count: int
+    granted_at: float | None = None
+    revoked_at: float | None = None
+
+
+class GameChange(NamedTuple):
+    ruleset: str
+    acknowledged_at: float
+    rounds: list
+    """Those that were opened after this change, and before the next was asked for."""
+
+
+class Loss(NamedTuple):
+    """Redis was destroyed, and rebuilt from the archive."""
+
+    archived_to: float
+    """The archive said that it had all that was acknowledged before this."""
+    rebuilt_at: float
+    clock: float
+    """The time of day at some moment when there was no Redis."""
+    announced: set
+    """The tournaments that had been asked for. The fields below are what the archive then had."""
+    ended: set
+    """The rounds that had ended, and the entries whose prize or refund was decided."""
+    tournaments: dict
+    """The stage of each."""
+    rolled_back: set
+    ledger: tuple
+
+    def may_have_taken(self, acknowledged_at):
+        return self.archived_to < acknowledged_at < self.rebuilt_at
+
+
+def digest_of(rows):
+    return len(rows), hash(tuple(rows))
+
+
 def mark_of(event):
     return event["seq"], event["at"], event["type"]
 
@@ -53,6 +109,12 @@ class Records:
     acts_acknowledged: Counter = field(default_factory=Counter)
     endings: dict = field(default_factory=dict)
     """By round: the results in the answer to the move that ended it."""
+    ended_at: dict = field(default_factory=dict)
+    """By round: when that answer came."""
+    orders_cut_off: Counter = field(default_factory=Counter)
+    """By order: how many rebuilds came between the request to open its round and the verdict."""
+    acts_cut_off: Counter = field(default_factory=Counter)
+    """The same for actions, by round."""
     deals: dict = field(default_factory=lambda: defaultdict(set))
     """By seed hash: each round, and time, at which it was seen dealt."""
     revealed: dict = field(default_factory=dict)
@@ -62,8 +124,16 @@ class Records:
     limits: dict = field(default_factory=dict)
     """By player. Each was set before their first stake."""
     reached_limits: set = field(default_factory=set)
+    game_changes: list = field(default_factory=list)
+    tournaments: dict = field(default_factory=dict)
+    grants: dict = field(default_factory=dict)
+    losses: list = field(default_factory=list)
+    repeated: int = 0
+    """The transfers and grants that a rebuild had lost, and that the operator then sent again."""
     played: int = 0
     rounds_with_bots: int = 0
+    free_rounds: int = 0
+    tournaments_with_ranks: int = 0
     highest_shoe: int = 0
 
     def note_answer(self, round, verb):
@@ -78,6 +148,7 @@ class Records:
             self.deals[round["fairness"]["server_seed_hash"]].add((round["id"], dealt_at))
         if round["ended_at"]:
             self.endings.setdefault(round["id"], results_of(round))
+            self.ended_at.setdefault(round["id"], time.monotonic())
         self.note_sight(round)
 
     def whole_story(self, round):
@@ -96,4 +167,5 @@ class Records:
             self.revealed[seed_hash] = round["ended_at"]
             self.played += round["status"] == "settled"
             self.rounds_with_bots += any(is_bot(hand["player"]) for hand in round["hands"] if hand["cards"])
+            self.free_rounds += bool(round["free_bet"])
             self.highest_shoe = max(self.highest_shoe, round["shoe"]["number"] if round["shoe"] else 0)

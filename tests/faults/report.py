@@ -5,14 +5,18 @@ from dataclasses import dataclass, field
 
 from tests.faults.faults import DOUBLE_FAILURES
 from tests.faults.plan import Plan
+from tests.faults.rebuilds.faults import REBUILDS
+from tests.faults.wallet.reconciling import reconciled
 
 COLUMNS = (
     "Faults",
     "Splits",
+    "Rebuilds",
     "Rounds",
     "Acknowledged moves",
     "Moves lost",
     "Moves lost in double failures",
+    "Moves lost in rebuilds",
     "Transfers",
     "Transfers lost",
     "Broken promises",
@@ -40,20 +44,35 @@ class Report:
         counts = {
             "Faults": len(faults),
             "Splits": sum(kind.startswith("split_") for kind in faults),
+            "Rebuilds": sum(kind in REBUILDS for kind in faults),
             "Rounds": verdict.rounds,
             "Acknowledged moves": verdict.moves,
             "Moves lost": verdict.lost_moves.total() - in_double_failures,
             "Moves lost in double failures": in_double_failures,
+            "Moves lost in rebuilds": verdict.lost_in_rebuilds,
             "Transfers": sum(len(records.transfers) for records, _ in books),
             "Transfers lost": verdict.lost_transfers,
         }
         settled = [r for _, evidence in books for r in evidence.rounds.values() if r.status == "settled"]
+        tournaments = [each for _, evidence in books for each in evidence.tournaments.values()]
         details = {
             "answers": verdict.answers,
             "rounds": Counter(
                 {
                     "with bots": sum(bool(round.bot_stakes) for round in settled),
                     "from a lasting shoe": sum(bool(round.deal) for round in settled),
+                    "in tournaments": sum(bool(round.tournament) for round in settled),
+                    "of free bets": sum(bool(round.free_bet) for round in settled),
+                }
+            ),
+            "games": Counter(changes=sum(len(records.game_changes) for records, _ in books)),
+            "tournaments": Counter(each.status for each in tournaments)
+            + Counter(entries=sum(len(each.entrants) for each in tournaments)),
+            "rebuilds": sum((reconciled(each)[1] for each in verdict.dealings), Counter())
+            + Counter(
+                {
+                    "moves that the archive lacked": verdict.lost_in_rebuilds,
+                    "transfers and grants made again": sum(records.repeated for records, _ in books),
                 }
             ),
             "loss limits": Counter(

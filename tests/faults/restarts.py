@@ -40,6 +40,7 @@ def note_log(node):
 
 def lose_data(node):
     shutil.rmtree(node.directory / "appendonlydir")
+    (node.directory / "dump.rdb").unlink(missing_ok=True)
 
 
 def _entry(mapping, name):

@@ -7,9 +7,12 @@ from copy import deepcopy
 import pytest
 
 from tests.faults import judge, listeners
+from tests.faults.evidence import Entry
 from tests.faults.faults import DOUBLE_FAILURES, KINDS
 from tests.faults.plan import Plan
 from tests.faults.players import BOT_BET, LOSS_LIMIT
+from tests.faults.promotions.faults import DURING_SETTLEMENT
+from tests.faults.promotions.judge import places
 from tests.faults.report import Report
 from tests.faults.trial import run_trial
 
@@ -18,7 +21,7 @@ WORST_FAILOVER = "cut_off_replica_and_kill_primary"
 
 @pytest.fixture(scope="module")
 def one_server(tmp_path_factory):
-    faults = (*KINDS["standalone"], "await_every_feature", "await_every_feature")
+    faults = (*KINDS["standalone"], *DURING_SETTLEMENT, "await_every_feature", "await_every_feature")
     return run_trial(Plan("standalone", faults=faults), tmp_path_factory.mktemp("faults"))
 
 
@@ -198,9 +201,64 @@ def deal_a_card_off_the_seed(records, evidence):
     cards[0] = "2S" if cards[0] == "AS" else "AS"
 
 
+def change_a_winner(evidence, change):
+    outcomes = evidence.tournaments.values()
+    entrants = next(each.entrants for each in outcomes if any(entrant.rank for entrant in each.entrants))
+    entrants[0] = change(entrants[0])
+
+
+def add_a_unit_to_a_prize(records, evidence):
+    change_a_winner(evidence, lambda winner: winner._replace(prize=winner.prize + 1))
+
+
+def give_an_entrant_a_chip(records, evidence):
+    change_a_winner(evidence, lambda winner: winner._replace(chips=winner.chips + 1))
+
+
+def repeat_a_prize(records, evidence):
+    outcomes = evidence.tournaments.values()
+    entrant = next(entrant for outcome in outcomes for entrant in outcome.entrants)
+    prize = Entry(f"round:{entrant.entry}", f"player:{entrant.player}", 1, entrant.entry, None, "")
+    evidence.ledger.append(prize)
+
+
+def pay_out_chips(records, evidence):
+    id = next(id for id, round in evidence.rounds.items() if round.tournament)
+    evidence.ledger.append(Entry(f"round:{id}", "player:ann", 1, id, None, ""))
+
+
+def drop_an_entry(records, evidence):
+    next(outcome.entrants for outcome in evidence.tournaments.values() if outcome.entrants).pop()
+
+
+def return_a_free_stake(records, evidence):
+    round = next(round for round in evidence.rounds.values() if round.free_bet)
+    grant = records.grants[round.free_bet.grant]
+    round.results[grant.player] += grant.amount
+
+
+def use_a_free_bet_unnoticed(records, evidence):
+    reference, usage = evidence.grants.popitem()
+    evidence.grants[reference] = usage._replace(used=usage.used - 1)
+
+
+def play_under_old_rules(records, evidence):
+    id = next(change.rounds[0] for change in records.game_changes if change.rounds)
+    evidence.rounds[id] = evidence.rounds[id]._replace(ruleset="earlier")
+
+
 @pytest.mark.parametrize(
     ("tamper", "breach"),
     [
+        (add_a_unit_to_a_prize, "tournament misjudged"),
+        (add_a_unit_to_a_prize, "units created"),
+        (give_an_entrant_a_chip, "tournament misjudged"),
+        (repeat_a_prize, "paid twice"),
+        (pay_out_chips, "paid twice"),
+        (drop_an_entry, "lost"),
+        (return_a_free_stake, "free bet misspent"),
+        (use_a_free_bet_unnoticed, "free bet misspent"),
+        (play_under_old_rules, "lost"),
         (give_a_bot_a_unit, "units created"),
         (let_a_bot_bet_twice, "bot astray"),
         (let_a_bot_quit, "bot astray"),
@@ -232,6 +290,12 @@ def test_the_judge_catches_each_broken_promise(one_server, tamper, breach):
     records, evidence = deepcopy(one_server.books[0])
     tamper(records, evidence)
     assert breach in kinds_of(judge.breaches(records, evidence))
+
+
+def test_the_judge_splits_the_prizes_of_those_who_tie():
+    prizes = [{"amount": 1000}, {"amount": 301}, {"pool_basis_points": 3333}]
+    due = {"ann": (1, 650), "bob": (1, 650), "cat": (3, 666), "dan": (4, 0)}
+    assert places({"ann": 9, "bob": 9, "cat": 5, "dan": 0}, prizes, pool=2000) == due
 
 
 def test_the_judge_counts_the_copies_of_each_card_in_a_shoe(one_server):

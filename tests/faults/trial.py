@@ -18,18 +18,20 @@ from blackjack.store import keys
 from blackjack.store.keys import Book
 from blackjack.store.registry.api_keys import ApiKeys
 from tests.faults import judge, listeners
-from tests.faults.archive import Archive
+from tests.faults.archive import Archive, PostgresPair
 from tests.faults.connection import Network
 from tests.faults.evidence import gather_evidence
 from tests.faults.faults import HOT_SECONDS, REDIS_TIMEOUT_MS, eventually
 from tests.faults.plan import Plan
 from tests.faults.players import REQUESTS_A_MINUTE, TABLES, Crowd
+from tests.faults.promotions.promoter import Promoter
+from tests.faults.rebuilds.faults import REBUILDS, RebuildFaults
+from tests.faults.rebuilds.judge import archive_not_kept, was_not_archived
 from tests.faults.splits.faults import SplitFaults
 from tests.faults.wallet.crowd import WALLET_TIMEOUT_MS, WalletCrowd
 from tests.faults.wallet.faults import WalletFaults
 from tests.faults.wallet.judge import judge_wallet
 from tests.support.endpoint import LOOPBACK
-from tests.support.postgres import Postgres
 from tests.support.proxy import Proxy
 from tests.support.redis_servers import Cluster, OneAddress, Sentinel, Standalone
 from tests.support.server import BLACKJACK, Server, clean_environment
@@ -49,7 +51,7 @@ class Span(NamedTuple):
     end: float
 
 
-class AllFaults(SplitFaults, WalletFaults):
+class AllFaults(RebuildFaults, SplitFaults, WalletFaults):
     pass
 
 
@@ -66,6 +68,8 @@ class Verdict:
     breaches: list = field(default_factory=list)
     lost_moves: Counter = field(default_factory=Counter)
     """By the kind of fault."""
+    lost_in_rebuilds: int = 0
+    """Moves that the archive did not yet have when Redis was destroyed. They are not in `lost_moves`."""
     lost_transfers: int = 0
 
     @property
@@ -91,9 +95,9 @@ def run_trial(plan, directory, say=lambda line: None):
     with ExitStack() as stack:
         setup = stack.enter_context(SETUPS[plan.setup](directory, apart=plan.has_splits, **options))
         proxy = stack.enter_context(Proxy(setup.port)) if plan.setup == "standalone" else None
-        postgres = stack.enter_context(Postgres()) if plan.database == "postgresql" else None
-        database_url = postgres.url() if postgres else f"sqlite:///{directory.absolute()}/archive.sqlite"
-        stores = {"REDIS_URL": setup.url, "BLACKJACK_DATABASE_URL": database_url}
+        postgres = PostgresPair(stack) if plan.database == "postgresql" else None
+        database_url = postgres.url if postgres else f"sqlite:///{directory.absolute()}/archive.sqlite"
+        blackjack = partial(_run, {"REDIS_URL": setup.url, "BLACKJACK_DATABASE_URL": database_url})
         settings = {
             "BLACKJACK_DATABASE_URL": database_url,
             "BLACKJACK_HOT_SECONDS": str(HOT_SECONDS),
@@ -106,7 +110,7 @@ def run_trial(plan, directory, say=lambda line: None):
             **LOOPBACK,
         }
         url = setup.url_through(proxy.port) if proxy else setup.url
-        server = stack.enter_context(Server(url, workers=2, env=settings))
+        server = stack.enter_context(Server(url, workers=AllFaults.WORKERS, env=settings))
         network = Network(server.port, plan.keeps_keys)
         crowd_of = partial(WalletCrowd, stack) if plan.wallets else Crowd
         with closing(Redis(setup.url, replicas=setup.replicas, replica_timeout_ms=20_000)) as redis:
@@ -120,38 +124,44 @@ def run_trial(plan, directory, say=lambda line: None):
             stack.enter_context(closing(each)) for each in (Redis(setup.url), Database(database_url))
         )
         archive = Archive(redis, database, postgres)
-        faults = AllFaults(setup, server, archive, proxy, network, plan.waits, random.Random(plan.seed))
+        faults = AllFaults(
+            setup, server, blackjack, archive, proxy, network, crowds, plan.waits, random.Random(plan.seed)
+        )
         stack.callback(lambda: (directory / "server.log").write_text(faults.earlier_logs + server.log()))
         verdict = Verdict(plan, network.seen)
         for crowd in crowds:
             # On a network of their own, so that the counts of answers are the players'.
-            crowd.listeners = stack.enter_context(listeners.Listeners(crowd, Network(server.port), plan.seed))
-        asyncio.run(_play_and_judge(setup, archive, stores, crowds, faults, verdict, say))
-        verdict.breaches += _audit(stores)
-        verdict.breaches += [
-            f"logged: {line[0]}" for line in ALARMS.finditer(faults.earlier_logs + server.log())
-        ]
+            own = Network(server.port, gate=network.gate)
+            crowd.listeners = stack.enter_context(listeners.Listeners(crowd, own, plan.seed))
+        asyncio.run(_play_and_judge(setup, archive, blackjack, crowds, faults, verdict, say))
+        verdict.breaches += _audit(blackjack)
+        verdict.breaches += _alarms(plan, faults.earlier_logs + server.log())
         if network.seen[500]:
             verdict.breaches.append(f"failed: {network.seen[500]} requests were answered with a 500")
         return verdict
 
 
-async def _play_and_judge(setup, archive, stores, crowds, faults, verdict, say):
+async def _play_and_judge(setup, archive, blackjack, crowds, faults, verdict, say):
     plan = verdict.plan
     try:
         for crowd in crowds:
             await crowd.listeners.begin()
             await crowd.arrive()
-        playing = asyncio.gather(*(crowd.play() for crowd in crowds))
+        playing = asyncio.gather(
+            *(part for crowd in crowds for part in (crowd.play(), Promoter(crowd).run()))
+        )
         harming = asyncio.create_task(asyncio.to_thread(_harm, plan, crowds, faults, say))
         await asyncio.wait([playing, harming], return_when=asyncio.FIRST_COMPLETED)
         auditing = None
         if plan.rounds and not (playing.done() or harming.exception()):
-            auditing = asyncio.create_task(asyncio.to_thread(_audit, stores))
+            auditing = asyncio.create_task(asyncio.to_thread(_audit, blackjack))
             while _played(crowds) < plan.rounds and not playing.done():
                 await asyncio.sleep(0.1)
         for crowd in crowds:
             crowd.playing = False
+        if harming.done():
+            # A fault that failed may have left the clients shut out.
+            harming.result()
         await playing
         spans = await harming
         verdict.breaches += await auditing if auditing else []
@@ -162,6 +172,7 @@ async def _play_and_judge(setup, archive, stores, crowds, faults, verdict, say):
             verdict.breaches += _await_jobs(setup, archive, crowd.book)
             say(f"reading book {crowd.book.id}")
             evidence = await gather_evidence(crowd, archive)
+            verdict.breaches += archive_not_kept(crowd.records, evidence)
             if plan.wallets:
                 evidence = await judge_wallet(verdict, crowd, evidence)
             _judge(verdict, crowd.records, evidence, spans)
@@ -182,11 +193,11 @@ def _harm(plan, crowds, faults, say):
     for number, (kind, crowd) in enumerate(zip(plan.faults, cycle(crowds)), 1):
         if not _await_play(crowds, number * share):
             return spans
-        faults.heal(crowds)
+        faults.heal()
         say(f"fault {number} of {len(plan.faults)}, {kind}, at round {_played(crowds)}")
         start = time.monotonic()
         getattr(faults, kind)(crowd)
-        faults.heal(crowds)
+        faults.heal()
         spans.append(Span(kind, start, time.monotonic()))
     _await_play(crowds, rounds)
     return spans
@@ -214,9 +225,11 @@ def _await_jobs(setup, archive, book):
 
     try:
         eventually(lambda: size("ZCARD", keys.OPEN_ROUNDS) == 0, "the rounds at tables to time out")
+        eventually(lambda: size("ZCARD", keys.OPEN_TOURNAMENTS) == 0, "the tournaments to be settled")
         eventually(archive.reaches(book), "the archive to catch up")
         # A table keeps its last round.
         eventually(lambda: size("ZCARD", keys.ROUNDS) <= len(TABLES), "the rounds to leave Redis")
+        eventually(lambda: size("ZCARD", keys.TOURNAMENTS) == 0, "the tournaments to leave Redis")
         eventually(lambda: size("XLEN", keys.LEDGER) == 0, "the ledger to leave Redis")
     except TimeoutError as error:
         return [f"stuck: {error}"]
@@ -230,12 +243,26 @@ def _judge(verdict, records, evidence, spans):
     verdict.breaches += judge.breaches(records, evidence, judge.ALWAYS if plan.may_always_lose else may_lose)
     verdict.lost_transfers += len(judge.lost_transfers(records, evidence))
     for move in judge.lost_moves(records, evidence):
+        if was_not_archived(records, move):
+            verdict.lost_in_rebuilds += 1
+            continue
         during = (span.kind for span in spans if span.start <= move.acknowledged_at <= span.end)
         verdict.lost_moves[next(during, "no fault")] += 1
 
 
-def _audit(stores):
-    audit = subprocess.run(
-        [*BLACKJACK, "audit"], env=clean_environment(stores), capture_output=True, text=True
-    )
+def _alarms(plan, log):
+    """The archiver is right to stop when it finds Redis empty, and to name the command that mends that."""
+    destroys_redis = not {*plan.faults}.isdisjoint(REBUILDS)
+    for line in ALARMS.finditer(log):
+        if not (destroys_redis and "have stopped" in line[0] and "recover --from-archive" in line[0]):
+            yield f"logged: {line[0]}"
+
+
+def _run(stores, *arguments):
+    env = clean_environment(stores)
+    return subprocess.run([*BLACKJACK, *arguments], env=env, capture_output=True, text=True)
+
+
+def _audit(blackjack):
+    audit = blackjack("audit")
     return [f"audit: {audit.stdout}{audit.stderr}"] if audit.returncode else []

@@ -35,10 +35,10 @@ def programs() -> Path:
 
 
 class Postgres:
-    def __init__(self, durable=False, standby_of=None):
+    def __init__(self, durable=False, standby_of=None, port=None):
         """A test that kills only the server, and not the machine, loses nothing without `durable`."""
         self._primary = standby_of
-        self.port = free_port()
+        self.port = port or free_port()
         self._durable = durable
         self._server = self._watchdog = None
 
@@ -102,10 +102,17 @@ class Postgres:
 
     def kill(self):
         """As a crash: every process ends at once, and the next start recovers from the log."""
+        self._end(signal.SIGQUIT)
+
+    def shut_down(self):
+        """Cleanly, so that a standby gets all that was committed."""
+        self._end(signal.SIGINT)
+
+    def _end(self, number):
         if self._server:
             self._watchdog.kill()
             self._watchdog.communicate()
-            self._server.send_signal(signal.SIGQUIT)
+            self._server.send_signal(number)
             self._server.wait()
             self._server = None
 

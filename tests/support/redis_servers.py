@@ -74,6 +74,8 @@ class OneAddress(Standalone):
 
     def restart(self) -> None:
         super().restart()
+        # A server that was promoted starts again as the replica that its file says it is.
+        self.primary().call("REPLICAOF", "NO", "ONE")
         for node in self.nodes:
             if node is not self.primary():
                 node.call("REPLICAOF", HOST, self.primary().port)

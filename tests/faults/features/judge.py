@@ -1,6 +1,8 @@
 """What bots, loss limits and lasting shoes promise. Each holds of whatever history a failover has left."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
+from datetime import datetime
 
 from tests.engine.checker.cards import PACK, first_cards
 from tests.faults.players import BOT_BET, LASTING_SHOE
@@ -40,10 +42,12 @@ def _ended_before(evidence, id, day):
 
 
 def shoes_misdealt(records, evidence):
-    deals = defaultdict(list)
+    """A rebuild gives everyone a new shoe."""
+    deals, losses = defaultdict(list), [loss.clock for loss in records.losses]
     for id, round in evidence.rounds.items():
         if round.deal:
-            deals[round.deal.keeper].append((round.dealt_at, id, round.deal))
+            rebuilds = bisect(losses, datetime.fromisoformat(round.dealt_at).timestamp())
+            deals[round.deal.keeper, rebuilds].append((round.dealt_at, id, round.deal))
     for run in deals.values():
         number, gone = 1, []
         for _, id, deal in sorted(run):

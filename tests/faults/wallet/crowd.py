@@ -82,6 +82,14 @@ class WalletCrowd(Crowd):
         self.records = RecordsByPlace()
         self.starts = Counter(self.wallet.balances)
         """With all that the operator's shop has given and taken since."""
+        self.calls_at_losses = []
+        """How many calls the wallet had received at each rebuild."""
+
+    def debits_since_last_loss(self):
+        """The ids of those that stand."""
+        calls = self.wallet.calls[max(self.calls_at_losses, default=0) :]
+        recent = {call.body["id"] for call in calls if call.name == "debit"}
+        return recent.intersection(debit["id"] for debit in self.wallet.in_effect("debit"))
 
     async def resume(self):
         await super().resume()
@@ -90,6 +98,15 @@ class WalletCrowd(Crowd):
     async def _fund(self, operator):
         """A request that was sent again shows no secret, so it takes a new one."""
         await operator.post("wallets", currency=self.currency, url=self.wallet.url)
+        await self._rotate_wallet(operator)
+
+    async def _rotate_secrets(self, operator):
+        # The rebuilt service calls no wallet until its secret is rotated.
+        self.calls_at_losses.append(len(self.wallet.calls))
+        await self._rotate_wallet(operator)
+        await super()._rotate_secrets(operator)
+
+    async def _rotate_wallet(self, operator):
         status, rotated = await operator.post(f"wallets/{self.currency}/rotate")
         assert status == 200, rotated
         self.wallet.secret = rotated["secret"]
@@ -98,7 +115,7 @@ class WalletCrowd(Crowd):
         """The shop moves money behind the service's back, and now and then an app asks for the balance."""
         self.wallet.give(player, change)
         self.starts[player] += change
-        if player in PLAYERS and self._random.random() < 0.1:
+        if player in PLAYERS and self.random.random() < 0.1:
             connection = self.connect(player)
             await connection.read("me")
             connection.close()

@@ -2,11 +2,14 @@
 
 import asyncio
 import time
+from bisect import bisect
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from tests.faults.faults import PATIENCE_SECONDS
 from tests.faults.players import BOTS, PLAYERS
+from tests.faults.wallet.reconciling import is_cut_short, net_of, reconciled
 
 
 @dataclass
@@ -23,8 +26,22 @@ class Dealings:
     pending: int
     shown: dict
     """What `GET /v1/me` gives each player."""
-    rounds: dict
+    results: dict
+    """By round, and by tournament entry."""
+    labels: dict
+    """The `tournament` or the `free_bet` that the calls must name, by entry or round."""
     ledger: list
+    endings: dict
+    """The results that the players were told."""
+    losses: list
+    calls_at_losses: list
+    taken_before: dict
+    """By id, for the calls that stand: the first loss of Redis after the wallet took it."""
+
+    @cached_property
+    def owed_closings(self):
+        """An entry and a free bet get a closing credit even if they had no debit."""
+        return {(id, player) for id in self.labels for player in self.results[id]}
 
 
 async def judge_wallet(verdict, crowd, evidence):
@@ -32,7 +49,7 @@ async def judge_wallet(verdict, crowd, evidence):
     dealings = await _gather_dealings(crowd, evidence)
     verdict.dealings.append(dealings)
     verdict.breaches += breaches(dealings)
-    return _as_if_kept_inside(evidence, dealings)
+    return _as_if_kept_inside(evidence, reconciled(dealings)[0])
 
 
 async def _gather_dealings(crowd, evidence):
@@ -44,6 +61,14 @@ async def _gather_dealings(crowd, evidence):
         await asyncio.sleep(0.1)
     shown = {player: await _balance_shown(crowd, player, give_up_at) for player in PLAYERS + BOTS}
     in_effect = wallet.in_effect("debit"), wallet.in_effect("credit")
+    labels = {id: ("free_bet", each.free_bet.grant) for id, each in evidence.rounds.items() if each.free_bet}
+    for id, outcome in evidence.tournaments.items():
+        labels |= {entrant.entry: ("tournament", id) for entrant in outcome.entrants}
+    taken_before, start = {}, 0
+    for loss, end in zip(crowd.records.losses, crowd.calls_at_losses, strict=True):
+        taken = (call for call in wallet.calls[start:end] if wallet.done.get(call.body.get("id")) is call)
+        taken_before |= {call.body["id"]: loss for call in taken}
+        start = end
     return Dealings(
         crowd.starts,
         wallet.balances,
@@ -51,8 +76,13 @@ async def _gather_dealings(crowd, evidence):
         *in_effect,
         pending,
         shown,
-        evidence.rounds,
+        evidence.results,
+        labels,
         evidence.ledger,
+        crowd.records.endings,
+        crowd.records.losses,
+        crowd.calls_at_losses,
+        taken_before,
     )
 
 
@@ -76,15 +106,29 @@ def _as_if_kept_inside(evidence, dealings):
 
 
 def breaches(dealings):
-    checks = (_out_of_pocket, _pending, _unreconciled, _not_closed_once, _changed_on_repeat)
-    return [line for check in checks for line in check(dealings)]
+    after, _ = reconciled(dealings)
+    checks = (_out_of_pocket, _pending, _unreconciled, _not_closed_once, _mislabelled, _changed_on_repeat)
+    return [*_overpaid(dealings), *(line for check in checks for line in check(after))]
+
+
+def _overpaid(dealings):
+    """A result that a rebuild lost stands in the wallet, and nothing may have been paid on top of it."""
+    closings = (each for each in dealings.credits if each["closes_round"] and is_cut_short(dealings, each))
+    for round, player in {(each["round"], each["player"]) for each in closings}:
+        if (told := dealings.endings.get(round, {}).get(player)) is not None:
+            debits, credits = (
+                [call for call in calls if (call["round"], call["player"]) == (round, player)]
+                for calls in (dealings.debits, dealings.credits)
+            )
+            if (paid := net_of(debits, credits)) > told:
+                yield f"paid twice: {player} was told of {told} for {round}, and has {paid} in the wallet"
 
 
 def _out_of_pocket(dealings):
     """Each balance must be its start plus the rounds' results, and each round must have paid its own."""
     due = Counter(dealings.starts)
-    for round in dealings.rounds.values():
-        due.update(round.results)
+    for results in dealings.results.values():
+        due.update(results)
     for player in due:
         if (has := dealings.balances[player]) != due[player]:
             yield f"out of pocket: {player} has {has} in the wallet, and should have {due[player]}"
@@ -92,8 +136,8 @@ def _out_of_pocket(dealings):
     for calls, sign in ((dealings.debits, -1), (dealings.credits, 1)):
         for call in calls:
             paid[call["round"]][call["player"]] += sign * call["amount"]
-    for id in paid.keys() | dealings.rounds.keys():
-        results = dealings.rounds[id].results if id in dealings.rounds else {}
+    for id in paid.keys() | dealings.results.keys():
+        results = dealings.results.get(id, {})
         if paid[id] != Counter(results):
             yield f"out of pocket: {id} has the results {results}, and paid {dict(paid[id])} in the wallet"
 
@@ -123,15 +167,30 @@ def _unreconciled(dealings):
 
 
 def _not_closed_once(dealings):
-    debited = {(debit["round"], debit["player"]) for debit in dealings.debits}
+    owed = {(debit["round"], debit["player"]) for debit in dealings.debits} | dealings.owed_closings
     closed = Counter((each["round"], each["player"]) for each in dealings.credits if each["closes_round"])
-    for round, player in debited | closed.keys():
-        if (times := closed[round, player]) != ((round, player) in debited):
+    for round, player in owed | closed.keys():
+        if (times := closed[round, player]) != ((round, player) in owed):
             yield f"not closed once: {round} was closed {times} times for {player}"
 
 
+def _mislabelled(dealings):
+    for call in dealings.debits + dealings.credits:
+        if (label := dealings.labels.get(call["round"])) and call.get(label[0]) != label[1]:
+            yield f"mislabelled: {call} does not name {label[1]}"
+
+
 def _changed_on_repeat(dealings):
-    first = {}
-    for call in dealings.calls:
-        if call.name != "balance" and first.setdefault(call.body["id"], call.body) != call.body:
-            yield f"changed on repeat: {first[call.body['id']]} came again as {call.body}"
+    """After a rebuild a call may say less about its round. Its amount changes only if the result was lost."""
+    first, amounts = {}, {}
+    for place, call in enumerate(dealings.calls):
+        if call.name == "balance":
+            continue
+        id, rebuilds = call.body["id"], bisect(dealings.calls_at_losses, place)
+        if (earlier := first.setdefault((id, rebuilds), call.body)) != call.body:
+            yield f"changed on repeat: {earlier} came again as {call.body}"
+        amount, loss = amounts.setdefault(id, (call.body["amount"], rebuilds))
+        if amount == call.body["amount"] or loss == rebuilds:
+            continue
+        if not call.body.get("closes_round") or call.body["round"] in dealings.losses[loss].ended:
+            yield f"changed on repeat: {id} was for {amount}, and came again as {call.body}"

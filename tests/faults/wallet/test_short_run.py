@@ -15,6 +15,7 @@ from tests.faults.wallet.faults import OF_THE_WALLET
 @pytest.fixture(scope="module")
 def verdict(tmp_path_factory):
     faults = ("drop_redis_replies", "drop_http_replies", *OF_THE_WALLET, "await_every_mishap")
+    faults += ("kill_workers_during_settlement", "destroy_redis_during_settlement")
     plan = Plan("standalone", faults=faults, database="sqlite", wallets=True)
     return run_trial(plan, tmp_path_factory.mktemp("faults"))
 
@@ -23,6 +24,10 @@ def test_each_balance_is_its_start_plus_the_results_and_nothing_is_pending(verdi
     assert verdict.breaches == []
     assert verdict.rounds > 100
     assert all(verdict.answers[kind] for kind in (409, 503, "no answer", "dropped", "replayed"))
+
+
+def test_a_rebuild_loses_only_moves_that_the_archive_lacked_and_they_are_counted_apart(verdict):
+    assert verdict.lost_moves.total() == 0 < verdict.lost_in_rebuilds
 
 
 def keep_a_unit(dealings):
@@ -67,9 +72,28 @@ def use_an_id_for_two_amounts(dealings):
     dealings.calls.append(replace(call, body=call.body | {"amount": call.body["amount"] + 1}))
 
 
+def leave_an_entry_unclosed(dealings):
+    """One whose result the archive had, so that the rebuild is no excuse."""
+    decided = dealings.losses[0].ended
+    dealings.credits.remove(next(c for c in dealings.credits if "tournament" in c and c["round"] in decided))
+
+
+def name_another_tournament(dealings):
+    next(c for c in dealings.credits if "tournament" in c and c["round"] in dealings.results)[
+        "tournament"
+    ] = "x"
+
+
+def refund_a_lost_round_under_a_new_id(dealings):
+    dealings.credits.append(dealings.credits[0] | {"id": "another", "round": "rnd_0", "amount": 100})
+
+
 @pytest.mark.parametrize(
     ("tamper", "breach"),
     [
+        (leave_an_entry_unclosed, "not closed once"),
+        (name_another_tournament, "mislabelled"),
+        (refund_a_lost_round_under_a_new_id, "out of pocket"),
         (keep_a_unit, "out of pocket"),
         (pay_the_wrong_round, "out of pocket"),
         (leave_a_call_pending, "pending"),

@@ -1,0 +1,1 @@
+"""The faults that destroy Redis, and what the rebuild from the archive must bring back."""
