@@ -178,7 +178,7 @@ def test_export_and_then_erase(staff, operator, ann):
     ("scopes", "offered"),
     [
         (["read"], {"ledger", "export"}),
-        (["read", "money"], {"ledger", "export", "transfer"}),
+        (["read", "money"], {"ledger", "export", "transfer", "grant"}),
         (["read", "support"], {"ledger", "export", "suspend", "exclude", "limits", "revoke-tokens"}),
     ],
 )

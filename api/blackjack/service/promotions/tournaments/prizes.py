@@ -1,6 +1,6 @@
 """Works out who wins what. Every division rounds down, and the house keeps what that leaves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from blackjack.store.format.tournaments import Award, Prize
 
@@ -11,6 +11,11 @@ WHOLE_POOL = 10_000
 def amounts_of(prizes: Sequence[Prize], pool: int) -> list[int]:
     """What each place pays from a pool of this size."""
     return [prize.amount or pool * (prize.pool_basis_points or 0) // WHOLE_POOL for prize in prizes]
+
+
+def preview(prizes: Sequence[Mapping[str, int]], pool: int) -> list[int]:
+    """Like `amounts_of`, for prizes as a request to create a tournament gives them."""
+    return amounts_of([Prize(**prize) for prize in prizes], pool)
 
 
 def share_out(amounts: Sequence[int], ties: Iterable[tuple[int, int]]) -> list[Award]:

@@ -11,8 +11,7 @@ from wtforms.validators import StopValidation
 
 from blackjack.engine.views.view import View
 from blackjack.service.promotions.tournaments.managing import MOST_PRIZES
-from blackjack.service.promotions.tournaments.prizes import WHOLE_POOL, amounts_of
-from blackjack.store.format.tournaments import Prize
+from blackjack.service.promotions.tournaments.prizes import WHOLE_POOL, preview
 from blackjack.web.console.amounts import parse_chips
 
 ENTRANTS_PREVIEWED = (2, 10, 100, 1000)
@@ -114,7 +113,7 @@ class Outcome(NamedTuple):
 
 def outcome(prizes: Sequence[View], buy_in: int, entrants: int) -> Outcome:
     pool = buy_in * entrants
-    return Outcome(entrants, pool, amounts_of([Prize(**prize) for prize in prizes[:entrants]], pool))
+    return Outcome(entrants, pool, preview(prizes[:entrants], pool))
 
 
 def outcomes(prizes: Sequence[View], buy_in: int, most: int | None) -> list[Outcome]:
