@@ -3,7 +3,7 @@
 from functools import partial
 
 from tests.support.crowd import at_once
-from tests.support.wallet import fail, lose_reply, refuse
+from tests.support.wallet import fail, lose_reply, refuse, slow
 from tests.tournaments.cup import create, end, entry_of, join, play, read
 from tests.wallets.conftest import wallet
 from tests.wallets.gems import GEMS, START, await_nothing_pending, held
@@ -69,12 +69,14 @@ def test_a_buy_in_that_the_wallet_does_not_confirm_enters_nobody(operator, walle
     assert (read(operator)["entrants"], wallet.balances["ann"]) == (0, START)
 
 
-def test_joins_that_race_leave_one_debit_standing(operator, wallet, ann):
+def test_joins_that_race_debit_the_wallet_once(operator, wallet, ann):
     create(operator, currency=GEMS)
+    wallet.always("debit", slow(0.5))
     answers = at_once(*[partial(join, ann)] * 6)
     assert sorted(answer.status for answer in answers) == [200] * 5 + [201]
     await_nothing_pending(operator)
-    assert told(wallet.in_effect("debit"), "round") == [(entry_of(ann)["id"],)]
+    assert told(wallet.bodies("debit"), "round") == [(entry_of(ann)["id"],)]
+    assert wallet.bodies("rollback") == []
 
 
 def test_a_buy_in_is_rolled_back_if_the_last_place_goes_meanwhile(operator, wallet, ann, bob):

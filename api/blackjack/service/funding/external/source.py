@@ -202,7 +202,7 @@ class ExternalSource(Source):
             if self._balances.confirm(snapshot, [shortfall.player]):
                 raise refusals.not_debited(self._request.caller, snapshot, payment, shortfall.player)
             return
-        if not self._may_debit_now(trial, list(stakes)):
+        if not self._may_debit_now(trial, payment, list(stakes)):
             return
         debits = [
             WalletCall(
@@ -236,7 +236,7 @@ class ExternalSource(Source):
         if all(self._send_debit(pending, debit, snapshot, payment) for debit in debits):
             self._attempts.renew()
 
-    def _may_debit_now(self, trial: Commit, payers: list[str]) -> bool:
+    def _may_debit_now(self, trial: Commit, payment: Payment, payers: list[str]) -> bool:
         """False if the request must wait for another, or has just sent the payers' pending credits."""
         snapshot, balances = trial.snapshot, self._balances
         if self._tries >= MOST_TRIES:
@@ -246,10 +246,12 @@ class ExternalSource(Source):
             return False
         if balances.send_pending_credits(snapshot, payers):
             return False
+        is_buy_in = payment.purpose is not None and payment.purpose.reason == "buy_in"
         for player in payers:
             pending = calls.pending_totals(snapshot, player, balances.currency)
             # Under a loss limit debits go one at a time, so that a stake over the limit is never debited.
-            if pending.debits and trial.is_limited(player, balances.currency):
+            # A buy-in waits too, since the debit that is under way may be for the same tournament.
+            if pending.debits and (is_buy_in or trial.is_limited(player, balances.currency)):
                 balances.refuse_if_waited_too_long()
                 return False
         balances.require_few_pending_calls(payers)
