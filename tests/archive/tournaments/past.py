@@ -36,6 +36,11 @@ def settle(site, id="cup"):
     raise AssertionError(f"It is still {found['status']}.")
 
 
+def end_without_settling(site):
+    with patch.object(settlement, "take_turn"):
+        site.operator.post("test/tournaments/cup/end").ok()
+
+
 def pay_only(site, count):
     """Ends the cup, and stops the settlement once it has paid that many entrants."""
     with patch.object(settlement, "ENTRIES_A_PAGE", count):

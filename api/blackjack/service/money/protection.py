@@ -14,14 +14,16 @@ from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.money import ejection
 from blackjack.service.money.players import limits_view, present_to_operator
-from blackjack.service.transaction import Effect, catch_up_and_load, transact
+from blackjack.service.transaction import Effect, Unread, catch_up_and_load, transact_reading_more
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import ids, protections
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Account, Suspension
+from blackjack.store.format.tournaments import Entry, Tournament
 from blackjack.store.history import indexes
 from blackjack.store.limits.losses import forget_limits, save_limits
+from blackjack.store.play.tournaments import bar_as_suspended, open_entries
 from blackjack.store.saving import confirm_protections, save_account, schedule
 
 TABLES_WOKEN = 200
@@ -129,6 +131,7 @@ def _keep_out(request: Request, player: str, change: Callable[[Commit, Account],
     )
 
     def change_and_wake_tables(commit: Commit, account: Account) -> None:
+        _bar_from_prizes(request, commit, player)
         change(commit, account)
         # An ejection visits every table anyway.
         for member in () if eject else seats:
@@ -146,6 +149,27 @@ def _keep_out(request: Request, player: str, change: Callable[[Commit, Account],
     return reply
 
 
+def _bar_from_prizes(request: Request, commit: Commit, player: str) -> None:
+    """Takes the player out of each tournament that has ended, and whose ranks are not yet fixed.
+
+    Its settlement looks for suspensions itself, but may have passed the player's entry already. The commit
+    relies on the tournaments that are still open too, so it conflicts if one of them ends meanwhile.
+    """
+    snapshot, entries = commit.snapshot, open_entries(request.redis, request.caller.book, player)
+    names = [*map(keys.tournament, entries), *map(keys.entry, entries.values())]
+    if not snapshot.stored.keys() >= {*names}:
+        raise Unread(names)
+    for id, entry_id in entries.items():
+        # Damage to a tournament must not stop a suspension.
+        with suppress(Unreadable):
+            tournament = snapshot.need(keys.tournament(id), Tournament)
+            if (
+                tournament.stage == "closing"
+                and (entry := snapshot.need(keys.entry(entry_id), Entry)).is_ranked
+            ):
+                bar_as_suspended(commit, tournament, entry)
+
+
 def _change_account(request: Request, player: str, change: Callable[[Commit, Account], None]) -> Reply:
     name = keys.account(player)
 
@@ -153,7 +177,7 @@ def _change_account(request: Request, player: str, change: Callable[[Commit, Acc
         change(commit, account_of(commit, player))
         return Effect(name)
 
-    return transact(request, [name], decide, present_to_operator)
+    return transact_reading_more(request, [name], decide, present_to_operator)
 
 
 def _add_event(commit: Commit, type: str, player: str, suspension: Suspension, firm: bool) -> None:

@@ -105,7 +105,7 @@ class Entry(Fact, frozen=True):
     round: str | None = None
     """The open round, if there is one."""
     barred: Literal["disqualified", "suspended"] | None = None
-    """Why the entry has no rank and wins nothing. A suspension is noted only when the tournament ends."""
+    """Why the entry has no rank and wins nothing. A suspension is noted only after the tournament's end."""
     reason: str | None = None
     """Why the entrant was disqualified. Only the operator sees it."""
     settled_at: int | None = None

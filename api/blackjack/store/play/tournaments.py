@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import get_args
 
+from msgspec.structs import replace
+
 from blackjack.engine.round import Round
 from blackjack.redis_client import Redis
 from blackjack.store import keys
@@ -86,6 +88,12 @@ def save_entry(commit: Commit, entry: Entry) -> None:
         commit.add_to_outbox(Change(name, UNSETTLED if entry.settled_at is None else 0))
 
 
+def bar_as_suspended(commit: Commit, tournament: Tournament, entry: Entry) -> None:
+    save_entry(commit, replace(entry, barred="suspended"))
+    # Rewriting the tournament stops a commit that would fix the ranks with this entry among them.
+    save_progress(commit, tournament)
+
+
 def require_fewer(commit: Commit, index: str, count: int) -> None:
     """Makes the commit conflict if the index has `count` members by the time that it is sent."""
     commit.expect_at_most(count - 1, "ZCARD", index)
@@ -107,13 +115,16 @@ def entry_ids(redis: Redis, book: Book, tournament: str, offset: int, count: int
     return [ids.ENTRY + member.decode() for member in members]
 
 
+def open_entries(redis: Redis, book: Book, player: str) -> dict[str, str]:
+    """The id of the player's entry in each tournament that is not over, by the tournament's id."""
+    found: dict[str, str] = {}
+    for members in inspection.index_pages(redis, book, keys.OPEN_TOURNAMENTS):
+        tournaments = {keys.entrant(id, player): id for id in map(ids.id_in, members)}
+        entrants = inspection.readable(redis, book, [*tournaments], Entrant)
+        found |= {tournaments[name]: entrant.entry for name, (entrant, _) in entrants.items()}
+    return found
+
+
 def is_entered(redis: Redis, book: Book, player: str) -> bool:
     """Whether the player has an entry in a tournament that is not over."""
-    for members in inspection.index_pages(redis, book, keys.player_entries(player)):
-        names = [keys.entry(ids.ENTRY + member) for member in members]
-        entries = inspection.readable(redis, book, names, Entry).values()
-        names = [keys.tournament(entry.tournament) for entry, _ in entries]
-        tournaments = inspection.readable(redis, book, names, Tournament).values()
-        if any(tournament.over_at is None for tournament, _ in tournaments):
-            return True
-    return False
+    return bool(open_entries(redis, book, player))

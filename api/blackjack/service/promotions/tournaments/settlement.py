@@ -30,11 +30,12 @@ from blackjack.store import keys
 from blackjack.store.commit import CLOCK, Commit
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import Account, RoundRecord
-from blackjack.store.format.tournaments import Entry, Totals, Tournament
+from blackjack.store.format.tournaments import Entry, Stage, Totals, Tournament
 from blackjack.store.keys import Book
 from blackjack.store.play.deadlines import LEASE_MS
 from blackjack.store.play.standings import Standings
 from blackjack.store.play.tournaments import (
+    bar_as_suspended,
     count_entrants,
     entry_ids,
     save_entry,
@@ -59,14 +60,18 @@ _Change: TypeAlias = Callable[[Commit, Tournament, Entry], bool]
 def take_turn(redis: Redis, book: Book, name: str) -> None:
     """Does the next part of the settlement of the tournament with this document, and schedules the rest."""
     request = Request(redis, Caller(book))
-    while _advance(request, name):
+    # If Redis has gone back, this waits until what was decided about the tournament is applied again.
+    epoch = catch_up_and_load(request, []).epoch
+    while _advance(request, name, epoch):
         pass
 
 
-def _advance(request: Request, name: str) -> bool:
+def _advance(request: Request, name: str, epoch: str) -> bool:
     """Deals with a page of entries. True if that began another stage, with which the turn goes on."""
     commit = Commit(load(request.redis, request.caller.book, [name]), CLOCK)
     before, now = commit.snapshot.get(name, Tournament), commit.snapshot.now
+    if commit.snapshot.epoch != epoch:
+        return False  # The deadline falls due again when its lease runs out.
     if before is None or before.over_at is not None or not before.has_ended(now):
         schedule(commit, name, before.ends_at if before and before.over_at is None else None)
         commit.send(request.redis)
@@ -77,6 +82,10 @@ def _advance(request: Request, name: str) -> bool:
     now = commit.snapshot.now
     if commit.snapshot.get(name, Tournament) != before:
         return False  # Whoever changed it has scheduled the next turn.
+    # Another epoch may have lost some of the page's commits, so the page must not count as done there.
+    if commit.snapshot.epoch != epoch:
+        return False
+    commit.same_epoch = True
     has_more = before.done < progress.done < _entrants(request, before)
     if has_more or progress.has_skipped:
         save_progress(commit, progress if has_more else replace(before, done=0, has_skipped=False))
@@ -128,13 +137,14 @@ def _entrants(request: Request, tournament: Tournament) -> int:
 def _take_page(request: Request, tournament: Tournament) -> Tournament:
     """Deals with the stage's next entries, and returns the tournament with that progress.
 
-    A damaged entry is passed over, so that it keeps nobody else from their money.
+    A damaged entry is passed over, so that it keeps nobody else from their prize or refund. The stage does
+    not end until it is repaired, so no ranks are fixed on chips that cannot be checked.
     """
     changes, has_skipped = _CHANGES_OF[tournament.stage](request, tournament), tournament.has_skipped
     for id, change in changes.items():
         try:
             if change:
-                _change_entry(request, id, change)
+                _change_entry(request, id, tournament.stage, change)
         except Unreadable as error:
             log.error(
                 "An entry of %s in book %s is not settled: %s", tournament.id, request.caller.book.id, error
@@ -178,13 +188,14 @@ def _next_entries(request: Request, tournament: Tournament, count: int) -> list[
     return entry_ids(request.redis, request.caller.book, tournament.id, tournament.done, count)
 
 
-def _change_entry(request: Request, id: str, change: _Change) -> None:
-    """Ends the entry's open round, and then commits the change."""
+def _change_entry(request: Request, id: str, stage: Stage, change: _Change) -> None:
+    """Ends the entry's open round, and then commits the change, if the tournament is still at that stage."""
     name = keys.entry(id)
     for _ in Attempts():
         snapshot = load(request.redis, request.caller.book, [name, keys.debited(id)])
         entry = snapshot.need(name, Entry)
-        if entry.settled_at is not None:
+        tournament = snapshot.need(keys.tournament(entry.tournament), Tournament)
+        if entry.settled_at is not None or tournament.stage != stage:
             return
         if entry.round:
             # A round is overdue once its tournament has ended, so catching up ends it.
@@ -192,7 +203,7 @@ def _change_entry(request: Request, id: str, change: _Change) -> None:
             catch_up_and_load(request, [round_name]).need(round_name, RoundRecord)
             continue
         commit = Commit(snapshot, CLOCK)
-        if not change(commit, snapshot.need(keys.tournament(entry.tournament), Tournament), entry):
+        if not change(commit, tournament, entry):
             return
         post_payouts(commit)
         if commit.send(request.redis):
@@ -206,11 +217,9 @@ def _must_be_barred(snapshot: Snapshot, tournament: Tournament, entry: Entry) ->
 
 
 def _bar_if_suspended(commit: Commit, tournament: Tournament, entry: Entry) -> bool:
-    if tournament.stage != "closing" or not _must_be_barred(commit.snapshot, tournament, entry):
+    if not _must_be_barred(commit.snapshot, tournament, entry):
         return False
-    save_entry(commit, replace(entry, barred="suspended"))
-    # Rewriting the tournament stops another worker from fixing the ranks with this entry among them.
-    save_progress(commit, tournament)
+    bar_as_suspended(commit, tournament, entry)
     return True
 
 
