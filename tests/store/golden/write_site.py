@@ -330,7 +330,7 @@ def _leave_something_to_rebuild(site):
     """A balance whose rows the database never had, and a round that is open there, which it returns."""
     source = read_link(site.redis, site.book).source
     with site.database.writing() as connection:
-        balances.add_opening(connection, site.book.id, source, {"ann": {"TIN": 0}})
+        balances.add_opening(connection, site.book.id, source, {"ivy": {"TIN": 0}})
     return site.operator.acting_for("ivy").post("rounds", amount=100, metadata={"level": "2"}, **GOLD).ok()
 
 
