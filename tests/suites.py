@@ -40,6 +40,7 @@ SLOW = (
     "archive/test_feed_waiting.py",
     "archive/test_finance_reports.py",
     "archive/test_free_bets.py",
+    "archive/test_free_bets_after_a_loss.py",
     "archive/test_ledger_export.py",
     "archive/test_manual.py",
     "archive/test_searches.py",

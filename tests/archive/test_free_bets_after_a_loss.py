@@ -89,3 +89,13 @@ def test_a_lost_grant_comes_back_if_a_wallet_has_paid_for_it(site, wallet):
     assert feed_of(operator, types="book.rewound")[0]["data"]["free_bets"] == ["unplayed"]
     assert grant(operator, count=1).ok(200)["status"] == "spent"
     assert findings(site) == []
+
+
+def test_a_lost_grant_does_not_come_back_without_its_game(site, wallet):
+    with lost_in_a_restore(site):
+        give(site.operator, currency=GEMS)
+        play_free(site.operator)
+        deliver(site)
+    assert remaining(site.operator.acting_for("ann")) == {}
+    site.archive()
+    assert feed_of(site.operator, types="book.rewound")[0]["data"]["free_bets"] == ["welcome"]

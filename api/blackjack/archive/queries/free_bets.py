@@ -38,12 +38,13 @@ class Played(NamedTuple):
 
 def rounds_that_used_bets(
     connection: sa.Connection, book: str, references: Collection[str], rewinds: Collection[int], after: int
-) -> list[sa.Row[Any]]:
+) -> list[Any]:
     """The `id` and `free_bet` of each round that used a bet of these grants, after that outbox entry.
 
     A round may be current, or set aside by one of these rewinds.
     """
-    aside, found = SET_ASIDE[rounds], []
+    aside = SET_ASIDE[rounds]
+    found: list[Any] = []
     for table, wanted in ((rounds, sa.true()), (aside, aside.c.rewind.in_(rewinds))):
         round = table.c
         theirs = (round.book == book, round.free_bet.in_(references), round.free_bet_used)

@@ -1,5 +1,7 @@
 """Tables for grants of free bets and what their rounds came to, and the free bet of each round."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -25,7 +27,8 @@ def upgrade() -> None:
             **dict.fromkeys(("source", "entry", "player"), WHOLE),
             **dict.fromkeys(("promotion", "game", "currency"), ID),
             **dict.fromkeys(("amount", "bets", "used", "in_play", "cost"), WHOLE),
-            **dict.fromkeys(("open_rounds", "lost_rounds"), sa.Text()),
+            "open_rounds": sa.Text(),
+            "lost_rounds": sa.Text(),
             **dict.fromkeys(("created_at", "changed_at", "expires_at", "revoked_at"), WHOLE),
         },
         nullable=("promotion", "open_rounds", "lost_rounds", "revoked_at"),
@@ -34,7 +37,7 @@ def upgrade() -> None:
         op.create_index(f"free_bets_by_{name}", "free_bets", [*first, "created_at", "reference"])
 
     key = {"book": ID, "quarter": WHOLE, **dict.fromkeys(("currency", "game", "ruleset"), ID)}
-    sums = {"rounds": WHOLE, **dict.fromkeys(("staked", "returned", "cost"), TOTAL)}
+    sums: dict[str, Any] = {"rounds": WHOLE, **dict.fromkeys(("staked", "returned", "cost"), TOTAL)}
     op.create_table(
         "free_bet_quarters",
         *(sa.Column(name, type, nullable=False, autoincrement=False) for name, type in (key | sums).items()),

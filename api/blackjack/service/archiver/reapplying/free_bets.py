@@ -35,7 +35,7 @@ def reapply_free_bets(lost: Lost) -> None:
         for copy in copies:
             round_ids = played[copy.reference]
             if round_ids or copy.revoked_at is not None:
-                names = [keys.free_bet(copy.reference), keys.account(copy.player)]
+                names = [keys.free_bet(copy.reference), keys.account(copy.player), keys.game(copy.game)]
                 lost.commit(names, partial(_apply_again, lost, copy, round_ids))
 
 
@@ -44,8 +44,10 @@ def _played_since_mark(lost: Lost, references: Sequence[str]) -> dict[str, set[s
     played = defaultdict[str, set[str]](set)
     if references:
         link = read_link(lost.stores.redis, lost.book)
-        terms = {"references": references, "rewinds": lost.rewinds, "after": link.mark if link else 0}
-        for row in lost.stores.database.ask(partial(rounds_that_used_bets, book=lost.book.id, **terms)):
+        of_grants = partial(rounds_that_used_bets, book=lost.book.id, references=references)
+        for row in lost.stores.database.ask(
+            partial(of_grants, rewinds=lost.rewinds, after=link.mark if link else 0)
+        ):
             played[row.free_bet].add(row.id)
     return played
 
@@ -70,8 +72,10 @@ def _apply_again(lost: Lost, copy: FreeBetGrant, round_ids: set[str], commit: Co
 def _as_granted(lost: Lost, copy: FreeBetGrant, commit: Commit) -> FreeBetGrant | None:
     """Brings back a grant that was itself lost. Otherwise the operator would send it again, all unused."""
     [was_trimmed] = trimming.was_dropped(lost.stores.redis, lost.book, [keys.free_bet(copy.reference)])
-    account = commit.snapshot.account(copy.player)
+    account, game = commit.snapshot.account(copy.player), commit.snapshot.game(copy.game)
     if was_trimmed or erasures.is_alias(copy.player) or (account and account.erasure):
+        return None
+    if game is None or (game.currency, game.bank) != (copy.currency, "house"):
         return None
     save_account(commit, account_of(commit, copy.player))
     return replace(copy, used=0, open_rounds=[], cost=0, revoked_at=None, lost_rounds=[])
