@@ -35,13 +35,16 @@ def test_an_open_round_gives_back_its_free_bet_and_only_the_players_own_coins(si
     operator, ann = site.operator, site.operator.acting_for("ann")
     give(operator)
     give(operator, "revoked")
-    play_free(operator, actions="")
+    unpaid = play_free(operator, actions="")
     split = play_free(operator, "8S 8H", "split", "TS TH")
     of_revoked = play_free(operator, "8S 8H", "split", "TS TH", reference="revoked")
     revoke(operator, "revoked").ok()
     for _ in range(2):
         lose_and_rebuild(site)
         assert (remaining(ann), ann.balance()) == ({"welcome": 3}, (100_000, 0))
+    ended = ann.get(f"rounds/{unpaid['id']}").ok()
+    assert (ended["status"], ended["you"]["net"], ended["free_stake"]["given_back"]) == ("voided", 0, True)
+    assert follow(operator, round=unpaid["id"]) == []
     for round, given_back in ((split, True), (of_revoked, False)):
         rows = [(row["kind"], row["amount"]) for row in follow(operator, round=round["id"])]
         assert rows == [("stake", 1000), ("refund", 1000)]
@@ -65,6 +68,7 @@ def test_a_wallet_gets_back_only_what_was_debited_and_winnings_are_not_paid_twic
         wallet.connect(operator, GEMS)
         give(operator, currency=GEMS)
         play_free(operator)
+        unpaid = play_free(operator, actions="")
         split = play_free(operator, "8S 8H", "", "TS TH")
         until_made(lambda: ann.act(split, "split"))
         deliver(site)
@@ -73,6 +77,8 @@ def test_a_wallet_gets_back_only_what_was_debited_and_winnings_are_not_paid_twic
         deliver(site)
         assert_nets(wallet, ann=1000)
         assert {body["free_bet"] for body in wallet.bodies("credit")} == {"welcome"}
+        closing = [body for body in wallet.in_effect("credit") if body["round"] == unpaid["id"]]
+        assert [(body["amount"], body["closes_round"]) for body in closing] == [(0, True)]
     assert remaining(ann) == {"welcome": 2}
 
 

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from blackjack.archive import documents, people, schema
 from blackjack.archive.database import Database
 from blackjack.archive.queries.trimmed import LEDGER, row_of
-from blackjack.archive.schema import SET_ASIDE, ledger_rows, open_rounds, rewinds, rounds
+from blackjack.archive.schema import SET_ASIDE, free_bets, ledger_rows, open_rounds, rewinds, rounds
 from blackjack.archive.writing.open_rounds import outline_of
 from blackjack.archive.writing.sources import Source
 from blackjack.engine.round import Round
@@ -105,7 +105,7 @@ def open_tables(database: Database, source: Source) -> Iterator[Rows]:
 
 
 def unended_rounds(database: Database, source: Source) -> Iterator[UnendedRound]:
-    """The rounds that have ledger rows and no end. One may come twice."""
+    """The rounds that have ledger rows or a free bet, and no end. One may come twice."""
     reopened = SET_ASIDE[rounds].c
     ours = sa.select(rewinds.c.number).where(rewinds.c.source == source.id)
     # A round whose end a rewind set aside has lost its outline, and the copy of its end stands in.
@@ -113,8 +113,13 @@ def unended_rounds(database: Database, source: Source) -> Iterator[UnendedRound]
         row = table.c
         has_ended = sa.exists().where(rounds.c.book == row.book, rounds.c.id == row.id)
         has_rows = sa.exists().where(ledger_rows.c.round_id == row.id, ledger_rows.c.source == source.id)
+        grant = free_bets.c
+        its_grant = grant.player == row.player if table is open_rounds else grant.reference == row.free_bet
+        has_free_bet = sa.exists().where(
+            grant.book == row.book, its_grant, grant.open_rounds.contains(row.id)
+        )
         query = sa.select(row.id, row.metadata, row.document).where(
-            row.book == source.book.id, wanted, ~has_ended, has_rows
+            row.book == source.book.id, wanted, ~has_ended, has_rows | has_free_bet
         )
         for page in pages(database, query, row.id):
             yield from database.ask(

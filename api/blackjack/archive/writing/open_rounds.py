@@ -1,7 +1,8 @@
-"""Keeping an outline of each open round that has stakes in the ledger, so that a rebuild can refund it.
+"""Keeping an outline of each open round that has a stake or a free bet, so that a rebuild can refund it.
 
 An outline says who plays what, and where. It has no card and no seed. Its row is deleted when the round's end
-is archived, and is never set aside: a round that a rewind lost has no ledger rows, and so is not refunded.
+is archived, and is never set aside: a round that a rewind lost is in no ledger row or grant, so it is
+not refunded.
 """
 
 from collections.abc import Collection, Mapping, Sequence

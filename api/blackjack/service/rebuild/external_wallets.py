@@ -58,8 +58,10 @@ def _left_to_do(wallet: ExternalWallet, last_commit_at: int | None) -> list[str]
 
 
 def name_payers(rebuild: Rebuild, round: Round, rows: Sequence[Row]) -> None:
-    """Has the commit that refunds an open round send everyone who was debited a closing credit, even of 0."""
+    """Has an open round's refund send a closing credit, even of 0, for each debited player or free bet."""
     payers = [row.posting.player for row in rows if row.posting.kind == "deposit" and row.posting.player]
+    if round.free_bet and round.currency in wallets.currencies_of(rebuild.redis, rebuild.book):
+        payers.append(round.parties[0].player)
     if not payers:
         return
     with rebuild.commit([]) as commit:

@@ -1,4 +1,4 @@
-"""Refunding the rounds that were open: those with stakes in SQL's ledger, and no end.
+"""Refunding the rounds that were open: those with stakes in SQL's ledger or a free bet, and no end.
 
 Their cards are lost. Each is put back in Redis as a round that is still taking bets, and the engine then
 voids it, as it does any such round after a restart.
@@ -111,7 +111,7 @@ def _with_stakes(unended: UnendedRound) -> Round:
             round.parties = [Party(player, seat), *round.parties]
     for party in round.parties:
         party.held = held[party.player]
-        if party.held and party.player != round.banker:
+        if (party.held or round.free_bet) and party.player != round.banker:
             bet = party.held + round.free_amount
             round.hands = [*round.hands, Hand(round.new_hand_id(), party.player, 1, bet, [])]
     return round

@@ -11,6 +11,7 @@ from blackjack.archive.wallets.copies import note_backlogs
 from blackjack.archive.writing import batches, vacuuming
 from blackjack.archive.writing.adjustments import MadeAdjustment
 from blackjack.archive.writing.batches import ArchiveBatch, ClosedTable, EndedRound, MadeTransfer, TableStep
+from blackjack.archive.writing.lasting import KINDS
 from blackjack.archive.writing.sources import Position, Source
 from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
@@ -105,6 +106,9 @@ def _fill_in_next_seed_hashes(stores: Stores, source: Source, batch: ArchiveBatc
 
 def _staked_and_unended(batch: ArchiveBatch) -> list[str]:
     staked = {row.round or "" for rows in batch.ledger for row in rows if row.posting.kind == "stake"}
+    # A free stake has no ledger row, so its round is found by its grant.
+    for grant in (each.columns for each in batch.copies if each.kind is KINDS["freebet"] and each.columns):
+        staked.update((grant["open_rounds"] or "").split())
     return [id for id in staked - {each.whole.round.id for each in batch.rounds} if id.startswith(ids.ROUND)]
 
 
