@@ -37,10 +37,10 @@ def upgrade() -> None:
         op.create_index(f"free_bets_by_{name}", "free_bets", [*first, "created_at", "reference"])
 
     key = {"book": ID, "quarter": WHOLE, **dict.fromkeys(("currency", "game", "ruleset"), ID)}
-    sums: dict[str, Any] = {"rounds": WHOLE, **dict.fromkeys(("staked", "returned", "cost"), TOTAL)}
+    columns: dict[str, Any] = {**key, "rounds": WHOLE, **dict.fromkeys(("staked", "returned", "cost"), TOTAL)}
     op.create_table(
         "free_bet_quarters",
-        *(sa.Column(name, type, nullable=False, autoincrement=False) for name, type in (key | sums).items()),
+        *(sa.Column(name, type, nullable=False, autoincrement=False) for name, type in columns.items()),
         sa.PrimaryKeyConstraint(*key, name="free_bet_quarters_key"),
         sqlite_with_rowid=False,
     )
