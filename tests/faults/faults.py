@@ -1,5 +1,6 @@
 """The faults. Each does its harm under full play, and then puts the set-up back together."""
 
+import asyncio
 import os
 import signal
 import time
@@ -271,7 +272,11 @@ class Faults:
         eventually(lambda: records.free_rounds, "a free bet")
         eventually(lambda: records.tournaments_with_ranks, "a tournament to be played")
         eventually(lambda: sum(bool(each.rounds) for each in records.game_changes) > 1, "the game to change")
-        eventually(lambda: self._network.seen[429], "the rate limit to be reached")
+        flood = asyncio.run_coroutine_threadsafe(crowd.flood_by_token(), crowd.loop)
+        try:
+            eventually(lambda: self._network.seen[429], "the rate limit to be reached")
+        finally:
+            flood.cancel()
 
     def heal(self):
         """The sentinels are held steady meanwhile. A busy machine could otherwise make them promote a server

@@ -56,7 +56,7 @@ class Crowd:
         self._connections = []
         self._tables = {}
         self._orders = []
-        self._app = None
+        self._token = self._app = None
 
     def connect(self, player=None, network=None, token=None):
         self._connections.append(Connection(network or self._network, token or self._secret, player))
@@ -127,6 +127,16 @@ class Crowd:
             await self._resume(player)
         return None
 
+    async def flood_by_token(self):
+        """On a slow machine, one app that plays is not fast enough to meet the rate limit."""
+
+        async def ask():
+            with closing(self.connect(TOKEN_HOLDER, token=self._token)) as app:
+                while not self._network.seen[429]:
+                    await app.read("me")
+
+        await asyncio.gather(*(ask() for _ in range(REQUESTS_A_MINUTE)))
+
     async def _rotate_secrets(self, operator):
         await self.listeners.rotate(operator)
 
@@ -134,7 +144,8 @@ class Crowd:
         terms = {"expires_in": 86_400, "rulesets": ["classic"], "currencies": [self.currency]}
         status, answer = await operator.post(f"players/{TOKEN_HOLDER}/tokens", **terms)
         assert status < 300, answer
-        return answer["token"]
+        self._token = answer["token"]
+        return self._token
 
     async def _fund(self, operator):
         for player in PLAYERS + BOTS:
