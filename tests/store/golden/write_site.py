@@ -301,6 +301,24 @@ def _lose_a_wallet(site, wallet):
     site.archive()
 
 
+def _lose_a_free_bet(site):
+    """The wallet has settled its round, so the bet stays used."""
+    hal = site.operator.acting_for("hal")
+    site.operator.post("games", id="gems", name="Gems", ruleset="classic", currency="GEMS").ok()
+    grant(site.operator, "in-gems", "hal", game="gems", count=1).ok()
+    site.archive()
+    backup = site.back_up_redis()
+    # A push gives the bet back.
+    while hal.get("me/free-bets").ok()["data"]:
+        hal.play_out(hal.post("rounds", free_bet="in-gems", deal=True).ok())
+    deliver(site)
+    site.archive()
+    site.restore_redis(backup)
+    site.archive()
+    deliver(site)
+    site.archive()
+
+
 def _owe_a_wallet(site, wallet):
     """With a token, which also leaves its session at a table."""
     wallet.always("credit", fail)
@@ -371,6 +389,7 @@ def files_of_a_site(folder):
         _lose_some_play(site)
         wallet = site.enter_context(Wallet(hal=5000))
         _lose_a_wallet(site, wallet)
+        _lose_a_free_bet(site)
         _erase_someone(site)
         _fail_a_webhook(site)
         _begin_to_rank(site)
