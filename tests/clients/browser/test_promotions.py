@@ -131,6 +131,34 @@ def test_a_game_for_money_mentions_a_tournament_but_takes_nothing_from_it(play, 
     expect(ann.page.locator(".elsewhere")).to_have_text(["For you: 1 tournament.See offers"])
 
 
+def test_no_bet_of_money_is_waiting_after_a_tournament(play, operator):
+    cup.create(operator, "ann", rounds=1)
+    ann = play(terms=ONE_GAME)
+    ann.repeat.check()
+    stack(operator, grants.PUSH)
+    ann.bet(5)
+    ann.press("Deal", "Stand")
+    ann.sees_bet("5")
+    ann.press("See offers")
+    opens_offer(ann, "The cup")
+    sees_readings(ann, "Rounds left 1")
+    stack(operator, cup.WIN)
+    ann.bet(1)
+    ann.press("Deal", "Stand", "Back to the games")
+    expect(ann.page.locator(".banner")).to_have_count(0)
+    ann.sees_bet("0")
+    expect(ann.button("Deal")).to_be_disabled()
+
+
+def test_a_buy_in_that_the_token_cannot_reach_is_mentioned(play, operator):
+    cup.create(operator, "ann")
+    lobby.create(operator, "other").ok()
+    ann = play(terms={"games": ["other"]})
+    expect(ann.page.locator(".elsewhere")).to_have_text(
+        "You have 5 in a round or a tournament that this sign-in cannot open."
+    )
+
+
 def test_a_link_to_a_tournament_asks_first_and_says_when_the_buy_in_is_too_much(play, operator):
     cup.create(operator, buy_in=balance(operator) + 100, starts_at="2098-01-01T00:00:00Z")
     ann = play(fragment="&tournament=cup", terms=ONE_GAME)

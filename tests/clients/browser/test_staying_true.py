@@ -136,7 +136,9 @@ def test_each_of_two_open_rounds_of_one_game_can_be_reached(play, operator):
 def test_money_that_the_token_cannot_reach_is_mentioned_too(play, operator):
     operator.acting_for("ann").post("rounds", ruleset="friends", amount=1000).ok()
     ann = play(terms={"rulesets": ["classic"]})
-    expect(unfinished(ann)).to_have_text("You have 10 in an unfinished round that this sign-in cannot open.")
+    expect(unfinished(ann)).to_have_text(
+        "You have 10 in a round or a tournament that this sign-in cannot open."
+    )
 
 
 @pytest.mark.parametrize("at_table", [False, True])

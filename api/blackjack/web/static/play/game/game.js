@@ -18,6 +18,13 @@ import { NextTerms } from "./terms.js";
 const REST_MS = 350;
 const STORY_LINES = 40;
 
+const repeatNameOf = (player) => `repeat ${player}`;
+
+/** Turns off Repeat bets in the player's games for money. */
+export function stopRepeatingBets(player) {
+  thisTab.set(repeatNameOf(player), false);
+}
+
 export class Game {
   /** The round as the API last gave it. */
   round = null;
@@ -181,7 +188,7 @@ export class Game {
   }
 
   get repeatName() {
-    return `repeat ${this.player}`;
+    return repeatNameOf(this.player);
   }
 
   get repeatable() {

@@ -17,8 +17,6 @@ export class FreeBetGame extends SoloGame {
     if (!grant && !round) throw Object.assign(new NotAllowed("free_bet"), { reason: "no_free_bets" });
     const listing = await client.games.get((grant ?? round).game);
     const game = new FreeBetGame(visit, listing, grant ?? { id, amount: round.free_stake.amount, remaining: 0 });
-    // The player's own bets must not be waiting on the felt when they go on from their last free one.
-    game.setRepeat(false);
     if (round && (!hasEnded(round) || round.ruleset === listing.ruleset)) await game.resume(round);
     return game;
   }

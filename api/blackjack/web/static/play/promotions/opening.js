@@ -1,6 +1,7 @@
 // Opens the tournament or the free bets that the address names.
 
 import { NO_PROMOTION, placeOf, showPlace } from "../app/address.js";
+import { stopRepeatingBets } from "../game/game.js";
 import { FreeBetGame } from "./free-bet.js";
 import { askToJoin } from "./join.js";
 import { TournamentGame } from "./tournament.js";
@@ -8,8 +9,10 @@ import { TournamentGame } from "./tournament.js";
 /** Returns the game, or null if the page should open as it would without the promotion. */
 export async function openPromotion(visit) {
   const { client, place } = visit;
+  if (!place.free_bet && !place.tournament) return null;
+  // No bet may be waiting on the felt when the player leaves, or one more press would stake their own money.
+  stopRepeatingBets(visit.player);
   if (place.free_bet) return FreeBetGame.open(visit, place.free_bet);
-  if (!place.tournament) return null;
   const tournament = await client.tournaments.get(place.tournament);
   if (tournament.entry) return TournamentGame.open(visit, tournament);
   moveTo(visit, NO_PROMOTION);

@@ -13,9 +13,9 @@ export function elsewhere(visit) {
 
 function words({ round, currency, amount, money }, { game, listings, offers }) {
   if (!round) {
-    // Without the round, its rule set and so the size of its chips are unknown.
+    // Only the balance tells of this money, and not what holds it or the size of its chips.
     const held = currency === game?.currency ? game.money.plain(amount) : currency;
-    return `You have ${held} in an unfinished round that this sign-in cannot open.`;
+    return `You have ${held} in a round or a tournament that this sign-in cannot open.`;
   }
   if (round.tournament) {
     const name = offers.tournaments.find(({ id }) => id === round.tournament)?.name;
