@@ -118,6 +118,34 @@ def test_a_list_that_stops_halfway_says_where_and_can_be_finished(tmp_path):
         assert grants_of(site.operator, "ann", "bob", "cat") == [1, 1, 1]
 
 
+def test_of_two_lists_that_are_sent_together_only_one_gives_a_player_the_promotion(tmp_path):
+    grant = granting.grant_free_bets
+
+    def let_another_list_reach_bob_first(request, player, **terms):
+        if player == "bob":
+            grant(request, player, **terms | {"reference": "another-list"})
+        return grant(request, player, **terms)
+
+    with Site(tmp_path / "redis", None) as site:
+        lobby.create(site.operator, currency="PLAY").ok()
+        staff = StaffInProcess(site.app)
+        staff.open("sign-in").send(key=site.operator.secret).ok()
+        review = staff.open("promotions/free-bets/grant").send(**TERMS, players="ann,bob", include_new="y")
+        with patch.object(granting, "grant_free_bets", let_another_list_reach_bob_first):
+            first = review.send()
+        for page in (first, review.send()):
+            assert "1 player was given" in page.ok().text
+            assert "Already has this promotion: 1 left out bob" in page.text
+        assert grants.remaining(site.operator.acting_for("bob")) == {"another-list": 3}
+
+
+def test_the_review_says_if_players_see_a_free_bet_as_another_amount(operator, staff, form):
+    lobby.create(operator, "newest", rules={"units_per_chip": 1000}).ok()
+    for path, more in (("players/ann/free-bets/grant", {}), (form.path, {"players": "ann"})):
+        text = staff.open(path).send(**TERMS, **more, game="vip").ok().text
+        assert "10 PLAY chips (10,000 units, which this game shows as 100 PLAY)" in text
+
+
 def test_the_longest_list_is_granted_and_a_longer_one_is_refused_in_words(operator, form):
     ids = [str(uuid4()) for _ in range(10 * MOST_PLAYERS)]
     page = form.send(**TERMS, players="\r\n".join(ids))

@@ -68,6 +68,14 @@ def test_no_number_of_entrants_costs_the_house_more_than_the_preview_says(buy_in
     assert costliest(prizes, buy_in, most).cost == max(costs)
 
 
+def test_the_review_says_if_players_see_the_money_as_other_amounts(operator, staff, form):
+    assert "Players will see" not in form.send(**TYPED).ok().text
+    lobby.create(operator, "newest", rules={"units_per_chip": 1000}).ok()
+    text = staff.open(form.path).send(**TYPED, game="vip").ok().text
+    assert "The buy-in is 10 PLAY chips (10,000 units, which this game shows as 100 PLAY)." in text
+    assert "What is 1 PLAY here is 10 PLAY to them." in text
+
+
 def test_the_form_previews_the_prizes_and_creates_one_tournament_in_the_readers_zone(operator, staff, form):
     staff.open("time-zone").send(zone="Asia/Tokyo").ok()
     review = form.send(**TYPED).ok()

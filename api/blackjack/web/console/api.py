@@ -52,9 +52,10 @@ def create(handler: Handler, /, *ids: str, **fields: Any) -> tuple[View, bool]:
     return msgspec.json.decode(response.get_data()), response.status_code == 201
 
 
-def create_one_of_many(handler: Handler, /, *ids: str, reference: str, **fields: Any) -> None:
-    """For a form that makes many things. Its idempotency key fits one call, so each relies on `reference`."""
-    _send(handler, ids, fields | {"reference": reference}, is_keyed=False)
+def call_one_of_many(handler: Handler, /, *ids: str, **fields: Any) -> View:
+    """For calls that are safe to repeat, in a form that makes many. Its idempotency key fits only one."""
+    answer: View = msgspec.json.decode(_send(handler, ids, fields, is_keyed=False).get_data())
+    return answer
 
 
 def check(handler: Handler, /, **fields: Any) -> None:

@@ -48,6 +48,15 @@ def chips_and_units(units: int, currency: str) -> str:
     return amount if " units of " in amount else f"{amount} chips ({units:,} units)"
 
 
+def chips_and_units_in(units: int, game: View) -> str:
+    """Also says what the game's players see, if its chip is not the one that the console uses."""
+    currency, own = game["currency"], game["rules"]["units_per_chip"]
+    if own == units_per_chip(currency):
+        return chips_and_units(units, currency)
+    seen = f"{in_chips(units, own)} {currency}"
+    return f"{chips(units, currency)} chips ({units:,} units, which this game shows as {seen})"
+
+
 def time_text(at: str) -> str:
     """One of the API's times, in the reader's zone."""
     moment = datetime.fromisoformat(at)

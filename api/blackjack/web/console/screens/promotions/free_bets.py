@@ -8,7 +8,7 @@ from wtforms.validators import DataRequired, InputRequired, ValidationError
 from blackjack.engine.views.view import View
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.web.console import api
-from blackjack.web.console.display import chips, chips_and_units, counted, time_text
+from blackjack.web.console.display import chips, chips_and_units_in, counted, time_text
 from blackjack.web.console.fields import ChipsField, DeadlineField, TextField
 from blackjack.web.console.filters import PAGE_SIZE, Filters, GameField
 from blackjack.web.console.forms import Form, done, run_form
@@ -80,7 +80,7 @@ class GrantForm(Form):
 
     def in_words(self) -> str:
         game, terms = self.game.chosen, self.terms()
-        bets, each = counted(terms["count"], "free bet"), chips_and_units(terms["amount"], game["currency"])
+        bets, each = counted(terms["count"], "free bet"), chips_and_units_in(terms["amount"], game)
         return f"{bets} of {each} in {game['name']}, until {time_text(terms['expires_at'])}"
 
 

@@ -116,7 +116,7 @@ def _reason_to_leave_out(form: ListGrantForm, id: str) -> str | None:
     player = api.find(players.get_player, id, create=False, ask_wallets=False)
     if player is None:
         return None if form.include_new.data else "unknown"
-    earlier = api.call(free_bets.list_player_free_bets, id, promotion=form.promotion.data)["data"]
+    earlier = _grants_with_label(form, id)
     if any(grant["reference"] == form.reference_for(id) for grant in earlier):
         return None
     if not all(map(_was_taken_back, earlier)):
@@ -124,6 +124,13 @@ def _reason_to_leave_out(form: ListGrantForm, id: str) -> str | None:
     if "erase_after" in player:
         return "player_erasing"
     return "player_excluded" if player["exclusion"] else None
+
+
+def _grants_with_label(form: ListGrantForm, player: str) -> list[View]:
+    grants: list[View] = api.call(free_bets.list_player_free_bets, player, promotion=form.promotion.data)[
+        "data"
+    ]
+    return grants
 
 
 def _was_taken_back(grant: View) -> bool:
@@ -135,9 +142,7 @@ def _grant(form: ListGrantForm, plan: Account) -> Account:
     account = Account([], plan.left_out)
     for player in plan.granted:
         try:
-            api.create_one_of_many(
-                free_bets.grant_free_bets, player, reference=form.reference_for(player), **form.terms()
-            )
+            is_granted = _grant_once(form, player)
         except EXPECTED_ERRORS as error:
             if isinstance(error, Refusal) and error.code in _REASONS:
                 account.leave_out(player, error.code)
@@ -148,5 +153,22 @@ def _grant(form: ListGrantForm, plan: Account) -> Account:
                 "Nobody gets the bets twice."
             )
             raise
-        account.granted.append(player)
+        if is_granted:
+            account.granted.append(player)
+        else:
+            account.leave_out(player, "has_it")
     return account
+
+
+def _grant_once(form: ListGrantForm, player: str) -> bool:
+    """Returns False if another list has given the player this promotion since this one was checked.
+
+    A player's grants are made one after another, so the later of two sees the earlier, and revokes itself.
+    """
+    reference = form.reference_for(player)
+    made = api.call_one_of_many(free_bets.grant_free_bets, player, reference=reference, **form.terms())
+    others = (each for each in _grants_with_label(form, player) if each["reference"] != reference)
+    if all(each["created_at"] > made["created_at"] or _was_taken_back(each) for each in others):
+        return True
+    api.call_one_of_many(free_bets.revoke_free_bets, player, reference)
+    return False

@@ -12,8 +12,8 @@ from wtforms.validators import DataRequired, InputRequired, Optional, Validation
 
 from blackjack.engine.views.view import View
 from blackjack.web.console import api
-from blackjack.web.console.amounts import its_chips
-from blackjack.web.console.display import chips, chips_and_units, counted
+from blackjack.web.console.amounts import in_chips, its_chips, units_per_chip
+from blackjack.web.console.display import chips, chips_and_units_in, counted
 from blackjack.web.console.fields import ChipsField, DeadlineField, TextField, TimeField
 from blackjack.web.console.forms import Form, done, run_form
 from blackjack.web.console.page import FORM, page
@@ -67,7 +67,7 @@ def new_tournament() -> ResponseReturnValue:
             "Buy-in, in chips",
             lambda form: form.game.units_per_chip_of_money(),
             validators=[DataRequired("Type an amount, or 0.")],
-            description="From the player's balance. 0 makes it free.",
+            description="Money, from the player's balance. 0 makes it free.",
         )
         max_entrants = IntegerField("Most entrants", [Optional()], description="Optional.")
         stack = ChipsField(
@@ -82,8 +82,9 @@ def new_tournament() -> ResponseReturnValue:
         prizes = prizes.PrizesField(
             "Prizes",
             lambda form: form.game.units_per_chip_of_money(),
-            description="One line for each place, from the first. Type 50% for a share of all the buy-ins, "
-            "or 200 for a fixed number of chips. For several places that each win the same, type 4-10: 25.",
+            description="Money, like the buy-in. One line for each place, from the first. "
+            "Type 50% for a share of all the buy-ins, or 200 for a fixed amount. "
+            "For several places that each win the same, type 4-10: 25.",
         )
         id = TextField("Id", description="Optional. What your app calls it, such as friday-night.")
 
@@ -98,13 +99,15 @@ def new_tournament() -> ResponseReturnValue:
         terms, game = form.terms(), form.game.chosen
         api.check(routes.create_tournament, **terms)
         given = terms["prizes"], terms["buy_in"], terms.get("max_entrants")
-        outcomes = prizes.outcomes(*given)
+        outcomes, per_chip = prizes.outcomes(*given), units_per_chip(game["currency"])
         return Markup(
             render_template(
                 "promotions/tournament_review.html",
                 terms=terms,
                 game=game,
-                buy_in=chips_and_units(terms["buy_in"], game["currency"]),
+                buy_in=chips_and_units_in(terms["buy_in"], game),
+                has_own_chip=game["rules"]["units_per_chip"] != per_chip,
+                one_chip_as_seen=in_chips(per_chip, game["rules"]["units_per_chip"]),
                 outcomes=outcomes,
                 rows=prizes.prize_rows(terms["prizes"], [each.amounts for each in outcomes]),
                 costliest=prizes.costliest(*given),
