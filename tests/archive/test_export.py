@@ -50,6 +50,7 @@ def test_it_holds_what_the_lists_give_wherever_that_is_kept(studio, book, operat
                 "transfers": pages(operator, "transfers", player=player),
                 "adjustments": [],
                 "tournament_entries": [],
+                "free_bets": [],
                 "display_names": names,
                 "suspensions": [],
                 "events": feed_of(operator, player=player, types="table.joined,table.left,turn.awaited"),

@@ -1,7 +1,8 @@
 """Audits the ledger: it has no gap, each row matches the record behind it, and the summaries agree."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from itertools import compress
+from typing import TypeVar
 
 from blackjack.service.audit.archive import DIFFERS
 from blackjack.service.audit.money.entries import read_entries
@@ -15,6 +16,8 @@ from blackjack.store.format.codec import Stamp, Unreadable
 from blackjack.store.format.records import Adjustment, Posting, RoundRecord, TransferRecord
 from blackjack.store.history import inspection, ledger, trimming
 from blackjack.store.history.ledger import Entry, Row
+
+T = TypeVar("T")
 
 
 def check_ledger(scope: Scope) -> Iterator[Finding]:
@@ -144,16 +147,22 @@ class _Page:
             else:
                 yield from self._round_flaws(entry, in_round[0].round or "")
 
-    def _transfer_flaws(self, entry: AnyEntry, row: Row) -> Iterator[str]:
-        name = keys.transfer(row.reference or "")
+    def _document_of(self, entry: AnyEntry, name: str, type: type[T]) -> Generator[str, None, T | None]:
+        """Returns the entry's transfer or adjustment, or None if it cannot be read."""
         data = self._documents.get(name)
         try:
-            transfer = codec.unpack_document(name, data or b"", TransferRecord)
+            return codec.unpack_document(name, data or b"", type)
         except Unreadable:
             self._recount.skip_day_of(entry.at)
-            # `check_documents` reports a transfer that is there but damaged.
+            # `check_documents` reports a document that is there but damaged.
             if data is None:
                 yield f"belongs to {name}, which is missing"
+            return None
+
+    def _transfer_flaws(self, entry: AnyEntry, row: Row) -> Iterator[str]:
+        name = keys.transfer(row.reference or "")
+        transfer = yield from self._document_of(entry, name, TransferRecord)
+        if transfer is None:
             return
         self._recount.add_transfer(transfer)
         yield from self._if_left_out(entry, name)
@@ -163,19 +172,14 @@ class _Page:
         )
         if row.posting != asked and not self._scope.is_being_erased(asked):
             yield f"has {_described(row.posting)}, but {name} is {_described(asked)}"
-        elif codec.stamps_of(data or b"") != [Stamp(entry.last_seq, row.balance_after or 0)]:
+        elif codec.stamps_of(self._documents[name] or b"") != [Stamp(entry.last_seq, row.balance_after or 0)]:
             yield f"is not the entry, or not the balance, that {name} records"
 
     def _adjustment_flaws(self, entry: AnyEntry, rows: list[Row]) -> Iterator[str]:
         """The first row is the adjustment's own. Only its credit to an external wallet may follow."""
         row, name = rows[0], keys.adjustment(rows[0].reference or "")
-        data = self._documents.get(name)
-        try:
-            adjustment = codec.unpack_document(name, data or b"", Adjustment)
-        except Unreadable:
-            self._recount.skip_day_of(entry.at)
-            if data is None:
-                yield f"belongs to {name}, which is missing"
+        adjustment = yield from self._document_of(entry, name, Adjustment)
+        if adjustment is None:
             return
         self._recount.add_adjustment(adjustment)
         yield from self._if_left_out(entry, name)
@@ -187,7 +191,9 @@ class _Page:
             ["withdrawal"],
         ):
             yield f"has another round than {name}, or rows that it does not explain"
-        elif codec.stamps_of(data or b"") != [Stamp(entry.last_seq, rows[-1].balance_after or 0)]:
+        elif codec.stamps_of(self._documents[name] or b"") != [
+            Stamp(entry.last_seq, rows[-1].balance_after or 0)
+        ]:
             yield f"is not the entry, or not the balance, that {name} records"
 
     def _round_flaws(self, entry: AnyEntry, id: str) -> Iterator[str]:
