@@ -28,7 +28,19 @@ POSITION = ids.member(ids.new_round_id(NOW * 1000))
 ANN, BOB, OPERATOR = (Request(None, Caller(BOOK, player)) for player in ("ann", "bob", None))
 
 _REGISTRY = {api_keys.digest_of(KEY): codec.pack_document(ApiKey("key_1", "acme", False, KEY[-4:], NOW))}
-_REDIS = SimpleNamespace(call=lambda *command: _REGISTRY.get(command[-1]), primary_of=lambda _: None)
+
+
+class _Registry:
+    """Stands in for Redis, and answers only the lookup of a key."""
+
+    def run(self, script, names, args):
+        return _REGISTRY.get(args[0]), None
+
+    def primary_of(self, key):
+        return None
+
+
+_REDIS = _Registry()
 _SNAPSHOT = SimpleNamespace(
     now=NOW,
     get=lambda name, _: Token("ann", 0, NOW + 1000) if name == keys.token(TOKEN) else None,

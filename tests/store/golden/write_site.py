@@ -313,10 +313,12 @@ def _lose_a_free_bet(site):
         hal.play_out(hal.post("rounds", free_bet="in-gems", deal=True).ok())
     deliver(site)
     site.archive()
-    site.restore_redis(backup)
-    site.archive()
-    deliver(site)
-    site.archive()
+    # The second restore sets aside the grant as the first one left it.
+    for _ in range(2):
+        site.restore_redis(backup)
+        site.archive()
+        deliver(site)
+        site.archive()
 
 
 def _owe_a_wallet(site, wallet):
@@ -348,7 +350,7 @@ def _leave_something_to_rebuild(site):
     """A balance whose rows the database never had, and a round that is open there, which it returns."""
     source = read_link(site.redis, site.book).source
     with site.database.writing() as connection:
-        balances.add_opening(connection, site.book.id, source, {"ivy": {"TIN": 0}})
+        balances.add_opening(connection, site.book.id, source, {"bob": {"TIN": 0}})
     return site.operator.acting_for("ivy").post("rounds", amount=100, metadata={"level": "2"}, **GOLD).ok()
 
 
