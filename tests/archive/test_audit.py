@@ -271,7 +271,8 @@ def test_every_plain_column_and_total_is_checked(studio, past, table, rows, find
     others = ("book", "source", "entry", "metadata", "document")
     for column in (each for each in table.c if not each.primary_key and each.name not in others):
         name = column.name
-        wrong = {str: "'x'", bool: f"NOT {name}"}.get(column.type.python_type, f"COALESCE({name}, 0) + 1")
+        by_type = {str: "'x'", bool: f"NOT COALESCE({name}, false)"}
+        wrong = by_type.get(column.type.python_type, f"COALESCE({name}, 0) + 1")
         with damaged(studio, past, f"UPDATE {table.name} SET {name} = {wrong} WHERE {rows}"):
             found = faults(studio, past.book)
         assert any(finding.format(name) in line for line in found), (name, found)
@@ -355,7 +356,7 @@ def test_the_command_checks_both_stores(studio, past, tmp_path):
     assert (code, verdict.startswith("Checked 1 book, 2 players, 3 rounds, ")) == (0, True)
 
     lost = Book.of(past.name, live=False).id
-    studio.sql("INSERT INTO books VALUES (:id, :name, false)", id=lost, name=past.name)
+    studio.sql("INSERT INTO books (id, operator, live) VALUES (:id, :name, false)", id=lost, name=past.name)
     studio.sql("INSERT INTO sources VALUES (-1, :id, 0, '', 0, '', '', NULL, NULL, 0, 0, false)", id=lost)
     try:
         code, lines = run()

@@ -97,6 +97,7 @@ def test_a_rewind_says_what_was_lost_and_a_later_backup_brings_it_back(site, mon
         "rounds": [reopened["id"], lost],
         "transfers": ["second"],
         "adjustments": [],
+        "free_bets": [],
     }
 
     # The same round and the same reference now stand for other things.
@@ -159,7 +160,7 @@ def test_what_is_set_aside_but_still_in_redis_is_neither_lost_nor_repeated(site)
     last_row = follow(site.operator)[-1]["seq"]
     assert (earlier, rewound["data"]) == (
         first_read,
-        {"ledger_seq": last_row, "rounds": [], "transfers": [], "adjustments": []},
+        {"ledger_seq": last_row, "rounds": [], "transfers": [], "adjustments": [], "free_bets": []},
     )
     assert [row[1] for row in site.rows("rounds")["rounds"]] == [round]
 
