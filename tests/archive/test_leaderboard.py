@@ -213,7 +213,8 @@ def test_a_rewind_takes_lost_play_off_the_board_and_its_undoing_puts_it_back(boa
 
     site.restore_redis(earlier)
     boards.rank()
-    assert boards.entries() == [(1, "ann", 1000), (2, "cat", 100)]
+    # Cat's lost suspension has been applied again.
+    assert boards.entries() == [(1, "ann", 1000)]
     site.restore_redis(later)
     site.accept()
     boards.rank()

@@ -54,6 +54,8 @@ def test_every_column_that_analysts_are_promised_exists():
         "round_players",
         "ledger_rows",
         "transfers",
+        "tournaments",
+        "tournament_entries",
         "adjustments",
         "free_bets",
     ]
