@@ -80,7 +80,8 @@ def _lost_erasures(lost: Lost) -> dict[int, list[Erasure]]:
         missing = set(inspection.absent_from(lost.stores.redis, lost.book, keys.PLAYERS, aliases))
         for row in rows:
             if row.player_id in missing:
-                wanted[row.id_digits].append(Erasure(row.player_id, row.erased_at, row.erased_at))
+                # SQL has finished it, so it is due at once.
+                wanted[row.id_digits].append(Erasure(row.player_id, row.erased_at, after=0))
     return dict(wanted)
 
 
