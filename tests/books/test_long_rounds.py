@@ -59,7 +59,7 @@ def evening(tmp_path_factory):
 
 def change_bet(redis, round, player, change):
     """Beneath HTTP, like the long reads below: checking thousands of answers against the contract is slow."""
-    request = Request(redis, Caller(BOOK, player), idempotency_key=f"change-{change}")
+    request = Request(redis, Caller(BOOK, player), idempotency_key=f"change-{change}", fingerprint=bytes(8))
     return command_round(request, round["id"], PlaceBets(player, amount=AMOUNTS[change]))
 
 
