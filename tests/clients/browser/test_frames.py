@@ -352,7 +352,8 @@ def test_a_parent_that_answers_with_the_same_token_is_not_asked_again(parent, na
     )
     parent.sends("refresh")
     parent.hears(type)
-    with parent.page.expect_response("**/v1/me/access"):
+    # The page sends several reads at once, and drops the rest when the first is refused.
+    with parent.page.expect_response("**/v1/**"):
         parent.page.locator("iframe").evaluate("(frame) => { frame.src = frame.getAttribute('src') }")
     reload(ann)
     expect(ann.page.get_by_label("Player token")).to_be_visible()
