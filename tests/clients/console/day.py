@@ -3,10 +3,12 @@
 import random
 import time
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 
 from blackjack.app import create_app
+from blackjack.service.core import hosts
 from blackjack.settings import Settings
 from tests.archive.site import in_process
 from tests.archive.studio import PATIENT
@@ -35,7 +37,9 @@ def play_a_day(studio, secret):
         player = operator.acting_for(player)
         player.play_out(player.post("rounds", deal=True, **bet).ok())
 
-    with closing(app.extensions["blackjack"].runtime.redis):
+    # A round of last week is overdue by the server's clock, so its sweeper must not hear of the deadline.
+    no_deadlines = patch.object(hosts, "schedule_solo_round", lambda *_: None)
+    with closing(app.extensions["blackjack"].runtime.redis), no_deadlines:
         with hours_ago(WEEK_HOURS + 24):
             for player in PLAYERS:
                 operator.transfer(player, "in", GOLD_EACH, currency="GOLD").ok()
