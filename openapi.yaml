@@ -8,9 +8,10 @@ info:
     - **Money** is an integer count of units. The built-in rule sets count 100 to a chip.
     - **Cards** are rank then suit: `AS`, `TD`, `9C`. A card hidden from you is `null`.
     - **Bodies** are JSON of up to 64 KiB, whatever the `Content-Type`. No body means `{}`, and `null` for an
-      optional field means that it is absent. Unknown fields are refused.
-    - **Retries.** Send an `Idempotency-Key` with every POST. After a 503 or a lost connection, send the same
-      request with the same key: it takes effect once.
+      optional field means that it is absent. Unknown and repeated fields are refused, and so is nesting more
+      than 32 levels deep. `1000.0` is a whole number, but `"1000"` is not.
+    - **Retries.** Send an `Idempotency-Key` with every POST and PATCH. After a 503 or a lost connection, send
+      the same request with the same key: it takes effect once.
     - **A client needs no rule.** `you.actions` is exactly what would be accepted, and `events` what to animate.
     - **Responses may gain** fields, enum values and event types.
 
@@ -19,6 +20,10 @@ info:
 
     Every error is a `Problem` with a stable `code`. Each operation lists the codes that it can give. Only a
     request that is not valid HTTP, or whose URL or headers are too long, gets an HTML page from the web server.
+
+    If several errors apply, you get the first of these: bad credentials, a malformed body, a reused idempotency
+    key, `not_found`, `not_seated`, `stale_turn`, `wrong_phase`, `not_your_turn`, `action_not_allowed`, a bet
+    outside the rule set's limits, `insufficient_funds`, `loss_limit`, `balance_limit`, `bank_cannot_cover`.
   title: blackjack-service
   version: 1.2.0
 servers:
@@ -84,8 +89,11 @@ paths:
       tags: [rounds]
       summary: Create a round
       description: It can bet and deal too, and then all of it happens or none. At a table that is already taking
-        bets, it joins that round and answers 200. Takes a player's token, or the operator's key with `Player-Id`.
-        A key needs the scope `play`.
+        bets, it joins that round and answers 200, and its `metadata` is ignored. A player may have 20 open solo
+        rounds, but only one on each shoe that has a `cut_card`. They may have 64 such shoes. A 65th replaces one
+        that has not been dealt from for 30 days, so that nobody can get rid of a poor shoe by starting others.
+        Passing any of these limits returns `too_many_open_rounds`. Takes a player's token, or the operator's key
+        with `Player-Id`. A key needs the scope `play`.
       security:
       - {key: [play]}
       - {token: []}
@@ -303,7 +311,10 @@ paths:
       tags: [rounds]
       summary: Bet
       description: Replaces all your bets, so it also raises, lowers and clears them. The stake leaves your balance
-        now. Takes a player's token, or the operator's key with `Player-Id`. A key needs the scope `play`.
+        now. If you had already asked for the deal, you must ask again. After 1,000 moves before the deal, you can
+        only ask for the deal. Leaving the table counts as a move. Once 50 players have been in a round, a newcomer
+        must wait for the next one. Takes a player's token, or the operator's key with `Player-Id`. A key needs
+        the scope `play`.
       security:
       - {key: [play]}
       - {token: []}
@@ -366,7 +377,8 @@ paths:
       tags: [rounds]
       summary: Deal
       description: At a table it says that you are ready, and the cards come when everyone is. A deal can settle
-        at once. Takes a player's token, or the operator's key with `Player-Id`. A key needs the scope `play`.
+        at once. The round does not wait for a player who sat down after it opened, though that player may bet.
+        Takes a player's token, or the operator's key with `Player-Id`. A key needs the scope `play`.
       security:
       - {key: [play]}
       - {token: []}
@@ -1985,8 +1997,10 @@ paths:
       operationId: create_transfer
       tags: [money]
       summary: Move money into or out of a wallet
-      description: A reference works once, for ever. Repeated alike it answers 200 and moves nothing. Takes the
-        operator's key, without `Player-Id`. A key needs the scope `money`.
+      description: A reference works once, for ever. Repeated alike it answers 200 and moves nothing. A player's
+        `available` and `in_play` together may not pass 10^13 units. A deposit, or a bet whose win could pass that
+        limit, returns `balance_limit`. A payout is never refused. Takes the operator's key, without `Player-Id`.
+        A key needs the scope `money`.
       security:
       - {key: [money]}
       parameters:
@@ -3760,8 +3774,9 @@ paths:
       operationId: create_key
       tags: [keys]
       summary: Create a key
-      description: It can have no scope that your own key lacks, and cannot expire later. You may have 500 that
-        work. Takes the operator's key, without `Player-Id`. A key needs the scope `keys`.
+      description: It can have no scope that your own key lacks, and cannot expire later. In each mode you may have
+        500 working keys, and 10,000 including revoked and expired ones. `blackjack keys create` has no limit. Takes
+        the operator's key, without `Player-Id`. A key needs the scope `keys`.
       security:
       - {key: [keys]}
       parameters:
@@ -3935,8 +3950,8 @@ paths:
       tags: [games]
       summary: Create a game
       description: Repeated alike it answers 200. In live mode, a game that the house banks is a 422 if any of its
-        bets favours the player, unless you send `allow_player_edge`. Takes the operator's key, without `Player-Id`.
-        A key needs the scope `manage`.
+        bets favours the player, unless you send `allow_player_edge`. Each mode may have 1,000 games. Takes the
+        operator's key, without `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -4068,8 +4083,11 @@ paths:
       tags: [games]
       summary: Change a game
       description: New rounds take the change, and open ones keep the rules that they opened with. New rules are
-        checked for their edge, as a new game's are. Takes the operator's key, without `Player-Id`. A key needs
-        the scope `manage`.
+        checked for their edge, as a new game's are. To stop overriding an option, send its value in the `base`
+        rule set. Tables take new rules between rounds, and send `table.updated`. A shoe with a `cut_card` carries
+        on unless `decks` or `cut_card` changes. A change to `hints` also applies to open rounds. A disabled game's
+        tables stay open, but are listed only to the operator and to those seated. After 100,000 versions, a game
+        can only be disabled. Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -4941,8 +4959,12 @@ paths:
       tags: [odds]
       summary: Get a hint for your hand in turn
       description: No hidden card affects it, and it assumes that the dealer draws by the fixed rule. A banker's
-        values are for each unit staked on the hands that await comparison. Takes a player's token, or the operator's
-        key with `Player-Id`. A key needs the scope `play`.
+        values are for each unit staked on the hands that await comparison. There are no hints for betting or insurance.
+        A hint counts every card on show and the shoe's discards. It infers nothing from how others played, and
+        assumes that you can afford a later double or split. If the dealer has peeked, it assumes no dealer blackjack.
+        It is an estimate if the shoe could run out during the round. While you hold a face-down card, hints are
+        spaced 0.1 seconds apart in each worker, so that their timing does not reveal the card. Takes a player's
+        token, or the operator's key with `Player-Id`. A key needs the scope `play`.
       security:
       - {key: [play]}
       - {token: []}
@@ -4983,8 +5005,10 @@ paths:
       operationId: stack_shoe
       tags: [sandbox]
       summary: Stack the next deal
-      description: 'That round says `algorithm: "stacked"`. Takes the operator''s test key, without `Player-Id`.
-        A key needs the scope `play`.'
+      description: 'That round says `algorithm: "stacked"`, and takes no cards from a shoe that has a `cut_card`.
+        You may stack more copies of a card than the decks hold. If a side bet wins only because of the extra copies,
+        a player who banks has not covered that win, and pays the next best line instead. Takes the operator''s
+        test key, without `Player-Id`. A key needs the scope `play`.'
       security:
       - {key: [play]}
       parameters:
@@ -5682,6 +5706,8 @@ components:
         repeat:
           type: [boolean, 'null']
           description: Places the bets of your last dealt round here, and its side bets unless you give others.
+            It leaves out doubles, splits, insurance, and side bets on anyone who has left or now banks. It returns
+            422 if the bets are outside the game's present limits.
         side_bets:
           type: [array, 'null']
           description: All your side bets.
@@ -6048,6 +6074,8 @@ components:
         repeat:
           type: [boolean, 'null']
           description: Places the bets of your last dealt round here, and its side bets unless you give others.
+            It leaves out doubles, splits, insurance, and side bets on anyone who has left or now banks. It returns
+            422 if the bets are outside the game's present limits.
         side_bets:
           type: [array, 'null']
           description: All your side bets.
@@ -8577,7 +8605,8 @@ components:
         even_money:
           type: [boolean, 'null']
           description: Takes a sure win of one bet instead, on the boxes in `you.even_money`, or those of them in
-            `boxes`. It costs nothing, and insures no other box.
+            `boxes`. It costs nothing, and insures no other box. It is offered only where blackjack pays 3 to 2
+            and insurance pays 2 to 1.
       required: [accept]
       additionalProperties: false
     JoinByCodeRequest:
@@ -8924,7 +8953,10 @@ components:
         least: {type: integer, format: int64}
         most: {type: integer, format: int64}
       required: [least, most]
-      description: The tightest bounds that the cards which you can see allow.
+      description: |-
+        The tightest bounds that the cards which you can see allow.
+
+        They differ if a hidden card decides a bet, or if the banker could still change the result by quitting.
     NextSettings:
       type: object
       properties:
@@ -9839,7 +9871,7 @@ components:
         decks: {type: [integer, 'null'], minimum: 1, maximum: 8}
         blackjack_pays:
           type: [array, 'null']
-          description: 'A ratio: `[3, 2]` is 3 to 2.'
+          description: A ratio from `[1, 1]` to `[10, 1]`. `[3, 2]` is 3 to 2.
           minItems: 2
           maxItems: 2
           items: {type: integer, minimum: 1, maximum: 1000}
@@ -9887,7 +9919,7 @@ components:
           description: Needs `hit_split_aces` and `double_after_split`.
         surrender:
           description: '`late` saves nothing from a dealer blackjack. The early kinds do, and need `dealer_peeks:
-            false`.'
+            false`. `early_no_ace` is not offered against an ace.'
           anyOf:
           - {$ref: '#/components/schemas/SurrenderRule'}
           - {type: 'null'}
@@ -9901,7 +9933,8 @@ components:
           description: Whether only its owner sees a hand's first card.
         banker_decides:
           type: [boolean, 'null']
-          description: Whether a player who banks plays the dealer's hand freely.
+          description: Whether a player who banks plays the dealer's hand freely. They get no turn if they have
+            21, or if no hand is left to beat.
         side_bets:
           description: Replaces the base's side bets whole.
           anyOf:
@@ -9954,12 +9987,14 @@ components:
           maximum: 7
         original_bets_only:
           type: [boolean, 'null']
-          description: 'A dealer blackjack takes only a box''s first bet. Needs `dealer_peeks: false`.'
+          description: 'A dealer blackjack takes only a box''s first bet, so a hand that lost or bust can have something
+            `returned`. Needs `dealer_peeks: false`.'
         double_for_less:
           type: [boolean, 'null']
           description: Whether `double` takes an `amount`, from one unit to the bet.
         rounding:
-          description: With `none`, rules that would need a fraction of a unit are refused.
+          description: With `none`, rules that would need a fraction of a unit are refused. With `down`, payouts,
+            surrender refunds and insurance premiums are rounded down for each box. A bet of 1 then cannot be insured.
           anyOf:
           - {$ref: '#/components/schemas/RoundingRule'}
           - {type: 'null'}
@@ -9975,14 +10010,17 @@ components:
           - {$ref: '#/components/schemas/Rake'}
           - {type: 'null'}
       additionalProperties: false
-      description: The options that differ from the base.
+      description: |-
+        The options that differ from the base.
+
+        Null turns off `insurance_pays`, `charlie`, `cut_card` or `rake`. For other options it changes nothing.
     Rules:
       type: object
       properties:
         decks: {type: integer, minimum: 1, maximum: 8}
         blackjack_pays:
           type: array
-          description: 'A ratio: `[3, 2]` is 3 to 2.'
+          description: A ratio from `[1, 1]` to `[10, 1]`. `[3, 2]` is 3 to 2.
           minItems: 2
           maxItems: 2
           items: {type: integer, minimum: 1, maximum: 1000}
@@ -10026,7 +10064,7 @@ components:
           description: Needs `hit_split_aces` and `double_after_split`.
         surrender:
           description: '`late` saves nothing from a dealer blackjack. The early kinds do, and need `dealer_peeks:
-            false`.'
+            false`. `early_no_ace` is not offered against an ace.'
           $ref: '#/components/schemas/SurrenderRule'
         max_boxes:
           type: integer
@@ -10038,7 +10076,8 @@ components:
           description: Whether only its owner sees a hand's first card.
         banker_decides:
           type: boolean
-          description: Whether a player who banks plays the dealer's hand freely.
+          description: Whether a player who banks plays the dealer's hand freely. They get no turn if they have
+            21, or if no hand is left to beat.
         side_bets:
           description: Replaces the base's side bets whole.
           $ref: '#/components/schemas/PayTables'
@@ -10089,12 +10128,14 @@ components:
           maximum: 7
         original_bets_only:
           type: boolean
-          description: 'A dealer blackjack takes only a box''s first bet. Needs `dealer_peeks: false`.'
+          description: 'A dealer blackjack takes only a box''s first bet, so a hand that lost or bust can have something
+            `returned`. Needs `dealer_peeks: false`.'
         double_for_less:
           type: boolean
           description: Whether `double` takes an `amount`, from one unit to the bet.
         rounding:
-          description: With `none`, rules that would need a fraction of a unit are refused.
+          description: With `none`, rules that would need a fraction of a unit are refused. With `down`, payouts,
+            surrender refunds and insurance premiums are rounded down for each box. A bet of 1 then cannot be insured.
           $ref: '#/components/schemas/RoundingRule'
         cut_card:
           type: [integer, 'null']
@@ -10228,7 +10269,10 @@ components:
           type: string
           description: '52 digits: how many of each card have gone. Suits `SHDC`, and in each the ranks `A23456789TJQK`.'
       required: [cards_left, cut_card, discards, number]
-      description: A lasting shoe, as it stood before this round's deal.
+      description: |-
+        A lasting shoe, as it stood before this round's deal.
+
+        A void or a restart does not replace the shoe. A round that is voided after the deal discards its cards.
     ShuffleAlgorithm:
       type: string
       enum: [hmac-sha256-v1, stacked, hmac-sha256-discards-v1]
@@ -10268,7 +10312,8 @@ components:
           format: int64
         'on':
           type: [string, 'null']
-          description: Whose box it is on. By default the caller's.
+          description: 'Whose box it is on: anyone seated but the banker, and by default the caller. If that box
+            gets no bet, the side bet is returned.'
           pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
         box:
           type: [integer, 'null']
@@ -10370,14 +10415,17 @@ components:
       properties:
         hard:
           type: array
+          description: Totals 4 to 20.
           items: {$ref: '#/components/schemas/TotalRow'}
         soft:
           type: array
+          description: Totals 12 to 20.
           items: {$ref: '#/components/schemas/TotalRow'}
         pairs:
           type: array
           items: {$ref: '#/components/schemas/PairRow'}
       required: [hard, pairs, soft]
+      description: The best play for each two-card hand. A hint uses the exact cards, so it can differ.
     Summary:
       type: object
       properties:
@@ -11602,7 +11650,11 @@ components:
       in: header
     Idempotency-Key:
       name: Idempotency-Key
-      description: For 24 hours a repeat changes nothing, and answers with the resource as it is.
+      description: For at least 24 hours, a retry with the same key changes nothing. It returns the first status
+        code, the resource as it is now, and every event since the first request. Keys are separate for each operator,
+        mode and player. A request that returned a 4xx does not use up its key. A different request with the same
+        key returns `idempotency_key_reused`, but reuse in another round may go unnoticed. A retry for a round that
+        has left Redis returns 503 while the archive's database is down.
       schema: {type: string, minLength: 1, maxLength: 255}
       in: header
     RoundId:

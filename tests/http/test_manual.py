@@ -24,12 +24,10 @@ def test_the_readme_plays_a_round_by_the_five_verbs_and_then_another(operator, a
     assert ann.get("rounds").ok()["data"][0]["hands"][0]["bet"] == 1000
 
 
-@pytest.mark.parametrize(
-    "page", ["docs/integrating/basics.md", "docs/integrating/protection.md", "docs/integrating/rule-sets.md"]
-)
+@pytest.mark.parametrize("page", ["basics", "odds", "protection", "rules", "rule-sets"])
 def test_each_example_prints_what_its_comments_say(page, operator):
     keep_off_midnight()
-    blocks = shell_blocks(page)
+    blocks = shell_blocks(f"docs/integrating/{page}.md")
     outputs = run_blocks(blocks, operator)
     assert any(outputs)
     for block, output in zip(blocks, outputs, strict=True):

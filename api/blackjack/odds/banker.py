@@ -1,4 +1,8 @@
-"""What hitting and standing are worth to a banker who decides the dealer's hand."""
+"""What hitting and standing are worth to a banker who decides the dealer's hand.
+
+All that is assumed of a hidden card is that its hand is under 21. That condition is applied to each hand
+separately. It is exact for one hidden card, and ignores what several hidden cards imply about each other.
+"""
 
 import numpy as np
 

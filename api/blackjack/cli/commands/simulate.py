@@ -33,6 +33,9 @@ def simulate(rules: Rules, rounds: int, seed: str | None) -> None:
 
     RULES is a built-in rule set (classic, the default, or friends), or a JSON file of the options that differ
     from classic, or - for standard input. The file may also be a body for POST /v1/rulesets.
+
+    One run in twenty falls outside its confidence interval by chance. Halving the interval takes four times
+    as many rounds.
     """
     seed = secrets.token_hex(4) if seed is None else seed
     play = BestPlay(rules, fresh_shoe(rules.decks))

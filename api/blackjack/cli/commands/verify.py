@@ -29,6 +29,10 @@ def verify(files: tuple[str, ...], noted_hash: str | None, own_seeds: tuple[str,
     round shows it. A failure has status 1, and says why.
 
     Given several files, it also checks that each round of a lasting shoe follows from the one before.
+    The files may be in any order, and from several shoes. Include void rounds, because a missing round fails
+    the check. Leave out stacked test rounds, which can never be verified.
+
+    A round that was voided before the deal has no cards, so only its seeds are checked.
     """
     if len(files) > 1 and (noted_hash is not None or own_seeds):
         raise click.ClickException("--hash and --client-seed are about one round. Give them with one FILE.")

@@ -29,9 +29,10 @@ Casino blackjack, and a social table where the bank passes from player to player
 - **Money** is an integer count of units. The built-in rule sets count 100 to a chip.
 - **Cards** are rank then suit: `AS`, `TD`, `9C`. A card hidden from you is `null`.
 - **Bodies** are JSON of up to 64 KiB, whatever the `Content-Type`. No body means `{}`, and `null` for an
-  optional field means that it is absent. Unknown fields are refused.
-- **Retries.** Send an `Idempotency-Key` with every POST. After a 503 or a lost connection, send the same
-  request with the same key: it takes effect once.
+  optional field means that it is absent. Unknown and repeated fields are refused, and so is nesting more
+  than 32 levels deep. `1000.0` is a whole number, but `"1000"` is not.
+- **Retries.** Send an `Idempotency-Key` with every POST and PATCH. After a 503 or a lost connection, send
+  the same request with the same key: it takes effect once.
 - **A client needs no rule.** `you.actions` is exactly what would be accepted, and `events` what to animate.
 - **Responses may gain** fields, enum values and event types.
 
@@ -40,6 +41,10 @@ send `insure` or `act`. Every answer is the whole round.
 
 Every error is a `Problem` with a stable `code`. Each operation lists the codes that it can give. Only a
 request that is not valid HTTP, or whose URL or headers are too long, gets an HTML page from the web server.
+
+If several errors apply, you get the first of these: bad credentials, a malformed body, a reused idempotency
+key, `not_found`, `not_seated`, `stale_turn`, `wrong_phase`, `not_your_turn`, `action_not_allowed`, a bet
+outside the rule set's limits, `insufficient_funds`, `loss_limit`, `balance_limit`, `bank_cannot_cover`.
 """
 
 
@@ -160,7 +165,12 @@ def _add_headers(spec: APISpec) -> None:
         (
             "Idempotency-Key",
             key,
-            "For 24 hours a repeat changes nothing, and answers with the resource as it is.",
+            "For at least 24 hours, a retry with the same key changes nothing. It returns the first status "
+            "code, the resource as it is now, and every event since the first request. Keys are separate "
+            "for each operator, mode and player. A request that returned a 4xx does not use up its key. "
+            "A different request with the same key returns `idempotency_key_reused`, but reuse in another "
+            "round may go unnoticed. A retry for a round that has left Redis returns 503 while the "
+            "archive's database is down.",
         ),
     ):
         spec.components.parameter(

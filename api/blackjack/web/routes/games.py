@@ -35,7 +35,7 @@ def create_game(call: Call) -> Reply:
     """Create a game.
 
     Repeated alike it answers 200. In live mode, a game that the house banks is a 422 if any of its bets
-    favours the player, unless you send `allow_player_edge`.
+    favours the player, unless you send `allow_player_edge`. Each mode may have 1,000 games.
     """
     return games.create_game(call.request, call.runtime.odds_processes, games.NewGame(**call.body))
 
@@ -70,7 +70,12 @@ def change_game(call: Call, id: str) -> Reply:
     """Change a game.
 
     New rounds take the change, and open ones keep the rules that they opened with. New rules are checked
-    for their edge, as a new game's are.
+    for their edge, as a new game's are. To stop overriding an option, send its value in the `base` rule set.
+
+    Tables take new rules between rounds, and send `table.updated`. A shoe with a `cut_card` carries on unless
+    `decks` or `cut_card` changes. A change to `hints` also applies to open rounds. A disabled game's tables
+    stay open, but are listed only to the operator and to those seated. After 100,000 versions, a game can
+    only be disabled.
     """
     return games.change_game(call.request, call.runtime.odds_processes, id, games.GameChange(**call.body))
 

@@ -23,7 +23,8 @@ _route = partial(route, audience="operator", scope="keys")
 def create_key(call: Call) -> Reply:
     """Create a key.
 
-    It can have no scope that your own key lacks, and cannot expire later. You may have 500 that work.
+    It can have no scope that your own key lacks, and cannot expire later. In each mode you may have 500
+    working keys, and 10,000 including revoked and expired ones. `blackjack keys create` has no limit.
     """
     return api_keys.create_key(call.request, bearer_secret(call.environ), **call.body)
 

@@ -45,6 +45,9 @@ def create_transfer(call: Call) -> Reply:
     """Move money into or out of a wallet.
 
     A reference works once, for ever. Repeated alike it answers 200 and moves nothing.
+
+    A player's `available` and `in_play` together may not pass 10^13 units. A deposit, or a bet whose win
+    could pass that limit, returns `balance_limit`. A payout is never refused.
     """
     return transfers.create_transfer(call.request, **call.body)
 

@@ -29,6 +29,13 @@ def get_hint(call: Call, id: str) -> Reply:
     """Get a hint for your hand in turn.
 
     No hidden card affects it, and it assumes that the dealer draws by the fixed rule. A banker's values
-    are for each unit staked on the hands that await comparison.
+    are for each unit staked on the hands that await comparison. There are no hints for betting or insurance.
+
+    A hint counts every card on show and the shoe's discards. It infers nothing from how others played, and
+    assumes that you can afford a later double or split. If the dealer has peeked, it assumes no dealer
+    blackjack. It is an estimate if the shoe could run out during the round.
+
+    While you hold a face-down card, hints are spaced 0.1 seconds apart in each worker, so that their timing
+    does not reveal the card.
     """
     return advice.get_hint(call.request, call.runtime.odds_processes, id)

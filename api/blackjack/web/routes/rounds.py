@@ -69,7 +69,11 @@ def create_round(call: Call) -> Reply:
     """Create a round.
 
     It can bet and deal too, and then all of it happens or none. At a table that is already taking bets, it
-    joins that round and answers 200.
+    joins that round and answers 200, and its `metadata` is ignored.
+
+    A player may have 20 open solo rounds, but only one on each shoe that has a `cut_card`. They may have 64
+    such shoes. A 65th replaces one that has not been dealt from for 30 days, so that nobody can get rid of a
+    poor shoe by starting others. Passing any of these limits returns `too_many_open_rounds`.
     """
     player, body = call.request.player, call.body
     opening = Open(player, **{name: body[name] for name in Open.__struct_fields__ if name in body})
@@ -107,6 +111,10 @@ def bet(call: Call, id: str) -> Reply:
     """Bet.
 
     Replaces all your bets, so it also raises, lowers and clears them. The stake leaves your balance now.
+    If you had already asked for the deal, you must ask again.
+
+    After 1,000 moves before the deal, you can only ask for the deal. Leaving the table counts as a move. Once
+    50 players have been in a round, a newcomer must wait for the next one.
     """
     return rounds.command_round(call.request, id, _place_bets(call.request.player, call.body))
 
@@ -126,6 +134,7 @@ def deal(call: Call, id: str) -> Reply:
     """Deal.
 
     At a table it says that you are ready, and the cards come when everyone is. A deal can settle at once.
+    The round does not wait for a player who sat down after it opened, though that player may bet.
     """
     return rounds.command_round(call.request, id, Deal(call.request.player, **call.body))
 

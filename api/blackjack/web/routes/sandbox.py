@@ -22,7 +22,10 @@ from blackjack.web.schemas.play.sandbox import StackedShoe, StackShoeRequest
 def stack_shoe(call: Call) -> Reply:
     """Stack the next deal.
 
-    That round says `algorithm: "stacked"`.
+    That round says `algorithm: "stacked"`, and takes no cards from a shoe that has a `cut_card`.
+
+    You may stack more copies of a card than the decks hold. If a side bet wins only because of the extra
+    copies, a player who banks has not covered that win, and pays the next best line instead.
     """
     body = call.body
     stack = Stack(body.get("hands", []), body.get("dealer", []), body.get("draws", []))

@@ -32,7 +32,11 @@ class BetOrder(Input):
 class SideBetOrder(Input):
     type = Choice(SIDE_BET_TYPES, "One that the rule set offers.", required=True)
     amount = Units("In units.", required=True)
-    on = Name(PLAYER_ID, "Whose box it is on. By default the caller's.")
+    on = Name(
+        PLAYER_ID,
+        "Whose box it is on: anyone seated but the banker, and by default the caller. "
+        "If that box gets no bet, the side bet is returned.",
+    )
     box = Whole(1, MOST_BOXES, "1 by default.")
 
 
@@ -51,7 +55,11 @@ class BetRequest(DealRequest):
 
     bets = Several(fields.Nested(BetOrder), 0, MOST_BOXES, "All your bets. An empty list clears them.")
     amount = Units("One bet, on box 1.")
-    repeat = Flag("Places the bets of your last dealt round here, and its side bets unless you give others.")
+    repeat = Flag(
+        "Places the bets of your last dealt round here, and its side bets unless you give others. "
+        "It leaves out doubles, splits, insurance, and side bets on anyone who has left or now banks. "
+        "It returns 422 if the bets are outside the game's present limits."
+    )
     side_bets = Several(fields.Nested(SideBetOrder), 0, MOST_SIDE_BETS, "All your side bets.")
 
     def check(self, given: dict[str, Any]) -> None:
@@ -109,7 +117,8 @@ class InsureRequest(MoveRequest):
     )
     even_money = Flag(
         "Takes a sure win of one bet instead, on the boxes in `you.even_money`, or those of them in `boxes`. "
-        "It costs nothing, and insures no other box."
+        "It costs nothing, and insures no other box. It is offered only where blackjack pays 3 to 2 and "
+        "insurance pays 2 to 1."
     )
 
     def check(self, given: dict[str, Any]) -> None:

@@ -35,8 +35,10 @@ class PairRow(Output):
 
 
 class Strategy(Output):
-    hard = many(TotalRow)
-    soft = many(TotalRow)
+    """The best play for each two-card hand. A hint uses the exact cards, so it can differ."""
+
+    hard = many(TotalRow, "Totals 4 to 20.")
+    soft = many(TotalRow, "Totals 12 to 20.")
     pairs = many(PairRow)
 
 

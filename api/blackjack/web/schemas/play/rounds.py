@@ -64,7 +64,10 @@ class Deadline(Output):
 
 
 class NetBounds(Output):
-    """The tightest bounds that the cards which you can see allow."""
+    """The tightest bounds that the cards which you can see allow.
+
+    They differ if a hidden card decides a bet, or if the banker could still change the result by quitting.
+    """
 
     least = whole()
     most = whole()
@@ -94,7 +97,10 @@ class ClientSeed(Output):
 
 
 class Shoe(Output):
-    """A lasting shoe, as it stood before this round's deal."""
+    """A lasting shoe, as it stood before this round's deal.
+
+    A void or a restart does not replace the shoe. A round that is voided after the deal discards its cards.
+    """
 
     number = whole("From 1, for this table, or for this player and game, or rule set and currency.")
     cut_card = whole("Once so many cards have been dealt, the next round starts a fresh shoe.")

@@ -70,12 +70,15 @@ class Rake(Input):
 
 
 class RuleOptions(Input):
-    """The options that differ from the base."""
+    """The options that differ from the base.
+
+    Null turns off `insurance_pays`, `charlie`, `cut_card` or `rake`. For other options it changes nothing.
+    """
 
     keeps_null = ("insurance_pays", "charlie", "cut_card", "rake")
 
     decks = Whole(1, MOST_DECKS)
-    blackjack_pays = Payout("A ratio: `[3, 2]` is 3 to 2.")
+    blackjack_pays = Payout("A ratio from `[1, 1]` to `[10, 1]`. `[3, 2]` is 3 to 2.")
     insurance_pays = Payout("A ratio, or null for no insurance.")
     dealer_hits_soft_17 = Flag("Whether the dealer draws to a 17 that counts an ace as 11.")
     dealer_peeks = Flag("Without the peek, a dealer blackjack takes doubles and splits too.")
@@ -89,11 +92,15 @@ class RuleOptions(Input):
     double_split_aces = Flag("Needs `hit_split_aces` and `double_after_split`.")
     surrender = Choice(
         ["none", "late", "early", "early_no_ace"],
-        "`late` saves nothing from a dealer blackjack. The early kinds do, and need `dealer_peeks: false`.",
+        "`late` saves nothing from a dealer blackjack. The early kinds do, and need `dealer_peeks: false`. "
+        "`early_no_ace` is not offered against an ace.",
     )
     max_boxes = Whole(1, MOST_BOXES, "For each player.")
     hide_first_card = Flag("Whether only its owner sees a hand's first card.")
-    banker_decides = Flag("Whether a player who banks plays the dealer's hand freely.")
+    banker_decides = Flag(
+        "Whether a player who banks plays the dealer's hand freely. They get no turn if they have 21, "
+        "or if no hand is left to beat."
+    )
     side_bets = fields.Nested(PayTables, metadata={"description": "Replaces the base's side bets whole."})
     min_bet = Whole(1, LARGEST_BET, "In units, for each box.")
     max_bet = Whole(1, LARGEST_BET, "In units, for each box.")
@@ -102,10 +109,16 @@ class RuleOptions(Input):
     chips = Chips(Whole(1, LARGEST_BET), 1, 20, "Denominations for a frontend to draw, in units.")
     units_per_chip = Whole(1, LARGEST_BET, "For display only.")
     charlie = Whole(5, 7, "So many cards without busting beat all but a dealer blackjack. Null for none.")
-    original_bets_only = Flag("A dealer blackjack takes only a box's first bet. Needs `dealer_peeks: false`.")
+    original_bets_only = Flag(
+        "A dealer blackjack takes only a box's first bet, so a hand that lost or bust can have something "
+        "`returned`. Needs `dealer_peeks: false`."
+    )
     double_for_less = Flag("Whether `double` takes an `amount`, from one unit to the bet.")
     rounding = Choice(
-        ["none", "down"], "With `none`, rules that would need a fraction of a unit are refused."
+        ["none", "down"],
+        "With `none`, rules that would need a fraction of a unit are refused. With `down`, payouts, "
+        "surrender refunds and insurance premiums are rounded down for each box. A bet of 1 then cannot "
+        "be insured.",
     )
     cut_card = Whole(
         1,
