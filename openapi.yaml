@@ -5938,7 +5938,8 @@ components:
       properties:
         url:
           type: string
-          description: Redirect the person here. It signs in whoever opens it first, so treat it as a secret.
+          description: Redirect the person here. It signs in whoever opens it first, so treat it as a secret. To
+            open a particular page after signing in, append its path, as in `&next=/console/players/ann`.
         expires_at: {type: string, format: date-time}
       required: [expires_at, url]
     CreateAdjustmentRequest:

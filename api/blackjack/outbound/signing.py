@@ -1,4 +1,7 @@
-"""Makes signing secrets, and signs calls to operators as Standard Webhooks 1.0 specifies."""
+"""Makes signing secrets, and signs calls to operators as Standard Webhooks 1.0 specifies.
+
+A signature is one HMAC, so it is written here. The tests check it against the `standardwebhooks` library.
+"""
 
 import base64
 import hmac

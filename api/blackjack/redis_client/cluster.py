@@ -1,4 +1,8 @@
-"""Following which primary of a cluster holds each hash slot."""
+"""Following which primary of a cluster holds each hash slot.
+
+redis-py's slot map is refreshed only when its own commands fail, and ours do not go through it. Polling that
+map would cost many times the CPU.
+"""
 
 import threading
 from typing import Any, NamedTuple

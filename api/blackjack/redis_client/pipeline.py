@@ -3,6 +3,8 @@
 Only the pipeline's own thread (a greenlet under gevent) touches the socket, so a caller that is killed
 while it waits cannot leave a reply for the next one. Under gevent that greenlet runs once every ready
 request has had its turn, which gathers a batch with no timer.
+
+redis-py's pool takes a connection for each request under way, and cannot send their commands as one batch.
 """
 
 import logging

@@ -1,4 +1,7 @@
-"""Getting a command to its node, and trying again only when it is known not to have run."""
+"""Getting a command to its node, and trying again only when it is known not to have run.
+
+redis-py's own retries are not used, because they would resend a command whose reply was lost.
+"""
 
 import time
 from collections.abc import Callable

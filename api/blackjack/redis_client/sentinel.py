@@ -2,6 +2,9 @@
 
 They are asked all the time, not just after an error: a replaced primary goes on accepting writes for
 seconds before it is told, and all of those are lost.
+
+redis-py's `Sentinel` is not used. It believes the first sentinel that answers, even one that missed a
+failover, and it waits for one that hangs.
 """
 
 import threading

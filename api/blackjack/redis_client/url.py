@@ -1,4 +1,8 @@
-"""Parses a Redis URL. No error quotes the URL, since any part of a mistyped one may be a password."""
+"""Parses a Redis URL. No error quotes the URL, since any part of a mistyped one may be a password.
+
+redis-py's parser is not used, because it knows no Sentinel or Cluster URL and its errors can quote a
+password.
+"""
 
 import re
 from dataclasses import dataclass, field

@@ -1,4 +1,12 @@
-"""The commit: it collects all that a request changes, and writes it to Redis in one atomic script."""
+"""The commit: it collects all that a request changes, and writes it to Redis in one atomic script.
+
+The script knows no rule of the game. A feature adds to a commit with `write`, `expect` and `expect_at_most`,
+none of which needs a change to the script. A Redis command that is new to the service must also be listed in
+`operations/permissions.py`.
+
+Redis does not roll a script back, so every write is checked before the first is made. Wallets are counters
+and not documents, so that two commits which share a wallet conflict only when its funds run out.
+"""
 
 import os
 import re

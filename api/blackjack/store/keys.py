@@ -1,6 +1,9 @@
 """The names of all Redis keys and channels.
 
 Text from users always comes last in a name, so it can neither reach another key nor change the hash tag.
+
+A book's keys are `bj:{BOOK}:NAME`, and most of the names below are that last part. Only receipts, their
+secrets, claims, tokens, sessions, leases and the counters of limits expire. Nothing that holds money does.
 """
 
 import base64
@@ -8,11 +11,15 @@ import hashlib
 from typing import NamedTuple
 
 BOOKS = "bj:{registry}:books"
+"""The list of all books."""
 API_KEYS = "bj:{registry}:api-keys"
 """The hash of all API keys, and the channel that announces changes to it."""
 API_KEY_USES = "bj:{registry}:api-key-uses"
+"""When each API key was last used, by its id."""
 PROBE = "bj:{registry}:probe"
+"""Written by `/readyz`, to see that Redis takes writes."""
 DATABASE = "bj:{registry}:database"
+"""Identifies the archive, so that a new book has its outbox before its first commit."""
 
 
 class Book(NamedTuple):
@@ -48,6 +55,7 @@ REGISTRY = book_of(BOOKS)
 
 
 def round(id: str) -> str:
+    """The round, its events and the receipts of its moves."""
     return "round:" + id
 
 
@@ -57,10 +65,12 @@ def round_log(id: str) -> str:
 
 
 def table(id: str) -> str:
+    """The table's settings, seats, next seed and turn of the bank."""
     return "table:" + id
 
 
 def table_group(first: str) -> str:
+    """Exists while the group's first table is open. The overflow tables link to it."""
     return "family:" + first
 
 
@@ -70,6 +80,7 @@ def invite(code: str) -> str:
 
 
 def account(player: str) -> str:
+    """The player's next seed, lasting shoes, bets to repeat and protections. Their money is in `wallet`."""
     return "player:" + player
 
 
@@ -78,6 +89,7 @@ def ruleset(id: str) -> str:
 
 
 def game(id: str) -> str:
+    """The game as it is now. It links to its rule set, and its tables link to it."""
     return "game:" + id
 
 
@@ -111,6 +123,7 @@ def token(secret: str) -> str:
 
 
 def receipt(player: str | None, idempotency_key: str) -> str:
+    """A receipt that has a key of its own. `store/receipts.py` describes the `receipts:` hashes."""
     scoped_key = f"{player or ''} {idempotency_key}"
     return "receipt:" + hashlib.blake2b(scoped_key.encode(), digest_size=16).hexdigest()
 
@@ -148,6 +161,7 @@ def secret_seed(seed: str) -> str:
 
 
 def issued_secret(receipt_name: str) -> str:
+    """A string: the secret that a request was given, kept for a retry. It expires with the receipt."""
     return "issued-secret:" + parse(receipt_name)[1]
 
 
@@ -165,6 +179,7 @@ def parse(name: str) -> tuple[str, str]:
 # Keys that a commit checks besides its documents. load.lua has these names too.
 
 EPOCH = "epoch"
+"""A random value that holds while the book stays in one primary's memory. See epoch.lua."""
 TERMS = "terms"
 """A random value that changes with the pause, and with any account, except through its own solo play."""
 MAINTENANCE = "maintenance"
@@ -174,9 +189,12 @@ MAINTENANCE = "maintenance"
 # Money.
 
 LEDGER = "ledger"
+"""A stream. An entry's id is the `seq` of its last posting and then its time."""
 LEDGER_HEAD = "ledger-head"
+"""The id of the ledger's latest entry."""
 SUMMARY_DAYS = "summary-days"
 TRIMMED = "trimmed"
+"""A hash: the `seq` up to which the ledger has been trimmed, and what those entries came to."""
 TRIM_LEASE = "trim-lease"
 TABLES_TO_TRIM = "tables-to-trim"
 KEPT_ROUNDS = "kept-rounds"
@@ -185,26 +203,36 @@ HOT_SINCE = "hot-since"
 
 
 def wallet(player: str) -> str:
+    """A hash with the fields `CURRENCY` (available), `CURRENCY:in_play` and `CURRENCY:lost`.
+
+    The last is the day's net loss, under loss limits. With an external wallet nothing is available:
+    `CURRENCY:word` is the last known balance, and the fields of `PendingTotals` count the pending calls.
+    """
     return "wallet:" + player
 
 
 def player_ledger(player: str) -> str:
+    """A list of the `seq` of each ledger entry that touches the player."""
     return "player-ledger:" + player
 
 
 def opening_balances(player: str) -> str:
+    """A hash of what the player's trimmed ledger entries came to."""
     return "opening-balances:" + player
 
 
 def summary(day: str) -> str:
+    """A hash of one UTC day's totals. The sorted set `SUMMARY_DAYS` lists the days."""
     return "summary:" + day
 
 
 def quarters(day: str) -> str:
+    """A hash of the same totals by quarter of an hour. See `store/history/quarters.py`."""
     return "quarters:" + day
 
 
 def funded(currency: str) -> str:
+    """Exists once a transfer has brought this currency in. It can then have no external wallet."""
     return "funded:" + currency
 
 
@@ -215,46 +243,57 @@ EXTERNAL_CURRENCIES = "outside-currencies"
 
 
 def external_wallet(currency: str) -> str:
+    """The document with the wallet's URL, headers and secrets. The secrets sign, so they are not hashed."""
     return "outside-wallet:" + currency
 
 
 def wallet_error(currency: str) -> str:
+    """A string with the time and the reason of the wallet's latest failure."""
     return "wallet-error:" + currency
 
 
 def wallet_call(token: str) -> str:
+    """The document of a pending debit, credit or rollback. A debit's rollback replaces the debit."""
     return "wallet-call:" + token
 
 
 def due_calls(currency: str) -> str:
+    """A sorted set of the pending calls, scored by when to send each or roll it back."""
     return "due-calls:" + currency
 
 
 def pending_calls(currency: str) -> str:
+    """A sorted set of the pending calls, scored by when each was made."""
     return "pending-calls:" + currency
 
 
 def call_failures(currency: str) -> str:
+    """A hash of how often each pending call has failed."""
     return "call-failures:" + currency
 
 
 def player_calls(player: str) -> str:
+    """A sorted set of the player's pending calls, and of the open rounds that owe them a closing credit."""
     return "player-calls:" + player
 
 
 def debited(round: str) -> str:
+    """The document that lists the players whom an open round owes a closing credit."""
     return "debited:" + round
 
 
 def claim(receipt_name: str) -> str:
+    """A string that names the pending debit which holds an idempotency key, until the debit's deadline."""
     return "claim:" + parse(receipt_name)[1]
 
 
 def used_debit(token: str) -> str:
+    """Exists for a few minutes after a move used this debit, in case the reply to its commit was lost."""
     return "used-debit:" + token
 
 
 def sessions(player: str) -> str:
+    """A hash of the session, by currency, with which to debit the player when they are the banker."""
     return "sessions:" + player
 
 
@@ -309,10 +348,12 @@ OPEN_TOURNAMENTS = "open-tournaments"
 
 
 def tournament(id: str) -> str:
+    """The document with the tournament's terms, its stage, and its prizes once they are fixed."""
     return "tournament:" + id
 
 
 def entry(id: str) -> str:
+    """The document with an entrant's chips, rounds, seeds, shoe and prize."""
     return "entry:" + id
 
 
@@ -330,6 +371,7 @@ def player_entries(player: str) -> str:
 
 
 def standings(tournament: str) -> str:
+    """A sorted set of the entries, scored by minus their chips, or by 1 if they have no rank."""
     return "standings:" + tournament
 
 
@@ -357,9 +399,11 @@ def live_free_bets(player: str) -> str:
 # The archive.
 
 ARCHIVE = "archive"
+"""A hash: the book's link to its archive. `store/outbox/link.py` lists the fields."""
 ARCHIVE_LEASE = "archive-lease"
 REBUILD_LEASE = "rebuild-lease"
 ERASURES = "erasures"
+"""A sorted set of the players who are being erased, scored by time."""
 OUTBOX = "outbox"
 """A stream, and the channel that wakes the archiver."""
 
@@ -415,6 +459,7 @@ def reference_digest(name: str) -> tuple[int, list[str]]:
 # Webhooks.
 
 WEBHOOKS = "webhooks"
+"""The document with all of the book's webhooks, and their secrets and headers."""
 WEBHOOK_TESTS = "webhook-tests"
 
 
@@ -424,10 +469,12 @@ def webhook(id: str) -> str:
 
 
 def webhook_attempts(id: str) -> str:
+    """A list of the webhook's latest tries."""
     return "webhook-attempts:" + id
 
 
 def webhook_test(id: str) -> str:
+    """The outcome of a test event, kept for a day for a retry."""
     return "webhook-test:" + id
 
 
@@ -469,10 +516,14 @@ def undealt_rounds(player: str) -> str:
 DEADLINES = "deadlines"
 """The sorted set of deadlines, and the channel that announces those that are near."""
 PULSE = "pulse"
+"""When a primary was last served. Release 1.0 kept one for each book, which the first sweep deletes."""
 OUTAGES = "outages"
+"""A list of the primary's latest outages, each as `START-END`. Every read fetches `LAST_OUTAGE`."""
 LAST_OUTAGE = "last-outage"
 CHECKED_EPOCH = "checked-epoch"
+"""The epoch in which the changes that Redis had lost were last applied again."""
 REVOKED_KEYS = "revoked-keys"
+"""A hash of the book's revoked API keys, for when the registry cannot be reached."""
 REVOCATIONS = "revocations"
 """The channel that announces revoked keys, tokens and bans.
 
@@ -495,8 +546,10 @@ def is_revocations(channel: str) -> bool:
 
 
 def rate_limit_bucket(player: str) -> str:
+    """An empty string. Its time to live is how long until the player's whole rate limit is back."""
     return "request-debt:" + player
 
 
 def table_events(table: str) -> str:
+    """A stream with an entry for each step at the table, under the `seq` of the step's last event."""
     return "table-events:" + table

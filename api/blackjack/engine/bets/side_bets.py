@@ -1,4 +1,9 @@
-"""The kinds of side bet, and which cards win them."""
+"""The kinds of side bet, and which cards win them.
+
+To add a side bet, add an entry to `SIDE_BET_TYPES`. That is all it takes if a box's first two cards and the
+dealer's up card decide the bet. One that looks at later cards also needs `engine/play/results.py` to pass
+them, and its own count in `odds/side_bets.py`.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias

@@ -1,4 +1,7 @@
-"""Making bots' moves in the background, once the sweeper finds them due."""
+"""Making bots' moves in the background, once the sweeper finds them due.
+
+No request waits for a bot. A move names its turn, so two workers cannot both make it.
+"""
 
 import logging
 from collections.abc import Callable

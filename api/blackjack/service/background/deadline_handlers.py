@@ -2,6 +2,9 @@
 
 A deadline has the name of a document, `KIND:ID`. The sweeper has leased it, so it falls due again when the
 lease runs out, unless its handler sets its next time or removes it.
+
+If a request must also apply the deadline before it reads the document, as for a round or a table, add a row
+to `HOST_FINDERS` in `core/hosts.py` too.
 """
 
 from collections import defaultdict

@@ -1,4 +1,7 @@
-"""Finding the deadlines that are due when no request comes. Every worker does so: there is no scheduler."""
+"""Finding the deadlines that are due when no request comes. Every worker does so: there is no scheduler.
+
+A deadline is written in the same commit as the move that sets it. A separate task queue could lose one.
+"""
 
 import logging
 import time

@@ -1,4 +1,8 @@
-"""A grant of free bets as a source of funds. It gives a round its main bet, and no money moves for that."""
+"""A grant of free bets as a source of funds. It gives a round its main bet, and no money moves for that.
+
+The commit that opens the round takes a bet from the grant. The commit that ends the round uses the bet up or
+gives it back. The ledger, loss limits and `in_play` never see the free stake.
+"""
 
 from msgspec.structs import replace
 

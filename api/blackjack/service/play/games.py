@@ -1,4 +1,9 @@
-"""Creates, changes and reads games. `game_choice.py` finds the one that a round or a table is for."""
+"""Creates, changes and reads games. `game_choice.py` finds the one that a round or a table is for.
+
+Changing a game writes nothing to its rounds or tables. A round names a rule set, which never changes. A table
+links to its game, and takes the new rules between rounds. A commit that opens a round has read the game, so
+it conflicts with a change that is committed first.
+"""
 
 from functools import partial
 from typing import Any, Literal, NamedTuple

@@ -58,5 +58,8 @@ class CreateConsoleLinkRequest(Input):
 
 
 class ConsoleLink(Output):
-    url = text("Redirect the person here. It signs in whoever opens it first, so treat it as a secret.")
+    url = text(
+        "Redirect the person here. It signs in whoever opens it first, so treat it as a secret. "
+        "To open a particular page after signing in, append its path, as in `&next=/console/players/ann`."
+    )
     expires_at = moment()

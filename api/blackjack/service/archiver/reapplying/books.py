@@ -3,6 +3,8 @@
 Every step is safe to repeat, and to run in several processes at once. So no process depends on another: each
 worker does this before it serves a new epoch, unless it is noted as done, and the archiver does it before it
 sets anything aside.
+
+To have another kind of change applied again, add a function to `KINDS`.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,7 @@
-"""Calling external wallets. Every call goes through here, to be limited in number, counted and logged."""
+"""Calling external wallets. Every call goes through here, to be limited in number, counted and logged.
+
+No call is sent to a paused wallet, because a copy of Redis has the real wallet's URL and pending calls.
+"""
 
 import logging
 import threading

@@ -1,4 +1,8 @@
-"""Works out odds, hints and bots' charts in child processes, because they would stall a gevent worker."""
+"""Works out odds, hints and bots' charts in child processes, because they would stall a gevent worker.
+
+A child must not keep a cache between questions if the cache's key depends on a player's cards. The time that
+a later answer takes would reveal those cards.
+"""
 
 from collections.abc import Hashable
 from typing import Any
