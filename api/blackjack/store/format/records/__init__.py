@@ -1,0 +1,86 @@
+"""The stored records other than the engine's state."""
+
+from blackjack.store.format.records.access import (
+    Actor,
+    ActorType,
+    ApiKey,
+    BookRecord,
+    ConsoleAccess,
+    Scope,
+    Token,
+)
+from blackjack.store.format.records.accounts import Account, Erasure, Protections, Suspension
+from blackjack.store.format.records.external_wallets import (
+    CallReason,
+    CreditReason,
+    Debited,
+    DebitReason,
+    ExternalCurrencies,
+    ExternalWallet,
+    Payer,
+    Purpose,
+    WaitsFor,
+    WalletCall,
+)
+from blackjack.store.format.records.money import (
+    Adjustment,
+    LedgerEntry,
+    PackedQuarters,
+    Posting,
+    TransferRecord,
+)
+from blackjack.store.format.records.outbox import Change, FeedNote, OutboxEntry
+from blackjack.store.format.records.play import (
+    Invite,
+    MoveReceipts,
+    Receipt,
+    RoundRecord,
+    Ruleset,
+    TableGroup,
+    TableLogEntry,
+    TableSetup,
+)
+from blackjack.store.format.records.webhooks import Webhook, WebhookAttempt, Webhooks
+
+__all__ = [
+    "Account",
+    "Actor",
+    "ActorType",
+    "Adjustment",
+    "ApiKey",
+    "BookRecord",
+    "CallReason",
+    "Change",
+    "ConsoleAccess",
+    "CreditReason",
+    "DebitReason",
+    "Debited",
+    "Erasure",
+    "ExternalCurrencies",
+    "ExternalWallet",
+    "FeedNote",
+    "Invite",
+    "LedgerEntry",
+    "MoveReceipts",
+    "OutboxEntry",
+    "PackedQuarters",
+    "Payer",
+    "Posting",
+    "Protections",
+    "Purpose",
+    "Receipt",
+    "RoundRecord",
+    "Ruleset",
+    "Scope",
+    "Suspension",
+    "TableGroup",
+    "TableLogEntry",
+    "TableSetup",
+    "Token",
+    "TransferRecord",
+    "WaitsFor",
+    "WalletCall",
+    "Webhook",
+    "WebhookAttempt",
+    "Webhooks",
+]
