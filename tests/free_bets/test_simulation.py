@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import pytest
 
-from blackjack.service.core import hosts
+from blackjack.service.core.hosts import steps
 from blackjack.settings import networks
 from tests.books.play import follow
 from tests.free_bets.grants import grant, read, remaining, revoke
@@ -157,7 +157,7 @@ def test_balances_grants_and_reports_agree_with_the_cards(operator, redis_setup,
     random, cards = Random(seed), Random(-seed)
     with ExitStack() as stack:
         local = stack.enter_context(local_worker(redis_setup.service_url, operator.secret, **PATIENT))
-        stack.enter_context(patch.object(hosts, "_draw_seed", lambda: cards.randbytes(32)))
+        stack.enter_context(patch.object(steps, "_draw_seed", lambda: cards.randbytes(32)))
         wallet = stack.enter_context(Wallet(**dict.fromkeys(PLAYERS, START))).connect(operator, GEMS)
         day = Day(local, currency, random)
         for _ in range(STEPS):

@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import pytest
 
-from blackjack.service.core import hosts
+from blackjack.service.core.hosts import steps
 from tests.books.play import faults, seat
 from tests.games.lobby import change, create
 from tests.support.hands_on import local_worker
@@ -160,7 +160,7 @@ def test_every_round_is_settled_by_the_rules_that_it_names(operator, redis_setup
     random, cards = Random(seed), Random(-seed)
     with (
         local_worker(redis_setup.service_url, operator.secret) as local,
-        patch.object(hosts, "_draw_seed", lambda: cards.randbytes(32)),
+        patch.object(steps, "_draw_seed", lambda: cards.randbytes(32)),
     ):
         day = Day(local, random)
         for _ in range(STEPS):

@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 import pytest
 
-from blackjack.service.core import hosts
+from blackjack.service.core.hosts import steps
 from blackjack.service.promotions.tournaments import settlement
 from blackjack.store.commit import Commit
 from tests.archive.history import pages
@@ -167,7 +167,7 @@ def test_every_buy_in_prize_and_refund_is_paid_once_to_the_unit(site, seed, curr
     operator, cards = site.operator, Random(-seed)
     with (
         wallet_of_entrants(site) as wallet,
-        patch.object(hosts, "_draw_seed", lambda: cards.randbytes(32)),
+        patch.object(steps, "_draw_seed", lambda: cards.randbytes(32)),
         patch.object(settlement, "ENTRIES_A_PAGE", 2),
     ):
         season = Season(site, Random(seed), currency)

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 
 from blackjack.app import create_app
-from blackjack.service.core import hosts
+from blackjack.service.core.hosts import solo
 from blackjack.settings import Settings
 from tests.archive.site import in_process
 from tests.archive.studio import PATIENT
@@ -38,7 +38,7 @@ def play_a_day(studio, secret):
         player.play_out(player.post("rounds", deal=True, **bet).ok())
 
     # A round of last week is overdue by the server's clock, so its sweeper must not hear of the deadline.
-    no_deadlines = patch.object(hosts, "schedule_solo_round", lambda *_: None)
+    no_deadlines = patch.object(solo, "schedule_solo_round", lambda *_: None)
     with closing(app.extensions["blackjack"].runtime.redis), no_deadlines:
         with hours_ago(WEEK_HOURS + 24):
             for player in PLAYERS:

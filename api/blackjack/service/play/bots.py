@@ -17,8 +17,8 @@ from blackjack.engine.table.state import Table
 from blackjack.service.access.hourly import UNLIMITED, Allowance
 from blackjack.service.core.accounts import TEST_CURRENCY, TEST_GRANT, account_of, grant
 from blackjack.service.core.caller import Caller, Reply, Request
-from blackjack.service.core.hosts import (
-    TableHost,
+from blackjack.service.core.hosts import TableHost
+from blackjack.service.core.hosts.bot_limits import (
     bots_bet_the_minimum,
     bots_can_be_beaten,
     with_bots_bets_capped,
