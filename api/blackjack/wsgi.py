@@ -1,4 +1,14 @@
-"""`blackjack.wsgi:app`, for stock gunicorn and for `flask run`. `blackjack serve` does without it."""
+"""`blackjack.wsgi:app`, for stock gunicorn and for `flask run`. `blackjack serve` does without it.
+
+Unlike `create_app()`, it starts the background jobs without waiting for a request.
+
+Other servers lack some of what `serve` adds. They do not check Redis at start-up, their warnings and errors
+are plain text, and open streams delay a stop until gunicorn's --graceful-timeout. Under SCRIPT_NAME, gunicorn
+refuses paths without the prefix.
+
+With --preload, gevent warns that ssl was imported before it was patched. That is harmless to the service,
+even with a rediss:// URL, but leave --preload out if your own code uses TLS.
+"""
 
 import os
 

@@ -12,7 +12,9 @@ from tests.support.redis_process import HOST
 
 def back_up(setup):
     """By the manual's recipe. Returns the file."""
-    command = _recipe("Backup").replace("PRIMARY", f"{HOST} -p {setup.primary().port}")
+    command = _recipe("production.md", "Backing up Redis").replace(
+        "PRIMARY", f"{HOST} -p {setup.primary().port}"
+    )
     subprocess.run(["sh", "-ec", command], cwd=setup.directory, env=_with_redis_on_path(), check=True)
     return setup.directory / "blackjack.rdb"
 
@@ -21,14 +23,13 @@ def restore(setup, backup):
     """By the manual's recipe, whose last command becomes the server."""
     node = setup.kill_primary()
     (node.directory / backup.name).write_bytes(backup.read_bytes())
-    node.launch(
-        ["sh", "-ec", _recipe("Restore").replace("redis-server", "exec redis-server")], _with_redis_on_path()
-    )
+    command = _recipe("runbooks.md", "Redis is lost").replace("redis-server", "exec redis-server")
+    node.launch(["sh", "-ec", command], _with_redis_on_path())
     node.await_start()
 
 
-def _recipe(heading):
-    section = (ROOT / "docs/operating/production.md").read_text().partition(f"\n## {heading}\n")[2]
+def _recipe(page, heading):
+    section = (ROOT / "docs/operating" / page).read_text().partition(f"## {heading}\n")[2]
     return "\n".join(re.findall(r"^ *\$ (.*)", section.split("```")[1], re.MULTILINE))
 
 

@@ -13,10 +13,12 @@ from blackjack.telemetry import metrics
 from tests.operations.rig import METRICS_TOKEN
 from tests.operations.test_metrics import page
 from tests.support import debian
+from tests.support.manual import anchor_of
 from tests.support.redis_process import wait_until
 from tests.support.server import Server
 
 ROOT = Path(__file__).parents[2]
+RUNBOOKS = "docs/operating/runbooks.md"
 RULES_FILE = ROOT / "monitoring/alerts.yml"
 RULES = {
     rule["alert"]: rule
@@ -102,25 +104,29 @@ def test_each_alert_fires_when_it_should_and_only_then(promtool, tmp_path):
     promtool("test", "rules", file)
 
 
-def test_the_manual_names_each_alert_beside_its_metric():
-    manual = (ROOT / "docs/operating/production.md").read_text()
-    rows = manual.partition("| Alert when |\n")[2].partition("\n\n")[0].splitlines()[1:]
-    named = set()
-    for row in rows:
-        _, metric_names, *_, when, _ = row.split("|")
-        alerts = re.findall(r"`(Blackjack\w+)`", when)
-        assert bool(alerts) == bool(when.strip()), row
-        for alert in alerts:
-            used = re.findall(r"blackjack_(\w+)", RULES[alert]["expr"])
-            assert set(used) <= set(re.findall(r"\w+", metric_names)), alert
-        named.update(alerts)
-    assert named == set(RULES)
+def test_each_alert_leads_to_the_one_runbook_that_names_it():
+    _, *runbooks = (ROOT / RUNBOOKS).read_text().split("\n## ")
+    named = [
+        (alert, f"{RUNBOOKS}#{anchor_of(runbook.splitlines()[0])}")
+        for runbook in runbooks
+        for alert in re.findall(r"`(Blackjack\w+)`", runbook)
+    ]
+    assert sorted(named) == sorted((name, rule["annotations"]["runbook"]) for name, rule in RULES.items())
+
+
+def metric_names():
+    families = text_string_to_metric_families(metrics.as_text().decode())
+    return {family.name + "_total" * (family.type == "counter") for family in families}
 
 
 def test_each_metric_in_a_rule_exists():
-    families = text_string_to_metric_families(metrics.as_text().decode())
-    known = {family.name + "_total" * (family.type == "counter") for family in families}
-    assert set(re.findall(r"blackjack_\w+", RULES_FILE.read_text())) <= known
+    assert set(re.findall(r"blackjack_\w+", RULES_FILE.read_text())) <= metric_names()
+
+
+def test_the_manual_lists_every_metric():
+    manual = (ROOT / "docs/operating/production.md").read_text()
+    table = manual.partition("| Subject | Metrics |\n")[2].partition("\n\n")[0]
+    assert {f"blackjack_{name}" for name in re.findall(r"`(\w+)`", table)} == metric_names()
 
 
 def test_an_archiver_is_counted_only_where_one_runs(redis_setup):

@@ -24,7 +24,11 @@ def links_of(page):
 
 def anchors_of(path):
     headings = re.findall(r"^#+ (.*)$", _prose(path), re.MULTILINE)
-    return {re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-") for heading in headings}
+    return set(map(anchor_of, headings))
+
+
+def anchor_of(heading):
+    return re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-")
 
 
 def _prose(path):

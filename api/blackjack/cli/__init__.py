@@ -15,7 +15,7 @@ COMMANDS = {
     "verify": "Check an ended round's shuffle, offline.",
     "audit": "Check that the books hold.",
     "archive": "Watch and mend the history in SQL.",
-    "recover": "End every open round, after a backup was restored.",
+    "recover": "Rebuild a lost Redis, or end open rounds after a restore.",
     "odds": "Print a rule set's exact odds and strategy chart.",
     "simulate": "Play many rounds, and compare the result with the exact odds.",
 }

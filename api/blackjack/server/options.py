@@ -24,6 +24,7 @@ def gunicorn_options(
         "keepalive": idle_seconds,
         "graceful_timeout": 30,
         "timeout": 30,
+        # gunicorn itself refuses a request past these limits, with an HTML page that has no Request-Id.
         "limit_request_line": 8190,
         "limit_request_fields": 100,
         "limit_request_field_size": 8190,

@@ -22,61 +22,93 @@ _counter = partial(prometheus.Counter, namespace="blackjack", registry=_registry
 _histogram = partial(prometheus.Histogram, namespace="blackjack", registry=_registry)
 _gauge = partial(prometheus.Gauge, namespace="blackjack", registry=_registry, multiprocess_mode="livesum")
 
-REQUESTS = _counter("requests", "Requests answered.", ("method", "route", "status"))
+REQUESTS = _counter(
+    "requests", "Requests answered, by route pattern and status.", ("method", "route", "status")
+)
 LATENCY = _histogram(
     "request_duration_seconds",
-    "Time until the answer's headers were ready.",
+    "Time until the response's headers were ready. For a long poll, this includes its wait.",
     ("method", "route", "status"),
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0),
 )
-REFUSALS = _counter("refusals", "Errors answered, by their code.", ("code",))
-ROUNDS_ENDED = _counter("rounds_ended", "Rounds that ended.", ("mode", "reason"))
-CONFLICTS = _counter("conflicts", "Commits that another got in before, and that were decided again.")
-SWEEPER_FAILURES = _counter("sweeper_failures", "Deadlines that could not be applied, and were put off.")
-UNREADABLE = _counter("unreadable_documents", "Reads of something corrupt, missing or from a later release.")
-JOB_FAILURES = _counter("chore_failures", "Faults in background work.")
-WALLET_CALLS = _counter("wallet_calls", "Calls to external wallets.", ("call", "outcome"))
+REFUSALS = _counter("refusals", "Error responses, by their code.", ("code",))
+ROUNDS_ENDED = _counter(
+    "rounds_ended",
+    "Rounds that ended, by mode (live or test) and end_reason. "
+    "A failure can leave a round uncounted, so use the ledger for accounts.",
+    ("mode", "reason"),
+)
+CONFLICTS = _counter(
+    "conflicts", "Writes that were retried because another request changed the same data first."
+)
+SWEEPER_FAILURES = _counter(
+    "sweeper_failures",
+    "Timeouts that could not be applied, and will be retried. The log names the round or table.",
+)
+UNREADABLE = _counter(
+    "unreadable_documents",
+    "Reads of data that is corrupt, missing or from a later release. The log names the key.",
+)
+JOB_FAILURES = _counter("chore_failures", "Unexpected errors in background jobs. The log has the traceback.")
+WALLET_CALLS = _counter(
+    "wallet_calls",
+    "Calls to external wallets. The outcome is accepted, refused, unknown (no clear answer) "
+    "or not_sent (too many calls were in progress).",
+    ("call", "outcome"),
+)
 WALLET_LATENCY = _histogram(
     "wallet_call_duration_seconds",
     "Time until an external wallet answered, or the call failed.",
     ("call",),
     buckets=(0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0),
 )
-WEBHOOK_DELIVERIES = _counter("webhook_deliveries", "Pages sent to webhooks.", ("outcome",))
+WEBHOOK_DELIVERIES = _counter(
+    "webhook_deliveries",
+    "Batches of events sent to webhooks. The outcome is accepted, refused or unanswered.",
+    ("outcome",),
+)
 WEBHOOK_SECONDS = _histogram(
     "webhook_delivery_duration_seconds",
     "Time until a webhook answered.",
     buckets=(0.01, 0.05, 0.25, 1.0, 5.0, 10.0),
 )
 
-WEBHOOKS = _gauge("webhooks", "Webhooks, by their status.", ("status",), multiprocess_mode="livemax")
+WEBHOOKS = _gauge(
+    "webhooks", "Webhooks, by status: active, failing or paused.", ("status",), multiprocess_mode="livemax"
+)
 WORKERS = _gauge("workers", "Worker processes that are running.")
 OPEN_STREAMS = _gauge("open_streams", "Event streams and long polls that are open.")
 REDIS_MEMORY = _gauge(
     "redis_memory_ratio",
-    "The share of its memory that the fullest primary uses.",
+    "The share of maxmemory that the fullest Redis primary uses, or of its machine's memory if that is less.",
     multiprocess_mode="livemax",
 )
 REDIS_UNSAFE = _gauge(
     "redis_unsafe_primaries",
-    "Primaries that could forget, and so take no live play.",
+    "Redis primaries that refuse live play, because they may evict keys or keep no durable copy.",
     multiprocess_mode="livemax",
 )
 REDIS_REPLICAS = _gauge(
     "redis_replicas",
-    "Replicas that a write waits for, on the primary with fewest.",
+    "Replicas that a write waits for, on the Redis primary that has the fewest.",
     multiprocess_mode="livemax",
 )
 REDIS_REPLICAS_LOST = _gauge(
-    "redis_replicas_lost", "Replicas that play goes on without.", multiprocess_mode="livemax"
+    "redis_replicas_lost",
+    "Redis replicas that play continues without. Each counts until it returns, or for a day.",
+    multiprocess_mode="livemax",
 )
 # Workers report a lag of 0, so the lag alone would not show that no archiver is running.
 ARCHIVERS = _gauge("archivers", "Archiver processes that are running.")
 ARCHIVE_LAG = _gauge(
-    "archive_lag_seconds", "The age of the oldest commit that the archive lacks.", multiprocess_mode="livemax"
+    "archive_lag_seconds",
+    "The age of the oldest change that is not yet in the database, or how long archiving has been stopped.",
+    multiprocess_mode="livemax",
 )
 ARCHIVE_STOPPED = _gauge(
-    "archive_stopped_books", "Books whose archiving has stopped.", multiprocess_mode="livemax"
+    "archive_stopped_books",
+    "Books (an operator's live or test data) whose archiving has stopped and needs a person.",
+    multiprocess_mode="livemax",
 )
 HOT_WINDOW = _gauge(
     "hot_window_seconds",
@@ -85,11 +117,13 @@ HOT_WINDOW = _gauge(
 )
 WALLET_PENDING = _gauge(
     "wallet_pending_calls",
-    "Calls that external wallets have yet to accept.",
+    "Calls that external wallets have yet to accept. Every server reports the total, so do not sum it.",
     multiprocess_mode="livemostrecent",
 )
 WALLET_OLDEST_PENDING = _gauge(
-    "wallet_oldest_pending_seconds", "The age of the oldest of them.", multiprocess_mode="livemostrecent"
+    "wallet_oldest_pending_seconds",
+    "The age of the oldest call that an external wallet has yet to accept.",
+    multiprocess_mode="livemostrecent",
 )
 
 

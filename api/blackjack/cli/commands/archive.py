@@ -127,6 +127,10 @@ def accept(operator: str | None, data_dir: Path) -> None:
     """Go on from what Redis has, in each book that has stopped or that Redis lacks.
 
     Run it only where this is the Redis that players use, and this the database to keep.
+
+    Archived history that Redis lacks moves to the set_aside tables. History that neither store has stays
+    missing, and the audit reports it. A book that Redis lacks altogether starts again with no balances, but
+    its API keys and its players' protections come back.
     """
     with connect_both(data_dir) as (redis, database):
         migrate(database)
@@ -164,7 +168,14 @@ def accept(operator: str | None, data_dir: Path) -> None:
 def skip(operator: str | None, data_dir: Path, lose_rows: int) -> None:
     """Give up the damaged entries that have stopped a book's archiving, and copy all the rest.
 
-    Redis keeps its balances, rounds and transfers. Run it beside a server.
+    Redis keeps its balances, rounds and transfers. Back up Redis first, and run this beside a server of the
+    newest release that you have used.
+
+    Skipping an outbox entry (a change waiting to be copied) loses no round, transfer or ledger row. The event
+    feed loses who made that change, and its other events.
+
+    Skipping ledger rows loses them for good, and the audit always reports the gap. A ledger page that would
+    cross the gap returns 503, so readers must pass it with `after`.
     """
     with connect_both(data_dir) as (redis, database):
         migrate(database)
@@ -195,6 +206,8 @@ def detach(operator: str | None, data_dir: Path) -> None:
 
     Run it on every copy, as for staging, even if there is no archive. The database is not touched. Webhooks
     are paused. Wallets lose their secrets, and are not called until they are set again.
+
+    To use a wallet on the copy, send POST /v1/wallets with a staging URL. Its pending calls then go there.
     """
     with connect(data_dir) as redis:
         attach_no_more_books(redis)

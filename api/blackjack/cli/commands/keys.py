@@ -63,7 +63,7 @@ def create(
     expires_at: int | None,
     data_dir: Path,
 ) -> None:
-    """Print a new key. It cannot be shown again."""
+    """Print a new key. It cannot be shown again, because only its hash is stored."""
     with connect(data_dir, create=operator is not None) as redis:
         api_keys = ApiKeys(redis)
         try:

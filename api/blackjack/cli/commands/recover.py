@@ -27,7 +27,10 @@ def recover(data_dir: Path, from_archive: bool, operator: str | None, yes: bool)
     """Recover after Redis was lost, or restored from a backup. It is safe to run again.
 
     With --from-archive, it rebuilds each book that Redis lacks or has an earlier state of, and refunds the
-    open rounds. It exits 1 if it refused a book.
+    open rounds. A book is one operator's live or test data. It exits 1 if it refused a book.
+
+    A rebuilt test book's daily summary lacks the rounds that had expired. If no archiver of release 1.2 or
+    later had caught up with a book, only its balances and history are sure to come back.
 
     Without it, it keeps what Redis has and ends every open round: dealt rounds are played out as timeouts,
     and undealt ones are void. It exits 1 if a round could not be read.
