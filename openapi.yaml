@@ -49,7 +49,11 @@ tags:
   description: 'Play from your own wallet. Its currency has no balance here: each stake is a `debit` that you are
     sent.'
 - name: history
-  description: Questions about all play so far. They need the archive, and may trail play by a second or two.
+  description: |-
+    Questions about all play so far. They need the archive, and may trail play by a second or two.
+
+    They return 503 while the archive is down, over a minute behind or still copying earlier history. A sum over
+    very many large bets can exceed 2^53, which JavaScript rounds.
 - name: reports
   description: Reports for finance, by the periods of any time zone. They need the archive, and agree with the ledger.
 - name: feed
@@ -1592,7 +1596,11 @@ paths:
       summary: Erase a player
       description: It cannot be undone. Their tokens end at once, and nothing more is written for the id. When their
         history has left Redis, a random alias takes its place, and their display names, their metadata and your
-        reasons about them go. Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
+        reasons about them go. Until then, repeating the request returns the same response, and any other write
+        for the id returns `player_erasing`. The erasure waits while others are playing a round that names the player.
+        Afterwards, the id counts as a new player, with no bans or loss limits. To check that the erasure is done
+        without storing the id again, read the player with `create=false` and expect 404. Takes the operator's key,
+        without `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -1678,8 +1686,9 @@ paths:
       summary: Export all that is held on a player
       description: 'By default it is safe to hand to the player: others appear as `player 2`, `player 3` and so
         on, and your reasons for suspensions, exclusions and voids are left out. It is streamed. If it breaks off,
-        the connection is cut and the body is not valid JSON: ask again. Takes the operator''s key, without `Player-Id`.
-        A key needs the scope `read`.'
+        the connection is cut and the body is not valid JSON: ask again. The default export also leaves out the
+        names of your staff and keys, and the `promotion` of free bets. No export contains a token or its `session`.
+        Takes the operator''s key, without `Player-Id`. A key needs the scope `read`.'
       security:
       - {key: [read]}
       parameters:
@@ -1802,8 +1811,11 @@ paths:
       tags: [players]
       summary: Suspend a player
       description: They cannot bet, bank, open a round, or create or join a table. Their undealt bets at tables
-        come back. Dealt rounds finish, and their money can leave. They cannot be erased while it lasts. Takes the
-        operator's key, without `Player-Id`. A key needs the scope `support` or `manage`.
+        come back. Dealt rounds finish, and their money can leave. They cannot be erased while it lasts. A new suspension
+        replaces the last one, even if it is shorter. If the player is the banker of a round that is taking bets,
+        that round is voided. Each round that they sit out counts as a timeout, so they eventually lose their seat.
+        Bets in an undealt solo round come back when the player clears them or the round expires. Takes the operator's
+        key, without `Player-Id`. A key needs the scope `support` or `manage`.
       security:
       - {key: [support]}
       - {key: [manage]}
@@ -1947,8 +1959,14 @@ paths:
       operationId: set_limits
       tags: [players]
       summary: Set a player's loss limits
-      description: A tighter limit holds at once. A looser one, or none, is `pending` for 24 hours. Takes the operator's
-        key, without `Player-Id`. A key needs the scope `support` or `manage`.
+      description: A tighter limit holds at once. A looser one, or none, is `pending` for 24 hours. Asking for the
+        same looser limit again keeps its `effective_at`. A different looser limit restarts the wait, and the current
+        limit or a tighter one cancels it. Losses count from when the player first has a limit in the currency.
+        A round counts when it ends. Transfers, adjustments and void rounds do not count. A player can have limits
+        in 100 currencies. A stake that does not fit is refused with `loss_limit`, even if several are sent at once.
+        Bets already placed stand, and lowering a bet is always allowed. If a banker's limit is too low to cover
+        a bet, the bettor gets `bank_cannot_cover`. Takes the operator's key, without `Player-Id`. A key needs the
+        scope `support` or `manage`.
       security:
       - {key: [support]}
       - {key: [manage]}
@@ -2154,7 +2172,9 @@ paths:
       tags: [money]
       summary: Read the ledger
       description: 'Oldest first. To follow it, under any filters, send the last `seq` that you got as `after`:
-        no row is missed or repeated. Takes the operator''s key, without `Player-Id`. A key needs the scope `read`.'
+        no row is missed or repeated. A page that reaches a damaged row returns 503. In test mode the oldest rows
+        expire, so `seq` jumps if you fall further behind than that. Takes the operator''s key, without `Player-Id`.
+        A key needs the scope `read`.'
       security:
       - {key: [read]}
       parameters:
@@ -2225,8 +2245,10 @@ paths:
       tags: [money]
       summary: Export the ledger
       description: 'Every row that the filters keep, in one streamed answer. If it breaks off, the connection is
-        cut and the body is not valid JSON or CSV: ask again, with the last `seq` that you got as `after`. Takes
-        the operator''s key, without `Player-Id`. A key needs the scope `read`.'
+        cut and the body is not valid JSON or CSV: ask again, with the last `seq` that you got as `after`. If `Ledger-Rewinds`
+        has risen meanwhile, Redis has lost rows, so start again from an earlier one. No CSV cell can start a spreadsheet
+        formula. Import ids as text, or a spreadsheet may read `007` as a number. Takes the operator''s key, without
+        `Player-Id`. A key needs the scope `read`.'
       security:
       - {key: [read]}
       parameters:
@@ -2286,8 +2308,11 @@ paths:
       tags: [money]
       summary: Read the daily summary
       description: One row for each UTC day and currency. A round counts at the time that it ended. If `since` or
-        `until` falls within a day, that day's row counts only the part inside the period. Takes the operator's
-        key, without `Player-Id`. A key needs the scope `read`.
+        `until` falls within a day, that day's row counts only the part inside the period. Releases before 1.2 kept
+        only daily totals, so a part of such a day is counted again from its history. That returns 422 if some of
+        the history has expired, or if the day has over 1,000,000 rounds, or over 30,000 ledger entries without
+        an archive. You can still ask for the whole day. Takes the operator's key, without `Player-Id`. A key needs
+        the scope `read`.
       security:
       - {key: [read]}
       parameters:
@@ -2328,7 +2353,9 @@ paths:
       summary: Compensate a player of an ended round
       description: A reference works once, for ever. Repeated alike it answers 200 and moves nothing. An external
         wallet gets a credit whose `reason` is `adjustment`. Statistics, leaderboards and loss limits leave it out.
-        Takes the operator's key, without `Player-Id`. A key needs the scope `money`.
+        The round can be void, or of any age. A suspended or excluded player can be paid, but an erased one cannot.
+        A tournament's round is refused, because it was played for chips. Takes the operator's key, without `Player-Id`.
+        A key needs the scope `money`.
       security:
       - {key: [money]}
       parameters:
@@ -2832,8 +2859,11 @@ paths:
       tags: [wallets]
       summary: Name the wallet that holds a currency
       description: It cannot be undone. Sent again for that currency, it changes the URL or the headers and answers
-        200. On a detached copy of Redis it starts afresh instead, and answers 201 with a new secret. Takes the
-        operator's key, without `Player-Id`. A key needs the scope `manage`.
+        200. On a detached copy of Redis it starts afresh instead, and answers 201 with a new secret. You can have
+        50 wallets in test mode and 50 in live mode. Transfers in a wallet's currency are refused. Its balances
+        may exceed the service's limit of 10^13 units, which then applies only to what a player has in play plus
+        the most that a new bet could win. Takes the operator's key, without `Player-Id`. A key needs the scope
+        `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -2962,7 +2992,8 @@ paths:
       tags: [wallets]
       summary: Give a wallet a new secret
       description: The old one goes on signing beside it for 24 hours. A wallet that is `waiting_for` its `secret`
-        is then called again. Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
+        is then called again. A retry with the same `Idempotency-Key` returns the same secret. Takes the operator's
+        key, without `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -2993,7 +3024,10 @@ paths:
       summary: Rank the players
       description: A settled round counts at the time that it ended. Suspended, excluded and erased players are
         left out, and so is play as a bot. With 10,000 players or more, a board may trail play by up to a minute.
-        Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+        At that size, the leaderboards for all time and for the current UTC day, week and month are precomputed,
+        for each currency and each game. A request with `players` is fast too. Any other request adds up every player
+        in the period, and returns 503 if that takes over 20 seconds. A player whose value changes while you page
+        can be missed or seen twice. Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
       security:
       - {key: [read]}
       parameters:
@@ -3093,8 +3127,11 @@ paths:
       operationId: get_edge_report
       tags: [history]
       summary: Hold the house's winnings against the odds
-      description: One row for each currency and rule set, of the rounds that the house banked. Takes the operator's
-        key, without `Player-Id`. A key needs the scope `read`.
+      description: One row for each currency and rule set, of the rounds that the house banked. Each row's `interval`
+        treats a round as one sample, because its hands face the same dealer. For n rounds with initial bets b,
+        house net w and observed edge e, it is e ± 1.96 * sqrt(sum((w - e * b)^2) * n / (n - 1)) / sum(b). This
+        is a normal approximation, so it needs several hundred rounds, and more if a few bets are much larger than
+        the rest. Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
       security:
       - {key: [read]}
       parameters:
@@ -3144,7 +3181,11 @@ paths:
       tags: [reports]
       summary: Read revenue by period, currency and game
       description: A round counts whole at the time that it ended, and a void round does not count. A report has
-        at most 10,000 rows. Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
+        at most 10,000 rows. The house's result from people and bots is `house_net` plus `bots.house_net`. If you
+        fund the bots yourself, also add `bots.net` and `bots.adjustments`. Releases before 1.2 could date a round's
+        last ledger rows a few milliseconds after the round. If a period began in between, this report counts the
+        round one period earlier than the ledger does. Takes the operator's key, without `Player-Id`. A key needs
+        the scope `read`.
       security:
       - {key: [read]}
       parameters:
@@ -3208,8 +3249,9 @@ paths:
       operationId: get_transfers_report
       tags: [reports]
       summary: Read deposits and withdrawals by period, with what players held
-      description: A report has at most 10,000 rows. Takes the operator's key, without `Player-Id`. A key needs
-        the scope `read`.
+      description: A report has at most 10,000 rows. Each `held` is the previous one, plus `deposits`, `grants`
+        and `wallet_debits`, less `withdrawals`, `wallet_credits` and `house_net`. Takes the operator's key, without
+        `Player-Id`. A key needs the scope `read`.
       security:
       - {key: [read]}
       parameters:
@@ -3379,8 +3421,14 @@ paths:
       tags: [feed]
       summary: Follow or search the feed
       description: Send each page's `next_after` as the next `after`, and you get every event exactly once. Only
-        after a restore of the database may one come again, with the same `id`. Takes the operator's key, without
-        `Player-Id`. A key needs the scope `read`.
+        after a restore of the database may one come again, with the same `id`. A short page need not be the last.
+        You have caught up when `next_after` stops changing. Each worker lets 500 requests wait on your feed, and
+        returns 429 to any more. An event normally appears within a second. Events about keys can come a little
+        later, and so out of order. Rounds and transfers from before the archive was set up come as the archive
+        copies them, mixed with newer events, with the actor `system`. No event contains a hidden card, an unrevealed
+        seed or a secret. `turn.awaited`, `table.joined` and `table.left` are kept for 7 days. Other events are
+        kept forever in live mode. In test mode they expire with the rest of the history, except `key.created` and
+        `key.revoked`. Takes the operator's key, without `Player-Id`. A key needs the scope `read`.
       security:
       - {key: [read]}
       parameters:
@@ -3743,8 +3791,9 @@ paths:
       operationId: rotate_webhook_secret
       tags: [webhooks]
       summary: Give a webhook a new secret
-      description: The old one signs too, for 24 hours. Takes the operator's key, without `Player-Id`. A key needs
-        the scope `manage`.
+      description: The old one signs too, for 24 hours. If you rotate again within that time, up to four old secrets
+        sign. A retry with the same `Idempotency-Key` returns the same secret. Takes the operator's key, without
+        `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -5345,7 +5394,8 @@ webhooks:
         2XX:
           description: Taken, if it is answered within 10 seconds. The next page follows.
         '410': {description: The webhook is paused until you resume it.}
-        '413': {description: The first half of the page is sent instead.}
+        '413':
+          description: The first half of the page is sent instead. Pages stay small for an hour.
         default:
           description: Tried again within 1 second, and then doubling up to 5 minutes. A `Retry-After` of up to
             an hour is heeded.
@@ -5354,7 +5404,8 @@ webhooks:
       operationId: receive_balance
       tags: [wallets]
       summary: Tell a player's balance
-      description: Sent to your wallet's `url` with `/balance` added. Change nothing.
+      description: Sent to your wallet's `url` with `/balance` added. Change nothing. Give an unknown player a balance
+        of 0.
       security: []
       parameters:
       - in: header
@@ -5385,14 +5436,15 @@ webhooks:
               schema: {$ref: '#/components/schemas/WalletAcceptance'}
         default:
           description: Any other answer, or none in time. A move that needed it gets a 503, and a read shows the
-            last known balance as `stale`.
+            last known balance as `stale`. The player is passed over as banker.
   wallet_debit:
     post:
       operationId: receive_debit
       tags: [wallets]
       summary: Take a stake
       description: Sent to your wallet's `url` with `/debit` added. Take the amount or refuse it. No card is dealt
-        for it until you accept.
+        for it until you accept. The player's pending credits are sent first. If a bet needs a banker's cover, both
+        are debited, and if either fails the other is rolled back.
       security: []
       parameters:
       - in: header
@@ -5427,14 +5479,16 @@ webhooks:
             application/json:
               schema: {$ref: '#/components/schemas/WalletRefusal'}
         default:
-          description: Any other answer, or none in time. The move gets a 503, and the debit is rolled back.
+          description: Any other answer, or none in time. The move gets a 503, and the debit is rolled back. A balance
+            below 0 counts as such an answer.
   wallet_credit:
     post:
       operationId: receive_credit
       tags: [wallets]
       summary: Give what comes back
       description: Sent to your wallet's `url` with `/credit` added. Give the amount. It cannot be refused, and
-        calls may arrive in any order.
+        calls may arrive in any order. The move waits for it for only a tenth of the wallet timeout, and then shows
+        the earlier balance. A table's events can also come before it.
       security: []
       parameters:
       - in: header
@@ -5471,8 +5525,8 @@ webhooks:
       operationId: receive_rollback
       tags: [wallets]
       summary: Undo a debit
-      description: Sent to your wallet's `url` with `/rollback` added. Undo that debit if it happened. If not, refuse
-        it should it still arrive.
+      description: Sent to your wallet's `url` with `/rollback` added. Undo that debit if you took it. If you have
+        not seen it, add nothing, and refuse the debit if it arrives later.
       security: []
       parameters:
       - in: header
@@ -6441,8 +6495,14 @@ components:
           format: int64
         day: {type: string, description: 'A UTC day, as 2030-01-31.'}
         currency: {type: string}
-        deposits: {type: integer, format: int64}
-        withdrawals: {type: integer, format: int64}
+        deposits:
+          type: integer
+          description: Transfers in. Debits of your own wallet do not count.
+          format: int64
+        withdrawals:
+          type: integer
+          description: Transfers out. Credits to your own wallet do not count.
+          format: int64
         grants:
           type: integer
           description: Test money given to new players, and to the sandbox's bots.
@@ -6979,7 +7039,7 @@ components:
         actor: {$ref: '#/components/schemas/FeedActor'}
         data: {$ref: '#/components/schemas/FreeBets'}
       required: [actor, at, data, id, livemode, seq, type]
-      description: A player has been given free bets.
+      description: A player has been given free bets. Their expiry has no event.
     FeedFreeBetRevoked:
       type: object
       properties:
@@ -7445,7 +7505,8 @@ components:
         data: {$ref: '#/components/schemas/FeedRoundDamagedData'}
       required: [actor, at, data, id, livemode, seq, type]
       description: A round has ended, but its record cannot be read. This comes in place of its `round.ended`, also
-        to those who asked only for that type.
+        to those who asked only for that type. Once the record is repaired, the original event appears at the same
+        `seq`, with another `id`.
     FeedRoundDamagedData:
       type: object
       properties:
@@ -7949,7 +8010,8 @@ components:
         actor: {$ref: '#/components/schemas/FeedActor'}
         data: {$ref: '#/components/schemas/FeedTurnAwaitedData'}
       required: [actor, at, data, id, livemode, seq, type]
-      description: A round at a table has begun to wait for a player. Kept for 7 days.
+      description: A round at a table has begun to wait for a player. Taking a card starts no new turn. Kept for
+        7 days.
     FeedTurnAwaitedData:
       type: object
       properties:
@@ -8055,7 +8117,9 @@ components:
         round: {type: string, description: It may never have come to exist.}
         table: {type: [string, 'null']}
         reason:
-          description: '`lost` if Redis went back to before the debit.'
+          description: '`no_answer` if your wallet gave no clear answer to the debit. `cover_refused` if the banker''s
+            cover was refused. `move_failed` if the move could not be made, and `expired` if it was never finished.
+            `lost` if Redis went back to before the debit.'
           $ref: '#/components/schemas/RollbackReason'
       required: [amount, currency, debit, id, player, reason, round, table]
     FeedWebhook:
@@ -11160,7 +11224,7 @@ components:
       properties:
         balance:
           type: integer
-          description: What the player has after the call, in units.
+          description: What the player has after the call, in units. It must be below 2^53. `5000.0` counts as whole.
           format: int64
       required: [balance]
     WalletBalanceCall:
@@ -11170,7 +11234,9 @@ components:
         currency: {type: string}
         session:
           type: [string, 'null']
-          description: From the player's token. An old one is no reason to refuse a credit.
+          description: From the player's token. An old one is no reason to refuse a credit. A banker's debit has
+            the session of their latest move at a player-banked table. It is null in calls that are sent after Redis
+            has lost data.
       required: [currency, player, session]
     WalletCallKind: {type: string, enum: [debit, credit, rollback]}
     WalletCallRecord:
@@ -11200,10 +11266,12 @@ components:
         currency: {type: string}
         session:
           type: [string, 'null']
-          description: From the player's token. An old one is no reason to refuse a credit.
+          description: From the player's token. An old one is no reason to refuse a credit. A banker's debit has
+            the session of their latest move at a player-banked table. It is null in calls that are sent after Redis
+            has lost data.
         id:
           type: string
-          description: Do each once, and answer a repeat as you did the first time, for ever.
+          description: Do each once, and answer a repeat as you did the first time, for ever. Up to 64 characters.
         amount: {type: integer, description: In units., format: int64}
         table: {type: [string, 'null'], description: Null for a solo round.}
         game:
@@ -11236,10 +11304,12 @@ components:
         currency: {type: string}
         session:
           type: [string, 'null']
-          description: From the player's token. An old one is no reason to refuse a credit.
+          description: From the player's token. An old one is no reason to refuse a credit. A banker's debit has
+            the session of their latest move at a player-banked table. It is null in calls that are sent after Redis
+            has lost data.
         id:
           type: string
-          description: Do each once, and answer a repeat as you did the first time, for ever.
+          description: Do each once, and answer a repeat as you did the first time, for ever. Up to 64 characters.
         amount: {type: integer, description: In units., format: int64}
         table: {type: [string, 'null'], description: Null for a solo round.}
         game:
@@ -11272,10 +11342,13 @@ components:
       properties:
         code:
           type: string
-          description: '`insufficient_funds`, or any other of your own.'
+          description: '`insufficient_funds`, or any other of your own, which the player gets as `wallet_refused`.
+            If a banker lacks funds, the bettor gets `bank_cannot_cover`. If a player lacks funds while a credit
+            to them is pending, the move gets a 503.'
         detail:
           type: string
-          description: With a code of your own, the player is shown its first 200 characters.
+          description: With a code of your own, the player is shown its first 200 characters, unless the debit was
+            a banker's.
       required: [code, detail]
     WalletRollbackCall:
       type: object
@@ -11284,10 +11357,12 @@ components:
         currency: {type: string}
         session:
           type: [string, 'null']
-          description: From the player's token. An old one is no reason to refuse a credit.
+          description: From the player's token. An old one is no reason to refuse a credit. A banker's debit has
+            the session of their latest move at a player-banked table. It is null in calls that are sent after Redis
+            has lost data.
         id:
           type: string
-          description: Do each once, and answer a repeat as you did the first time, for ever.
+          description: Do each once, and answer a repeat as you did the first time, for ever. Up to 64 characters.
         amount: {type: integer, description: In units., format: int64}
         debit:
           type: string

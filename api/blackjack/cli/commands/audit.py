@@ -23,6 +23,13 @@ def audit(operator: str | None, data_dir: Path) -> None:
 
     It checks Redis and the archive, and one against the other. It only reads, and play may go on meanwhile.
     Exit 0 if the books hold; otherwise 1, with a line for each fault.
+
+    It also checks transfers, adjustments, tournaments, free bets, loss limits, games, bots, pending calls to
+    external wallets, the reports' totals and the stored leaderboards, and that every record can be read.
+
+    An archive that lags is not a fault. An archive that has stopped, or that the audit was not given, is one
+    fault, and Redis is then checked alone. Live history that `blackjack archive accept`, `detach` or `skip`
+    gave up remains a fault.
     """
     checked: Counter[str] = Counter()
     faults = 0

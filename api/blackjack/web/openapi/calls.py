@@ -22,25 +22,31 @@ _WALLET_CALLS = {
     "balance": (
         wallets.WalletBalanceCall,
         "Tell a player's balance",
-        "Change nothing.",
-        "A move that needed it gets a 503, and a read shows the last known balance as `stale`.",
+        "Change nothing. Give an unknown player a balance of 0.",
+        "A move that needed it gets a 503, and a read shows the last known balance as `stale`. The player "
+        "is passed over as banker.",
     ),
     "debit": (
         wallets.WalletDebitCall,
         "Take a stake",
-        "Take the amount or refuse it. No card is dealt for it until you accept.",
-        "The move gets a 503, and the debit is rolled back.",
+        "Take the amount or refuse it. No card is dealt for it until you accept. The player's pending "
+        "credits are sent first. If a bet needs a banker's cover, both are debited, and if either fails "
+        "the other is rolled back.",
+        "The move gets a 503, and the debit is rolled back. A balance below 0 counts as such an answer.",
     ),
     "credit": (
         wallets.WalletCreditCall,
         "Give what comes back",
-        "Give the amount. It cannot be refused, and calls may arrive in any order.",
+        "Give the amount. It cannot be refused, and calls may arrive in any order. The move waits for it "
+        "for only a tenth of the wallet timeout, and then shows the earlier balance. A table's events can "
+        "also come before it.",
         _SENT_AGAIN,
     ),
     "rollback": (
         wallets.WalletRollbackCall,
         "Undo a debit",
-        "Undo that debit if it happened. If not, refuse it should it still arrive.",
+        "Undo that debit if you took it. If you have not seen it, add nothing, and refuse the debit if it "
+        "arrives later.",
         _SENT_AGAIN,
     ),
 }
@@ -57,7 +63,9 @@ def calls(spec: APISpec) -> dict[str, Any]:
         {
             "2XX": {"description": "Taken, if it is answered within 10 seconds. The next page follows."},
             "410": {"description": "The webhook is paused until you resume it."},
-            "413": {"description": "The first half of the page is sent instead."},
+            "413": {
+                "description": "The first half of the page is sent instead. Pages stay small for an hour."
+            },
             "default": {
                 "description": "Tried again within 1 second, and then doubling up to 5 minutes. "
                 "A `Retry-After` of up to an hour is heeded."

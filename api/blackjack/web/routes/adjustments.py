@@ -34,6 +34,9 @@ def create_adjustment(call: Call, id: str) -> Reply:
 
     A reference works once, for ever. Repeated alike it answers 200 and moves nothing. An external wallet
     gets a credit whose `reason` is `adjustment`. Statistics, leaderboards and loss limits leave it out.
+
+    The round can be void, or of any age. A suspended or excluded player can be paid, but an erased one
+    cannot. A tournament's round is refused, because it was played for chips.
     """
     return adjustments.create_adjustment(call.request, id, **call.body)
 

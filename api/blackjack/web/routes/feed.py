@@ -22,6 +22,16 @@ def list_events(call: Call) -> Reply:
 
     Send each page's `next_after` as the next `after`, and you get every event exactly once. Only after a
     restore of the database may one come again, with the same `id`.
+
+    A short page need not be the last. You have caught up when `next_after` stops changing. Each worker lets
+    500 requests wait on your feed, and returns 429 to any more.
+
+    An event normally appears within a second. Events about keys can come a little later, and so out of order.
+    Rounds and transfers from before the archive was set up come as the archive copies them, mixed with newer
+    events, with the actor `system`. No event contains a hidden card, an unrevealed seed or a secret.
+
+    `turn.awaited`, `table.joined` and `table.left` are kept for 7 days. Other events are kept forever in live
+    mode. In test mode they expire with the rest of the history, except `key.created` and `key.revoked`.
     """
     request, runtime, query = call.request, call.runtime, dict(call.query)
     archive, book, wait = request.require_archive(), request.caller.book, query.pop("wait", 0)

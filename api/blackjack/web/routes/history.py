@@ -1,4 +1,8 @@
-"""Questions about all play so far. They need the archive, and may trail play by a second or two."""
+"""Questions about all play so far. They need the archive, and may trail play by a second or two.
+
+They return 503 while the archive is down, over a minute behind or still copying earlier history. A sum over
+very many large bets can exceed 2^53, which JavaScript rounds.
+"""
 
 from flask import Response
 
@@ -29,6 +33,12 @@ def get_leaderboard(call: Call) -> Response:
 
     A settled round counts at the time that it ended. Suspended, excluded and erased players are left out,
     and so is play as a bot. With 10,000 players or more, a board may trail play by up to a minute.
+
+    At that size, the leaderboards for all time and for the current UTC day, week and month are precomputed,
+    for each currency and each game. A request with `players` is fast too. Any other request adds up every
+    player in the period, and returns 503 if that takes over 20 seconds.
+
+    A player whose value changes while you page can be missed or seen twice.
     """
     page = leaderboard.leaderboard(call.request, **call.query).body
     if csv_file.prefers_csv(call.environ):
@@ -54,5 +64,10 @@ def get_edge_report(call: Call) -> Reply:
     """Hold the house's winnings against the odds.
 
     One row for each currency and rule set, of the rounds that the house banked.
+
+    Each row's `interval` treats a round as one sample, because its hands face the same dealer. For n rounds
+    with initial bets b, house net w and observed edge e, it is e ± 1.96 * sqrt(sum((w - e * b)^2) * n / (n -
+    1)) / sum(b). This is a normal approximation, so it needs several hundred rounds, and more if a few bets
+    are much larger than the rest.
     """
     return statistics.edge_report(call.request, call.runtime.odds_processes, **call.query)

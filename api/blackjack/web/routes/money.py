@@ -87,6 +87,9 @@ def get_ledger(call: Call) -> Response:
 
     Oldest first. To follow it, under any filters, send the last `seq` that you got as `after`:
     no row is missed or repeated.
+
+    A page that reaches a damaged row returns 503. In test mode the oldest rows expire, so `seq` jumps if you
+    fall further behind than that.
     """
     page = read_ledger(call.request, LedgerFilter(**call.query))
     if csv_file.prefers_csv(call.environ):
@@ -111,6 +114,11 @@ def export_ledger(call: Call) -> Response:
 
     Every row that the filters keep, in one streamed answer. If it breaks off, the connection is cut and the
     body is not valid JSON or CSV: ask again, with the last `seq` that you got as `after`.
+
+    If `Ledger-Rewinds` has risen meanwhile, Redis has lost rows, so start again from an earlier one.
+
+    No CSV cell can start a spreadsheet formula. Import ids as text, or a spreadsheet may read `007` as a
+    number.
     """
     rewinds, pages = ledger_export.export_ledger(call.request, LedgerFilter(**call.query))
     if csv_file.prefers_csv(call.environ):
@@ -140,5 +148,9 @@ def get_summary(call: Call) -> Reply:
 
     One row for each UTC day and currency. A round counts at the time that it ended.
     If `since` or `until` falls within a day, that day's row counts only the part inside the period.
+
+    Releases before 1.2 kept only daily totals, so a part of such a day is counted again from its history.
+    That returns 422 if some of the history has expired, or if the day has over 1,000,000 rounds, or over
+    30,000 ledger entries without an archive. You can still ask for the whole day.
     """
     return summary.summary(call.request, **call.query)

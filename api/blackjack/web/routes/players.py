@@ -125,6 +125,9 @@ def export_player(call: Call, id: str) -> Response:
     reasons for suspensions, exclusions and voids are left out.
 
     It is streamed. If it breaks off, the connection is cut and the body is not valid JSON: ask again.
+
+    The default export also leaves out the names of your staff and keys, and the `promotion` of free bets. No
+    export contains a token or its `session`.
     """
     # Rounds and transfers have lists of their own.
     event_types = frozenset(FEED_SCHEMAS) - {*DAMAGED_TYPES, *DAMAGED_TYPES.values()}
@@ -182,6 +185,10 @@ def suspend_player(call: Call, id: str) -> Reply:
 
     They cannot bet, bank, open a round, or create or join a table. Their undealt bets at tables come back.
     Dealt rounds finish, and their money can leave. They cannot be erased while it lasts.
+
+    A new suspension replaces the last one, even if it is shorter. If the player is the banker of a round that
+    is taking bets, that round is voided. Each round that they sit out counts as a timeout, so they eventually
+    lose their seat. Bets in an undealt solo round come back when the player clears them or the round expires.
     """
     return protection.suspend(call.request, player_in_path(id), **call.body)
 
@@ -232,6 +239,16 @@ def set_limits(call: Call, id: str) -> Reply:
     """Set a player's loss limits.
 
     A tighter limit holds at once. A looser one, or none, is `pending` for 24 hours.
+
+    Asking for the same looser limit again keeps its `effective_at`. A different looser limit restarts the
+    wait, and the current limit or a tighter one cancels it.
+
+    Losses count from when the player first has a limit in the currency. A round counts when it ends.
+    Transfers, adjustments and void rounds do not count. A player can have limits in 100 currencies.
+
+    A stake that does not fit is refused with `loss_limit`, even if several are sent at once. Bets already
+    placed stand, and lowering a bet is always allowed. If a banker's limit is too low to cover a bet, the
+    bettor gets `bank_cannot_cover`.
     """
     body = call.body
     amounts = {
@@ -263,6 +280,12 @@ def erase_player(call: Call, id: str) -> Reply:
     It cannot be undone. Their tokens end at once, and nothing more is written for the id. When their history
     has left Redis, a random alias takes its place, and their display names, their metadata and your reasons
     about them go.
+
+    Until then, repeating the request returns the same response, and any other write for the id returns
+    `player_erasing`. The erasure waits while others are playing a round that names the player.
+
+    Afterwards, the id counts as a new player, with no bans or loss limits. To check that the erasure is done
+    without storing the id again, read the player with `create=false` and expect 404.
     """
     return erasure.erase_player(call.request, player_in_path(id), call.runtime.settings.longest_hot_seconds)
 

@@ -41,6 +41,12 @@ def get_revenue_report(call: Call) -> Response:
 
     A round counts whole at the time that it ended, and a void round does not count.
     A report has at most 10,000 rows.
+
+    The house's result from people and bots is `house_net` plus `bots.house_net`. If you fund the bots
+    yourself, also add `bots.net` and `bots.adjustments`.
+
+    Releases before 1.2 could date a round's last ledger rows a few milliseconds after the round. If a period
+    began in between, this report counts the round one period earlier than the ledger does.
     """
     reply = finance.revenue_report(call.request, **call.query)
     flat = (row | {f"bots_{name}": each for name, each in row["bots"].items()} for row in reply.body["data"])
@@ -61,6 +67,9 @@ def get_transfers_report(call: Call) -> Response:
     """Read deposits and withdrawals by period, with what players held.
 
     A report has at most 10,000 rows.
+
+    Each `held` is the previous one, plus `deposits`, `grants` and `wallet_debits`, less `withdrawals`,
+    `wallet_credits` and `house_net`.
     """
     reply = finance.transfers_report(call.request, **call.query)
     return _json_or_csv(call, reply, TRANSFERS_COLUMNS, reply.body["data"])

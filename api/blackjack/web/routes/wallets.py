@@ -30,6 +30,10 @@ def set_wallet(call: Call) -> Reply:
 
     It cannot be undone. Sent again for that currency, it changes the URL or the headers and answers 200.
     On a detached copy of Redis it starts afresh instead, and answers 201 with a new secret.
+
+    You can have 50 wallets in test mode and 50 in live mode. Transfers in a wallet's currency are refused.
+    Its balances may exceed the service's limit of 10^13 units, which then applies only to what a player has
+    in play plus the most that a new bet could win.
     """
     check_url(call.body["url"], call.runtime.settings.outbound_allow)
     return wallets.set_wallet(call.request, **call.body)
@@ -77,5 +81,7 @@ def rotate_wallet_secret(call: Call, currency: str) -> Reply:
 
     The old one goes on signing beside it for 24 hours. A wallet that is `waiting_for` its `secret` is then
     called again.
+
+    A retry with the same `Idempotency-Key` returns the same secret.
     """
     return wallets.rotate_secret(call.request, currency)

@@ -127,5 +127,8 @@ def rotate_webhook_secret(call: Call, id: str) -> Reply:
     """Give a webhook a new secret.
 
     The old one signs too, for 24 hours.
+
+    If you rotate again within that time, up to four old secrets sign. A retry with the same `Idempotency-Key`
+    returns the same secret.
     """
     return webhooks.rotate_secret(call.request, id)

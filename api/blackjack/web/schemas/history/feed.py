@@ -93,12 +93,13 @@ _event("round.ended", "A round is settled or void. It reads as it did to a spect
 _event(
     "round.damaged",
     "A round has ended, but its record cannot be read. This comes in place of its `round.ended`, also to "
-    "those who asked only for that type.",
+    "those who asked only for that type. Once the record is repaired, the original event appears at the same "
+    "`seq`, with another `id`.",
     id=text("The round's id."),
 )
 _event(
     "turn.awaited",
-    "A round at a table has begun to wait for a player. Kept for 7 days.",
+    "A round at a table has begun to wait for a player. Taking a card starts no new turn. Kept for 7 days.",
     table=text(),
     round=text(),
     player=text(),
@@ -129,7 +130,7 @@ _event(
     reference=text("The transfer's reference."),
 )
 _event("adjustment.created", "The house has compensated a player of an ended round.", Adjustment)
-_event("free_bet.granted", "A player has been given free bets.", FreeBets)
+_event("free_bet.granted", "A player has been given free bets. Their expiry has no event.", FreeBets)
 _event("free_bet.revoked", "What was left of a grant of free bets has been taken back.", FreeBets)
 _event(
     "player.suspended",
@@ -257,7 +258,12 @@ _event(
     currency=text(),
     round=text("It may never have come to exist."),
     table=text(null=True),
-    reason=choice(get_args(RollbackReason), "`lost` if Redis went back to before the debit."),
+    reason=choice(
+        get_args(RollbackReason),
+        "`no_answer` if your wallet gave no clear answer to the debit. `cover_refused` if the banker's "
+        "cover was refused. `move_failed` if the move could not be made, and `expired` if it was never "
+        "finished. `lost` if Redis went back to before the debit.",
+    ),
 )
 _event(
     "wallet.refunded",

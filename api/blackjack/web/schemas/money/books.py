@@ -91,8 +91,8 @@ class PlaySummary(Output):
 class DaySummary(PlaySummary):
     day = text("A UTC day, as 2030-01-31.")
     currency = text()
-    deposits = whole()
-    withdrawals = whole()
+    deposits = whole("Transfers in. Debits of your own wallet do not count.")
+    withdrawals = whole("Transfers out. Credits to your own wallet do not count.")
     grants = whole("Test money given to new players, and to the sandbox's bots.")
     by_ruleset = by_name(PlaySummary, "By the rule set's id.")
 

@@ -67,11 +67,16 @@ class WalletCallRecord(Output):
 class WalletBalanceCall(Output):
     player = text()
     currency = text()
-    session = text("From the player's token. An old one is no reason to refuse a credit.", null=True)
+    session = text(
+        "From the player's token. An old one is no reason to refuse a credit. A banker's debit has the "
+        "session of their latest move at a player-banked table. It is null in calls that are sent after "
+        "Redis has lost data.",
+        null=True,
+    )
 
 
 class _Movement(WalletBalanceCall):
-    id = text("Do each once, and answer a repeat as you did the first time, for ever.")
+    id = text("Do each once, and answer a repeat as you did the first time, for ever. Up to 64 characters.")
     amount = whole("In units.")
 
 
@@ -113,9 +118,18 @@ class WalletRollbackCall(_Movement):
 
 
 class WalletAcceptance(Output):
-    balance = whole("What the player has after the call, in units.")
+    balance = whole(
+        "What the player has after the call, in units. It must be below 2^53. `5000.0` counts as whole."
+    )
 
 
 class WalletRefusal(Output):
-    code = text("`insufficient_funds`, or any other of your own.")
-    detail = text("With a code of your own, the player is shown its first 200 characters.")
+    code = text(
+        "`insufficient_funds`, or any other of your own, which the player gets as `wallet_refused`. If a "
+        "banker lacks funds, the bettor gets `bank_cannot_cover`. If a player lacks funds while a credit "
+        "to them is pending, the move gets a 503."
+    )
+    detail = text(
+        "With a code of your own, the player is shown its first 200 characters, unless the debit was a "
+        "banker's."
+    )
