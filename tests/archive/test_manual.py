@@ -9,11 +9,27 @@ import pytest
 from blackjack.archive import schema
 from blackjack.store.keys import Book
 from tests.books.play import play
-from tests.support.manual import ROOT, run_blocks, shell_blocks
+from tests.console.staff import Staff
+from tests.support.manual import DOCUMENTED_ADDRESS, ROOT, run_blocks, shell_blocks
 from tests.support.redis_process import free_port
 from tests.support.server import BLACKJACK
 
 ANALYSTS = (ROOT / "docs/operating/analysts.md").read_text()
+COLUMNS_PROMISED_IN_1_1 = {
+    "books": "id operator live",
+    "players": "number book id erased_at",
+    "rounds": (
+        "book id table_id ruleset currency end_reason metadata status banker created_at "
+        "ended_at ended_on initial_bets hands_net"
+    ),
+    "round_players": (
+        "book round_id player banked bot hands wins blackjacks pushes losses initial_bet staked returned net"
+    ),
+    "ledger_rows": "book seq at kind currency balance_after reference player amount round_id",
+    "transfers": (
+        "book reference player direction amount currency metadata balance_after created_at ledger_seq"
+    ),
+}
 
 
 @pytest.mark.parametrize("page", ["history", "reports", "support", "free-bets"])
@@ -36,7 +52,7 @@ def test_the_analysts_queries_agree_with_the_api(studio, operator_name, book, op
 
     # The test must still pass after the example's date.
     page = ANALYSTS.replace("acme", operator_name).replace("1924992000000", str(2**62))
-    winnings, taken_out, wallets = map(studio.sql, re.findall(r"^```sql\n(.*?)^```", page, re.S | re.M))
+    winnings, wallets, taken_out = map(studio.sql, re.findall(r"^```sql\n(.*?)^```", page, re.S | re.M))
     days = [day for day in live_operator.get("reports/summary").ok()["data"] if day["rounds"]]
     assert winnings == [
         (day["day"], "PLAY", "classic", day["rounds"], day["staked"], day["house_net"]) for day in days
@@ -46,7 +62,8 @@ def test_the_analysts_queries_agree_with_the_api(studio, operator_name, book, op
 
 
 def test_every_column_that_analysts_are_promised_exists():
-    tables = dict(re.findall(r"^### `(\w+)`\n([^#]*(?:\w#[^#]*)*)", ANALYSTS, re.MULTILINE))
+    sections = re.findall(r"^### `(\w+)`\n\nColumns: ([^.]+)\.", ANALYSTS, re.MULTILINE)
+    tables = {table: set(re.findall(r"\w+", columns)) for table, columns in sections}
     assert list(tables) == [
         "books",
         "players",
@@ -59,20 +76,34 @@ def test_every_column_that_analysts_are_promised_exists():
         "adjustments",
         "free_bets",
     ]
-    for table, text in tables.items():
-        promised = set(re.findall(r"\w+", " ".join(re.findall(r"^\| (`.*?) \|", text, re.MULTILINE))))
+    for table, promised in tables.items():
         assert promised
         assert promised <= set(schema.metadata.tables[table].c.keys())
+    for table, columns in COLUMNS_PROMISED_IN_1_1.items():
+        assert set(columns.split()) <= tables[table]
 
 
 def test_a_studio_goes_live_as_the_manual_says(studio, operator_name, operator, tmp_path):
-    blocks, port = shell_blocks("docs/going-live.md"), str(free_port())
-    env = studio.env | {"REDIS_URL": studio.setup.url, "XP_DATABASE": tmp_path / "xp"}
+    blocks = shell_blocks("docs/going-live.md")
+    env = studio.env | {
+        "REDIS_URL": studio.setup.url,
+        "WALLET_DATABASE": tmp_path / "wallet",
+        "XP_DATABASE": tmp_path / "xp",
+    }
+    flask = f"{sys.executable} -m flask"
+    # In the background, `flask` replaces its subshell, so that the page's `kill` reaches the server.
     setting = f"""cd {ROOT}; export {shlex.join(f"{name}={value}" for name, value in env.items())}
-        trap 'kill $! 2>/dev/null || true' EXIT
-        flask() {{ exec {sys.executable} -m flask "$@"; }}
+        trap 'kill $WALLET $RECEIVER 2>/dev/null || true' EXIT
+        flask() {{ ((BASH_SUBSHELL)) && exec {flask} "$@"; {flask} "$@"; }}
         blackjack() {{ {shlex.join(BLACKJACK)} "$@"; }}
     """
-    steps = [block.replace("9000", port).replace("acme", operator_name) for block in blocks]
-    printed = "".join(run_blocks([setting, *steps], operator))
-    assert printed.splitlines() == re.findall(r" # (.*)$", "".join(blocks), re.MULTILINE)
+    names = {"9000": str(free_port()), "9001": str(free_port()), "acme": operator_name}
+    steps = [re.sub("|".join(names), lambda found: names[found[0]], block) for block in blocks]
+    printed = "".join(run_blocks([setting, *steps], operator)).splitlines()
+
+    comments = re.findall(r" # (.*)$", "".join(blocks), re.MULTILINE)
+    for line, comment in zip(printed, comments, strict=True):
+        promised = comment.replace(DOCUMENTED_ADDRESS, f"127.0.0.1:{operator.port}")
+        assert re.fullmatch(re.escape(promised).replace("…", ".+"), line)
+    [link] = [line for line in printed if line.startswith("http")]
+    assert Staff(operator.port).open(link).send().staff.is_signed_in

@@ -9,6 +9,7 @@ from blackjack.store import keys
 from tests.console.staff import Staff, signed_in
 from tests.support.client import Client
 from tests.support.crowd import at_once
+from tests.support.manual import run_blocks, shell_blocks
 
 COOKIE = "blackjack_session"
 
@@ -48,6 +49,13 @@ def test_a_link_outlasts_a_preview_and_then_works_once(operator):
     spent = Staff(operator.port).open(url)
     assert "has been used" in spent.text
     assert spent.send(key=operator.secret).staff.is_signed_in
+
+
+def test_the_manuals_link_signs_in_and_can_lead_to_a_page(operator):
+    (url,) = run_blocks(shell_blocks("docs/operating/console.md"), operator)
+    page = Staff(operator.port).open(f"{url.strip()}&next=/console/players").send().ok()
+    assert page.path == "/console/players"
+    assert "Dana" in page.text
 
 
 def test_a_double_click_on_a_link_signs_in(operator):
