@@ -2,6 +2,8 @@
 
 Times are milliseconds since 1970, and a player is a number: only `players` and `display_names` say who.
 `standings` also has ids, and loses a player when they are erased.
+
+`docs/operating/analysts.md` promises some columns to analysts. Those must keep their names and meanings.
 """
 
 from blackjack.archive.schema.columns import Id, Total, Whole, metadata

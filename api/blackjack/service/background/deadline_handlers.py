@@ -4,7 +4,7 @@ A deadline has the name of a document, `KIND:ID`. The sweeper has leased it, so 
 lease runs out, unless its handler sets its next time or removes it.
 
 If a request must also apply the deadline before it reads the document, as for a round or a table, add a row
-to `HOST_FINDERS` in `core/hosts.py` too.
+to `HOST_FINDERS` in `core/hosts/finding.py` too.
 """
 
 from collections import defaultdict
