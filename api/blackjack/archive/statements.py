@@ -19,6 +19,18 @@ def in_slices(values: Collection[T]) -> Iterator[list[T]]:
     return batches(list(values), _MOST_VALUES)
 
 
+def known_references(
+    connection: sa.Connection, table: sa.Table, book: str, references: Collection[str]
+) -> set[str]:
+    """Those of the references that the book already has in `transfers` or in `adjustments`."""
+    query = sa.select(table.c.reference).where(table.c.book == book)
+    return {
+        known
+        for some in in_slices(references)
+        for known in connection.scalars(query.where(table.c.reference.in_(some)))
+    }
+
+
 def upsert(dialect: str, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that can say what to do on a conflict."""
     return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)

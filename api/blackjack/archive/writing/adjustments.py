@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from blackjack.archive import people
 from blackjack.archive.schema import SET_ASIDE, adjustments
-from blackjack.archive.statements import in_slices, insert_rows
+from blackjack.archive.statements import insert_rows, known_references
 from blackjack.archive.writing.feed import ADJUSTMENT_CREATED
 from blackjack.archive.writing.sources import Source
 from blackjack.store.format.codec import Stamp
@@ -22,12 +22,9 @@ class MadeAdjustment(NamedTuple):
 
 
 def only_new(connection: sa.Connection, book: str, made: list[MadeAdjustment]) -> list[MadeAdjustment]:
-    new, row = {each.adjustment.reference: each for each in reversed(made)}, adjustments.c
-    for some in in_slices(new):
-        for known in connection.scalars(
-            sa.select(row.reference).where(row.book == book, row.reference.in_(some))
-        ):
-            del new[known]
+    new = {each.adjustment.reference: each for each in reversed(made)}
+    for known in known_references(connection, adjustments, book, new):
+        del new[known]
     return sorted(new.values(), key=lambda each: each.stamp.last_seq)
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from blackjack.archive import people, schema
 from blackjack.archive.documents import WholeRound
 from blackjack.archive.ranking import queue
-from blackjack.archive.statements import in_slices, insert_rows
+from blackjack.archive.statements import in_slices, insert_rows, known_references
 from blackjack.archive.writing import (
     adjustments,
     balances,
@@ -217,11 +217,9 @@ def _new_rounds(connection: sa.Connection, book: str, rounds: list[EndedRound]) 
 
 
 def _new_transfers(connection: sa.Connection, book: str, made: list[MadeTransfer]) -> list[MadeTransfer]:
-    new, reference = {each.transfer.reference: each for each in reversed(made)}, schema.transfers.c.reference
-    for some in in_slices(new):
-        query = sa.select(reference).where(schema.transfers.c.book == book, reference.in_(some))
-        for known in connection.scalars(query):
-            del new[known]
+    new = {each.transfer.reference: each for each in reversed(made)}
+    for known in known_references(connection, schema.transfers, book, new):
+        del new[known]
     return sorted(new.values(), key=lambda each: each.stamp.last_seq)
 
 

@@ -155,7 +155,7 @@ def player_counts(totals: sa.Table, wanted: sa.ColumnElement[bool]) -> sa.Select
     columns: dict[str, Any] = {**key, "book": rounds.c.book, **sums, "best_round": sa.func.max(part.net)}
     return (
         sa.select(*(value.label(name) for name, value in columns.items()))
-        .join_from(rounds, round_players, sa.and_(part.book == rounds.c.book, part.round_id == rounds.c.id))
+        .select_from(_with_players(rounds, round_players))
         .where(wanted, counts_as_play(rounds))
         .group_by(*key.values(), rounds.c.book)
     )
@@ -217,7 +217,7 @@ def revenue_counts(
     }
     return (
         _grouped(key, sums, sign)
-        .join_from(table, parts, sa.and_(part.book == round.book, part.round_id == round.id))
+        .select_from(_with_players(table, parts))
         .where(wanted, counts_as_play(table))
     )
 
@@ -242,7 +242,7 @@ def free_bet_counts(
     # all the free bets ever played.
     return (
         _grouped(key, sums, sign)
-        .join_from(table, parts, sa.and_(part.book == round.book, part.round_id == round.id))
+        .select_from(_with_players(table, parts))
         .where(wanted, round.status == "settled", round.free_bet_won >= 0)
     )
 
@@ -281,6 +281,11 @@ def entry_counts(
         "refunds": sa.func.sum(entry.refund),
     }
     return _grouped(key, sums, sign).where(wanted, entry.settled_at.is_not(None))
+
+
+def _with_players(table: sa.Table, parts: sa.Table) -> sa.Join:
+    """Joins `rounds` to `round_players`, or the set-aside copy of the one to that of the other."""
+    return table.join(parts, sa.and_(parts.c.book == table.c.book, parts.c.round_id == table.c.id))
 
 
 def _grouped(key: dict[str, Any], sums: dict[str, Any], sign: int) -> sa.Select[Any]:

@@ -44,10 +44,6 @@ class TableSettings(Fact, frozen=True):
         """These settings, with the named ones as `other` has them."""
         return replace(self, **{name: getattr(other, name) for name in names})
 
-    @property
-    def most_bettors(self) -> int:
-        return self.seats - (self.bank == "players")
-
 
 class Seat(Record):
     number: int

@@ -6,7 +6,6 @@ from blackjack.service.archiver.copying import lasting
 from blackjack.service.audit.archive import DIFFERS
 from blackjack.service.audit.scope import Finding, Scope
 from blackjack.store import keys
-from blackjack.store.history import inspection
 from blackjack.store.outbox import entries
 from blackjack.store.outbox.link import read_link
 
@@ -27,10 +26,11 @@ def check_protections(scope: Scope) -> Iterator[Finding]:
 
 def _unexplained(scope: Scope, names: set[str]) -> set[str]:
     """Leaves out those that have changed since the last outbox entry that both stores had."""
-    redis, book, after = scope.redis, scope.book, scope.copied.entry
-    while names and (page := entries.read_undamaged(redis, book, after, inspection.PAGE).entries):
-        names = names - {change.name for entry in page for change in entry.unpack().changes}
-        after = page[-1].number
+    redis, book = scope.redis, scope.book
+    for entry in entries.all_undamaged(redis, book, scope.copied.entry):
+        names = names - {change.name for change in entry.changes}
+        if not names:
+            break
     # If trimming has passed that entry, the change may have been in an entry that is gone.
     link = read_link(redis, book)
     return names if link and link.mark <= scope.copied.entry else set()

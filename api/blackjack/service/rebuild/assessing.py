@@ -91,13 +91,11 @@ def _state_of(stores: Stores, source: Source, latest: StoredEntry, seen: Page, l
 
 
 def _has_callers_entry(redis: Redis, book: Book, after: int) -> bool:
-    while page := entries.read_undamaged(redis, book, after, inspection.PAGE).entries:
-        for entry in (each.unpack() for each in page):
-            # An erasure is finished by the archiver, under the name of whoever asked for it.
-            is_erasure = any(note.type == "player.erased" for note in entry.notes)
-            if entry.actor and entry.actor.type in branches.CALLERS and not is_erasure:
-                return True
-        after = page[-1].number
+    for entry in entries.all_undamaged(redis, book, after):
+        # An erasure is finished by the archiver, under the name of whoever asked for it.
+        is_erasure = any(note.type == "player.erased" for note in entry.notes)
+        if entry.actor and entry.actor.type in branches.CALLERS and not is_erasure:
+            return True
     return False
 
 

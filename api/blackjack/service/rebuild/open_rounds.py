@@ -5,8 +5,6 @@ voids it, as it does any such round after a restart.
 """
 
 from collections import Counter
-from collections.abc import Callable
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -23,7 +21,6 @@ from blackjack.store.format import codec, ids
 from blackjack.store.format.codec import Stamp
 from blackjack.store.format.records import Account, RoundRecord
 from blackjack.store.history import inspection
-from blackjack.store.history.ledger import Row
 from blackjack.store.rebuilding.writing import Writes
 from blackjack.store.saving import round_indexes, round_links, table_links
 from blackjack.store.snapshot import IN_PLAY, load
@@ -31,18 +28,6 @@ from blackjack.store.snapshot import IN_PLAY, load
 STAND_IN_RULESET = "classic"
 """Every round needs a rule set, even if SQL has only its ledger rows, as for one from before release 1.2."""
 ONLY_STAKES_SURVIVED = "Only this round's stakes were saved. Its real rule set, game and table are unknown."
-
-
-class LostRound(NamedTuple):
-    round: Round
-    """Each party's `held` is what they get back."""
-    rows: list[Row]
-
-
-BEFORE_REFUND: list[Callable[[Rebuild, LostRound], None]] = [
-    lambda rebuild, lost: name_payers(rebuild, *lost)
-]
-"""Each is called once the round is back in Redis, before the commit that refunds it is read."""
 
 
 def refund_open_rounds(rebuild: Rebuild) -> None:
@@ -53,8 +38,7 @@ def refund_open_rounds(rebuild: Rebuild) -> None:
         if was_paid or inspection.exists(rebuild.redis, rebuild.book, name):
             continue
         round = _put_back(rebuild, unended)
-        for prepare in BEFORE_REFUND:
-            prepare(rebuild, LostRound(round, unended.rows))
+        name_payers(rebuild, round, unended.rows)
         with rebuild.commit([name]) as commit:
             host_of(commit.snapshot, round).play(commit, round, [CatchUp([])])
             post_payouts(commit)

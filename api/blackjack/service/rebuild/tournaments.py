@@ -14,8 +14,8 @@ from blackjack.archive.queries.tournaments import ChipResult, Tournaments, docum
 from blackjack.archive.rebuilding import records
 from blackjack.archive.rebuilding import tournaments as archived
 from blackjack.archive.writing.tournaments import StampedEntry
-from blackjack.service.core.caller import Caller, Request
 from blackjack.service.promotions.tournaments import settlement
+from blackjack.service.promotions.tournaments.events import add_tournament_event
 from blackjack.service.rebuild.rebuild import Rebuild
 from blackjack.store import keys
 from blackjack.store.external_wallets.postings import member_of_round
@@ -46,7 +46,7 @@ def restore_tournaments(rebuild: Rebuild) -> None:
     writes = Writes(redis, book)
     for currency in rebuild.database.ask(partial(archived.currencies_of_prizes, source=source)):
         if currency not in external:
-            writes.write("SET", keys.funded(currency), 1)
+            writes.mark_funded(currency)
 
     total = rebuild.database.ask(partial(archived.count, source=source))
     newest, left_to_settle = "", MOST_ENTRIES_TO_SETTLE
@@ -131,9 +131,7 @@ def _hand_to_settlement(rebuild: Rebuild, tournament: Tournament, entrants: int)
         save_tournament(commit, resumed)
         schedule_now(commit, [name])
         if was_in_play:
-            settlement.add_event(
-                Request(rebuild.redis, Caller(rebuild.book)), commit, "tournament.cancelled", resumed
-            )
+            add_tournament_event(rebuild.redis, commit, "tournament.cancelled", resumed)
     rebuild.restored[f"tournaments to {'refund' if resumed.is_cancelled else 'pay out'}"] += 1
     if was_in_play:
         rebuild.left_to_do.append(

@@ -24,7 +24,7 @@ def tournaments_report(
     below = None if cursor is None else position_of(request, _LIST, cursor)
     archive = require_current_archive(request, up_to_now=True).tournaments
     found = archive.newest(TournamentSearch(**filters), limit + 1, below)
-    page, now = found[:limit], entries.read(request.redis, request.caller.book, 0).now
+    page, now = found[:limit], entries.redis_time(request.redis, request.caller.book)
     money = archive.money([each.id for each in page])
     next_cursor = cursor_at(request, _LIST, member_of(page[-1])) if len(found) > limit else None
     return Reply({"data": [_row(each, money[each.id], now) for each in page], "next_cursor": next_cursor})

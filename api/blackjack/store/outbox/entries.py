@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from blackjack.redis_client import Redis, Unavailable
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.records import Actor, Change, FeedNote, OutboxEntry
+from blackjack.store.history import inspection
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
 from blackjack.store.outbox.link import Link, link_in
@@ -71,6 +72,18 @@ def read_undamaged(redis: Redis, book: Book, after: int, count: int) -> Page:
         if sound or not found:
             return Page(now, link_in(link), int(ledger_seq), None, sound)
         after = _number(found[-1][0])
+
+
+def all_undamaged(redis: Redis, book: Book, after: int) -> Iterator[OutboxEntry]:
+    """The contents of every readable entry after that number. It reads a page at a time."""
+    while page := read_undamaged(redis, book, after, inspection.PAGE).entries:
+        yield from (entry.unpack() for entry in page)
+        after = page[-1].number
+
+
+def redis_time(redis: Redis, book: Book) -> int:
+    """The time in milliseconds on the Redis primary that has the book."""
+    return read(redis, book, 0).now
 
 
 def _number(id: bytes) -> int:

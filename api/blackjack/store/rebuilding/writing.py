@@ -37,6 +37,10 @@ class Writes:
     def index(self, name: str, member: str, score: int = 0) -> None:
         self._members["ZADD", name] += (score, member)
 
+    def mark_funded(self, currency: str) -> None:
+        """Records that players have had balances here in this currency, so it can get no external wallet."""
+        self.write("SET", keys.funded(currency), 1)
+
     def use_reference(self, name: str, out_of: int) -> None:
         """Marks the reference of a transfer or an adjustment as used. The book has `out_of` of them."""
         digest, levels = keys.reference_digest(name)

@@ -86,7 +86,7 @@ def accept(stores: Stores, book: Book) -> None:
     """Takes Redis as correct. Whatever else the database has of the book is set aside, but not deleted."""
     redis, database = stores
     identity = database.ask(identity_of)
-    link, now = attach(redis, book, identity), _now(stores, book)
+    link, now = attach(redis, book, identity), entries.redis_time(redis, book)
     fence.open_again(redis, book, fence.LOST)
     epoch = epoch_of(stores, book)
     reapply(stores, book)
@@ -112,7 +112,7 @@ def _add_source(stores: Stores, book: Book, link: Link, epoch: str) -> Source:
     source = Source(
         link.source, book, Position(link.mark, link.mark_token, trimmed.last_seq), epoch, redis.address
     )
-    operator, now = book_record(redis, book).operator, _now(stores, book)
+    operator, now = book_record(redis, book).operator, entries.redis_time(redis, book)
     with database.writing() as connection:
         sources.add_source(connection, source, operator, trimmed, now)
     _save_position_in_link(stores, source, link, scan_again=True)
@@ -152,7 +152,3 @@ def _save_position_in_link(stores: Stores, source: Source, link: Link, scan_agai
     again = {"scanned_at": 0} if scan_again or rewinds != link.rewinds else {}
     if again or link.copied != source.position.entry:
         update_link(stores.redis, source.book, link, rewinds=rewinds, copied=source.position.entry, **again)
-
-
-def _now(stores: Stores, book: Book) -> int:
-    return entries.read(stores.redis, book, 0).now

@@ -37,7 +37,7 @@ def reapply_keys(stores: Stores, registered: Mapping[str, ApiKey], copies: Mappi
         if ApiKeys(redis).put_back(digest, key):
             log.warning("Redis had lost %s or its revocation, which is now put back", key.id)
             with suppress(Unavailable, Unreadable):
-                now = entries.read(redis, book, 0).now
+                now = entries.redis_time(redis, book)
                 entries.enqueue(redis, book, now, [], [FeedNote("key.reapplied", key_view(key))])
 
 

@@ -87,13 +87,11 @@ def _lost_erasures(lost: Lost) -> dict[int, list[Erasure]]:
 
 def _added_since(lost: Lost) -> Iterator[str]:
     """The players whom the outbox names after the last entry that SQL has too."""
-    redis, after = lost.stores.redis, max(lost.last_common, 0)
-    while page := entries.read_undamaged(redis, lost.book, after, inspection.PAGE).entries:
-        for change in (change for entry in page for change in entry.unpack().changes):
+    for entry in entries.all_undamaged(lost.stores.redis, lost.book, max(lost.last_common, 0)):
+        for change in entry.changes:
             kind, id = keys.parse(change.name)
             if kind == "player":
                 yield id
-        after = page[-1].number
 
 
 def _erase(lost: Lost, player: str, erasure: Erasure, commit: Commit) -> bool:

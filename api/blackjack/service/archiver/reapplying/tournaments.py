@@ -14,9 +14,8 @@ from blackjack.archive import schema
 from blackjack.archive.queries.lost_rows import Row
 from blackjack.engine.commands import CatchUp
 from blackjack.service.archiver.reapplying.lost import Lost
-from blackjack.service.core.caller import Caller, Request
 from blackjack.service.core.hosts import host_of
-from blackjack.service.promotions.tournaments.settlement import add_event
+from blackjack.service.promotions.tournaments.events import add_disqualified_event, add_tournament_event
 from blackjack.store import keys
 from blackjack.store.commit import Commit
 from blackjack.store.format import codec
@@ -67,7 +66,7 @@ def _end_again(lost: Lost, seen: Tournament, commit: Commit) -> bool:
     save_tournament(commit, ended)
     if seen.is_cancelled:
         schedule_now(commit, [keys.tournament(seen.id)])
-        add_event(Request(lost.stores.redis, Caller(lost.book)), commit, "tournament.cancelled", ended)
+        add_tournament_event(lost.stores.redis, commit, "tournament.cancelled", ended)
     return True
 
 
@@ -76,12 +75,11 @@ def _disqualify_again(row: Row, commit: Commit) -> bool:
     tournament = _undecided(commit, entry.tournament)
     if tournament is None or row.barred != "disqualified" or entry.barred == "disqualified":
         return False
-    reason = json.loads(row.reason or "null")
-    save_entry(commit, replace(entry, barred="disqualified", reason=reason))
+    entry = replace(entry, barred="disqualified", reason=json.loads(row.reason or "null"))
+    save_entry(commit, entry)
     # Rewriting the tournament stops a commit that would fix the ranks with this entry among them.
     save_tournament(commit, tournament)
-    data = {"tournament": tournament.id, "entry": entry.id}
-    commit.add_feed_event("tournament.disqualified", data, entry.player, {"reason": reason})
+    add_disqualified_event(commit, entry)
     return True
 
 

@@ -31,7 +31,7 @@ def trim_grants(stores: Stores, book: Book, link: Link, before: int) -> Iterator
             elif copy.entry <= link.mark and grant.final_at is not None and grant.final_at < before:
                 going.append((grant, data[: codec.HEAD_BYTES]))
         if outdated:
-            entries.enqueue(redis, book, entries.read(redis, book, 0).now, outdated)
+            entries.enqueue(redis, book, entries.redis_time(redis, book), outdated)
         if not trimming.drop_grants(redis, book, going, link.mark_token):
             return
         staying += len(members) - len(going)

@@ -197,7 +197,7 @@ class ArchivedTrimPass(TrimPass):
             self._enqueue(missing)
 
     def _enqueue(self, changes: list[Change]) -> None:
-        entries.enqueue(self.redis, self.book, entries.read(self.redis, self.book, 0).now, changes)
+        entries.enqueue(self.redis, self.book, entries.redis_time(self.redis, self.book), changes)
 
     @cached_property
     def _copied(self) -> TrimmedHistory:

@@ -106,7 +106,7 @@ class WalletRecovery:
     def _list_calls(self, rewinds: list[int]) -> Iterator[float]:
         (redis, database), book = self._stores, self._source.book
         for owed in listing.after_rewinds(self._stores, book, rewinds):
-            now = entries.read(redis, book, 0).now
+            now = entries.redis_time(redis, book)
             with database.writing() as connection:
                 # This raises `PositionMoved` if another archiver has rewound the book since the reads.
                 sources.move(connection, self._source, self._source.position)

@@ -116,12 +116,11 @@ def _check_uncopied(scope: Scope, uncopied: list[_Document]) -> Iterator[Finding
     """A document may lack a copy only while the archiver has yet to come to it."""
     if not (uncopied and scope.is_scanned and (history := scope.history())):
         return
-    overdue, after = set(uncopied), scope.copied.entry
-    while overdue and (
-        page := outbox.read_undamaged(scope.redis, scope.book, after, inspection.PAGE).entries
-    ):
-        overdue -= {keys.parse(change.name) for entry in page for change in entry.unpack().changes}
-        after = page[-1].number
+    overdue = set(uncopied)
+    for entry in outbox.all_undamaged(scope.redis, scope.book, scope.copied.entry):
+        overdue -= {keys.parse(change.name) for change in entry.changes}
+        if not overdue:
+            return
     # SQL is read again, because an entry may have been copied and trimmed since the audit began.
     for name, kind in KINDS.items():
         for some in batches(sorted(each.id for each in overdue if each.kind == name), inspection.PAGE):

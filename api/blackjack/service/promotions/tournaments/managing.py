@@ -15,6 +15,7 @@ from blackjack.service.core.entries import show_entries
 from blackjack.service.core.hosts import EntryHost
 from blackjack.service.core.refusal import ServiceRefusal, not_found
 from blackjack.service.promotions.tournaments import settlement
+from blackjack.service.promotions.tournaments.events import add_disqualified_event, add_tournament_event
 from blackjack.service.promotions.tournaments.reading import get_tournament, present, readable_tournament
 from blackjack.service.transaction import Effect, transact
 from blackjack.store import keys
@@ -74,7 +75,7 @@ def create_tournament(request: Request, new: NewTournament) -> Reply:
         )
         save_tournament(commit, tournament)
         schedule(commit, name, tournament.ends_at)
-        settlement.add_event(request, commit, "tournament.created", tournament)
+        add_tournament_event(request.redis, commit, "tournament.created", tournament)
         return Effect(name, 201)
 
     return transact(request, [name, keys.game(new.game)], decide, partial(present, request))
@@ -102,7 +103,7 @@ def cancel(request: Request, id: str) -> Reply:
             _require_ranks_not_fixed(tournament)
             tournament = replace(tournament, stage="refunding", done=0, has_skipped=False)
             _hand_to_settlement(commit, tournament)
-            settlement.add_event(request, commit, "tournament.cancelled", tournament)
+            add_tournament_event(request.redis, commit, "tournament.cancelled", tournament)
         return Effect(keys.tournament(id))
 
     return _and_settle(request, id, transact(request, [keys.tournament(id)], decide, lambda *_: {}))
@@ -153,8 +154,7 @@ def disqualify(request: Request, id: str, player: str, reason: str) -> Reply:
                 save_entry(commit, entry)
             # Rewriting the tournament stops a commit that would fix the ranks with this entry among them.
             save_tournament(commit, tournament)
-            data = {"tournament": id, "entry": entry.id}
-            commit.add_feed_event("tournament.disqualified", data, player, {"reason": reason})
+            add_disqualified_event(commit, entry)
         return Effect(keys.entry(entry.id))
 
     def show(snapshot: Snapshot, effect: Effect) -> View:

@@ -22,9 +22,9 @@ from blackjack.service.core.attempts import Attempts
 from blackjack.service.core.caller import Caller, Request
 from blackjack.service.core.entries import prize_of
 from blackjack.service.funding.step import post_payouts
+from blackjack.service.promotions.tournaments.events import add_payment_event, add_tournament_event
 from blackjack.service.promotions.tournaments.money import pay_prize, refund_buy_in
 from blackjack.service.promotions.tournaments.prizes import amounts_of, share_out
-from blackjack.service.promotions.tournaments.views import tournament_view
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.commit import CLOCK, Commit
@@ -108,7 +108,7 @@ def _next_stage(request: Request, commit: Commit, tournament: Tournament) -> Tou
         totals = Totals(_entrants(request, tournament), ranked=0)
         return replace(tournament, stage="cancelled", totals=totals, over_at=commit.snapshot.now)
     finished = replace(tournament, stage="finished", over_at=commit.snapshot.now)
-    add_event(request, commit, "tournament.finished", finished)
+    add_tournament_event(request.redis, commit, "tournament.finished", finished)
     return finished
 
 
@@ -122,12 +122,6 @@ def _with_ranks_fixed(request: Request, tournament: Tournament) -> Tournament:
         # Those who tie for the last prize may reach far beyond the places that were read.
         ties[min(ties)] = standings.count_with(min(ties))
     return replace(tournament, stage="paying", done=0, awards=share_out(amounts, ties.items()), totals=totals)
-
-
-def add_event(request: Request, commit: Commit, type: str, tournament: Tournament) -> None:
-    snapshot = commit.snapshot
-    view = tournament_view(tournament, _entrants(request, tournament), snapshot.now, snapshot.book.live)
-    commit.add_feed_event(type, view)
 
 
 def _entrants(request: Request, tournament: Tournament) -> int:
@@ -228,7 +222,7 @@ def _pay(rank: int | None, commit: Commit, tournament: Tournament, entry: Entry)
     save_entry(commit, entry)
     pay_prize(commit, tournament, entry)
     if entry.prize:
-        _add_payment_event(commit, "tournament.prize_paid", tournament, entry, amount=entry.prize, rank=rank)
+        add_payment_event(commit, "tournament.prize_paid", tournament, entry, amount=entry.prize, rank=rank)
     return True
 
 
@@ -237,7 +231,7 @@ def _refund(commit: Commit, tournament: Tournament, entry: Entry) -> bool:
     save_entry(commit, entry)
     refund_buy_in(commit, tournament, entry)
     if entry.refund:
-        _add_payment_event(commit, "tournament.refunded", tournament, entry, amount=entry.refund)
+        add_payment_event(commit, "tournament.refunded", tournament, entry, amount=entry.refund)
     return True
 
 
@@ -245,10 +239,3 @@ def _settled(commit: Commit, entry: Entry) -> Entry:
     """The entry will never deal again, so it keeps no shoe, and only the hash of its next seed."""
     seed = entry.solo.place.next_seed.sealed()
     return replace(entry, solo=Solo(Carryover(seed)), settled_at=commit.snapshot.now)
-
-
-def _add_payment_event(
-    commit: Commit, type: str, tournament: Tournament, entry: Entry, **facts: int | None
-) -> None:
-    data = {"tournament": tournament.id, "entry": entry.id, "currency": tournament.currency}
-    commit.add_feed_event(type, data | facts, entry.player)

@@ -42,7 +42,7 @@ def restore_free_bets(rebuild: Rebuild) -> None:
                 save_grant(commit, grant)
     # Winnings may be the only money in a currency, which no external wallet may then take over.
     for currency in paid_in.difference(currencies_of(rebuild.redis, rebuild.book)):
-        writes.write("SET", keys.funded(currency), 1)
+        writes.mark_funded(currency)
     writes.send()
 
 

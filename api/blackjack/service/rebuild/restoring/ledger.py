@@ -47,7 +47,7 @@ def restore_link(rebuild: Rebuild) -> None:
         writes.write("SET", keys.LEDGER_HEAD, f"{ledger_seq}-{at}")
         writes.set_fields(keys.TRIMMED, {"seq": ledger_seq, "at": at, **grants})
     for currency in ask(partial(tallies.ledger_totals, book=rebuild.book.id, kind="deposit")):
-        writes.write("SET", keys.funded(currency), 1)
+        writes.mark_funded(currency)
     writes.send()
 
 
