@@ -53,8 +53,6 @@ def serve(
 ) -> None:
     """Run the HTTP service on REDIS_URL, or without one on a private Redis.
 
-    Each option also has an environment variable, such as BLACKJACK_DATA_DIR for --data-dir.
-
     The private Redis listens on redis.sock in the data folder, logs to redis.log there, and saves every
     change to disk before it answers. It is the first redis-server or valkey-server on PATH that is 7.0 or
     later. If there is none, Redis is installed once in ~/.cache/blackjack, which needs the extra `local`.
