@@ -24,9 +24,9 @@ def test_slow_wallets_share_the_workers_places_and_shut_no_other_out(redis, book
         call = WalletCall("credit", "token", "ann", currency, None, 1, "rnd_1", None, 0)
         return calling.send(book, ExternalWallet(currency, endpoint.url, Secrets.new(), 0), call)
 
-    monkeypatch.setattr(wallet_client, "SHARED_PLACES", 4)
+    monkeypatch.setattr(wallet_client, "SHARED_CONNECTIONS", 4)
     released, slow = threading.Event(), ["A", "B", "C"]
-    most = wallet_client.SHARED_PLACES + len(slow) * wallet_client.OWN_PLACES
+    most = wallet_client.SHARED_CONNECTIONS + len(slow) * wallet_client.OWN_CONNECTIONS
     with (
         Endpoint(answer) as endpoint,
         closing(Client(networks("127.0.0.1"))) as client,

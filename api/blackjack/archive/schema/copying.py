@@ -12,7 +12,7 @@ books = sa.Table(
     column("id", Id, key=True),
     column("operator", sa.Text),
     column("live", sa.Boolean),
-    # It is null until a scan has copied all that a rebuild needs.
+    # `cursor_salt` is null until a scan has copied all that a rebuild needs.
     column("cursor_salt", sa.LargeBinary, null=True),
 )
 
@@ -64,7 +64,8 @@ rewinds = sa.Table(
     column("ledger_seq", Whole),
     # True until `recovered_calls` has what the rewind leaves owing to external wallets.
     column("awaits_refunds", sa.Boolean, null=True),
-    # The earliest time in the book's `wallet_backlogs` then, which holds again if the rows are brought back.
+    # The earliest time in the book's `wallet_backlogs` at the rewind. It is restored if the rows are brought
+    # back.
     column("pending_since", Whole, null=True),
     sqlite_autoincrement=True,
 )

@@ -71,8 +71,8 @@ round_metadata = sa.Table(
     sqlite_with_rowid=False,
 )
 
-# The players of each round that has a void reason, so that an erasure can find the round. Its rows are never
-# set aside, and lead to the round's copies that are.
+# The players of each round that has a void reason, so that an erasure can find the round. These rows are
+# never set aside, so they also lead to rounds that have been.
 void_reason_players = sa.Table(
     "void_reason_players",
     metadata,

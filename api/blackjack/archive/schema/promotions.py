@@ -21,8 +21,8 @@ tournaments = sa.Table(
     sa.Index("tournaments_by_time", "book", "created_at", "id"),
 )
 
-# `entry` is the outbox's, as in every other table. `game`, `ruleset`, `currency` and `buy_in` are the
-# tournament's.
+# The `entry` column is the outbox entry, as in every other table. `game`, `ruleset`, `currency` and `buy_in`
+# are copied from the tournament.
 tournament_entries = sa.Table(
     "tournament_entries",
     metadata,

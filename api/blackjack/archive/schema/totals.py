@@ -53,7 +53,7 @@ player_days, player_quarters = _player_totals("day", Id), _player_totals("quarte
 house_days, house_quarters = _house_totals("day", Id), _house_totals("quarter", Whole)
 PLAYER_TOTALS, HOUSE_TOTALS = (player_days, player_quarters), (house_days, house_quarters)
 
-# What people, and apart from them bots, came to in settled rounds.
+# Totals of settled rounds, with separate rows for people and for bots.
 revenue_quarters = sa.Table(
     "revenue_quarters",
     metadata,

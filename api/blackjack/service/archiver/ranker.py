@@ -37,7 +37,7 @@ class Ranker:
         with suppress(ArchiveUnavailable):
             self._find_large_books()
             next_steps = self._stores.database.ask(refreshing.next_steps)
-            worked = [self._step(Book(id)) for id, at in next_steps.items() if self._has_come(id, at)]
+            worked = [self._step(Book(id)) for id, at in next_steps.items() if self._is_due(id, at)]
             return any(worked)
         return False
 
@@ -52,7 +52,7 @@ class Ranker:
                     refreshing.begin(connection, book)
             self._newest_player = newest
 
-    def _has_come(self, book: str, at: int) -> bool:
+    def _is_due(self, book: str, at: int) -> bool:
         offset = self._clock_offsets.get(book)
         return offset is None or at <= time.monotonic() * 1000 + offset
 

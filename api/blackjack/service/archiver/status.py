@@ -53,7 +53,8 @@ def _status_of(stores: Stores, book: Book) -> Status:
         return Status(disagreement=str(error))
     entry, _, ledger_seq = comparison.common.position if comparison.common else (0, b"", 0)
     page = entries.read(redis, book, entry, batch.ENTRIES_AT_ONCE)
-    # Out of sync, the archiver has yet to choose its position. With no token, it has moved on since.
+    # The next batch is unknown if the stores are out of sync, or if the entry was trimmed since they were
+    # compared.
     if comparison.in_sync and page.token:
         _try_next_batch(redis, book, page, entry, ledger_seq)
     link, to_scan = page.link, 0

@@ -19,7 +19,7 @@ class Attempts:
         self.renew()
 
     def renew(self) -> None:
-        """Starts the count again, for a request that has debited a stake and so has more to lose."""
+        """Starts the count again, after a wait or a debit that should not use up the request's attempts."""
         self._started = time.monotonic()
         self._made = 0
 
@@ -33,6 +33,6 @@ class Attempts:
         raise Unavailable("Too many requests are changing the same thing at once.")
 
     def forgive(self, error: ReplyLost) -> None:
-        """Allows another attempt after a cut connection. Raises if Redis has kept the caller waiting."""
+        """Allows a retry after a lost reply, unless the attempts have taken over `PATIENCE_SECONDS`."""
         if time.monotonic() - self._started > PATIENCE_SECONDS:
             raise error

@@ -1,4 +1,4 @@
-"""Who is asking, and how to recognise their request if it comes again."""
+"""The caller of a request and what they may do, and the `Request` and `Reply` of every use case."""
 
 import hmac
 from abc import ABC, abstractmethod
@@ -40,18 +40,18 @@ class Caller(Struct, frozen=True):
     is_bot: bool = False
     """Whether this is the service itself, moving for a bot."""
     name: str | None = None
-    """In the console, the person whom the link that signed them in was for."""
+    """The name of the person who is signed in to the console, if their link had one."""
 
     def has_scope(self, scope: Scope) -> bool:
         return self.key is None or self.key.may(scope)
 
     @property
     def own_account(self) -> list[str]:
-        """What to read so that a view can show the caller's balance."""
+        """The documents to read so that a view can show the caller's balance."""
         return [keys.account(self.player)] if self.player else []
 
     def may_use(self, ruleset: str) -> bool:
-        """Whether the caller may play the rule set apart from any game."""
+        """Whether the caller may play the rule set directly, without naming a game."""
         return self.token is None or (self.token.games is None and _allows(self.token.rulesets, ruleset))
 
     def may_play(self, game: Playable) -> bool:
@@ -93,14 +93,14 @@ class Caller(Struct, frozen=True):
         return account is not None and table.group_id in account.banned_from
 
     def require_say_over_player(self, snapshot: Snapshot) -> None:
-        """Only the service may act for a seated bot, and it may not once the bot has left."""
+        """Refuses anyone but the service who acts for a seated bot, and the service once the bot has left."""
         account = snapshot.account(self.player) if self.player else None
         if account and bool(account.bot_seats) != self.is_bot:
             detail = "This player sits at a table as a bot, and moves by itself. Act as another, or kick it."
             raise ServiceRefusal("forbidden", detail)
 
     def require_use_of(self, snapshot: Snapshot, names: Sequence[str], new_game: Playable | None) -> None:
-        """A token changes no round or table, and starts none, that its lists leave out."""
+        """Refuses if the caller's token may not play `new_game`, or a round or table in `names`."""
         if self.token is None:
             return
         for game in (new_game, *(self._game_named(snapshot, name) for name in names)):
@@ -121,7 +121,7 @@ class Caller(Struct, frozen=True):
 
 
 def scopes_that_include(scope: Scope) -> tuple[Scope, ...]:
-    """The scopes of which any one lets a key do all that this one does."""
+    """The scopes that let a key do all that `scope` does. Any one of them is enough."""
     return (scope, "manage") if scope == "support" else (scope,)
 
 
@@ -177,7 +177,7 @@ class Request(Struct, frozen=True):
     id: str | None = None
     """The `Request-Id` header of the response."""
     receipt_bytes_per_day: int = 0
-    """How much a token's requests may make Redis keep for one player. 0 is no limit."""
+    """How many bytes a day one player's requests with a token may store in Redis. 0 is no limit."""
 
     @property
     def player(self) -> str:
@@ -192,15 +192,16 @@ class Request(Struct, frozen=True):
         return Actor("token", None, caller.player, id) if caller.token else Actor("system", request=id)
 
     def tied_to(self, secret: str) -> "Request":
-        """A copy that only the holder of this secret can repeat. For another, it is a different request."""
+        """A copy whose fingerprint includes the secret, so that only its holder can replay the request."""
         return replace(self, fingerprint=hmac.digest(secret.encode(), self.fingerprint, "sha256")[:8])
 
     def require_room(self, creates: bool) -> None:
+        """Refuses if Redis is nearly full or could lose data, unless `past_watermark` allows the write."""
         if self.watermark:
             self.watermark.require_room(self.caller.book, self.past_watermark, creates)
 
     def require_safe_store(self) -> None:
-        """Refuses if Redis is set up so that it could lose a deposit. A nearly full Redis is no bar."""
+        """Refuses if Redis is set up so that it could lose a deposit. It does not check Redis's memory."""
         if self.watermark:
             self.watermark.require_safety(self.caller.book)
 

@@ -16,7 +16,7 @@ EntryStatus: TypeAlias = Literal["playing", "out_of_chips", "done", "disqualifie
 
 
 def show_entries(request: Request, snapshot: Snapshot, entries: Sequence[Entry]) -> list[View]:
-    """The entries with their ranks. Those that can still change take one read of Redis between them."""
+    """The entries with their ranks. The ranks that can still change are read from Redis together."""
     tournaments = {each.id: snapshot.need(keys.tournament(each.tournament), Tournament) for each in entries}
     live = [
         entry

@@ -8,7 +8,7 @@ from blackjack.store.commit import Commit
 from blackjack.store.saving import save_account
 
 MOST_INVITATIONS = 50
-"""A player is remembered at this many private tables. At an older one they need the code again."""
+"""An account remembers this many private tables. To return to an older one takes its code again."""
 
 
 def let_in(commit: Commit, player: str, table: Table) -> None:

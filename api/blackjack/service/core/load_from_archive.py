@@ -1,4 +1,4 @@
-"""Loading history from Redis, or from the SQL archive once Redis has trimmed them.
+"""Loading history from Redis, or from the SQL archive once Redis has trimmed it.
 
 Redis is always read first. History is archived before it is trimmed, so whatever that read misses is
 already in the archive. In the other order, a record could move between the two reads and be missed by both.
@@ -85,12 +85,12 @@ def _placeholder_account(player: str) -> Account:
 
 
 def load_from_archive(request: Request, missing: Collection[str]) -> dict[str, bytes | None]:
-    """The trimmed documents among `missing`. One of which only a digest is left maps to None."""
+    """The trimmed documents among `missing`. A document maps to None if only its digest is left."""
     redis, book = request.redis, request.caller.book
     referenced = [name for name in missing if name.startswith(_DIGESTED_PREFIXES)]
     dropped = trimming.was_dropped(redis, book, referenced) if referenced else []
     found: dict[str, bytes | None] = dict.fromkeys(compress(referenced, dropped))
-    # An entrant that is missing from a tournament which Redis still has is a player who has not joined.
+    # If Redis still has the tournament, a missing entrant just means that the player has not joined.
     entrants = {
         name: id.partition(":")[0] for name in missing for kind, id in [keys.parse(name)] if kind == "entrant"
     }

@@ -1,4 +1,4 @@
-"""One request's receipt: where to look for it, where to keep it, and what it costs a player with a token."""
+"""A request's receipt, which records that it was carried out so that a retry is not carried out again."""
 
 import os
 from math import ceil
@@ -30,9 +30,14 @@ RESERVE = 1.05
 class RequestReceipt:
     """Every request has a receipt, so that a commit whose reply is lost is found done and not played again.
 
-    A move's is kept in its round. The small hashes of `store/receipts.py` take those that open a round, the
-    operator's, and those of a token that sent no Idempotency-Key. Any other has a Redis key of its own, as
-    all had in release 1.1. So a player's move reads that one key and no hash, which keeps it cheap.
+    A receipt is kept in one of three places:
+
+    - The receipt of a move is kept in its round.
+    - The small hashes of `store/receipts.py` keep the receipts of requests that open a round, of the
+      operator's requests, and of a token's requests that have no Idempotency-Key.
+    - Any other receipt has a Redis key of its own, as all had in release 1.1.
+
+    A player's move therefore reads that one key and no hash, which keeps it cheap.
     """
 
     __slots__ = (

@@ -27,7 +27,8 @@ class FreeBet(Source):
                     update_grant(commit, round)
                 if play.before is None:
                     payment.payers = {round.parties[0].player: None}
-                # Winnings can be the first money in a currency, which no external wallet may then take over.
+                # Winnings can be the first balance in a currency. Marking it as funded stops the operator
+                # from connecting an external wallet for it.
                 if round.free_bet.won and round.currency not in commit.snapshot.external_currencies:
                     note_deposit(commit, round.currency)
         return True

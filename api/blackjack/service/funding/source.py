@@ -18,7 +18,7 @@ class Source(ABC):
         return ()
 
     def prepare(self, commit: Commit) -> None:
-        """Before each decision, shows it what the players can stake, if the snapshot does not say."""
+        """Before each decision, adds to the snapshot any balances that Redis does not have."""
         return
 
     @abstractmethod

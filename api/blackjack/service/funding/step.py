@@ -18,11 +18,11 @@ _PAYOUT_SOURCES = (_CHIPS, _FREE_BET, ExternalPayouts(), _OWN_BALANCE)
 
 
 class Funding:
-    """All the sources of one request. Each method does what its namesake in `Source` does, for all of them.
+    """All the sources of one request. Each method calls the `Source` method of the same name on all of them.
 
     Chips and free bets come first, and a free bet leaves the rest of its round's payment to a later source.
-    The own balance is always last, and takes whatever payments are left. Those three need only `secure`, so
-    a request that has no other source pays for nothing else.
+    `OwnBalance` is always last, and takes whatever payments are left. Those three need only `secure`, so the
+    other methods cost almost nothing unless there is an external wallet.
     """
 
     __slots__ = ("_attempts", "_receipt_name", "_request", "_sources")

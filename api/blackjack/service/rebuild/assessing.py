@@ -22,7 +22,10 @@ from blackjack.store.rebuilding import fence
 from blackjack.store.registry.books import all_books
 
 State = Literal["missing", "behind", "interrupted", "current", "ahead"]
-"""How Redis has the book. `ahead` means that it has commits which SQL lacks, and a rebuild would lose."""
+"""The book's state in Redis, compared with SQL.
+
+`ahead` means that Redis has commits which SQL lacks, and which a rebuild would lose.
+"""
 
 
 class Assessment(NamedTuple):
@@ -66,7 +69,8 @@ def assess(stores: Stores, book: Book, operator: str) -> Assessment:
 def _state_of(stores: Stores, source: Source, latest: StoredEntry, seen: Page, last_commit_at: int) -> State:
     redis, book, link, position = stores.redis, source.book, seen.link, source.position
     if link is None and book not in all_books(redis):
-        # Whatever is there came from the last requests of keys that servers still remembered.
+        # Anything that Redis has of the book was written after the loss, with API keys that servers had
+        # cached.
         return "missing"
     if link is None or link.source != source.id or link.database != stores.database.ask(identity_of):
         # Redis has another history of the book, or none.
@@ -83,8 +87,8 @@ def _state_of(stores: Stores, source: Source, latest: StoredEntry, seen: Page, l
         latest.position.entry,
         latest.position.ledger_seq,
     ):
-        return "ahead"  # The Redis that had the branch is back, and the archiver has yet to notice.
-    # After a restore the clocks go on by themselves. Only what a caller has done counts as new.
+        return "ahead"  # Redis has the set-aside history again, and the archiver has yet to notice.
+    # After a restore, timeouts make new commits by themselves. Only a caller's commits count as new.
     if _has_callers_entry(redis, book, common.position.entry):
         return "ahead"
     return "ahead" if _has_solo_bet(redis, book, common.position.ledger_seq, last_commit_at) else "behind"
@@ -100,7 +104,7 @@ def _has_callers_entry(redis: Redis, book: Book, after: int) -> bool:
 
 
 def _has_solo_bet(redis: Redis, book: Book, after: int, later_than: int) -> bool:
-    """A solo bet has no outbox entry until its round ends."""
+    """Whether the ledger has a later solo bet. The outbox cannot tell, since it has no open rounds."""
     while page := ledger.page(redis, book, after, inspection.PAGE, since=later_than + 1):
         staked = {row.round for entry in page for row in entry.rows() if row.posting.kind == "stake"}
         found = inspection.readable(redis, book, [keys.round(id) for id in staked if id], RoundRecord)

@@ -7,7 +7,7 @@ from blackjack.archive.wallets import copies, lost_rounds, recovered
 from blackjack.engine.round import Round
 from blackjack.engine.views.times import rfc3339
 from blackjack.service.archiver.wallets import listing, owed
-from blackjack.service.archiver.wallets.owed import Terms
+from blackjack.service.archiver.wallets.owed import WalletFacts
 from blackjack.service.archiver.wallets.queueing import queue_calls
 from blackjack.service.rebuild.rebuild import NotRebuilt, Rebuild
 from blackjack.store.external_wallets import postings, wallets
@@ -57,8 +57,8 @@ def _left_to_do(wallet: ExternalWallet, last_commit_at: int | None) -> list[str]
     return to_do
 
 
-def name_payers(rebuild: Rebuild, round: Round, rows: Sequence[Row]) -> None:
-    """Has an open round's refund send a closing credit, even of 0, for each debited player or free bet."""
+def record_payers(rebuild: Rebuild, round: Round, rows: Sequence[Row]) -> None:
+    """Records who paid for an open round, so that its refund sends each a closing credit, even of 0."""
     payers = [row.posting.player for row in rows if row.posting.kind == "deposit" and row.posting.player]
     if round.free_bet and round.currency in wallets.currencies_of(rebuild.redis, rebuild.book):
         payers.append(round.parties[0].player)
@@ -66,21 +66,21 @@ def name_payers(rebuild: Rebuild, round: Round, rows: Sequence[Row]) -> None:
         return
     with rebuild.commit([]) as commit:
         postings.record_payers(commit, round.currency, round.id, dict.fromkeys(payers))
-    if listed := commit.snapshot.external:
+    if external := commit.snapshot.external:
         [money] = rebuild.database.ask(partial(lost_rounds.money_of, book=rebuild.book.id, ids=[round.id]))
-        _list(rebuild, owed.refunds_already_reduced(money, Terms(listed.salt, 0)))
+        _save_owed_calls(rebuild, owed.refunds_already_reduced(money, WalletFacts(external.salt, 0)))
 
 
 def resend_recent_calls(rebuild: Rebuild) -> None:
     """A credit or a rollback in SQL may not have been delivered. Its id makes it safe to send again."""
-    if listed := load(rebuild.redis, rebuild.book, []).external:
-        for calls in listing.in_rebuild(rebuild.stores, rebuild.source, listed.salt):
-            _list(rebuild, calls)
+    if external := load(rebuild.redis, rebuild.book, []).external:
+        for calls in listing.in_rebuild(rebuild.stores, rebuild.source, external.salt):
+            _save_owed_calls(rebuild, calls)
     if due := sum(queue_calls(rebuild.stores, rebuild.book)):
         rebuild.restored["wallet calls to send again"] += due
 
 
-def _list(rebuild: Rebuild, owed_calls: Iterable[WalletCall]) -> None:
+def _save_owed_calls(rebuild: Rebuild, owed_calls: Iterable[WalletCall]) -> None:
     if calls := [*owed_calls]:
         with rebuild.database.writing() as connection:
             recovered.add(connection, rebuild.book.id, calls, rebuild.now)

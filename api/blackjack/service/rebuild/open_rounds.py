@@ -14,7 +14,7 @@ from blackjack.engine.commands import CatchUp
 from blackjack.engine.round import SEALED, Hand, Party, Round, Seed
 from blackjack.service.core.hosts import host_of
 from blackjack.service.funding.step import post_payouts
-from blackjack.service.rebuild.external_wallets import name_payers
+from blackjack.service.rebuild.external_wallets import record_payers
 from blackjack.service.rebuild.rebuild import Rebuild
 from blackjack.store import keys
 from blackjack.store.format import codec, ids
@@ -38,7 +38,7 @@ def refund_open_rounds(rebuild: Rebuild) -> None:
         if was_paid or inspection.exists(rebuild.redis, rebuild.book, name):
             continue
         round = _put_back(rebuild, unended)
-        name_payers(rebuild, round, unended.rows)
+        record_payers(rebuild, round, unended.rows)
         with rebuild.commit([name]) as commit:
             host_of(commit.snapshot, round).play(commit, round, [CatchUp([])])
             post_payouts(commit)
@@ -80,10 +80,7 @@ def _put_back(rebuild: Rebuild, unended: UnendedRound) -> Round:
 
 
 def _with_stakes(unended: UnendedRound) -> Round:
-    """The round with one hand for each bettor, on which is all that the ledger says they have staked.
-
-    A free bet is on that hand too.
-    """
+    """The round with one hand for each bettor. Its bet is their stakes in the ledger, plus any free bet."""
     held: Counter[str] = Counter()
     for posting in (row.posting for row in unended.rows):
         if posting.player and posting.kind in ("stake", "refund"):

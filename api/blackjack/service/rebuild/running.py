@@ -58,9 +58,9 @@ def served_elsewhere(stores: Stores, assessed: Sequence[Assessment]) -> set[Book
 
 
 def rebuild_book(stores: Stores, book: Book, operator: str) -> Rebuild | Assessment:
-    """Returns the finished rebuild, or else the assessment which says that the book must be left alone."""
+    """Rebuilds the book. If it needs no rebuild, this returns the assessment that says why."""
     redis = stores.redis
-    with _alone(redis, book), fence.rebuilding(redis, book):
+    with _holding_lease(redis, book), fence.rebuilding(redis, book):
         while True:
             found = assess(stores, book, operator)
             if not found.needs_rebuild:
@@ -93,8 +93,8 @@ def list_if_unlisted(stores: Stores, found: Assessment) -> bool:
 
 
 @contextmanager
-def _alone(redis: Redis, book: Book) -> Iterator[None]:
-    """Keeps a second rebuild out. One that crashed is waited for, until its lease runs out."""
+def _holding_lease(redis: Redis, book: Book) -> Iterator[None]:
+    """Keeps a second rebuild out. If an earlier rebuild crashed, this waits for its lease to run out."""
     holder, give_up_at = leases.new_holder(), time.monotonic() + LEASE_MS / 1000 + RENEW_SECONDS
 
     def renew() -> None:

@@ -19,7 +19,7 @@ Step = Callable[[Rebuild], None]
 
 STEPS: list[Step] = [
     ledger.restore_link,
-    tournaments.agree_with_ledger,
+    tournaments.undo_what_the_ledger_lacks,
     ledger.restore_summary,
     ledger.restore_references,
     settings.restore_rulesets,

@@ -1,8 +1,9 @@
 """Restoring the tournaments that were not over, and ending them.
 
-One that was still being played is cancelled, since its latest rounds may be lost. One that had reached its
-end is paid out, by its fixed ranks if SQL has them. The ordinary settlement does both, and skips the entries
-that SQL saw settled. If any other had in truth been paid, an external wallet knows its closing credit's id.
+A tournament that was still being played is cancelled, since its latest rounds may be lost. One that had ended
+is paid out, by its fixed ranks if SQL has them. The ordinary settlement does both, and skips the entries
+that SQL has as settled. Another entry may have been paid just before the loss. An external wallet does not
+pay it twice, because the closing credit is sent again with the same id.
 """
 
 from collections.abc import Iterator
@@ -32,7 +33,7 @@ MOST_ENTRIES_TO_SETTLE = 10_000
 """Up to this many entries are settled before the book opens. The sweepers settle any others during play."""
 
 
-def agree_with_ledger(rebuild: Rebuild) -> None:
+def undo_what_the_ledger_lacks(rebuild: Rebuild) -> None:
     """This must come before the steps that add up tournaments' money."""
     with rebuild.database.writing() as connection:
         archived.undo_beyond_ledger(connection, rebuild.source)
@@ -69,7 +70,7 @@ def restore_tournaments(rebuild: Rebuild) -> None:
 def _put_back_entries(
     rebuild: Rebuild, queries: Tournaments, tournament: Tournament, is_external: bool
 ) -> int:
-    """Returns how many there are."""
+    """Writes the tournament's entries to Redis, and returns how many there are."""
     writes, count, currency = Writes(rebuild.redis, rebuild.book), 0, tournament.currency
     for page in _entries(rebuild, queries, tournament):
         for stamped in page:

@@ -75,7 +75,8 @@ def _compare(stores: Stores, book: Book) -> Comparison:
             "The database has a history that this Redis never had: Redis was emptied, or is another. "
             "`blackjack recover --from-archive` can rebuild it."
         )
-    # A live book with no link is not read until the database is known to have nothing of it, as it is now.
+    # Reading an empty live book is refused, in case it was lost. The database has been seen to have nothing
+    # of this one, so it is new and its first epoch can begin.
     epoch = epoch_of(stores, book) if link else begin_epoch(redis, book)
     if link is None or (source is None and link.mark == 0):
         return Comparison(epoch, link, None)

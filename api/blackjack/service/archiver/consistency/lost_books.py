@@ -21,13 +21,16 @@ def awaiting_rebuild(stores: Stores) -> dict[Book, str]:
 
 
 def close_lost_books(stores: Stores) -> None:
-    """They then stay closed even if a command that knows no database makes a key for one."""
+    """Closes each lost book, so that it stays closed even if `blackjack keys` then makes it a new key."""
     for book in awaiting_rebuild(stores):
         close_if_empty(stores.redis, book)
 
 
 def close_if_empty(redis: Redis, book: Book) -> None:
-    """For a book that the database has. On a cluster it may be lost while the registry still lists it."""
+    """Closes a live book that SQL has, if it is empty in Redis.
+
+    A cluster can lose a book's shard while the registry still lists the book.
+    """
     with suppress(Unavailable, ResponseError):
         if book.live and fence.is_empty(redis, book):
             fence.close(redis, book, fence.LOST)

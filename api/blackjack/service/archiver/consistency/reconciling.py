@@ -54,7 +54,7 @@ class Reconciler:
         if source.epoch != epoch and not self._old_redis_is_gone(source, link):
             return None
         if comparison.went_back:
-            # The old Redis's last batch may have reached the database after the first time.
+            # Reapply once more, since the old Redis's last batch may have reached SQL after `reapply_once`.
             reapply(stores, book)
         if not comparison.in_sync:
             source = _resume_from(stores, source, link, common, epoch)

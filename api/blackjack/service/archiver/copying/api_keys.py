@@ -24,7 +24,7 @@ def not_copied(registry: Mapping[str, ApiKey], copies: Mapping[str, ApiKey]) -> 
 
 
 def copy_keys(stores: Stores, keys: Mapping[str, ApiKey]) -> dict[str, ApiKey]:
-    """Returns those that must wait, because the archive is not following their book in this Redis."""
+    """Copies the keys. Returns those that must wait, because their book is not archived from this Redis."""
     books = {digest: Book.of(key.operator, key.live) for digest, key in keys.items()}
     followed = {book for book in set(books.values()) if _is_followed(stores, book)}
     if ready := {digest: key for digest, key in keys.items() if books[digest] in followed}:

@@ -91,16 +91,16 @@ def _fill_in_next_seed_hashes(stores: Stores, source: Source, batch: ArchiveBatc
     }
     if not unrecorded:
         return
-    redis, book, hosts = stores.redis, source.book, {*map(_host_of, unrecorded.values())}
+    redis, book, hosts = stores.redis, source.book, {*map(_name_of_host, unrecorded.values())}
     tables = {name for name in hosts if keys.parse(name)[0] == "table"}
-    places = {
+    carryovers = {
         name: each.place for name, (each, _) in inspection.readable(redis, book, [*tables], Table).items()
     }
     accounts = inspection.readable(redis, book, [*hosts - tables], Account)
-    places |= {name: account.solo.place for name, (account, _) in accounts.items()}
+    carryovers |= {name: account.solo.place for name, (account, _) in accounts.items()}
     for index, round in unrecorded.items():
-        place = places.get(_host_of(round))
-        seed = place.next_seed if place else round.seed
+        carryover = carryovers.get(_name_of_host(round))
+        seed = carryover.next_seed if carryover else round.seed
         batch.rounds[index] = batch.rounds[index]._replace(next_seed_hash=bytes.fromhex(seed.hash))
 
 
@@ -112,7 +112,7 @@ def _staked_and_unended(batch: ArchiveBatch) -> list[str]:
     return [id for id in staked - {each.whole.round.id for each in batch.rounds} if id.startswith(ids.ROUND)]
 
 
-def _host_of(round: Round) -> str:
+def _name_of_host(round: Round) -> str:
     return keys.table(round.table) if round.table else keys.account(round.parties[0].player)
 
 

@@ -1,4 +1,4 @@
-"""Reading lasting documents from Redis, such as players' protections, for their copies in SQL."""
+"""Reading the documents that stay in Redis and change, such as games, for their copies in SQL."""
 
 import logging
 from collections.abc import Iterable, Sequence

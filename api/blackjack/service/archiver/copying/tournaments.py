@@ -79,7 +79,10 @@ def outdated(
 
 
 def is_copy(copy: StampedEntry | None, original: StampedEntry) -> bool:
-    """After Redis has gone back, it can still name a player whom SQL has erased. That is no difference."""
+    """Whether SQL's copy matches the entry in Redis.
+
+    After a restore, Redis can still name a player whom SQL has erased. That does not count as a difference.
+    """
     due = original.as_archived()
     if copy and erasures.is_alias(copy.entry.player):
         personal = {name: getattr(copy.entry, name) for name in ("player", "display_name", "reason")}

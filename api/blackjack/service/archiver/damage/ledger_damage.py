@@ -28,7 +28,7 @@ def end_of_ledger_damage(redis: Redis, book: Book, after: int, last_seq: int) ->
     return last_seq
 
 
-def in_place_of_damage(
+def archived_copy_of_damage(
     redis: Redis, book: Book, history: InspectedHistory, mark: int, last_seq: int, mark_token: bytes
 ) -> list[list[Row]]:
     """The archive's copy of the commit after `mark`, for trimming to use where Redis's is damaged.

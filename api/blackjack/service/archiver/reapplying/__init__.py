@@ -1,1 +1,1 @@
-"""Applying again what Redis lost when it went back, and SQL saw: protections, revocations and erasures."""
+"""Putting back from SQL what a restored Redis has lost, such as protections, revocations and erasures."""

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def reapply_keys(stores: Stores, registered: Mapping[str, ApiKey], copies: Mapping[str, ApiKey]) -> None:
-    """Both mappings are by the hash of the key's secret."""
+    """Puts back the keys and revocations that only SQL has. Both mappings are by the secret's hash."""
     redis, has_book = stores.redis, dict[Book, bool]()
     for digest, key in copies.items():
         if not key.is_later_than(registered.get(digest)):
@@ -42,7 +42,7 @@ def reapply_keys(stores: Stores, registered: Mapping[str, ApiKey], copies: Mappi
 
 
 def _has_book(stores: Stores, book: Book) -> bool:
-    """Whether Redis has the very book that SQL has. Otherwise a key would open an empty one, or another's."""
+    """Whether Redis has the same book as SQL. If not, a restored key would open an empty or other book."""
     known = stores.database.ask(partial(sources.sources_of, book=book))
     with suppress(Unavailable, Unreadable):
         link = read_link(stores.redis, book)
@@ -51,7 +51,7 @@ def _has_book(stores: Stores, book: Book) -> bool:
 
 
 def relist_revoked_keys(lost: Lost) -> None:
-    """The book's own list decides while the registry's shard is down."""
+    """Restores the book's own list of revoked keys, which is checked while the registry's shard is down."""
     if revoked := lost.stores.database.ask(partial(api_keys.revoked, book=lost.book.id)):
         registry = ApiKeys(lost.stores.redis)
         registry.list_as_revoked(lost.book, [*set(revoked) - registry.listed_as_revoked(lost.book)])

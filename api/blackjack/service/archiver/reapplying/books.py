@@ -4,7 +4,7 @@ Every step is safe to repeat, and to run in several processes at once. So no pro
 worker does this before it serves a new epoch, unless it is noted as done, and the archiver does it before it
 sets anything aside.
 
-To have another kind of change applied again, add a function to `KINDS`.
+To have another kind of change applied again, add a function to `STEPS`.
 """
 
 from collections.abc import Callable
@@ -22,7 +22,7 @@ from blackjack.store import epoch_gates, keys
 from blackjack.store.keys import Book
 from blackjack.store.registry.api_keys import ApiKeys
 
-KINDS: list[Callable[[Lost], None]] = [
+STEPS: list[Callable[[Lost], None]] = [
     relist_revoked_keys,
     reapply_protections,
     reapply_erasures,
@@ -37,8 +37,8 @@ def reapply(stores: Stores, book: Book) -> None:
         copies = stores.database.ask(api_keys.read)
         reapply_keys(stores, ApiKeys(stores.redis).read().by_digest, copies)
     elif lost := find_lost(stores, book):
-        for kind in KINDS:
-            kind(lost)
+        for step in STEPS:
+            step(lost)
 
 
 def reapply_once(stores: Stores, book: Book, epoch: str | None = None) -> None:

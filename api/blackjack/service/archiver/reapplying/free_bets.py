@@ -91,7 +91,10 @@ def _uncounted(lost: Lost, grant: FreeBetGrant, round_ids: set[str]) -> list[str
 
 
 def _with_lost_rounds(grant: FreeBetGrant, round_ids: Sequence[str]) -> FreeBetGrant:
-    """If play went on while SQL did not answer, there may be too few bets left for them all."""
+    """Counts those rounds' bets as used, as far as the grant has bets left.
+
+    It may have too few, if play went on while SQL did not answer.
+    """
     still_open = [id for id in round_ids if id in grant.open_rounds]
     left = grant.count - grant.used - len(grant.open_rounds)
     ended = [id for id in round_ids if id not in still_open][:left]

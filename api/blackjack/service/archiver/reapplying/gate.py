@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 PATIENCE_SECONDS = 5.0
 """How long play waits for a database that does not answer."""
 BRIEF_WAIT_SECONDS = 0.25
-"""The wait once that time has been spent already, for another book or by another worker."""
+"""How long a request waits once `PATIENCE_SECONDS` has been spent, for another book or by another worker."""
 LONGEST_HOLD_SECONDS = 6.0
 """A request that has waited this long, while there is still much to apply, is told to try again."""
 ASK_AGAIN_SECONDS = 0.1
@@ -29,23 +29,26 @@ _CANNOT_APPLY = (ArchiveUnavailable, Full, Unreadable, ResponseError)
 
 
 class ReapplyingGate:
-    """The database must be the gate's own, with `PATIENCE_SECONDS` as its timeout."""
+    """Holds a book's requests in a new epoch, and lets them go on if the database does not answer in time.
+
+    The gate needs a `Database` of its own, with `PATIENCE_SECONDS` as its timeout.
+    """
 
     def __init__(self, stores: Stores) -> None:
         self.open_in: dict[Book, str] = {}
         self._stores = stores
         self._pool = JobPool()
-        self._put_off: set[Book] = set()
+        self._postponed: set[Book] = set()
         """The books whose play has gone on without an answer from the database."""
-        self._is_silent = False
-        self._at_work = 0
+        self._is_database_down = False
+        self._jobs_running = 0
 
     def wait(self, book: Book, epoch: str) -> None:
         redis = self._stores.redis
         if epoch_gates.is_checked(redis, book, epoch):
             self.open_in[book] = epoch
             return
-        has_waited = self._is_silent or epoch_gates.was_unanswered(redis, book, epoch)
+        has_waited = self._is_database_down or epoch_gates.was_unanswered(redis, book, epoch)
         check = partial(self._check, book, epoch, 0 if has_waited else PATIENCE_SECONDS)
         job = self._pool.start(check, "Applying again what Redis lost", key=(book, epoch))
         assert job is not None
@@ -53,16 +56,16 @@ class ReapplyingGate:
         if self.open_in.get(book) != epoch:
             if not has_waited:
                 raise Unavailable("What Redis may have lost is still being applied again from the archive.")
-            self._go_on_without(book, epoch)
+            self._open_and_postpone(book, epoch)
 
     def retry(self) -> None:
-        """Applies what was put off."""
-        for book in self._put_off.copy():
+        """Tries again for the books whose play went on without the database."""
+        for book in self._postponed.copy():
             try:
-                self._put_off.discard(book)
+                self._postponed.discard(book)
                 self._reapply(book)
             except (Unavailable, *_CANNOT_APPLY) as error:
-                self._put_off.add(book)
+                self._postponed.add(book)
                 if isinstance(error, ArchiveUnavailable):
                     return
 
@@ -74,29 +77,29 @@ class ReapplyingGate:
                 self.open_in[book] = epoch
                 return
             except _CANNOT_APPLY as error:
-                is_silent = isinstance(error, ArchiveUnavailable)
-                if not is_silent or time.monotonic() >= give_up_at:
+                is_database_down = isinstance(error, ArchiveUnavailable)
+                if not is_database_down or time.monotonic() >= give_up_at:
                     log.error(
                         "Play goes on in %s, before what Redis may have lost is applied: %s", book.id, error
                     )
-                    self._go_on_without(book, epoch)
-                    if is_silent:
-                        self._is_silent = True
+                    self._open_and_postpone(book, epoch)
+                    if is_database_down:
+                        self._is_database_down = True
                         epoch_gates.note_unanswered(self._stores.redis, book, epoch)
                     return
             time.sleep(ASK_AGAIN_SECONDS)
 
     def _reapply(self, book: Book, epoch: str | None = None) -> None:
-        self._at_work += 1
+        self._jobs_running += 1
         try:
             reapply_once(self._stores, book, epoch)
         finally:
-            self._at_work -= 1
+            self._jobs_running -= 1
             # The next epoch may be months away, so no connection is kept for it.
-            if not self._at_work:
+            if not self._jobs_running:
                 self._stores.database.close()
-        self._is_silent = False
+        self._is_database_down = False
 
-    def _go_on_without(self, book: Book, epoch: str) -> None:
-        self._put_off.add(book)
+    def _open_and_postpone(self, book: Book, epoch: str) -> None:
+        self._postponed.add(book)
         self.open_in[book] = epoch

@@ -44,7 +44,7 @@ class Lost(NamedTuple):
         return lost_rows.pages(self.stores.database, table, self.book.id, self.rewinds, self.after)
 
     def commit(self, names: Sequence[str], decide: Callable[[Commit], bool]) -> None:
-        """Reads the documents and commits what `decide` writes. It returns False if that is nothing."""
+        """Reads the documents, and commits what `decide` writes. If it returns False, nothing is sent."""
         redis, attempts = self.stores.redis, Attempts()
         for _ in attempts:
             try:

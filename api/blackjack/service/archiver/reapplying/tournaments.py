@@ -29,13 +29,13 @@ from blackjack.store.saving import schedule_now
 def reapply_tournaments(lost: Lost) -> None:
     if not lost.went_back:
         return
-    seen = {
+    archived = {
         row.id: codec.unpack_document(f"{keys.tournament(row.id)} in the archive", row.document, Tournament)
         for rows in lost.pages(schema.tournaments)
         for row in rows
     }
-    ranked = {id: each for id, each in seen.items() if each.awards is not None}
-    for id, each in seen.items():
+    ranked = {id: each for id, each in archived.items() if each.awards is not None}
+    for id, each in archived.items():
         if each.is_cancelled or id in ranked:
             lost.commit([keys.tournament(id)], partial(_end_again, lost, each))
     for rows in lost.pages(schema.tournament_entries):
@@ -57,15 +57,15 @@ def _undecided(commit: Commit, id: str) -> Tournament | None:
     return tournament if tournament and tournament.awards is None and not tournament.is_cancelled else None
 
 
-def _end_again(lost: Lost, seen: Tournament, commit: Commit) -> bool:
-    tournament = _undecided(commit, seen.id)
-    if tournament is None or tournament.created_at != seen.created_at:
+def _end_again(lost: Lost, archived: Tournament, commit: Commit) -> bool:
+    tournament = _undecided(commit, archived.id)
+    if tournament is None or tournament.created_at != archived.created_at:
         return False
-    times = {"starts_at": seen.starts_at, "ends_at": seen.ends_at}
-    ended = replace(tournament, **times, stage="refunding" if seen.is_cancelled else "closing", done=0)
+    times = {"starts_at": archived.starts_at, "ends_at": archived.ends_at}
+    ended = replace(tournament, **times, stage="refunding" if archived.is_cancelled else "closing", done=0)
     save_tournament(commit, ended)
-    if seen.is_cancelled:
-        schedule_now(commit, [keys.tournament(seen.id)])
+    if archived.is_cancelled:
+        schedule_now(commit, [keys.tournament(archived.id)])
         add_tournament_event(lost.stores.redis, commit, "tournament.cancelled", ended)
     return True
 
@@ -108,13 +108,13 @@ def _restore_chips(row: Row, commit: Commit) -> bool:
     return True
 
 
-def _fix_ranks_again(lost: Lost, seen: Tournament, commit: Commit) -> bool:
-    redis, book, tournament = lost.stores.redis, lost.book, _undecided(commit, seen.id)
-    if tournament is None or tournament.created_at != seen.created_at:
+def _fix_ranks_again(lost: Lost, archived: Tournament, commit: Commit) -> bool:
+    redis, book, tournament = lost.stores.redis, lost.book, _undecided(commit, archived.id)
+    if tournament is None or tournament.created_at != archived.created_at:
         return False
-    [entrants] = count_entrants(redis, book, [seen.id])
-    totals = Totals(entrants, Standings(redis, book, seen.id).count_ranked())
-    fixed = replace(tournament, stage="paying", done=0, awards=seen.awards, totals=totals)
-    save_tournament(commit, replace(fixed, has_lost_play=fixed.has_lost_play or totals != seen.totals))
-    schedule_now(commit, [keys.tournament(seen.id)])
+    [entrants] = count_entrants(redis, book, [archived.id])
+    totals = Totals(entrants, Standings(redis, book, archived.id).count_ranked())
+    fixed = replace(tournament, stage="paying", done=0, awards=archived.awards, totals=totals)
+    save_tournament(commit, replace(fixed, has_lost_play=fixed.has_lost_play or totals != archived.totals))
+    schedule_now(commit, [keys.tournament(archived.id)])
     return True

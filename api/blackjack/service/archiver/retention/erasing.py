@@ -95,7 +95,7 @@ class Erasing:
             self._check_free_bets,
             self._check_tournaments,
             self._check_wallet_calls,
-            self._forget_leftovers,
+            self._delete_receipts_and_tokens,
         ):
             if self._ready:
                 yield from step()
@@ -126,16 +126,16 @@ class Erasing:
 
     def _check_outbox_and_ledger(self) -> Iterator[bool]:
         for entry in entries.read(self._redis, self._book, self._link.mark, 1).entries:
-            self._wait_if_asked_since(entry.unpack().at)
+            self._postpone_if_asked_since(entry.unpack().at)
         for entry_in_ledger in ledger.page(self._redis, self._book, 0, 1):
-            self._wait_if_asked_since(entry_in_ledger.at)
+            self._postpone_if_asked_since(entry_in_ledger.at)
         yield True
 
     def _check_ejections(self) -> Iterator[bool]:
         """A player who was seated when their erasure was applied again must first lose their seats."""
         players = {keys.ejection(player): player for player in self._ready}
         done = inspection.absent_from(self._redis, self._book, keys.DEADLINES, [*players])
-        self._wait({players[name] for name in players.keys() - done})
+        self._postpone({players[name] for name in players.keys() - done})
         yield True
 
     def _check_rounds(self) -> Iterator[bool]:
@@ -159,16 +159,16 @@ class Erasing:
                 ):
                     self._mentions.append(mention)
                 else:
-                    self._wait(mention.players)
+                    self._postpone(mention.players)
             yield True
 
     def _check_tables(self) -> Iterator[bool]:
         redis, book = self._redis, self._book
-        for members in inspection.index_pages(redis, book, keys.TABLES, self._made_in_time()):
+        for members in inspection.index_pages(redis, book, keys.TABLES, self._id_upper_bound()):
             counts = table_steps.counts(redis, book, [ids.TABLE + member for member in members])
             for table in filter(counts.get, counts):
                 for step in table_steps.page(redis, book, table, 0, 1):
-                    self._wait_if_asked_since(step.batch.at)
+                    self._postpone_if_asked_since(step.batch.at)
             yield True
         for found in self._documents(keys.TABLES, keys.table(ids.TABLE), Table):
             self._mentions += [mention for mention, _ in found]
@@ -176,7 +176,7 @@ class Erasing:
 
     def _check_tournaments(self) -> Iterator[bool]:
         """A player's entries leave Redis when their tournaments are trimmed."""
-        self._wait(
+        self._postpone(
             {
                 player
                 for player in self._ready
@@ -189,8 +189,8 @@ class Erasing:
         """A wallet knows a player only by their id, so the refund of a lost stake must reach it first."""
         database, book = self._stores.database, self._book.id
         if database.ask(partial(copies.rewinds_awaiting_refunds, book=book)):
-            self._wait({*self._ready})
-        self._wait(database.ask(partial(recovered.players_with_calls_due, book=book, ids=[*self._ready])))
+            self._postpone({*self._ready})
+        self._postpone(database.ask(partial(recovered.players_with_calls_due, book=book, ids=[*self._ready])))
         yield True
 
     def _check_free_bets(self) -> Iterator[bool]:
@@ -200,7 +200,7 @@ class Erasing:
                 self._mentions += [Mention(free_bets.name_of(member), {player}) for member in members]
             yield True
 
-    def _forget_leftovers(self) -> Iterator[bool]:
+    def _delete_receipts_and_tokens(self) -> Iterator[bool]:
         """Deletes receipts and tokens. They last up to two days, so they can outlive a short hot window."""
         redis, book, ready = self._redis, self._book, self._ready
         if book.live and all(self._now > each.asked_at + receipts.LONGEST_LIFE_MS for each in ready.values()):
@@ -229,7 +229,7 @@ class Erasing:
     def _documents(self, index: str, stem: str, type: type[Any]) -> Iterator[list[tuple[Mention, Any]]]:
         """The documents in an index that name a player in `_ready`, a page at a time."""
         redis, book = self._redis, self._book
-        for members in inspection.index_pages(redis, book, index, self._made_in_time()):
+        for members in inspection.index_pages(redis, book, index, self._id_upper_bound()):
             names = [stem + member for member in members]
             yield [
                 (Mention(name, players), record)
@@ -243,16 +243,16 @@ class Erasing:
             _try_rewrite(self._redis, self._book, mention.name, aliases) for _ in range(REWRITE_ATTEMPTS)
         )
         if aliases and not any(attempts):
-            self._wait(mention.players)
+            self._postpone(mention.players)
 
-    def _made_in_time(self) -> str:
+    def _id_upper_bound(self) -> str:
         """An upper bound for ids: a record made after the erasure was requested cannot name the player."""
         return ids.time_prefix((max((each.asked_at for each in self._ready.values()), default=0) + 1) * 1000)
 
-    def _wait_if_asked_since(self, oldest_left: int) -> None:
-        self._wait({player for player, erasure in self._ready.items() if erasure.asked_at >= oldest_left})
+    def _postpone_if_asked_since(self, oldest_left: int) -> None:
+        self._postpone({player for player, erasure in self._ready.items() if erasure.asked_at >= oldest_left})
 
-    def _wait(self, players: set[str]) -> None:
+    def _postpone(self, players: set[str]) -> None:
         for player in players:
             self._ready.pop(player, None)
 

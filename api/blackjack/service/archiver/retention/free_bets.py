@@ -18,7 +18,7 @@ AT_ONCE = 200
 
 
 def trim_grants(stores: Stores, book: Book, link: Link, before: int) -> Iterator[bool]:
-    """Deletes the grants that ended before that time, if SQL has had them just as they are since the mark."""
+    """Deletes the grants that ended before that time, if SQL had an exact copy of each by the mark."""
     redis, staying = stores.redis, 0
     while members := free_bets.ended_before(redis, book, before, staying, AT_ONCE):
         found = inspection.readable(redis, book, [*map(free_bets.name_of, members)], FreeBetGrant).values()

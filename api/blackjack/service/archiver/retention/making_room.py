@@ -21,7 +21,7 @@ from blackjack.telemetry import metrics
 log = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 30
-FULL_ENOUGH = 0.5
+SHRINK_FROM_MEMORY_SHARE = 0.5
 """The share of Redis's memory from which the window shrinks. The rest is for a peak, or a database outage."""
 SHRINK_TO = 0.9
 """Memory is measured again after each cut of this size, so little more is trimmed than must be."""
@@ -44,7 +44,7 @@ def make_room(stores: Stores, settings: Settings, later_ms: int = 0) -> None:
 
 
 def _is_too_full(stores: Stores, node: Node) -> bool:
-    return health_of(stores.redis, node).memory_share >= FULL_ENOUGH
+    return health_of(stores.redis, node).memory_share >= SHRINK_FROM_MEMORY_SHARE
 
 
 def _shrink_under_lease(stores: Stores, settings: Settings, node: Node, now: int) -> None:
@@ -67,8 +67,9 @@ def _shrink(stores: Stores, settings: Settings, node: Node, now: int) -> Iterato
     window = at_first = hot_window.window_on(redis, settings, node, now)
     shortest = hot_window.SHORTEST_MS
     if window > shortest and not all(_can_be_trimmed(stores, book) for book in books):
-        # Cuts free nothing of such a book, so they would go on to the shortest window, and the book would
-        # later lose nearly all its history. One cut a turn gives the archiver time to catch up.
+        # Shrinking frees nothing of a book that cannot be trimmed yet, so it would go on to the shortest
+        # window, and that book would later have nearly all its history trimmed. Shrinking only once in this
+        # turn gives the archiver time to catch up.
         shortest = max(int(window * SHRINK_TO), shortest)
     while window > shortest and _is_too_full(stores, node):
         window = max(int(window * SHRINK_TO), shortest)

@@ -12,7 +12,7 @@ from blackjack.engine.round import Round
 from blackjack.engine.table.state import Table
 from blackjack.service.archiver.consistency.comparing import StoresDisagree, compare_stores
 from blackjack.service.archiver.copying import tournaments
-from blackjack.service.archiver.damage.ledger_damage import in_place_of_damage
+from blackjack.service.archiver.damage.ledger_damage import archived_copy_of_damage
 from blackjack.service.archiver.retention.erasing import erase_due
 from blackjack.service.archiver.retention.free_bets import trim_grants
 from blackjack.service.archiver.stores import Stores
@@ -115,7 +115,7 @@ class ArchivedTrimPass(TrimPass):
                 return old
         if mark >= self._ledger_seq:
             return []
-        return in_place_of_damage(
+        return archived_copy_of_damage(
             self.redis, self.book, self._history, mark, self._ledger_seq, self.mark_token
         )
 
@@ -130,21 +130,21 @@ class ArchivedTrimPass(TrimPass):
         names = {name for rows in old for row in rows if (name := row.referenced)}
         absent = names - self._history.holds(names) if names else set()
         self._copy_again([Change(name) for name in absent])
-        going = list(takewhile(lambda rows: absent.isdisjoint(row.referenced for row in rows), old))
-        rounds = {name: row.round for rows in going for row in rows if (name := row.referenced)}
-        return going if trimming.drop_referenced(self.redis, self.book, rounds, self.mark_token) else []
+        trimmable = list(takewhile(lambda rows: absent.isdisjoint(row.referenced for row in rows), old))
+        rounds = {name: row.round for rows in trimmable for row in rows if (name := row.referenced)}
+        return trimmable if trimming.drop_referenced(self.redis, self.book, rounds, self.mark_token) else []
 
     def trimmable_rounds(self, ended: list[Round]) -> list[Round]:
         """An open table keeps its last round, so that playing on needs no database."""
         tables = self.readable([*{keys.table(round.table) for round in ended if round.table}], Table)
-        keepers = {table.round: (table.id, data) for table, data in tables if table.status != "closed"}
+        last_rounds = {table.round: (table.id, data) for table, data in tables if table.status != "closed"}
         names = [keys.round(round.id) for round in ended]
         held = self._history.holds(names)
         self._copy_again([Change(name) for name in names if name not in held])
         free, kept = [], []
         for round in (round for round in ended if keys.round(round.id) in held):
-            if round.id in keepers and (round.ended_at or 0) >= self.expired_before:
-                kept.append(trim_queues.Entry(*keepers[round.id], ids.member(round.id), 0))
+            if round.id in last_rounds and (round.ended_at or 0) >= self.expired_before:
+                kept.append(trim_queues.Entry(*last_rounds[round.id], ids.member(round.id), 0))
             else:
                 free.append(round)
         trim_queues.reschedule(self.redis, self.book, keys.KEPT_ROUNDS, kept)

@@ -12,7 +12,7 @@ from blackjack.archive.writing.feed import ROUND_ENDED, WALLET_ROLLED_BACK
 from blackjack.archive.writing.sources import Source
 from blackjack.service.archiver.stores import Stores
 from blackjack.service.archiver.wallets import owed
-from blackjack.service.archiver.wallets.owed import Terms
+from blackjack.service.archiver.wallets.owed import WalletFacts
 from blackjack.store import keys
 from blackjack.store.format.ids import ENTRY
 from blackjack.store.format.records import WalletCall
@@ -26,17 +26,20 @@ AT_ONCE = 400
 
 
 def after_rewinds(stores: Stores, book: Book, rewinds: Sequence[int]) -> Iterator[list[WalletCall]]:
-    """The archive must have caught up with Redis since, so that it shows which debits Redis has kept."""
+    """The calls that are owed because of these rewinds.
+
+    The archive must have caught up with Redis since, so that it shows which debits Redis has kept.
+    """
     redis, database = stores
     backlogs = database.ask(partial(copies.backlogs_of, book=book.id))
     keys_set_aside = database.ask(partial(copies.credit_keys_set_aside, book=book.id))
-    listed = load(redis, book, []).external
+    external = load(redis, book, []).external
 
     def key_for(money: RoundMoney) -> bytes | None:
         # If the book's first wallet was connected after the backup, Redis has another key, or none.
         lost_in = min(row.rewind for row in money.rows if row.rewind is not None)
         earlier = (key for rewind, key in keys_set_aside.items() if rewind >= lost_in)
-        return next(earlier, listed.salt if listed else None)
+        return next(earlier, external.salt if external else None)
 
     since, after = min(backlogs.values(), default=0), ""
     next_rounds = partial(lost_rounds.with_calls_set_aside, book=book.id, numbers=rewinds, since=since)
@@ -47,7 +50,9 @@ def after_rewinds(stores: Stores, book: Book, rewinds: Sequence[int]) -> Iterato
         for money in database.ask(partial(lost_rounds.money_of, book=book.id, ids=ids)):
             survives = in_redis[_name_of(money.id)] is not None or money.is_in_current_history
             if key := key_for(money):
-                calls += owed.after_rewind(money, Terms(key, backlogs.get(_currency(money), 0)), survives)
+                calls += owed.after_rewind(
+                    money, WalletFacts(key, backlogs.get(_currency(money), 0)), survives
+                )
             else:
                 log.error("Round %s of book %s cannot be refunded: its wallet is unknown", money.id, book.id)
         yield calls
@@ -66,13 +71,16 @@ def in_rebuild(stores: Stores, source: Source, credit_key: bytes) -> Iterator[li
             call
             for money in database.ask(partial(lost_rounds.money_of, book=book.id, ids=ids))
             if (currency := _currency(money)) in backlogs
-            for call in owed.in_rebuild(money, Terms(credit_key, backlogs[currency]))
+            for call in owed.in_rebuild(money, WalletFacts(credit_key, backlogs[currency]))
         ]
     yield from _recent_rollbacks(stores, book, backlogs)
 
 
 def _recent_rounds(stores: Stores, source: Source, backlogs: Mapping[str, int]) -> Iterator[set[str]]:
-    """A round may come more than once. The feed adds void ones, whose end may have moved no money."""
+    """The ids of rounds whose credits may have been pending. An id may come more than once.
+
+    Void rounds are also looked for in the feed, since their end may have left no ledger row.
+    """
     since = min(backlogs.values())
     after = (since, 0)
     while rows := stores.database.ask(
@@ -90,7 +98,7 @@ def _recent_rounds(stores: Stores, source: Source, backlogs: Mapping[str, int]) 
 
 
 def _recent_rollbacks(stores: Stores, book: Book, backlogs: Mapping[str, int]) -> Iterator[list[WalletCall]]:
-    """A rollback is in no ledger, but it has an event."""
+    """The rollbacks that may have been pending. They are found in the feed, since they have no ledger row."""
     for events in _events_since(stores, book, WALLET_ROLLED_BACK, min(backlogs.values(), default=0)):
         ids = stores.database.ask(partial(people.ids_of, numbers={int(event.players) for event in events}))
         calls = []

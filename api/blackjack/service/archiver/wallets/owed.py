@@ -1,7 +1,7 @@
 """Deciding which calls a wallet is owed for a round, from what SQL saw of it. It reads and writes nothing.
 
-A wallet does each id once. So every call here has an id that follows from the round, and sending one that the
-wallet has already accepted moves no money.
+A wallet applies each id only once. Every call here has an id that is derived from the round, so sending one
+that the wallet has already accepted moves no money.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +14,7 @@ from blackjack.store.external_wallets.postings import repeatable_token
 from blackjack.store.format.records import CreditReason, Purpose, WalletCall
 
 
-class Terms(NamedTuple):
+class WalletFacts(NamedTuple):
     """What the decision needs to know of the round's wallet."""
 
     credit_key: bytes
@@ -27,17 +27,18 @@ class _Ending(NamedTuple):
     at: int
 
 
-def after_rewind(money: RoundMoney, terms: Terms, survives: bool) -> Iterator[WalletCall]:
+def after_rewind(money: RoundMoney, wallet: WalletFacts, survives: bool) -> Iterator[WalletCall]:
     """The calls that take the place of those that Redis has lost. `survives` if Redis has the round."""
     kept = {row.reference for row in money.rows if row.rewind is None}
     # A row that Redis kept may have been set aside and copied again, so its last rewind is what lost it.
     aside = sorted((row for row in money.rows if row.rewind is not None), key=lambda row: row.rewind or 0)
     lost = {row.reference: row for row in aside if row.reference and row.reference not in kept}.values()
     for player in dict.fromkeys(row.player for row in lost if row.player):
-        part = _Part(money, terms, player, aside)
+        part = _PlayerPart(money, wallet, player, aside)
         theirs = [row for row in lost if row.player == player]
         ending = min(part.endings(), default=None)
-        # An end accounts for the debits of its own history, but not for those that an earlier rewind took.
+        # If the round ended, that settles the debits lost with or after that end. Debits that an earlier
+        # rewind lost still need refunds.
         settled = [row for row in theirs if ending and (row.rewind or 0) >= (ending.rewind or 0)]
         was_debited = any(row.kind == "deposit" for row in settled)
         # A free bet or a free entry can win with no debit. If it survives, it sends that credit itself.
@@ -48,11 +49,11 @@ def after_rewind(money: RoundMoney, terms: Terms, survives: bool) -> Iterator[Wa
         yield from part.refunds(unsettled, is_last=not (ending or survives))
 
 
-def in_rebuild(money: RoundMoney, terms: Terms) -> Iterator[WalletCall]:
+def in_rebuild(money: RoundMoney, wallet: WalletFacts) -> Iterator[WalletCall]:
     """The round's credits that may still have been pending when Redis was lost."""
     rows = [row for row in money.rows if row.rewind is None]
     for player in dict.fromkeys(row.player for row in rows if row.reference and row.player):
-        part = _Part(money, terms, player, rows)
+        part = _PlayerPart(money, wallet, player, rows)
         theirs = [row for row in rows if row.player == player]
         yield from part.repeats(part.lowered_bets(theirs))
         yield from part.repeats(part.adjustments(theirs), "adjustment")
@@ -67,7 +68,7 @@ def _ending_with_nothing_staked(money: RoundMoney, rows: Sequence[Posted]) -> _E
     return _Ending(None, ended_at) if ended_at is not None and staked == refunded else None
 
 
-def refunds_already_reduced(money: RoundMoney, terms: Terms) -> Iterator[WalletCall]:
+def refunds_already_reduced(money: RoundMoney, wallet: WalletFacts) -> Iterator[WalletCall]:
     """The closing credits of an open round that a rebuild refunds, where part has been returned already.
 
     That happens if the rebuild brings back history that a rewind had set aside. The ledger then refunds
@@ -75,19 +76,19 @@ def refunds_already_reduced(money: RoundMoney, terms: Terms) -> Iterator[WalletC
     """
     rows = [row for row in money.rows if row.rewind is None]
     for player in dict.fromkeys(row.player for row in rows if row.kind == "deposit" and row.player):
-        part = _Part(money, terms, player, rows)
+        part = _PlayerPart(money, wallet, player, rows)
         theirs = [row for row in rows if row.player == player]
         if returned := part.already_returned(theirs):
             held = _total(row for row in theirs if row.kind == "deposit") - _total(part.lowered_bets(theirs))
             yield replace(part.closing_credit(max(held - returned, 0), "refund"), unconfirmed=True)
 
 
-class _Part:
+class _PlayerPart:
     """One player's part in a round, in `rows`: either the current ones, or those that were set aside."""
 
-    def __init__(self, money: RoundMoney, terms: Terms, player: str, rows: Sequence[Posted]) -> None:
-        self._money, self._terms, self._player, self._rows = money, terms, player, rows
-        self._closing_token = repeatable_token(terms.credit_key, money.id, player)
+    def __init__(self, money: RoundMoney, wallet: WalletFacts, player: str, rows: Sequence[Posted]) -> None:
+        self._money, self._wallet, self._player, self._rows = money, wallet, player, rows
+        self._closing_token = repeatable_token(wallet.credit_key, money.id, player)
         self._closing_id = f"credit_{self._closing_token}"
         self._adjusting = {(row.rewind, row.commit_seq) for row in rows if row.kind == "adjustment"}
 
@@ -114,20 +115,20 @@ class _Part:
 
     def repeats(self, credits: Sequence[Posted], reason: CreditReason = "refund") -> Iterator[WalletCall]:
         for row in credits:
-            if row.at >= self._terms.pending_since:
+            if row.at >= self._wallet.pending_since:
                 yield replace(self._credit(_token_of(row), row.amount, reason), unconfirmed=True)
 
     def closing_again(self, ending: _Ending, rows: Sequence[Posted]) -> Iterator[WalletCall]:
         """The closing credit of a round that SQL saw end. One of 0 has no ledger row."""
         history = [row for row in self._rows if row.rewind == ending.rewind]
         paid = _total(row for row in history if row.reference == self._closing_id)
-        if ending.at >= self._terms.pending_since:
+        if ending.at >= self._wallet.pending_since:
             was_played = any(row.kind in ("payout", "house") for row in history)
             amount = max(paid - self.already_returned(rows), 0)
             yield replace(self.closing_credit(amount, "payout" if was_played else "refund"), unconfirmed=True)
 
     def refunds(self, lost: Sequence[Posted], is_last: bool) -> Iterator[WalletCall]:
-        """Returns the stakes that no end accounts for. `is_last` if the round will never send a credit."""
+        """Refunds the stakes that no ending settled. `is_last` means that the round will send no credit."""
         debits = [
             row for row in lost if row.kind == "deposit" and row.reference not in self._money.rolled_back
         ]
@@ -138,14 +139,14 @@ class _Part:
         returned = _total(lowered) + self._money.refunded[self._player]
         left = max(_total(debits) - returned, 0)
         if is_last:
-            # The round may have ended and been paid, unseen by SQL. The wallet then knows this id.
+            # The round may have been paid before SQL heard of it. The wallet then ignores this repeated id.
             yield self.closing_credit(left, "refund")
         elif not returned:
             yield from (replace(self._credit(_token_of(row), row.amount), kind="rollback") for row in debits)
         elif left:
             # A rollback undoes a whole debit, and would return what a lowered bet has given back already.
             identity = " ".join(sorted(map(_token_of, debits)))
-            yield self._credit(repeatable_token(self._terms.credit_key, identity, self._player), left)
+            yield self._credit(repeatable_token(self._wallet.credit_key, identity, self._player), left)
 
     def closing_credit(self, amount: int, reason: CreditReason) -> WalletCall:
         return replace(self._credit(self._closing_token, amount, reason), closes_round=True)

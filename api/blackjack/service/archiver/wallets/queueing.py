@@ -23,9 +23,9 @@ log = logging.getLogger(__name__)
 
 AT_ONCE = 100
 WAIT_FOR_A_WALLET_MS = 7 * 24 * 60 * 60 * 1000
-"""A call has no wallet if its currency has been given balances here since Redis lost the wallet.
+"""How long a call whose currency has no wallet is kept, and reported by the audit, before it is dropped.
 
-The audit reports such a call for this long, and it is then dropped.
+That happens if Redis lost the wallet, and players have since been given balances here in its currency.
 """
 
 
@@ -37,7 +37,7 @@ def pages_due(stores: Stores, book: Book) -> Iterator[list[DueCall]]:
 
 
 def names_of(page: Sequence[DueCall]) -> list[str]:
-    """Where Redis would hold each call: as a recovered one, or as a commit recorded it."""
+    """The two names that each call could have in Redis: as a recovered call, and as the original one."""
     return [name for each in page for name in (calls.name_of(each.call), keys.wallet_call(each.call.token))]
 
 

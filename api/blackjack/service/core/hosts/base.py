@@ -20,7 +20,7 @@ class Host(ABC):
 
     @abstractmethod
     def has_player(self, player: str) -> bool:
-        """Whether a player who may read its round is one of those who play here."""
+        """Whether a player who is allowed to read the round plays here, rather than only watching."""
 
     def has_kicked(self, player: str) -> bool:
         """Whether the operator has kicked this player, who stays only until the round ends."""

@@ -18,7 +18,10 @@ def bots_can_be_beaten(book: Book, bank: str, rules: Rules) -> bool:
 
 
 def with_bots_bets_capped(snapshot: Snapshot, table: Table) -> Table:
-    """Seating refuses a larger amount, but release 1.1.0 stored bots that have one."""
+    """The table with its bots' bets lowered to the minimum, if it needs that.
+
+    A bot can no longer be seated there with a larger bet, but release 1.1.0 stored some that have one.
+    """
     if not bots_bet_the_minimum(snapshot.book, table):
         return table
     return bots.with_minimum_bets(table, snapshot.rules_in_use(table.settings.ruleset))

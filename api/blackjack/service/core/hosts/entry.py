@@ -90,7 +90,7 @@ class EntryHost(Host):
         save_entry(commit, replace(self._entry, solo=replace(self._entry.solo, place=carryover)))
 
     def _ending(self, snapshot: Snapshot, round: Round, catch_up: CatchUp) -> Command:
-        """What ends a round that is still open when its tournament ends."""
+        """The command that ends a round which is still open when its tournament ends."""
         if round.status == "betting" and round.seed.epoch != snapshot.epoch:
             return catch_up  # This voids the round without revealing its seed.
         return Void(CANCELLED, force=True) if self._tournament.is_cancelled else TimeOut()

@@ -59,7 +59,7 @@ HOSTED = tuple(f"{kind}:" for kind in HOST_FINDERS)
 
 
 def host_named(snapshot: Snapshot, name: str) -> tuple[Host | None, Round | None]:
-    """The host that a document is, or is played at, and the round: the named one, or a table's latest."""
+    """The host of the named document, and its round: the one that is named, or else the host's latest."""
     kind, id = keys.parse(name)
     find = HOST_FINDERS.get(kind)
     return find(snapshot, id) if find else (None, None)

@@ -25,6 +25,7 @@ def new_seed(snapshot: Snapshot) -> Seed:
 
 
 def engine_context(commit: Commit, ruleset: str, currency: str, game: str | None) -> Context:
+    """What the engine needs from outside for one step: the time, the rules, balances and new seeds."""
     snapshot = commit.snapshot
     purses: dict[str, Purse] = {}
 
@@ -42,7 +43,8 @@ def engine_context(commit: Commit, ruleset: str, currency: str, game: str | None
         draw_seed=_draw_seed,
         new_round_id=lambda: commit.new_round_id or ids.new_round_id(snapshot.now_us),
         pause=snapshot.pause,
-        # A game is stopped by disabling it. Otherwise the lobby could show one that nobody can play.
+        # Archiving a rule set does not stop a game that uses it, or the lobby would show a game that nobody
+        # can play. To stop a game, the operator disables it.
         archived=game is None and snapshot.is_archived(ruleset),
         game=_game_terms(snapshot, game) if game else None,
     )
@@ -56,6 +58,7 @@ def _game_terms(snapshot: Snapshot, id: str) -> GameTerms:
 
 
 def save_step(commit: Commit, round: Round, step: Step[Any], payment: Payment) -> None:
+    """Adds the round to the commit, and puts the step's stakes and payouts in `payment`."""
     before = commit.snapshot.round(round.id)
     if round.id == commit.new_round_id:
         # Lists find a round by the time in its id, so the two must agree.
@@ -74,7 +77,7 @@ def save_step(commit: Commit, round: Round, step: Step[Any], payment: Payment) -
 
 
 def _update_wallets(commit: Commit, before: Round | None, round: Round, step: Step[Any]) -> None:
-    """Keeps what the players have in play, and holds them to their loss limits and to the wallet limit."""
+    """Updates how much each player has in play, and checks their loss limits and the wallet limit."""
     hold_to_limits(commit, round, step.movements)
     for party in round.parties:
         earlier = before.party(party.player) if before else None

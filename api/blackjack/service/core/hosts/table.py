@@ -43,7 +43,9 @@ class TableHost(Host):
         return seat is not None and seat.is_bot
 
     def deadline(self, snapshot: Snapshot, round: Round | None) -> int | None:
-        return _with_bots_move(self._table.deadline(round, snapshot.seats_kept_until), self._table, round)
+        return _deadline_or_bot_move(
+            self._table.deadline(round, snapshot.seats_kept_until), self._table, round
+        )
 
     def is_due(self, snapshot: Snapshot, round: Round | None) -> bool:
         if round and round.id != self._table.round:
@@ -83,7 +85,7 @@ class TableHost(Host):
             save_step(commit, step.round, step, payment)
         if step.round or step.host != table:
             save_table(commit, step.host, TableLogEntry(step.round.id if step.round else None, step.batch))
-            deadline = _with_bots_move(step.deadline, step.host, step.round or round)
+            deadline = _deadline_or_bot_move(step.deadline, step.host, step.round or round)
             schedule(commit, keys.table(table.id), deadline, before=self.deadline(snapshot, round))
         return step
 
@@ -92,7 +94,7 @@ class TableHost(Host):
             save_table(commit, replace(self._table, place=carryover))
 
     def _new_settings(self, snapshot: Snapshot) -> TableSettings | None:
-        """The settings for the next round, if what the table follows has changed and it has yet to notice."""
+        """The settings that an overflow table must take from its group, or None if it has them already."""
         table = self._table
         if table.status != "open":
             return None
@@ -119,7 +121,7 @@ class TableHost(Host):
         )
 
 
-def _with_bots_move(deadline: int | None, table: Table, round: Round | None) -> int | None:
+def _deadline_or_bot_move(deadline: int | None, table: Table, round: Round | None) -> int | None:
     """The deadline, or the time of a bot's next move if that comes first."""
     move = bots.next_move(table, round)
     return min(deadline, move[1]) if deadline and move else deadline

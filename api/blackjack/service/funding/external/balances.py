@@ -68,7 +68,7 @@ class Balances:
         return wallets.session_of(self._redis, self._book, player, self.currency)
 
     def show_in(self, snapshot: Snapshot, debits: Sequence[WalletCall] = ()) -> None:
-        """Puts the known balances in the snapshot. This move's own `debits` still count as the player's."""
+        """Puts the known balances in the snapshot, with this move's own `debits` added back to them."""
         for player, balance in self.known.items():
             debited = sum(debit.amount for debit in debits if debit.player == player)
             snapshot.wallet(player)[self.currency + LAST_BALANCE] = balance + debited
@@ -148,7 +148,7 @@ class Balances:
         return bool(owed)
 
     def require_few_pending_calls(self, players: Sequence[str]) -> None:
-        """Also reads the wallet's address in the same round trip, since the debits come next."""
+        """Refuses if a player has too many pending calls. It reads the wallet in the same round trip."""
         self._wallet, has_many = calls.read_before_debits(
             self._redis, self._book, self.currency, players, MOST_PENDING_CALLS
         )
@@ -166,7 +166,7 @@ class Balances:
         self._accepted_before.pop(player, None)
 
     def refuse_if_waited_too_long(self) -> None:
-        """Limits the wait for another request of the same player. The pauses are those between attempts."""
+        """Refuses once the request has waited the wallet's timeout for another of the player's requests."""
         self._wait_until = self._wait_until or time.monotonic() + self._wallet_client.timeout_seconds
         if time.monotonic() >= self._wait_until:
             raise refusals.unavailable("Another stake from the same wallet is still under way.")

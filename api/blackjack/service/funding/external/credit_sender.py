@@ -54,7 +54,7 @@ class CreditSender:
         return answers_within(sent, self._wallet_client.patience_seconds)
 
     def collect(self, book: Book, wallet: ExternalWallet, names: Sequence[str]) -> None:
-        """Sends pending credits early: first one, then a few at once while the wallet accepts them."""
+        """Sends pending credits before they are due: first one, then several at once if it is accepted."""
         give_up_at = time.monotonic() + self._wallet_client.timeout_seconds
         for some in (names[:1], *batches(names[1:], COLLECTED_AT_ONCE)) if names else ():
             snapshot = load_safely(self._redis, book, some)

@@ -37,7 +37,10 @@ class PendingDebits:
         """Whether any of the debits was no longer pending when `roll_back` looked."""
 
     def record(self, trial: Commit, wallet_client: WalletClient) -> bool:
-        """False if a document that `trial` relied on has changed, or a copy of the request got in first."""
+        """Stores the debits in Redis as pending.
+
+        Returns False if a document that `trial` relied on has changed, or a copy of the request got in first.
+        """
         snapshot = trial.snapshot.as_read()
         commit = Commit(snapshot, self._actor)
         for name in trial.snapshot.relied_on():
@@ -81,7 +84,11 @@ class PendingDebits:
             commit.write("DEL", self._claim)
 
     def roll_back(self, credit_sender: CreditSender, reason: RollbackReason) -> None:
-        """Safe even if the move's commit may have landed, or may yet: only one finds the debits pending."""
+        """Rolls back the debits, unless the move's commit has used them.
+
+        This is safe even if that commit may have landed, or may yet land, because only one of the two commits
+        can find the debits still pending.
+        """
         names = [self._used, *self.names, *(keys.account(debit.player) for debit in self.debits)]
         attempts = Attempts()
         for _ in attempts:

@@ -24,7 +24,10 @@ def paused() -> Refusal:
 def not_debited(
     caller: Caller, trial: Snapshot, payment: Payment, player: str, declined: Declined | None = None
 ) -> Refusal:
-    """Without `declined`, the reason is a lack of funds. A banker's reason is kept from the bettor."""
+    """The refusal for a debit that was declined, or without `declined` for a lack of funds.
+
+    If the debit was the banker's, the bettor is not told the wallet's reason.
+    """
     snapshot = trial.as_read()
     before, after = (payment.play.before, payment.play.after) if payment.play else (None, None)
     is_bankers = after is not None and player == after.banker

@@ -41,6 +41,7 @@ _REFUSED_WHOEVER_BANKS = (
     "seed_changed",
     "rate_limited",
 )
+"""Refusals that do not depend on who banks, so the possible bankers' balances need not be fetched."""
 
 
 def external_source(request: Request, receipt_name: str, attempts: Attempts) -> Source:
@@ -50,7 +51,7 @@ def external_source(request: Request, receipt_name: str, attempts: Attempts) -> 
 
 
 class ExternalPayouts(Source):
-    """For work that cannot call the wallet. It records pending credits, which the credit sender delivers.
+    """The source for work that cannot call the wallet. It records credits for the credit sender to deliver.
 
     It debits nothing, so a commit with a stake fails its check of funds.
     """
@@ -62,6 +63,8 @@ class ExternalPayouts(Source):
 
 
 class ExternalSource(Source):
+    """The source for a request that can call the wallet. It keeps its debits from one attempt to the next."""
+
     def __init__(
         self,
         connection: WalletConnection,
@@ -113,7 +116,8 @@ class ExternalSource(Source):
             return True
         self._balances.currency = payment.currency
         payment.payers = {player: self._balances.session_of(player) for player in payment.payers}
-        # This comes before any debit, so that pending debits also depend on the documents that it reads.
+        # The payment is posted before any debit is recorded, so that recording one also checks the documents
+        # that posting reads.
         credits = post_payment(commit, payment, self._debits, self._credit_sender.lease_ms)
         if not self._pending:
             if not self._balances.ask_possible_bankers(snapshot, _possible_bankers(payment)):
@@ -153,7 +157,7 @@ class ExternalSource(Source):
         return balances.confirm(snapshot, [player for player in short if player])
 
     def deliver(self, commit: Commit) -> None:
-        """Afterwards the snapshot shows the balances that the wallet gave in time."""
+        """Sends the commit's credits, and puts in the snapshot the balances that the wallet gives in time."""
         self._pending, self._unsure_credits = None, []
         if self._credits is None:
             return
@@ -298,7 +302,10 @@ class ExternalSource(Source):
 
 
 def _take_payment(commit: Commit) -> Payment | None:
-    """Takes the commit's payment in an external currency. A second one would stay, and stop the commit."""
+    """Removes and returns the commit's payment in an external currency.
+
+    A commit has at most one. A second would stay in the commit, which could then not be sent.
+    """
     for index, payment in enumerate(commit.payments):
         if payment.currency in commit.snapshot.external_currencies:
             return commit.payments.pop(index)

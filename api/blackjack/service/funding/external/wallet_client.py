@@ -29,11 +29,11 @@ T = TypeVar("T")
 # These limits are for one worker. Credits and rollbacks are counted apart from other calls, so that a flood
 # of debits cannot hold them back.
 MOST_AT_ONCE_TO_A_WALLET = 32
-MOST_AT_ONCE_TO_THOSE_THAT_HANG = 64
+MOST_AT_ONCE_TO_HANGING_WALLETS = 64
 """The limit for all of one book's wallets that have stopped answering."""
-SHARED_PLACES = 256
+SHARED_CONNECTIONS = 256
 """The connections that all wallets share, so that slow ones cannot use up the worker's sockets."""
-OWN_PLACES = 2
+OWN_CONNECTIONS = 2
 """Each wallet also keeps two connections for itself, so slow wallets cannot block a healthy one."""
 
 _REMEDIES = {"secret": "rotate its secret", "headers": "set its headers again"}
@@ -47,7 +47,7 @@ def why_paused(wallet: ExternalWallet) -> str:
 
 
 class NotSent(NoAnswer):
-    """The call never left: it found no room, or its wallet is paused."""
+    """The call was not sent, because no connection was free or its wallet is paused."""
 
 
 class WalletClient:
@@ -59,7 +59,7 @@ class WalletClient:
         """How long a request waits for an answer that it can do without."""
         self._queue_seconds = self.timeout_seconds / 3
         self.longest_call_ms = timeout_ms + timeout_ms // 3
-        self._places: dict[tuple[object, ...], threading.Semaphore] = {}
+        self._semaphores: dict[tuple[object, ...], threading.Semaphore] = {}
         self._hanging: set[tuple[Book, str]] = set()
 
     def is_hanging(self, book: Book, currency: str) -> bool:
@@ -84,7 +84,7 @@ class WalletClient:
         try:
             if wallet.is_paused:
                 raise NotSent(why_paused(wallet))
-            with self._place(book, wallet.currency, is_credit=name in ("credit", "rollback")):
+            with self._connection_slot(book, wallet.currency, is_credit=name in ("credit", "rollback")):
                 reply = self._post(book, wallet, message)
             # A negative balance counts as 0, so an overdrawn player's credit does not stay pending for ever.
             return max(protocol.balance_in(reply, name), 0)
@@ -119,14 +119,14 @@ class WalletClient:
         return reply
 
     @contextmanager
-    def _place(self, book: Book, currency: str, is_credit: bool) -> Iterator[None]:
-        """Waits a short while for room under each limit, and raises `NotSent` if there is none."""
+    def _connection_slot(self, book: Book, currency: str, is_credit: bool) -> Iterator[None]:
+        """Waits briefly for a free connection under each limit, and raises `NotSent` if there is none."""
 
         def take(most: int, *scope: object, waits: bool = True) -> bool:
             key = (*scope, is_credit)
-            places = self._places.get(key) or self._places.setdefault(key, threading.Semaphore(most))
-            if is_taken := places.acquire(timeout=max(give_up_at - time.monotonic(), 0) if waits else 0):
-                taken.callback(places.release)
+            slots = self._semaphores.get(key) or self._semaphores.setdefault(key, threading.Semaphore(most))
+            if is_taken := slots.acquire(timeout=max(give_up_at - time.monotonic(), 0) if waits else 0):
+                taken.callback(slots.release)
             return is_taken
 
         give_up_at = time.monotonic() + self._queue_seconds
@@ -135,9 +135,12 @@ class WalletClient:
                 take(MOST_AT_ONCE_TO_A_WALLET, "all", book, currency)
                 and (
                     not self.is_hanging(book, currency)
-                    or take(MOST_AT_ONCE_TO_THOSE_THAT_HANG, "hanging", book)
+                    or take(MOST_AT_ONCE_TO_HANGING_WALLETS, "hanging", book)
                 )
-                and (take(SHARED_PLACES, "shared", waits=False) or take(OWN_PLACES, "own", book, currency))
+                and (
+                    take(SHARED_CONNECTIONS, "shared", waits=False)
+                    or take(OWN_CONNECTIONS, "own", book, currency)
+                )
             )
             if not has_room:
                 raise NotSent("Too many calls are waiting for an answer already.")

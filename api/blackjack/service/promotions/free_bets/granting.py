@@ -32,7 +32,10 @@ def grant_free_bets(
     expires_at: int,
     promotion: str | None = None,
 ) -> Reply:
-    """A disabled game, a pause and a suspension are no bar, since each may end before the bets expire."""
+    """Grants them even if the game is disabled, play is paused or the player is suspended.
+
+    Each of those may end before the bets expire.
+    """
     name = keys.free_bet(reference)
     asked = FreeBetGrant(reference, player, game, "", amount, count, expires_at, promotion, 0, 0)
 

@@ -1,4 +1,4 @@
-"""Reading the standings of a tournament that has left Redis, page for page as Redis gave them."""
+"""Reads the standings of a tournament that has left Redis, in the same pages that Redis gave."""
 
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -106,7 +106,7 @@ def cancel(request: Request, id: str) -> Reply:
             add_tournament_event(request.redis, commit, "tournament.cancelled", tournament)
         return Effect(keys.tournament(id))
 
-    return _and_settle(request, id, transact(request, [keys.tournament(id)], decide, lambda *_: {}))
+    return _settle_then_reply(request, id, transact(request, [keys.tournament(id)], decide, lambda *_: {}))
 
 
 def end_now(request: Request, id: str) -> Reply:
@@ -121,16 +121,16 @@ def end_now(request: Request, id: str) -> Reply:
             )
         return Effect(keys.tournament(id))
 
-    return _and_settle(request, id, transact(request, [keys.tournament(id)], decide, lambda *_: {}))
+    return _settle_then_reply(request, id, transact(request, [keys.tournament(id)], decide, lambda *_: {}))
 
 
 def _hand_to_settlement(commit: Commit, tournament: Tournament) -> None:
-    """The request takes the settlement's first turn itself. The deadline is in case it does not get there."""
+    """Saves the tournament with a deadline, so that a sweeper settles it if this request fails to."""
     save_tournament(commit, tournament)
     schedule(commit, keys.tournament(tournament.id), commit.snapshot.now + LEASE_MS)
 
 
-def _and_settle(request: Request, id: str, reply: Reply) -> Reply:
+def _settle_then_reply(request: Request, id: str, reply: Reply) -> Reply:
     """Takes one turn of the settlement before answering, which is all that a small tournament needs."""
     settlement.take_turn(request.redis, request.caller.book, keys.tournament(id))
     return replace(reply, body=get_tournament(request, id).body)

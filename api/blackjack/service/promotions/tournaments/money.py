@@ -49,7 +49,8 @@ def pay_prize(commit: Commit, tournament: Tournament, entry: Entry) -> None:
         figures = {"tournament_buy_ins": tournament.buy_in, "tournament_prizes": prize}
         tally(commit, {f"{currency} {tournament.ruleset} {name}": each for name, each in figures.items()})
     if prize and currency not in commit.snapshot.external_currencies:
-        # A prize can be the first balance in its currency, which must then not get an external wallet.
+        # A prize can be the first balance in its currency. Marking it as funded stops the operator from
+        # connecting an external wallet for it.
         note_deposit(commit, currency)
 
 

@@ -33,7 +33,7 @@ def readable_tournament(snapshot: Snapshot, caller: Caller, id: str) -> Tourname
 
 
 def playable_tournament(snapshot: Snapshot, caller: Caller, id: str) -> Tournament:
-    """As with a game, a token that may not play it is told so."""
+    """Like `readable_tournament`, but a token that may not play it gets `forbidden`, not `not_found`."""
     if tournament := snapshot.get(keys.tournament(id), Tournament):
         caller.require_may_play(tournament)
     return readable_tournament(snapshot, caller, id)

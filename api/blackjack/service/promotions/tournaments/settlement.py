@@ -49,7 +49,7 @@ log = logging.getLogger(__name__)
 
 ENTRIES_A_PAGE = 50
 """A sweeper waits for a turn before it fires other deadlines, so a turn takes only a page of each stage."""
-MOST_CHECKED = 500
+MOST_CHECKED_IN_A_TURN = 500
 """How many entries a turn looks at for open rounds and suspensions."""
 RETRY_DAMAGED_MS = 10 * 60 * 1000
 
@@ -147,10 +147,10 @@ def _take_page(request: Request, tournament: Tournament) -> Tournament:
     return replace(tournament, done=tournament.done + len(changes), has_skipped=has_skipped)
 
 
-def _closings(request: Request, tournament: Tournament) -> Mapping[str, _Change | None]:
-    """Most entries need nothing at this stage, so its page goes on until enough of them do."""
+def _entries_to_close(request: Request, tournament: Tournament) -> Mapping[str, _Change | None]:
+    """The next entries, each with its change or None. Few need a change, so it may read several pages."""
     changes: dict[str, _Change | None] = {}
-    for ids in batches(_next_entries(request, tournament, MOST_CHECKED), ENTRIES_A_PAGE):
+    for ids in batches(_next_entries(request, tournament, MOST_CHECKED_IN_A_TURN), ENTRIES_A_PAGE):
         snapshot = load(request.redis, request.caller.book, [keys.entry(id) for id in ids])
         for id in ids:
             changes[id] = _bar_if_suspended
@@ -163,19 +163,19 @@ def _closings(request: Request, tournament: Tournament) -> Mapping[str, _Change 
     return changes
 
 
-def _payments(request: Request, tournament: Tournament) -> Mapping[str, _Change | None]:
-    """These go by the standings, so that the winners are paid first."""
+def _entries_to_pay(request: Request, tournament: Tournament) -> Mapping[str, _Change | None]:
+    """The next page of entries in the order of the standings, so that the winners are paid first."""
     standings = Standings(request.redis, request.caller.book, tournament.id, with_unranked=True)
     page = standings.starting_at(tournament.done, ENTRIES_A_PAGE).standings
     return {standing.entry: partial(_pay, standing.rank) for standing in page}
 
 
-def _refunds(request: Request, tournament: Tournament) -> Mapping[str, _Change | None]:
+def _entries_to_refund(request: Request, tournament: Tournament) -> Mapping[str, _Change | None]:
     return dict.fromkeys(_next_entries(request, tournament, ENTRIES_A_PAGE), _refund)
 
 
-_CHANGES_OF = {"closing": _closings, "paying": _payments, "refunding": _refunds}
-"""For each stage that goes through the entries, what to do to each of its next page, by id."""
+_CHANGES_OF = {"closing": _entries_to_close, "paying": _entries_to_pay, "refunding": _entries_to_refund}
+"""For each stage, the function that lists its next page of entries by id, each with the change to make."""
 
 
 def _next_entries(request: Request, tournament: Tournament, count: int) -> list[str]:

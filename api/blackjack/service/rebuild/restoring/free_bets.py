@@ -40,7 +40,7 @@ def restore_free_bets(rebuild: Rebuild) -> None:
         for grant in changed:
             with rebuild.commit([keys.free_bet(grant.reference)]) as commit:
                 save_grant(commit, grant)
-    # Winnings may be the only money in a currency, which no external wallet may then take over.
+    # Winnings may be the only money in a currency, which must then not get an external wallet.
     for currency in paid_in.difference(currencies_of(rebuild.redis, rebuild.book)):
         writes.mark_funded(currency)
     writes.send()

@@ -19,7 +19,8 @@ def restore_players(rebuild: Rebuild) -> None:
     read, after = partial(players.page, source=rebuild.source, size=records.PAGE), 0
     while page := rebuild.database.ask(partial(read, after=after)):
         for player in page:
-            # In test mode an account begins with a grant. One whose grant a rewind lost must begin again.
+            # A new test account gets free coins. If a rewind lost those, the player is left out, so that they
+            # get the coins again when they next play.
             if rebuild.book.live or player.balances or player.protections or player.erased_at:
                 _write(writes, player, Account(player.id, Solo(Carryover(new_seed(snapshot)))))
                 rebuild.restored["players"] += 1

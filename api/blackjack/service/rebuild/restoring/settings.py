@@ -25,7 +25,8 @@ def restore_rulesets(rebuild: Rebuild) -> None:
             if owner_of(id):
                 writes.index(keys.GAME_RULESETS, id)
             elif rules:
-                # One that is older than the feed is listed before the rest, in the order of its copy.
+                # A rule set from before the feed has no time of creation. Its outbox entry's number lists it
+                # before the others.
                 writes.index(keys.RULESETS, ids.time_prefix(created_at.get(id, entry)) + id)
                 rebuild.restored["rule sets"] += 1
         writes.send()

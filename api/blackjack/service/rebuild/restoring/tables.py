@@ -86,14 +86,15 @@ def _write(writes: Writes, table: Table, now: int) -> None:
         writes.put(keys.invite(table.invite_code), Invite(table.id))
     if table.settings.overflow and not table.overflow_of:
         writes.put(keys.table_group(table.id), TableGroup(table.id, table.settings, table.invite_code))
-    # An overflow table may be behind its group, and any table behind its game. The sweeper sees to both.
+    # The table's settings may be older than its group's or its game's. A deadline of now has the sweeper
+    # update them.
     deadline = now if table.overflow_of or table.settings.game else table.deadline(None)
     if deadline is not None:
         writes.index(keys.DEADLINES, name, deadline)
 
 
 def _let_owner_in(rebuild: Rebuild, table: Table) -> None:
-    """Anyone else needs the new code."""
+    """Lets the table's owner in without its new code. Everyone else needs the code."""
     assert table.owner is not None
     with rebuild.commit([keys.account(table.owner)]) as commit:
         account = commit.snapshot.account(table.owner)

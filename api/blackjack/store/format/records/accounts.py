@@ -85,7 +85,7 @@ class Account(Fact, frozen=True):
         return replace(self, **asdict(protections))
 
     def suspension_at(self, now: int) -> Suspension | None:
-        """Of their suspension and their exclusion, the one that ends later."""
+        """The suspension or the exclusion that holds now. If both do, it is the one that ends later."""
         suspension, exclusion = self.suspension, self.exclusion
         if exclusion and not (suspension and suspension.outlasts(exclusion)):
             suspension = exclusion

@@ -65,7 +65,7 @@ class TableLogEntry(Fact, frozen=True):
 
 
 class Invite(Fact, frozen=True):
-    """Leads from an invite code to its table."""
+    """The table that an invite code is for."""
 
     table: str
 

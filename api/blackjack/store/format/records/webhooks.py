@@ -25,7 +25,10 @@ class Webhook(Fact, frozen=True):
     headers: SecretHeaders = NO_HEADERS
     needs_secret: bool = False
     needs_headers: bool = False
-    """It was restored from the archive, which has neither. Nothing is sent until it has both again."""
+    """`needs_secret` and `needs_headers` are set by a rebuild, since the archive has neither.
+
+    Nothing is sent to the webhook until it has both again.
+    """
 
     @property
     def waiting_for(self) -> list[str]:
