@@ -1,6 +1,6 @@
-"""What is asked of a leaderboard, and what it answers. Its order is highest value first, and then by id.
+"""A leaderboard's queries and their results. It is ordered by highest value first, and then by id.
 
-This is apart from the queries so that a service with no database need not load SQLAlchemy.
+These types are in a module of their own so that a service with no database need not load SQLAlchemy.
 """
 
 from typing import NamedTuple

@@ -12,7 +12,7 @@ _ALWAYS_OURS = (VERSION_TABLE, "identity", "sources", "past_epochs")
 
 
 def require_utf8(database: Database, connection: sa.Connection) -> None:
-    """Another encoding would refuse some player's name one day, and archiving would stop at that round."""
+    """Refuses any other encoding, since archiving would stop at the first name that it could not hold."""
     encoding = connection.scalar(sa.select(sa.func.current_setting("server_encoding")))
     if encoding != "UTF8":
         raise UnsuitableDatabase(
@@ -45,7 +45,10 @@ def make_schema(database: Database, connection: sa.Connection) -> None:
 
 
 def require_no_clash(database: Database, connection: sa.Connection) -> None:
-    """Alembic would take another program's version table for ours, and write to it."""
+    """Refuses a schema in which another program has tables with our names.
+
+    Alembic would take that program's version table for ours, and write to it.
+    """
     inspector = sa.inspect(connection)
     if all(inspector.has_table(name) for name in _ALWAYS_OURS):
         return
@@ -73,6 +76,6 @@ def clash(database: Database, names: str) -> UnsuitableDatabase:
 
 
 def _current_schema(connection: sa.Connection) -> str | None:
-    """Where a new table goes."""
+    """The schema in which a new table would be created."""
     name: str | None = connection.scalar(sa.select(sa.func.current_schema()))
     return name

@@ -30,7 +30,7 @@ class GrantCopy(NamedTuple):
 
 
 class Played(NamedTuple):
-    """What a grant's ended rounds come to."""
+    """How many bets a grant's ended rounds have used, and what they cost."""
 
     used: int = 0
     cost: int = 0

@@ -32,7 +32,7 @@ Place: TypeAlias = tuple[int, str]
 
 _ENTRY, _TOURNAMENT = tournament_entries.c, tournaments.c
 HAS_BUY_INS_OR_PRIZES = (tournament_quarters.c.buy_ins != 0) | (tournament_quarters.c.prizes != 0)
-"""Whether a total is revenue. One of a cancelled tournament is not, nor one of a free one's losers."""
+"""Whether a total counts as revenue: it does not if it has no buy-ins and no prizes."""
 _OF_MONEY = ("buy_ins", "prizes", "refunds")
 
 

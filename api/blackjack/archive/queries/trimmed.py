@@ -245,7 +245,7 @@ class TrimmedHistory(History):
         return self._ask(ask)
 
     def adjustments_of_round(self, round_id: str) -> dict[int, str]:
-        """Their references, by the seq of their ledger entry."""
+        """The references of the round's adjustments, by the seq of their ledger entry."""
         made = adjustments.c
         query = sa.select(made.ledger_seq, made.reference).where(made.round_id == round_id)
         return self._ask(

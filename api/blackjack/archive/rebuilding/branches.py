@@ -71,7 +71,7 @@ def last_commit_at(connection: sa.Connection, source: Source, latest: StoredEntr
 
 
 def _made_way_for_an_earlier_branch(connection: sa.Connection, rewind: sa.Row[Any]) -> bool:
-    """True if Redis had come forward again, so that what this rewind set aside is the backup's own doing."""
+    """True if this rewind brought back earlier history, and so set aside only what a backup did later."""
     following = sa.select(entries.c.archived_at).where(
         entries.c.source == rewind.source, entries.c.entry == rewind.entry + 1
     )
@@ -92,7 +92,8 @@ def _has_anyone_acted(
     # An erasure is finished by the archiver, under the name of whoever asked for it.
     by_a_caller = event.actor.in_(CALLERS) & (event.type != "player.erased")
     acted = sa.exists().where(event.book == book, event.seq > seq, by_a_caller | (event.type == REBUILT))
-    # A solo bet has no event. At a table only a bot can bet without an earlier event of a caller's.
+    # A solo bet has no event, so the ledger is checked too. At a table, a caller's event comes before any bet
+    # but a bot's.
     is_solo = sa.or_(
         sa.exists().where(rounds.c.book == book, rounds.c.id == row.round_id, rounds.c.table_id.is_(None)),
         sa.exists().where(

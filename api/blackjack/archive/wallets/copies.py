@@ -13,7 +13,7 @@ from blackjack.store.format.records import ExternalCurrencies, ExternalWallet
 
 
 def wallet_columns(wallet: ExternalWallet) -> dict[str, Any]:
-    """Analysts read SQL, so the signing secret and the headers' values are left out."""
+    """A wallet's columns. The signing secret and the headers' values are left out, as analysts read SQL."""
     return {
         "url": wallet.url,
         "header_names": json.dumps(wallet.header_names),
@@ -78,7 +78,7 @@ def note_backlogs(connection: sa.Connection, book: str, pending_since: Mapping[s
 
 
 def restore_backlogs(connection: sa.Connection, book: str, rewind: int | None) -> None:
-    """History that is brought back has credits which were pending when that rewind set it aside."""
+    """Restores the times saved at a rewind, since the history that comes back had credits pending then."""
     then = sa.select(rewinds.c.pending_since).where(rewinds.c.number == rewind).scalar_subquery()
     later = (wallet_backlogs.c.book == book, wallet_backlogs.c.pending_since > then)
     connection.execute(wallet_backlogs.update().where(*later).values(pending_since=then))

@@ -50,7 +50,7 @@ class Posted(NamedTuple):
 
 
 class Description(NamedTuple):
-    """What a round's credits say of it."""
+    """The details of a round that are sent with its credits."""
 
     table: str | None
     purpose: Purpose

@@ -13,7 +13,7 @@ from blackjack.store.history.ledger import Row
 def note_currencies(
     connection: sa.Connection, source: int, rows: Iterable[Row], numbers: Mapping[str, int]
 ) -> None:
-    """Only a row that adds to a balance of 0 can be a player's first in its currency."""
+    """Records players' new currencies. Only a row that adds to a balance of 0 can be the first in one."""
     firsts = {
         (numbers[row.posting.player], row.posting.currency, source, None)
         for row in rows

@@ -84,7 +84,7 @@ class ArchiveBatch:
     """Each erased player's alias, number and check digits."""
     rounds: list[EndedRound] = field(default_factory=list)
     outlines: list[Round] = field(default_factory=list)
-    """Of the rounds that have a stake in this batch, and do not end in it."""
+    """The outlines of the rounds that have a stake in this batch, and do not end in it."""
     ledger: list[list[Row]] = field(default_factory=list)
     """The rows of each commit."""
     transfers: list[MadeTransfer] = field(default_factory=list)

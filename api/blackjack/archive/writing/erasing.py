@@ -70,7 +70,7 @@ def _record(connection: sa.Connection, book: str, number: int, former_id: str, n
 
 
 def _erase(connection: sa.Connection, book: str, number: int, alias: str, now: int) -> None:
-    """Their rows are cleared even if they have the alias already: a restored Redis may have added some."""
+    """Clears the player's rows, even if they have the alias already: a restored Redis may have added some."""
     not_erased = (players.c.book == book, players.c.erased_at.is_(None))
     # The alias may have been archived as if it were a player of its own, and must then give way.
     connection.execute(players.update().where(*not_erased, players.c.id == alias).values(id=new_alias()))

@@ -111,7 +111,10 @@ def _lock_head(dialect: str) -> sa.Insert:
 def _without_known_key_events(
     connection: sa.Connection, book: str, events: Sequence[Event]
 ) -> Sequence[Event]:
-    """A key's event may be added to the outbox by several archivers, and again after a crash."""
+    """Drops the key events that the feed already has.
+
+    A key's event may be added to the outbox by several archivers, and again after a crash.
+    """
     if not any(event.type in KEY_TYPES for event in events):
         return events
     in_feed = key_events(connection, [book])
@@ -123,7 +126,7 @@ def _pairs(seq: int, players: str | None) -> list[tuple[int, int]]:
 
 
 def forget_personal(connection: sa.Connection, book: str, player: int) -> int:
-    """Returns how many events had anything personal."""
+    """Clears the personal data in a player's events. Returns how many events had any."""
     theirs = feed.c.seq.in_(sa.select(feed_players.c.seq).where(feed_players.c.player == player))
     return connection.execute(
         feed.update().where(feed.c.book == book, theirs, feed.c.personal.is_not(None)).values(personal=None)

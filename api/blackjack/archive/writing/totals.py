@@ -137,7 +137,7 @@ def _adding_ledger(dialect: str) -> sa.Insert:
 
 
 def player_counts(totals: sa.Table, wanted: sa.ColumnElement[bool]) -> sa.Select[Any]:
-    """The rows of `player_days` or `player_quarters` that these rounds come to."""
+    """The rows of `player_days` or `player_quarters` that these rounds add up to."""
     part, time = round_players.c, time_column(totals)
     key = {
         "player": part.player,
@@ -176,7 +176,7 @@ def _add_players(dialect: str, totals: sa.Table, wanted: sa.ColumnElement[bool])
 def house_counts(
     totals: sa.Table, table: sa.Table, wanted: sa.ColumnElement[bool], sign: int = 1
 ) -> sa.Select[Any]:
-    """The rows of `house_days` or `house_quarters` that these rounds of `table` come to."""
+    """The rows of `house_days` or `house_quarters` that these rounds of `table` add up to."""
     round, time = table.c, time_column(totals)
     bets, net = sa.cast(round.initial_bets, sa.Double), sa.cast(round.hands_net, sa.Double)
     key = {
@@ -200,7 +200,7 @@ def house_counts(
 def revenue_counts(
     wanted: sa.ColumnElement[bool], table: sa.Table = rounds, parts: sa.Table = round_players, sign: int = 1
 ) -> sa.Select[Any]:
-    """The rows of `revenue_quarters` that these rounds of `table` come to."""
+    """The rows of `revenue_quarters` that these rounds of `table` add up to."""
     round, part = table.c, parts.c
     key = {
         "book": round.book,
@@ -225,7 +225,7 @@ def revenue_counts(
 def free_bet_counts(
     wanted: sa.ColumnElement[bool], table: sa.Table = rounds, parts: sa.Table = round_players, sign: int = 1
 ) -> sa.Select[Any]:
-    """The rows of `free_bet_quarters` that these rounds of `table` come to."""
+    """The rows of `free_bet_quarters` that these rounds of `table` add up to."""
     round, part = table.c, parts.c
     key = {
         "book": round.book,
@@ -250,7 +250,7 @@ def free_bet_counts(
 def ledger_counts(
     wanted: sa.ColumnElement[bool], table: sa.Table = ledger_rows, sign: int = 1
 ) -> sa.Select[Any]:
-    """The rows of `ledger_quarters` that these ledger rows of `table` come to."""
+    """The rows of `ledger_quarters` that these ledger rows of `table` add up to."""
     row = table.c
     key = {
         "book": row.book,
@@ -267,7 +267,7 @@ def ledger_counts(
 def entry_counts(
     wanted: sa.ColumnElement[bool], table: sa.Table = tournament_entries, sign: int = 1
 ) -> sa.Select[Any]:
-    """The rows of `tournament_quarters` that these entries of `table` come to."""
+    """The rows of `tournament_quarters` that these entries of `table` add up to."""
     entry = table.c
     key = {
         "book": entry.book,

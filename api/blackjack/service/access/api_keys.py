@@ -141,7 +141,10 @@ def _own_key(request: Request) -> ApiKey:
 
 
 def _keys_of(request: Request, registry: Registry) -> dict[str, ApiKey]:
-    """A worker trusts a key for some seconds, in which a revoked one must not make itself a successor."""
+    """The book's keys. Refuses a caller whose own key has just been revoked.
+
+    A worker caches a key for some seconds, and a revoked key must not use that time to create another.
+    """
     own = registry.of(request.caller.book)
     caller = own.get(_own_key(request).id)
     if caller is None or not caller.works_at(registry.now):

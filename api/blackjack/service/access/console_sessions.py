@@ -39,7 +39,7 @@ _SECRET = re.compile(r"(?P<book>[lt][0-9a-f]{11})_[0-9a-f]{48}")
 class Session(NamedTuple):
     secret: str
     caller: Caller
-    """Its key has only the session's scopes."""
+    """The caller, whose key is limited to the session's scopes."""
 
 
 def create_link(

@@ -7,7 +7,7 @@ from blackjack.store.history import adjustments
 
 
 def adjustments_of_round(request: Request, round_id: str) -> dict[int, str]:
-    """Their references, by the seq of their ledger entry."""
+    """The references of the round's adjustments, by the seq of their ledger entry."""
     found = adjustments.of_round(request.redis, request.caller.book, round_id)
     history = trimmed_history(request, lambda link: link.newest_adjusted_round >= ids.member(round_id))
     return found | history.adjustments_of_round(round_id) if history else found

@@ -22,7 +22,7 @@ class LedgerExport(NamedTuple):
 
 
 class _Past(NamedTuple):
-    """What shows that the ledger has gone back, so that its numbers may stand for other rows."""
+    """Values that change if the ledger goes back, after which its row numbers may be used again."""
 
     source: int | None
     rewinds: int

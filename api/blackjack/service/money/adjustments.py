@@ -19,7 +19,7 @@ from blackjack.store.snapshot import Snapshot
 def create_adjustment(
     request: Request, round_id: str, reference: str, player: str, amount: int, reason: str
 ) -> Reply:
-    """A suspension or an exclusion is no bar, since the player is owed the money like any payout."""
+    """Pays even a suspended or excluded player, since they are owed the money like any payout."""
     name = keys.adjustment(reference)
 
     def decide(commit: Commit) -> Effect:

@@ -78,7 +78,10 @@ def _kick(request: Request, id: str, player: str) -> None:
 
 
 def _is_kept_out(snapshot: Snapshot, player: str, table: Table) -> bool:
-    """A seated player can be banned or being erased only if that was applied again after Redis went back."""
+    """Whether the player may not keep their seat.
+
+    A seated player can be banned or being erased only if that was applied again after Redis went back.
+    """
     account = snapshot.need(keys.account(player), Account)
     return bool(
         account.suspension_at(snapshot.now) or account.erasure or table.group_id in account.banned_from

@@ -208,7 +208,7 @@ def _changed(snapshot: Snapshot, before: Game, change: GameChange) -> tuple[Game
 
 
 def _playing(snapshot: Snapshot, game: Game, rules: Rules) -> Game:
-    """The game with the `ruleset` that has these rules: its base if that does, or else one of its own."""
+    """The game with its `ruleset` set: to its base if that has these rules, or else to one of its own."""
     overridden = rules.differences_from(_named_rules(snapshot, game.base))
     ruleset = own_ruleset_id(game.id, rules) if overridden else game.base
     _require_read(snapshot, ruleset)

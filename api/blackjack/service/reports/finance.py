@@ -101,7 +101,7 @@ def players_report(
 
 
 def _by_day(request: Request) -> bool:
-    """A test book's totals for a whole day can count rounds that expired before it had any by quarter."""
+    """Whether daily totals may be used. A test book's can count rounds that its quarters do not."""
     return request.caller.book.live
 
 

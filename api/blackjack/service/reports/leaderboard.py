@@ -68,7 +68,7 @@ def leaderboard(
 
 
 def _position(began_at: int, last: Place) -> str:
-    """In base 64, since an id may have characters that a URL would need escaped."""
+    """The position for a cursor. It is in base 64, since an id may have characters that URLs escape."""
     return urlsafe_b64encode(f"{began_at} {last.value} {last.player}".encode()).decode().rstrip("=")
 
 

@@ -23,7 +23,7 @@ def period_asked(since: int | None, until: int | None) -> Period:
 
 
 def require_in_order(since: int | None, until: int | None) -> None:
-    """Dates that were swapped by mistake would otherwise pass for a period in which nothing happened."""
+    """Refuses swapped dates, which would otherwise look like a period in which nothing happened."""
     if since is not None and until is not None and until < since:
         raise invalid([Flaw("/until", "Give a time that is not before since.")])
 

@@ -42,7 +42,7 @@ def summary(
 
 
 def _tallies(request: Request, period: Period) -> dict[str, dict[str, int]]:
-    """By UTC day."""
+    """The period's tallies, by UTC day."""
     redis, book = request.redis, request.caller.book
     whole = period.whole_days()
     days = summaries.days_between(redis, book, *whole) if whole else []

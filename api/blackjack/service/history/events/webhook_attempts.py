@@ -30,7 +30,7 @@ from blackjack.store.snapshot import Snapshot, load
 TEST = "webhook.test"
 TIMEOUT_SECONDS = 10
 TESTS_AN_HOUR = 120
-"""For all of a book's webhooks together, so that making new ones gains nothing."""
+"""The limit is for all of a book's webhooks together, so creating more does not raise it."""
 PAUSE_SECONDS = 0.1
 
 

@@ -52,7 +52,7 @@ def begin_erasure(commit: Commit, account: Account, erasure: Erasure) -> None:
 
 
 def _require_not_suspended(account: Account, now: int) -> None:
-    """After an erasure the id is a new player, who could play at once."""
+    """Refuses to erase a suspended player, because their id could then play at once as a new player."""
     if account.suspension_at(now):
         detail = "This player is suspended. Lift the suspension or wait for it to end, then ask again."
         raise Refusal("player_suspended", detail)
