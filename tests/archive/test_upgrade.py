@@ -12,6 +12,7 @@ from blackjack.engine.proof.check import prove
 from blackjack.service.archiver.ranker import Ranker
 from blackjack.service.audit import audit
 from blackjack.store import keys
+from tests.archive.feed import follow_feed
 from tests.archive.history import names_in_redis, pages
 from tests.archive.rebuild.losing import lose_and_rebuild, without_seeds
 from tests.archive.site import Site
@@ -102,6 +103,24 @@ def test_its_reports_agree_with_its_ledger(upgraded):
     assert revenue
     held = {row["currency"]: row["held"] for row in transfers}
     assert sum(held.values()) == gained(ledger, "player:", "round:") > 0
+
+
+def test_all_that_it_stored_is_shown_as_todays_contract_says(upgraded):
+    """The client checks each answer against the contract, so a field that old data lacks fails here."""
+    site, _ = upgraded
+    operator = site.operator
+    site.archive()
+    for path in ("transfers", "tables", "rulesets", "wallets", "webhooks", "keys", "status"):
+        operator.get(path).ok()
+    assert pages(operator, "rounds", limit=50)
+    site.archive()  # Listing the rounds has voided those that were taking bets.
+    for player in ("ann", "dan"):
+        assert operator.get(f"players/{player}/export").ok()["player"]["id"] == player
+    events, _ = follow_feed(operator)
+    for created in (event["data"] for event in events if event["type"] == "table.created"):
+        # The tables that were lost in a restore are gone.
+        if (table := operator.get(f"tables/{created['id']}")).status != 404:
+            assert (created["game"], created["private"]) == (table.ok()["game"], table.ok()["private"])
 
 
 def test_its_protected_players_are_found_and_left_off_the_leaderboards(upgraded, monkeypatch):

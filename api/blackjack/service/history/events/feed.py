@@ -129,6 +129,9 @@ def _shown(redis: Redis, archive: "Archive", book: Book, events: list["StoredEve
         elif type.startswith(("ruleset.", "game.")):
             # An event that is older than an option lacks it, and the option's default is how the game played.
             data = {**data, "rules": to_builtins(Rules()) | data["rules"]}
+        elif type in ("table.created", "table.closed"):
+            # An event from before release 1.2 lacks these settings, which no table had then.
+            data = {"game": None, "private": False, **data}
         yield {
             "id": "evt_" + id.hex(),
             "seq": seq,
