@@ -62,7 +62,7 @@ def test_chips_in_another_round_are_led_to_and_never_given_up_unasked(visit, pri
     printed_key.stack("TS 9H", dealer="TD 7C", player=player)
     printed_key.acting_for(player).post("rounds", ruleset="friends", amount=40_000, deal=True).ok()
     guest.page.goto(f"{printed_link}#ruleset=classic")
-    guest.is_told("You have 400 in an unfinished round")
+    guest.is_told("You have 400 in play elsewhere")
     guest.press("Start again with new chips")
     expect(guest.dialog).to_contain_text("You still have 400 in chips.")
     guest.press("Keep my chips", "Go to that round", "Stand")

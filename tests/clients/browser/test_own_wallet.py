@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.wallet import Wallet, fail
+from tests.tournaments import cup
 from tests.wallets.gems import GEMS, bet
 
 
@@ -23,6 +24,15 @@ def test_a_stake_that_was_never_taken_is_not_said_to_be_on_its_way(play, ann, wa
     wallet.balances["ann"] = 0
     player.page.reload()
     player.is_told("You are out of chips.")
+
+
+def test_a_buy_in_that_never_reached_the_wallet_is_not_said_to_be_in_play(play, operator, ann, wallet):
+    cup.create(operator, currency=GEMS)
+    for name in ("debit", "rollback"):
+        wallet.always(name, fail)
+    cup.join(ann).refused("unavailable")
+    wallet.balances["ann"] = 0
+    play(terms={"games": ["vip"]}).is_told("You are out of chips.")
 
 
 def test_winnings_are_on_their_way_until_the_wallet_accepts_them(play, operator, wallet):

@@ -247,3 +247,10 @@ def test_a_parent_page_never_hears_of_chips_as_money(visit, site, printed_link, 
     [ended] = parent.hears("tournament.ended")
     assert (ended["prize"], ended["currency"]) == (1000, "PLAY")
     assert not {"round.ended", "out_of_funds"} & set(parent.types_heard())
+
+
+def test_a_buy_in_that_the_token_cannot_list_is_not_called_a_round(play, operator):
+    cup.create(operator, "ann", buy_in=100_000)
+    lobby.create(operator, "other").ok()
+    ann = play(terms={"games": ["other"]})
+    ann.is_told("You have 1,000 in play elsewhere, and too little left to bet here.")

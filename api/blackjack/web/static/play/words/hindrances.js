@@ -27,8 +27,8 @@ function shortage({ account: { wallet }, knownBroke, balance, rules, money, curr
   if (wallet.stale) return "Your wallet is not answering, so your balance is not known.";
   if (wallet.owed) return `${money.plain(wallet.owed)} is on its way to your wallet.`;
   const amount = wallet.in_play - visit.offers.buyIns(currency);
-  if (amount > 0)
-    return `You have ${money.plain(amount)} in an unfinished round, and too little left to bet here.`;
+  // The amount may be a stake, or the buy-in of a tournament that this token cannot list.
+  if (amount > 0) return `You have ${money.plain(amount)} in play elsewhere, and too little left to bet here.`;
   return balance
     ? `You have ${money.plain(balance)}, and the least bet here is ${money.plain(rules.min_bet)}.`
     : "You are out of chips.";
