@@ -757,7 +757,8 @@ paths:
       tags: [tables]
       summary: Create a table
       description: It seats nobody. In live mode a player needs a token with `games`, and can create only a `private`
-        table of a game that players bank, choosing its `name` and `seats`. A key needs the scope `play`.
+        table of a game that players bank, choosing its `name` and `seats`. Any other setting is a 403. Such a table
+        closes after 30 days without use. A key needs the scope `play`.
       security:
       - {key: [play]}
       - {token: []}
@@ -917,8 +918,8 @@ paths:
       tags: [tables]
       summary: Change a table
       description: The change applies at once between rounds. During a round it waits for the end, in `next_settings`.
-        The table's overflow tables change with it, and cannot be changed by themselves. Takes the operator's key,
-        without `Player-Id`. A key needs the scope `manage`.
+        The table's overflow tables change with it, and cannot be changed by themselves. Players get the event `table.updated`
+        when the change applies. Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -1073,9 +1074,12 @@ paths:
       operationId: join_table
       tags: [tables]
       summary: Sit down
-      description: 'If you are seated already, you stay put and are no longer away or leaving. New values apply
-        next round. A table with `overflow` may seat you at one of its overflow tables: go on with the `id` of the
-        answer. Takes a player''s token, or the operator''s key with `Player-Id`. A key needs the scope `play`.'
+      description: You get the lowest free seat, or a bot's seat if the table is full. If you are seated already,
+        you stay put and are no longer away or leaving. New values apply from the next round. A table with `overflow`
+        may seat you at one of its overflow tables, so use the `id` in the response. It chooses the table with the
+        most people that has room, and the oldest of equals. You can have only one seat among those tables. It returns
+        `table_full` only once it has 10,000 overflow tables. An overflow table that you join by its own id can
+        be full. Takes a player's token, or the operator's key with `Player-Id`. A key needs the scope `play`.
       security:
       - {key: [play]}
       - {token: []}
@@ -1134,8 +1138,15 @@ paths:
       summary: Seat a bot
       description: For the operator, and in test mode for anyone seated. It bets, plays the rule set's strategy
         chart and banks by itself, and leaves when it cannot pay or no person is left. In live mode it sits where
-        players bank only if the rule set has neither `banker_decides` nor `cut_card`, and there it bets the minimum.
-        A key needs the scope `play`.
+        players bank only if the rule set has neither `banker_decides` nor `cut_card` and no bet favours the player.
+        There it bets the minimum, and it leaves if the game's rules stop meeting those conditions. It sits at exactly
+        this table, never at an overflow table, and replaces nobody. Naming a bot that is already seated changes
+        the fields that you send. One player can be a bot at several tables, and meanwhile their own moves return
+        403. A player with a seat or an open round of their own gets `player_in_play`. If the bank cannot cover
+        its bet, it bets less or sits the round out. It also sits out if its external wallet does not answer. It
+        leaves if its bet is refused for funds, a loss limit or a suspension, or if no person joins its empty table
+        within a minute. The first bot under a rule set can take a few seconds to seat, while the chart is worked
+        out. A key needs the scope `play`.
       security:
       - {key: [play]}
       - {token: []}
@@ -1251,7 +1262,9 @@ paths:
       summary: Kick a player, or ban them
       description: It costs them no penalty. Undealt bets come back. In a dealt round their decisions are made as
         `finish` would make them, and the seat goes when it ends. It reaches them at any table of the same group.
-        Takes the operator's key, without `Player-Id`. A key needs the scope `support` or `manage`.
+        A ban also ends their streams and long polls, but they can still read the rounds that they played. One player
+        can be banned from 100 open tables. Past that you get `too_many_bans`, so suspend them instead. Takes the
+        operator's key, without `Player-Id`. A key needs the scope `support` or `manage`.
       security:
       - {key: [support]}
       - {key: [manage]}
@@ -1378,9 +1391,11 @@ paths:
       operationId: stream_table
       tags: [tables]
       summary: Follow a table by server-sent events
-      description: First come any events after `Last-Event-ID`, then the table. `EventSource` cannot send a token,
-        so use `fetch` in a browser. Reconnect when it closes, as it does at a token's expiry or a worker's stop.
-        A key needs the scope `read`, or `play` with `Player-Id`.
+      description: 'First come any events after `Last-Event-ID`, then the table. `EventSource` cannot send a token,
+        so use `fetch` in a browser. Reconnect when it closes, as it does at a token''s expiry or a worker''s stop.
+        A revoked token or a ban ends it too, and a client that stops reading is dropped. While Redis is unreachable
+        it stays open, and then catches up. If a failover lost writes, the table''s `seq` can be lower than yours:
+        take that table as it is, and count on from there. A key needs the scope `read`, or `play` with `Player-Id`.'
       security:
       - {key: [read]}
       - {token: []}
@@ -2537,7 +2552,12 @@ paths:
       tags: [free_bets]
       summary: Grant free bets to a player
       description: A reference works once, for ever. Repeated alike it answers 200 and grants nothing more. A player
-        has at most 100 live grants. Takes the operator's key, without `Player-Id`. A key needs the scope `money`.
+        has at most 100 live grants. A bet is played for the granted amount even if the game's limits change. A
+        disabled game, a pause or a suspension stops play, but does not delay the expiry. A free stake does not
+        count against a loss limit, and has no ledger row. Its winnings are a `house` row and a `payout` row. After
+        a split, the free bet is on the first hand. Its rounds use a fresh shoe, and are left out of the leaderboard
+        and the player's statistics. Erasing a player revokes their live grants. Takes the operator's key, without
+        `Player-Id`. A key needs the scope `money`.
       security:
       - {key: [money]}
       parameters:
@@ -4233,7 +4253,8 @@ paths:
       tags: [tournaments]
       summary: Create a tournament
       description: Repeated alike it answers 200. Changing or disabling the game afterwards does not affect it.
-        Takes the operator's key, without `Player-Id`. A key needs the scope `manage`.
+        Each mode can have 1,000 tournaments that are not over. Takes the operator's key, without `Player-Id`. A
+        key needs the scope `manage`.
       security:
       - {key: [manage]}
       parameters:
@@ -4376,8 +4397,12 @@ paths:
       tags: [tournaments]
       summary: Join a tournament
       description: It takes the buy-in, at any time until `ends_at`. For a player who has joined already, it changes
-        nothing and answers 200. To play, create a round with `tournament`. Takes a player's token, or the operator's
-        key with `Player-Id`. A key needs the scope `play`.
+        nothing and answers 200. To play, create a round with `tournament`. Those rounds have the currency `TOURNAMENT_CHIPS`,
+        offer no hints, and are left out of the ledger, the reports and the leaderboard. Until the tournament ends,
+        the buy-in is part of the player's `in_play` and counts against their loss limits, and the player cannot
+        be erased. Afterwards the limits count the buy-in less the prize. The ledger has a `stake` row for the buy-in,
+        and then `payout` and `house` rows, or a `refund` row. Takes a player's token, or the operator's key with
+        `Player-Id`. A key needs the scope `play`.
       security:
       - {key: [play]}
       - {token: []}
@@ -5150,7 +5175,8 @@ paths:
       summary: Get a guest's token, for test money only
       description: It answers 404 unless the server runs with `--demo`. A known `guest_pass` gets a new token for
         that guest (200). Anything else gets a new guest (201). A repeat from the same address, under the same `Idempotency-Key`,
-        gets the same guest and pass, so choose a key that nobody can guess.
+        gets the same guest and pass, so choose a key that nobody can guess. A token lasts an hour, and a pass can
+        renew it 30 times an hour.
       security: []
       parameters:
       - {$ref: '#/components/parameters/Idempotency-Key'}
@@ -5189,7 +5215,11 @@ paths:
       operationId: get_play_page
       tags: [play]
       summary: Open the browser table
-      description: Its fragment may give `token`, `game`, `table`, `code`, `ruleset` and `currency`, as in `/play#token=pt_…`.
+      description: Its fragment may give `token`, `game`, `table`, `code`, `tournament`, `free_bet`, `ruleset` and
+        `currency`, as in `/play#token=pt_…`. The page refuses a secret key. `ruleset` is `classic` by default,
+        or else the first that the token may play. `currency` is by default one that the token allows and the player
+        holds, with `PLAY` last. Set the fragment again to replace the token. The player stays where they are, unless
+        it names another place. An empty `table=` means solo play.
       security: []
       responses:
         '200':
@@ -5807,7 +5837,8 @@ components:
           format: int64
         player:
           type: [string, 'null']
-          description: Whose wallet it plays from. Only the operator may say, and in live mode must.
+          description: Whose wallet it plays from. Only the operator may say, and in live mode must. In test mode
+            the default is one of `sandbox_bot_1` to `sandbox_bot_50`, which are topped up with `PLAY` only.
           pattern: ^[A-Za-z0-9_$][A-Za-z0-9_$.:@|+=-]{0,127}$
         amount:
           type: [integer, 'null']
@@ -6244,7 +6275,8 @@ components:
           description: Whether, once full, it opens overflow tables with the same settings. False by default.
         private:
           type: [boolean, 'null']
-          description: Whether players need its `invite_code` to see it or join it. False by default.
+          description: Whether players need its `invite_code` to see it or join it. False by default. A private
+            table cannot be `listed`. Its overflow tables share its code.
         name: {type: [string, 'null'], maxLength: 100}
         metadata:
           type: [object, 'null']
@@ -6329,7 +6361,7 @@ components:
           format: int64
         rounds:
           type: integer
-          description: How many rounds each entrant may be dealt.
+          description: How many rounds each entrant may be dealt. A dealt round counts even if it is voided.
           minimum: 1
           maximum: 10000
         starts_at:
@@ -6340,13 +6372,14 @@ components:
           type: string
         prizes:
           type: array
-          description: By place, from the first. The house keeps the rest of the pool, and pays any shortfall.
+          description: By place, from the first. The house keeps the rest of the pool, and pays any shortfall. Entrants
+            who tie split their places' prizes evenly, rounded down.
           minItems: 0
           maxItems: 1000
           items: {$ref: '#/components/schemas/PrizeRequest'}
         max_entrants:
           type: [integer, 'null']
-          description: 1000000 by default.
+          description: 1000000 by default. Joining also stops before the pool would pass 10000000000000 units.
           minimum: 1
           maximum: 1000000
       required: [buy_in, ends_at, game, id, name, prizes, rounds, stack]
@@ -8794,7 +8827,7 @@ components:
         ban:
           type: [boolean, 'null']
           description: True also hides the table and its group from them, and false lifts that. Neither needs a
-            seat.
+            seat. For a seated player who is not banned, false is a plain kick.
       required: [player]
       additionalProperties: false
     Leaderboard:
@@ -9414,7 +9447,7 @@ components:
         player: {type: string}
         display_name:
           type: [string, 'null']
-          description: The player's own text. Show it as text.
+          description: The player's own text. Show it as text. Two players can have the same.
         away:
           type: boolean
           description: They timed out twice, and are not waited for.
@@ -9443,7 +9476,7 @@ components:
         player: {type: string}
         display_name:
           type: [string, 'null']
-          description: The player's own text. Show it as text.
+          description: The player's own text. Show it as text. Two players can have the same.
         away:
           type: boolean
           description: They timed out twice, and are not waited for.
@@ -9452,7 +9485,9 @@ components:
           description: They get up when this round ends.
         bot: {type: boolean, description: The service plays for them.}
         reason:
-          description: Null on events from release 1.0.
+          description: '`left`: they got up at no cost. `quit`: they forfeited a dealt round. `away`: they were
+            away for too long. `idle`: no round opened for too long. `closed`: the table closed. `kicked`: they
+            were kicked or banned. `replaced`: a bot gave way to a person. Null on events from release 1.0.'
           anyOf:
           - {$ref: '#/components/schemas/LeaveReason'}
           - {type: 'null'}
@@ -9552,7 +9587,7 @@ components:
         player: {type: string}
         display_name:
           type: [string, 'null']
-          description: The player's own text. Show it as text.
+          description: The player's own text. Show it as text. Two players can have the same.
         away:
           type: boolean
           description: They timed out twice, and are not waited for.
@@ -10255,7 +10290,7 @@ components:
         player: {type: string}
         display_name:
           type: [string, 'null']
-          description: The player's own text. Show it as text.
+          description: The player's own text. Show it as text. Two players can have the same.
         away:
           type: boolean
           description: They timed out twice, and are not waited for.

@@ -10,7 +10,7 @@ from tests.store.golden.samples import CONTRACTS
 from tests.support.contract import CONTRACT
 
 # A strict client raises on these, so each must come only with a feature that is new too.
-# docs/integrating/clients.md lists the features.
+# docs/integrating/clients.md says when to generate such a client again.
 NEW_VALUES = {
     *(
         "game_disabled",

@@ -40,10 +40,37 @@ def granted(operator):
     return {row["player"] for row in operator.get("ledger", limit=200).ok()["data"] if row["kind"] == "grant"}
 
 
-def test_one_person_and_two_bots_play_until_each_has_banked_as_the_manual_says(operator, redis, book):
+def test_bots_sit_down_and_leave_as_the_manual_says(operator):
     blocks = shell_blocks("docs/integrating/bots.md")
     promised = [[line[2:] for line in block.splitlines() if line.startswith("#")] for block in blocks]
     assert [output.splitlines() for output in run_blocks(blocks, operator)] == promised
+
+
+def test_one_person_and_two_bots_play_until_each_has_banked(operator, ann, redis, book):
+    table = set_table(operator, ann)
+    add_bot(ann, table).ok()
+    add_bot(ann, table, amount=500).ok()
+
+    def ended_round():
+        """Makes Ann's move if the round awaits her. Returns the round once it has ended."""
+        round = look_at(ann, table)["round"]
+        path = f"rounds/{round['id']}"
+        if any(each["player"] == "ann" for each in round["waiting_on"]):
+            if round["status"] == "betting":
+                ann.post(f"{path}/bet", amount=100).ok()
+                ann.post(f"{path}/deal").ok()
+            elif round["status"] == "insurance":
+                ann.post(f"{path}/insure", accept=False).ok()
+            else:
+                ann.post(f"{path}/act", action="stand").ok()
+        return round["ended_at"] and round
+
+    for banker in ("ann", SECOND, FIRST):
+        bet(ann, table).ok(201)
+        round = wait_until(ended_round, "the round's end", seconds=90)
+        assert (round["dealer"]["player"], round["status"]) == (banker, "settled")
+        assert {hand["player"] for hand in round["hands"]} == {"ann", FIRST, SECOND} - {banker}
+    assert leave(ann, table).ok()["players"] == []
     assert faults(redis, book) == []
 
 

@@ -43,10 +43,9 @@ def test_it_has_a_method_for_every_route_that_a_token_can_call(node):
     assert set(called) == for_tokens - {"GET /v1/tables/{id}/stream"}
 
 
-def test_its_types_take_the_manuals_examples_and_refuse_mistakes(app):
-    examples = re.findall(
-        r"^```js\n(.*?)^```", (ROOT / "docs/integrating/clients.md").read_text(), re.S | re.M
-    )
+@pytest.mark.parametrize("page", ["docs/integrating/clients.md", "clients/js/README.md"])
+def test_its_types_take_the_manuals_examples_and_refuse_mistakes(app, page):
+    examples = re.findall(r"^```js\n(.*?)^```", (ROOT / page).read_text(), re.S | re.M)
     assert examples
     (app / "typed.ts").write_text(
         """

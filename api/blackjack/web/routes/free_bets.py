@@ -39,6 +39,12 @@ def grant_free_bets(call: Call, id: str) -> Reply:
 
     A reference works once, for ever. Repeated alike it answers 200 and grants nothing more. A player has
     at most 100 live grants.
+
+    A bet is played for the granted amount even if the game's limits change. A disabled game, a pause or a
+    suspension stops play, but does not delay the expiry. A free stake does not count against a loss limit,
+    and has no ledger row. Its winnings are a `house` row and a `payout` row. After a split, the free bet is
+    on the first hand. Its rounds use a fresh shoe, and are left out of the leaderboard and the player's
+    statistics. Erasing a player revokes their live grants.
     """
     return granting.grant_free_bets(call.request, player_in_path(id), **call.body)
 

@@ -37,7 +37,8 @@ def create_guest(call: Call) -> Reply:
 
     It answers 404 unless the server runs with `--demo`. A known `guest_pass` gets a new token for that
     guest (200). Anything else gets a new guest (201). A repeat from the same address, under the same
-    `Idempotency-Key`, gets the same guest and pass, so choose a key that nobody can guess.
+    `Idempotency-Key`, gets the same guest and pass, so choose a key that nobody can guess. A token lasts an
+    hour, and a pass can renew it 30 times an hour.
     """
     address = call.environ.get("REMOTE_ADDR", "")
     return guests.admit_guest(call.request, call.runtime.settings, address, call.body.get("guest_pass"))
@@ -47,8 +48,11 @@ def create_guest(call: Call) -> Reply:
 def get_play_page(call: Call) -> Response:
     """Open the browser table.
 
-    Its fragment may give `token`, `game`, `table`, `code`, `ruleset` and `currency`,
-    as in `/play#token=pt_…`.
+    Its fragment may give `token`, `game`, `table`, `code`, `tournament`, `free_bet`, `ruleset` and
+    `currency`, as in `/play#token=pt_…`. The page refuses a secret key. `ruleset` is `classic` by default, or
+    else the first that the token may play. `currency` is by default one that the token allows and the player
+    holds, with `PLAY` last. Set the fragment again to replace the token. The player stays where they are,
+    unless it names another place. An empty `table=` means solo play.
     """
     settings = call.runtime.settings
     framers = [origin for origin in settings.cors_origins if origin != "*"]

@@ -43,7 +43,8 @@ def create_table(call: Call) -> Reply:
     """Create a table.
 
     It seats nobody. In live mode a player needs a token with `games`, and can create only a `private` table
-    of a game that players bank, choosing its `name` and `seats`.
+    of a game that players bank, choosing its `name` and `seats`. Any other setting is a 403. Such a table
+    closes after 30 days without use.
     """
     allowance = hourly.new_tables(call.request.caller, call.runtime.settings.tables_per_hour)
     return tables.create_table(call.request, TableSettings(**call.body), allowance, GameChoice.of(call.body))
@@ -86,7 +87,8 @@ def update_table(call: Call, id: str) -> Reply:
     """Change a table.
 
     The change applies at once between rounds. During a round it waits for the end, in `next_settings`.
-    The table's overflow tables change with it, and cannot be changed by themselves.
+    The table's overflow tables change with it, and cannot be changed by themselves. Players get the
+    event `table.updated` when the change applies.
     """
     return table_changes.update_table(call.request, id, **call.body)
 
@@ -158,8 +160,13 @@ def replace_invite_code(call: Call, id: str) -> Reply:
 def join_table(call: Call, id: str) -> Reply:
     """Sit down.
 
-    If you are seated already, you stay put and are no longer away or leaving. New values apply next round.
-    A table with `overflow` may seat you at one of its overflow tables: go on with the `id` of the answer.
+    You get the lowest free seat, or a bot's seat if the table is full. If you are seated already, you stay
+    put and are no longer away or leaving. New values apply from the next round.
+
+    A table with `overflow` may seat you at one of its overflow tables, so use the `id` in the response. It
+    chooses the table with the most people that has room, and the oldest of equals. You can have only one seat
+    among those tables. It returns `table_full` only once it has 10,000 overflow tables. An overflow table
+    that you join by its own id can be full.
     """
     allowance = hourly.seat_changes(call.request.caller, call.runtime.settings.seat_changes_per_hour)
     return seats.join(call.request, id, Join(call.request.player, **call.body), allowance)
@@ -189,7 +196,17 @@ def seat_bot(call: Call, id: str) -> Reply:
 
     For the operator, and in test mode for anyone seated. It bets, plays the rule set's strategy chart and
     banks by itself, and leaves when it cannot pay or no person is left. In live mode it sits where players
-    bank only if the rule set has neither `banker_decides` nor `cut_card`, and there it bets the minimum.
+    bank only if the rule set has neither `banker_decides` nor `cut_card` and no bet favours the player.
+    There it bets the minimum, and it leaves if the game's rules stop meeting those conditions.
+
+    It sits at exactly this table, never at an overflow table, and replaces nobody. Naming a bot that is
+    already seated changes the fields that you send. One player can be a bot at several tables, and meanwhile
+    their own moves return 403. A player with a seat or an open round of their own gets `player_in_play`.
+
+    If the bank cannot cover its bet, it bets less or sits the round out. It also sits out if its external
+    wallet does not answer. It leaves if its bet is refused for funds, a loss limit or a suspension, or if no
+    person joins its empty table within a minute. The first bot under a rule set can take a few seconds to
+    seat, while the chart is worked out.
     """
     allowance = hourly.seat_changes(call.request.caller, call.runtime.settings.seat_changes_per_hour)
     return bots.seat_bot(call.request, call.runtime.odds_processes.charts, id, allowance, **call.body)
@@ -234,6 +251,9 @@ def kick_player(call: Call, id: str) -> Reply:
 
     It costs them no penalty. Undealt bets come back. In a dealt round their decisions are made as `finish`
     would make them, and the seat goes when it ends. It reaches them at any table of the same group.
+
+    A ban also ends their streams and long polls, but they can still read the rounds that they played. One
+    player can be banned from 100 open tables. Past that you get `too_many_bans`, so suspend them instead.
     """
     return seats.kick(call.request, id, call.body["player"], call.body.get("ban"))
 
@@ -294,6 +314,9 @@ def stream_table(call: Call, id: str) -> Response:
 
     First come any events after `Last-Event-ID`, then the table. `EventSource` cannot send a token, so use
     `fetch` in a browser. Reconnect when it closes, as it does at a token's expiry or a worker's stop.
+    A revoked token or a ban ends it too, and a client that stops reading is dropped. While Redis is
+    unreachable it stays open, and then catches up. If a failover lost writes, the table's `seq` can be lower
+    than yours: take that table as it is, and count on from there.
     """
     last_seen = event_stream.last_event_id(call.environ)
     latest = tables.get_table(call.request, id).body["seq"]

@@ -42,7 +42,8 @@ from blackjack.web.schemas.play.tournaments import (
 def create_tournament(call: Call) -> Reply:
     """Create a tournament.
 
-    Repeated alike it answers 200. Changing or disabling the game afterwards does not affect it.
+    Repeated alike it answers 200. Changing or disabling the game afterwards does not affect it. Each
+    mode can have 1,000 tournaments that are not over.
     """
     new = managing.NewTournament(**call.body)._replace(prizes=[Prize(**each) for each in call.body["prizes"]])
     return managing.create_tournament(call.request, new)
@@ -94,7 +95,12 @@ def join_tournament(call: Call, id: str) -> Reply:
     """Join a tournament.
 
     It takes the buy-in, at any time until `ends_at`. For a player who has joined already, it changes
-    nothing and answers 200. To play, create a round with `tournament`.
+    nothing and answers 200. To play, create a round with `tournament`. Those rounds have the currency
+    `TOURNAMENT_CHIPS`, offer no hints, and are left out of the ledger, the reports and the leaderboard.
+
+    Until the tournament ends, the buy-in is part of the player's `in_play` and counts against their loss
+    limits, and the player cannot be erased. Afterwards the limits count the buy-in less the prize. The ledger
+    has a `stake` row for the buy-in, and then `payout` and `house` rows, or a `refund` row.
     """
     return entering.join(call.request, id, **call.body)
 

@@ -107,7 +107,13 @@ _event(
     "player.left",
     "A seat is free again.",
     **Seat().fields,
-    reason=choice(get_args(LeaveReason), "Null on events from release 1.0.", null=True),
+    reason=choice(
+        get_args(LeaveReason),
+        "`left`: they got up at no cost. `quit`: they forfeited a dealt round. `away`: they were away for "
+        "too long. `idle`: no round opened for too long. `closed`: the table closed. `kicked`: they were "
+        "kicked or banned. `replaced`: a bot gave way to a person. Null on events from release 1.0.",
+        null=True,
+    ),
 )
 _event("bank.passed", "The table's `banker` has changed.", player=text("Null at an empty table.", null=True))
 _event(

@@ -55,7 +55,7 @@ class Seat(Output):
 
     seat = whole("Clockwise from 1.")
     player = text()
-    display_name = text("The player's own text. Show it as text.", null=True)
+    display_name = text("The player's own text. Show it as text. Two players can have the same.", null=True)
     away = flag("They timed out twice, and are not waited for.")
     leaving = flag("They get up when this round ends.")
     bot = flag("The service plays for them.")

@@ -41,7 +41,10 @@ class CreateTableRequest(Input):
     on_timeout = Choice(TIMEOUT_RULES, "What running out of time on a hand counts as. `stand` by default.")
     listed = Flag("Whether every player's list shows it. By default only those given its id can find it.")
     overflow = Flag("Whether, once full, it opens overflow tables with the same settings. False by default.")
-    private = Flag("Whether players need its `invite_code` to see it or join it. False by default.")
+    private = Flag(
+        "Whether players need its `invite_code` to see it or join it. False by default. "
+        "A private table cannot be `listed`. Its overflow tables share its code."
+    )
     name = Text(LONGEST_NAME)
     metadata = Metadata()
 
@@ -75,7 +78,11 @@ class JoinByCodeRequest(JoinRequest):
 
 
 class BotRequest(JoinRequest):
-    player = Name(PLAYER_ID, "Whose wallet it plays from. Only the operator may say, and in live mode must.")
+    player = Name(
+        PLAYER_ID,
+        "Whose wallet it plays from. Only the operator may say, and in live mode must. In test mode the "
+        "default is one of `sandbox_bot_1` to `sandbox_bot_50`, which are topped up with `PLAY` only.",
+    )
     amount = Whole(
         1,
         WALLET_LIMIT,
@@ -102,7 +109,8 @@ class LeaveRequest(Input):
 class KickRequest(Input):
     player = Name(PLAYER_ID, required=True)
     ban = Flag(
-        "True also hides the table and its group from them, and false lifts that. Neither needs a seat."
+        "True also hides the table and its group from them, and false lifts that. Neither needs a seat. "
+        "For a seated player who is not banned, false is a plain kick."
     )
 
 

@@ -53,17 +53,27 @@ class CreateTournamentRequest(Input):
     )
     buy_in = Whole(0, WALLET_LIMIT, "What joining costs, in units. It may be 0.", required=True)
     stack = Whole(1, LARGEST_STACK, "Each entrant's chips. At least the game's minimum bet.", required=True)
-    rounds = Whole(1, MOST_ROUNDS, "How many rounds each entrant may be dealt.", required=True)
+    rounds = Whole(
+        1,
+        MOST_ROUNDS,
+        "How many rounds each entrant may be dealt. A dealt round counts even if it is voided.",
+        required=True,
+    )
     starts_at = Moment("When play begins, as an RFC 3339 time. It may be past, and is now by default.")
     ends_at = Moment("When joining and play end, as an RFC 3339 time.", upper_bound=True, required=True)
     prizes = Several(
         fields.Nested(PrizeRequest),
         0,
         MOST_PRIZES,
-        "By place, from the first. The house keeps the rest of the pool, and pays any shortfall.",
+        "By place, from the first. The house keeps the rest of the pool, and pays any shortfall. "
+        "Entrants who tie split their places' prizes evenly, rounded down.",
         required=True,
     )
-    max_entrants = Whole(1, MOST_ENTRANTS, f"{MOST_ENTRANTS} by default.")
+    max_entrants = Whole(
+        1,
+        MOST_ENTRANTS,
+        f"{MOST_ENTRANTS} by default. Joining also stops before the pool would pass {WALLET_LIMIT} units.",
+    )
 
     def check(self, given: dict[str, Any]) -> None:
         if not plain_text(given["name"]):

@@ -1,4 +1,14 @@
 // The page's entry point. It opens the game that the URL names, and does so again whenever the URL changes.
+//
+// The page is plain ES modules and style sheets, with no build step. It knows no rule of the game: its buttons
+// come from `you.actions`, its animation from events, and its limits from the rule set. Its folders are:
+//
+//   api/                     The JavaScript client's settings, tokens and browser storage
+//   app/                     This entry point, the address, and messages to a parent page
+//   game/                    Bets, moves, replaying events, following a table, and the fairness check
+//   promotions/              Tournaments and free bets
+//   view/, dialogs/, style/  What is drawn
+//   words/                   Prompts, refusals, and each event as a sentence for screen readers
 
 import { patch } from "../view/dom.js";
 import { fitScreen } from "../view/fit.js";
