@@ -11,7 +11,7 @@ from blackjack.service.core.caller import Request
 from blackjack.service.core.load_from_archive import load_from_archive, trimmed_history
 from blackjack.service.history.adjustments import adjustments_of_round
 from blackjack.service.history.ledger_reader import AnyEntry, LedgerReader
-from blackjack.service.history.listing.lists import DEFAULT_LIMIT
+from blackjack.service.history.listing.cursors import DEFAULT_LIMIT
 from blackjack.store import keys
 from blackjack.store.format import codec, ids, tournaments
 from blackjack.store.format.records import RoundRecord

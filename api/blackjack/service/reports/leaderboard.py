@@ -7,8 +7,7 @@ from typing import Literal, TypeAlias
 
 from blackjack.archive.leaderboard_pages import Place, Window
 from blackjack.service.core.caller import Reply, Request
-from blackjack.service.history.listing.cursors import cursor_at, position_of
-from blackjack.service.history.listing.lists import DEFAULT_LIMIT
+from blackjack.service.history.listing.cursors import DEFAULT_LIMIT, cursor_at, position_of
 from blackjack.service.reports.calendar import period_at
 from blackjack.service.reports.periods import period_asked
 from blackjack.service.reports.statistics import queries_for

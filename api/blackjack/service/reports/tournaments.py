@@ -7,8 +7,7 @@ from blackjack.engine.views.times import rfc3339
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.history.current_archive import require_current_archive
-from blackjack.service.history.listing.cursors import cursor_at, position_of
-from blackjack.service.history.listing.lists import DEFAULT_LIMIT
+from blackjack.service.history.listing.cursors import DEFAULT_LIMIT, cursor_at, position_of
 from blackjack.store.format.tournaments import Tournament
 from blackjack.store.history.indexes import TournamentSearch
 from blackjack.store.outbox import entries

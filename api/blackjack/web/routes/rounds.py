@@ -7,7 +7,7 @@ from blackjack.engine.commands import Act, Deal, Finish, Insure, Move, Open, Pla
 from blackjack.service.access import hourly
 from blackjack.service.core.caller import Reply
 from blackjack.service.history import verification
-from blackjack.service.history.listing import lists
+from blackjack.service.history.listing import round_lists
 from blackjack.service.play import rounds
 from blackjack.service.play.game_choice import GameChoice
 from blackjack.service.promotions.free_bets.playing import open_with_free_bet
@@ -198,7 +198,7 @@ def list_rounds(call: Call) -> Reply:
     A player gets their own, or a table's. `since` and `until` go by `created_at`. To export by the
     hour, use `ended_since` and `ended_until`, which miss no round that spans it.
     """
-    return lists.list_rounds(call.request, lists.RoundFilter(**call.query))
+    return round_lists.list_rounds(call.request, round_lists.RoundFilter(**call.query))
 
 
 @route(

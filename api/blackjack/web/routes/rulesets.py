@@ -1,7 +1,7 @@
 """Rule sets: the built-in `classic` and `friends`, and any of your own."""
 
 from blackjack.service.core.caller import Reply
-from blackjack.service.history.listing import lists
+from blackjack.service.history.listing import ruleset_lists
 from blackjack.service.play import rulesets
 from blackjack.web.route import Call, route
 from blackjack.web.schemas.paging import PageQuery
@@ -11,7 +11,7 @@ from blackjack.web.schemas.play.rules import ArchiveRequest, CreateRulesetReques
 @route("GET", "/v1/rulesets", audience="any", scope="read", query=PageQuery(), returns={200: RulesetList})
 def list_rulesets(call: Call) -> Reply:
     """List rule sets."""
-    return lists.list_rulesets(call.request, **call.query)
+    return ruleset_lists.list_rulesets(call.request, **call.query)
 
 
 @route("GET", "/v1/rulesets/{id}", audience="any", scope="read", returns={200: Ruleset})

@@ -6,7 +6,7 @@ from blackjack.engine.commands import Close, Join, Leave
 from blackjack.engine.table.state import TableSettings
 from blackjack.service.access import hourly
 from blackjack.service.core.caller import Reply
-from blackjack.service.history.listing import lists
+from blackjack.service.history.listing import table_lists
 from blackjack.service.live import updates
 from blackjack.service.play import bots, seats, table_changes, tables
 from blackjack.service.play.game_choice import GameChoice
@@ -64,7 +64,7 @@ def list_tables(call: Call) -> Reply:
 
     A player gets the open ones that are listed or that they sit at. The operator gets them all.
     """
-    return lists.list_tables(call.request, lists.TableFilter(**call.query))
+    return table_lists.list_tables(call.request, table_lists.TableFilter(**call.query))
 
 
 @route("GET", "/v1/tables/{id}", audience="any", scope="read", returns={200: Table})

@@ -21,6 +21,7 @@ from blackjack.store.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
 
+DEFAULT_LIMIT = 50
 _SIGNATURE_LENGTH = 24
 LEAST_SCAN = 50
 MOST_SCANS = 20

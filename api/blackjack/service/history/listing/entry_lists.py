@@ -7,8 +7,8 @@ from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.entries import show_entries
 from blackjack.service.core.load_from_archive import load_from_either_store
 from blackjack.service.core.refusal import not_found
-from blackjack.service.history.listing.cursors import cursor_at, position_of
-from blackjack.service.history.listing.lists import DEFAULT_LIMIT, merged_with_archive
+from blackjack.service.history.listing.cursors import DEFAULT_LIMIT, cursor_at, position_of
+from blackjack.service.history.listing.merging import merged_with_archive
 from blackjack.store import keys
 from blackjack.store.format import ids
 from blackjack.store.format.tournaments import Entry

@@ -7,8 +7,7 @@ from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.load_from_archive import trimmed_history
 from blackjack.service.history.current_archive import require_current_archive
-from blackjack.service.history.listing.cursors import Listing, page
-from blackjack.service.history.listing.lists import DEFAULT_LIMIT
+from blackjack.service.history.listing.cursors import DEFAULT_LIMIT, Listing, page
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.format.free_bets import FreeBetGrant, GrantStatus

@@ -2,8 +2,7 @@
 
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
-from blackjack.service.history.listing.cursors import Listing, page
-from blackjack.service.history.listing.lists import DEFAULT_LIMIT
+from blackjack.service.history.listing.cursors import DEFAULT_LIMIT, Listing, page
 from blackjack.service.play.games import readable_game, show_game
 from blackjack.service.transaction import catch_up_and_load
 from blackjack.store import keys

@@ -10,8 +10,7 @@ from blackjack.service.core.load_from_archive import load_from_either_store
 from blackjack.service.core.presenting import readable_round
 from blackjack.service.history.adjustments import adjustments_of_round
 from blackjack.service.history.current_archive import require_current_archive
-from blackjack.service.history.listing.cursors import Listing, page
-from blackjack.service.history.listing.lists import DEFAULT_LIMIT
+from blackjack.service.history.listing.cursors import DEFAULT_LIMIT, Listing, page
 from blackjack.service.money.adjustments import present_adjustment
 from blackjack.service.money.players import present_to_operator
 from blackjack.service.money.transfers import present_transfer

@@ -4,8 +4,8 @@ from collections.abc import Set
 
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
-from blackjack.service.history.listing.cursors import Listing, cursor_at, page, position_of
-from blackjack.service.history.listing.lists import DEFAULT_LIMIT, may_include_trimmed, merged_with_archive
+from blackjack.service.history.listing.cursors import DEFAULT_LIMIT, Listing, cursor_at, page, position_of
+from blackjack.service.history.listing.merging import may_include_trimmed, merged_with_archive
 from blackjack.service.promotions.tournaments.reading import names_to_show, show_tournaments
 from blackjack.service.promotions.tournaments.standings import Position, read_standings
 from blackjack.service.transaction import catch_up_and_load

@@ -14,8 +14,8 @@ from blackjack.service.history.events.feed import FeedFilter, read_page
 from blackjack.service.history.ledger import LedgerFilter, read_ledger
 from blackjack.service.history.listing.cursors import walk
 from blackjack.service.history.listing.free_bet_lists import player_grant_listing
-from blackjack.service.history.listing.lists import RoundFilter, round_listing
 from blackjack.service.history.listing.player_and_transfer_lists import adjustment_listing, transfer_listing
+from blackjack.service.history.listing.round_lists import RoundFilter, round_listing
 from blackjack.service.history.personal_data.redaction import Redaction
 from blackjack.service.money.players import present_to_operator, suspension_view
 from blackjack.service.transaction import Effect, catch_up_and_load

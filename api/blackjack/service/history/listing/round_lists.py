@@ -1,36 +1,27 @@
-"""Listing rounds, tables and rule sets, from the indexes in Redis and then from the archive."""
+"""Listing rounds, from the indexes in Redis and then from the archive."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from blackjack.archive.errors import ArchiveUnavailable
 from blackjack.engine.round import EndReason, Party, Round
-from blackjack.engine.rules import BUILT_IN
-from blackjack.engine.table.state import Table
 from blackjack.engine.views.view import View
 from blackjack.service.core.caller import Reply, Request
 from blackjack.service.core.load_from_archive import load_from_either_store, trimmed_history
-from blackjack.service.core.presenting import readable_table, show_round, show_table
+from blackjack.service.core.presenting import readable_table, show_round
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.service.history.current_archive import require_current_archive
-from blackjack.service.history.listing.cursors import Listing, page
-from blackjack.service.play.rulesets import show_ruleset
+from blackjack.service.history.listing.cursors import DEFAULT_LIMIT, Listing, page
+from blackjack.service.history.listing.merging import may_include_trimmed, merged_with_archive
 from blackjack.store import keys
 from blackjack.store.format import ids
-from blackjack.store.format.records import Ruleset
 from blackjack.store.history import indexes
 from blackjack.store.history.indexes import RoundSearch
-from blackjack.store.outbox.link import Link
 from blackjack.store.play.tournaments import tournament_of
 from blackjack.store.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    from blackjack.archive.queries.trimmed import TrimmedHistory
-
-DEFAULT_LIMIT = 50
 _ABOVE_EVERY_MEMBER = "~"
 
 
@@ -117,34 +108,6 @@ class RoundFilter(NamedTuple):
         return keys.OPEN_ROUNDS if self.status == "open" else keys.ROUNDS
 
 
-class TableFilter(NamedTuple):
-    status: str | None = None
-    game: str | None = None
-    ruleset: str | None = None
-    has_seat: bool | None = None
-    mine: bool | None = None
-    player: str | None = None
-    listed: bool | None = None
-    currency: str | None = None
-    limit: int = DEFAULT_LIMIT
-    cursor: str | None = None
-
-    def admits(self, table: Table, round: Round | None, player: str | None) -> bool:
-        settings, is_mine = table.settings, table.seat(player) is not None
-        has_seat = table.has_room(round) or (settings.overflow and table.status == "open")
-        return (
-            (player is None or is_mine or table.is_on_show)
-            and self.status in (None, "closed" if table.status == "closed" else "open")
-            and self.game in (None, settings.game)
-            and self.ruleset in (None, settings.ruleset)
-            and self.currency in (None, settings.currency)
-            and self.listed in (None, settings.listed)
-            and self.has_seat in (None, has_seat)
-            and self.mine in (None, is_mine)
-            and (self.player is None or table.seat(self.player) is not None)
-        )
-
-
 def list_rounds(request: Request, wanted: RoundFilter) -> Reply:
     return page(request, round_listing(request, wanted), wanted.limit, wanted.cursor)
 
@@ -226,86 +189,3 @@ def _found_by_the_archive(request: Request, wanted: RoundFilter, count: int, bel
     everything = queries._replace(link=replace(queries.link, newest_round=_ABOVE_EVERY_MEMBER)).trimmed
     ended = everything.round_members(wanted.search, count, below, least)
     return sorted({*still_open, *ended}, reverse=True)[:count]
-
-
-def merged_with_archive(
-    request: Request,
-    in_redis: list[str],
-    count: int,
-    is_needed: Callable[[Link], bool],
-    search: Callable[["TrimmedHistory"], list[str]],
-) -> list[str]:
-    """The highest `count` members of an index, from those read in Redis and those that `search` finds."""
-    history = trimmed_history(request, is_needed)
-    return sorted({*in_redis, *search(history)}, reverse=True)[:count] if history else in_redis
-
-
-def may_include_trimmed(
-    newest_trimmed: str, in_redis: list[str], count: int, least: str | None = None
-) -> bool:
-    """Whether anything trimmed could belong among the highest `count` members."""
-    return bool(newest_trimmed) and newest_trimmed >= (
-        in_redis[-1] if len(in_redis) == count else least or ""
-    )
-
-
-def list_tables(request: Request, wanted: TableFilter) -> Reply:
-    caller = request.caller
-    if caller.player and wanted.player:
-        raise ServiceRefusal("forbidden", "Only the operator may ask where a player sits. Use mine=true.")
-    if caller.player:
-        only_own = wanted.mine or wanted.listed is False
-        names = [keys.player_tables(caller.player), *([] if only_own else [keys.LISTED_TABLES])]
-    elif wanted.mine:
-        raise ServiceRefusal(
-            "player_required", "Only a player has tables of their own. Send Player-Id, or drop mine."
-        )
-    else:
-        names = [keys.player_tables(wanted.player) if wanted.player else keys.TABLES]
-
-    def members(count: int, below: str | None) -> list[str]:
-        in_redis = indexes.members(request.redis, caller.book, names, count, below)
-        # The archive has only closed tables, which have no seat to offer and which players cannot list.
-        if caller.player or wanted.has_seat or wanted.player or wanted.status == "open":
-            return in_redis
-        return merged_with_archive(
-            request,
-            in_redis,
-            count,
-            lambda link: may_include_trimmed(link.newest_table, in_redis, count),
-            lambda history: history.table_members(wanted.game, wanted.ruleset, count, below),
-        )
-
-    def show(snapshot: Snapshot, member: str) -> View | None:
-        table = snapshot.table(ids.TABLE + member)
-        if table is None or not caller.may_play(table.settings) or not caller.may_see(snapshot, table):
-            return None
-        game = table.settings.game
-        if caller.player and game and not (table.seat(caller.player) or snapshot.game_in_use(game).enabled):
-            return None
-        admitted = wanted.admits(table, snapshot.round(table.round), caller.player)
-        return show_table(snapshot, caller, table) if admitted else None
-
-    listing = Listing("tables", members, lambda member: keys.table(ids.TABLE + member), show)
-    return page(request, listing, wanted.limit, wanted.cursor)
-
-
-# Built-in rule sets come last, as if created at the beginning of time.
-_BUILT_IN_MEMBERS = [ids.time_prefix(len(BUILT_IN) - order) + id for order, id in enumerate(BUILT_IN)]
-
-
-def list_rulesets(request: Request, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Reply:
-    caller = request.caller
-
-    def members(count: int, below: str | None) -> list[str]:
-        own = indexes.members(request.redis, caller.book, [keys.RULESETS], count, below)
-        return [*own, *(member for member in _BUILT_IN_MEMBERS if below is None or member < below)][:count]
-
-    def show(snapshot: Snapshot, member: str) -> View | None:
-        id = ids.id_in(member)
-        own = snapshot.get(keys.ruleset(id), Ruleset)
-        overridden = member in _BUILT_IN_MEMBERS and own is not None and own.rules is not None
-        return show_ruleset(snapshot, id) if caller.may_use(id) and not overridden else None
-
-    listing = Listing("rulesets", members, lambda member: keys.ruleset(ids.id_in(member)), show)
-    return page(request, listing, limit, cursor)
