@@ -21,6 +21,7 @@ from tests.books.play import follow
 from tests.store.golden import raw_book, raw_database
 from tests.store.golden.samples import SETS, narrowed, read, steady
 from tests.store.golden.write_site import GOLD, send
+from tests.support.contract import check_response
 
 OPEN = {"betting": 3, "insurance": 3, "playing": 3, "banker": 1}
 
@@ -106,20 +107,23 @@ def test_its_reports_agree_with_its_ledger(upgraded):
 
 
 def test_all_that_it_stored_is_shown_as_todays_contract_says(upgraded):
-    """The client checks each answer against the contract, so a field that old data lacks fails here."""
     site, _ = upgraded
-    operator = site.operator
-    site.archive()
-    for path in ("transfers", "tables", "rulesets", "wallets", "webhooks", "keys", "status"):
-        operator.get(path).ok()
-    assert pages(operator, "rounds", limit=50)
-    site.archive()  # Listing the rounds has voided those that were taking bets.
+
+    def checked(path):
+        site.archive()  # An earlier request may have voided a round that was taking bets.
+        answer = site.operator.get(path)
+        check_response("GET", f"/v1/{path}", answer.status, answer.headers, answer.body)
+        return answer.ok()
+
+    for path in ("rounds?limit=100", "transfers", "tables", "rulesets", "wallets", "webhooks", "keys"):
+        checked(path)
     for player in ("ann", "dan"):
-        assert operator.get(f"players/{player}/export").ok()["player"]["id"] == player
-    events, _ = follow_feed(operator)
+        assert checked(f"players/{player}/export")["player"]["id"] == player
+    events = checked("events?limit=1000")["data"]
+    assert events == follow_feed(site.operator)[0]
     for created in (event["data"] for event in events if event["type"] == "table.created"):
         # The tables that were lost in a restore are gone.
-        if (table := operator.get(f"tables/{created['id']}")).status != 404:
+        if (table := site.operator.get(f"tables/{created['id']}")).status != 404:
             assert (created["game"], created["private"]) == (table.ok()["game"], table.ok()["private"])
 
 
