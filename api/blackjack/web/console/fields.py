@@ -1,16 +1,26 @@
 """Form fields that turn what staff type into what the API takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import MAXYEAR, UTC, datetime
 from typing import Any
 
-from wtforms import DateTimeLocalField, StringField
+from wtforms import DateTimeLocalField, SelectChoice, StringField
 from wtforms.validators import InputRequired, Optional, StopValidation, ValidationError
 
 from blackjack.web.console.amounts import parse_chips, units_per_chip
 from blackjack.web.console.display import now, zone
 
 _LATEST = datetime(MAXYEAR, 12, 30, tzinfo=UTC)
+
+
+def choices_from(labels: Mapping[Any, str]) -> list[SelectChoice]:
+    """The choices of a list or of a set of buttons, from the label of each value."""
+    return [SelectChoice(str(value), label) for value, label in labels.items()]
+
+
+def any_or_one_of(labels: Mapping[str, str]) -> list[SelectChoice]:
+    """A filter's choices: "Any", and then the labels in alphabetical order."""
+    return choices_from({"": "Any"} | dict(sorted(labels.items(), key=lambda each: each[1].casefold())))
 
 
 class TextField(StringField):

@@ -13,6 +13,7 @@ from blackjack.engine.refusal import Refusal
 from blackjack.engine.views.view import View
 from blackjack.web.console import api
 from blackjack.web.console.display import zone, zone_named
+from blackjack.web.console.fields import any_or_one_of
 from blackjack.web.console.forms import ShowsRefusals
 from blackjack.web.route import Handler
 from blackjack.web.routes.games import list_games
@@ -54,7 +55,7 @@ class GameField(SelectField):
     """The newest games by name, and whichever the URL names."""
 
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__("Game", default="", validate_choice=False, **kwargs)
+        super().__init__("Game", choices=any_or_one_of({}), default="", validate_choice=False, **kwargs)
         # Bootstrap-Flask styles a field by this name.
         self.type = "SelectField"
 
@@ -63,7 +64,7 @@ class GameField(SelectField):
         names = {game["id"]: game["name"] for game in (found["data"] if found else ())}
         if self.data:
             names.setdefault(self.data, self.data)
-        self.choices = [("", "Any"), *sorted(names.items(), key=lambda choice: choice[1].casefold())]
+        self.choices = any_or_one_of(names)
         return super().iter_choices()
 
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from flask import render_template, request
-from wtforms import SelectField
+from wtforms import SelectChoice, SelectField
 
 from blackjack.web.console import api
-from blackjack.web.console.fields import TextField
+from blackjack.web.console.fields import TextField, any_or_one_of, choices_from
 from blackjack.web.console.filters import DayField, Filters
 from blackjack.web.console.page import page
 from blackjack.web.console.sentences import SENTENCES, key_label
@@ -40,11 +40,10 @@ class ActivityFilters(Filters):
     type = SelectField(
         "What happened",
         default="",
-        choices=[
-            ("", "All but play"),
-            (_EVERYTHING, "Everything"),
-            *sorted(((each, _label(each)) for each in _TYPES), key=lambda choice: choice[1]),
-        ],
+        choices=choices_from(
+            {"": "All but play", _EVERYTHING: "Everything"}
+            | {each: _label(each) for each in sorted(_TYPES, key=_label)}
+        ),
     )
     actor_name = TextField("By this person")
     key = SelectField("With this key", default="", validate_choice=False)
@@ -71,7 +70,7 @@ def activity() -> str:
     )
 
 
-def _keys(chosen: str) -> list[tuple[str, str]]:
+def _keys(chosen: str) -> list[SelectChoice]:
     """From the feed, since listing the keys themselves takes a scope that few have."""
     made = api.part(api.call, list_events, types="key.created", order="desc", limit=200).data
     labels = {
@@ -80,4 +79,4 @@ def _keys(chosen: str) -> list[tuple[str, str]]:
     }
     if chosen:
         labels.setdefault(chosen, key_label(chosen, None))
-    return [("", "Any"), *sorted(labels.items(), key=lambda choice: choice[1].casefold())]
+    return any_or_one_of(labels)

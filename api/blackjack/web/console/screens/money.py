@@ -8,7 +8,7 @@ from wtforms.validators import DataRequired, InputRequired, ValidationError
 from blackjack.web.console import api
 from blackjack.web.console.amounts import units_per_chip
 from blackjack.web.console.display import chips, chips_and_units
-from blackjack.web.console.fields import ChipsField, CurrencyField, TextField
+from blackjack.web.console.fields import ChipsField, CurrencyField, TextField, choices_from
 from blackjack.web.console.filters import DayField, Filters
 from blackjack.web.console.forms import Form, done, run_form
 from blackjack.web.console.page import FORM, page
@@ -29,7 +29,9 @@ class MoneyFilters(Filters):
 
 
 class TransferFilters(MoneyFilters):
-    direction = SelectField("Direction", choices=[("", "Either"), ("in", "In"), ("out", "Out")], default="")
+    direction = SelectField(
+        "Direction", choices=choices_from({"": "Either", "in": "In", "out": "Out"}), default=""
+    )
 
 
 class PaymentForm(Form):
@@ -54,7 +56,7 @@ class TransferForm(PaymentForm, InACurrency):
     direction = RadioField(
         "Direction",
         [InputRequired()],
-        choices=[("in", "Pay into their balance"), ("out", "Take out of their balance")],
+        choices=choices_from({"in": "Pay into their balance", "out": "Take out of their balance"}),
     )
     amount = ChipsField("Amount, in chips")
     note = TextField("Note", description="Optional. The player can see it in an export of their data.")
@@ -131,10 +133,12 @@ def compensate(id: str) -> ResponseReturnValue:
     form = CompensationForm(player=request.args.get("player"))
     form.round_currency = currency
     form.amount.label.text = f"Amount, in {currency} chips"
-    form.player.choices = [
-        (each["player"], f"{each['player']} (result: {chips(each['net'], currency, signed=True)})")
-        for each in round["results"]
-    ]
+    form.player.choices = choices_from(
+        {
+            each["player"]: f"{each['player']} (result: {chips(each['net'], currency, signed=True)})"
+            for each in round["results"]
+        }
+    )
 
     def confirm() -> str:
         amount = chips_and_units(form.amount.units or 0, currency)

@@ -16,6 +16,7 @@ from blackjack.service.access.console_sessions import SESSION_SECONDS, Session
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.web.console import api, cookies
 from blackjack.web.console.display import zone
+from blackjack.web.console.fields import choices_from
 from blackjack.web.console.forms import Form, run_form
 from blackjack.web.console.page import FORM, page
 from blackjack.web.proxies import needs_https
@@ -36,7 +37,7 @@ class KeyForm(LinkForm):
 
 
 class ZoneForm(Form):
-    zone = SelectField("Time zone", choices=[(name, name) for name in ZONES])
+    zone = SelectField("Time zone", choices=choices_from({name: name for name in ZONES}))
 
 
 @page("/sign-in", calls=None, methods=FORM, is_public=True)

@@ -13,7 +13,7 @@ from blackjack.engine.views.view import View
 from blackjack.service.access.api_keys import require_scopes
 from blackjack.web.console import api
 from blackjack.web.console.display import now, time_text
-from blackjack.web.console.fields import TextField, TimeField
+from blackjack.web.console.fields import TextField, TimeField, choices_from
 from blackjack.web.console.forms import Form, done, run_form
 from blackjack.web.console.page import FORM, page
 from blackjack.web.console.screens.developers.parts import Checkboxes, show_secret
@@ -41,7 +41,7 @@ def new_key() -> ResponseReturnValue:
         scopes = Checkboxes(
             "What it may do",
             [DataRequired("Tick at least one.")],
-            choices=[(scope, meaning) for scope, meaning in SCOPES.items() if _may_give([scope])],
+            choices=choices_from({scope: meaning for scope, meaning in SCOPES.items() if _may_give([scope])}),
             description="You can give only what you may do yourself.",
             validate_choice=False,
         )

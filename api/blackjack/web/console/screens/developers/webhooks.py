@@ -8,7 +8,7 @@ from wtforms import BooleanField, IntegerField
 from wtforms.validators import InputRequired, Optional
 
 from blackjack.web.console import api
-from blackjack.web.console.fields import TextField
+from blackjack.web.console.fields import TextField, choices_from
 from blackjack.web.console.forms import Form, done, run_form
 from blackjack.web.console.page import FORM, page
 from blackjack.web.console.screens.developers.parts import (
@@ -35,7 +35,7 @@ class WebhookForm(ReceiverForm):
     remove_headers = BooleanField("Remove its secret headers")
     types = Checkboxes(
         "Events to send",
-        choices=[(type, "") for type in sorted(FEED_SCHEMAS)],
+        choices=choices_from(dict.fromkeys(sorted(FEED_SCHEMAS), "")),
         description="Tick none to send them all, including any that later releases add.",
     )
 

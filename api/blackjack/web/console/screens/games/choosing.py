@@ -10,6 +10,7 @@ from blackjack.engine.views.view import View
 from blackjack.web.console import api
 from blackjack.web.console.amounts import units_per_chip
 from blackjack.web.console.display import chips
+from blackjack.web.console.fields import choices_from
 from blackjack.web.routes import games
 
 
@@ -27,7 +28,8 @@ class HouseGameField(SelectField):
 
     def __init__(self, **kwargs: Any) -> None:
         self._games = {game["id"]: game for game in enabled_games() if game["bank"] == "house"}
-        super().__init__("Game", choices=[(id, _label(game)) for id, game in self._games.items()], **kwargs)
+        labels = {id: _label(game) for id, game in self._games.items()}
+        super().__init__("Game", choices=choices_from(labels), **kwargs)
         # Bootstrap-Flask styles a field by this name.
         self.type = "SelectField"
 

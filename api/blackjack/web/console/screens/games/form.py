@@ -7,7 +7,7 @@ from wtforms.validators import DataRequired, Regexp
 
 from blackjack.engine.refusal import Refusal
 from blackjack.engine.views.view import View
-from blackjack.web.console.fields import CurrencyField, KeptTextField, TextField
+from blackjack.web.console.fields import CurrencyField, KeptTextField, TextField, choices_from
 from blackjack.web.console.forms import Form
 from blackjack.web.console.screens.games.option_kinds import Chip
 from blackjack.web.console.screens.games.options import OPTIONS, Values, chip_of, rules_of, values_of
@@ -94,7 +94,7 @@ class NewGameForm(GameForm):
     )
     bank = SelectField(
         "Who banks",
-        choices=[*BANKS.items()],
+        choices=choices_from(BANKS),
         description="It never changes. A game that players bank is played only at tables.",
     )
 

@@ -8,7 +8,7 @@ from typing import Any
 from wtforms import BooleanField, SelectField
 
 from blackjack.web.console.amounts import as_typed, in_chips, parse_chips
-from blackjack.web.console.fields import TextField
+from blackjack.web.console.fields import TextField, choices_from
 from blackjack.web.schemas.fields import Whole
 from blackjack.web.schemas.play.rules import BEST_RATIO
 
@@ -86,9 +86,8 @@ class Pick(Option):
     choices: dict[Any, str] = field(kw_only=True)
 
     def form_field(self) -> Any:
-        nothing = [("", self.empty)] if self.empty else []
-        choices = [(str(value), words) for value, words in self.choices.items()]
-        return SelectField(self.label, description=self.help, choices=nothing + choices)
+        nothing = {"": self.empty} if self.empty else {}
+        return SelectField(self.label, description=self.help, choices=choices_from(nothing | self.choices))
 
     def _read(self, text: str, chip: Chip) -> Any:
         return {str(value): value for value in self.choices}[text]

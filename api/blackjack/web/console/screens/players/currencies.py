@@ -8,7 +8,7 @@ from wtforms.validators import Optional, Regexp
 
 from blackjack.engine.views.view import View
 from blackjack.web.console import api
-from blackjack.web.console.fields import CurrencyField
+from blackjack.web.console.fields import CurrencyField, choices_from
 from blackjack.web.console.forms import Form
 from blackjack.web.routes import games, money
 from blackjack.web.schemas.names import CURRENCY
@@ -28,7 +28,7 @@ class InACurrency(Form):
         offered = [each for each in _known_currencies(player) if each not in but]
         if typed := self.other_currency.data:
             offered, self.currency.data = [*dict.fromkeys([*offered, typed])], typed
-        self.currency.choices = [(each, each) for each in offered]
+        self.currency.choices = choices_from({each: each for each in offered})
 
     def validate(self, extra_validators: Any = None) -> bool:
         is_valid: bool = super().validate(extra_validators)

@@ -8,7 +8,7 @@ from wtforms.validators import ValidationError
 from blackjack.engine.bets.loss_limits import PERIODS
 from blackjack.web.console import api
 from blackjack.web.console.display import chips, chips_and_units, time_text
-from blackjack.web.console.fields import ChipsField, TextField, TimeField
+from blackjack.web.console.fields import ChipsField, TextField, TimeField, choices_from
 from blackjack.web.console.forms import Form, done, run_form
 from blackjack.web.console.page import FORM, page
 from blackjack.web.console.screens.players.currencies import InACurrency
@@ -49,7 +49,7 @@ class LimitForm(InACurrency):
 
     period = SelectField(
         "Period",
-        choices=[(period, f"Each {period}") for period in PERIODS],
+        choices=choices_from({period: f"Each {period}" for period in PERIODS}),
         description="Days begin at midnight UTC, and weeks on Monday.",
     )
     amount = ChipsField("Most that they may lose, in chips")

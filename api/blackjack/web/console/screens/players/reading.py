@@ -12,7 +12,7 @@ from blackjack.web.console import api
 from blackjack.web.console.amounts import units_per_chip
 from blackjack.web.console.charts import chart
 from blackjack.web.console.display import chips, time_text
-from blackjack.web.console.fields import TextField
+from blackjack.web.console.fields import TextField, choices_from
 from blackjack.web.console.filters import PAGE_SIZE, DayField, Filters
 from blackjack.web.console.page import page
 from blackjack.web.console.screens.promotions.tournaments import entries_of
@@ -33,7 +33,9 @@ class PlayerFilters(Filters):
     id_prefix = TextField("Id starts with")
     status = SelectField(
         "Status",
-        choices=[("", "Any"), ("active", "Active"), ("suspended", "Suspended"), ("excluded", "Excluded")],
+        choices=choices_from(
+            {"": "Any", "active": "Active", "suspended": "Suspended", "excluded": "Excluded"}
+        ),
         default="",
     )
 

@@ -9,7 +9,7 @@ from blackjack.engine.views.view import View
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.web.console import api
 from blackjack.web.console.display import chips, chips_and_units_in, counted, time_text
-from blackjack.web.console.fields import ChipsField, DeadlineField, TextField
+from blackjack.web.console.fields import ChipsField, DeadlineField, TextField, choices_from
 from blackjack.web.console.filters import PAGE_SIZE, Filters, GameField
 from blackjack.web.console.forms import Form, done, run_form
 from blackjack.web.console.page import FORM, page
@@ -32,10 +32,9 @@ class PlayerGrantFilters(Filters):
     status = SelectField(
         "Status",
         default="",
-        choices=[
-            ("", "Any"),
-            *((each, each.capitalize()) for each in ("live", "spent", "expired", "revoked")),
-        ],
+        choices=choices_from(
+            {"": "Any", "live": "Live", "spent": "Spent", "expired": "Expired", "revoked": "Revoked"}
+        ),
     )
 
 

@@ -8,7 +8,7 @@ from wtforms import SelectField
 from blackjack.engine.views.view import View
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.web.console import api
-from blackjack.web.console.fields import TextField
+from blackjack.web.console.fields import TextField, choices_from
 from blackjack.web.console.filters import PAGE_SIZE, Filters, GameField
 from blackjack.web.console.page import page
 from blackjack.web.console.screens.promotions.prizes import prize_rows
@@ -21,14 +21,16 @@ class TournamentFilters(Filters):
     status = SelectField(
         "Status",
         default="",
-        choices=[
-            ("", "Any"),
-            ("scheduled", "Scheduled"),
-            ("running", "Running"),
-            ("settling", "Paying prizes"),
-            ("finished", "Finished"),
-            ("cancelled", "Cancelled"),
-        ],
+        choices=choices_from(
+            {
+                "": "Any",
+                "scheduled": "Scheduled",
+                "running": "Running",
+                "settling": "Paying prizes",
+                "finished": "Finished",
+                "cancelled": "Cancelled",
+            }
+        ),
     )
     game = GameField()
 

@@ -7,6 +7,7 @@ from wtforms import SelectField, ValidationError
 
 from blackjack.web.console import api
 from blackjack.web.console.display import zone
+from blackjack.web.console.fields import choices_from
 from blackjack.web.console.filters import DayField, Filters
 from blackjack.web.console.screens.signing_in import ZONES
 
@@ -23,7 +24,9 @@ class Days(Filters):
 
     since = DayField("From")
     until = DayField("To")
-    tz = SelectField("Time zone", choices=[(each, each) for each in ZONES], default=lambda: zone().key)
+    tz = SelectField(
+        "Time zone", choices=choices_from({each: each for each in ZONES}), default=lambda: zone().key
+    )
 
     def __init__(self) -> None:
         super().__init__()
@@ -69,5 +72,5 @@ def presets_on(today: date) -> dict[str, tuple[date, date]]:
 
 
 def period_field() -> SelectField:
-    choices = [(unit, unit.capitalize()) for unit in ("hour", "day", "week", "month")]
+    choices = choices_from({unit: unit.capitalize() for unit in ("hour", "day", "week", "month")})
     return SelectField("A row for each", choices=choices, default="day")

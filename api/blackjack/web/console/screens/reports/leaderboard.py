@@ -14,7 +14,7 @@ from blackjack.web import csv_file
 from blackjack.web.console import api
 from blackjack.web.console.amounts import units_per_chip
 from blackjack.web.console.charts import chart
-from blackjack.web.console.fields import CurrencyField
+from blackjack.web.console.fields import CurrencyField, choices_from
 from blackjack.web.console.filters import GameField
 from blackjack.web.console.page import page
 from blackjack.web.console.screens.reports import files
@@ -36,7 +36,7 @@ class BoardChoices(Days):
     }
 
     # Not `by`, which the other reports use for the length of a period.
-    measure = SelectField("Ranked by", choices=[*_MEASURES.items()], default="net")
+    measure = SelectField("Ranked by", choices=choices_from(_MEASURES), default="net")
     currency = CurrencyField("Currency")
     game = GameField()
 

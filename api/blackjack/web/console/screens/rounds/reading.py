@@ -10,7 +10,7 @@ from blackjack.engine.views.view import View
 from blackjack.service.core.refusal import ServiceRefusal
 from blackjack.web.console import api
 from blackjack.web.console.amounts import counted_in, units_per_chip
-from blackjack.web.console.fields import ChipsField, CurrencyField, TextField
+from blackjack.web.console.fields import ChipsField, CurrencyField, TextField, choices_from
 from blackjack.web.console.filters import DayField, Filters, GameField
 from blackjack.web.console.page import page
 from blackjack.web.console.screens.rounds import wallet_calls
@@ -36,13 +36,15 @@ class RoundFilters(Filters):
     }
 
     player = TextField("Player")
-    status = SelectField("Status", choices=[("", "Any"), ("open", "Open"), ("ended", "Ended")], default="")
+    status = SelectField(
+        "Status", choices=choices_from({"": "Any", "open": "Open", "ended": "Ended"}), default=""
+    )
     since = DayField("Opened from")
     until = DayField("Opened to")
     currency = CurrencyField("Currency")
     min_stake = ChipsField("Staked at least (chips)", validators=[_with_a_currency])
     min_win = ChipsField("Won at least (chips)", validators=[_with_a_currency])
-    end_reason = SelectField("How it ended", choices=[("", "Any way"), *ENDINGS.items()], default="")
+    end_reason = SelectField("How it ended", choices=choices_from({"": "Any way", **ENDINGS}), default="")
     ended_since = DayField("Ended from")
     ended_until = DayField("Ended to")
     game = GameField()

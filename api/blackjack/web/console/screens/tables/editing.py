@@ -9,7 +9,7 @@ from blackjack.engine.draft import MOST_SEATS
 from blackjack.engine.table.state import TableSettings
 from blackjack.engine.views.view import View
 from blackjack.web.console import api
-from blackjack.web.console.fields import KeptTextField
+from blackjack.web.console.fields import KeptTextField, choices_from
 from blackjack.web.console.forms import done, run_form
 from blackjack.web.console.page import FORM, page
 from blackjack.web.console.screens.games.choosing import enabled_games
@@ -25,7 +25,7 @@ class SettingsForm(TableForm):
     name = KeptTextField("Name", description="Optional. Players see it.")
     bet_seconds = IntegerField("Seconds to bet", [InputRequired()], default=_USUAL.bet_seconds)
     turn_seconds = IntegerField("Seconds for each decision", [InputRequired()], default=_USUAL.turn_seconds)
-    on_timeout = SelectField("A player who runs out of time", choices=[*TIMEOUTS.items()])
+    on_timeout = SelectField("A player who runs out of time", choices=choices_from(TIMEOUTS))
 
 
 @page("/tables/new", calls=tables.create_table, methods=FORM)
@@ -36,22 +36,26 @@ def new_table() -> ResponseReturnValue:
         )
         seats = SelectField(
             "Seats",
-            choices=[(each, str(each)) for each in range(2, MOST_SEATS + 1)],
+            choices=choices_from({each: str(each) for each in range(2, MOST_SEATS + 1)}),
             coerce=int,
             default=_USUAL.seats,
         )
         access = SelectField(
             "Who can join",
-            choices=[
-                ("listed", "Anyone: it is in the lobby"),
-                ("unlisted", "Anyone who has its link"),
-                ("private", "Only those who have its invite code"),
-            ],
+            choices=choices_from(
+                {
+                    "listed": "Anyone: it is in the lobby",
+                    "unlisted": "Anyone who has its link",
+                    "private": "Only those who have its invite code",
+                }
+            ),
         )
         overflow = BooleanField("When it is full, open more tables like it")
 
     form = NewTableForm(game=request.args.get("game"))
-    form.game.choices = [(each["id"], f"{each['name']} ({each['currency']})") for each in enabled_games()]
+    form.game.choices = choices_from(
+        {each["id"]: f"{each['name']} ({each['currency']})" for each in enabled_games()}
+    )
 
     def do() -> ResponseReturnValue:
         sent = ("name", "seats", "bet_seconds", "turn_seconds", "on_timeout", "overflow")

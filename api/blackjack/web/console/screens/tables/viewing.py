@@ -7,7 +7,7 @@ from wtforms import SelectField
 
 from blackjack.engine.views.view import View
 from blackjack.web.console import api
-from blackjack.web.console.fields import TextField
+from blackjack.web.console.fields import TextField, choices_from
 from blackjack.web.console.filters import PAGE_SIZE, Filters, GameField
 from blackjack.web.console.page import page
 from blackjack.web.console.screens.games.option_kinds import Chip
@@ -27,7 +27,9 @@ _PHASES = {
 
 class TableFilters(Filters):
     status = SelectField(
-        "Show", choices=[("open", "Open"), ("closed", "Closed"), ("all", "Open and closed")], default="open"
+        "Show",
+        choices=choices_from({"open": "Open", "closed": "Closed", "all": "Open and closed"}),
+        default="open",
     )
     game = GameField()
     player = TextField("Seated player's id")
