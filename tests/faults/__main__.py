@@ -13,7 +13,7 @@ import click
 
 from tests.faults.apart import run_apart
 from tests.faults.plan import Plan
-from tests.faults.report import table
+from tests.faults.report import table_of_kinds, table_of_setups
 from tests.faults.splits import namespace
 
 # Each with its number of faults. The longest go first, so that the last to start end soon.
@@ -62,7 +62,8 @@ def main(names, rounds, faults, only, seed, jobs, database):
     started = time.monotonic()
     with ThreadPool(jobs) as pool:
         reports = pool.map(run, plans, chunksize=1)
-    click.echo(f"\n{table(reports)}\n\nIt took {(time.monotonic() - started) / 60:.0f} minutes.")
+    click.echo(f"\n{table_of_kinds(reports)}\n\n{table_of_setups(reports)}")
+    click.echo(f"\nIt took {(time.monotonic() - started) / 60:.0f} minutes.")
     if no_splits:
         click.echo(f"The network was not split. {no_splits}")
     sys.exit(any(report.breaches for report in reports))

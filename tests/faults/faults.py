@@ -1,4 +1,20 @@
-"""The faults. Each does its harm under full play, and then puts the set-up back together."""
+"""The faults. Each does its harm under full play, and then puts the set-up back together.
+
+Each fault is a method, and its name is what `--only` matches.
+
+- On every set-up, a worker, the whole server or the archiver is killed, HTTP answers are dropped, the
+  connections to Redis are cut, and its scripts are flushed. PostgreSQL crashes or freezes for longer than
+  the hot window, or hands over to a standby.
+- One server is killed, is frozen for longer than the timeout, or has its replies to commits dropped.
+- With replicas, there is a planned failover, a replica is lost, or the primary is killed. It may be killed
+  just after its replica was cut off.
+- Behind one address, the replica is cut off and promoted while the workers stay with the old primary.
+- Under Sentinel and on Cluster, the primary restarts at once, without its last writes or without any data.
+- On Cluster, the book's slot moves to another shard.
+
+The packages beside this file have the rest: `splits` divides the network, `promotions` kills processes
+while a tournament is being paid, `rebuilds` destroys Redis, and `wallet` interrupts calls to a wallet.
+"""
 
 import asyncio
 import os

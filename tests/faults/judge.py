@@ -1,4 +1,21 @@
-"""The clients' records against the service's. It uses none of the service's code."""
+"""The clients' records against the service's. It uses none of the service's code.
+
+- Each balance must equal its ledger, and also the clients' transfers plus the rounds' results.
+- Each round must have paid exactly its results, and hold no more actions than were sent. No request may
+  have opened two rounds, and no reference may have moved money twice.
+- No round may be open. No seed may have had two deals, or a deal after it was revealed.
+- No acknowledged move, transfer or limit may be lost, and the archive may set nothing aside. The exceptions
+  are a double failure and a rebuild, whose losses are counted apart.
+- Each round must be listed once. The archive must have each round, transfer and ledger row once, and its
+  results and daily totals must match the rounds. What it had just before a failover must still be there,
+  or be set aside.
+
+The judges in `features`, `promotions`, `rebuilds` and `wallet` add checks of their own, and `listeners.py`
+checks the feed and the webhook. `trial.py` also requires that `blackjack audit` passes, that no answer is
+a 500, and that the log shows no traceback and no stop of the archive.
+
+`test_short_run.py` alters the evidence in one way after another, to show that these checks can fail.
+"""
 
 from collections import Counter, defaultdict
 from math import inf

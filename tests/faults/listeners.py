@@ -1,4 +1,8 @@
-"""Two who want all of a book's feed: a follower, and a webhook receiver that fails, hangs and restarts."""
+"""Two who want all of a book's feed: a follower, and a webhook receiver that fails, hangs and restarts.
+
+The feed must have every round and transfer. The follower must get each event once, and the receiver at
+least once, both in order. Every signature must verify, and no `webhook-id` may stand for two pages.
+"""
 
 import asyncio
 import random

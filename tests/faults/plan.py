@@ -19,6 +19,7 @@ class Plan:
     replicas: int = 1
     """Of each primary, except on one server."""
     rounds: int = 0
+    """At least. Play also goes on for as long as the faults take. With 0, no audit runs during play."""
     faults: tuple = ()
     seed: int = 1
     keeps_keys: bool = True

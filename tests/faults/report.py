@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from tests.faults.faults import DOUBLE_FAILURES
 from tests.faults.plan import Plan
@@ -12,6 +13,7 @@ COLUMNS = (
     "Faults",
     "Splits",
     "Rebuilds",
+    "Double failures",
     "Rounds",
     "Acknowledged moves",
     "Moves lost",
@@ -30,6 +32,7 @@ class Report:
     counts: Counter = field(default_factory=Counter)
     lost_moves: Counter = field(default_factory=Counter)
     """By the kind of fault."""
+    spans: list = field(default_factory=list)
     details: dict = field(default_factory=dict)
     """More counts, under a heading each."""
     seconds: float = 0
@@ -38,13 +41,14 @@ class Report:
 
     @classmethod
     def of(cls, verdict):
-        faults, books = verdict.plan.faults, verdict.books
+        faults, books = [span.kind for span in verdict.spans], verdict.books
         doubles = DOUBLE_FAILURES.get(verdict.plan.setup, ())
         in_double_failures = sum(verdict.lost_moves[kind] for kind in doubles)
         counts = {
-            "Faults": len(faults),
+            "Faults": sum(kind not in doubles for kind in faults),
             "Splits": sum(kind.startswith("split_") for kind in faults),
             "Rebuilds": sum(kind in REBUILDS for kind in faults),
+            "Double failures": sum(kind in doubles for kind in faults),
             "Rounds": verdict.rounds,
             "Acknowledged moves": verdict.moves,
             "Moves lost": verdict.lost_moves.total() - in_double_failures,
@@ -86,12 +90,13 @@ class Report:
             "webhook deliveries": sum((heard.mishaps for heard in verdict.heard), Counter()),
             "calls to wallets": Counter(call.name for each in verdict.dealings for call in each.calls),
         }
-        return cls(verdict.plan, verdict.breaches, Counter(counts), verdict.lost_moves, details)
+        return cls(
+            verdict.plan, verdict.breaches, Counter(counts), verdict.lost_moves, verdict.spans, details
+        )
 
     def __str__(self):
-        rounds, faults = self.counts["Rounds"], Counter(self.plan.faults)
         lines = [
-            f"{self.plan.name}: {faults.total()} faults and {rounds} rounds"
+            f"{self.plan.name}: {len(self.spans)} faults and {self.counts['Rounds']} rounds"
             f" in {self.seconds:.0f} s, and {self.cpu_seconds:.0f} s of CPU",
             *(
                 f"{heading}: {', '.join(f'{kind}: {count}' for kind, count in each.most_common())}"
@@ -99,8 +104,8 @@ class Report:
                 if each
             ),
             *(
-                f"{faults[kind]} x {kind}: {self.lost_moves[kind]} moves lost"
-                for kind in sorted(faults | self.lost_moves)
+                f"{count} x {kind}: {seconds:.1f} s each, {lost} moves lost"
+                for kind, count, seconds, lost in _by_kind([self])
             ),
             f"broken promises: {len(self.breaches)}",
             *self.breaches[:20],
@@ -108,10 +113,31 @@ class Report:
         return "\n  ".join(lines)
 
 
-def table(reports):
-    """In Markdown, with the totals."""
+def table_of_setups(reports):
+    """With the totals. The double failures are not counted among the faults."""
     rows = {each.plan.name: each.counts + Counter({COLUMNS[-1]: len(each.breaches)}) for each in reports}
     rows["In all"] = sum(rows.values(), Counter())
-    lines = [["Set-up", *COLUMNS], ["---", *["--:"] * len(COLUMNS)]]
-    lines += [[name, *(f"{row[column]:,}" for column in COLUMNS)] for name, row in rows.items()]
+    return _markdown(
+        ["Set-up", *COLUMNS], [[name, *map(row.__getitem__, COLUMNS)] for name, row in rows.items()]
+    )
+
+
+def table_of_kinds(reports):
+    """Moves that the archive lacked at a rebuild are counted only in the table of set-ups."""
+    rows = [[kind, count, round(seconds, 1), lost] for kind, count, seconds, lost in _by_kind(reports)]
+    return _markdown(["Fault", "Times", "Seconds each", "Moves lost"], rows)
+
+
+def _by_kind(reports):
+    """Each kind of fault, how often it came, how long it took on average, and the moves lost in it."""
+    spans = [span for report in reports for span in report.spans]
+    lost = sum((report.lost_moves for report in reports), Counter())
+    for kind in sorted({span.kind for span in spans} | lost.keys()):
+        seconds = [span.end - span.start for span in spans if span.kind == kind]
+        yield kind, len(seconds), fmean(seconds or [0]), lost[kind]
+
+
+def _markdown(headings, rows):
+    lines = [headings, ["---", *["--:"] * (len(headings) - 1)]]
+    lines += [[name, *(f"{number:,}" for number in numbers)] for name, *numbers in rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -38,8 +38,8 @@ from tests.support.server import BLACKJACK, Server, clean_environment
 
 SETUPS = {"standalone": Standalone, "address": OneAddress, "sentinel": Sentinel, "cluster": Cluster}
 OPERATORS = ("north", "south")
-AUDITED_SHARE = 0.15
-"""Of the rounds: the last, which are played with no faults while the audit runs."""
+ROUNDS_BETWEEN_FAULTS = 20
+"""At least, in each book, so that every fault meets play that has recovered from the one before."""
 ALARMS = re.compile(r".*(Traceback|have stopped for book|Left out of|cannot be archived|stopped short).*")
 
 
@@ -65,6 +65,8 @@ class Verdict:
     """With each one's wallet."""
     heard: list = field(default_factory=list)
     """By each one's follower and webhook receiver."""
+    spans: list = field(default_factory=list)
+    """One for each fault that was carried out."""
     breaches: list = field(default_factory=list)
     lost_moves: Counter = field(default_factory=Counter)
     """By the kind of fault."""
@@ -152,19 +154,16 @@ async def _play_and_judge(setup, archive, blackjack, crowds, faults, verdict, sa
         )
         harming = asyncio.create_task(asyncio.to_thread(_harm, plan, crowds, faults, say))
         await asyncio.wait([playing, harming], return_when=asyncio.FIRST_COMPLETED)
-        auditing = None
         if plan.rounds and not (playing.done() or harming.exception()):
-            auditing = asyncio.create_task(asyncio.to_thread(_audit, blackjack))
-            while _played(crowds) < plan.rounds and not playing.done():
-                await asyncio.sleep(0.1)
+            say(f"auditing during play, at round {_played(crowds)}")
+            verdict.breaches += await asyncio.to_thread(_audit, blackjack)
         for crowd in crowds:
             crowd.playing = False
         if harming.done():
             # A fault that failed may have left the clients shut out.
             harming.result()
         await playing
-        spans = await harming
-        verdict.breaches += await auditing if auditing else []
+        verdict.spans = await harming
         say(f"play is over, at round {_played(crowds)}")
         for crowd in crowds:
             await crowd.resume()
@@ -175,7 +174,7 @@ async def _play_and_judge(setup, archive, blackjack, crowds, faults, verdict, sa
             verdict.breaches += archive_not_kept(crowd.records, evidence)
             if plan.wallets:
                 evidence = await judge_wallet(verdict, crowd, evidence)
-            _judge(verdict, crowd.records, evidence, spans)
+            _judge(verdict, crowd.records, evidence)
             say("reading its feed")
             verdict.heard.append(await crowd.listeners.settle())
             verdict.breaches += listeners.breaches(verdict.heard[-1], evidence)
@@ -188,8 +187,7 @@ async def _play_and_judge(setup, archive, blackjack, crowds, faults, verdict, sa
 def _harm(plan, crowds, faults, say):
     """Spreads the faults over the rounds. Returns the span of each."""
     spans = []
-    rounds = (1 - AUDITED_SHARE) * plan.rounds
-    share = rounds / (len(plan.faults) + 1)
+    share = plan.rounds / (len(plan.faults) + 1)
     for number, (kind, crowd) in enumerate(zip(plan.faults, cycle(crowds)), 1):
         if not _await_play(crowds, number * share):
             return spans
@@ -199,7 +197,7 @@ def _harm(plan, crowds, faults, say):
         getattr(faults, kind)(crowd)
         faults.heal()
         spans.append(Span(kind, start, time.monotonic()))
-    _await_play(crowds, rounds)
+    _await_play(crowds, plan.rounds)
     return spans
 
 
@@ -209,12 +207,16 @@ def _played(crowds):
 
 def _await_play(crowds, rounds):
     """Until so many rounds are played, and every book has had some since the last fault."""
-    goals = [crowd.records.played + 20 for crowd in crowds]
-    while _played(crowds) < rounds or any(c.records.played < n for c, n in zip(crowds, goals, strict=True)):
-        if not crowds[0].playing:
-            return False
-        time.sleep(0.02)
-    return True
+    while crowds[0].playing:
+        goals = {crowd: crowd.records.played + ROUNDS_BETWEEN_FAULTS for crowd in crowds}
+        eventually(partial(_have_played, goals), "play to go on in every book")
+        if _played(crowds) >= rounds:
+            break
+    return crowds[0].playing
+
+
+def _have_played(goals):
+    return all(crowd.records.played >= goal or not crowd.playing for crowd, goal in goals.items())
 
 
 def _await_jobs(setup, archive, book):
@@ -236,9 +238,9 @@ def _await_jobs(setup, archive, book):
     return []
 
 
-def _judge(verdict, records, evidence, spans):
+def _judge(verdict, records, evidence):
     verdict.books.append((records, evidence))
-    plan = verdict.plan
+    plan, spans = verdict.plan, verdict.spans
     may_lose = [(span.start, span.end) for span in spans if span.kind in plan.may_lose_in]
     verdict.breaches += judge.breaches(records, evidence, judge.ALWAYS if plan.may_always_lose else may_lose)
     verdict.lost_transfers += len(judge.lost_transfers(records, evidence))

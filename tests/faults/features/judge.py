@@ -1,4 +1,8 @@
-"""What bots, loss limits and lasting shoes promise. Each holds of whatever history a failover has left."""
+"""What bots, loss limits and lasting shoes promise. Each holds of whatever history a failover has left.
+
+A bot must bet once a round, and never quit or take a side bet. No stake may pass a loss limit. A lasting
+shoe's cards must follow from its seeds and from the rounds before, up to its cut card.
+"""
 
 from bisect import bisect
 from collections import Counter, defaultdict

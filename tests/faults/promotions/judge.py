@@ -1,5 +1,9 @@
 """What games, tournaments and free bets promise, worked out afresh. It uses none of the service's code.
 
+It works out each entrant's chips, rank and prize from their rounds, and each free bet's winnings from its
+hands. No entrant may play too many rounds, and no grant may be used too often. A round that opens after a
+change of its game must have the new rules.
+
 The main judge and the wallet's then hold each entry's and each round's result against the money that moved.
 """
 

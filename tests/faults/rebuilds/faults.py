@@ -1,4 +1,9 @@
-"""Faults that destroy every Redis server with its data, and then follow docs/operating/rebuilding.md."""
+"""Faults that destroy every Redis server with its data, and then follow docs/operating/rebuilding.md.
+
+The service keeps running. The harness shuts its clients out, and notes with plain SQL what the archive has.
+It then runs `blackjack recover --from-archive --yes` and the audit, rotates the secrets, repeats its recent
+transfers, limits and grants, and issues a new token.
+"""
 
 import asyncio
 import time

@@ -1,4 +1,8 @@
-"""What a rebuild must keep, and what it may lose. It uses none of the service's code."""
+"""What a rebuild must keep, and what it may lose. It uses none of the service's code.
+
+Whatever the archive had must read the same afterwards. A move may be lost only if the archive lacked the
+end of its round, and had not claimed to have it.
+"""
 
 from tests.faults.records import digest_of
 

@@ -1,4 +1,11 @@
-"""The wallet's own records against the service's. It uses none of the service's code."""
+"""The wallet's own records against the service's. It uses none of the service's code.
+
+- Each balance must be its start, plus the shop's changes, plus the rounds' results.
+- No call may be pending, and nothing may be owed.
+- The ledger must have each debit that stands and each credit above 0, and no other.
+- Each debited player must have had one closing credit a round. So must each tournament entry and free bet.
+- No id may have come with two different bodies.
+"""
 
 import asyncio
 import time
