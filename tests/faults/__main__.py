@@ -18,30 +18,36 @@ from tests.faults.splits import namespace
 
 # Each with its number of faults. The longest go first, so that the last to start end soon.
 RUNS = (
-    (Plan("sentinel", wallets=True, rounds=30_000), 66),
-    (Plan("sentinel", replicas=2, wallets=True, rounds=24_000), 60),
-    (Plan("cluster", wallets=True, rounds=20_000), 60),
-    (Plan("sentinel", rounds=22_000), 54),
-    (Plan("cluster", replicas=2, rounds=20_000), 48),
-    (Plan("standalone", wallets=True, rounds=16_000), 42),
-    (Plan("sentinel", replicas=2, rounds=20_000), 51),
-    (Plan("cluster", rounds=18_000), 51),
-    (Plan("address", rounds=16_000), 48),
-    (Plan("standalone", rounds=16_000), 22),
-    (Plan("address", double_failures=True, rounds=2000), 1),
-    (Plan("sentinel", double_failures=True, rounds=2000), 2),
-    (Plan("cluster", double_failures=True, rounds=2000), 2),
+    (Plan("cluster", wallets=True), 52),
+    (Plan("sentinel", wallets=True), 54),
+    (Plan("sentinel", replicas=2, wallets=True), 52),
+    (Plan("cluster", replicas=2), 44),
+    (Plan("address"), 51),
+    (Plan("standalone", wallets=True), 56),
+    (Plan("cluster"), 46),
+    (Plan("sentinel", replicas=2), 46),
+    (Plan("sentinel"), 52),
+    (Plan("standalone"), 51),
+    (Plan("address", double_failures=True), 1),
+    (Plan("cluster", double_failures=True), 1),
+    (Plan("sentinel", double_failures=True), 1),
 )
 BY_NAME = {plan.name: (plan, faults) for plan, faults in RUNS}
 
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(BY_NAME)))
-@click.option("--rounds", type=click.IntRange(0), help="For each set-up, in place of its own number.")
+@click.option(
+    "--rounds",
+    default=300,
+    type=click.IntRange(0),
+    show_default=True,
+    help="At least, for each set-up. Play also goes on for as long as the faults take.",
+)
 @click.option("--faults", type=click.IntRange(0), help="For each set-up, in place of its own number.")
 @click.option("--only", default="*", help="The kinds of fault, as a pattern such as 'split_*'.")
 @click.option("--seed", default=1, show_default=True, help="Of the faults' order and the players' choices.")
-@click.option("--jobs", default=2, type=click.IntRange(1), show_default=True, help="Set-ups at once.")
+@click.option("--jobs", default=4, type=click.IntRange(1), show_default=True, help="Set-ups at once.")
 @click.option(
     "--database", type=click.Choice(["postgresql", "sqlite"]), default="postgresql", show_default=True
 )
@@ -54,7 +60,7 @@ def main(names, rounds, faults, only, seed, jobs, database):
     plans = []
     for name in dict.fromkeys(names or BY_NAME):
         plan, count = BY_NAME[name]
-        plan = replace(plan, seed=seed, database=database, rounds=plan.rounds if rounds is None else rounds)
+        plan = replace(plan, seed=seed, database=database, rounds=rounds)
         if kinds := [kind for kind in plan.kinds(with_splits=not no_splits) if fnmatch(kind, only)]:
             plans.append(plan.suffering(count if faults is None else faults, kinds))
     if not plans:

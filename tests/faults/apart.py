@@ -28,7 +28,10 @@ def run_apart(plan, directory):
         command = namespace.inside(command)
         env["TMPDIR"] = str(directory.absolute())
     started = time.monotonic()
-    with subprocess.Popen(command, cwd=Path(__file__).parents[2], env=env, stdin=subprocess.PIPE) as run:
+    # Linux shares the CPU between sessions. In one session, the runs would be starved by their own servers.
+    with subprocess.Popen(
+        command, cwd=Path(__file__).parents[2], env=env, stdin=subprocess.PIPE, start_new_session=True
+    ) as run:
         _, status, usage = os.wait4(run.pid, 0)
         run.returncode = os.waitstatus_to_exitcode(status)
     if run.returncode:

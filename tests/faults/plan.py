@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import dataclass, replace
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 
 from tests.faults.faults import DOUBLE_FAILURES, KINDS, QUICK_RESTARTS
 from tests.faults.promotions.faults import DURING_SETTLEMENT
@@ -71,7 +71,13 @@ class Plan:
         return [kind for kind in kinds if kind not in left_out]
 
     def suffering(self, count, kinds):
-        """With so many faults, of each of these kinds about equally often."""
-        faults = list(islice(cycle(reversed(kinds)), count))
+        """With so many faults, of each of these kinds about equally often.
+
+        A slow kind comes only once, unless there are no others. A rebuild audits the whole history, and
+        behind one address play waits a minute for a lost replica.
+        """
+        slow = (*REBUILDS, *["lose_replica"] * (self.setup == "address"))
+        repeated = [kind for kind in kinds if kind not in slow] or kinds
+        faults = list(islice(chain(reversed(kinds), cycle(reversed(repeated))), count))
         random.Random(self.seed).shuffle(faults)
         return replace(self, faults=tuple(faults))

@@ -152,18 +152,15 @@ async def _play_and_judge(setup, archive, blackjack, crowds, faults, verdict, sa
         playing = asyncio.gather(
             *(part for crowd in crowds for part in (crowd.play(), Promoter(crowd).run()))
         )
-        harming = asyncio.create_task(asyncio.to_thread(_harm, plan, crowds, faults, say))
+        harming = asyncio.create_task(asyncio.to_thread(_harm, verdict, blackjack, crowds, faults, say))
         await asyncio.wait([playing, harming], return_when=asyncio.FIRST_COMPLETED)
-        if plan.rounds and not (playing.done() or harming.exception()):
-            say(f"auditing during play, at round {_played(crowds)}")
-            verdict.breaches += await asyncio.to_thread(_audit, blackjack)
         for crowd in crowds:
             crowd.playing = False
         if harming.done():
             # A fault that failed may have left the clients shut out.
             harming.result()
         await playing
-        verdict.spans = await harming
+        await harming
         say(f"play is over, at round {_played(crowds)}")
         for crowd in crowds:
             await crowd.resume()
@@ -184,21 +181,24 @@ async def _play_and_judge(setup, archive, blackjack, crowds, faults, verdict, sa
             crowd.hang_up()
 
 
-def _harm(plan, crowds, faults, say):
-    """Spreads the faults over the rounds. Returns the span of each."""
-    spans = []
+def _harm(verdict, blackjack, crowds, faults, say):
+    """Spreads the faults over the rounds, and notes the span of each."""
+    plan = verdict.plan
     share = plan.rounds / (len(plan.faults) + 1)
     for number, (kind, crowd) in enumerate(zip(plan.faults, cycle(crowds)), 1):
         if not _await_play(crowds, number * share):
-            return spans
+            return
         faults.heal()
+        # Early, because an audit reads the whole history, and the one after play will do that again.
+        if plan.rounds and number == len(plan.faults) // 5 + 1:
+            say(f"auditing during play, at round {_played(crowds)}")
+            verdict.breaches += _audit(blackjack)
         say(f"fault {number} of {len(plan.faults)}, {kind}, at round {_played(crowds)}")
         start = time.monotonic()
         getattr(faults, kind)(crowd)
         faults.heal()
-        spans.append(Span(kind, start, time.monotonic()))
+        verdict.spans.append(Span(kind, start, time.monotonic()))
     _await_play(crowds, plan.rounds)
-    return spans
 
 
 def _played(crowds):
