@@ -1,6 +1,5 @@
 """One of everything, with markup in every text that can hold it, and the path of every page that shows it."""
 
-import json
 import re
 from urllib.parse import urlencode
 
@@ -110,9 +109,21 @@ class Scene:
     def state(self):
         """What any form of the console would change."""
         keys = [(key["id"], key["revoked_at"]) for key in self.operator.get("keys").ok()["data"]]
-        views = json.dumps([self.operator.get(path).ok() for path in self._reads], indent=1)
-        # A deadline counts down, and a webhook moves through the feed, by themselves.
-        return keys, [line for line in views.splitlines() if not re.search('"(in_ms|after)"', line)]
+        return keys, [_lasting(self.operator.get(path).ok()) for path in self._reads]
+
+
+def _lasting(view):
+    """The view without what changes by itself.
+
+    A webhook moves through the feed. A deadline counts down, and is extended if the worker stalls, which
+    also raises the round's version.
+    """
+    if isinstance(view, list):
+        return [_lasting(each) for each in view]
+    if not isinstance(view, dict):
+        return view
+    passing = ("deadline", "version") if "hands" in view else ("after",)
+    return {name: _lasting(value) for name, value in view.items() if name not in passing}
 
 
 def receiver():
