@@ -112,6 +112,23 @@ def test_a_hooks_own_answer_goes_out_as_it_is(app):
     assert app.test_client().post("/v1/rounds").status_code == 451
 
 
+def test_a_hook_can_change_an_answer_and_hear_when_it_is_closed(app, ann):
+    closed = []
+
+    @app.after_request
+    def watch(response):
+        if request.method == "POST":
+            response.call_on_close(lambda: closed.append(response.status_code))
+        else:
+            response.response = ["text, and not bytes"]
+        return response
+
+    client, headers = app.test_client(), {"Authorization": f"Bearer {ann.secret}", "Player-Id": "ann"}
+    client.post("/v1/rounds", headers=headers).close()
+    assert closed == [201]
+    assert client.get("/v1/rounds", headers=headers).data == b"text, and not bytes"
+
+
 def test_a_hook_that_looks_for_a_form_leaves_curls_body_whole(app, ann):
     app.before_request(lambda: request.values.get("debug"))
     form = "application/x-www-form-urlencoded"

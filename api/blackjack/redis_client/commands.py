@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from blackjack.redis_client.link import pack
+from blackjack.redis_client.combining import MustRunAlone, ScriptCall, command_for
+from blackjack.redis_client.link import Command, pack
 from blackjack.redis_client.per_process import PerProcess
-from blackjack.redis_client.pipeline import Submission
 from blackjack.redis_client.replica_count import ReplicaCount
-from blackjack.redis_client.replica_wait import FixedCount, ReplicaWait, fence_beside
+from blackjack.redis_client.replica_wait import FixedCount, ReplicaWait
 from blackjack.redis_client.router import Router, final
+from blackjack.redis_client.submission import Submission
 from blackjack.redis_client.subscriber import Subscriber
 from blackjack.redis_client.topology import Topology
 from blackjack.redis_client.url import Node, parse_url
@@ -73,10 +74,34 @@ class Redis:
     ) -> Any:
         """Run a script on the node that holds its first key. A durable one also waits for the replicas."""
         router, key = self._router.get(), keys[0] if keys else ""
-        waits = durable and router.replica_wait(router.topology.node_for(key)).replicas.may_have_replicas
-        fence = (fence_beside(key),) if waits else ()
+        fence = router.fence_for(router.topology.node_for(key), key) if durable else ()
         command = (b"EVALSHA", script.sha, len(keys), *keys, *args)
         return router.execute(key, command, script.source, fence, script.whole_slot)
+
+    def run_combined(
+        self,
+        script: Script,
+        shared: Command,
+        keys: Sequence[str],
+        args: Sequence[bytes | str | int] = (),
+        *,
+        durable: bool = False,
+    ) -> Any:
+        """Like `run`, for a script that `combining.py` describes. Returns the common part and the caller's.
+
+        Calls are combined if they have the same `shared` arguments, so those must name the keys' slot.
+        """
+        router, key = self._router.get(), keys[0]
+        node = router.topology.node_for(key)
+        fence = router.fence_for(node, key) if durable else ()
+        call = ScriptCall(script.sha, shared, keys, args, fence)
+        reply = router.pipeline(node, bool(fence)).submit(call).replies.get()
+        if not isinstance(reply, Exception):
+            return reply
+        alone = (key, command_for([call]), script.source, fence, script.whole_slot)
+        if isinstance(reply, MustRunAlone):
+            return router.execute(*alone)
+        return router.recover(reply, node, *alone)
 
     def run_each(
         self, script: Script, key_lists: Sequence[Sequence[str]], args: Sequence[bytes | str | int]

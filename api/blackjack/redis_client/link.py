@@ -1,6 +1,7 @@
 """One open connection to Redis, made by redis-py's `Connection`, and the errors that it can end in."""
 
 import time
+from collections.abc import Callable
 from typing import Any, cast
 
 import hiredis
@@ -55,8 +56,7 @@ def refusal_of(node: Node, reason: str) -> Unavailable:
     return Unavailable(f"Redis at {node} cannot serve now: {reason}")
 
 
-def pack(command: Command) -> bytes:
-    return cast(bytes, hiredis.pack_command(command))  # type: ignore[arg-type]
+pack = cast(Callable[[Command], bytes], hiredis.pack_command)
 
 
 class Link:

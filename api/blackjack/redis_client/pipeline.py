@@ -11,67 +11,15 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
-from gevent.hub import Waiter
-from gevent.monkey import is_module_patched
-
+from blackjack.redis_client.combining import ScriptCall, combine
 from blackjack.redis_client.link import Link, ReplyLost, TimedOut, Unavailable
+from blackjack.redis_client.submission import Handoff, Submission, new_handoff
 
 log = logging.getLogger(__name__)
 
-
-class ThreadHandoff:
-    """One value passed to one waiter."""
-
-    __slots__ = ("_empty", "_value")
-
-    def __init__(self) -> None:
-        self._empty = threading.Lock()
-        self._empty.acquire()
-
-    def put(self, value: Any) -> None:
-        self._value = value
-        self._empty.release()
-
-    def get(self) -> Any:
-        self._empty.acquire()
-        return self._value
-
-
-class GreenletHandoff:
-    """The same for greenlets on the worker's own thread. It costs less CPU than a patched lock."""
-
-    __slots__ = ("_waiter", "get")
-
-    def __init__(self) -> None:
-        self._waiter: Waiter[Any] = Waiter()
-        self.get = self._waiter.get
-
-    def put(self, value: Any) -> None:
-        self._waiter.hub.loop.run_callback(self._waiter.switch, value)
-
-
-Handoff = ThreadHandoff | GreenletHandoff
-
-
-def new_handoff() -> Handoff:
-    return GreenletHandoff() if is_module_patched("threading") else ThreadHandoff()
-
-
-class Submission:
-    """Packed commands that stay together, and then one reply for each: a value or an exception."""
-
-    __slots__ = ("count", "fence", "packed", "replies")
-
-    def __init__(self, packed: bytes, count: int = 1, fence: tuple[bytes, ...] = ()) -> None:
-        self.packed = packed
-        self.count = count
-        self.fence = fence
-        # The pipeline's timeout bounds the wait for these, which saves a timer for each command.
-        self.replies = new_handoff()
-
-
+Queued = TypeVar("Queued", Submission, ScriptCall)
 Exchange = Callable[[Link, Sequence[Submission]], list[Any]]
 
 
@@ -85,7 +33,7 @@ class Pipeline:
         self._connect = connect
         self._exchange = exchange
         self._link: Link | None = None
-        self._queue: deque[Submission] = deque()
+        self._queue: deque[Submission | ScriptCall] = deque()
         # Wakes the pipeline's thread. It holds at most one, and pop() gives that to exactly one caller.
         self._alarms: list[Handoff] = []
         self._redial = False
@@ -94,7 +42,7 @@ class Pipeline:
     def start(self) -> None:
         threading.Thread(target=self._serve, name="redis-pipeline", daemon=True).start()
 
-    def submit(self, submission: Submission) -> Submission:
+    def submit(self, submission: Queued) -> Queued:
         self._queue.append(submission)
         if self._closed:
             self._refuse_queued_as_closed()
@@ -147,7 +95,7 @@ class Pipeline:
         start = 0
         for submission in batch:
             end = start + submission.count
-            submission.replies.put(replies[start:end])
+            submission.answer(replies[start:end])
             start = end
 
     def _fail_after(self, error: Exception, sent: list[Submission]) -> None:
@@ -173,13 +121,13 @@ class Pipeline:
             self._link = None
 
     def _take_queued(self) -> list[Submission]:
-        taken = []
+        taken: list[Submission | ScriptCall] = []
         try:
             while self._queue:
                 taken.append(self._queue.popleft())
         except IndexError:
             pass  # After closing, callers empty the queue too.
-        return taken
+        return combine(taken)
 
     def _refuse_queued_as_closed(self) -> None:
         _fail(self._take_queued(), Unavailable, "The Redis client was closed.")
@@ -188,4 +136,4 @@ class Pipeline:
 def _fail(submissions: list[Submission], kind: type[Unavailable], message: str) -> None:
     for submission in submissions:
         # Each caller gets its own exception, since raising one writes a traceback into it.
-        submission.replies.put([kind(message)] * submission.count)
+        submission.answer([kind(message)] * submission.count)

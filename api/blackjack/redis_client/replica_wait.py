@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from blackjack.redis_client.link import Link, ReplyLost, Unavailable, Unconfirmed, pack
-from blackjack.redis_client.pipeline import Submission
 from blackjack.redis_client.replica_count import ReplicaCount, checked
+from blackjack.redis_client.submission import Submission
 
 Fence = tuple[bytes, ...]
 _MOST_WAITS = 4

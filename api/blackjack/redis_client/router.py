@@ -13,9 +13,10 @@ from redis.exceptions import ResponseError
 from blackjack.pacing import with_jitter
 from blackjack.redis_client.cluster import ClusterTopology
 from blackjack.redis_client.link import Command, NotPrimary, ReplyLost, Unavailable, pack, refusal_of
-from blackjack.redis_client.pipeline import Pipeline, Submission, exchange
-from blackjack.redis_client.replica_wait import ReplicaWait, fence_ahead_of_move
+from blackjack.redis_client.pipeline import Pipeline, exchange
+from blackjack.redis_client.replica_wait import ReplicaWait, fence_ahead_of_move, fence_beside
 from blackjack.redis_client.sentinel import SentinelTopology
+from blackjack.redis_client.submission import Submission
 from blackjack.redis_client.topology import Topology
 from blackjack.redis_client.url import Node, RedisUrl
 
@@ -67,6 +68,10 @@ class Router:
 
     def replica_wait(self, node: Node) -> ReplicaWait:
         return self._waits.get(node) or self._waits.setdefault(node, self._new_wait(self.topology, node))
+
+    def fence_for(self, node: Node, key: str) -> tuple[bytes, ...]:
+        """The fence that makes a script on this key durable. Empty if there is no replica to wait for."""
+        return (fence_beside(key),) if self.replica_wait(node).replicas.may_have_replicas else ()
 
     def pipeline(self, node: Node, durable: bool = False) -> Pipeline:
         """Durable scripts get a connection of their own, since WAIT holds up all that is behind it."""

@@ -37,9 +37,16 @@ from blackjack.store.snapshot import IN_PLAY, Snapshot
 from blackjack.telemetry import metrics
 
 COMMIT_SCRIPT = script(
-    "commit", "write_checks", "clock", "epoch", "receipts/finding", "receipts/adding", "outbox/appending"
+    "commits",
+    "write_checks",
+    "clock",
+    "epoch",
+    "receipts/finding",
+    "receipts/adding",
+    "outbox/appending",
+    "commit",
 )
-_DAMAGE = re.compile(r"DAMAGED (\S+) (.*) script: ")
+_DAMAGE = re.compile(r"DAMAGED (\S+) (.*?)(?: script: |$)")
 
 SYSTEM, CLOCK = Actor("system"), Actor("clock")
 
@@ -204,7 +211,9 @@ class Commit:
 
         prefix = snapshot.book.prefix
         try:
-            reply = redis.run(COMMIT_SCRIPT, plan.keys(prefix), plan.arguments(), durable=True)
+            _, reply = redis.run_combined(
+                COMMIT_SCRIPT, (prefix,), plan.keys(prefix), plan.arguments(), durable=True
+            )
         except ResponseError as error:
             if damage := _DAMAGE.match(str(error)):
                 raise codec.Unreadable(damage[1].removeprefix(prefix), damage[2]) from None

@@ -133,7 +133,8 @@ class Plan:
             *self._ledger,
             *self._writes,
         )
-        self._arguments[0] = b"".join(map(_encode, values))
+        # One array is much faster to encode than each value alone. The script needs no array header.
+        self._arguments[0] = _encode(values)[_header_bytes(len(values)) :]
         return self._arguments
 
     def _use_history(self) -> None:
@@ -150,6 +151,11 @@ class Plan:
             first = len(arguments) + 1
             arguments += values
             calls += (command, positions.setdefault(name, len(positions) + 1), first, len(arguments))
+
+
+def _header_bytes(length: int) -> int:
+    """The size of the header of a MessagePack array with this many values."""
+    return 1 if length < 16 else 3 if length < 1 << 16 else 5
 
 
 def unpack_reply(reply: bytes) -> tuple[bytes, list[int]]:

@@ -35,9 +35,9 @@ STEPS_A_PAGE = 200
 class Snapshot:
     """Part of a book at one instant. A `Commit` updates it, so afterwards it shows what the commit wrote."""
 
-    def __init__(self, redis: Redis, book: Book, names: tuple[str, ...], reply: list[Any]) -> None:
+    def __init__(self, redis: Redis, book: Book, names: tuple[str, ...], reply: Sequence[Any]) -> None:
         """`reply` is what load.lua returned for these names."""
-        now_us, epoch, terms, external, pause, last_outage, table_log, linked_keys, *values = reply
+        (now_us, epoch, terms, external, pause, last_outage, table_log), (linked, *values) = reply
         if not epoch or terms in fence.CLOSED:
             fence.check(redis, book, terms)
         self.book = book
@@ -49,7 +49,7 @@ class Snapshot:
         self._epoch: str | None = epoch and epoch.decode()
         self.terms: bytes = terms or b""
         self._table_log: list[Any] = table_log or []
-        links = [key.removeprefix(book.prefix) for key in linked_keys.decode().split()]
+        links = linked.decode().split()
         self.stored: dict[str, Any] = dict(zip((*names, *links), values, strict=True))
         self.stored[keys.LAST_OUTAGE] = last_outage
         if external:
@@ -220,7 +220,7 @@ def load(redis: Redis, book: Book, names: Sequence[str], *, durable: bool = Fals
     prefix = book.prefix
     # On a cluster a script needs a key to reach the book's node, even if it only reads the time.
     names = tuple(names) or (keys.LAST_OUTAGE,)
-    reply = redis.run(_LOAD, [prefix + name for name in names], (prefix,), durable=durable)
+    reply = redis.run_combined(_LOAD, (prefix,), [prefix + name for name in names], durable=durable)
     return Snapshot(redis, book, names, reply)
 
 
@@ -232,7 +232,7 @@ def load_safely(redis: Redis, book: Book, names: Sequence[str]) -> Snapshot:
 def load_table_events(redis: Redis, book: Book, table: str, after: int) -> Snapshot:
     """A table, with up to `STEPS_A_PAGE` of the steps that have events numbered above `after`."""
     name, args = keys.table(table), (book.prefix, keys.table_events(table), after + 1, STEPS_A_PAGE)
-    return Snapshot(redis, book, (name,), redis.run(_LOAD, [book.key(name)], args))
+    return Snapshot(redis, book, (name,), redis.run_combined(_LOAD, args, [book.key(name)]))
 
 
 def begin_epoch(redis: Redis, book: Book) -> str:

@@ -7,6 +7,7 @@ from io import BytesIO
 from typing import cast
 
 from flask import Flask, Request, Response, request
+from flask.sessions import NullSession, SecureCookieSessionInterface
 
 from blackjack.engine.refusal import Refusal
 from blackjack.service.core.refusal import ServiceRefusal
@@ -32,8 +33,18 @@ class JsonRequest(Request):
     want_form_data_parsed = False
 
 
+class Sessions(SecureCookieSessionInterface):
+    """The API has no session. Flask's stand-in for one cannot be changed, so all requests can share it."""
+
+    _none = NullSession()
+
+    def make_null_session(self, app: Flask) -> NullSession:
+        return self._none
+
+
 class BlackjackFlask(DiscreetFlask):
     request_class = JsonRequest
+    session_interface = Sessions()
 
 
 def build_app(service: Service, settings: Settings) -> Flask:

@@ -12,6 +12,7 @@ from typing import IO, Any, NoReturn
 
 import flask
 from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.wsgi import get_content_length
 
 from blackjack.engine.refusal import Flaw, Refusal, invalid
 from blackjack.web.problems import MOST_FLAWS, HttpRefusal, pointer_to
@@ -30,7 +31,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def read_body(request: flask.Request) -> bytes:
     """Reads through Flask's request, which caches the body, so a hook may have read it first."""
-    length = request.content_length
+    length = get_content_length(request.environ)
     if length == 0:
         return b""
     try:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from typing import Any
 from wsgiref.types import WSGIEnvironment
@@ -50,6 +51,22 @@ class DiscreetFlask(Flask):
 
 
 class JsonResponse(Response):
+    """Skips work that Werkzeug does for any response, when a hook has not made it necessary."""
+
+    _has_close_callback = False
+
+    def call_on_close(self, func: Callable[[], Any]) -> Callable[[], Any]:
+        self._has_close_callback = True
+        return super().call_on_close(func)
+
+    def get_app_iter(self, environ: WSGIEnvironment) -> Iterable[bytes]:
+        """Werkzeug wraps the body so as to encode and close it, which is needless for plain bytes."""
+        match self.response, self.status_code:
+            case [bytes() as body], 200 | 201 if environ["REQUEST_METHOD"] != "HEAD":
+                if not self._has_close_callback:
+                    return [body]
+        return super().get_app_iter(environ)
+
     def get_wsgi_headers(self, environ: WSGIEnvironment) -> Headers:
         """Werkzeug copies and corrects the headers, which is needless with only a type and a length."""
         if self.status_code in (200, 201) and len(self.headers) == 2:

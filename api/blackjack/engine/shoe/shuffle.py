@@ -5,6 +5,7 @@ import hmac
 import struct
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import count, islice
 
 from blackjack.engine.cards import DECK, Card
@@ -18,7 +19,9 @@ _WORDS_OF_BLOCK = struct.Struct(">8I").unpack
 _WORD_RANGE = 1 << 32
 
 
+@lru_cache(maxsize=4096)
 def seed_hash(server_seed: str) -> str:
+    """It is cached, since every view of a round shows the same two hashes."""
     return hashlib.sha256(server_seed.encode()).hexdigest()
 
 

@@ -27,6 +27,8 @@ _DEFLATED = b"\xc1"
 """Marks a compressed body: MessagePack never starts with this byte."""
 _WINDOW = -12
 """Raw deflate, with a 4 KiB window."""
+_MEMORY_LEVEL = 5
+"""Enough for a round. At zlib's usual 8, clearing its tables takes longer than compressing."""
 
 T = TypeVar("T")
 
@@ -61,7 +63,8 @@ def pack_document(
         stamps = replacing[_HEADER.size + links_size + body_size :]
     joined, body = " ".join(links).encode(), _encode(record)
     if deflated:
-        body = _DEFLATED + zlib.compress(body, wbits=_WINDOW)
+        deflater = zlib.compressobj(wbits=_WINDOW, memLevel=_MEMORY_LEVEL)
+        body = _DEFLATED + deflater.compress(body) + deflater.flush()
     sealed = _SIZES.pack((revision + 1) & 0xFFFFFFFF, len(joined), len(body)) + joined + body
     return _SEAL.pack(FORMAT, zlib.crc32(sealed)) + sealed + stamps
 

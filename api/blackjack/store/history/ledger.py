@@ -85,6 +85,10 @@ def page(
     redis: Redis, book: Book, after: int, count: int, player: str | None = None, since: int = 0
 ) -> list[Entry]:
     """The first `count` entries that reach above `after`. The first may begin at or below it."""
+    if player is None and not since:
+        # This is the archiver's read. Passing every entry through a script would cost Redis twice as much.
+        found = redis.call("XRANGE", book.key(keys.LEDGER), after + 1, "+", "COUNT", count)
+        return [_entry(*each) for each in found]
     names = [keys.LEDGER] if player is None else [keys.LEDGER, keys.player_ledger(player)]
     found = redis.run(_PAGE, [book.key(name) for name in names], (after + 1, since, count))
     return [_entry(*each) for each in found]
