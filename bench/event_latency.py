@@ -46,7 +46,7 @@ def events() -> Iterator[Figure]:
 
 
 def _await_event(selector: selectors.BaseSelector, mover: Connection | None, answered: Run) -> list[float]:
-    """Until the mover has its answer and each stream its batch. Returns when each stream's came."""
+    """Waits until the mover has its answer and each stream its events. Returns when each stream got them."""
     waiting = {key.fileobj: b"" for key in selector.get_map().values()}
     arrivals = []
     while waiting:

@@ -37,7 +37,7 @@ class Service(NamedTuple):
         return int(info["used_memory"]) - int(info["mem_clients_normal"]) - int(info["mem_aof_buffer"])
 
     def drop_receipts(self) -> None:
-        """Deletes those that are not in a round."""
+        """Deletes the receipts that are not stored in a round."""
         for pattern in ("*:receipt:*", "*:receipts:*"):
             (names,) = self.redis.each_primary("KEYS", pattern)
             self.redis.gather([("DEL", name) for name in names])
@@ -84,7 +84,7 @@ def service(
 
 
 def _key_made_by(code: Path, redis_url: str, live: bool) -> str:
-    """An earlier version cannot read a key that this one has stored."""
+    """Creates an API key with another version's code, which could not read a key that this one stored."""
     command = [*BLACKJACK, "keys", "create", f"--operator={OPERATOR}", *(["--live"] if live else [])]
     env = clean_environment({"PYTHONPATH": str(code), "REDIS_URL": redis_url})
     return subprocess.run(command, env=env, capture_output=True, text=True, check=True).stdout.strip()

@@ -43,7 +43,10 @@ class Start(NamedTuple):
 def _against_bare_route(
     scripts: Callable[[rig.Service], list[Script]], starts: int, appendfsync: str = "everysec"
 ) -> list[Start]:
-    """The servers are started afresh several times, since a process can be slower for its whole life."""
+    """Measures the service and a bare Flask route in turns.
+
+    The servers are started afresh several times, since a process can be slower for its whole life.
+    """
     results = []
     for _ in range(starts):
         with rig.service(appendfsync) as service, rig.bare_route() as bare:

@@ -1,4 +1,4 @@
-"""Compares servers on a machine whose speed wanders, by giving them short turns in shuffled order."""
+"""Compares servers on a machine whose speed varies, by giving them short turns in random order."""
 
 import random
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
 
 
 def take_turns(contenders: Sequence[Contender], turns: int) -> list[Outcome]:
-    """Each contender keeps its connections and its players from turn to turn."""
+    """Gives each server this many turns. Its connections and its players last from turn to turn."""
     with ExitStack() as stack:
         crowds = [stack.enter_context(closing(Crowd(each.port, each.scripts))) for each in contenders]
         _play(crowds, WARM_UP_TURNS)

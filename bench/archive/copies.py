@@ -31,7 +31,7 @@ def name_in(copy: int, name: str) -> str:
 
 
 def multiply(connection: sa.Connection, times: int) -> None:
-    """The database must have one book, which has no table, and one source."""
+    """Copies every player `times` - 1 times. The database must have one book, one source and no table."""
     players = connection.execute(sa.select(sa.func.max(schema.players.c.number))).scalar_one()
     rows = connection.execute(sa.select(schema.sources.c.ledger_seq)).scalar_one()
 
@@ -81,7 +81,7 @@ def _copy_rows(connection: sa.Connection, table: sa.Table, changed: Mapping[str,
 
 @contextmanager
 def _indexed_afterwards(connection: sa.Connection, table: sa.Table) -> Iterator[None]:
-    """Building an index at once is several times faster than adding to it row by row."""
+    """Drops a table's indexes and builds them again, which is much faster than updating them row by row."""
     key = f"{table.name}_key"
     for index in table.indexes:
         index.drop(connection)
@@ -94,7 +94,7 @@ def _indexed_afterwards(connection: sa.Connection, table: sa.Table) -> Iterator[
 
 
 def _copy_open_rounds(connection: sa.Connection, players: int, times: int) -> None:
-    """A rebuild does read an open round's document, which names the round and its player."""
+    """Copies the open rounds in Python, since a rebuild reads the round and its player from the document."""
     for row in connection.execute(schema.open_rounds.select()).all():
         model = codec.unpack_document(row.id, row.document, Round)
         outlines = [

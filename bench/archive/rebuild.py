@@ -78,7 +78,7 @@ def _measure(url: str, count: int) -> tuple[float, int]:
 
 
 def _play_models(url: str) -> list[_Player]:
-    """Has a real service archive their play, and returns them as its Redis had them."""
+    """Plays the model players on a real service, and returns their state in Redis once it is archived."""
     with archived_service(url, env={"BLACKJACK_ALLOW_UNSAFE_REDIS": "1"}) as service:
         redis = service.redis
         operator = Request(redis, Caller(BOOK))
@@ -108,6 +108,6 @@ def _read(redis: Redis, player: str) -> _Player:
 
 
 def _peak_bytes(pid: int) -> int:
-    """`getrusage` would not do, since a child's peak starts at the size of its parent."""
+    """A process's peak memory. `getrusage` would start a child's peak at the size of its parent."""
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
     return sum(int(line.split()[1]) * 1024 for line in lines if line.startswith("VmHWM"))

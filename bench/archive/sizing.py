@@ -50,7 +50,7 @@ def sizing() -> Iterator[Figure]:
 
 
 def _a_day(url: str, hot_seconds: int | None) -> Used:
-    """The first few players pay for what is allocated once, so they are not counted."""
+    """Measures a day's play. The first few players are left out, since they cause one-time allocations."""
     with archived_service(url, hot_seconds) as service:
         marks = []
         for players in (CONNECTIONS, PLAYERS):

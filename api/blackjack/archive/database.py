@@ -28,9 +28,10 @@ _IDLE_TRANSACTION_MS = 30_000
 
 
 class Database:
-    """With `timeout_seconds`, as in a worker, `ask` never waits long. Without it, it waits for the answer.
+    """A pool of connections to the archive's database.
 
-    With `schema`, a table's plain name means the one in that PostgreSQL schema, in migrations too.
+    With `timeout_seconds`, as in a worker, `ask` gives up on a slow query. Without it, `ask` waits. With
+    `schema`, every table is looked up in that PostgreSQL schema, in migrations too.
     """
 
     def __init__(self, url: str, timeout_seconds: float | None = None, *, schema: str = "") -> None:

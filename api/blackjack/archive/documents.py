@@ -47,7 +47,10 @@ def table_documents(connection: sa.Connection, rows: Sequence[sa.Row[Any]]) -> d
 
 
 def referenced_documents(kind: str, rows: Sequence[sa.Row[Any]]) -> dict[str, bytes]:
-    """`kind` is `transfer` or `adjustment`. Each row has the columns of that table, and `player_id`."""
+    """The documents of transfers or adjustments, by name.
+
+    `kind` is `transfer` or `adjustment`. Each row has the columns of that table, and `player_id`.
+    """
     documents = {}
     for row in rows:
         packed = codec.pack_document(transfer_of(row) if kind == "transfer" else _adjustment_of(row))

@@ -23,7 +23,7 @@ _IDS = sa.select(players.c.number, players.c.id).where(
 
 
 def as_json(value: object) -> str | None:
-    """Returns None for an empty dictionary, which is stored as NULL."""
+    """The value as JSON for a column. An empty dictionary gives None, which is stored as NULL."""
     return None if value == {} else json.dumps(value, ensure_ascii=False)
 
 
@@ -86,7 +86,8 @@ def _add_players(
     numbers = known(ids)
     new = [id for id in ids if id not in numbers]
     if new and aliases_of:
-        # Redis may have gone back to the middle of an erasure that is done here. The id must not return.
+        # A restored Redis may be in the middle of an erasure that SQL has finished. Use the alias's number,
+        # so that the erased id is not stored again.
         aliases = aliases_of(new)
         erased = known(aliases.values())
         numbers |= {id: erased[alias] for id, alias in aliases.items() if alias in erased}

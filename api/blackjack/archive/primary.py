@@ -46,7 +46,10 @@ class _Connector:
 
 
 def _servers_in(options: dict[str, Any]) -> list[dict[str, Any]]:
-    """If the lists differ in length they are left whole, for psycopg to make sense of or refuse."""
+    """The connection options of each listed server.
+
+    If the lists of hosts and ports differ in length, they are passed on whole for psycopg to handle.
+    """
     lists = {name: str(options[name]).split(",") for name in _SERVER_OPTIONS if name in options}
     if len({len(values) for values in lists.values()}) != 1:
         return [options]

@@ -67,7 +67,7 @@ def _with_hosts(url: sa.URL, listed: str) -> sa.URL:
 
 
 def _with_a_port_for_each_host(url: sa.URL) -> sa.URL:
-    """libpq uses a single port for every host, which SQLAlchemy refuses."""
+    """Repeats a single port for each host. libpq accepts one port for all, but SQLAlchemy does not."""
     hosts, port = url.query.get("host"), url.query.get("port")
     if isinstance(hosts, str) and isinstance(port, str) and "," not in port:
         return url.update_query_dict({"port": ",".join(port for _ in hosts.split(","))})

@@ -65,7 +65,7 @@ def check_archive(redis: Redis, database: "Database | None") -> None:
 
 
 def refuse_to_start_afresh(awaiting: dict[Book, str]) -> None:
-    """`awaiting` has the books that must be rebuilt first, each with the name of its operator."""
+    """Stops the command if a book must be rebuilt first. `awaiting` gives each one's operator."""
     if awaiting:
         raise click.ClickException("\n".join(describe_lost(*each) for each in awaiting.items()))
 

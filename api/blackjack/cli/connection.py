@@ -80,7 +80,7 @@ def connect_both(data_dir: Path) -> Iterator[tuple[Redis, "Database"]]:
 
 @contextmanager
 def open_database(data_dir: Path) -> Iterator["Database | None"]:
-    """The one that `serve` would use, if any. A failure is one line."""
+    """Opens the database that `serve` would use, if any. A failure becomes a one-line error."""
     settings = read_settings()
     url = database_url_for(settings, data_dir)
     if not url:
@@ -98,7 +98,7 @@ def open_database(data_dir: Path) -> Iterator["Database | None"]:
 
 
 def books_of(redis: Redis, operator: str | None, *, or_none: bool = False) -> list[Book]:
-    """An operator with no book is refused as a misspelling, unless `or_none` is set."""
+    """One operator's books, or all books. An unknown operator is an error unless `or_none` is set."""
     books = all_books(redis)
     if operator is None:
         return books

@@ -49,7 +49,7 @@ def preflight(data_dir: Path, print_key: bool) -> None:
 
 
 def _console_link(redis: Redis, key: str) -> str:
-    """The link's path, or nothing if the console is off or Redis has no room. The key signs in too."""
+    """The path of a link that signs in to the console. Empty if the console is off or Redis is full."""
     if read_settings().console:
         with suppress(Refusal, Unavailable):
             request = Request(redis, Credentials(redis).check(key).caller)

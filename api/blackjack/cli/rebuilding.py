@@ -1,4 +1,4 @@
-"""`blackjack recover --from-archive`: going through the books, and saying what was done or would be."""
+"""`blackjack recover --from-archive`: rebuilds each book that needs it, or prints what a rebuild would do."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -36,7 +36,7 @@ _WHAT_WOULD_HAPPEN = (
 
 
 def rebuild_from_archive(data_dir: Path, operator: str | None, *, for_real: bool) -> bool:
-    """False if any book was refused, or could not be rebuilt."""
+    """Rebuilds the books if `for_real` is set. Returns False if any was refused or could not be rebuilt."""
     with open_database(data_dir) as database:
         if database is None:
             raise click.ClickException(f"There is no archive. {HOW_TO_GET_AN_ARCHIVE}")
@@ -63,7 +63,7 @@ def _rebuild_all(stores: Stores, operator: str | None, for_real: bool) -> bool:
         try:
             if found.book in elsewhere:
                 raise NotRebuilt(_ELSEWHERE)
-            lines = [*_deal_with(stores, found, for_real)]
+            lines = [*_rebuild_or_describe(stores, found, for_real)]
         except (NotRebuilt, Unreadable) as error:
             succeeded, lines = False, [f"not rebuilt. {error}"]
         click.echo("\n  ".join(map(printable, [f"{title}: {lines[0]}", *lines[1:]])))
@@ -72,7 +72,7 @@ def _rebuild_all(stores: Stores, operator: str | None, for_real: bool) -> bool:
     return succeeded
 
 
-def _deal_with(stores: Stores, found: Assessment, for_real: bool) -> Iterator[str]:
+def _rebuild_or_describe(stores: Stores, found: Assessment, for_real: bool) -> Iterator[str]:
     outcome = rebuild_book(stores, found.book, found.operator) if for_real and found.needs_rebuild else found
     if isinstance(outcome, Rebuild):
         yield from _report(outcome)

@@ -39,7 +39,7 @@ class KeptShoe(Fact, frozen=True):
     dealt_at: int
     """When the last round that took cards from it ended."""
     decks_and_cut: tuple[int, int | None] | None = None
-    """What the shoe was made for. Only a game's shoe records it, because only a game's rules can change."""
+    """The shoe's decks and cut card. Only a game's shoe has them, since only a game's rules can change."""
 
 
 class Carryover(Fact, frozen=True):
@@ -53,7 +53,10 @@ class Carryover(Fact, frozen=True):
         return self.last_wagers.get(_wager_key(round, player))
 
     def after_deal(self, round: Round) -> "Carryover":
-        """The carryover after a deal. The stack is used up, and all but a free bet is kept for repeating."""
+        """The carryover after a deal: the stacked cards are cleared, and the bets are kept for repeating.
+
+        A free bet is not kept.
+        """
         if round.free_bet:
             return replace(self, stack=None)
         wagers = dict(self.last_wagers)
@@ -91,7 +94,10 @@ class Carryover(Fact, frozen=True):
 
 
 def shoe_key(round: Round) -> str:
-    """A game keeps its shoe through changes, and shares it with no other game on the same rule set."""
+    """The key of the round's lasting shoe.
+
+    A game has a shoe of its own, which it keeps when its rule set changes.
+    """
     return f"game:{round.game}" if round.game else f"{round.ruleset} {round.currency}"
 
 

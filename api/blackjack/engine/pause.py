@@ -6,7 +6,7 @@ from blackjack.engine.views.times import rfc3339
 
 
 class Pause(Fact, frozen=True):
-    """A book's latest pause. It is kept after it ends, because the seats' clocks run from then."""
+    """A book's latest pause. It is kept after it ends, because players' idle time counts from its end."""
 
     since: int
     until: int | None = None

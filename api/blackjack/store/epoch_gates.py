@@ -1,16 +1,17 @@
 """Lets a server hold up its requests when Redis begins a new epoch, since Redis may then have lost writes.
 
-A book has an epoch, and so has the key registry. Whoever reads either on behalf of a caller looks here for a
-gate, and passes it before trusting what was read. A process with no archive has no gate.
+Each book has an epoch, and so has the key registry. Code that reads either for a caller looks in `GATES`. If
+the gate is not open in the current epoch, it waits while lost changes such as suspensions and revocations are
+applied again from the archive, and then reads again. A process with no archive has no gate.
 """
 
 from typing import Protocol
 
-from blackjack.redis_client import Redis, Script
+from blackjack.redis_client import Redis
 from blackjack.store import keys
 from blackjack.store.keys import Book
+from blackjack.store.lua import SET_EVEN_IF_FULL
 
-_NOTE = Script("#!lua flags=allow-oom\nreturn redis.call('SET', KEYS[1], ARGV[1])")
 _UNANSWERED = " unanswered"
 
 
@@ -36,12 +37,12 @@ def was_unanswered(redis: Redis, book: Book, epoch: str) -> bool:
 
 
 def note_checked(redis: Redis, book: Book, epoch: str) -> None:
-    redis.run(_NOTE, [book.key(keys.CHECKED_EPOCH)], (epoch,))
+    redis.run(SET_EVEN_IF_FULL, [book.key(keys.CHECKED_EPOCH)], (epoch,))
 
 
 def note_unanswered(redis: Redis, book: Book, epoch: str) -> None:
     if not is_checked(redis, book, epoch):
-        redis.run(_NOTE, [book.key(keys.CHECKED_EPOCH)], (epoch + _UNANSWERED,))
+        redis.run(SET_EVEN_IF_FULL, [book.key(keys.CHECKED_EPOCH)], (epoch + _UNANSWERED,))
 
 
 def _note_of(redis: Redis, book: Book) -> str:

@@ -75,7 +75,7 @@ def table_group(first: str) -> str:
 
 
 def invite(code: str) -> str:
-    """The code is hashed, because the log names a document that is damaged."""
+    """The document that leads from an invite code to its table. The code is hashed, as names are logged."""
     return "invite:" + hashlib.sha256(code.encode()).hexdigest()[:32]
 
 
@@ -131,7 +131,7 @@ def receipt(player: str | None, idempotency_key: str) -> str:
 def receipt_search(player: str | None, receipt_name: str) -> str:
     """Asks a script to look for a receipt in the player's `receipts` hashes. No key has this name.
 
-    It has the digits that lead from a full hash to the next, and then the receipt's field.
+    The name holds the hex digits that choose the next hash when one is full, and then the receipt's field.
     """
     digits = parse(receipt_name)[1]
     field = base64.b64encode(bytes.fromhex(digits[:16]))[:10].decode()
@@ -199,7 +199,7 @@ TRIM_LEASE = "trim-lease"
 TABLES_TO_TRIM = "tables-to-trim"
 KEPT_ROUNDS = "kept-rounds"
 HOT_SINCE = "hot-since"
-"""A primary's, not a book's."""
+"""The time up to which history was trimmed to make room. Each primary has one, and books do not."""
 
 
 def wallet(player: str) -> str:
@@ -243,7 +243,7 @@ EXTERNAL_CURRENCIES = "outside-currencies"
 
 
 def external_wallet(currency: str) -> str:
-    """The document with the wallet's URL, headers and secrets. The secrets sign, so they are not hashed."""
+    """The document with the wallet's URL, headers and secrets. The secrets sign calls, so are not hashed."""
     return "outside-wallet:" + currency
 
 
@@ -358,7 +358,7 @@ def entry(id: str) -> str:
 
 
 def entrant(tournament: str, player: str) -> str:
-    """A tournament's id has no colon, so no other pair of ids gives the same name."""
+    """The document that leads to a player's entry. A tournament's id has no colon, so the name is unique."""
     return f"entrant:{tournament}:{player}"
 
 
@@ -532,7 +532,7 @@ A table's own channel has the name of its document.
 
 
 def ejection(player: str) -> str:
-    """The name of the deadline that sees a player's ejection through. No key has this name."""
+    """The name of the deadline at which a sweeper finishes a player's ejection. No key has this name."""
     return "ejection:" + player
 
 

@@ -48,7 +48,7 @@ class Payment(Struct):
     payers: dict[str, str | None] = {}
     """Those who are owed a closing credit though nothing is debited for them, each with their session."""
     entry: Entry | None = None
-    """For a tournament's round, the entry whose chips pay for it, as the step leaves it but for those."""
+    """For a tournament's round, the entry after the step. Its chips have yet to be updated."""
 
     def purpose_of_debit(self, player: str) -> Purpose | None:
         if not (self.play and (round := self.play.after)):

@@ -67,7 +67,7 @@ class StoredEvent(NamedTuple):
 class EventPage(NamedTuple):
     events: list[StoredEvent]
     reached: int
-    """The seq to go on from. No other matching event comes up to it, or ever will."""
+    """The seq to continue from. No matching event before it is missing from the page, or can arrive later."""
     is_at_end: bool
 
 
@@ -148,7 +148,7 @@ def _events(connection: sa.Connection, book: str, rows: Sequence[sa.Row[Any]]) -
 
 
 def _own_data(event: sa.Row[Any], ids: dict[str, str]) -> dict[str, Any]:
-    """Raises `Unreadable` if the event's own row is damaged, so that no reader skips it unawares."""
+    """The data stored in the event's own row. Raises `Unreadable` if that is damaged."""
     name = f"feed event {event.seq}"
     if event.players and event.players not in ids:
         raise Unreadable(name, "names a player who is missing")

@@ -67,14 +67,14 @@ def search(
         # Every match is in each index, so use the one whose next entries reach the furthest.
         windows = _candidates(book, span, wanted, most_looked_at)
         reached, window = min(
-            ((_reach(connection, each, span, most_looked_at), each) for each in windows),
+            ((_furthest_seq(connection, each, span, most_looked_at), each) for each in windows),
             key=lambda pair: abs(span.end - pair[0]),
         )
         if wanted.types or wanted.player or wanted.of_actor:
             query = query.where(feed.c.seq.in_(window.correlate(None)))
         else:
             query = query.where(feed.c.seq.between(*span.up_to(reached)))
-        query = query.where(*_tests(book, wanted))
+        query = query.where(*_row_conditions(book, wanted))
     rows = connection.execute(query.order_by(span.order(feed.c.seq)).limit(count)).all()
     if len(rows) == count:
         return rows, rows[-1].seq
@@ -97,28 +97,31 @@ def _candidates(book: str, span: Span, wanted: Conditions, count: int) -> list[s
     return queries or [span.first(feed.c.seq, count, feed.c.book == book)]
 
 
-def _reach(connection: sa.Connection, window: sa.Select[Any], span: Span, size: int) -> int:
-    """The last seq of a window that is full, or else the span's end."""
+def _furthest_seq(connection: sa.Connection, window: sa.Select[Any], span: Span, size: int) -> int:
+    """How far a query of at most `size` seqs gets: its last seq if it is full, or else the span's end."""
     seq = window.subquery().c.seq
     furthest = sa.func.min(seq) if span.descending else sa.func.max(seq)
     found, last = connection.execute(sa.select(sa.func.count(), furthest)).one()
     return int(last) if found == size else span.end
 
 
-def _tests(book: str, wanted: Conditions) -> list[sa.ColumnElement[bool]]:
-    """The conditions, for rows that are found by seq. They are expressions so that no other index is used."""
-    tests = _in_period(feed.c.at + 0, wanted)
+def _row_conditions(book: str, wanted: Conditions) -> list[sa.ColumnElement[bool]]:
+    """The conditions for rows that were found by seq.
+
+    Each column is wrapped in an expression, so that the planner uses no other index.
+    """
+    conditions = _in_period(feed.c.at + 0, wanted)
     if wanted.types:
-        tests.append(feed.c.type.concat("").in_(wanted.types))
-    tests += [column.concat("") == value for column, value in wanted.of_actor]
+        conditions.append(feed.c.type.concat("").in_(wanted.types))
+    conditions += [column.concat("") == value for column, value in wanted.of_actor]
     if wanted.player:
         theirs = feed_players.c
-        tests.append(
+        conditions.append(
             sa.exists().where(
                 theirs.player == people.number_of(book, wanted.player), theirs.seq == feed.c.seq
             )
         )
-    return tests
+    return conditions
 
 
 def _in_period(at: sa.ColumnElement[int], wanted: Conditions) -> list[sa.ColumnElement[bool]]:
@@ -147,7 +150,7 @@ def _next_in_period(connection: sa.Connection, book: str, span: Span, wanted: Co
     The order of `at` is not quite that of seq. Late events have an index of their own. Any other event's seq
     gives its time to within `LATE_AFTER_MS`, so the first is in a short part of the index by time.
     """
-    # As an expression, or a planner would walk the whole feed in the order of seq.
+    # The `+ 0` keeps the planner from walking the whole feed in the order of seq.
     seq, at = feed.c.seq + 0, feed.c.at
     in_span = (feed.c.book == book, seq > span.after, seq <= span.last)
     nearest = sa.select(sa.func.max(seq) if span.descending else sa.func.min(seq)).where(*in_span)

@@ -49,7 +49,7 @@ _FLOWS_OF_ROUNDS = _FLOWS | {"deposit": "wallet_debits", "withdrawal": "wallet_c
 
 class Finance(History):
     def times_of_revenue(self, period: Period, currency: str | None, game: str | None) -> list[int]:
-        """The quarters that have a settled round, an adjustment or a tournament's money, in order."""
+        """The quarters of an hour that have a settled round, an adjustment or tournament money, in order."""
         played, paid = revenue_quarters, adjustments
         free = free_bet_quarters.c.quarter
         query = sa.union(
@@ -120,7 +120,9 @@ class Finance(History):
                 add(some.sums(free.quarter, of_people, amounts, wanted), [*figures])
                 if with_players:
                     currencies = sorted({each for _, each, _ in rows})
-                    add(_players_by_game(some, self._seen(some, currencies, game, by_day)), ["players"])
+                    add(
+                        _players_by_game(some, self._player_rows(some, currencies, game, by_day)), ["players"]
+                    )
             return found
 
         return self._ask(ask, report=True, snapshot=True)
@@ -136,7 +138,7 @@ class Finance(History):
             for some in _Periods.in_batches(connection, periods):
                 wanted = (*self._matching(played, currency, game), *_within(played.c.quarter, some.spans))
                 currencies = connection.scalars(sa.select(played.c.currency).where(*wanted).distinct()).all()
-                row = self._seen(some, currencies, game, by_day).c
+                row = self._player_rows(some, currencies, game, by_day).c
                 count = sa.select(sa.func.count(row.player.distinct())).where(sa.not_(row.bot))
                 if len(some.spans) == 1:
                     # With no groups, there are only the players' numbers to sort.
@@ -148,7 +150,7 @@ class Finance(History):
 
         return self._ask(ask, report=True, snapshot=True)
 
-    def _seen(
+    def _player_rows(
         self, periods: "_Periods", currencies: Sequence[str], game: str | None, by_day: bool
     ) -> sa.Subquery:
         """The players of each period, currency and game. A player may have several rows in one."""
@@ -174,7 +176,7 @@ class Finance(History):
         return sa.union_all(*(seen(at, spans) for at, spans in sources if spans)).subquery()
 
     def times_of_flows(self, period: Period, currency: str | None) -> list[int]:
-        """The quarters in which what players hold has changed, in order."""
+        """The quarters of an hour in which the money that players hold has changed, in order."""
         at = ledger_quarters.c.quarter
         query = (
             sa.select(at).where(at.between(*period), *self._matching(ledger_quarters, currency)).distinct()
@@ -277,7 +279,7 @@ def _index_of(
 
 
 def _within(at: sa.ColumnElement[Any], spans: Sequence[_Span]) -> list[sa.ColumnElement[bool]]:
-    """Whether the value is in one of the spans. The range of them all comes first, for an index to use."""
+    """The conditions for a value to be in one of the spans. The overall range is first, for an index."""
     joined = [spans[0]]
     for span in spans[1:]:
         if span.first == _after(joined[-1].last):

@@ -55,7 +55,7 @@ def rounds_that_used_bets(
 
 class FreeBets(History):
     def copies(self, references: Collection[str]) -> dict[str, GrantCopy]:
-        """The latest copies of these grants by reference, whatever the mark."""
+        """The latest copies of these grants by reference, including grants that Redis still has."""
         ours = _GRANTS.where(free_bets.c.book == self._book)
 
         def ask(connection: sa.Connection) -> dict[str, GrantCopy]:
@@ -140,6 +140,3 @@ class FreeBets(History):
             *([] if search.since is None else [row.created_at >= search.since]),
             *([] if search.until is None else [row.created_at <= search.until]),
         ]
-
-    def _all(self, query: sa.Executable) -> list[Any]:
-        return self._ask(lambda connection: list(connection.execute(query)))

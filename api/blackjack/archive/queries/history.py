@@ -1,7 +1,7 @@
 """The base class of the queries about one book, which checks that the database has not lost history."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
@@ -36,3 +36,6 @@ class History:
             return query(connection)
 
         return self._database.ask(checked, report=report, snapshot=snapshot)
+
+    def _all(self, query: sa.Executable) -> Sequence[Any]:
+        return self._ask(lambda connection: connection.execute(query).all())

@@ -171,7 +171,7 @@ class InspectedHistory(TrimmedHistory):
     def lasting_rows(
         self, kind: lasting.Kind, ids: Sequence[str], last_entry: int
     ) -> dict[str, lasting.Columns]:
-        """The rows of these lasting documents, by id. The kind must not be one of players."""
+        """The rows that copy these documents, by id. The kind must not be keyed by player."""
         table = kind.key.table
         found = self._read(table, table.select().where(kind.key.in_(ids)), last_entry)
         return {row._mapping[kind.key]: row._asdict() for row in found}

@@ -1,4 +1,4 @@
-"""Reading the rows that a Redis which has gone back may lack, whether or not they are set aside yet."""
+"""Reading the rows that Redis may have lost in a restore or a failover, whether or not they are set aside."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial

@@ -113,7 +113,7 @@ def _figures(table: sa.Table) -> list[str]:
 
 
 def _wrong_in(table: sa.Table, row: Any, whose: str) -> Iterator[WrongTotal]:
-    """Only the first wrong figure of a row, since a round too many or too few shows in all of them."""
+    """Yields the first wrong figure of a row. One missing or extra round would make them all wrong."""
     for name in _figures(table):
         kept, counted = getattr(row, f"kept_{name}"), getattr(row, f"counted_{name}")
         is_rounded = isinstance(table.c[name].type, sa.Double)

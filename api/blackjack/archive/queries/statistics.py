@@ -85,7 +85,10 @@ class Statistics(History):
         )
 
     def has_quarters(self, day: Period) -> bool:
-        """False for a test book's day that had begun to expire before its quarters were first counted."""
+        """Whether the day's totals by quarter of an hour are complete.
+
+        They are not for a test book's day that had begun to expire before they were first counted.
+        """
 
         def rounds_in(totals: sa.Table, when: sa.ColumnElement[bool]) -> sa.ColumnElement[int]:
             count = sa.func.coalesce(sa.func.sum(totals.c.rounds), 0)

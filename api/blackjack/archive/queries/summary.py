@@ -122,7 +122,10 @@ class Summary(History):
         return self._ask(ask, report=True)
 
     def _of_rounds(self, day: Period) -> list[sa.Executable]:
-        """Short rounds are found by their ids, which begin with when they opened. Long ones have an index."""
+        """The queries for the totals of the rounds that ended on this day.
+
+        Short rounds are found by their ids, which begin with the time of opening. Long ones have an index.
+        """
         round, part = rounds.c, round_players.c
         key = (quarter_of(round.ended_at), round.currency, round.ruleset)
         # The house gains what the players lose between them. Where one of them banks, that is the rake.

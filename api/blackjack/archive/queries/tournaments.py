@@ -1,7 +1,7 @@
 """SQL queries for tournaments, their entries and standings, and what each one cost."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
@@ -48,7 +48,7 @@ class ChipResult(NamedTuple):
 
 
 class Tournaments(History):
-    """Reads the latest rows, whatever the mark. Only a tournament that is over is ever trimmed."""
+    """Reads the latest rows, including those that Redis still has. Only a finished tournament is trimmed."""
 
     def tournament(self, id: str) -> Tournament | None:
         return next(iter(self.newest(TournamentSearch(tournament=id), 1, None)), None)
@@ -59,7 +59,7 @@ class Tournaments(History):
         return [tournament_in(row) for row in self._all(query)]
 
     def members(self, search: TournamentSearch, count: int, below: str | None) -> list[str]:
-        """Like `newest`, but gives their members of that index."""
+        """Like `newest`, but returns each tournament as a member of the index in Redis."""
         query = self._newest(sa.select(_TOURNAMENT.created_at, _TOURNAMENT.id), search, count, below)
         return [ids.time_prefix(row.created_at * 1000) + row.id for row in self._all(query)]
 
@@ -159,7 +159,7 @@ class Tournaments(History):
         return found | {keys.entry(each.entry.id): document_of(each) for each in entries}
 
     def money(self, wanted: Collection[str]) -> defaultdict[str, Counter[str]]:
-        """By tournament: how many `entrants` it has, and what those that are settled came to."""
+        """By tournament: its number of `entrants`, and the buy-ins, prizes and refunds of settled entries."""
         row = tournament_quarters.c
 
         def ask(connection: sa.Connection) -> defaultdict[str, Counter[str]]:
@@ -243,9 +243,6 @@ class Tournaments(History):
             return found
 
         return self._ask(ask)
-
-    def _all(self, query: sa.Executable) -> Sequence[Any]:
-        return self._ask(lambda connection: connection.execute(query).all())
 
 
 def document_of(stamped: StampedEntry) -> bytes:

@@ -123,7 +123,10 @@ class TrimmedHistory(History):
 
     @staticmethod
     def opened_lately(ended_since: int) -> str:
-        """Below this position, `round_members` finds every round that has ended since, trimmed or not."""
+        """The lowest index position of a round that ended since then, unless it was a long round.
+
+        `round_members` finds the long rounds below that position, whether or not they have been trimmed.
+        """
         return ids.time_prefix(max(ended_since - LONG_ROUND_MS, 0) * 1000)
 
     def table_members(
@@ -265,7 +268,7 @@ class TrimmedHistory(History):
         return self._ask(lambda connection: set(connection.scalars(query)))
 
     def copies(self, kind: lasting.Kind, ids: Collection[str]) -> dict[str, lasting.Columns]:
-        """The latest copies of these lasting documents, whatever the mark."""
+        """The latest copies of these documents, including those that Redis still has. See `lasting.py`."""
         return self._ask(lambda connection: lasting.read(connection, self._book, kind, ids))
 
     def expired(self) -> Expired:

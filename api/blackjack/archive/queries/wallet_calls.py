@@ -23,7 +23,7 @@ class PastCall(NamedTuple):
 
 class WalletCalls(History):
     def posted(self, id: str) -> PastCall | None:
-        """A debit that stands, or a credit above 0. Each has a ledger row."""
+        """Finds a call that has a ledger row: a debit that a move used, or a credit above 0."""
         row = ledger_rows.c
         # A partial index is used only if the statement itself has its condition.
         in_index = (row.round_id.is_not(None), row.reference.is_not(None))

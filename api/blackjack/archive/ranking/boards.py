@@ -41,7 +41,7 @@ def periods_of(day_start: int) -> tuple[Period, ...]:
 
 
 def stored_period(asked: Period, now: int) -> Period | None:
-    """The stored period that has the same rounds as `asked`. Any end in the future is as good as another."""
+    """The stored period that has the same rounds as `asked`, if any. All ends in the future are alike."""
     current = periods_of(Period.day_of(now).since)
     return next((each for each in current if each.since == asked.since and asked.until >= now), None)
 
@@ -71,7 +71,7 @@ def band_of(key: int) -> int:
 
 
 def with_protections(rows: sa.FromClause) -> sa.Join:
-    """`rows` must include `players`."""
+    """Joins each player's protections to `rows`, which must include the table `players`."""
     theirs = sa.and_(protections.c.book == players.c.book, protections.c.player == players.c.number)
     return rows.outerjoin(protections, theirs)
 

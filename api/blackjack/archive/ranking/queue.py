@@ -20,13 +20,13 @@ _IS_RANKED = sa.select(ranked_books.c.book).where(ranked_books.c.book == sa.bind
 
 
 def add(connection: sa.Connection, book: str, due_at: dict[int, int]) -> None:
-    """`due_at` is by player's number."""
+    """Queues players to be ranked. `due_at` gives the time for each, by the player's number."""
     if due_at and _is_ranked(connection, book):
         insert_rows(connection, standings_due, [(book, *each) for each in due_at.items()], _COLUMNS)
 
 
 def add_selected(connection: sa.Connection, book: str, players: sa.Select[Any], due_at: int) -> None:
-    """`players` selects one column, of players' numbers."""
+    """Queues the players whose numbers the query `players` selects."""
     if _is_ranked(connection, book):
         numbers = players.distinct().subquery()
         rows = sa.select(sa.literal(book), *numbers.c, sa.literal(due_at, sa.BigInteger))

@@ -1,7 +1,6 @@
 """Building a large book's boards and keeping them fresh, in steps that are each a short transaction."""
 
 from collections.abc import Collection
-from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -34,7 +33,7 @@ from blackjack.archive.schema import (
 )
 from blackjack.archive.statements import upsert
 from blackjack.engine.views.times import utc_day
-from blackjack.store.history.periods import Period
+from blackjack.store.history.periods import Period, midnight_of
 
 LEAST_PLAYERS = 10_000
 """A book with fewer has no stored boards. Its players are added up for each request."""
@@ -65,7 +64,7 @@ def newest_player(connection: sa.Connection) -> int:
 
 
 def newly_large(connection: sa.Connection, after_player: int) -> list[str]:
-    """The books that have gained a player after that one, and now need boards."""
+    """The books that now need stored boards, among those with a player numbered above `after_player`."""
     numbers = sa.select(players.c.number).where(players.c.book == books.c.id)
     newest = numbers.order_by(players.c.number.desc()).limit(1).scalar_subquery()
     last_needed = numbers.order_by(players.c.number).offset(LEAST_PLAYERS - 1).limit(1).scalar_subquery()
@@ -78,7 +77,8 @@ def newly_large(connection: sa.Connection, after_player: int) -> list[str]:
 
 def begin(connection: sa.Connection, book: str) -> None:
     """Starts queueing the book's changes, and building its boards."""
-    # A batch that is being written would queue nobody, and the build could miss its rounds. So wait for it.
+    # Wait for any batch that is being written. It queues none of its players, so the build could miss its
+    # rounds.
     connection.execute(sa.select(sources.c.id).where(sources.c.book == book).with_for_update())
     row = upsert(connection.dialect.name, ranked_books).values(book=book, built_to=0)
     connection.execute(row.on_conflict_do_nothing())
@@ -171,7 +171,7 @@ def _boards_of(currency: str, game: str, day: str) -> list[Board]:
     """The boards that a day's total counts towards."""
     periods: Collection[Period] = [Period()]
     if day != _EARLIER:
-        periods = periods_of(int(datetime.fromisoformat(day).replace(tzinfo=UTC).timestamp()) * 1000)
+        periods = periods_of(midnight_of(day))
     games = [EVERY_GAME] if game == NO_GAME else [EVERY_GAME, game]
     return [Board(currency, each, *period) for each in games for period in periods]
 

@@ -25,7 +25,7 @@ def latest_entry(connection: sa.Connection, source: Source) -> StoredEntry:
     for rewind in connection.execute(of_source).all():
         last = sa.select(SET_ASIDE[entries]).where(aside.rewind == rewind.number).order_by(aside.entry.desc())
         tip = connection.execute(last.limit(1)).first()
-        if tip is None or _made_way_for_an_earlier_branch(connection, rewind):
+        if tip is None or _restored_earlier_history(connection, rewind):
             continue
         if _has_anyone_acted(connection, source, rewind, tip.archived_at):
             break
@@ -34,13 +34,14 @@ def latest_entry(connection: sa.Connection, source: Source) -> StoredEntry:
 
 
 def bring_back(connection: sa.Connection, source: Source, latest: StoredEntry, now: int) -> Source:
-    """Makes the history end at that entry. What the clocks did after the restore is set aside instead."""
+    """Makes the history end at `latest`. Anything that timeouts did after the restore is set aside."""
     newest = sa.select(sa.func.max(rewinds.c.number)).where(rewinds.c.source == source.id)
     before = connection.scalar(newest)
     source = rewinding.go_to(connection, source, latest, now)
     if (made := connection.scalar(newest)) == before:
         return source
-    # A copy that was written after the restore replaced the one before it, and is now the only one.
+    # A document that changed after the restore had its earlier copy overwritten. Its new copy has just been
+    # set aside, so put that back unless there is another.
     for key in {kind.key for kind in lasting.KINDS.values() if kind.key.table in SET_ASIDE}:
         table, aside = key.table, SET_ASIDE[key.table].c
         has_another = sa.exists().where(table.c.book == aside.book, key == aside[key.name])
@@ -70,7 +71,7 @@ def last_commit_at(connection: sa.Connection, source: Source, latest: StoredEntr
     return max((time for time in times if time is not None), default=None)
 
 
-def _made_way_for_an_earlier_branch(connection: sa.Connection, rewind: sa.Row[Any]) -> bool:
+def _restored_earlier_history(connection: sa.Connection, rewind: sa.Row[Any]) -> bool:
     """True if this rewind brought back earlier history, and so set aside only what a backup did later."""
     following = sa.select(entries.c.archived_at).where(
         entries.c.source == rewind.source, entries.c.entry == rewind.entry + 1

@@ -64,7 +64,10 @@ def _of_rounds(limited: sa.CTE) -> sa.ColumnElement[Any]:
 
 
 def _of_free_bets(limited: sa.CTE) -> _Query:
-    """Rounds of free bets are in no player's totals. A grant changes whenever one of its rounds ends."""
+    """The net results of the player's rounds of free bets, which are in none of their totals.
+
+    A grant changes whenever one of its rounds ends, so grants that have not changed are skipped.
+    """
     limit, grant, round, part = limited.c, free_bets.c, rounds.c, round_players.c
     return (
         sa.select(part.net)

@@ -73,8 +73,8 @@ def _last_balances(source: Source, first: int, last: int) -> sa.Select[int, str,
         found = sa.select(column).where(row.source == source.id, row.seq == seq)
         return found.correlate_except(ledger_rows).scalar_subquery()
 
-    # With the currency read apart, the search needs only the index by player. Otherwise SQLite walks
-    # everyone's rows.
+    # The currency is read in a subquery, so that the search needs only the index by player. Otherwise SQLite
+    # walks everyone's rows.
     in_currency = sa.select(theirs.seq).where(
         theirs.player == held.player,
         theirs.source == held.source,

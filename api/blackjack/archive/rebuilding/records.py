@@ -85,7 +85,7 @@ def rulesets_created_at(connection: sa.Connection, source: Source) -> dict[str, 
 
 
 def open_tables(database: Database, source: Source) -> Iterator[Rows]:
-    """Each has `id`, `document`, its `owner`'s id, and the `seq` and the time `at` of its last step."""
+    """Pages of the open tables. A row has `id`, `document`, `owner`, and its last step's `seq` and `at`."""
     table, step, closed = schema.table_settings.c, schema.table_steps.c, schema.closed_tables.c
     owner = sa.select(schema.players.c.id).where(schema.players.c.number == table.owner)
 
@@ -105,10 +105,11 @@ def open_tables(database: Database, source: Source) -> Iterator[Rows]:
 
 
 def unended_rounds(database: Database, source: Source) -> Iterator[UnendedRound]:
-    """The rounds that have ledger rows or a free bet, and no end. One may come twice."""
+    """The rounds that have ledger rows or a free bet, and have not ended. One may be yielded twice."""
     reopened = SET_ASIDE[rounds].c
     ours = sa.select(rewinds.c.number).where(rewinds.c.source == source.id)
-    # A round whose end a rewind set aside has lost its outline, and the copy of its end stands in.
+    # A round's outline is deleted when it ends. If a rewind has set that end aside, the outline is made again
+    # from the set-aside round.
     for table, wanted in ((open_rounds, sa.true()), (SET_ASIDE[rounds], reopened.rewind.in_(ours))):
         row = table.c
         has_ended = sa.exists().where(rounds.c.book == row.book, rounds.c.id == row.id)

@@ -27,10 +27,10 @@ def pages(database: Database, source: Source) -> Iterator[list[Tournament]]:
 
 
 def undo_beyond_ledger(connection: sa.Connection, source: Source) -> None:
-    """Takes back the joins and settlements whose ledger rows SQL lacks. It is safe to repeat.
+    """Undoes the joins and settlements whose ledger rows SQL lacks. It is safe to repeat.
 
-    A busy book's ledger can be copied a little behind its outbox. The ledger decides, because the balances
-    come from it.
+    The archiver can copy a busy book's entries a little before their ledger rows. The entries must then give
+    way, because the rebuilt balances come from the ledger.
     """
     book, last_seq = source.book.id, source.position.ledger_seq
     unjoined = sa.and_(_ENTRY.book == book, _ENTRY.joined_seq > last_seq)

@@ -62,7 +62,7 @@ rewinds = sa.Table(
     column("entry", Whole),
     column("token", sa.LargeBinary),
     column("ledger_seq", Whole),
-    # True until `recovered_calls` has what the rewind leaves owing to external wallets.
+    # True until the refunds that this rewind owes to external wallets are in `recovered_calls`.
     column("awaits_refunds", sa.Boolean, null=True),
     # The earliest time in the book's `wallet_backlogs` at the rewind. It is restored if the rows are brought
     # back.

@@ -28,7 +28,7 @@ feed = sa.Table(
     column("actor_player", Whole, null=True),
     column("request_id", sa.LargeBinary, null=True),
     column("actor_name", Id, null=True),
-    # All that a round's event has beyond the round itself.
+    # The only field of a round's event that is not read from the round's own row.
     column("next_seed_hash", sa.LargeBinary, null=True),
     # Both are JSON. An erasure clears `personal`.
     column("data", sa.Text, null=True),

@@ -29,17 +29,17 @@ def key_columns(listed: ExternalCurrencies) -> dict[str, Any]:
 def wallets_of(connection: sa.Connection, book: str) -> dict[str, ExternalWallet]:
     """The book's wallets by currency. Each waits for a new secret, and for its headers if it had any."""
     rows = connection.execute(wallets.select().where(wallets.c.book == book).order_by(wallets.c.currency))
-    return {row.currency: _waiting(row) for row in rows}
+    return {row.currency: _wallet_without_secrets(row) for row in rows}
 
 
 def wallets_set_aside(connection: sa.Connection, book: str) -> dict[str, ExternalWallet]:
     """As `wallets_of`, from the latest copies that rewinds have set aside."""
     aside = SET_ASIDE[wallets]
     rows = connection.execute(aside.select().where(aside.c.book == book).order_by(aside.c.rewind))
-    return {row.currency: _waiting(row) for row in rows}
+    return {row.currency: _wallet_without_secrets(row) for row in rows}
 
 
-def _waiting(row: sa.Row[Any]) -> ExternalWallet:
+def _wallet_without_secrets(row: sa.Row[Any]) -> ExternalWallet:
     return ExternalWallet(
         row.currency,
         row.url,
@@ -69,7 +69,7 @@ def credit_keys_set_aside(connection: sa.Connection, book: str) -> dict[int, byt
 def note_backlogs(connection: sa.Connection, book: str, pending_since: Mapping[str, int]) -> None:
     """Saves, by currency, a time before which the wallet has accepted every call that SQL knows of.
 
-    The times stay as they are until a rewind has been dealt with, since Redis has forgotten what was pending.
+    It saves nothing while a rewind still awaits its refunds, since Redis has forgotten what was pending.
     """
     if not rewinds_awaiting_refunds(connection, book):
         connection.execute(wallet_backlogs.delete().where(wallet_backlogs.c.book == book))

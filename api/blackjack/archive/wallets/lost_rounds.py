@@ -1,4 +1,4 @@
-"""Reading what SQL saw of the money of rounds, in rows that are current and in rows that were set aside.
+"""Reading the money that rounds moved, from both the current ledger rows and those that were set aside.
 
 A "round" here is any id that payments are made under, so it may also be an entry in a tournament.
 """
@@ -84,7 +84,7 @@ class RoundMoney:
 def _describe(
     connection: sa.Connection, book: str, ids: Collection[str]
 ) -> Iterator[tuple[str, Description]]:
-    """A later description of the same id is the better one."""
+    """Yields what SQL knows of each round. If an id comes twice, the later description is the better one."""
     outlines = sa.select(open_rounds.c.id, open_rounds.c.document)
     for id, document in connection.execute(
         outlines.where(open_rounds.c.book == book, open_rounds.c.id.in_(ids))
@@ -145,7 +145,7 @@ def _rows_of(connection: sa.Connection, book: str, ids: Collection[str]) -> Iter
 
 
 def rolled_back(connection: sa.Connection, book: str, debits: Collection[str]) -> set[str]:
-    """Those of these debits that have a rollback. The feed has each, and a rewind takes nothing from it."""
+    """Those of these debits that were rolled back, according to the feed. A rewind leaves the feed whole."""
     in_index = feed.c.type == sa.literal_column(f"'{WALLET_ROLLED_BACK}'")
     # With a bare `book`, SQLite would walk the book's whole feed.
     query = sa.select(feed.c.subject).where(in_index, feed.c.book + "" == book)

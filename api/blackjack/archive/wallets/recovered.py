@@ -37,7 +37,7 @@ def is_refund(call: WalletCall) -> bool:
 
 
 def add(connection: sa.Connection, book: str, calls: Sequence[WalletCall], now: int) -> bool:
-    """Lists the calls that are new, with a feed event for each refund. True if the feed has gained any."""
+    """Saves the calls that are new, with a feed event for each refund. Returns True if it added an event."""
     new = {call.id: call for call in reversed(calls)}
     for some in in_slices(new):
         for id in connection.scalars(sa.select(_CALL.id).where(_CALL.book == book, _CALL.id.in_(some))):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from blackjack.archive import people
-from blackjack.archive.schema import SET_ASIDE, adjustments
+from blackjack.archive.schema import adjustments
 from blackjack.archive.statements import insert_rows, known_references
 from blackjack.archive.writing.feed import ADJUSTMENT_CREATED
 from blackjack.archive.writing.sources import Source
@@ -59,13 +59,3 @@ def note_of(adjustment: Adjustment, livemode: bool) -> FeedNote:
     data = adjustment_view(adjustment, livemode)
     player, personal = data.pop("player"), {"reason": data.pop("reason")}
     return FeedNote(ADJUSTMENT_CREATED, data, player, personal, adjustment.reference, adjustment.created_at)
-
-
-def forget_reasons(connection: sa.Connection, player: int) -> int:
-    """Clears the reasons of a player's adjustments. Returns how many had one."""
-    return sum(
-        connection.execute(
-            table.update().where(table.c.player == player, table.c.reason.is_not(None)).values(reason=None)
-        ).rowcount
-        for table in (adjustments, SET_ASIDE[adjustments])
-    )

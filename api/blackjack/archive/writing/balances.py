@@ -47,7 +47,7 @@ def keep_expiring(connection: sa.Connection, source: int, last_seq: int) -> None
 def add_opening(
     connection: sa.Connection, book: str, source: int, balances: Mapping[str, Mapping[str, int]]
 ) -> None:
-    """Keeps what players' trimmed rows came to, for each currency of theirs that SQL has no rows of."""
+    """Saves players' opening balances from Redis, in each currency that SQL has no ledger rows of."""
     numbers = people.known_numbers(connection, book, balances)
     rows = [
         (number, currency, source, balance)

@@ -8,6 +8,7 @@ from blackjack.archive import people
 from blackjack.archive.ranking import saving
 from blackjack.archive.schema import (
     SET_ASIDE,
+    adjustments,
     display_names,
     erasures,
     players,
@@ -15,17 +16,10 @@ from blackjack.archive.schema import (
     round_players,
     rounds,
     sources,
+    tournament_entries,
     transfers,
 )
-from blackjack.archive.writing import (
-    adjustments,
-    feed,
-    lasting,
-    open_rounds,
-    tournaments,
-    vacuuming,
-    void_reasons,
-)
+from blackjack.archive.writing import feed, lasting, open_rounds, vacuuming, void_reasons
 from blackjack.store.history.erasures import check_digits, new_alias
 
 
@@ -62,7 +56,10 @@ def id_digits(book: str, player: str) -> int:
 
 
 def _record(connection: sa.Connection, book: str, number: int, former_id: str, now: int) -> None:
-    """The row gets the outbox entry that the database has reached, so a rewind past that sets it aside."""
+    """Adds a row to `erasures`.
+
+    The row gets the outbox entry that the database has reached, so a rewind past that sets it aside.
+    """
     current = sa.select(sources.c.id, sources.c.position).where(sources.c.book == book, ~sources.c.retired)
     if reached := connection.execute(current).first():
         row = (book, number, *reached, now, id_digits(book, former_id))
@@ -72,7 +69,7 @@ def _record(connection: sa.Connection, book: str, number: int, former_id: str, n
 def _erase(connection: sa.Connection, book: str, number: int, alias: str, now: int) -> None:
     """Clears the player's rows, even if they have the alias already: a restored Redis may have added some."""
     not_erased = (players.c.book == book, players.c.erased_at.is_(None))
-    # The alias may have been archived as if it were a player of its own, and must then give way.
+    # The alias may have been archived as a player of its own. That row gets another alias, to free this one.
     connection.execute(players.update().where(*not_erased, players.c.id == alias).values(id=new_alias()))
     alias_is_free = people.number_of(book, alias).correlate(None).is_(None)
     theirs = (*not_erased, players.c.number == number, alias_is_free)
@@ -86,13 +83,22 @@ def _erase(connection: sa.Connection, book: str, number: int, alias: str, now: i
     changed += feed.forget_personal(connection, book, number)
     changed += _forget_metadata(connection, book, number)
     changed += open_rounds.forget_metadata(connection, book, number)
-    changed += adjustments.forget_reasons(connection, number)
-    changed += tournaments.forget_reasons(connection, number)
+    changed += _forget_reasons(connection, number)
     changed += lasting.forget_player(connection, book, number)
     changed += saving.forget_player(connection, book, number)
     if changed:
         vacuuming.note_erasure(connection)
     void_reasons.forget(connection, book, void_reasons.rounds_of(connection, number))
+
+
+def _forget_reasons(connection: sa.Connection, number: int) -> int:
+    """Clears the reasons for a player's adjustments and disqualifications. Returns how many there were."""
+    changed = 0
+    for current in (adjustments, tournament_entries):
+        for table in (current, SET_ASIDE[current]):
+            theirs = table.update().where(table.c.player == number, table.c.reason.is_not(None))
+            changed += connection.execute(theirs.values(reason=None)).rowcount
+    return changed
 
 
 def _forget_metadata(connection: sa.Connection, book: str, number: int) -> int:

@@ -142,7 +142,7 @@ def _expire_tournament(connection: sa.Connection, book: Book, source: int, entry
 
 
 def _expire_tables(connection: sa.Connection, book: Book, entry: int, before: int) -> None:
-    """An open table's settings go too, since Redis drops a test table that has long been unused."""
+    """Deletes old unused tables. Open ones go too, since Redis drops a test table that is long unused."""
     first_kept = ids.TABLE + ids.time_prefix(before * 1000)
     for kept in (table_settings, closed_tables):
         table = kept.c

@@ -146,7 +146,8 @@ def first_of(
     direction = sa.desc if descending else sa.asc
 
     def of_one(value: str) -> sa.Subquery:
-        # As a range of the column's index. Given `type = x`, a planner may walk the whole feed for its order.
+        # The condition is written as a range of the column's index. With `type = x`, the planner may walk the
+        # whole feed to get the rows in order.
         place = sa.tuple_(column, feed.c.seq)
         start = sa.tuple_(sa.literal(value), sa.literal(last if descending else after, sa.BigInteger))
         onward = (place <= start, column >= value) if descending else (place > start, column <= value)
@@ -159,7 +160,7 @@ def first_of(
 
 def key_events(connection: sa.Connection, books: Collection[str]) -> set[bytes]:
     """The ids of all the `key.created` and `key.revoked` events of these books."""
-    # From the index alone, or SQLite walks each whole feed.
+    # The query uses only the index, or SQLite would walk each book's whole feed.
     indexed = feed.alias().c
     places = sa.select(indexed.book, indexed.seq).where(indexed.type.in_(KEY_TYPES))
     is_one = sa.tuple_(feed.c.book, feed.c.seq).in_

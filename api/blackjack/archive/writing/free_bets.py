@@ -19,7 +19,7 @@ def grant_columns(grant: FreeBetGrant) -> dict[str, Any]:
 
 
 def grant_of(row: sa.Row[Any]) -> FreeBetGrant:
-    """The row must also have `player_id`."""
+    """The grant that a row holds. The row must also have `player_id`."""
     return FreeBetGrant(
         row.reference,
         row.player_id,

@@ -133,7 +133,7 @@ def _webhooks_columns(webhooks: Webhooks) -> Columns:
 
 
 def _book_setting(name: str, type: type[Any], columns: Callable[[Any], Columns]) -> Kind:
-    """A kind of which a book has just one document."""
+    """Describes a kind of document that each book has only one of, such as its pause."""
     return Kind(schema.book_settings.c.id, type, str, columns, "", unindexed=lambda _redis, _book: [name])
 
 

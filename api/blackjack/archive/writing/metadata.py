@@ -12,7 +12,7 @@ from blackjack.engine.round import Round
 
 
 def digest_of(key: str, value: str) -> int:
-    """Two pairs may share a digest, so check each round that is found by one."""
+    """A 64-bit hash of a key and its value. Two pairs may share one, so check each round that it finds."""
     return int.from_bytes(
         hashlib.blake2b(json.dumps([key, value]).encode(), digest_size=8).digest(), signed=True
     )

@@ -43,7 +43,7 @@ def outline_of(round: Round) -> Round:
 def save(
     connection: sa.Connection, book: str, outlines: Sequence[Round], ended: Collection[str] = ()
 ) -> None:
-    """The outlines must already name players by number."""
+    """Saves these outlines, and deletes those of the `ended` rounds. They must name players by number."""
     by_id: Mapping[str, Round] = {outline.id: outline for outline in outlines}
     for some in in_slices({*by_id, *ended}):
         connection.execute(open_rounds.delete().where(open_rounds.c.book == book, open_rounds.c.id.in_(some)))

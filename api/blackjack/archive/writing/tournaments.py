@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from msgspec.structs import replace
 
 from blackjack.archive import people
-from blackjack.archive.schema import SET_ASIDE, tournament_entries, tournaments
+from blackjack.archive.schema import tournament_entries, tournaments
 from blackjack.archive.statements import in_slices, insert_rows
 from blackjack.archive.writing import totals
 from blackjack.archive.writing.sources import Source
@@ -61,7 +61,7 @@ class StampedEntry(NamedTuple):
         return StampedEntry(entry, self.joined_seq, None)
 
     def as_archived(self) -> "StampedEntry":
-        """What SQL keeps of it: no secret seed, no shoe, and nothing of a round that is open."""
+        """The entry as SQL keeps it: with no secret seed, no shoe and no open round."""
         entry = self.entry
         solo = Solo(Carryover(entry.solo.place.next_seed.sealed()))
         return self._replace(entry=replace(entry, solo=solo, chips=entry.total_chips, in_play=0, round=None))
@@ -104,7 +104,7 @@ def _insert(
 def tournament_columns(tournament: Tournament) -> dict[str, Any]:
     return {name: getattr(tournament, name) for name in _TOURNAMENT_FACTS} | {
         "name": people.as_json(tournament.name),
-        # The outbox is not told of the settlement's progress, so a copy of it would soon be wrong.
+        # Changes to `done` add no outbox entry, so a copy of it would soon be out of date.
         "document": codec.pack_document(replace(tournament, done=0)),
     }
 
@@ -141,13 +141,3 @@ def entry_in(row: sa.Row[Any]) -> StampedEntry:
         reason=json.loads(row.reason or "null"),
     )
     return StampedEntry(entry, row.joined_seq, row.settled_seq)
-
-
-def forget_reasons(connection: sa.Connection, player: int) -> int:
-    """Clears the reasons for a player's disqualifications. Returns how many there were."""
-    return sum(
-        connection.execute(
-            table.update().where(table.c.player == player, table.c.reason.is_not(None)).values(reason=None)
-        ).rowcount
-        for table in (tournament_entries, SET_ASIDE[tournament_entries])
-    )

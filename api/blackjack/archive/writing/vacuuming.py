@@ -34,7 +34,7 @@ def note_erasure(connection: sa.Connection) -> None:
 
 
 def remove_old_values(database: Database) -> None:
-    """Does nothing unless an erasure has left some. What it cannot do now is left for a later call."""
+    """Removes erased values from SQLite's files, if there are any. A later call retries what fails now."""
     if database.file:
         _vacuum_of(database.file).run_if_due(database)
 

@@ -76,7 +76,10 @@ def create(
 
 
 def _refuse_if_lost(redis: Redis, book: Book, data_dir: Path) -> None:
-    """A key would begin the book afresh. The database is asked only about a book that Redis lacks."""
+    """Refuses to create a key for a book that Redis has lost, since that would start the book again empty.
+
+    The database is asked only if Redis lacks the book.
+    """
     if fence.why_closed(redis, book):
         raise click.ClickException(f"Book {book.id} is closed until it is rebuilt. {fence.HOW_TO_REBUILD}")
     if fence.is_empty(redis, book):

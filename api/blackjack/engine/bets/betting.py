@@ -52,7 +52,7 @@ def _wager_asked_for(draft: RoundDraft, command: PlaceBets) -> Wager:
 
 
 def _stake(draft: RoundDraft, wager: Wager) -> int:
-    """What the wager takes of the player's own money."""
+    """How much of the player's own money the wager takes. A free bet takes none."""
     placed = sum(bet.amount for bet in wager.bets) + sum(bet.amount for bet in wager.side_bets)
     return placed - draft.round.free_amount
 

@@ -1,6 +1,6 @@
-"""A round whose main bet is a free bet: the player gets what it wins, and never the stake itself.
+"""Settles a round whose main bet is a free bet. The player gets what it wins, and never the stake itself.
 
-The hand is played and decided like any other. Only its result is then restated in the player's own money.
+The hand is played and decided like any other. The free stake is then taken out of its result.
 """
 
 from msgspec.structs import replace

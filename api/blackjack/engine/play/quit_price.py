@@ -41,7 +41,7 @@ def net_if_quit(round: Round, rules: Rules, player: str) -> Bounds | None:
     if round.table is None or not round.in_play or not round.has_stake(player):
         return None
     bounds = _before_rake(round, rules, player)
-    # A larger win never leaves less after rake, so the bounds stay in order and can still be reached.
+    # Rake never makes a larger win worth less than a smaller one, so it can be taken from each bound.
     return Bounds(*(net - rules.rake_on(net) for net in bounds)) if round.banker else bounds
 
 

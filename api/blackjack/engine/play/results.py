@@ -57,6 +57,6 @@ def side_bet_result(rules: Rules, round: Round, bet: SideBet, banker_quit: bool)
 
 def _first_two_cards(box: list[Hand]) -> tuple[Card, Card]:
     original = box[0]
-    # Each split puts its new hand straight after the old, so the earliest one has been pushed furthest.
+    # A split puts its new hand right after the old one, so the first hand split off is last in the list.
     split_off = [hand for hand in box if hand.split_from == original.id]
     return original.cards[0], split_off[-1].cards[0] if split_off else original.cards[1]

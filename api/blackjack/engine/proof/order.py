@@ -32,7 +32,7 @@ def dealing_order(claim: Claim) -> list[Dealt]:
 def _in_order(claim: Claim) -> Iterator[Dealt]:
     hands = claim.hands
     dealers = [Dealt(card, DEALER, DEALER, position) for position, card in enumerate(claim.dealer.cards)]
-    # A split puts its new hand straight after the old, so the first to be split off lies furthest away.
+    # A split puts its new hand right after the old one, so the first hand split off is last in the list.
     split_off: dict[str, list[ShownHand]] = {hand.id: [] for hand in hands}
     for hand in reversed(hands):
         if hand.split_from is not None:

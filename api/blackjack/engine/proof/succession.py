@@ -18,15 +18,18 @@ def prove_succession(proofs: Iterable[Proof]) -> dict[str, list[Proof]]:
         seen.add(proof.claim.id)
         if proof.claim.free_bet and not proof.claim.shoe:
             continue  # A free bet has a fresh shoe, and leaves the lasting one as it was.
-        runs.setdefault(_keeper(proof.claim), []).append(proof)
-    runs = {keeper: run for keeper, run in runs.items() if any(proof.claim.shoe for proof in run)}
-    for keeper, run in runs.items():
-        _check_run(keeper, run)
-    return {keeper: [proof for proof in run if proof.claim.shoe] for keeper, run in runs.items()}
+        runs.setdefault(_shoe_owner(proof.claim), []).append(proof)
+    runs = {owner: run for owner, run in runs.items() if any(proof.claim.shoe for proof in run)}
+    for owner, run in runs.items():
+        _check_run(owner, run)
+    return {owner: [proof for proof in run if proof.claim.shoe] for owner, run in runs.items()}
 
 
-def _check_run(keeper: str, run: list[Proof]) -> None:
-    """A game's shoe starts afresh when its decks or its cut change, which takes another rule set."""
+def _check_run(owner: str, run: list[Proof]) -> None:
+    """Checks that each of one shoe's rounds follows from the one before.
+
+    A game gets a fresh shoe when its decks or its cut card change. Its rule set then changes too.
+    """
     with_a_cut = {proof.claim.ruleset for proof in run if proof.claim.shoe}
     earlier, was_without_a_cut = None, False
     for proof in run:
@@ -39,7 +42,7 @@ def _check_run(keeper: str, run: list[Proof]) -> None:
             was_without_a_cut = True
         else:
             # A rule set never changes, so this round had a fresh shoe that was not due.
-            raise Unproven(f"Round {claim.id} was not dealt from the lasting shoe of {keeper}.")
+            raise Unproven(f"Round {claim.id} was not dealt from the lasting shoe of {owner}.")
 
 
 def _is_fresh_for_new_rules(earlier: Proof, later: Claim, was_without_a_cut: bool) -> bool:
@@ -52,12 +55,13 @@ def _is_fresh_for_new_rules(earlier: Proof, later: Claim, was_without_a_cut: boo
 
 
 def _left_by(proof: Proof) -> Shoe:
+    """The shoe as this round left it."""
     shoe = proof.claim.shoe
     assert shoe
     return shoe_after(shoe.kept, [each.card for each in proof.dealt], shoe.cut_card)
 
 
-def _keeper(claim: Claim) -> str:
+def _shoe_owner(claim: Claim) -> str:
     if claim.table:
         return f"table {claim.table}"
     players = ", ".join(result.player for result in claim.results)

@@ -29,7 +29,7 @@ def cards_left(shoe: Shoe, decks: int) -> int:
 
 
 def fresh_shoe_after(shoe: Shoe) -> Shoe:
-    """What replaces a shoe before its cut card. One that has dealt nothing is fresh already."""
+    """The shoe that replaces this one before its cut card is reached. An unused shoe is kept."""
     return Shoe(shoe.number + 1, NO_DISCARDS) if cards_gone(shoe) else shoe
 
 

@@ -58,7 +58,7 @@ BASIC_STRATEGY: BotChart = {
 
 
 def bot_chart(strategy: Mapping[str, Any]) -> BotChart:
-    """From the `strategy` of a rule set's odds."""
+    """Makes a bot's chart from the `strategy` of a rule set's odds."""
     return {
         f"{part} {row['rank' if part == 'pairs' else 'total']}": " ".join(
             "".join(LETTERS[action] for action in play["actions"]) for play in row["plays"]
@@ -76,7 +76,7 @@ def best_actions(chart: BotChart, view: View) -> list[Action]:
     hand = next(hand for hand in view["hands"] if hand["id"] == you["hand"])
     cell = chart[_row_of(hand["cards"])].split()[UP_CARDS.index(_rank_of(view["dealer"]["cards"][1]))]
     legal = [action for letter in cell if (action := _ACTIONS[letter]) in you["actions"]]
-    # A split ace may be forbidden the hit that its cell ends with.
+    # The rules may not let a split ace hit, and the chart may then give no other action.
     return legal if {"hit", "stand"} & set(legal) else [*legal, "stand"]
 
 

@@ -1,4 +1,4 @@
-"""Changes a table's settings. An open round is played out under those that it opened with."""
+"""Changes a table's settings. An open round keeps the settings that it opened with."""
 
 from blackjack.engine.events import TableUpdated
 from blackjack.engine.table.draft import TableDraft
@@ -6,7 +6,7 @@ from blackjack.engine.table.state import TableSettings
 
 
 def change_settings(draft: TableDraft, settings: TableSettings) -> None:
-    """Takes the settings at once between rounds, and otherwise keeps them for when the open round ends."""
+    """Applies the settings now, or when the open round ends if there is one."""
     table = draft.table
     changed = [
         name

@@ -210,7 +210,7 @@ def _tidy_up(draft: TableDraft, round_ended: bool, had_person: bool) -> None:
 
 
 def _follow_game(draft: TableDraft) -> None:
-    """Takes up the game's present rules. No round may be open."""
+    """Switches the table to its game's current rules. No round may be open."""
     table, game = draft.table, draft.context.game
     if game is None or table.status != "open" or game.ruleset == table.settings.ruleset:
         return

@@ -22,7 +22,10 @@ from blackjack.store.registry.api_keys import ApiKeys, Registry, in_order, secre
 
 MOST_WORKING = 500
 MOST_EVER = 10_000
-"""A revoked or expired key is kept, so that the feed can name it. The command has neither limit."""
+"""The most keys, counting revoked and expired ones, which are kept so that the feed can name them.
+
+`blackjack keys create` ignores both limits.
+"""
 
 
 def create_key(
@@ -32,12 +35,12 @@ def create_key(
     name: str | None = None,
     expires_at: int | None = None,
 ) -> Reply:
-    """`credential` is the secret that the caller sent.
+    """Creates a key with the caller's own key, whose secret is `credential`.
 
-    The registry is in another cluster slot than the book, so a key and its receipt cannot be one commit.
-    The receipt is written first, with a random seed. The key's id and secret follow from that seed, so a
-    repeat finds the same key, or adds it if a crash came in between. The secret also depends on
-    `credential`, so it cannot be worked out from anything that Redis holds.
+    The registry is in another cluster slot than the book, so a key and its receipt cannot be one commit. The
+    receipt is written first, with a random seed. The key's id and secret follow from that seed, so a repeat
+    finds the same key, or adds it if a crash came in between. The secret also depends on `credential`, so it
+    cannot be worked out from anything that Redis holds.
     """
     api_keys, maker = ApiKeys(request.redis), _own_key(request)
     require_scopes(maker, scopes, "grant")
@@ -76,7 +79,7 @@ def create_key(
 
 
 def list_keys(request: Request, limit: int = 50, cursor: str | None = None) -> Reply:
-    """Newest first. A cursor is the id of the last key on the page before."""
+    """Lists the book's keys, newest first. A cursor is the id of the last key on the page before."""
     api_keys = ApiKeys(request.redis)
     own = _keys_of(request, api_keys.read())
     if cursor is not None and cursor not in own:
@@ -95,7 +98,10 @@ def get_key(request: Request, id: str) -> Reply:
 
 
 def revoke_key(request: Request, id: str) -> Reply:
-    """Only scopes are compared. A key that expires must be able to revoke a leaked one that does not."""
+    """Revokes a key, if the caller's key has all of its scopes.
+
+    Expiry is not compared, because a key that expires must be able to revoke a leaked one that does not.
+    """
     api_keys = ApiKeys(request.redis)
     if key := _keys_of(request, api_keys.read()).get(id):
         require_scopes(_own_key(request), _scopes_of(key), "revoke a key that has")
@@ -106,7 +112,7 @@ def revoke_key(request: Request, id: str) -> Reply:
 
 
 def key_view(key: ApiKey) -> View:
-    """What the feed says of a key. The routes add to it."""
+    """A key as the feed shows it. The routes add more fields."""
     return {
         "id": key.id,
         "name": key.name,

@@ -45,10 +45,10 @@ class Session(NamedTuple):
 def create_link(
     request: Request, key_secret: str, scopes: Collection[Scope] | None = None, name: str | None = None
 ) -> Reply:
-    """Answers with the link's `secret` and `expires_at`.
+    """Creates a sign-in link, and returns its `secret` and `expires_at`.
 
-    The secret follows from the key's secret and a seed in the receipt. So a repeat gets the same link, and
-    nothing that Redis holds gives it away.
+    The secret is derived from the key's secret and a seed in the receipt. So a retry gets the same link, and
+    the link cannot be worked out from anything in Redis.
     """
     key, book = request.caller.key, request.caller.book
     assert key is not None
@@ -58,12 +58,12 @@ def create_link(
     def decide(commit: Commit) -> Effect:
         _count_sign_in(commit, key.id)
         seed = f"{commit.snapshot.now + LINK_SECONDS * 1000}-{os.urandom(16).hex()}"
-        _save(commit, keys.console_link(_derived(book, key_secret, seed)), link, LINK_SECONDS)
+        _save(commit, keys.console_link(_derived_secret(book, key_secret, seed)), link, LINK_SECONDS)
         return Effect(keys.secret_seed(seed), 201)
 
     def present(_: Snapshot, effect: Effect) -> View:
         expires_at = int(effect.id.partition("-")[0])
-        return {"secret": _derived(book, key_secret, effect.id), "expires_at": rfc3339(expires_at)}
+        return {"secret": _derived_secret(book, key_secret, effect.id), "expires_at": rfc3339(expires_at)}
 
     return transact(request.tied_to(key_secret), [keys.console_sign_ins(key.id)], decide, present)
 
@@ -74,10 +74,13 @@ def look_at_link(redis: Redis, link: str) -> Caller | None:
 
 
 def sign_in_with_link(redis: Redis, link: str, browser: str) -> Session | None:
-    """Uses the link up. `browser` is a secret of the visitor's, so that a double click gets one session."""
+    """Exchanges a link for a session, and deletes the link.
+
+    `browser` is a secret from the visitor's cookie, so that a double click gets one session.
+    """
     if (book := _book_of(link)) is None:
         return None
-    link_name, secret = keys.console_link(link), _derived(book, link, browser)
+    link_name, secret = keys.console_link(link), _derived_secret(book, link, browser)
 
     def decide(commit: Commit) -> Effect:
         if access := commit.snapshot.get(link_name, ConsoleAccess):
@@ -135,12 +138,12 @@ def _caller_of(redis: Redis, secret: str, name: str) -> Caller | None:
 
 
 def _book_of(secret: str) -> Book | None:
-    """A secret begins with its book, so that it can be looked up on the right shard."""
+    """The book that a secret belongs to. A secret begins with it, to be looked up on the right shard."""
     parts = _SECRET.fullmatch(secret)
     return Book(parts["book"]) if parts else None
 
 
-def _derived(book: Book, secret: str, seed: str) -> str:
+def _derived_secret(book: Book, secret: str, seed: str) -> str:
     return f"{book.id}_{hmac.digest(secret.encode(), seed.encode(), 'sha256')[:24].hex()}"
 
 

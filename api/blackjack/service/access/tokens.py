@@ -92,7 +92,7 @@ def _issue(request: Request, player: str, terms: TokenTerms) -> Reply:
 
 
 def _check_rulesets(snapshot: Snapshot, ids: list[str]) -> None:
-    """An archived rule set is accepted, since a player may still have a round to finish under it."""
+    """Refuses unknown rule sets. An archived one is accepted, since a player may have a round to finish."""
     flaws = [
         Flaw(f"/rulesets/{index}", f"There is no rule set {id}. Use classic, friends or one of your own.")
         for index, id in enumerate(ids)
@@ -103,7 +103,7 @@ def _check_rulesets(snapshot: Snapshot, ids: list[str]) -> None:
 
 
 def _check_games(snapshot: Snapshot, ids: list[str]) -> None:
-    """A disabled game is accepted, since it may be enabled again while the token lasts."""
+    """Refuses unknown games. A disabled one is accepted, since it may be enabled while the token lasts."""
     flaws = [
         Flaw(f"/games/{index}", f"There is no game {id}. Create it first.")
         for index, id in enumerate(ids)

@@ -68,7 +68,10 @@ def scope_of(
 
 
 def is_same_document(scope: Scope, name: str, in_redis: bytes, archived: bytes, type: type) -> bool:
-    """Raises `Unreadable` if the archive's copy is damaged. Another check reports damage in Redis."""
+    """Whether a document is the same in Redis and in the archive.
+
+    Raises `Unreadable` if the archive's copy is damaged. Another check reports damage in Redis.
+    """
     copy: object = codec.unpack_document(f"{name} {IN_THE_ARCHIVE}", archived, type)
     try:
         original: object = codec.unpack_document(name, in_redis, type)
@@ -112,6 +115,7 @@ def check_transfers(scope: Scope) -> Iterator[Finding]:
 
 
 def check_database(scope: Scope) -> Iterator[Finding]:
+    """Checks that the archive has no stray rows, and that its totals match the rows that they add up."""
     database, book, link = scope.database, scope.book, read_link(scope.redis, scope.book)
     if not (database and link and scope.history()):
         return

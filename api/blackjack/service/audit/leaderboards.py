@@ -14,7 +14,7 @@ from blackjack.store.snapshot import load
 
 
 def check_leaderboards(scope: Scope) -> Iterator[Finding]:
-    """Boards that are still being built answer no request, and are left for the next audit."""
+    """Checks the stored leaderboards. Any that are still being built are not in use, and are skipped."""
     database, book = scope.database, scope.book.id
     if not (database and database.ask(partial(checking.is_built, book=book))):
         return
@@ -25,10 +25,12 @@ def check_leaderboards(scope: Scope) -> Iterator[Finding]:
     for player in checking.wrongly_ranked(database, book, clock, inspection.PAGE):
         yield scope.fault(f"standings {IN_THE_ARCHIVE}", f"does not agree with the totals of {player}")
     for board, measure in checking.wrong_counts(database, book, clock()):
-        yield scope.fault(f"standing_bands {IN_THE_ARCHIVE}", f"gives wrong ranks by {measure} {_of(board)}")
+        yield scope.fault(
+            f"standing_bands {IN_THE_ARCHIVE}", f"gives wrong ranks by {measure} {_describe_board(board)}"
+        )
 
 
-def _of(board: Board) -> str:
+def _describe_board(board: Board) -> str:
     is_all_time = Period(board.since, board.until) == Period()
     when = "for all time" if is_all_time else f"from {utc_day(board.since)} to {utc_day(board.until)}"
     return f"in {board.currency} {board.game}".rstrip() + f" {when}"

@@ -20,12 +20,12 @@ def check_protections(scope: Scope) -> Iterator[Finding]:
         differing = {
             each.name for each in lasting.outdated(scope.redis, scope.book, history, "protections", staying)
         }
-        for name in sorted(differing and _unexplained(scope, differing)):
+        for name in sorted(differing and _unchanged_since_copied(scope, differing)):
             yield scope.fault(name, DIFFERS)
 
 
-def _unexplained(scope: Scope, names: set[str]) -> set[str]:
-    """Leaves out those that have changed since the last outbox entry that both stores had."""
+def _unchanged_since_copied(scope: Scope, names: set[str]) -> set[str]:
+    """Those of these names that have not changed since the last outbox entry that both stores had."""
     redis, book = scope.redis, scope.book
     for entry in entries.all_undamaged(redis, book, scope.copied.entry):
         names = names - {change.name for change in entry.changes}

@@ -1,4 +1,4 @@
-"""Finding a round's adjustments in both stores. The round itself never changes, so cannot list them."""
+"""Finding a round's adjustments in both stores. An ended round never changes, so it does not list them."""
 
 from blackjack.service.core.caller import Request
 from blackjack.service.core.load_from_archive import trimmed_history

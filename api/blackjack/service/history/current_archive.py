@@ -32,8 +32,9 @@ def require_current_archive(
 ) -> "BookQueries":
     """The queries for the caller's book. Raises `ArchiveUnavailable` unless the database has all of it.
 
-    The database may be a little behind Redis. With `up_to_now` it must have every earlier commit.
-    `with_protections` also waits for the scan that copies those which an earlier release left in Redis.
+    The database may be a little behind Redis. With `up_to_now` it must have every earlier commit. With
+    `with_protections` it must also have the suspensions and limits that were set before release 1.2, which
+    the archiver copies in a scan.
     """
     archive, book = request.require_archive(), request.caller.book
     give_up_at, first = time.monotonic() + WAIT_SECONDS, None

@@ -48,7 +48,7 @@ class LedgerFilter(NamedTuple):
 
 
 def read_ledger(request: Request, wanted: LedgerFilter) -> View:
-    """One page. A missing or damaged entry fails it, so that a client never skips a row unawares."""
+    """Reads one page. A missing or damaged entry is an error, so that a client never skips a row."""
     # The count of rewinds is read before the rows, so that it includes no rewind that came after them.
     link = read_link(request.redis, request.caller.book)
     reader = LedgerReader(request.redis, request.caller.book, lambda: trimmed_history(request))
@@ -107,7 +107,7 @@ def _rows(reader: _Reader, wanted: LedgerFilter) -> Iterator[Row]:
 
 
 def _rows_of_round(request: Request, reader: _Reader, id: str, wanted: LedgerFilter) -> Iterator[Row]:
-    """The id may also be that of an entry in a tournament."""
+    """The ledger rows of a round and its adjustments, or of an entry in a tournament."""
     is_entry = id.startswith(ids.ENTRY)
     name = keys.entry(id) if is_entry else keys.round(id)
     data = inspection.documents(request.redis, request.caller.book, [name])[name]

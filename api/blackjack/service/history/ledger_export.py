@@ -21,7 +21,7 @@ class LedgerExport(NamedTuple):
     """Read lazily. It raises an error if it cannot give every row."""
 
 
-class _Past(NamedTuple):
+class _LedgerVersion(NamedTuple):
     """Values that change if the ledger goes back, after which its row numbers may be used again."""
 
     source: int | None
@@ -29,38 +29,40 @@ class _Past(NamedTuple):
     last_seq: int
 
     @classmethod
-    def read(cls, request: Request) -> "_Past":
+    def read(cls, request: Request) -> "_LedgerVersion":
         redis, book = request.redis, request.caller.book
         link, head = read_link(redis, book), redis.call("GET", book.key(keys.LEDGER_HEAD))
         last_seq = int(head.partition(b"-")[0]) if head else 0
         return cls(link.source, link.rewinds, last_seq) if link else cls(None, 0, last_seq)
 
-    def leads_to(self, later: "_Past") -> bool:
+    def leads_to(self, later: "_LedgerVersion") -> bool:
         is_same = self.source in (None, later.source) and self.rewinds == later.rewinds
         return is_same and self.last_seq <= later.last_seq
 
 
 def export_ledger(request: Request, wanted: LedgerFilter) -> LedgerExport:
     """The rows up to the ledger's present end. The first page is read now, so that it can be refused."""
-    past, wanted = _Past.read(request), wanted._replace(limit=AT_ONCE)
-    return LedgerExport(past.rewinds, _pages(request, wanted, past, _read(request, wanted, past)))
+    version, wanted = _LedgerVersion.read(request), wanted._replace(limit=AT_ONCE)
+    return LedgerExport(version.rewinds, _pages(request, wanted, version, _read(request, wanted, version)))
 
 
-def _pages(request: Request, wanted: LedgerFilter, past: _Past, rows: list[View]) -> Iterator[list[View]]:
+def _pages(
+    request: Request, wanted: LedgerFilter, version: _LedgerVersion, rows: list[View]
+) -> Iterator[list[View]]:
     reader = LedgerReader(request.redis, request.caller.book, lambda: trimmed_history(request))
     while True:
-        yield [row for row in rows if row["seq"] <= past.last_seq]
-        if len(rows) < wanted.limit or rows[-1]["seq"] >= past.last_seq:
+        yield [row for row in rows if row["seq"] <= version.last_seq]
+        if len(rows) < wanted.limit or rows[-1]["seq"] >= version.last_seq:
             return
         # Time never goes back along the ledger. Without `since`, a page also checks that it follows the last.
         wanted = wanted._replace(after=rows[-1]["seq"], since=0)
-        rows = _read(request, wanted, past)
+        rows = _read(request, wanted, version)
         if not request.caller.book.live and reader.last_expired().last_seq > wanted.after:
             raise Unavailable("Ledger rows expired before their export reached them.")
 
 
-def _read(request: Request, wanted: LedgerFilter, past: _Past) -> list[View]:
+def _read(request: Request, wanted: LedgerFilter, version: _LedgerVersion) -> list[View]:
     rows: list[View] = read_ledger(request, wanted)["data"]
-    if not past.leads_to(_Past.read(request)):
+    if not version.leads_to(_LedgerVersion.read(request)):
         raise Unavailable("The ledger went back while it was being exported.")
     return rows

@@ -94,7 +94,7 @@ class TrimPass(ABC):
         return old
 
     def _trim_rounds(self) -> Iterator[bool]:
-        """A round is trimmed after all its ledger entries, so that no entry is left without its round."""
+        """Trims ended rounds whose ledger entries have gone, so that no entry is left without its round."""
         redis, book = self.redis, self.book
         mark = ledger.trimmed(redis, book).last_seq
         # Rounds that opened after the oldest remaining ledger entry cannot be trimmed, so are not read.
@@ -134,12 +134,12 @@ class TrimPass(ABC):
                     oldest_left[id] = yield from self._trim_steps(id)
                 except Unreadable as error:
                     log.error("Left untrimmed in book %s: %s", book.id, error)
-            bare = [table for id, (table, _) in found.items() if oldest_left.get(id, 0) is None]
-            going = self.trimmable_tables([table for table in bare if not table.seats])
+            stepless = [table for id, (table, _) in found.items() if oldest_left.get(id, 0) is None]
+            going = self.trimmable_tables([table for table in stepless if not table.seats])
             for table in going:
                 head = found[table.id][1][: codec.HEAD_BYTES]
                 trimming.drop_table(redis, book, table, head, self.mark_token)
-            times = oldest_left | {table.id: self._next_look_at_bare(table) for table in bare}
+            times = oldest_left | {table.id: self._next_trim_time(table) for table in stepless}
             entries = [
                 trim_queues.Entry(id, found[id][1] if id in found else b"", ids.member(id), time)
                 for id, time in times.items()
@@ -147,8 +147,11 @@ class TrimPass(ABC):
             trim_queues.reschedule(redis, book, keys.TABLES_TO_TRIM, entries)
             yield True
 
-    def _next_look_at_bare(self, table: Table) -> int | None:
-        """The place in the queue of a table that stays with no steps. None if only a change can free it."""
+    def _next_trim_time(self, table: Table) -> int | None:
+        """The score in the trim queue of a table that stays, though it has no steps left.
+
+        None takes it out of the queue until a commit changes it.
+        """
         if table.status == "closed":
             # It waits for its rounds or its overflow tables, so it is due at every pass.
             return 0
@@ -158,7 +161,7 @@ class TrimPass(ABC):
         return max(table.created_at, table.idle_since) + self.before - self.expired_before
 
     def _trim_steps(self, table: str) -> Generator[bool, None, int | None]:
-        """Returns the time of the oldest step that is left, if there is one."""
+        """Trims a table's old steps. Returns the time of the oldest one that is left, if any."""
         while True:
             oldest = table_steps.page(self.redis, self.book, table, 0, AT_ONCE)
             old = list(takewhile(lambda step: step.batch.at < self.before, oldest))
@@ -172,7 +175,7 @@ class TrimPass(ABC):
                 return oldest[len(going)].batch.at if len(going) < len(oldest) else None
 
     def _trim_tournaments(self) -> Iterator[bool]:
-        """A tournament's own document goes first, which sends its readers to the archive at once."""
+        """Trims old tournaments. Each one's document goes before its entries, so readers use the archive."""
         redis, book = self.redis, self.book
         # A tournament is trimmed after all its ledger entries, so that none is left without what it was for.
         before = min([self.before, *(entry.at for entry in ledger.page(redis, book, 0, 1))])

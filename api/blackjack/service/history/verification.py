@@ -14,7 +14,10 @@ Verdict: TypeAlias = Literal["verified", "failed", "open", "stacked"]
 def verify_round(
     request: Request, id: str, server_seed_hash: str | None = None, client_seed: str | None = None
 ) -> Reply:
-    """Checks only what the caller can read, so the answer tells them no card and no seed that is hidden."""
+    """Checks that a round was dealt fairly.
+
+    Checks only what the caller can read, so the answer tells them no card and no seed that is hidden.
+    """
     round = get_round(request, id).body
     if round["ended_at"] is None:
         return _answer(round, "open")

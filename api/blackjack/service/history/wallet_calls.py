@@ -44,7 +44,7 @@ def _in_redis(request: Request, kind: str, token: str) -> tuple[WalletCall, Stat
 
 
 def _in_archive(request: Request, kind: str, token: str) -> tuple["PastCall | WalletCall", Status]:
-    """Redis deletes a call only once it is accepted or rolled back, so it need not be asked again."""
+    """Finds a call that Redis no longer has. Redis deletes one only once it is accepted or rolled back."""
     calls = require_current_archive(request, up_to_now=True).wallet_calls
     if kind != "rollback" and (call := calls.posted(f"{kind}_{token}")):
         return call, "accepted"

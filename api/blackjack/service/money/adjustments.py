@@ -19,7 +19,7 @@ from blackjack.store.snapshot import Snapshot
 def create_adjustment(
     request: Request, round_id: str, reference: str, player: str, amount: int, reason: str
 ) -> Reply:
-    """Pays even a suspended or excluded player, since they are owed the money like any payout."""
+    """Pays a player of an ended round. A suspended or excluded player is paid too, as with any payout."""
     name = keys.adjustment(reference)
 
     def decide(commit: Commit) -> Effect:

@@ -30,7 +30,7 @@ class _NoKickNeeded(Exception):
 
 
 def begin(commit: Commit, player: str) -> None:
-    """Call it in the commit that suspends or excludes the player, and call `finish` afterwards."""
+    """Revokes the player's tokens, in the commit that suspends or excludes them. Call `finish` afterwards."""
     save_revocation(commit, commit.snapshot.need(keys.account(player), Account))
     schedule(commit, keys.ejection(player), commit.snapshot.now + LEASE_MS)
 

@@ -50,7 +50,7 @@ def get_player(request: Request, player: str, create: bool = True, ask_wallets: 
 
 
 def _open_account(request: Request, player: str, present: Callable[[Snapshot, Effect], View]) -> Reply:
-    """Reading a new player opens their account, because the seed whose hash is shown must be stored."""
+    """Creates an account for a player who is read for the first time, to store their next server seed."""
     if not request.caller.has_scope("play"):
         raise not_found("player")
 

@@ -88,7 +88,10 @@ def require_not_excluded(account: Account, now: int, advice: str) -> None:
 
 
 def set_limits(request: Request, player: str, currency: str, amounts: Mapping[Period, int | None]) -> Reply:
-    """An amount of None removes that period's limit. A period that is left out stays as it is."""
+    """Sets a player's loss limits in one currency.
+
+    An amount of None removes that period's limit. A period that is left out stays as it is.
+    """
 
     def change(commit: Commit, account: Account) -> None:
         now = commit.snapshot.now

@@ -33,7 +33,10 @@ Change: TypeAlias = Literal["created", "moved", "updated", "rotated", "restored"
 
 
 def set_wallet(request: Request, currency: str, url: str, headers: SecretHeaders | None = None) -> Reply:
-    """A detached wallet gets a new secret, since `detach_wallets` left it one that nobody knows."""
+    """Creates or changes the external wallet of a currency.
+
+    A detached wallet gets a new secret, since `detach_wallets` left it one that nobody knows.
+    """
     name = keys.external_wallet(currency)
 
     def decide(commit: Commit) -> Effect:
@@ -123,7 +126,7 @@ def detach_wallets(redis: Redis, book: Book) -> int:
 
 
 def restore_lost_wallet(redis: Redis, book: Book, wallet: ExternalWallet) -> None:
-    """Puts back a wallet that Redis lost by going back, unless its currency has since been put to use."""
+    """Puts back a wallet that Redis has lost, unless its currency has had balances here since."""
     name = keys.external_wallet(wallet.currency)
     for _ in Attempts():
         commit = Commit(load(redis, book, [name, keys.funded(wallet.currency)]))

@@ -18,7 +18,7 @@ from blackjack.store import keys
 def get_odds(
     request: Request, odds_processes: OddsProcesses, ruleset: str, rules: dict[str, Any] | None = None
 ) -> Reply:
-    """`rules` overrides options of the rule set, for this answer only."""
+    """The odds of a rule set. `rules` overrides some of its options, for this answer only."""
     if rules and request.caller.player:
         raise ServiceRefusal("forbidden", "Only the operator tries out other rules. Leave out rules.")
     derived = derive_rules(get_rules(request, ruleset), rules or {})

@@ -46,14 +46,15 @@ def settle_choice(caller: Caller, choice: GameChoice) -> GameChoice:
 
 
 def document_to_play(choice: GameChoice, ruleset: str) -> str:
-    """What to read for a new round or table: the game, which brings its own rule set, or else `ruleset`."""
+    """The name of the document that gives a new round or table its rules: its game, or else its rule set."""
     return keys.game(choice.game) if choice.game else keys.ruleset(ruleset)
 
 
 def chosen_game(snapshot: Snapshot, caller: Caller, choice: GameChoice) -> Game:
-    """The game, if the caller may play it and all else that the request says of it is true.
+    """The game that the request names.
 
-    The commit then depends on the game, so a change that lands first makes the request decide again.
+    Refuses if the caller may not play it, or if the request gives another currency, bank or rule set. The
+    commit then depends on the game, so a change that lands first makes the request decide again.
     """
     game = snapshot.game(choice.game or "")
     if game is None:
@@ -65,12 +66,12 @@ def chosen_game(snapshot: Snapshot, caller: Caller, choice: GameChoice) -> Game:
     ):
         if given not in (None, fixed):
             raise invalid([Flaw(f"/{field}", f"This game's {field} is {fixed}. Leave it out.")])
-    _require_shown(choice, game.ruleset)
+    _require_same_ruleset(choice, game.ruleset)
     return game
 
 
 def table_of_choice(snapshot: Snapshot, caller: Caller, id: str, choice: GameChoice) -> Table:
-    """The table at which to open or join a round, if all that the request says of its game is true."""
+    """The table at which to open or join a round. Refuses if the request gives another game or rule set."""
     try:
         table = readable_table(snapshot, caller, id)
     except Refusal:
@@ -80,7 +81,7 @@ def table_of_choice(snapshot: Snapshot, caller: Caller, id: str, choice: GameCho
         raise invalid([Flaw("/game", "This table is not of that game. Leave it out.")])
     if table.settings.game:
         # The table's rule set is that of its open round, or between rounds the game's.
-        _require_shown(choice, table.settings.ruleset)
+        _require_same_ruleset(choice, table.settings.ruleset)
     else:
         _refuse_ruleset_alone(choice)
     return table
@@ -91,7 +92,7 @@ def _refuse_ruleset_alone(choice: GameChoice) -> None:
         raise invalid([Flaw("/ruleset", "A table has its own ruleset. Give one or the other.")])
 
 
-def _require_shown(choice: GameChoice, ruleset: str) -> None:
+def _require_same_ruleset(choice: GameChoice, ruleset: str) -> None:
     if choice.ruleset not in (None, ruleset):
         detail = f"The game is now played under {ruleset}. Show the player those rules, and send that."
         raise ServiceRefusal("game_changed", detail, ruleset=ruleset)

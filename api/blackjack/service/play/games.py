@@ -87,7 +87,7 @@ def create_game(request: Request, odds_processes: OddsProcesses, new: NewGame) -
             updated_by=commit.actor,
             key_name=_key_name(request.caller),
         )
-        game = _playing(snapshot, first, rules)
+        game = _with_ruleset_for(snapshot, first, rules)
         if earlier := snapshot.game(new.id):
             if not _is_same(earlier, game):
                 raise ServiceRefusal("game_exists", "A game has this id. Change it, or use a new id.")
@@ -106,7 +106,7 @@ def create_game(request: Request, odds_processes: OddsProcesses, new: NewGame) -
 
 
 def change_game(request: Request, odds_processes: OddsProcesses, id: str, change: GameChange) -> Reply:
-    """A change that leaves the game as it is makes no version."""
+    """Saves a new version of a game, unless the change leaves it as it is."""
 
     def decide(commit: Commit) -> Effect:
         snapshot = commit.snapshot
@@ -143,7 +143,7 @@ def get_game(request: Request, id: str) -> Reply:
 
 
 def readable_game(snapshot: Snapshot, caller: Caller, id: str) -> Game:
-    """A player may read a disabled game of theirs, since they may still have a round of it to finish."""
+    """The game, or a 404. A player may read a disabled game, since they may have a round to finish."""
     game = snapshot.game(id)
     if game is None or not caller.may_play(game):
         raise not_found("game")
@@ -204,10 +204,10 @@ def _changed(snapshot: Snapshot, before: Game, change: GameChange) -> tuple[Game
         raise invalid(flaws)
     plain = {field: getattr(change, field) for field in ("name", "hints", "enabled", "metadata")}
     game = replace(before, base=base, **{field: value for field, value in plain.items() if value is not None})
-    return _playing(snapshot, game, rules), rules
+    return _with_ruleset_for(snapshot, game, rules), rules
 
 
-def _playing(snapshot: Snapshot, game: Game, rules: Rules) -> Game:
+def _with_ruleset_for(snapshot: Snapshot, game: Game, rules: Rules) -> Game:
     """The game with its `ruleset` set: to its base if that has these rules, or else to one of its own."""
     overridden = rules.differences_from(_named_rules(snapshot, game.base))
     ruleset = own_ruleset_id(game.id, rules) if overridden else game.base
@@ -241,7 +241,11 @@ def _require_unarchived(snapshot: Snapshot, ruleset: str) -> None:
 
 
 def _with_edge_checked(odds_processes: OddsProcesses, game: Game, rules: Rules, allow_edge: bool) -> Game:
-    """Keeps a live game's new rules from costing the operator money, as the house or through a bot."""
+    """Checks a live game's new rules for bets that favour the player.
+
+    If the house banks, such rules are refused unless `allow_edge` is set. If players bank, the game is marked
+    so that no bot sits at its tables.
+    """
     if game.bank == "house":
         if not allow_edge:
             require_house_edge(odds_processes, rules)

@@ -65,7 +65,7 @@ def join_by_code(request: Request, typed: str, command: Join, allowance: Allowan
 
 
 def _names_to_join(id: str) -> list[str]:
-    """The group's document has the invite code that a new overflow table shows."""
+    """The documents to read for a join. The group's has the invite code for a new overflow table."""
     return [keys.table(id), keys.table_group(id)]
 
 

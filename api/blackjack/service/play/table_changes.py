@@ -1,4 +1,4 @@
-"""Changes open tables: their settings, their invite codes, and their rules when their game's change."""
+"""Changes open tables: their settings, their invite codes, and their rules when their game changes."""
 
 import itertools
 from functools import partial

@@ -44,7 +44,7 @@ def create_table(
     caller = request.caller
     by_live_player = caller.book.live and caller.player is not None
     if by_live_player:
-        _check_players_own(caller, settings)
+        _check_live_players_table(caller, settings)
     check_privacy(settings)
     choice = settle_choice(caller, choice)
 
@@ -70,7 +70,7 @@ def create_table(
     return transact(request, names, decide, partial(present_to_creator, caller))
 
 
-def _check_players_own(caller: Caller, settings: TableSettings) -> None:
+def _check_live_players_table(caller: Caller, settings: TableSettings) -> None:
     """Refuses what a live player may not choose. A banker who set the clocks could collect forfeits."""
     if caller.token is None or caller.token.games is None:
         detail = (
@@ -128,7 +128,8 @@ def command_table(request: Request, id: str, command: Command) -> Reply:
             and seat
             and not (seat.kicked or seat.is_bot)
         ):
-            # Newer invitations may have pushed this one out, and the answer shows the table.
+            # An account keeps only its latest invitations. Renew this one, so that the player can still see
+            # the table after leaving it.
             let_in(commit, seat.player, table)
         try:
             TableHost(table).play(commit, None, [command])
@@ -161,7 +162,7 @@ def check_join(caller: Caller, table: Table, command: Join) -> None:
 
 
 def present_to_creator(caller: Caller, snapshot: Snapshot, effect: Effect) -> View:
-    """Shows the code that the caller has just asked for, though they may have no seat."""
+    """The table with its invite code, which its creator sees even without a seat."""
     table = readable_table(snapshot, caller, effect.id)
     return show_table(snapshot, caller, table) | {"invite_code": table.invite_code}
 

@@ -51,7 +51,7 @@ def period_at(at: int, by: Unit, zone: tzinfo) -> NamedPeriod:
 
 
 def _hour_at(at: int, zone: tzinfo) -> NamedPeriod:
-    """An hour's name has its offset from UTC, which tells the two apart when the clocks go back."""
+    """The hour in which a time falls. Its name has the UTC offset, since clock changes repeat an hour."""
     local = _local(at, zone)
     start = at - at % 1000 - (local.minute * 60 + local.second) * 1000
     # Some zones change their clocks within an hour. Each offset then has a part of it.
@@ -69,7 +69,7 @@ def _local(at: int, zone: tzinfo) -> datetime:
 
 
 def _start_of(day: date, zone: tzinfo) -> int:
-    """Where the clocks skip midnight, this is the moment of the change."""
+    """The first moment of a day in the zone. If the clocks skip midnight, it is the moment of the change."""
     at = int(datetime.combine(day, time(), zone).timestamp()) * 1000
     # Until the 1970s some zones were at odd offsets. No history is that old.
     return max(at - at % QUARTER_MS, 0)

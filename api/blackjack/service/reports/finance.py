@@ -47,25 +47,25 @@ def revenue_report(
         named = _periods(finance.times_of_revenue(asked, currency, game), by, tz, asked)
         periods = [each.period for each in named]
         found = finance.revenue(
-            periods, currency, game, MOST_ROWS, by_day=_by_day(request), with_players=players
+            periods, currency, game, MOST_ROWS, by_day=_may_use_daily_totals(request), with_players=players
         )
 
     def row(index: int, currency: str, game: str | None) -> View:
         people, bots = (found.get((index, currency, game, bot), Counter()) for bot in (False, True))
         return {
-            **_naming(named[index]),
+            **_period_fields(named[index]),
             "currency": currency,
             "game": game,
-            **_with_tournaments(_play(people, players), people),
+            **_with_tournaments(_play_figures(people, players), people),
             **{name: people[name] for name in ("free_bet_rounds", "free_bet_cost")},
-            "bots": {**_play(bots, players), "net": bots["net"]},
+            "bots": {**_play_figures(bots, players), "net": bots["net"]},
         }
 
     rows = sorted({key[:3] for key in found}, key=lambda key: (*key[:2], key[2] or ""))
     return Reply({"data": [row(*key) for key in rows]})
 
 
-def _play(figures: Counter[str], with_players: bool) -> View:
+def _play_figures(figures: Counter[str], with_players: bool) -> View:
     return {name: figures[name] for name in _OF_PLAY} | {
         "players": figures["players"] if with_players else None,
         "house_net": figures["house_net"] - figures["adjustments"] - figures["free_bet_cost"],
@@ -95,13 +95,17 @@ def players_report(
     else:
         with _limit_on_rows():
             named = _periods(finance.times_of_revenue(asked, currency, game), by, tz, asked)
-    found = finance.players([each.period for each in named], currency, game, by_day=_by_day(request))
-    rows = [_naming(each) | {"players": found[index]} for index, each in enumerate(named) if found[index]]
+    found = finance.players(
+        [each.period for each in named], currency, game, by_day=_may_use_daily_totals(request)
+    )
+    rows = [
+        _period_fields(each) | {"players": found[index]} for index, each in enumerate(named) if found[index]
+    ]
     return Reply({"data": rows})
 
 
-def _by_day(request: Request) -> bool:
-    """Whether daily totals may be used. A test book's can count rounds that its quarters do not."""
+def _may_use_daily_totals(request: Request) -> bool:
+    """Whether daily totals may be used. In a test book they can include rounds that have expired."""
     return request.caller.book.live
 
 
@@ -137,12 +141,16 @@ def transfers_report(
             held[each] += _change_in_held(figures)
             sums = {name: figures[name] for name in (*_GAINS, *_LOSSES, "adjustments")}
             sums["house_net"] -= figures["adjustments"]
-            rows.append({**_naming(period), "currency": each, **sums, "held": held[each]})
+            rows.append({**_period_fields(period), "currency": each, **sums, "held": held[each]})
     return Reply({"data": rows})
 
 
 def _change_in_held(figures: Counter[str]) -> int:
-    """The ledger's sums have promotions within `house_net`. The daily summary's have them apart."""
+    """How much these figures add to the money that players hold.
+
+    The ledger's sums count promotions within `house_net`, and the daily summary lists them separately. This
+    works for both.
+    """
     gains = sum(figures[name] for name in (*_GAINS, "tournament_prizes", "free_bet_cost", "adjustments"))
     return gains - sum(figures[name] for name in (*_LOSSES, "tournament_buy_ins"))
 
@@ -152,7 +160,8 @@ def _held_before_totals(
 ) -> Counter[str]:
     """What players got from ledger rows that expired before SQL added them up. Only a test book has any.
 
-    The daily summary never expires. This is what it has beyond SQL, up to the last day of an expired row.
+    The daily summary in Redis never expires. So the amount is the summary's total less SQL's, up to the day
+    of the last expired row.
     """
     redis, book = request.redis, request.caller.book
     missing: Counter[str] = Counter()
@@ -182,7 +191,7 @@ def _periods(times: Iterable[int], by: Unit, zone: tzinfo, asked: Period) -> lis
     return named
 
 
-def _naming(named: NamedPeriod) -> View:
+def _period_fields(named: NamedPeriod) -> View:
     since, until = map(rfc3339, named.period)
     return {"period": named.name, "since": since, "until": until}
 

@@ -26,7 +26,10 @@ MOST_LEDGER_ENTRIES = 30_000
 
 
 def recount(request: Request, day: Period, tally: Counter[str]) -> Quarters | None:
-    """None if the day is too large, or some of its history has gone. `tally` is the whole day's."""
+    """A day's totals by quarter of an hour. `tally` is the total for the whole day.
+
+    Returns None if the day is too large, or if some of its history has gone.
+    """
     redis, book = request.redis, request.caller.book
     rounds = sum(amount for field, amount in tally.items() if field.endswith(" rounds"))
     if rounds > (MOST_ARCHIVED_ROUNDS if request.archive else MOST_LEDGER_ENTRIES):

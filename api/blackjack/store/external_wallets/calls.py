@@ -58,7 +58,11 @@ def pending_totals(snapshot: Snapshot, player: str, currency: str) -> PendingTot
 
 
 def name_of(call: WalletCall) -> str:
-    """A recovered call has a name of its own, since a round that ends again makes a credit with its id."""
+    """The name of a call's document.
+
+    A recovered call has a separate name, because a round that ends a second time makes a credit with the same
+    id.
+    """
     return keys.wallet_call(call.token + (RECOVERED if call.is_recovered else ""))
 
 
@@ -87,7 +91,7 @@ def is_pending(snapshot: Snapshot, debit: WalletCall) -> bool:
 def remove(commit: Commit, call: WalletCall) -> None:
     """Deletes a pending call that this commit consumes or replaces, or a debit that took no money."""
     name = name_of(call)
-    _unlist(commit, call)
+    _remove_from_player(commit, call)
     commit.write("DEL", name)
     commit.write("ZREM", keys.due_calls(call.currency), name)
     commit.write("ZREM", keys.pending_calls(call.currency), name)
@@ -99,7 +103,7 @@ def roll_back(
     commit: Commit, debit: WalletCall, due_in_ms: int, reason: RollbackReason, *, was_confirmed: bool
 ) -> WalletCall:
     if is_pending(commit.snapshot, debit):
-        _unlist(commit, debit)
+        _remove_from_player(commit, debit)
     rollback = replace(debit, kind="rollback", unconfirmed=not was_confirmed)
     add(commit, rollback, due_in_ms)
     commit.add_feed_event("wallet.rolled_back", rollback_event(rollback, reason), debit.player)
@@ -114,7 +118,7 @@ def rollback_event(rollback: WalletCall, reason: RollbackReason) -> dict[str, ob
     }
 
 
-def _unlist(commit: Commit, call: WalletCall) -> None:
+def _remove_from_player(commit: Commit, call: WalletCall) -> None:
     commit.expect(name_of(call))
     commit.write("ZREM", keys.player_calls(call.player), member_of(call))
     _count(commit, call, -call.amount)

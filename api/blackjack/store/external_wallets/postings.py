@@ -105,9 +105,9 @@ def record_payers(commit: Commit, currency: str, round_id: str, sessions: Mappin
 
 
 def repeatable_token(key: bytes, identity: str, player: str) -> str:
-    """A closing credit has the same id if a failover makes its round end twice, so it is paid once.
+    """A token for a credit's id that is the same each time, so that the wallet pays the credit once.
 
-    The same goes for the credit of an adjustment that is made again. The hash has a key, so that nobody who
-    only reads the ledger can trace the id to an erased player.
+    A failover can make a round end twice, or an adjustment be made again. The hash has a key, so that nobody
+    who only reads the ledger can trace the id to an erased player.
     """
     return hashlib.blake2b(f"{identity} {player}".encode(), digest_size=16, key=key).hexdigest()

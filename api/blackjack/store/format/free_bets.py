@@ -47,7 +47,10 @@ class FreeBetGrant(Fact, frozen=True):
         return self.status_at(now) == "live" and round_id not in self.lost_rounds
 
     def status_at(self, now: int) -> GrantStatus:
-        """A grant whose last bet is in an open round is still live, since a push would give that bet back."""
+        """The grant's status at this time.
+
+        A grant whose last bet is in an open round is still live, since a push would give that bet back.
+        """
         if self.revoked_at is not None:
             return "revoked"
         if self.used == self.count:

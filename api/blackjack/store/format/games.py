@@ -40,7 +40,7 @@ class Game(Fact, frozen=True):
 
 
 class GameCount(Fact, frozen=True):
-    """Every creation of a game rewrites this, so that two at once cannot pass the book's limit."""
+    """How many games a book has. Creating a game rewrites it, so two at once cannot pass the limit."""
 
     games: int
 

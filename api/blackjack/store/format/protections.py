@@ -100,7 +100,10 @@ def _with(ours: Protections, copy: Protections, name: str, now: int) -> Protecti
 
 
 def _with_limit(ours: Protections, copy: Protections, currency: str, period: str, now: int) -> Protections:
-    """The losses that count against the limit stay as we have them, since the lost rounds were undone."""
+    """Our protections, with one loss limit as the copy has it.
+
+    Our count of the player's losses is kept, because the rounds that Redis lost no longer count.
+    """
     held = ours.limits.get(currency) or LossLimits.starting(now)
     copied = copy.limits[currency].limits if currency in copy.limits else {}
     limits = {

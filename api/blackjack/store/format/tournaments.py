@@ -39,13 +39,16 @@ class Totals(Fact, frozen=True):
 
 
 class Tournament(Fact, frozen=True):
-    """Every move of every entrant relies on this document, so neither a move nor a join rewrites it."""
+    """A tournament's terms, and how far its settlement has come.
+
+    Every move of every entrant relies on this document, so neither a move nor a join rewrites it.
+    """
 
     id: str
     name: str
     game: str
     ruleset: str
-    """What the game played when the tournament was created."""
+    """The game's rule set when the tournament was created."""
     currency: str
     """The currency of the buy-in and the prizes."""
     buy_in: int

@@ -76,7 +76,10 @@ def forget(redis: Redis, book: Book, names: Sequence[str]) -> None:
 
 
 def check_digits(player: str, alias: str) -> int:
-    """A hash that tells a player from one with their number in another database. Too short to name them."""
+    """A 16-bit hash of a player's id, to check that a number means the same player in another database.
+
+    It is too short to identify the player.
+    """
     return int.from_bytes(hashlib.blake2b(f"{alias} {player}".encode(), digest_size=2).digest())
 
 

@@ -1,7 +1,7 @@
 """The hot window: how long history stays in Redis once the archive has it.
 
-The default window shrinks on a primary that is half full. What is stored is the time up to which history was
-trimmed to make room, so the window then grows back with the clock, as fast as history does.
+The default window shrinks when a primary is half full. Redis stores the time up to which history was trimmed
+to make room. The window is the time since then, so it grows back by itself as new history arrives.
 """
 
 from blackjack.redis_client import Node, Redis
@@ -29,6 +29,7 @@ def window_of(redis: Redis, settings: Settings, book: Book, now: int) -> int:
 
 
 def note_cut(redis: Redis, node: Node, time: int) -> None:
+    """Records the time up to which history was trimmed early, to make room on this primary."""
     redis.run(_SHRINK, [prefix_on(redis, node) + keys.HOT_SINCE], (time,))
 
 

@@ -5,6 +5,7 @@ A period is then its whole days, and the quarters of at most two days that it co
 """
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from blackjack.engine.bets.loss_limits import DAY_MS
@@ -26,8 +27,13 @@ def quarter_of(at: int) -> int:
     return at - at % QUARTER_MS + (at % QUARTER_MS > 0)
 
 
+def midnight_of(day: str) -> int:
+    """When a UTC day, such as `2030-01-31`, begins."""
+    return int(datetime.fromisoformat(day).replace(tzinfo=UTC).timestamp()) * 1000
+
+
 class Period(NamedTuple):
-    """Both times are included."""
+    """The times from `since` to `until`, both included."""
 
     since: int = 0
     until: int = LATEST

@@ -7,7 +7,6 @@ a small part of the memory.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import NamedTuple, TypeAlias
 
 from blackjack.engine.bets.loss_limits import DAY_MS
@@ -18,7 +17,7 @@ from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import PackedQuarters
 from blackjack.store.history.ledger import amounts
-from blackjack.store.history.periods import Period, quarter_of
+from blackjack.store.history.periods import Period, midnight_of, quarter_of
 from blackjack.store.history.summaries import days_between
 from blackjack.store.keys import Book
 from blackjack.store.lua import script
@@ -38,12 +37,12 @@ class DayTallies(NamedTuple):
 
     @property
     def has_all_quarters(self) -> bool:
-        """False if a release before 1.2 tallied any of the day, since those kept only the whole."""
+        """Whether the quarters add up to the day. Releases before 1.2 kept only the day's total."""
         return added(self.quarters.values()) == self.whole
 
 
 def added(tallies: Iterable[Counter[str]]) -> Counter[str]:
-    """Unlike `+`, this keeps negative amounts."""
+    """The sum of these tallies. Unlike `+` on counters, this keeps negative amounts."""
     total: Counter[str] = Counter()
     for tally in tallies:
         total.update(tally)
@@ -73,7 +72,7 @@ def _unpack(day: str, flat: Sequence[bytes]) -> Quarters:
     name, fields = keys.quarters(day), dict(zip(flat[::2], flat[1::2], strict=True))
     quarters: Quarters = defaultdict(Counter)
     try:
-        midnight = _midnight(day)
+        midnight = midnight_of(day)
         if data := fields.pop(_PACKED, None):
             packed = codec.unpack_document(name, data, PackedQuarters)
             for field, row in packed.amounts.items():
@@ -86,10 +85,6 @@ def _unpack(day: str, flat: Sequence[bytes]) -> Quarters:
     except ValueError:
         raise Unreadable(name, "holds something that is no quarter's amount") from None
     return quarters
-
-
-def _midnight(day: str) -> int:
-    return int(datetime.fromisoformat(day).replace(tzinfo=UTC).timestamp()) * 1000
 
 
 def pack_past_days(redis: Redis, book: Book, now: int) -> Iterator[bool]:
@@ -110,7 +105,7 @@ def pack_past_days(redis: Redis, book: Book, now: int) -> Iterator[bool]:
 def _pack(redis: Redis, book: Book, day: str) -> None:
     key = book.key(keys.quarters(day))
     flat = redis.call("HGETALL", key)
-    quarters, midnight = _unpack(day, flat), _midnight(day)
+    quarters, midnight = _unpack(day, flat), midnight_of(day)
     times = sorted(quarters)
     rows = {field: [quarters[at][field] for at in times] for field in sorted(added(quarters.values()))}
     packed = PackedQuarters([at - midnight for at in times], rows)

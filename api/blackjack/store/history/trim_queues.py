@@ -1,4 +1,4 @@
-"""What the trimmer has to look at, so that a pass costs in proportion to what has changed.
+"""Queues of what the trimmer must look at, so that a pass does not read everything in the book.
 
 `keys.TABLES_TO_TRIM` has each table that may have something to trim, scored by the time of the oldest such
 thing. A commit that saves a table adds it, and the trimmer removes it when nothing is left.
@@ -82,9 +82,9 @@ def rounds_to_trim(redis: Redis, book: Book, below: str) -> Iterator[list[str]]:
 
 
 def _last_of_kept(redis: Redis, book: Book) -> str | None:
-    """The end of the run of kept rounds with which the index of rounds begins.
+    """The last of the kept rounds at the start of the index of rounds. The trimmer can skip up to it.
 
-    Kept rounds are in both sets, so the sets agree up to that rank and differ from then on.
+    Kept rounds are in both sorted sets, so the sets agree up to that rank and differ from then on.
     """
 
     def at(index: str, rank: int) -> list[bytes]:

@@ -14,7 +14,7 @@ _NOTE = script("history/note_attempt")
 
 
 def add(redis: Redis, snapshot: Snapshot, webhook: str, attempt: WebhookAttempt) -> bool:
-    """False if the book's webhooks have changed since the snapshot. Then nothing was written."""
+    """Saves an attempt. Returns False, and writes nothing, if the webhooks changed since the snapshot."""
     names = [snapshot.book.key(name) for name in (keys.WEBHOOKS, keys.webhook_attempts(webhook))]
     return bool(redis.run(_NOTE, names, (snapshot.head(keys.WEBHOOKS), codec.pack_entry(attempt), MOST_KEPT)))
 

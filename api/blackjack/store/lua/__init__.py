@@ -11,6 +11,9 @@ _READ_ONLY = "#!lua flags=no-writes,allow-oom"
 NOTHING = Script(f"{_READ_ONLY}\nreturn 0")
 """A script that does nothing. Running it as a durable write just waits for the replicas."""
 
+SET_EVEN_IF_FULL = Script("#!lua flags=allow-oom\nreturn redis.call('SET', KEYS[1], ARGV[1])")
+"""SET as a script, because a full Redis refuses the plain command."""
+
 _PLANS_WRITES = re.compile(r"\bwrite\(")
 
 

@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 
 def read_chart(redis: Redis, book: Book, ruleset: str) -> BotChart | None:
-    """A damaged chart counts as missing, because it can be worked out again from the rules."""
+    """The stored chart, or None. A damaged chart counts as missing, because it can be worked out again."""
     name = keys.chart(ruleset)
     data = redis.call("GET", book.key(name))
     try:
@@ -23,5 +23,5 @@ def read_chart(redis: Redis, book: Book, ruleset: str) -> BotChart | None:
 
 
 def save_chart(redis: Redis, book: Book, ruleset: str, chart: BotChart) -> None:
-    """This needs no commit: a rule set never changes, so every worker would write the same chart."""
+    """Stores a chart. It needs no commit, since every worker would write the same one."""
     redis.call("SET", book.key(keys.chart(ruleset)), codec.pack_document(chart))

@@ -15,7 +15,10 @@ def count_games(snapshot: Snapshot) -> int:
 
 
 def save_game(commit: Commit, game: Game, rules: Rules) -> None:
-    """The snapshot must have read `game.ruleset`, and for a new game `keys.GAME_COUNT`."""
+    """Saves a version of a game.
+
+    The snapshot must have read `game.ruleset`, and for a new game `keys.GAME_COUNT`.
+    """
     snapshot, links = commit.snapshot, [keys.ruleset(game.ruleset)]
     if game.version == 1:
         commit.put(keys.GAME_COUNT, GameCount(count_games(snapshot) + 1))

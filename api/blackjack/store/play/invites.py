@@ -30,7 +30,7 @@ class Lookup(NamedTuple):
 
 
 def new_code() -> str:
-    """If another table has this code, the commit that saves it fails, and the request draws again."""
+    """A random code. If another table has it, the commit that saves it fails and the request draws again."""
     return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
 
 

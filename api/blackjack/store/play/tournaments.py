@@ -53,7 +53,7 @@ def entry_of(snapshot: Snapshot, tournament: str, player: str | None) -> Entry |
 
 
 def tournament_of(snapshot: Snapshot, round: Round) -> Tournament | None:
-    """None too if the round has ended and outlasted its tournament."""
+    """The round's tournament. None if it has none, or if the tournament has since been removed."""
     return snapshot.get(keys.tournament(round.tournament), Tournament) if round.tournament else None
 
 

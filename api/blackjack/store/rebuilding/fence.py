@@ -43,7 +43,10 @@ def check(redis: Redis, book: Book, terms: bytes | None) -> None:
 
 
 def _has_vanished(redis: Redis, book: Book) -> bool:
-    """A book is listed before its first key is made, and has a link from then on if there is an archive."""
+    """Whether Redis has lost a book, as opposed to the book being new.
+
+    A new book is listed before its first API key is made, and has a link from then on if there is an archive.
+    """
     if not is_empty(redis, book):
         return False
     return not redis.call("HEXISTS", keys.BOOKS, book.id) or bool(redis.call("EXISTS", keys.DATABASE))

@@ -57,7 +57,7 @@ class Writes:
 
 
 def empty(redis: Redis, book: Book) -> None:
-    """Deletes all of a closed book but what keeps it closed."""
+    """Deletes all of a closed book's keys, except those that keep it closed."""
     # The link goes first, so that the trimmer's scripts and the archiver's notes no longer apply.
     redis.call("UNLINK", book.key(keys.ARCHIVE))
     for _, names in inspection.stored_names(redis, [book]):

@@ -106,7 +106,7 @@ class ApiKeys:
             gate.wait(keys.REGISTRY, begin_epoch(redis, keys.REGISTRY))
 
     def seconds_left(self, key: ApiKey) -> float:
-        """Until the key expires, by Redis's clock."""
+        """How long until the key expires, by Redis's clock."""
         return math.inf if key.expires_at is None else (key.expires_at - self._now()) / 1000
 
     def is_revoked_in(self, book: Book, secret: str) -> bool:
@@ -156,7 +156,7 @@ class ApiKeys:
         return {digest.decode() for digest in self._redis.call("HKEYS", book.key(keys.REVOKED_KEYS))}
 
     def read(self, safely: bool = False) -> Registry:
-        """With `safely`, and the replica wait on, it returns only once no failover can lose what it read."""
+        """Reads every key. With `safely`, it waits for the replicas, so no failover can lose what it read."""
         flat, now = self._redis.run(_LIST, [keys.API_KEYS], (), durable=safely)
         return Registry({digest: _unpack(data) for digest, data in _pairs(flat).items()}, now)
 

@@ -3,17 +3,17 @@
 import os
 from contextlib import suppress
 
-from blackjack.redis_client import Redis, Script, Unavailable
+from blackjack.redis_client import Redis, Unavailable
 from blackjack.store import keys
 from blackjack.store.format import codec
 from blackjack.store.format.codec import Unreadable
 from blackjack.store.format.records import BookRecord
 from blackjack.store.keys import Book
+from blackjack.store.lua import SET_EVEN_IF_FULL
 from blackjack.store.outbox.link import attach, read_link
 
 LOCAL_OPERATOR = "local"
 """The operator whose test key is printed when the service is run locally."""
-_NAME_DATABASE = Script("#!lua flags=allow-oom\nreturn redis.call('SET', KEYS[1], ARGV[1])")
 
 
 def open_book(redis: Redis, operator: str, live: bool) -> Book:
@@ -46,7 +46,7 @@ def attach_every_book(redis: Redis, database: str) -> None:
 
 
 def attach_new_books(redis: Redis, database: str) -> None:
-    redis.run(_NAME_DATABASE, [keys.DATABASE], (database,))
+    redis.run(SET_EVEN_IF_FULL, [keys.DATABASE], (database,))
 
 
 def attach_no_more_books(redis: Redis) -> None:

@@ -17,7 +17,9 @@ MOST_OVERDUE_MS = 40_000
 def page(
     connection: sa.Connection, book: str, by: str, board: Board, window: Window, now: int
 ) -> Page | None:
-    """Returns None if the book's boards are not built, have fallen behind, or cannot hold a value.
+    """Reads a page of a stored leaderboard.
+
+    Returns None if the book's boards are not built, have fallen behind, or cannot hold a value.
 
     The connection must read from one snapshot, or the ranks could disagree with the entries.
     """
@@ -73,12 +75,12 @@ class _Reader:
         return self._read(later.order_by(self._key, standings.c.id).limit(count))
 
     def ranked(self, places: list[Place]) -> list[Ranked]:
-        """The places must be consecutive."""
+        """Adds ranks to these places, which must be consecutive."""
         ranks: dict[int, int] = {}
         start = 0
         for index, (value, _) in enumerate(places):
-            # Ties of the first value may lie before the page. So only the second value's rank says how many
-            # entries do, and the later ranks follow from that.
+            # Entries that tie with the first one may be on an earlier page. So the ranks of the first two
+            # values are looked up, and the later ranks are counted from the second.
             if value not in ranks and len(ranks) < 2:
                 start = self._rank_of(value) - index
             ranks.setdefault(value, start + index)

@@ -51,7 +51,7 @@ def page(
 
 
 def _ranked(sums: Sums, book: str, by: str, now: int) -> sa.CTE:
-    """Each player who is shown. They and those who tie with them fill the positions `place` to `last`."""
+    """The total of each player who is not hidden. Players who tie fill the positions `place` to `last`."""
     row = sums.row
     parts = sums.parts(by, sa.func.max(row.best_round)) if by == "best_round" else sums.of(by)
     totals = sa.select(row.player, *parts).group_by(row.player).subquery()

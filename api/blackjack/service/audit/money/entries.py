@@ -78,7 +78,7 @@ def entries_of(scope: Scope, player: str) -> list[tuple[Entry, Tournament]]:
 
 
 def read_entries(scope: Scope, wanted: Sequence[str]) -> dict[str, tuple[StampedEntry, Tournament] | None]:
-    """Those of these entries that either store has, by id. One that cannot be read maps to None."""
+    """Reads these entries from either store, by id. One that cannot be read maps to None."""
     redis, book = scope.redis, scope.book
     stored = inspection.documents(redis, book, [*map(keys.entry, wanted)])
     entries = inspection.readable(
@@ -86,7 +86,7 @@ def read_entries(scope: Scope, wanted: Sequence[str]) -> dict[str, tuple[Stamped
     ).values()
     names = [*{keys.tournament(entry.tournament) for entry, _ in entries}]
     tournaments = {each.id: each for each, _ in inspection.readable(redis, book, names, Tournament).values()}
-    # Without the archive, nothing can be said of an entry that has been trimmed.
+    # Without the archive, a trimmed entry cannot be checked, so it counts as unreadable and not as missing.
     found: dict[str, tuple[StampedEntry, Tournament] | None] = {
         id: None for id in wanted if stored[keys.entry(id)] is not None or scope.is_partial
     }

@@ -16,7 +16,7 @@ from blackjack.store.play.free_bets import index_scores, member_of
 
 
 def check_grant(scope: Scope, grant: FreeBetGrant, data: bytes) -> Iterator[Finding]:
-    """Checks a grant that Redis has. One that changes meanwhile is passed over."""
+    """Checks a grant that Redis has. A grant that changes during the check is skipped."""
     name = keys.free_bet(grant.reference)
     scope.checked["grants of free bets"] += 1
     flaws = [*_grant_flaws(scope, grant)]
@@ -58,7 +58,7 @@ def free_round_flaws(scope: Scope, round: Round) -> Iterator[str]:
 
 
 def check_grants(scope: Scope) -> Iterator[Finding]:
-    """Checks what each grant has used and cost against its rounds. Only a live book keeps all of those."""
+    """Checks each grant's `used` and `cost` against its rounds. Only a live book keeps all its rounds."""
     if history := scope.history():
         yield from _check_archived(scope, history.free_bets)
     elif scope.book.live and not scope.is_partial:
@@ -74,7 +74,8 @@ def _check_archived(scope: Scope, archived: FreeBets) -> Iterator[Finding]:
         hot = inspection.readable(redis, book, [*grants], FreeBetGrant)
         has_digests = trimming.was_dropped(redis, book, [*grants])
         played = archived.played([grant.reference for grant in grants.values()])
-        # A copy can be ahead of its rounds, unless it is old, or nothing has happened since the audit began.
+        # A grant's copy can be newer than its archived rounds. So they are compared only if the copy is old,
+        # or nothing has been committed since the audit began.
         link = read_link(redis, book)
         is_quiet = link is not None and link.head == scope.copied.entry
         for (name, grant), copy, has_digest in zip(grants.items(), page, has_digests, strict=True):
@@ -87,7 +88,7 @@ def _check_archived(scope: Scope, archived: FreeBets) -> Iterator[Finding]:
 
 
 def _check_in_redis(scope: Scope) -> Iterator[Finding]:
-    """A live book with no archive has all its rounds in Redis."""
+    """Checks the grants of a live book with no archive, which has all its rounds in Redis."""
     redis, book = scope.redis, scope.book
     for members in inspection.index_pages(redis, book, keys.FREE_BETS):
         names = [keys.free_bet(ids.id_in(member)) for member in members]

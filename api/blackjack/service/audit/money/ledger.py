@@ -79,7 +79,7 @@ class _Page:
             each for each in unlisted if self._documents.get(keys.round(ids.ROUND + each))
         ]
         self._copies: dict[int, list[Row] | None] = {}
-        self._left_out: set[str] = set()
+        self._unarchived: set[str] = set()
         self._read_archive(referenced)
 
     def _read_archive(self, referenced: set[str]) -> None:
@@ -102,7 +102,7 @@ class _Page:
             self._copies = dict.fromkeys(each.last_seq for each in in_both)
             for copy in history.entries(after, last_seq, last_seq - after + 1):
                 self._copies[copy.last_seq] = copy.found if copy.is_whole else []
-            self._left_out = documents.keys() - history.holds(documents.keys(), copied.entry)
+            self._unarchived = documents.keys() - history.holds(documents.keys(), copied.entry)
         documents |= history.trimmed_documents([name for name, data in documents.items() if data is None])
 
     def check(self, entry: AnyEntry, reached: int) -> Iterator[Finding]:
@@ -165,7 +165,7 @@ class _Page:
         if transfer is None:
             return
         self._recount.add_transfer(transfer)
-        yield from self._if_left_out(entry, name)
+        yield from self._unarchived_flaws(entry, name)
         incoming = transfer.direction == "in"
         asked = Posting(
             "deposit" if incoming else "withdrawal", transfer.player, transfer.amount, transfer.currency
@@ -176,13 +176,13 @@ class _Page:
             yield f"is not the entry, or not the balance, that {name} records"
 
     def _adjustment_flaws(self, entry: AnyEntry, rows: list[Row]) -> Iterator[str]:
-        """The first row is the adjustment's own. Only its credit to an external wallet may follow."""
+        """Checks an adjustment's rows: its own, and then at most a credit to an external wallet."""
         row, name = rows[0], keys.adjustment(rows[0].reference or "")
         adjustment = yield from self._document_of(entry, name, Adjustment)
         if adjustment is None:
             return
         self._recount.add_adjustment(adjustment)
-        yield from self._if_left_out(entry, name)
+        yield from self._unarchived_flaws(entry, name)
         asked = Posting("adjustment", adjustment.player, adjustment.amount, adjustment.currency)
         if row.posting != asked and not self._scope.is_being_erased(asked):
             yield f"has {_described(row.posting)}, but {name} is {_described(asked)}"
@@ -211,12 +211,12 @@ class _Page:
             yield f"is not among the entries of {name}"
         elif entry.last_seq == seqs[-1] and round.status == "settled":
             self._recount.add_round(round)
-            yield from self._if_left_out(entry, name)
+            yield from self._unarchived_flaws(entry, name)
         if ids.member(id) in self._unlisted_rounds:
             yield f"belongs to {name}, which is not among the rounds"
 
     def _entry_flaws(self, entry: AnyEntry, id: str) -> Iterator[str]:
-        """For the rows of an entry in a tournament. `check_tournaments` compares their amounts."""
+        """Checks that a ledger entry belongs to its tournament entry. `check_tournaments` checks amounts."""
         found = self._entries.get(id)
         if found is None:
             self._recount.skip_day_of(entry.at)
@@ -227,10 +227,10 @@ class _Page:
         elif entry.last_seq == found[0].settled_seq:
             self._recount.add_entry(found[0].entry, found[1])
 
-    def _if_left_out(self, entry: AnyEntry, name: str) -> Iterator[str]:
-        """An entry that completes a round or a transfer is archived with it, so both must be there."""
+    def _unarchived_flaws(self, entry: AnyEntry, name: str) -> Iterator[str]:
+        """Reports a round or a transfer that the archive lacks, though it has the last ledger entry."""
         is_copied = isinstance(entry, Entry) and entry.last_seq in self._copies
-        if is_copied and self._scope.is_scanned and name in self._left_out:
+        if is_copied and self._scope.is_scanned and name in self._unarchived:
             yield f"belongs to {name}, which is missing from the archive"
 
 

@@ -25,7 +25,10 @@ class _Loss(NamedTuple):
 
 
 def loss_flaws(scope: Scope, player: str, stored_account: bytes | None, holdings: Holdings) -> Iterator[str]:
-    """Skips a player who plays during the check, and any period with rounds that have been trimmed."""
+    """Checks the losses counted against a player's limits.
+
+    It skips a player who plays during the check, and any period with rounds that have been trimmed.
+    """
     redis, book, name = scope.redis, scope.book, keys.account(player)
     try:
         all_limits = codec.unpack_document(name, stored_account or b"", Account).limits

@@ -1,4 +1,4 @@
-"""Audits what a rewind leaves owing: stakes that an external wallet took, and that Redis has lost."""
+"""Audits stakes that an external wallet took and Redis then lost. Each must be refunded."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -104,7 +104,10 @@ class Recount:
 
 
 def _wrong_quarters(scope: Scope, day: str, kept: DayTallies, counted: Quarters) -> Iterator[Finding]:
-    """A quarter may lack what an earlier release tallied only by day, but it can never have too much."""
+    """Compares a day's totals for each quarter of an hour with the recount.
+
+    A quarter may lack what an earlier release tallied only by day, but it can never have too much.
+    """
     has_all = kept.has_all_quarters
     for at in sorted({*kept.quarters, *counted}):
         tally, due = _less_grants(kept.quarters[at]), counted[at]

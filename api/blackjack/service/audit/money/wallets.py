@@ -149,7 +149,10 @@ def _is_current(
     holdings: Holdings,
     entries: list[tuple[tournaments.Entry, tournaments.Tournament]],
 ) -> bool:
-    """Entries are not read at the same instant as the wallet, so one may have begun or ended in between."""
+    """Whether the player's wallet and tournament entries are still as they were read.
+
+    They are not read at one instant, so an entry may have begun or ended in between.
+    """
     if entries_of(scope, player) != entries:
         return False
     return not entries or inspection.holdings(scope.redis, scope.book, player) == holdings

@@ -1,4 +1,4 @@
-"""Audits games: each has all its versions and their rule sets, and what names a game agrees with it."""
+"""Audits games: each has all its versions and rule sets, and its rounds and tables agree with it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -23,7 +23,7 @@ from blackjack.store.history import inspection
 from blackjack.store.outbox import entries as outbox
 
 _UNCOPIED_AT_ONCE = 10_000
-"""Documents with no copy are collected, because looking for any number of them reads the whole outbox."""
+"""How many documents with no copy to check together, since each check reads the whole outbox."""
 
 
 class _Document(NamedTuple):
@@ -113,7 +113,7 @@ def _check_copies(
 
 
 def _check_uncopied(scope: Scope, uncopied: list[_Document]) -> Iterator[Finding]:
-    """A document may lack a copy only while the archiver has yet to come to it."""
+    """Reports documents that the archive lacks, unless they are still waiting in the outbox."""
     if not (uncopied and scope.is_scanned and (history := scope.history())):
         return
     overdue = set(uncopied)
@@ -146,7 +146,7 @@ def _record_in(row: Columns, name: str) -> Game | Ruleset | None:
 
 
 def _missing(scope: Scope, unread: list[str]) -> Iterator[Finding]:
-    """`check_documents` reports those that are there but damaged."""
+    """Reports which of these documents do not exist. `check_documents` reports damaged ones."""
     for name in unread:
         if not inspection.exists(scope.redis, scope.book, name):
             yield scope.fault(name, "is missing")

@@ -10,7 +10,10 @@ from blackjack.store.history import inspection
 
 
 def check_code(scope: Scope, table: Table) -> Iterator[Finding]:
-    """The code may be replaced meanwhile, so a missing document is a fault only if the table still has it."""
+    """Checks that a table's invite code leads to it.
+
+    The code may be replaced meanwhile, so a missing document is a fault only if the table still has it.
+    """
     if table.invite_code:
         name = keys.invite(table.invite_code)
         found = inspection.readable(scope.redis, scope.book, [name], Invite).get(name)

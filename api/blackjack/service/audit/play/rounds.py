@@ -104,7 +104,10 @@ def _open_round_flaws(scope: Scope, round: Round) -> Iterator[str]:
 
 
 def _chip_flaws(round: Round) -> Iterator[str]:
-    """A tournament's round has no ledger rows. `check_tournaments` compares its net with the chips."""
+    """Checks that a tournament's round is in chips, and that its net matches its results.
+
+    A tournament's round has no ledger rows. `check_tournaments` compares its net with the chips.
+    """
     if round.currency != CHIPS:
         yield f"is of a tournament, but in {round.currency}"
     net = sum(result.returned - result.staked for _, result in results_of(round))

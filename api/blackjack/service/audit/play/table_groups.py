@@ -12,7 +12,10 @@ from blackjack.store.play import table_groups
 
 
 def check_member(scope: Scope, table: Table) -> Iterator[Finding]:
-    """The table may close meanwhile, so a missing record is a fault only if its status has not changed."""
+    """Checks that an overflow table is in its group's index, or that a first table has its group.
+
+    The table may close meanwhile, so a missing record is a fault only if its status has not changed.
+    """
     redis, book = scope.redis, scope.book
     if table.overflow_of and table.status != "closed":
         index = keys.overflow_tables(table.overflow_of)

@@ -50,7 +50,7 @@ def _check_tournament(scope: Scope, id: str) -> Iterator[Finding]:
     scope.checked["tournaments"] += 1
     if archive and copy and (columns := archive.wrong_columns(copy)):
         yield scope.fault(name, f"has plain columns that its document does not give: {', '.join(columns)}")
-    # Until a tournament is over, its rows are rightly a moment behind Redis.
+    # The archive lags behind Redis, so the two are compared only once the tournament is over.
     final = archive if copy and copy.over_at is not None and tournament.over_at is not None else None
     if final and copy != replace(tournament, done=0):
         yield scope.fault(name, DIFFERS)
@@ -115,7 +115,7 @@ def _is_unchanged(scope: Scope, tournament: Tournament, in_redis: bool) -> bool:
 def _unless_changed(
     scope: Scope, tournament: Tournament, entries: list[StampedEntry], found: list[Finding], in_redis: bool
 ) -> list[Finding]:
-    """The findings about entries that are still as they were read. The others were caught in mid-play."""
+    """Keeps the findings about entries that have not changed since they were read."""
     if not found or not _is_unchanged(scope, tournament, in_redis):
         return []
     if not in_redis:

@@ -97,7 +97,7 @@ def read_page(redis: Redis, archive: "Archive", book: Book, wanted: FeedFilter) 
 
 
 def present_end(redis: Redis, archive: "Archive", book: Book) -> int:
-    """The `after` that gives only events from now on. It waits briefly for earlier ones to be archived."""
+    """The value of `after` that gives only future events. It waits briefly for the archiver."""
     from blackjack.archive.queries import feed
 
     page, give_up_at = entries.read(redis, book, 0), time.monotonic() + CATCH_UP_SECONDS
@@ -153,7 +153,7 @@ def _rules(redis: Redis, archive: "Archive", book: Book, ids: Collection[str]) -
 
 
 def _rules_of(archive: "Archive", snapshot: Snapshot, id: str) -> Rules | None:
-    """Redis may have lost a rule set, or damaged it, and that must not stop the feed."""
+    """A rule set's rules from Redis, or else from the feed, so that a lost one does not stop the feed."""
     from blackjack.archive.queries import feed
 
     book = snapshot.book

@@ -63,7 +63,7 @@ def try_webhook(
 
 
 def record_attempt(redis: Redis, snapshot: Snapshot, id: str, attempt: WebhookAttempt) -> None:
-    """The record is dropped if Redis cannot take it, since a failure here would have the page sent again."""
+    """Saves an attempt, unless Redis fails. Raising an error here would have the events sent again."""
     with suppress(Unavailable, ResponseError):
         for _ in Attempts():
             if id not in webhooks_in(snapshot) or webhook_attempts.add(redis, snapshot, id, attempt):
@@ -79,7 +79,10 @@ def list_attempts(request: Request, id: str) -> Reply:
 
 
 def send_test(request: Request, client: Client, id: str) -> Reply:
-    """The receipt is written before the event is sent, so that copies of a request send only one."""
+    """Sends a test event to a webhook.
+
+    The receipt is written before the event is sent, so that copies of a request send only one.
+    """
     redis, book = request.redis, request.caller.book
     position = get_webhook(request, id).body["after"]
 
@@ -118,7 +121,7 @@ def send_test(request: Request, client: Client, id: str) -> Reply:
 
 
 def _await_outcome(request: Request, test: str) -> WebhookAttempt:
-    """The first copy of the request may still be waiting for the receiver, or may have crashed."""
+    """Waits for the result of a test that an earlier copy of the request sent. That copy may have crashed."""
     give_up_at = time.monotonic() + TIMEOUT_SECONDS + 1
     while (attempt := webhook_attempts.kept_test(request.redis, request.caller.book, test)) is None:
         if time.monotonic() > give_up_at:

@@ -68,7 +68,7 @@ def update_webhook(
     max_batch: int | None = None,
     headers: SecretHeaders | None = None,
 ) -> Reply:
-    """None leaves a setting as it is. Empty `types` means all types."""
+    """Changes a webhook. None leaves a setting as it is, and empty `types` means all types."""
     if url is not None:
         check_url(url, allowed)
 
@@ -177,12 +177,16 @@ def why_waiting(webhook: Webhook) -> str | None:
 
 
 def _restarted(webhook: Webhook, snapshot: Snapshot) -> Webhook:
-    """A sender notices a higher `resumed_us`, even if the clock has gone back, and forgets its failures."""
+    """The webhook, resumed. A sender forgets its failures when `resumed_us` rises, so it always rises."""
     return replace(webhook, paused=False, resumed_us=max(snapshot.now_us, webhook.resumed_us + 1))
 
 
 def _read(request: Request) -> tuple[dict[str, Progress], Snapshot]:
-    """Reads Redis before SQL. A pause is written in the other order, so it always comes with its reason."""
+    """Reads the webhooks from Redis, and then their progress from SQL.
+
+    A sender writes its error to SQL before it pauses a webhook in Redis. Reading in the opposite order means
+    that a paused webhook always shows its error.
+    """
     archive, book = request.require_archive(), request.caller.book
     snapshot = load(request.redis, book, [keys.WEBHOOKS])
     return archive.deliveries(book), snapshot
@@ -233,7 +237,7 @@ def _view(book: Book, webhook: Webhook, stored: Mapping[str, Progress]) -> View:
 
 
 def _feed_view(book: Book, webhook: Webhook, stored: Mapping[str, Progress]) -> View:
-    """The feed is kept in SQL, which holds nothing of a webhook's headers."""
+    """A webhook as the feed shows it. The feed is in SQL, so this has nothing of the secret headers."""
     progress = progress_of(webhook, stored.get(webhook.id))
     next_try_at = None if webhook.paused or webhook.waiting_for else progress.next_try_at
     return {

@@ -16,7 +16,7 @@ from blackjack.store.history import indexes
 
 
 def get_entry(request: Request, id: str) -> Reply:
-    found = _show(request, [id])
+    found = show_to_operator(request, [id])
     if not found:
         raise not_found("entry")
     return Reply(found[0])
@@ -34,13 +34,13 @@ def list_player_entries(
         lambda link: bool(link.newest_tournament),
         lambda history: history.tournaments.entry_members(player, count, below),
     )
-    data = _show(request, [ids.ENTRY + member for member in members[:limit]])
+    data = show_to_operator(request, [ids.ENTRY + member for member in members[:limit]])
     next_cursor = cursor_at(request, list_name, members[limit - 1]) if len(members) > limit else None
     return Reply({"data": data, "next_cursor": next_cursor})
 
 
-def _show(request: Request, wanted: Sequence[str]) -> list[View]:
-    """Those of these entries that exist, each with the reason that only the operator may see."""
+def show_to_operator(request: Request, wanted: Sequence[str]) -> list[View]:
+    """The views of these entries, with the `reason` that only the operator sees. Skips unknown ids."""
     if not wanted:
         return []
     snapshot = load_from_either_store(request, [*map(keys.entry, wanted)])

@@ -66,7 +66,7 @@ def adjustment_listing(lists: "PlayerAndTransferLists", search: MoneySearch) -> 
 def list_round_adjustments(
     request: Request, round_id: str, limit: int = DEFAULT_LIMIT, cursor: str | None = None
 ) -> Reply:
-    """Unlike the other lists here, this one needs no archive."""
+    """Lists a round's adjustments. Unlike the other lists here, this one needs no archive."""
     readable_round(load_from_either_store(request, [keys.round(round_id)]), request.caller, round_id)
     newest_first = sorted(adjustments_of_round(request, round_id).items(), reverse=True)
 

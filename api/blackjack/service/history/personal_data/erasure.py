@@ -26,7 +26,10 @@ LEAST_WAIT_SECONDS = 5
 
 
 def erase_player(request: Request, player: str, hot_seconds: int) -> Reply:
-    """An id that Redis does not know is accepted too, since a restored database may still have it."""
+    """Schedules a player's erasure.
+
+    An id that Redis does not know is accepted too, since a restored database may still have it.
+    """
     request.require_archive()
     name = keys.account(player)
 
@@ -59,7 +62,10 @@ def _require_not_suspended(account: Account, now: int) -> None:
 
 
 def _require_nothing_at_stake(request: Request, snapshot: Snapshot, player: str) -> None:
-    """Anything that gives the player a stake also writes their account, so it cannot race this commit."""
+    """Refuses if the player has a seat, an open round or entry, a pending wallet call or live money.
+
+    Anything that gives the player a stake also writes their account, so it cannot race this commit.
+    """
     if erasures.is_in_play(request.redis, snapshot.book, player):
         detail = (
             "This player has a seat or an open round. End their rounds and have them leave, then ask again."

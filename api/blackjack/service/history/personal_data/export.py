@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from blackjack.engine.views.view import View
 from blackjack.redis_client import Unavailable
 from blackjack.service.core.caller import Request
-from blackjack.service.core.entries import show_entries
-from blackjack.service.core.load_from_archive import load_from_either_store
 from blackjack.service.core.refusal import not_found
 from blackjack.service.history.current_archive import require_current_archive
 from blackjack.service.history.events.feed import FeedFilter, read_page
 from blackjack.service.history.ledger import LedgerFilter, read_ledger
 from blackjack.service.history.listing.cursors import walk
+from blackjack.service.history.listing.entry_lists import show_to_operator
 from blackjack.service.history.listing.free_bet_lists import player_grant_listing
 from blackjack.service.history.listing.player_and_transfer_lists import adjustment_listing, transfer_listing
 from blackjack.service.history.listing.round_lists import RoundFilter, round_listing
@@ -21,7 +20,6 @@ from blackjack.service.money.players import present_to_operator, suspension_view
 from blackjack.service.transaction import Effect, catch_up_and_load
 from blackjack.store import keys
 from blackjack.store.format import ids
-from blackjack.store.format.tournaments import Entry
 from blackjack.store.history import inspection
 from blackjack.store.history.indexes import MoneySearch
 from blackjack.store.outbox.link import read_link
@@ -94,13 +92,10 @@ def _ledger(request: Request, player: str) -> Iterator[list[View]]:
 
 
 def _entries(request: Request, archived: "Tournaments", player: str) -> Iterator[list[View]]:
-    """SQL lists them all. Redis has the latest state of those that it still holds."""
+    """Pages of the player's tournament entries. SQL lists them, and Redis has the latest state."""
     after = ""
     while page := [each.entry.id for each in archived.entries_of_player(player, AT_ONCE, after)]:
-        snapshot = load_from_either_store(request, [*map(keys.entry, page)])
-        entries = [entry for id in page if (entry := snapshot.get(keys.entry(id), Entry))]
-        views = show_entries(request, snapshot, entries)
-        yield [view | {"reason": entry.reason} for view, entry in zip(views, entries, strict=True)]
+        yield show_to_operator(request, page)
         after = page[-1]
 
 

@@ -21,7 +21,9 @@ SEATING_PATIENCE_SECONDS = 5
 
 
 class Charts:
-    """Charts have a child process of their own, which no request for hints or odds reaches.
+    """Works out bots' strategy charts in the background.
+
+    Charts have a child process of their own, which no request for hints or odds reaches.
 
     A book has one analysis under way at most, so one that seats bots under many rule sets cannot crowd out
     the others.
@@ -32,7 +34,7 @@ class Charts:
         self._pool = JobPool()
 
     def find(self, redis: Redis, book: Book, ruleset: str) -> BotChart | None:
-        """Never waits for an analysis. If the chart is missing, this starts one and returns None."""
+        """The rule set's chart. If it is missing, this starts working it out and returns None at once."""
         chart = read_chart(redis, book, ruleset)
         if chart is None:
             self._start(redis, book, ruleset)

@@ -1,4 +1,4 @@
 #!lua flags=allow-oom
--- ZADD, for when Redis is full. KEYS: a sorted set. ARGV: the arguments of ZADD.
+-- Adds to a sorted set even when Redis is full. KEYS: the set. ARGV: the arguments of ZADD.
 
 return redis.call('ZADD', KEYS[1], unpack(ARGV))

@@ -1,4 +1,4 @@
 #!lua flags=allow-oom
--- Records how far the trimmer has cut into a primary's hot window. KEYS: where. ARGV: the time.
+-- Records the time up to which history was trimmed to make room. KEYS: the primary's key for it. ARGV: the time.
 
 return redis.call('SET', KEYS[1], ARGV[1])
