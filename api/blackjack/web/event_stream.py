@@ -8,6 +8,7 @@ from typing import Any
 from flask import Response
 
 from blackjack.service.live.updates import Update
+from blackjack.web.json_stream import STREAM_HEADERS
 from blackjack.web.problems import HttpRefusal
 from blackjack.web.responses import encode_json
 
@@ -31,17 +32,16 @@ def last_event_id(environ: dict[str, Any]) -> int | None:
 
 def response(environ: dict[str, Any], updates: Generator[Update | None, None, None]) -> Response:
     # The second header stops nginx from holding events back.
-    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     # `blackjack serve` offers this, so that a closed stream stops counting against its player's limit at
     # once. Other servers notice a hang-up only when a heartbeat cannot be written.
     watch_for_hang_up = environ.get("blackjack.watch_for_hang_up")
-    return Response(_frames(updates, watch_for_hang_up), content_type=MEDIA_TYPE, headers=headers)
+    return Response(_frames(updates, watch_for_hang_up), content_type=MEDIA_TYPE, headers=STREAM_HEADERS)
 
 
 def _frames(
     updates: Generator[Update | None, None, None], watch_for_hang_up: Callable[[], None] | None
 ) -> Generator[bytes, None, None]:
-    # Unlike a loop, map keeps no hold on the last update while the stream is idle.
+    # A loop's variable would keep the last update in memory while the stream is idle, and `map` does not.
     frames = map(_frame, updates)
     try:
         # A hang-up interrupts the stream wherever it is waiting. Before the first frame it may be starting

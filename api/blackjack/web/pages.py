@@ -25,7 +25,7 @@ def file_response(path: Path) -> Response:
 
 
 def _revalidated(response: Response, etag: str) -> Response:
-    """A browser must check its copy at each use, so that it never mixes the files of two releases."""
+    """Makes browsers check their copy at each use, so that they never mix the files of two releases."""
     response.headers.update({"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff", "ETag": etag})
     response.make_conditional(request)
     return response
@@ -33,7 +33,7 @@ def _revalidated(response: Response, etag: str) -> Response:
 
 @cache
 def _file_etag(path: Path, changed_at: int) -> str:
-    """Flask's own ETag comes from the file's time and path, which can differ from server to server."""
+    """An ETag from the file's contents. Flask's uses its time and path, which differ between servers."""
     return _etag(path.read_bytes())
 
 

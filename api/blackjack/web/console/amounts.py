@@ -14,7 +14,7 @@ from blackjack.web.console import api
 from blackjack.web.routes import games, rounds, rulesets
 
 _PLAIN = re.compile(r"[0-9]+|[0-9]*[.,][0-9]+")
-_TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}|[1-9][0-9]*,[0-9]{3}")
+_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}|[1-9][0-9]*,[0-9]{3}")
 _GROUPED = re.compile(
     r"(?P<whole>[1-9][0-9]{0,2}(?P<mark>[., '])[0-9]{3}(?:(?P=mark)[0-9]{3})*)"
     r"(?:(?!(?P=mark))[.,](?P<fraction>[0-9]+))?"
@@ -45,7 +45,10 @@ def counted_in(round: View) -> str | TournamentChips:
 
 
 def units_per_chip(currency: str | TournamentChips) -> int:
-    """Only rules say what a chip is, so this asks the currency's newest game, or else its latest round."""
+    """How many units make one chip of a currency.
+
+    Only rule sets say that, so it is taken from the currency's newest game, or else from its latest round.
+    """
     if isinstance(currency, TournamentChips):
         return currency.per_chip
     known: dict[str, int] = g.setdefault("units_per_chip", {})
@@ -55,17 +58,20 @@ def units_per_chip(currency: str | TournamentChips) -> int:
 
 
 def in_chips(units: int, per_chip: int) -> str:
-    """Exactly, with no rounding. An amount with no short decimal form is given in units."""
+    """An amount in chips, with no rounding.
+
+    One with no short decimal form is given as `N units of`, for the currency's name to follow.
+    """
     chips = Decimal(units) / per_chip
     return f"{chips.normalize():,f}" if round(chips, 8) == chips else f"{units:,} units of"
 
 
 def parse_chips(text: str, per_chip: int) -> int:
-    """The units in an amount of chips. Raises `ValueError`, with advice, for any that is not certain."""
+    """The units in a typed amount of chips. Raises `ValueError`, with advice, if it is unclear."""
     typed = " ".join(text.split())[: _LONGEST + 1]
     if in_units := _IN_UNITS.fullmatch(typed):
         return int(in_units[1])
-    if _TWO_WAYS.fullmatch(typed):
+    if _AMBIGUOUS.fullmatch(typed):
         thousands = re.sub("[.,]", "", typed)
         raise ValueError(
             f"{typed} can be read two ways. Type {thousands} for thousands, "
@@ -87,7 +93,7 @@ def as_typed(units: int, per_chip: int) -> str:
     if units * 10**8 % per_chip:
         return f"{units} units"
     text = f"{chips.normalize():f}"
-    return text + "0" if _TWO_WAYS.fullmatch(text) else text
+    return text + "0" if _AMBIGUOUS.fullmatch(text) else text
 
 
 def _of_a_game(currency: str) -> int | None:

@@ -1,6 +1,6 @@
 """Calls the API's routes for the person who is signed in, with the API's own scopes and validation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import copy
 from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -53,24 +53,34 @@ def create(handler: Handler, /, *ids: str, **fields: Any) -> tuple[View, bool]:
 
 
 def call_one_of_many(handler: Handler, /, *ids: str, **fields: Any) -> View:
-    """For calls that are safe to repeat, in a form that makes many. Its idempotency key fits only one."""
+    """Like `call`, with no idempotency key. It is for a form that makes many calls, each safe to repeat."""
     answer: View = msgspec.json.decode(_send(handler, ids, fields, is_keyed=False).get_data())
     return answer
 
 
 def check(handler: Handler, /, **fields: Any) -> None:
-    """Raises the `Refusal` that the route would give a body of this form, and sends nothing."""
+    """Validates a body as the route would, raising the same `Refusal`, but sends nothing."""
     validated(_routes()[handler].contract.body, fields)
 
 
 def find(handler: Handler, /, *ids: str, **fields: Any) -> View | None:
-    """Like `call`, but None if there is no such thing, or if what was asked for could not be one's id."""
+    """Like `call`, but returns None if the thing does not exist or its id is malformed."""
     try:
         return call(handler, *ids, **fields)
     except Refusal as refusal:
         if refusal.code in ("not_found", "validation_failed"):
             return None
         raise
+
+
+def all_items(handler: Handler, /, **fields: Any) -> Iterator[View]:
+    """Every item of a list, read a page at a time."""
+    cursor = None
+    while True:
+        page = call(handler, **fields, cursor=cursor)
+        yield from page["data"]
+        if not (cursor := page["next_cursor"]):
+            return
 
 
 def download(file_name: str, handler: Handler, /, *ids: str, **fields: Any) -> Response:
@@ -127,7 +137,7 @@ def _send(
         if is_keyed:
             headers["Idempotency-Key"] = key
         builder = EnvironBuilder(method=route.method, headers=headers, data=msgspec.json.encode(fields))
-    # The log line stays the page's own.
+    # The inner request gets a copy of what is logged, so that the log names the page and not the route.
     environ = Request(builder.get_environ() | {SERVED: copy(request.environ[SERVED])}).environ
     path_values = dict(zip(route.path_names, ids, strict=True))
     return route.answer(runtime(), session().caller, path_values, environ)

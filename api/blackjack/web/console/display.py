@@ -43,13 +43,13 @@ def stack(units: int, tournament: View) -> str:
 
 
 def chips_and_units(units: int, currency: str) -> str:
-    """For a question that is about to move money, where there must be no doubt."""
+    """An amount in both chips and units, for a confirmation before money moves."""
     amount = chips(units, currency)
     return amount if " units of " in amount else f"{amount} chips ({units:,} units)"
 
 
 def chips_and_units_in(units: int, game: View) -> str:
-    """Also says what the game's players see, if its chip is not the one that the console uses."""
+    """Like `chips_and_units`, and adds what the game's players see if its chip has another size."""
     currency, own = game["currency"], game["rules"]["units_per_chip"]
     if own == units_per_chip(currency):
         return chips_and_units(units, currency)

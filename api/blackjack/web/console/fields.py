@@ -32,7 +32,10 @@ class TextField(StringField):
 
 
 class KeptTextField(TextField):
-    """Edits stored text, whose outer spaces and line breaks do not survive the trip through a form."""
+    """A field for stored text, which stays exactly as it was unless it is edited.
+
+    A form drops outer spaces and line breaks, and that must not count as an edit.
+    """
 
     @staticmethod
     def as_sent(stored: str) -> str:

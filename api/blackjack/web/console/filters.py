@@ -25,7 +25,7 @@ _MOST_GAMES_OFFERED = 200
 
 
 def zone_of_days() -> ZoneInfo:
-    """The zone that the URL names, so that a link means the same hours to everyone. Or else the reader's."""
+    """The time zone in the URL, or else the reader's. A link then means the same hours to everyone."""
     return zone_named(request.args.get("tz", "")) or zone()
 
 
@@ -52,7 +52,7 @@ class DayField(DateField):
 
 
 class GameField(SelectField):
-    """The newest games by name, and whichever the URL names."""
+    """A choice among the newest games, and the game in the URL if it is not one of them."""
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__("Game", choices=any_or_one_of({}), default="", validate_choice=False, **kwargs)
@@ -69,7 +69,7 @@ class GameField(SelectField):
 
 
 class Filters(ShowsRefusals):
-    """Name each field as the API does. The macro `filters` shows them."""
+    """A list's filters. Name each field as the API does. The macro `filters` shows them."""
 
     def show(self, refusal: Refusal) -> None:
         if any(flaw["pointer"] in ("/cursor", "/after") for flaw in refusal.facts.get("errors", ())):

@@ -24,7 +24,7 @@ _STALE_FORM = "This page was opened before you last signed in. Check the form, a
 
 
 class TiedToCookie(CSRF):
-    """A CSRF token that follows from a secret cookie, so that any worker can check it with no secret key."""
+    """A CSRF token derived from a secret cookie, so that any worker can check it with no secret key."""
 
     def setup_form(self, form: Any) -> Any:
         self._secret = form.csrf_cookie()
@@ -96,7 +96,7 @@ def run_form(
             question = confirm() if confirm else None
             if "edit" in request.form:
                 question = None
-            elif question is None or request.form.get("confirmed") == _mark_of(question):
+            elif question is None or request.form.get("confirmed") == _digest_of(question):
                 g.idempotency_key = form.idempotency_key.data or secrets.token_hex(16)
                 return do()
         except EXPECTED_ERRORS as error:
@@ -110,7 +110,7 @@ def run_form(
         status = 403 if form.csrf_token.errors else 422
     words = {"title": title, "button": button, "back": back, "says": says, "is_final": is_final}
     if question:
-        return render_template("confirm.html", question=question, mark=_mark_of(question), **words)
+        return render_template("confirm.html", question=question, mark=_digest_of(question), **words)
     for field in form:
         # Bootstrap-Flask takes a description for HTML.
         field.description = escape(field.description)
@@ -123,6 +123,6 @@ def done(message: str, url: str, style: str = "success") -> ResponseReturnValue:
     return redirect(url, 303)
 
 
-def _mark_of(question: str) -> str:
-    """An answer counts only for the very question that was shown."""
+def _digest_of(question: str) -> str:
+    """A hash of a confirmation's question, so that a yes counts only for the question that was shown."""
     return hashlib.sha256(question.encode(errors="replace")).hexdigest()

@@ -44,10 +44,10 @@ def page(
     is_public: bool = False,
     needs_read: bool = True,
 ) -> Callable[[V], V]:
-    """`calls` is the API route that the page exists for. Only those who may call it can open the page.
+    """Declares a page. Only staff who may call the API route `calls` can open it.
 
-    Nearly every form also shows what it changes, and so needs the scope `read`. Set `needs_read` to False
-    for one that works without it.
+    Nearly every form also shows what it changes, and so needs the scope `read`. Set `needs_read` to False for
+    one that works without it.
     """
 
     def register(view: V) -> V:
@@ -59,7 +59,7 @@ def page(
 
 
 def may_open(name: str) -> bool:
-    """For templates, which show a link or a button only to those who can use it."""
+    """Whether the visitor may open a page. Templates use it to hide links and buttons."""
     return all(map(api.may, PAGES[name].needs))
 
 

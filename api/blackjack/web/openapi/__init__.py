@@ -19,7 +19,7 @@ _SHORT = 70
 
 
 def as_json(prefix: str = "") -> str:
-    """With a path prefix, that is the server's URL."""
+    """The contract as JSON. A path prefix becomes its server's URL."""
     return _with_server(_json(), '"url": "/"', '"url": {}', prefix)
 
 
@@ -28,7 +28,7 @@ def as_yaml(prefix: str = "") -> str:
 
 
 def _with_server(text: str, root: str, form: str, prefix: str) -> str:
-    """It edits the text, because a header can choose the prefix and the document is slow to write."""
+    """Sets the server's URL by editing the text. The prefix varies by request, and writing is slow."""
     return text.replace(root, form.format(json.dumps(prefix)), 1) if prefix else text
 
 

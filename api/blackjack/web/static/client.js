@@ -299,7 +299,7 @@ export class Blackjack {
           continue;
         }
         failures.push(outcome);
-        if (!mayPass(outcome) || !shouldRetry(failures, method)) throw outcome;
+        if (!isRetryable(outcome) || !shouldRetry(failures, method)) throw outcome;
         this.#stalled.set(failures, outcome);
         this.#settings.onTrouble?.();
         await this.#backOff(outcome, failures.length, signals);
@@ -440,7 +440,8 @@ export class Blackjack {
     } catch (error) {
       if (!(error instanceof Refusal) || error.code !== "seed_changed") throw error;
       this.#hashes.delete(place);
-      // A client seed is never sent again with a newer hash: the server has seen it, and could choose to suit it.
+      // A client seed is never sent again with a newer hash: the server has seen it, and could pick its own seed to
+      // suit.
       if (opening.shared || mayBeUsedUp || body.client_seed) throw error;
       // This was no double tap. The hash was out of date, as it is after a round on another device.
       opening.hash = this.#readHash(body, options);
@@ -508,7 +509,7 @@ function retriesLeft(failures) {
  *
  * @param {Refusal | NoAnswer} failure
  */
-function mayPass(failure) {
+function isRetryable(failure) {
   return failure instanceof NoAnswer || failure.status === 429 || failure.status > 501;
 }
 
@@ -543,7 +544,7 @@ function queryString(query) {
   return pairs.length ? `?${pairs.join("&")}` : "";
 }
 
-/** A key need only differ from the player's other keys, so Math.random will do where there is no crypto. */
+/** A new idempotency key. It need only differ from the player's others, so Math.random will do without crypto. */
 function randomKey() {
   const words = new Uint32Array(4);
   if (globalThis.crypto?.getRandomValues) return hex(globalThis.crypto.getRandomValues(words));
@@ -675,7 +676,7 @@ function dealingOrder({ status, dealer, hands, results }) {
   const counts = [dealer, ...hands].map(({ cards }) => cards.length);
   if (status === "voided" && !sum(counts)) return [];
   if (!hands.length || counts.some((count) => count < 2) || !areInPlayOrder(hands, results)) return null;
-  // A split puts its new hand straight after the old, so the first to be split off lies furthest away.
+  // A split puts its new hand right after the old one, so the first hand split off is last in the list.
   /** @param {Schemas["Hand"]} hand */
   const splitOff = (hand) => hands.filter(({ split_from }) => split_from === hand.id).reverse();
   // Each split takes a hand's second card away to begin the new hand.
@@ -700,7 +701,8 @@ function dealingOrder({ status, dealer, hands, results }) {
 }
 
 /**
- * Without this check, a server could give one player's cards to another by swapping their hands' owners.
+ * Whether the hands are listed in the order of play. Without this check, a server could give one player's cards
+ * to another by swapping their hands' owners.
  *
  * @type {(hands: Round["hands"], results: Round["results"]) => boolean}
  */
@@ -719,7 +721,8 @@ function areInPlayOrder(hands, results) {
 }
 
 /**
- * The order alone would not show that a hand's last card was dropped, or passed on to the next hand.
+ * Whether a hand's cards make its total. The order alone would not show that its last card was dropped, or
+ * passed on to the next hand.
  *
  * @param {Schemas["Hand"] | Schemas["Dealer"]} hand
  */
@@ -732,7 +735,8 @@ function addsUp({ cards, total, hard_total }) {
 }
 
 /**
- * The answer to a move has only that move's events, so they are compared from the last backwards.
+ * Whether the events show the cards that were dealt. The answer to a move has only that move's events, so they
+ * are compared from the last backwards.
  *
  * @type {(round: Round, dealt: Dealt[]) => boolean}
  */

@@ -14,7 +14,7 @@ from blackjack.web.routes.feed import list_events
 
 _EVERYTHING = "all"
 _OF_PLAY = ("round.ended", "turn.awaited", "table.joined", "table.left", "tournament.joined")
-"""These would bury all else, so they are shown only when asked for."""
+"""The types of event that are shown only when asked for, since they far outnumber the rest."""
 _TYPES = sorted(SENTENCES.keys() - {"webhook.test"})
 _LABELS = {
     "adjustment.created": "Player compensated",
@@ -71,7 +71,7 @@ def activity() -> str:
 
 
 def _keys(chosen: str) -> list[SelectChoice]:
-    """From the feed, since listing the keys themselves takes a scope that few have."""
+    """The keys to offer as a filter. They come from the feed, since few staff may list the keys."""
     made = api.part(api.call, list_events, types="key.created", order="desc", limit=200).data
     labels = {
         each["data"]["id"]: key_label(each["data"]["id"], each["data"]["name"])

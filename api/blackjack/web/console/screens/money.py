@@ -48,7 +48,7 @@ class PaymentForm(Form):
             raise ValidationError("Type an amount above 0.")
 
     def chosen_reference(self) -> str:
-        """With none typed it follows from the idempotency key, so a form that is sent twice pays once."""
+        """The typed reference, or else one made from the idempotency key, so a repeated form pays once."""
         return self.reference.data or f"console-{g.idempotency_key}"
 
 

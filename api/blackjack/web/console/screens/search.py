@@ -55,7 +55,7 @@ def search() -> ResponseReturnValue:
 
 
 def _tidied(typed: str) -> str:
-    """No id has spaces, quotes or invisible characters, all of which come along when one is copied."""
+    """The text without the spaces, quotes and invisible characters that come along when an id is copied."""
     kept = (each for each in typed[:LONGEST] if unicodedata.category(each)[0] not in "ZC")
     return "".join(kept).strip("\"'`“”‘’<>(),;")  # noqa: RUF001
 

@@ -121,7 +121,7 @@ def pick_zone() -> ResponseReturnValue:
 
 
 def _next_page() -> str:
-    """Only a page of the console, so that a link cannot send someone elsewhere once they have signed in."""
+    """The page to go to after signing in. It must be the console's, so a link cannot lead elsewhere."""
     wanted, home = request.args.get("next", ""), url_for("overview")
     is_ours = wanted.startswith(home) and ".." not in unquote(wanted.partition("?")[0]).split("/")
     return quote(wanted, safe="/?&=%+:@") if is_ours else home

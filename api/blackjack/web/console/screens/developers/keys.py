@@ -105,5 +105,5 @@ def _may_give(scopes: list[Any]) -> bool:
 
 
 def _own_key() -> Any:
-    """The key that they came in by, with only their session's scopes."""
+    """The key that the visitor signed in with, limited to their session's scopes."""
     return api.session().caller.key

@@ -13,7 +13,7 @@ KEYS_A_PAGE = 20
 
 @page("/developers", calls=None)
 def developers() -> str:
-    """Keys need another scope than the rest, so each list is there only for those who may read it."""
+    """Shows each list that the visitor may read. Keys need a different scope from the other two."""
     parts = {}
     if api.may(keys.list_keys):
         parts["keys"] = api.part(

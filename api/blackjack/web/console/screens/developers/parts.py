@@ -18,7 +18,7 @@ OLD_SECRET_GOES_ON = (
 
 
 class Checkboxes(SelectMultipleField):
-    """Each choice's label is its name and what it means. `developers/form.html` draws them."""
+    """A checkbox for each choice, with its name and its meaning. `developers/form.html` draws them."""
 
 
 class HeadersField(TextAreaField):
@@ -48,7 +48,7 @@ class ReceiverForm(Form):
     """The base of forms about an operator's server. Each has `url`, `headers` and `remove_headers`."""
 
     def field_for(self, pointer: str) -> Field | None:
-        """A header may have the name of a field, so only the pointer's first part counts."""
+        """The field for an error. Only the pointer's first part counts, as a header may be named like one."""
         return super().field_for("/".join(pointer.split("/")[:2]))
 
     def describe_headers(self, names: Sequence[str]) -> None:
@@ -58,7 +58,11 @@ class ReceiverForm(Form):
             del self.remove_headers
 
     def headers_for(self, receiver: View) -> dict[str, str] | None:
-        """The new headers, or None to keep them. The API drops them unasked when the URL changes."""
+        """The new headers, or None to keep them.
+
+        The API drops the headers when the URL changes, so this refuses a new URL until staff retype or remove
+        them.
+        """
         # After a double click's first request there are no headers, and so no checkbox in the form.
         if self.headers.given or "remove_headers" in request.form:
             given: dict[str, str] = self.headers.given
@@ -70,5 +74,5 @@ class ReceiverForm(Form):
 
 
 def show_secret(title: str, secret: str, use: str, back: str) -> str:
-    """The answer to the POST itself, since a redirect would need the secret in a URL or a cookie."""
+    """Shows a new secret in the answer to the POST. A redirect would put it in a URL or a cookie."""
     return render_template("developers/secret.html", title=title, secret=secret, use=use, back=back)

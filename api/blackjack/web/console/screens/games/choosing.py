@@ -15,11 +15,7 @@ from blackjack.web.routes import games
 
 
 def enabled_games() -> list[View]:
-    listed = api.call(games.list_games, enabled=True, limit=100)
-    found: list[View] = listed["data"]
-    while cursor := listed["next_cursor"]:
-        listed = api.call(games.list_games, enabled=True, limit=100, cursor=cursor)
-        found += listed["data"]
+    found = api.all_items(games.list_games, enabled=True, limit=100)
     return sorted(found, key=lambda game: game["name"].casefold())
 
 
@@ -45,7 +41,7 @@ class HouseGameField(SelectField):
         return units_per_chip(self.chosen["currency"]) if self.data in self._games else CLASSIC.units_per_chip
 
     def units_per_chip_in_play(self) -> int:
-        """By the game's own rules, which is how entrants see a tournament's chips."""
+        """The size of a tournament's chip, which comes from the game's own rules."""
         if self.data not in self._games:
             return CLASSIC.units_per_chip
         return int(self.chosen["rules"]["units_per_chip"])

@@ -66,7 +66,7 @@ def _words(option: Option, value: object, chip: Chip) -> str:
 
 
 def _words_with_units(option: Option, value: object, chip: Chip) -> str:
-    """When the chip itself changes, the same number of chips is another amount of money."""
+    """A value in words, with its units. They are needed when the size of a chip has changed."""
     if value is None or not isinstance(option, Amount | Amounts):
         return option.words(value, chip)
     return f"{option.words(value, chip)} ({option.typed(value, Chip(chip.currency, 1))} in units)"

@@ -60,7 +60,7 @@ def new_game() -> ResponseReturnValue:
 
 @page("/games/<id>/edit", calls=games.change_game, methods=FORM)
 def edit_game(id: str) -> ResponseReturnValue:
-    """With `from`, the form starts with the rules of that earlier version."""
+    """Edits a game. With `from` in the URL, the form starts with the rules of that earlier version."""
     latest = api.call(games.get_game, id)
     earlier = request.args.get("from", type=int)
     shown = latest | {"rules": version_of(id, earlier)["rules"]} if earlier else latest
@@ -69,7 +69,7 @@ def edit_game(id: str) -> ResponseReturnValue:
     opened = form.opened = version_of(id, request.form.get("version", latest["version"], type=int))
     conflict: dict[str, Any] = {}
 
-    def overtaken() -> Refusal:
+    def conflict_refusal() -> Refusal:
         newest = api.call(games.get_game, id)
         conflict.update(latest=newest, changes=changes_between(opened, newest))
         form.move_on_to(newest)
@@ -81,9 +81,10 @@ def edit_game(id: str) -> ResponseReturnValue:
         after = form.applied_to(opened)
         if not _request(opened, after):
             return None
-        # Once the review is agreed to, only the API can tell another editor from a double click.
+        # After the review is confirmed, a newer version may come from a double click. Only the API can tell
+        # that from another editor's change.
         if "confirmed" not in request.form and latest["version"] != opened["version"]:
-            raise overtaken()
+            raise conflict_refusal()
         return _review(opened, after)
 
     def do() -> ResponseReturnValue:
@@ -94,7 +95,7 @@ def edit_game(id: str) -> ResponseReturnValue:
             api.call(games.change_game, id, version=opened["version"], **changes)
         except Refusal as refusal:
             if refusal.code == "version_conflict":
-                raise overtaken() from None
+                raise conflict_refusal() from None
             raise
         return done("Saved. New rounds take the change.", url_for("game", id=id))
 
@@ -138,7 +139,7 @@ def _run(
 
 
 def _request(before: View, after: View) -> View:
-    """Only what has changed, so that an option which nobody touched is never written."""
+    """The body of the API's request. It has only what changed, so an untouched option is never written."""
     changes = {name: after[name] for name in ("name", "enabled", "hints") if after[name] != before[name]}
     if rules := changed_rules(before, after):
         changes["rules"] = rules

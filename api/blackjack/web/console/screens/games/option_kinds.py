@@ -1,4 +1,4 @@
-"""The kinds of option on a game's form. Each knows its field, and how a value is typed, read and told."""
+"""The kinds of option on a game's form. Each has a field, and converts values to and from text."""
 
 import re
 from dataclasses import dataclass, field
@@ -33,7 +33,7 @@ class Option:
     empty: str | None = field(default=None, kw_only=True)
     """What an empty field means. None if it may not be empty."""
     part_of: str = field(default="", kw_only=True)
-    """What to call it after, away from the form, where its label is not enough."""
+    """The name of its side bet, which goes before its label wherever the form's heading is not there."""
 
     def form_field(self) -> Any:
         return TextField(self.label, description=self.help, render_kw={"autocomplete": "off"})

@@ -24,7 +24,7 @@ class Figure(NamedTuple):
 
     @property
     def change(self) -> str:
-        """A share of last week's figure means nothing unless that was above 0."""
+        """The change since last week, in words. Empty if a percentage would mean nothing."""
         if self.last_week <= 0 or self.today < 0:
             return ""
         percent = round(100 * (self.today - self.last_week) / self.last_week)
@@ -54,8 +54,8 @@ class _Day:
             self.rounds_by_currency[row["currency"]] += row["rounds"]
             self.free_bets[row["currency"]] += row["free_bet_cost"]
             self.tournaments[row["currency"]] += row["tournament_buy_ins"] - row["tournament_prizes"]
-        # One person plays in many hours, so the day has a count of its own, and no two hours are added up.
-        # Of the hour that repeats when the clocks go back, the second is charted.
+        # One person plays in many hours, so the day's players are counted separately and not added up. When
+        # the clocks go back and an hour repeats, the second one is charted.
         hours = api.call(get_players_report, by="hour", **asked)["data"]
         self.players_by_hour = Counter({_hour(row["period"]): row["players"] for row in hours})
         whole = api.call(get_players_report, **asked)["data"]

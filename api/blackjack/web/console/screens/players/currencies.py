@@ -15,7 +15,7 @@ from blackjack.web.schemas.names import CURRENCY
 
 
 class InACurrency(Form):
-    """Any code is a currency once it is used, so no list of them is complete. Another can be typed."""
+    """A form with a choice of currency. No list of them is complete, so another code can be typed."""
 
     currency = SelectField("Currency")
     other_currency = CurrencyField(
@@ -44,7 +44,7 @@ class InACurrency(Form):
 
 
 def _known_currencies(player: View) -> list[str]:
-    """First those that the player holds, with play money last."""
+    """The currencies to offer: first those that the player holds, and play money last in each group."""
     held = {currency for currency, balance in player["balances"].items() if balance["available"]}
     known = {*player["balances"], *player["limits"]}
     for handler in (games.list_games, money.list_transfers):

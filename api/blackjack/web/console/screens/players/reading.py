@@ -93,7 +93,7 @@ def player_tournaments(id: str) -> str:
 
 
 def existing_player(id: str) -> View:
-    """Every page about a player starts here, because the API's writes would create one who is unknown."""
+    """The player, or a 404. Pages call it first, because the API's writes create an unknown player."""
     found = api.find(routes.get_player, id, create=False)
     if found is None:
         raise ServiceRefusal("not_found", "There is no such player. Search for the start of their id.")
@@ -101,7 +101,7 @@ def existing_player(id: str) -> View:
 
 
 def _charts(id: str, newest_first: list[View]) -> list[tuple[str, Markup]]:
-    """A caption and a chart of the running result, for each currency. It is of play with their own money."""
+    """A caption and a chart of the player's running result in each currency. Promotions are left out."""
     results: dict[str, list[tuple[str, int]]] = {}
     for round in newest_first:
         if round["tournament"] or round["free_bet"]:

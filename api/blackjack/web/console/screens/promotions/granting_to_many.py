@@ -64,12 +64,15 @@ class ListGrantForm(GrantForm):
             )
 
     def reference_for(self, player: str) -> str:
-        """The same whenever this form is sent again. It outlasts an erasure, so it must hide the id."""
+        """The reference of a player's grant, which is the same each time that this form is sent.
+
+        It is a hash, because a reference is kept when its player is erased.
+        """
         given = json.dumps([self.idempotency_key.data, player, self.terms()])
         return f"console-{hashlib.sha256(given.encode()).hexdigest()[:32]}"
 
 
-class Account(NamedTuple):
+class Recipients(NamedTuple):
     """Who gets the free bets, and who does not."""
 
     granted: list[str]
@@ -82,7 +85,7 @@ class Account(NamedTuple):
 
 @page("/promotions/free-bets/grant", calls=free_bets.grant_free_bets, methods=FORM)
 def grant_to_many() -> ResponseReturnValue:
-    form, plan = ListGrantForm(promotion=request.args.get("promotion")), Account([], {})
+    form, plan = ListGrantForm(promotion=request.args.get("promotion")), Recipients([], {})
 
     def review() -> Markup:
         form.check_terms()
@@ -91,11 +94,11 @@ def grant_to_many() -> ResponseReturnValue:
                 plan.leave_out(player, reason)
             else:
                 plan.granted.append(player)
-        return Markup(render_template("promotions/grant_review.html", form=form, account=plan))
+        return Markup(render_template("promotions/grant_review.html", form=form, recipients=plan))
 
     def do() -> ResponseReturnValue:
-        account = _grant(form, plan)
-        return render_template("promotions/granted.html", title="Free bets", form=form, account=account)
+        recipients = _grant(form, plan)
+        return render_template("promotions/granted.html", title="Free bets", form=form, recipients=recipients)
 
     return run_form(
         form,
@@ -110,7 +113,10 @@ def grant_to_many() -> ResponseReturnValue:
 
 
 def _reason_to_leave_out(form: ListGrantForm, id: str) -> str | None:
-    """A grant that this very form has made is no reason, so that sending it again gives the same account."""
+    """Why a player gets no grant, as a key of `_REASONS`, or None.
+
+    A grant that this form has already made is no reason, so sending the form again gives the same result.
+    """
     if not PLAYER_ID.fits(id):
         return "not_an_id"
     player = api.find(players.get_player, id, create=False, ask_wallets=False)
@@ -137,31 +143,33 @@ def _was_taken_back(grant: View) -> bool:
     return grant["status"] == "revoked" and not (grant["used"] or grant["open_rounds"])
 
 
-def _grant(form: ListGrantForm, plan: Account) -> Account:
-    """A refusal that is about one player leaves them out. Any other failure stops the rest."""
-    account = Account([], plan.left_out)
+def _grant(form: ListGrantForm, plan: Recipients) -> Recipients:
+    """Makes the grants. A refusal of one player leaves them out, and any other failure stops the rest."""
+    recipients = Recipients([], plan.left_out)
     for player in plan.granted:
         try:
             is_granted = _grant_once(form, player)
         except EXPECTED_ERRORS as error:
             if isinstance(error, Refusal) and error.code in _REASONS:
-                account.leave_out(player, error.code)
+                recipients.leave_out(player, error.code)
                 continue
             form.form_errors.append(
-                f"This stopped at {player}, after {len(account.granted):,} of "
+                f"This stopped at {player}, after {len(recipients.granted):,} of "
                 f"{counted(len(plan.granted), 'player')}. Send it again to finish. "
                 "Nobody gets the bets twice."
             )
             raise
         if is_granted:
-            account.granted.append(player)
+            recipients.granted.append(player)
         else:
-            account.leave_out(player, "has_it")
-    return account
+            recipients.leave_out(player, "has_it")
+    return recipients
 
 
 def _grant_once(form: ListGrantForm, player: str) -> bool:
-    """Returns False if another list has given the player this promotion since this one was checked.
+    """Grants the free bets to one player.
+
+    Returns False if another list has given the player this promotion since this one was checked.
 
     A player's grants are made one after another, so the later of two sees the earlier, and revokes itself.
     """

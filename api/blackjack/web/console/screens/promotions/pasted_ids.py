@@ -15,7 +15,7 @@ class PastedIds(NamedTuple):
 
 
 def read_ids(text: str) -> PastedIds:
-    """A space does not separate ids, or else a pasted name such as `ann lee` would give to `ann`."""
+    """Splits pasted text into ids. Spaces do not separate them, or `ann lee` would be read as `ann`."""
     cells = [cell for cell in map(_tidied, _SEPARATORS.split(text)) if cell]
     ids = [*dict.fromkeys(cells)]
     return PastedIds(ids, len(cells) - len(ids))

@@ -38,7 +38,7 @@ class PrizesField(TextAreaField):
 
 
 def parse_prizes(text: str, per_chip: int) -> list[View]:
-    """Raises `ValueError`, with advice that names the line."""
+    """Reads the typed prizes. Raises `ValueError`, with advice that names the line."""
     prizes: list[View] = []
     for number, line in enumerate(text.splitlines(), 1):
         try:
@@ -84,7 +84,7 @@ class PrizeRow(NamedTuple):
 
 
 def prize_rows(prizes: Sequence[View], columns: Sequence[Sequence[int]]) -> list[PrizeRow]:
-    """Each column has what the places pay, and ends at the last place that is taken."""
+    """The rows of a table of prizes. Each of `columns` has what the places pay, up to the last one taken."""
 
     def terms(place: int) -> tuple[int | None, tuple[int | None, ...]]:
         amounts = tuple(column[place] if place < len(column) else None for column in columns)
@@ -125,7 +125,10 @@ def outcomes(prizes: Sequence[View], buy_in: int, most: int | None) -> list[Outc
 
 
 def costliest(prizes: Sequence[View], buy_in: int, most: int | None) -> Outcome:
-    """Once every place is taken, another entrant can only add to what the house keeps."""
+    """The outcome that costs the house the most.
+
+    Once every place is taken, another entrant can only add to what the house keeps.
+    """
     taken = prizes[:most]
     fixed = [0, *accumulate(prize.get("amount", 0) for prize in taken)]
     shares = [0, *accumulate(prize.get("pool_basis_points", 0) for prize in taken)]

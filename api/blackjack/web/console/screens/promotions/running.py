@@ -47,7 +47,7 @@ class TournamentForm(Form):
         return {name: value for name, value in terms.items() if value is not None}
 
     def tournament_id(self) -> str:
-        """With none typed it follows from the name and the idempotency key, so a repeat gives the same."""
+        """The typed id, or else one made from the name and the idempotency key, so a repeat gets the same."""
         if self.id.data:
             return str(self.id.data)
         plain = unicodedata.normalize("NFKD", self.name.data).encode("ascii", "ignore").decode().lower()

@@ -1,4 +1,4 @@
-"""What every report is asked for by: its days, its time zone, and so on."""
+"""The filters that every report has, such as its days and its time zone."""
 
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -15,7 +15,10 @@ _EARLIEST, _LATEST = date(2000, 1, 1), date(2999, 12, 31)
 
 
 class Days(Filters):
-    """This month by default. The zone is in the URL too, so a link gives everyone the same figures."""
+    """A report's days and time zone.
+
+    This month by default. The zone is in the URL too, so a link gives everyone the same figures.
+    """
 
     advice = {
         "/since": "That is too much for one report. Pick fewer days, longer periods or one currency.",

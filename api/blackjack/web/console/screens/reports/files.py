@@ -24,7 +24,10 @@ _LEAST_PLACES = 12
 
 
 def in_chips(field: str) -> Callable[[View], Decimal]:
-    """A number and not text, so that a spreadsheet adds it up, and its minus is not taken for a formula."""
+    """Makes the cell for an amount in chips.
+
+    It is a number and not text, so that a spreadsheet adds it up and does not take its minus for a formula.
+    """
 
     def cell(row: View) -> Decimal:
         whole, part = divmod(abs(row[field]), per_chip := units_per_chip(row["currency"]))
@@ -77,7 +80,7 @@ def after_the_request(work: Callable[[A], T]) -> Callable[[A], T]:
 
 
 def download(choices: Days, report: str, make: Callable[[Any], Response]) -> Response:
-    """A report that cannot be made gives an error page, and so never a file."""
+    """Sends a report as a file. If it cannot be made, the visitor gets an error page and no file."""
     if not choices.validate():
         raise _bad_choices(choices)
     try:

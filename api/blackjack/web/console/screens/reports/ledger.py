@@ -42,7 +42,7 @@ def _first_rows(choices: LedgerChoices) -> list[View]:
 
 
 def _file(choices: LedgerChoices) -> Response:
-    """The API's own stream is converted as it comes. If that breaks off, so does this one."""
+    """Converts the API's CSV as it streams. If that stream breaks off, so does this one."""
     balance = files.in_chips("balance_after")
     columns: files.Columns = {
         "Row": itemgetter("seq"),
@@ -62,7 +62,7 @@ def _file(choices: LedgerChoices) -> Response:
 
 
 def _pages(pieces: Iterable[bytes]) -> Iterator[list[View]]:
-    """Each piece of the API's CSV is whole lines: first the header, and then a page of rows."""
+    """Parses the API's CSV. Each piece is whole lines: first the header, and then a page of rows."""
     pieces = iter(pieces)
     [names] = csv.reader([next(pieces).decode()])
     for piece in pieces:

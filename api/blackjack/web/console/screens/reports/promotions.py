@@ -1,6 +1,5 @@
 """What each tournament and each promotion of free bets cost."""
 
-from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -74,16 +73,8 @@ def _tournaments_file(choices: PromotionChoices) -> Response:
         **{f"{heading} (chips)": files.in_chips(field) for heading, field in amounts.items()},
         "Units per chip": files.per_chip,
     }
-    return files.whole_file(columns, _all_tournaments(choices.query()))
-
-
-def _all_tournaments(query: dict[str, Any]) -> Iterator[View]:
-    cursor = None
-    while True:
-        found = api.call(get_tournaments_report, **query, limit=_ROWS_AT_ONCE, cursor=cursor)
-        yield from found["data"]
-        if not (cursor := found["next_cursor"]):
-            return
+    rows = api.all_items(get_tournaments_report, **choices.query(), limit=_ROWS_AT_ONCE)
+    return files.whole_file(columns, rows)
 
 
 def _free_bets_file(choices: PromotionChoices) -> Response:

@@ -43,7 +43,7 @@ def page_of(rows: Sequence[View], by: str, zone: ZoneInfo) -> Rows:
 
 
 def totals_of(rows: Sequence[View], names: Sequence[str]) -> dict[str, Counter[str]]:
-    """By currency, since amounts of two currencies cannot be added."""
+    """The sums of the named fields, by currency."""
     totals: dict[str, Counter[str]] = {each: Counter() for each in sorted({row["currency"] for row in rows})}
     for row in rows:
         totals[row["currency"]].update({name: row[name] for name in names})
@@ -70,7 +70,7 @@ def charts_of(
 
 
 def _labels(first: datetime, last: datetime, by: str) -> list[str]:
-    """Of every period, so that one with no row shows as a gap. It stops once there are too many to draw."""
+    """A label for every period, so that one with no row shows as a gap. It stops at too many to draw."""
     step = timedelta(minutes=15) if by == "hour" else timedelta(hours=12)
     labels: dict[str, bool] = {}
     moment = first.astimezone(UTC)
@@ -81,7 +81,7 @@ def _labels(first: datetime, last: datetime, by: str) -> list[str]:
 
 
 def _short(label: str, by: str) -> str:
-    """Without the year and the zone, for a chart's axis."""
+    """A label without its year and its zone, for a chart's axis."""
     words = label.removeprefix("Week of ").split()
     return " ".join([*words[:2], words[3]] if by == "hour" else words[:2])
 

@@ -83,7 +83,7 @@ def card_name(card: str | None) -> str:
 
 
 class _Felt:
-    """What lies on the table. It knows no rule: each event says what changed."""
+    """The cards and bets on the table during a replay. It knows no rule: each event says what changed."""
 
     def __init__(self, round: View) -> None:
         self._currency = counted_in(round)
@@ -136,7 +136,7 @@ class _Felt:
                 ]
 
     def describe(self, event: View) -> str:
-        """Call it once the event has been applied."""
+        """The event as a sentence. Call it after `apply`."""
         player, who = event.get("player"), self._name(event["hand"]) if event.get("hand") else ""
         match event["type"]:
             case "round.opened":

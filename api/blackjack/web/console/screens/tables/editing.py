@@ -82,7 +82,7 @@ def edit_table(id: str) -> ResponseReturnValue:
     class EditTableForm(SettingsForm):
         listed = BooleanField("Show it in the lobby")
         # Only what differs from the form as it was opened is sent, so as not to undo a colleague's change.
-        opened = HiddenField(default=" ".join(_mark(present[name]) for name in _SETTINGS))
+        opened = HiddenField(default=" ".join(_token_for(present[name]) for name in _SETTINGS))
 
     form = EditTableForm(data=present)
     if table["private"]:
@@ -91,7 +91,7 @@ def edit_table(id: str) -> ResponseReturnValue:
     def do() -> ResponseReturnValue:
         opened = dict(zip(_SETTINGS, (form.opened.data or "").split(), strict=False))
         typed = {name: form[name].data for name in _SETTINGS if name in form}
-        changes = {name: value for name, value in typed.items() if _mark(value) != opened.get(name)}
+        changes = {name: value for name, value in typed.items() if _token_for(value) != opened.get(name)}
         if not changes:
             return done("You changed nothing, so nothing was saved.", url_for("table", id=id))
         is_waiting = api.call(tables.update_table, id, **changes)["next_settings"]
@@ -104,8 +104,8 @@ def edit_table(id: str) -> ResponseReturnValue:
     return run_form(form, do, title=title, button="Save the table", back=back, says=says)
 
 
-def _mark(value: object) -> str:
-    """Stands for a setting's value, and is the same after a browser has had it in a field."""
+def _token_for(value: object) -> str:
+    """A setting's value as a token for a hidden field. It is the same after a trip through a form."""
     return KeptTextField.as_sent("" if value is None else str(value)).encode(errors="replace").hex() or "-"
 
 

@@ -60,7 +60,7 @@ def table_bans(id: str) -> str:
 
 
 def _bans(table: View) -> View:
-    """A ban is stored with its player, so only the feed can say who is banned from a table."""
+    """The bans from a table. A ban is stored with its player, so only the feed can list them."""
     first = api.call(tables.get_table, table["overflow_of"]) if table["overflow_of"] else table
     found = api.call(
         feed.list_events,

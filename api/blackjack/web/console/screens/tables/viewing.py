@@ -15,7 +15,7 @@ from blackjack.web.routes import maintenance, rulesets
 from blackjack.web.routes import tables as routes
 
 MOST_READS = 5
-"""Each looks through about a thousand tables."""
+"""The most calls to the API for one page. Each looks through about a thousand tables."""
 TIMEOUTS = {"stand": "Stands", "quit": "Forfeits, and leaves the table"}
 _PHASES = {
     "betting": "Taking bets",
@@ -81,7 +81,7 @@ def _listed(form: TableFilters) -> dict[str, Any]:
 
 
 def _page_of_tables(form: TableFilters) -> View:
-    """The API gives a short page where many closed tables lie between the open ones, so this reads on."""
+    """A full page of tables. It calls the API again if closed tables have made a page short."""
     found: list[View] = []
     cursor = request.args.get("cursor")
     for _ in range(MOST_READS):

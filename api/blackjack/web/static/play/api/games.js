@@ -1,4 +1,5 @@
-// The games that the operator offers this player. The page calls one a "listing", since its `game` is the play itself.
+// The games that the operator offers this player. The page calls each a "listing", because its own `Game` class is
+// the play in progress.
 
 /** Reads every page of the player's lobby. */
 export function readListings(client) {

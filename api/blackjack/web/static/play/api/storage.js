@@ -45,7 +45,7 @@ export const thisTab = shelf("sessionStorage");
 export const thisBrowser = shelf("localStorage");
 export const thisFrame = window === top ? thisTab : frameShelf();
 
-/** A browser may deny a frame the tab's storage, and only that outlasts the frame itself. So this uses both. */
+/** Writes to both the frame's storage and the tab's. The tab's outlasts the frame, but a browser may deny it. */
 export const thisFrameOrTab = {
   get: (name) => thisFrame.get(name) ?? thisTab.get(name),
   set(name, value) {

@@ -27,7 +27,7 @@ export class Endings {
     return this.#get("watched") ?? [];
   }
 
-  /** The ids of the rounds that were on the felt, and whose end it will not show. */
+  /** The ids of the watched rounds whose end the page will not show, because it has moved on to something else. */
   get outOfSight() {
     const game = this.visit.gate ? null : this.visit.game;
     return this.#watched.filter((id) => !game?.willShowEndOf(id));
@@ -37,12 +37,12 @@ export class Endings {
     if (!this.#watched.includes(id)) this.#set("watched", [...this.#watched, id].slice(-MOST_WATCHED));
   }
 
-  /** Until a solo deal is answered, its round is known only by its server seed's hash. Null ends the wait. */
+  /** Remembers a solo deal by its server seed's hash, since it has no id until it is answered. Null forgets it. */
   awaitDeal(hash) {
     if (hash !== this.#get("dealing")) this.#set("dealing", hash);
   }
 
-  /** A tournament's round has a message of its own, so that no parent page takes its chips for money. */
+  /** Tells the parent page that a round ended. A tournament's has its own message, so chips are not taken for money. */
   announce({ id, table, currency, results, tournament, free_bet }) {
     const { player } = this.visit;
     this.#unwatch(id);
@@ -91,7 +91,7 @@ export class Endings {
     tellParent("table.left", { player: this.visit.player, table, reason });
   }
 
-  /** A ban hides the table, and with it the event that took the player's seat. */
+  /** Tells the parent page of a ban. The ban hides the table, so its `player.left` event is never seen. */
   noteBan(table) {
     if (this.#get(`seat ${table}`)) this.leftTable(table, "banned");
   }

@@ -48,7 +48,7 @@ export function tableList(tables, visit) {
   return tables.length > 0 && [h("h3", null, "Open tables"), h("ul.tables", null, entries)];
 }
 
-/** Tables may be alike in everything, so the end of the id tells them apart. */
+/** One table in the list. The end of its id is shown, since tables may be alike in everything else. */
 function tableEntry(table, visit) {
   const { id, name, currency, bank, players, seats, created_at } = table;
   const nameOf = (seat) => (seat.player === visit.player ? "you" : seatName(seat));

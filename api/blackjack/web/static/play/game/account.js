@@ -25,7 +25,7 @@ export class Account {
   }
 
   /** Whether to read the account again after a round, for its loss limits or an external wallet's late credit. */
-  get trailsRounds() {
+  get needsReadAfterRound() {
     return this.limits.length > 0 || this.isExternal;
   }
 

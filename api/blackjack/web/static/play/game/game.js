@@ -55,7 +55,7 @@ export class Game {
   /** Whether the account has been read since the player last came to have too little to bet. */
   knownBroke = false;
   #toldBroke = false;
-  /** Counts the calls of `show`, so that a read can tell when it has been overtaken. */
+  /** Counts the calls of `show`, so that a read can tell that newer events were shown while it waited. */
   #showings = 0;
   #readOvertaken = false;
   #lastRefresh = Promise.resolve();
@@ -114,7 +114,7 @@ export class Game {
     return false;
   }
 
-  /** Takes up the new rules, now that the player is being shown them. */
+  /** Switches to the new rules, now that the player is being shown them. */
   takeNewRules() {
     this.next.seen = this.next.offered;
     // Bets that are still in the page may be outside the new limits.
@@ -217,7 +217,7 @@ export class Game {
   }
 
   /** Adds the chosen chip to a spot, or takes it off. The amount stays within the rule set's limits. */
-  async nudge(spot, down, fundsChecked = false) {
+  async changeBet(spot, down, fundsChecked = false) {
     if (!this.takesBets || this.dealing) return;
     const { least, most } = limitsAt(this.rules, spot);
     const before = amountAt(this.slip, spot);
@@ -234,7 +234,7 @@ export class Game {
     } else if (down || totalOf(slip) <= funds) {
       this.setSlip(slip);
     } else if (!fundsChecked) {
-      if ((await this.refresh()) && whileBetting()) await this.nudge(spot, down, true);
+      if ((await this.refresh()) && whileBetting()) await this.changeBet(spot, down, true);
     } else if (this.account.wallet.stale) {
       // The balance is not known, so the wallet itself must accept or refuse the stake.
       this.setSlip(slip);
@@ -245,7 +245,7 @@ export class Game {
     }
   }
 
-  /** Answers a press on a move that is dimmed for lack of funds. If they have come, the move lights up. */
+  /** Handles a press on a move that is dimmed for lack of funds: reads the balance, and says what is missing. */
   async askForFunds(cost) {
     if (this.busy || !(await this.refresh()) || this.balance >= cost || this.account.wallet.stale) return;
     const refusal = { code: "insufficient_funds" };
@@ -254,7 +254,7 @@ export class Game {
     this.tellOfShortage(cost - this.balance);
   }
 
-  /** `short` is how much more the stake needs, or null if that is not known. */
+  /** Tells the parent page that funds are short. `short` is how much more is needed, or null if unknown. */
   tellOfShortage(short) {
     const { player, currency, balance } = this;
     tellParent("out_of_funds", { player, currency, balance, short });
@@ -350,7 +350,7 @@ export class Game {
     return isCurrent;
   }
 
-  /** Is given the open round when a read finds that it has changed. A table's own events will show that. */
+  /** Called when a read finds that the open round has changed. A table need do nothing: its events will show it. */
   async movedOn(_round) {}
 
   /** Reads the player again, and says whether that succeeded. Calls that come during one read share the next. */
@@ -410,7 +410,7 @@ export class Game {
         await this.beforeNextRound(round);
       }
       this.shown = replay(this.shown, event);
-      this.witness(event);
+      this.noteEvent(event);
       if (pauses[index]) {
         this.change({ animating: true });
         await sleep(pauses[index]);
@@ -433,12 +433,12 @@ export class Game {
     // A stake that an external wallet has taken shows that it is answering again.
     const recovered = this.staked > staked && account.expectsChange;
     const unsure = this.#readOvertaken || (this.broke && !this.knownBroke);
-    if (unsure || recovered || (returned && account.trailsRounds)) this.refresh();
+    if (unsure || recovered || (returned && account.needsReadAfterRound)) this.refresh();
   }
 
   async beforeNextRound(_round) {}
 
-  witness(event) {
+  noteEvent(event) {
     const text = narrate(event, this);
     if (text) this.story = [...this.story.slice(-STORY_LINES), { key: `${event.round} ${event.seq}`, text }];
     this.#noteLapse(event, this.shown);

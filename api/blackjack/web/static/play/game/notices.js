@@ -29,7 +29,7 @@ export function stillHolds({ code }, game) {
   return () => facts() === then;
 }
 
-/** An outage lasts while the wallet is silent or behind, and otherwise until the next check succeeds. */
+/** The fact behind an outage's message: a wallet that is behind, or else the count of successful checks. */
 function outage({ account: { wallet }, visit }) {
   return wallet.stale || wallet.owed ? "wallet" : visit.rechecks.count;
 }

@@ -31,7 +31,7 @@ export class OpenRounds {
     this.#mayHavePromotion = rounds.some((round) => isPromotion(round) && round.id !== shown?.id);
     let hidden = unexplained(me, rounds, offers);
     if (hidden.length) {
-      // A round may have ended or a buy-in been paid since the last read, so no money is missed on its word.
+      // A round may have ended or a buy-in been paid since the balances were read, so read them again.
       const [latest] = await Promise.all([client.me.get(), offers.read()]);
       hidden = unexplained(latest, rounds, offers);
     }
@@ -41,7 +41,7 @@ export class OpenRounds {
     ];
   }
 
-  /** The felt has taken the round over, so the felt will show its end. */
+  /** Drops a round that is now on show, since the game will show its end. */
   forget(id) {
     this.#stakes = this.#stakes.filter(({ round }) => round?.id !== id);
   }

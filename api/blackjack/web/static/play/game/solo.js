@@ -75,7 +75,7 @@ export class SoloGame extends Game {
     );
   }
 
-  /** Nothing tells a solo player that the operator has changed the game, so the page asks. */
+  /** Reads the game again, since no event tells a solo player that the operator has changed it. */
   async readTerms() {
     const { next } = this;
     await next.readListing();
@@ -145,7 +145,7 @@ export class SoloGame extends Game {
     return isCurrent;
   }
 
-  /** Returns what `read` gives, or null if the felt has moved on meanwhile and so may know better. */
+  /** Returns what `read` gives, or null if the round on show changed meanwhile, which makes the result stale. */
   async readUnlessOvertaken(read) {
     const stage = () => `${this.round?.id} ${this.round?.version}`;
     const before = stage();
@@ -153,7 +153,7 @@ export class SoloGame extends Game {
     return stage() === before && !this.animating && !this.dealing ? found : null;
   }
 
-  /** Another tab or a timeout has changed the round, unless this page's own move is still to be answered. */
+  /** Shows a change made by another tab or a timeout, unless this page's own move is still to be answered. */
   async movedOn(round) {
     if (this.#unanswered) return;
     if (hasEnded(round)) await this.loadMissedEvents(round);

@@ -153,7 +153,7 @@ export class TableGame extends Game {
     if (this.seat && (asked || this.seat.leaving)) await this.visit.attempt(() => this.#takeSeat({}));
   }
 
-  /** The table's events bring its rule set. `ruleset` is from a refusal that came ahead of them. */
+  /** Reads the table's game again. Events bring its rule set, unless a refusal has already named a new `ruleset`. */
   async readTerms(ruleset) {
     await this.next.readListing();
     if (ruleset && !this.visit.dialog) await this.next.offer(ruleset);
@@ -235,7 +235,7 @@ export class TableGame extends Game {
     }
   }
 
-  /** The poll keeps the felt up to date, but says nothing of the player's account. */
+  /** Reads the player's account after a refusal. The long poll updates everything else. */
   async catchUp({ round }) {
     if (round) this.accept(round);
     await this.readPlayer();
@@ -251,7 +251,7 @@ export class TableGame extends Game {
     if (round?.ruleset === this.next.offered.id) this.useRuleset(this.next.offered);
   }
 
-  witness(event) {
+  noteEvent(event) {
     if (event.seat) this.known.set(event.player, event);
     if (event.seat && event.player === this.player) {
       this.departure = event.reason ?? null;
@@ -267,7 +267,7 @@ export class TableGame extends Game {
     const decider = event.player ?? this.shown?.hands.find(({ id }) => id === event.hand)?.player;
     if (event.type !== "player.ready" && event.by === "timeout" && decider === this.player)
       this.setRepeat(false);
-    super.witness(event);
+    super.noteEvent(event);
   }
 
   async #follow() {

@@ -46,8 +46,11 @@ function freeBetBanner({ freeBet, money }) {
   );
 }
 
-/** Only the standings take the focus, or the key that played the last hand could also lead to real stakes. */
-export function waysOut(game) {
+/**
+ * The buttons for leaving a promotion. Only the one for the standings takes the focus, or the key that played the
+ * last hand could start play for real money.
+ */
+export function exitButtons(game) {
   const { visit, tournament, terms } = game;
   const way = (looks, text, onpress, props) =>
     button(`.move${looks}`, { key: text, off: game.busy, onpress, ...props }, text);

@@ -50,7 +50,7 @@ export function offersStrip(visit) {
   );
 }
 
-/** The spaces keep the lines apart in the button's accessible name. */
+/** One offer as a button. The spaces keep its lines apart in its accessible name. */
 function card(looks, onpress, ...lines) {
   return button(
     `.listing${looks}`,

@@ -62,15 +62,15 @@ export class FreeBetGame extends SoloGame {
     return Math.max(0, super.ownStakeIn(round) - this.freeBet.amount);
   }
 
-  /** A round that another app has opened already has its bet, and takes no other. */
+  /** Deals a free bet. A round that another app has opened already has its bet, so it only needs the deal. */
   sendDeal() {
     if (this.between) return this.dealNewRound({});
     return this.notes.sendSeed(this.comingHash, (client_seed) => this.send("deal", { client_seed }));
   }
 
   /** Counts the bets as the felt shows them go and come back. */
-  witness(event) {
-    super.witness(event);
+  noteEvent(event) {
+    super.noteEvent(event);
     if (event.type === "round.opened") this.freeBet.remaining = Math.max(0, this.freeBet.remaining - 1);
     if (event.type === "free_bet.settled" && event.given_back) this.freeBet.remaining += 1;
   }

@@ -39,7 +39,7 @@ export function join(visit) {
     h("bdi", null, name),
     h("p", null, `${start} The most chips at the end wins. The chips are not money, and cannot be cashed in.`),
     tournamentTerms(tournament),
-    wayIn(visit, tournament),
+    joinForm(visit, tournament),
   ];
 }
 
@@ -71,7 +71,7 @@ function prizes(tournament) {
   return h("ul.prizes", null, starts.map(line));
 }
 
-function wayIn(visit, tournament) {
+function joinForm(visit, tournament) {
   const { entry, status, buy_in, currency } = tournament;
   if (!entry && !["scheduled", "running"].includes(status)) return h("p", null, "This tournament has ended.");
   if (!entry && isFull(tournament)) return h("p", null, "This tournament is full.");

@@ -59,11 +59,11 @@ function spot(game, place, name, caption) {
     "aria-disabled": game.dealing,
     "data-focus": !place.type && !game.slip.bets.length,
     // A click that the space bar itself made has no detail.
-    onclick: (event) => game.nudge(place, (event.detail > 0 && useSpaceBar()) || game.lowering),
+    onclick: (event) => game.changeBet(place, (event.detail > 0 && useSpaceBar()) || game.lowering),
     onkeydown: (event) => {
       if (!(event.key in KEYS_DOWN) || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
-      game.nudge(place, KEYS_DOWN[event.key]);
+      game.changeBet(place, KEYS_DOWN[event.key]);
     },
   };
   return h("button.spot", props, amount ? pile(game, amount) : h("span.caption", null, caption));

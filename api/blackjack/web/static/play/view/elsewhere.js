@@ -7,13 +7,13 @@ import { h } from "./dom.js";
 export function elsewhere(visit) {
   const stakes = visit.openRounds.elsewhere;
   const line = (stake) =>
-    h("p", { key: stake.round?.id ?? stake.currency }, words(stake, visit), wayBack(stake, visit));
+    h("p", { key: stake.round?.id ?? stake.currency }, words(stake, visit), linkToRound(stake, visit));
   return stakes.length > 0 && h("section.elsewhere", { "aria-label": "Unfinished rounds" }, stakes.map(line));
 }
 
 function words({ round, currency, amount, money }, { game, listings, offers }) {
   if (!round) {
-    // Only the balance tells of this money, and not what holds it or the size of its chips.
+    // Only the balance shows this money, so the page knows neither what holds it nor the size of its chips.
     const held = currency === game?.currency ? game.money.plain(amount) : currency;
     return `You have ${held} in a round or a tournament that this sign-in cannot open.`;
   }
@@ -29,6 +29,6 @@ function words({ round, currency, amount, money }, { game, listings, offers }) {
   return `You have ${held} in an unfinished round ${round.table ? "at a table" : `of ${titleOf(round, listings)}`}.`;
 }
 
-function wayBack({ round }, visit) {
+function linkToRound({ round }, visit) {
   return round && button(".link", { onpress: () => visit.goToRound(round) }, "Go to that round");
 }

@@ -34,13 +34,13 @@ function modes(visit, game) {
   return h(
     "div.modes",
     null,
-    wayOut(visit, game),
+    gamesLink(visit, game),
     link("Friends", () => openFriends(visit), { "aria-current": Boolean(game.table) }),
   );
 }
 
 /** The link to the lobby for a token with several games, and otherwise to solo play. */
-function wayOut({ access, listings }, game) {
+function gamesLink({ access, listings }, game) {
   if (access.games?.length > 1)
     return h("a.link", { href: addressWith({ table: null, game: null }) }, "Games");
   const playsSolo = access.games ? listings[0]?.bank === "house" : allows(access, { bank: "house" });

@@ -1,4 +1,4 @@
-// Guards against the late taps that a place for each move cannot stop.
+// Ignores taps that come just after the screen has changed, in the cases that keypad.js cannot prevent.
 
 const LATE_MS = 1200;
 const FINGER_PIXELS = 60;
@@ -30,7 +30,7 @@ function shield({ x, y, width, height }) {
   setTimeout(() => element.remove(), LATE_MS);
 }
 
-/** A tap can close a dialog, a message or the lobby. A second tap there must not reach the game that appears. */
+/** After a tap closes a dialog, a message or the lobby, stops a second tap from reaching the game beneath. */
 export function guardWhatIsUncovered() {
   const onclick = ({ detail, target, clientX, clientY }) => {
     // A click from the keyboard has no detail, and no position.
@@ -46,7 +46,7 @@ let circles = new Map();
 /** The places that circles have lately moved from, as {name, place}. */
 const vacated = new Set();
 
-/** The seats shift as people come, go and bet. A tap meant for one circle must not bet on one that took its place. */
+/** Stops a tap meant for one betting circle from landing on another that has just moved into its place. */
 export function guardMovedCircles(page) {
   const before = circles;
   const placed = (circle) => [circle.dataset.name, circle.getBoundingClientRect()];

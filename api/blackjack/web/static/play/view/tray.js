@@ -2,7 +2,7 @@
 
 import { invitation } from "../dialogs/invite.js";
 import { showNewRules } from "../dialogs/new-rules.js";
-import { waysOut } from "../promotions/banner.js";
+import { exitButtons } from "../promotions/banner.js";
 import { button, checkbox, form } from "./controls.js";
 import { h } from "./dom.js";
 import { seatFields, seatTerms } from "./seat-form.js";
@@ -15,7 +15,7 @@ export function tray(game) {
 function contents(game) {
   if (game.table && !game.seat) return sitDown(game);
   if (game.actions.includes("insure")) return ticks(game);
-  if (game.offersNoRound && !game.inPlay) return waysOut(game);
+  if (game.offersNoRound && !game.inPlay) return exitButtons(game);
   if (game.account.suspension || (game.inPlay && game.actions.length)) return null;
   if (game.seat?.away) return offer(game, ".primary.last", "I am back", () => game.join({}));
   if (game.inPlay) return null;
@@ -31,7 +31,7 @@ function offer(game, looks, text, onpress, props) {
   return button(`.move${looks}`, { key: text, off: game.busy, onpress, ...props }, text);
 }
 
-/** When a banker asks for the deal, it only adds their seed to the shuffle. */
+/** The banker's button, which only adds their seed to the shuffle. */
 function cut(game) {
   const props = { off: game.busy || !game.mayDeal, "data-focus": true };
   return game.actions.includes("deal") && offer(game, "", "Cut the cards", () => game.deal(), props);
