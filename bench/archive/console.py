@@ -37,6 +37,7 @@ _ZONE = "Asia/Kathmandu"
 """Its days cannot be counted from the totals of UTC days."""
 _UNTIMED = ("sign_in", "ledger_file")
 """The ledger's file grows with its period. One player's is timed in its place."""
+_GRANT = "welcome"
 _UNTYPED: Any = (client.Client, endpoint.Endpoint, staff.signed_in)
 
 
@@ -53,20 +54,20 @@ def console(rounds: int = ROUNDS) -> Iterator[Figure]:
         ):
             _enrol(service, players)
             operator = new_client(service.port, service.key)
-            ids = _one_of_everything(operator, receiver.url, past, players[0])
+            ids = one_of_everything(operator, receiver.url, past.id_of(past.rounds // 2), players[0])
             wait_until_copied(service)
             if len(players) >= LEAST_PLAYERS:
                 seconds_to_build(database)
             with database.writing() as connection:
                 connection.exec_driver_sql("ANALYZE")
             reader = signed_in(operator, name="Dana")
-            for name, path in _paths(ids).items():
+            for name, path in paths_to_time(ids).items():
                 seconds = median(_seconds(reader, path) for _ in range(ASKS))
                 yield Figure(name, f"{seconds * 1000:.0f} ms", "1000", seconds < MOST_SECONDS)
 
 
 def _enrol(service: rig.Service, players: list[str]) -> None:
-    """A round is shown with its players' accounts."""
+    """Gives every player an account in Redis, since a round is shown with its players' accounts."""
 
     def script(some: list[str]) -> Script:
         for player in some:
@@ -76,24 +77,31 @@ def _enrol(service: rig.Service, players: list[str]) -> None:
     drive(service.port, [solo_player(service.key, players[0], range(5))], seconds=600)
 
 
-def _one_of_everything(operator: Any, url: str, past: Past, player: str) -> dict[str, str]:
-    """The id to put in a page's path, by the part of the path before it."""
+def one_of_everything(operator: Any, url: str, round: str, player: str) -> dict[str, str]:
+    """Creates what the pages show. Returns the id for each path, by the part of the path before it."""
     operator.post("games", id="lobby", name="Lobby", ruleset="classic", currency="PLAY").ok()
     operator.post("wallets", currency="GEMS", url=url).ok()
     table = operator.post("tables", ruleset="classic", bank="house").ok()["id"]
     operator.acting_for(player).post(f"tables/{table}/join").ok()
+    cup = {"buy_in": 0, "stack": 10_000, "rounds": 3, "prizes": [{"amount": 1000}]}
+    operator.post("tournaments", id="cup", name="Cup", game="lobby", ends_at="2999-01-01", **cup).ok()
+    entry = operator.acting_for(player).post("tournaments/cup/join").ok()["entry"]["id"]
+    grant = {"game": "lobby", "amount": 1000, "count": 3, "expires_at": "2999-01-01"}
+    operator.post(f"players/{player}/free-bets", reference=_GRANT, **grant).ok()
     return {
         "players": player,
-        "rounds": past.id_of(past.rounds // 2),
+        "rounds": round,
         "tables": table,
         "games": "lobby",
+        "tournaments": "cup",
+        "entries": entry,
         "wallets": "GEMS",
         "keys": operator.post("keys", name="Sam", scopes=["read"]).ok()["id"],
         "webhooks": operator.post("webhooks", url=url, types=["player.erased"]).ok()["id"],
     }
 
 
-def _paths(ids: dict[str, str]) -> dict[str, str]:
+def paths_to_time(ids: dict[str, str]) -> dict[str, str]:
     """Each page as it first opens, and then the heaviest things that can be asked of some."""
     screens.load()
     paths = {
@@ -101,6 +109,7 @@ def _paths(ids: dict[str, str]) -> dict[str, str]:
         for name, page in PAGES.items()
         if name not in _UNTIMED
     }
+    paths["revoke_free_bets"] += f"?reference={_GRANT}"
     today, player = datetime.now(UTC).date(), ids["players"]
     month = f"since={today - timedelta(days=DAYS)}&until={today}"
     for name in ("reports", "revenue_file", "transfers_report", "leaderboard", "ledger_report"):
@@ -121,7 +130,7 @@ def _paths(ids: dict[str, str]) -> dict[str, str]:
 
 
 def _seconds(reader: Any, path: str) -> float:
-    """A page that fails, or lacks a part because the archive could not give it, is no answer."""
+    """Times one page. It is an error if the page fails, or lacks a part that needs the archive."""
     started = time.perf_counter()
     page = reader.open(path)
     seconds = time.perf_counter() - started
