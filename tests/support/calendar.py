@@ -29,12 +29,13 @@ def ms(text):
 def set_clock(monkeypatch, at):
     """Requests that this process serves take this for Redis's time."""
     read = Snapshot.__init__
+
+    def read_at(self, redis, book, names, reply):
+        (_, *of_the_book), documents = reply
+        read(self, redis, book, names, [[at * 1000, *of_the_book], documents])
+
     with monkeypatch.context() as patch:
-        patch.setattr(
-            Snapshot,
-            "__init__",
-            lambda self, redis, book, names, reply: read(self, redis, book, names, [at * 1000, *reply[1:]]),
-        )
+        patch.setattr(Snapshot, "__init__", read_at)
         yield
 
 
