@@ -13,7 +13,7 @@ from blackjack.web.schemas.fields import Moment
 
 @cache
 def _zone_names() -> dict[str, str]:
-    """By their lower case. `localtime` is whatever the server's zone happens to be."""
+    """The time zones' names, keyed by their lower case. `localtime` is left out: it varies by server."""
     return {name.lower(): name for name in available_timezones() - {"localtime"}}
 
 

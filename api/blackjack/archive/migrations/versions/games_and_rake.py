@@ -25,7 +25,7 @@ def upgrade() -> None:
 
 
 def _add_game_to_key(name: str, key: list[str], with_rowid: bool) -> None:
-    """SQLite cannot change a key, so Alembic copies the table there, with one statement."""
+    """Adds `game` to a table's primary key. SQLite cannot change a key, so Alembic copies the table."""
     op.add_column(name, sa.Column("game", ID, nullable=False, server_default=""))
     with op.batch_alter_table(name, table_kwargs={"sqlite_with_rowid": with_rowid}) as table:
         table.drop_constraint(f"{name}_key", type_="primary")

@@ -18,7 +18,7 @@ def upgrade() -> None:
 
 
 def _table(name: str) -> sa.Table:
-    """As it is at this revision, whatever later ones make of it."""
+    """The table as the database has it now. `schema` may already describe a later revision."""
     return sa.Table(name, sa.MetaData(), autoload_with=op.get_bind())
 
 

@@ -33,12 +33,12 @@ def upgrade() -> None:
 
 
 def _table(name: str) -> sa.Table:
-    """As it is at this revision, whatever later ones make of it."""
+    """The table as the database has it now. `schema` may already describe a later revision."""
     return sa.Table(name, sa.MetaData(), autoload_with=op.get_bind())
 
 
 def _count_even_money(rounds: sa.Table, parts: sa.Table, days: sa.Table | None) -> None:
-    """`days` is None for rounds that are set aside, since those are in no total."""
+    """Counts even money among the blackjacks. `days` is None for set-aside rounds, which have no totals."""
     connection = op.get_bind()
     for round, player, hands in _even_money(rounds):
         theirs = [parts.c.book == round.book, parts.c.round_id == round.id, parts.c.player == player]

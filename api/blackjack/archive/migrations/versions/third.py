@@ -38,12 +38,12 @@ def upgrade() -> None:
 
 
 def _table(name: str) -> sa.Table:
-    """As it is at this revision, whatever later ones make of it."""
+    """The table as the database has it now. `schema` may already describe a later revision."""
     return sa.Table(name, sa.MetaData(), autoload_with=op.get_bind())
 
 
 def _index_rows(rounds: sa.Table) -> Iterator[list[dict[str, object]]]:
-    """A page at a time."""
+    """Pages of rows for the index: one for each player of each round that has a void reason."""
     connection, key = op.get_bind(), [*rounds.primary_key]
     voided = sa.select(*key, rounds.c.document).where(rounds.c.status == "voided")
     rest = first = voided.order_by(*key).limit(ROUNDS_AT_ONCE)

@@ -141,7 +141,8 @@ class OptionsAsJson(Text):
 
     def __init__(self, longest: int, description: str) -> None:
         super().__init__(longest, description)
-        # Options are all ASCII. So many other characters would not fit in a URL.
+        # The pattern allows only ASCII. No option needs more, and escaped characters could make the URL too
+        # long.
         self.metadata = {**self.metadata, "pattern": r"^[\t\n\r -~]*$"}
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:

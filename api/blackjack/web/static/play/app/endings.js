@@ -29,7 +29,7 @@ export class Endings {
 
   /** The ids of the watched rounds whose end the page will not show, because it has moved on to something else. */
   get outOfSight() {
-    const game = this.visit.gate ? null : this.visit.game;
+    const game = this.visit.gameOnShow;
     return this.#watched.filter((id) => !game?.willShowEndOf(id));
   }
 

@@ -36,7 +36,7 @@ export class Rechecks {
   async now() {
     const { visit } = this;
     if (visit.signal.aborted || !this.#timer) return;
-    const game = !visit.gate && visit.game;
+    const game = visit.gameOnShow;
     const succeeded = await (game ? game.checkBalance() : visit.attempt(() => this.#readWithNoGame()));
     if (succeeded) this.count += 1;
     await visit.attempt(() => Promise.all([visit.endings.check(), this.#readWhatIsOffered()]));

@@ -119,6 +119,11 @@ export class Visit {
     else if (listing?.enabled && !this.code) openFriends(this, listing);
   }
 
+  /** The game, or null if there is none or a message has replaced it. */
+  get gameOnShow() {
+    return this.gate ? null : this.game;
+  }
+
   /** Tournaments and free bets are offered in the lobby, and above ordinary solo play. */
   get showsOffers() {
     const { game } = this;

@@ -15,7 +15,7 @@ export class OpenRounds {
 
   /** The stakes that are not on the felt. */
   get elsewhere() {
-    const game = this.visit.gate ? null : this.visit.game;
+    const game = this.visit.gameOnShow;
     return this.#stakes.filter(({ round }) => !(round && game?.isHere(round)));
   }
 

@@ -10,7 +10,7 @@ import { button } from "./controls.js";
 import { h } from "./dom.js";
 
 export function header(visit) {
-  const game = !visit.gate && visit.game;
+  const game = visit.gameOnShow;
   return h(
     "header",
     null,
