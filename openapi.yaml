@@ -12,6 +12,10 @@ info:
       than 32 levels deep. `1000.0` is a whole number, but `"1000"` is not.
     - **Retries.** Send an `Idempotency-Key` with every POST and PATCH. After a 503 or a lost connection, send
       the same request with the same key: it takes effect once.
+    - **Rate limits** apply to each player across all their tokens, and not to keys. They count requests a minute,
+      open requests and streams, new tables, changes of seat, rounds opened without playing, and the bytes stored
+      each UTC day to recognise retries. A request over a limit returns 429 `rate_limited` with `Retry-After`. A
+      long poll counts as open for its whole `wait`, even if its client has gone. Some routes list further limits.
     - **A client needs no rule.** `you.actions` is exactly what would be accepted, and `events` what to animate.
     - **Responses may gain** fields, enum values and event types.
 
@@ -20,6 +24,7 @@ info:
 
     Every error is a `Problem` with a stable `code`. Each operation lists the codes that it can give. Only a
     request that is not valid HTTP, or whose URL or headers are too long, gets an HTML page from the web server.
+    The request line and each header may have 8,190 bytes, and a request may have 100 headers.
 
     If several errors apply, you get the first of these: bad credentials, a malformed body, a reused idempotency
     key, `not_found`, `not_seated`, `stale_turn`, `wrong_phase`, `not_your_turn`, `action_not_allowed`, a bet
@@ -1395,7 +1400,8 @@ paths:
         so use `fetch` in a browser. Reconnect when it closes, as it does at a token''s expiry or a worker''s stop.
         A revoked token or a ban ends it too, and a client that stops reading is dropped. While Redis is unreachable
         it stays open, and then catches up. If a failover lost writes, the table''s `seq` can be lower than yours:
-        take that table as it is, and count on from there. A key needs the scope `read`, or `play` with `Player-Id`.'
+        take that table as it is, and count on from there. A proxy must not buffer the response. It has the header
+        `X-Accel-Buffering: no`, which nginx obeys. A key needs the scope `read`, or `play` with `Player-Id`.'
       security:
       - {key: [read]}
       - {token: []}
@@ -5000,7 +5006,8 @@ paths:
       tags: [odds]
       summary: Read a rule set's exact odds and best play
       description: A worker's first answer for a rule set can take a second. With `rules` it gives the odds of a
-        change before you make it, and stores nothing. A key needs the scope `read`, or `play` with `Player-Id`.
+        change before you make it, and stores nothing. A worker queues at most 16 of these calculations, and returns
+        503 to any more. A key needs the scope `read`, or `play` with `Player-Id`.
       security:
       - {key: [read]}
       - {token: []}
@@ -5037,8 +5044,9 @@ paths:
         A hint counts every card on show and the shoe's discards. It infers nothing from how others played, and
         assumes that you can afford a later double or split. If the dealer has peeked, it assumes no dealer blackjack.
         It is an estimate if the shoe could run out during the round. While you hold a face-down card, hints are
-        spaced 0.1 seconds apart in each worker, so that their timing does not reveal the card. Takes a player's
-        token, or the operator's key with `Player-Id`. A key needs the scope `play`.
+        spaced 0.1 seconds apart in each worker, so that their timing does not reveal the card. A worker queues
+        at most 256 hints of each kind, face-up and face-down, and returns 503 to any more. Takes a player's token,
+        or the operator's key with `Player-Id`. A key needs the scope `play`.
       security:
       - {key: [play]}
       - {token: []}
@@ -5219,7 +5227,10 @@ paths:
         `currency`, as in `/play#token=pt_…`. The page refuses a secret key. `ruleset` is `classic` by default,
         or else the first that the token may play. `currency` is by default one that the token allows and the player
         holds, with `PLAY` last. Set the fragment again to replace the token. The player stays where they are, unless
-        it names another place. An empty `table=` means solo play.
+        it names another place. An empty `table=` means solo play. Another player's token starts afresh. In a frame,
+        the page exchanges messages only with its own origin and those that `BLACKJACK_CORS_ORIGINS` names. It does
+        not repeat a `token.` message about the same token within two minutes. The `reason` of its `table.left`
+        message is that of the `player.left` event, or `banned`.
       security: []
       responses:
         '200':
@@ -5346,6 +5357,8 @@ paths:
       operationId: check_ready
       tags: [service]
       summary: Check that the worker can write to Redis, and that the server is not about to stop
+      description: It stays 200 when Redis is at `maxmemory`, because reads still work. On a cluster, one working
+        shard is enough.
       security: []
       responses:
         '200':
@@ -5403,7 +5416,7 @@ webhooks:
       - in: header
         name: webhook-id
         required: true
-        description: The same only for the same body.
+        description: Identifies the body. Two different bodies never share an id.
         schema: {type: string}
       - in: header
         name: webhook-timestamp
@@ -5441,7 +5454,7 @@ webhooks:
       - in: header
         name: webhook-id
         required: true
-        description: The same only for the same body.
+        description: Identifies the body. Two different bodies never share an id.
         schema: {type: string}
       - in: header
         name: webhook-timestamp
@@ -5474,13 +5487,15 @@ webhooks:
       summary: Take a stake
       description: Sent to your wallet's `url` with `/debit` added. Take the amount or refuse it. No card is dealt
         for it until you accept. The player's pending credits are sent first. If a bet needs a banker's cover, both
-        are debited, and if either fails the other is rolled back.
+        are debited, and if either fails the other is rolled back. A player who has 100 calls pending in a currency
+        gets a 503 for a new stake in it. Each worker sends your wallet at most 32 debits and balance calls at once,
+        and 32 credits and rollbacks.
       security: []
       parameters:
       - in: header
         name: webhook-id
         required: true
-        description: The same only for the same body.
+        description: Identifies the body. Two different bodies never share an id.
         schema: {type: string}
       - in: header
         name: webhook-timestamp
@@ -5524,7 +5539,7 @@ webhooks:
       - in: header
         name: webhook-id
         required: true
-        description: The same only for the same body.
+        description: Identifies the body. Two different bodies never share an id.
         schema: {type: string}
       - in: header
         name: webhook-timestamp
@@ -5562,7 +5577,7 @@ webhooks:
       - in: header
         name: webhook-id
         required: true
-        description: The same only for the same body.
+        description: Identifies the body. Two different bodies never share an id.
         schema: {type: string}
       - in: header
         name: webhook-timestamp

@@ -36,10 +36,14 @@ if TYPE_CHECKING:
 
 
 def create_app(settings: Settings | None = None, *, chores: bool = True) -> Flask:
-    """Settings come from the environment by default.
+    """Returns an ordinary Flask app. Settings come from the environment by default.
 
     It connects, and starts its background jobs, at each process's first request. With `chores=False` it
     starts no such jobs, and a deadline fires only when a request meets it.
+    `app.extensions["blackjack"].stop()` ends the jobs, as a test should when it is done with the app.
+
+    Every route goes through the app's hooks. If a hook calls `abort()` with 401, 403, 429 or 503, the caller
+    gets the service's own JSON error for that status.
     """
     settings = settings or Settings.from_environment(os.environ)
     if not settings.redis_url:

@@ -1,4 +1,7 @@
-"""What each gunicorn worker does besides serving requests: it starts the service, and stops promptly."""
+"""What each gunicorn worker does besides serving requests: it starts the service, and stops promptly.
+
+gunicorn's own graceful stop would wait up to 30 seconds for streams and idle connections.
+"""
 
 import signal
 import sys

@@ -1,4 +1,8 @@
-"""The requests that this worker has answered, logged and counted in batches."""
+"""The requests that this worker has answered, logged and counted in batches.
+
+A worker that is killed therefore loses the lines of its last few requests. Warnings and errors are not
+batched.
+"""
 
 from collections import defaultdict
 from datetime import UTC, datetime
@@ -15,18 +19,22 @@ class Served(Struct, omit_defaults=True, gc=False):
     """A request's log line. It has the route's pattern and not the path, which could hold anything."""
 
     time: datetime
+    """When the request began."""
     level: str
     message: str
     request_id: str
     method: str
     route: str
+    """The route's pattern, or `none` if no route matched."""
     status: int = 0
     ms: float = 0
+    """The time until the response's headers were ready."""
     code: str | None = None
     book: str | None = None
     key: str | None = None
-    """Its id."""
+    """The id of the API key that was sent. A request with a token has none."""
     player: str | None = None
+    """The caller, or else the player whom the operator's request names."""
     round: str | None = None
 
 

@@ -130,7 +130,8 @@ def accept(operator: str | None, data_dir: Path) -> None:
 
     Archived history that Redis lacks moves to the set_aside tables. History that neither store has stays
     missing, and the audit reports it. A book that Redis lacks altogether starts again with no balances, but
-    its API keys and its players' protections come back.
+    its API keys and its players' protections come back. Its transfer references can then be used again, so a
+    repeated transfer moves money again. To keep its balances, run `blackjack recover --from-archive` instead.
     """
     with connect_both(data_dir) as (redis, database):
         migrate(database)

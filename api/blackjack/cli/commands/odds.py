@@ -25,6 +25,8 @@ def odds(rules: Rules, as_json: bool) -> None:
 
     RULES is a built-in rule set (classic, the default, or friends), or a JSON file of the options that differ
     from classic, or - for standard input. The file may also be a body for POST /v1/rulesets.
+
+    On a terminal the chart is in colour, unless NO_COLOR is set.
     """
     result = analyse(rules)
     if as_json:

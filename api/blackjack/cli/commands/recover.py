@@ -29,6 +29,8 @@ def recover(data_dir: Path, from_archive: bool, operator: str | None, yes: bool)
     With --from-archive, it rebuilds each book that Redis lacks or has an earlier state of, and refunds the
     open rounds. A book is one operator's live or test data. It exits 1 if it refused a book.
 
+    Rebuild a test book before anyone uses it, because a server starts a lost test book afresh.
+
     A rebuilt test book's daily summary lacks the rounds that had expired. If no archiver of release 1.2 or
     later had caught up with a book, only its balances and history are sure to come back.
 

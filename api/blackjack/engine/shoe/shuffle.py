@@ -1,4 +1,7 @@
-"""The shuffle, which anyone holding the seeds can repeat."""
+"""The shuffle, which anyone holding the seeds can repeat.
+
+`random.shuffle` is not used, because a player must be able to repeat the shuffle in any language.
+"""
 
 import hashlib
 import hmac

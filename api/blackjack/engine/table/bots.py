@@ -24,7 +24,11 @@ def seat_bot(draft: TableDraft, command: SeatBot) -> None:
 
 
 def can_be_beaten(rules: Rules) -> bool:
-    """Whether people could beat a bot under these rules, at a table where players bank."""
+    """Whether people could beat a bot under these rules, at a table where players bank.
+
+    A bot follows a fixed chart. A banker who chooses their own draws can exploit that, and so can a card
+    counter.
+    """
     return rules.banker_decides or rules.cut_card is not None
 
 

@@ -9,7 +9,7 @@ from blackjack.web.openapi.components import schema_reference
 from blackjack.web.schemas.money import wallets
 
 _SIGNATURE_HEADERS = {
-    "webhook-id": "The same only for the same body.",
+    "webhook-id": "Identifies the body. Two different bodies never share an id.",
     "webhook-timestamp": "When this try was sent, in seconds since 1970.",
     "webhook-signature": "`v1,` and an HMAC for each secret that signs, as Standard Webhooks 1.0 says.",
 }
@@ -31,7 +31,9 @@ _WALLET_CALLS = {
         "Take a stake",
         "Take the amount or refuse it. No card is dealt for it until you accept. The player's pending "
         "credits are sent first. If a bet needs a banker's cover, both are debited, and if either fails "
-        "the other is rolled back.",
+        "the other is rolled back. A player who has 100 calls pending in a currency gets a 503 for a new "
+        "stake in it. Each worker sends your wallet at most 32 debits and balance calls at once, and 32 "
+        "credits and rollbacks.",
         "The move gets a 503, and the debit is rolled back. A balance below 0 counts as such an answer.",
     ),
     "credit": (

@@ -33,6 +33,10 @@ Casino blackjack, and a social table where the bank passes from player to player
   than 32 levels deep. `1000.0` is a whole number, but `"1000"` is not.
 - **Retries.** Send an `Idempotency-Key` with every POST and PATCH. After a 503 or a lost connection, send
   the same request with the same key: it takes effect once.
+- **Rate limits** apply to each player across all their tokens, and not to keys. They count requests a minute,
+  open requests and streams, new tables, changes of seat, rounds opened without playing, and the bytes stored
+  each UTC day to recognise retries. A request over a limit returns 429 `rate_limited` with `Retry-After`. A
+  long poll counts as open for its whole `wait`, even if its client has gone. Some routes list further limits.
 - **A client needs no rule.** `you.actions` is exactly what would be accepted, and `events` what to animate.
 - **Responses may gain** fields, enum values and event types.
 
@@ -41,6 +45,7 @@ send `insure` or `act`. Every answer is the whole round.
 
 Every error is a `Problem` with a stable `code`. Each operation lists the codes that it can give. Only a
 request that is not valid HTTP, or whose URL or headers are too long, gets an HTML page from the web server.
+The request line and each header may have 8,190 bytes, and a request may have 100 headers.
 
 If several errors apply, you get the first of these: bad credentials, a malformed body, a reused idempotency
 key, `not_found`, `not_seated`, `stale_turn`, `wrong_phase`, `not_your_turn`, `action_not_allowed`, a bet

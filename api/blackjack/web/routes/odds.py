@@ -13,6 +13,8 @@ def get_odds(call: Call, id: str) -> Reply:
 
     A worker's first answer for a rule set can take a second. With `rules` it gives the odds of a change
     before you make it, and stores nothing.
+
+    A worker queues at most 16 of these calculations, and returns 503 to any more.
     """
     return advice.get_odds(call.request, call.runtime.odds_processes, id, **call.query)
 
@@ -37,5 +39,7 @@ def get_hint(call: Call, id: str) -> Reply:
 
     While you hold a face-down card, hints are spaced 0.1 seconds apart in each worker, so that their timing
     does not reveal the card.
+
+    A worker queues at most 256 hints of each kind, face-up and face-down, and returns 503 to any more.
     """
     return advice.get_hint(call.request, call.runtime.odds_processes, id)

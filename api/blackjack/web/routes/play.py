@@ -52,7 +52,11 @@ def get_play_page(call: Call) -> Response:
     `currency`, as in `/play#token=pt_…`. The page refuses a secret key. `ruleset` is `classic` by default, or
     else the first that the token may play. `currency` is by default one that the token allows and the player
     holds, with `PLAY` last. Set the fragment again to replace the token. The player stays where they are,
-    unless it names another place. An empty `table=` means solo play.
+    unless it names another place. An empty `table=` means solo play. Another player's token starts afresh.
+
+    In a frame, the page exchanges messages only with its own origin and those that `BLACKJACK_CORS_ORIGINS`
+    names. It does not repeat a `token.` message about the same token within two minutes. The `reason` of its
+    `table.left` message is that of the `player.left` event, or `banned`.
     """
     settings = call.runtime.settings
     framers = [origin for origin in settings.cors_origins if origin != "*"]

@@ -18,7 +18,11 @@ def check_health(call: Call) -> Reply:
 
 @route("GET", "/readyz", audience="public", returns={200: Health}, refusals=("unavailable",))
 def check_ready(call: Call) -> Reply:
-    """Check that the worker can write to Redis, and that the server is not about to stop."""
+    """Check that the worker can write to Redis, and that the server is not about to stop.
+
+    It stays 200 when Redis is at `maxmemory`, because reads still work. On a cluster, one working shard is
+    enough.
+    """
     if current_app.extensions["blackjack"].is_draining():
         raise ServiceRefusal("unavailable", "This server is about to stop. Send requests to another.")
     try_a_write(call.runtime.redis)

@@ -317,6 +317,8 @@ def stream_table(call: Call, id: str) -> Response:
     A revoked token or a ban ends it too, and a client that stops reading is dropped. While Redis is
     unreachable it stays open, and then catches up. If a failover lost writes, the table's `seq` can be lower
     than yours: take that table as it is, and count on from there.
+
+    A proxy must not buffer the response. It has the header `X-Accel-Buffering: no`, which nginx obeys.
     """
     last_seen = event_stream.last_event_id(call.environ)
     latest = tables.get_table(call.request, id).body["seq"]
