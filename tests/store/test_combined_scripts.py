@@ -1,13 +1,13 @@
 """Reads and commits that share one run of a script do just what each would have done alone."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from itertools import pairwise
 
 import pytest
 
-from blackjack.redis_client import Redis, ReplyLost, ResponseError
+from blackjack.redis_client import Redis, ReplyLost, ResponseError, Unavailable
 from blackjack.redis_client.combining import MOST_CALLERS, MOST_VALUES
 from blackjack.redis_client.pipeline import Pipeline
 from blackjack.store import keys
@@ -187,14 +187,52 @@ def test_a_crowd_is_split_and_a_large_commit_runs_alone(own_redis, book, archive
     assert_history_is_whole(own_redis, book, len(commits) + 1)
 
 
-def test_on_a_moving_slot_two_commits_can_delete_the_same_key(tmp_path, book, together):
+def test_a_write_that_the_user_may_not_make_is_a_refusal_by_redis(own_redis, book, archived, together):
+    refused, sound = (payment(own_redis, book, "ann", amount) for amount in (1, 2))
+    refused.write("SADD", "members", "ann")
+    own_redis.each_primary("ACL", "SETUSER", "default", "-sadd")
+    try:
+        error, is_made = together(*sends(own_redis, refused, sound))
+    finally:
+        own_redis.each_primary("ACL", "SETUSER", "default", "+sadd")
+    assert (type(error), is_made) == (Unavailable, True)
+    assert "NOPERM The user may not run SADD" in str(error)
+    assert balance(own_redis, book, "ann") == 102
+
+
+def test_a_key_that_cannot_be_sent_fails_only_its_own_read(own_redis, book, together):
+    own_redis.call("SET", book.key("note:1"), "fine")
+    error, sound = together(*(partial(load, own_redis, book, [name]) for name in ("note:\ud800", "note:1")))
+    assert isinstance(error, UnicodeEncodeError)
+    assert sound.stored["note:1"] == b"fine"
+
+
+@pytest.mark.parametrize("text", ["", "text"])
+def test_a_wallet_that_is_a_string_is_unreadable(own_redis, book, text):
+    own_redis.call("SET", book.key(keys.wallet("ann")), text)
+    with pytest.raises(Unreadable, match="wallet:ann is a string, not a hash"):
+        load(own_redis, book, [keys.wallet("ann")]).wallet("ann")
+
+
+def test_on_a_moving_slot_commits_to_a_key_just_deleted_are_each_made_once(tmp_path, book, together):
     with Cluster(tmp_path) as cluster, closing(Redis(cluster.url, timeout_seconds=20)) as redis:
         redis.gather([("SET", book.key(name), "0") for name in (keys.TERMS, "gone", "note:0", "note:1")])
+        redis.call("RPUSH", book.key("log"), "start")
         assert Commit(load(redis, book, [])).send(redis)
-        commits = [Commit(load(redis, book, [])) for _ in range(2)]
-        for number, commit in enumerate(commits):
+        commits = [Commit(load(redis, book, [])) for _ in range(3)]
+        for number, commit in enumerate(commits[:2]):
             commit.write("DEL", "gone")
             commit.write("SET", f"note:{number}", "written")
-        with cluster.moving_slot(book.prefix):
-            assert together(*sends(redis, *commits)) == [True, True]
+        commits[2].write("RPUSH", "log", "once")
+        commits[2].write("SET", "gone", "back")
+
+        with ExitStack() as move:
+            move.enter_context(cluster.moving_slot(book.prefix))
+
+            def send_first_and_end_the_move():
+                with move:
+                    return commits[0].send(redis)
+
+            assert together(send_first_and_end_the_move, *sends(redis, *commits[1:])) == [True] * 3
         assert redis.call("MGET", book.key("note:0"), book.key("note:1")) == [b"written"] * 2
+        assert redis.call("LRANGE", book.key("log"), 0, -1) == [b"start", b"once"]

@@ -16,7 +16,7 @@ from typing import Any
 
 from redis.exceptions import ResponseError
 
-from blackjack.redis_client.link import Command, pack
+from blackjack.redis_client.link import Command, error_reply, pack
 from blackjack.redis_client.submission import Submission, new_handoff
 
 MOST_CALLERS = 32
@@ -26,7 +26,7 @@ MOST_VALUES = 500
 
 
 class MustRunAlone(Exception):
-    """The script failed as a whole, which may have been because of another caller's keys."""
+    """The script could not be sent, or failed as a whole. Another caller's keys may have been the cause."""
 
 
 class ScriptCall:
@@ -77,7 +77,7 @@ class Combined(Submission):
                 call.replies.put(copy(error))
         else:
             for call, part in zip(self._calls, reply[1:], strict=True):
-                call.replies.put(part if isinstance(part, Exception) else (reply[0], part))
+                call.replies.put(error_reply(part) if isinstance(part, Exception) else (reply[0], part))
 
 
 def combine(queued: Iterable[Submission | ScriptCall]) -> list[Submission]:
@@ -89,7 +89,12 @@ def combine(queued: Iterable[Submission | ScriptCall]) -> list[Submission]:
         else:
             batch.append(each)
     for calls in groups.values():
-        batch += [
-            Combined(calls[start : start + MOST_CALLERS]) for start in range(0, len(calls), MOST_CALLERS)
-        ]
+        for start in range(0, len(calls), MOST_CALLERS):
+            together = calls[start : start + MOST_CALLERS]
+            try:
+                batch.append(Combined(together))
+            except Exception:
+                # A value could not be packed. Each caller packs its own again, so only one gets the error.
+                for call in together:
+                    call.replies.put(MustRunAlone())
     return batch

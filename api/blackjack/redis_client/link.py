@@ -148,7 +148,7 @@ class Link:
                 error = second_error
         # redis-py raises some error replies, such as LOADING, as if the connection had failed.
         if isinstance(error, ResponseError) or error.status_code:
-            return ResponseError(_text_of(error))
+            return error_reply(error)
         raise self._lost(error) from None
 
     def _lost(self, error: Exception) -> ReplyLost:
@@ -181,6 +181,11 @@ def _new_connection(node: Node, access: Access, timeout_seconds: float) -> Any:
     else:
         options |= {"host": node.host, "port": node.port, "socket_keepalive": True}
     return kind(**options, **(access.tls or {}))
+
+
+def error_reply(error: Exception) -> ResponseError:
+    """An error that redis-py parsed, as a plain ResponseError with the whole text that Redis sent."""
+    return ResponseError(_text_of(error))
 
 
 def _text_of(error: Exception) -> str:

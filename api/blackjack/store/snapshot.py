@@ -157,6 +157,8 @@ class Snapshot:
         wallet = self._wallets.get(player)
         if wallet is None:
             flat = self.stored.get(keys.wallet(player), ())
+            if isinstance(flat, bytes):
+                raise codec.Unreadable(keys.wallet(player), "is a string, not a hash")
             try:
                 wallet = dict(zip(map(bytes.decode, flat[::2]), map(int, flat[1::2]), strict=True))
             except ValueError:

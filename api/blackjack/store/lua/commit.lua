@@ -96,10 +96,7 @@ local function commit(KEYS, ARGV)
     for _ = 1, writes do
       local command, key, first, last
       at, command, key, first, last = read(plan, 4, at)
-      if command == 'DEL' and pass == 2 then
-        -- While a slot is moving, Redis refuses any command on a missing key. An earlier commit may have deleted this one.
-        redis.pcall(command, KEYS[key])
-      elseif command ~= 'HINCRBY' then
+      if command ~= 'HINCRBY' then
         if last - first > 7000 then error('This is more than Lua can pass to a command.') end
         write(command, KEYS[key], unpack(ARGV, first, last))
       elseif pass == 1 then
