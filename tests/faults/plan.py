@@ -73,10 +73,10 @@ class Plan:
     def suffering(self, count, kinds):
         """With so many faults, of each of these kinds about equally often.
 
-        A slow kind comes only once, unless there are no others. A rebuild audits the whole history, and
-        behind one address play waits a minute for a lost replica.
+        A slow kind comes only once, unless there are no others. A rebuild audits the whole history, a
+        settlement has to be waited for, and behind one address play waits a minute for a lost replica.
         """
-        slow = (*REBUILDS, *["lose_replica"] * (self.setup == "address"))
+        slow = (*REBUILDS, *DURING_SETTLEMENT, *["lose_replica"] * (self.setup == "address"))
         repeated = [kind for kind in kinds if kind not in slow] or kinds
         faults = list(islice(chain(reversed(kinds), cycle(reversed(repeated))), count))
         random.Random(self.seed).shuffle(faults)
