@@ -363,6 +363,7 @@ def test_the_command_checks_both_stores(studio, past, tmp_path):
     finally:
         studio.sql("DELETE FROM sources WHERE id = -1")
     assert (code, lines[0]) == (1, f"{past.name} (book {lost}) is in the archive, and not in this Redis.")
+    assert "`blackjack recover --from-archive`" in lines[1]
 
     code, lines = run(BLACKJACK_DATABASE_URL=f"sqlite:///{tmp_path}/absent.sqlite")
     assert (code, lines[-1].endswith("Found 1 fault."), list(tmp_path.iterdir())) == (1, True, [])

@@ -37,6 +37,7 @@ def test_status_fails_until_each_lost_book_is_accepted(studio):
     code, lines = status(studio, "--wait")
     assert (code, sorted(line.split()[0] for line in lines)) == (1, ["acme", "zenith"])
     assert all("Restore Redis" in line and "`blackjack archive accept`" in line for line in lines)
+    assert all("give up the balances" in line for line in lines)
 
     assert "goes on" in studio.command("archive", "accept", "--yes", "--operator=acme").stdout
     assert (status(studio, "--operator=acme")[0], status(studio, "--operator=zenith")[0]) == (0, 1)

@@ -74,7 +74,7 @@ def describe_lost(book: Book, operator: str) -> str:
     """One line about a book that the database has and Redis lacks, with what to do."""
     return printable(
         f"{operator} ({'live' if book.live else 'test'}, book {book.id}): is in the archive, and not in this "
-        "Redis, which was emptied or is another. Run `blackjack recover --from-archive` to rebuild it. "
-        "Restore Redis or correct REDIS_URL instead, if the book is still there; "
-        "or run `blackjack archive accept` to set the book's history aside and begin it again."
+        "Redis. First check REDIS_URL. Restore Redis if you still have its files. Otherwise, run "
+        "`blackjack recover --from-archive` to rebuild it. To give up the balances and the history and "
+        "start empty, run `blackjack archive accept`."
     )

@@ -78,7 +78,8 @@ def test_a_webhook_waits_for_its_secret_and_headers_and_then_catches_up(studio, 
         [(copy,)] = studio.sql("SELECT document FROM book_settings")
         assert not any(secret in bytes(copy) for secret in (b"hush", b"X-Token", b"whsec_"))
         studio.redis.call("FLUSHALL")
-        assert f"Rotate the secret of webhook {created['id']}" in studio.command(*RECOVER, "--yes").stdout
+        to_do = studio.command(*RECOVER, "--yes").stdout
+        assert f"Rotate the secret of webhook {created['id']} with POST /v1/{path}/rotate" in to_do
 
         wait_until(lambda: operator.get(path).status == 200, "the key to work again")
         waiting = operator.post(f"{path}/resume").ok()

@@ -49,6 +49,7 @@ def test_a_wallet_waits_for_its_secret_and_its_headers_and_says_so(site, wallet,
     before, called = shown(site), len(wallet.calls)
     to_do = " ".join(lose_and_rebuild(site).left_to_do)
     assert all(words in to_do for words in (f"/v1/wallets/{GEMS}/rotate", "Authorization", "reconcile"))
+    assert "docs/integrating/wallet.md" in to_do
     in_sql = str(site.back_up_database())
     assert (wallet.secret in in_sql, "open-sesame" in in_sql) == (False, False)
 

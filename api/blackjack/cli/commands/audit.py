@@ -46,6 +46,7 @@ def audit(operator: str | None, data_dir: Path) -> None:
             if operator in (None, name):
                 faults += 1
                 click.echo(printable(f"{name} (book {book.id}) is in the archive, and not in this Redis."))
+                click.echo("  Check REDIS_URL. If Redis was emptied, run `blackjack recover --from-archive`.")
         for finding in audit_books(redis, books, checked, database):
             faults += 1
             click.echo(printable(f"{title(finding.book)}: {finding}."))

@@ -50,9 +50,9 @@ def _left_to_do(wallet: ExternalWallet, last_commit_at: int | None) -> list[str]
     if last_commit_at is not None:
         to_do.append(
             f"Once the {currency} wallet has no call pending, reconcile it with the ledger from shortly "
-            f"before {rfc3339(last_commit_at)}. The archive cannot know of later debits. Return each that "
-            "stands and is not in the ledger, even if its round has been refunded. Keep it only if you had "
-            "paid its round's closing credit before the loss, and the archive lacks that result."
+            f"before {rfc3339(last_commit_at)}. You may have to give back a debit that "
+            "is not in the ledger, even if its round has been refunded. The last section of "
+            "docs/integrating/wallet.md says which debits, and how much."
         )
     return to_do
 

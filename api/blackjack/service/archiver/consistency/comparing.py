@@ -14,7 +14,10 @@ from blackjack.store.outbox import entries
 from blackjack.store.outbox.link import Link, read_link
 from blackjack.store.snapshot import begin_epoch, load
 
-DECIDE = "Put the right one back, or run `blackjack archive accept` to go on from what Redis has."
+DECIDE = (
+    "Check REDIS_URL and BLACKJACK_DATABASE_URL. To keep what Redis has and set aside any history that it "
+    "lacks, run `blackjack archive accept`."
+)
 
 
 class StoresDisagree(Exception):
@@ -72,8 +75,8 @@ def _compare(stores: Stores, book: Book) -> Comparison:
         raise StoresDisagree("The book's history is in another database, or this one was emptied.")
     if any(each is not source and not each.retired for each in known) or (source and source.retired):
         raise StoresDisagree(
-            "The database has a history that this Redis never had: Redis was emptied, or is another. "
-            "`blackjack recover --from-archive` can rebuild it."
+            "The database has a history that this Redis never had. "
+            "If Redis was emptied, run `blackjack recover --from-archive` to rebuild it."
         )
     # Reading an empty live book is refused, in case it was lost. The database has been seen to have nothing
     # of this one, so it is new and its first epoch can begin.

@@ -70,7 +70,8 @@ def restore_pause_and_webhooks(rebuild: Rebuild) -> None:
             if webhook.needs_headers:
                 rebuild.left_to_do.append(f"Set the headers of webhook {webhook.id} again.")
             rebuild.left_to_do.append(
-                f"Rotate the secret of webhook {webhook.id}, and give the new one to its receiver."
+                f"Rotate the secret of webhook {webhook.id} with POST /v1/webhooks/{webhook.id}/rotate, "
+                "and give the new one to its receiver."
             )
         rebuild.restored["webhooks"] += len(webhooks.all)
     writes.send()
