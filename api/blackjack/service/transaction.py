@@ -60,7 +60,7 @@ def catch_up_and_load(request: Request, names: Sequence[str]) -> Snapshot:
             elif not _catch_up(request, snapshot, names):
                 break
         except ReplyLost as error:
-            attempts.forgive(error)
+            attempts.allow_retry_after(error)
     # A worker remembers a token for some seconds, and an erasure must not wait for that.
     if (token := request.caller.token) and (account := snapshot.account(token.player)) and account.erasure:
         raise ServiceRefusal("unauthorized", "This token's player is being erased.")
@@ -116,8 +116,8 @@ def transact(
                 done = Effect(found.resource, found.status, found.first_seq)
                 return Reply(present(snapshot, done), done.status, replayed=not receipt.is_own(found))
 
-            caller.require_say_over_player(snapshot)
-            caller.require_use_of(snapshot, names, new_game)
+            caller.require_may_act_for_player(snapshot)
+            caller.require_token_allows(snapshot, names, new_game)
             commit = Commit(snapshot, request.actor)
             commit.move_receipt = receipt.for_round
             try:
@@ -130,7 +130,7 @@ def transact(
                     if commit.send(redis):
                         break
             except ReplyLost as error:
-                attempts.forgive(error)
+                attempts.allow_retry_after(error)
         assert effect is not None
         funding.deliver(commit)
     finally:

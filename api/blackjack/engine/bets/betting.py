@@ -63,7 +63,10 @@ def _check_funds(draft: RoundDraft, party: Party, wager: Wager) -> None:
         raise suspended()
     stake, funds = _stake(draft, wager), purse.available + party.held
     if stake and stake > funds:
-        raise Refusal("insufficient_funds", f"These bets need {stake} units and you have {funds}. Bet less.")
+        raise Refusal(
+            "insufficient_funds",
+            f"These bets need {stake} units and you have {funds}. Bet less, or add funds.",
+        )
     require_within_limit(purse, stake - party.held, "Bet less, or wait until resets_at.")
     win = best_win(draft.rules, wager)
     win_before = best_win(draft.rules, wager_of(draft.round, party.player)) if party.held else 0

@@ -32,7 +32,7 @@ class Attempts:
             yield attempt
         raise Unavailable("Too many requests are changing the same thing at once.")
 
-    def forgive(self, error: ReplyLost) -> None:
+    def allow_retry_after(self, error: ReplyLost) -> None:
         """Allows a retry after a lost reply, unless the attempts have taken over `PATIENCE_SECONDS`."""
         if time.monotonic() - self._started > PATIENCE_SECONDS:
             raise error

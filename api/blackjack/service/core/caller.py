@@ -92,14 +92,16 @@ class Caller(Struct, frozen=True):
         account = snapshot.account(self.player)
         return account is not None and table.group_id in account.banned_from
 
-    def require_say_over_player(self, snapshot: Snapshot) -> None:
+    def require_may_act_for_player(self, snapshot: Snapshot) -> None:
         """Refuses anyone but the service who acts for a seated bot, and the service once the bot has left."""
         account = snapshot.account(self.player) if self.player else None
         if account and bool(account.bot_seats) != self.is_bot:
             detail = "This player sits at a table as a bot, and moves by itself. Act as another, or kick it."
             raise ServiceRefusal("forbidden", detail)
 
-    def require_use_of(self, snapshot: Snapshot, names: Sequence[str], new_game: Playable | None) -> None:
+    def require_token_allows(
+        self, snapshot: Snapshot, names: Sequence[str], new_game: Playable | None
+    ) -> None:
         """Refuses if the caller's token may not play `new_game`, or a round or table in `names`."""
         if self.token is None:
             return

@@ -58,7 +58,7 @@ def join_by_code(request: Request, typed: str, command: Join, allowance: Allowan
         if table is None or table.invite_code != code or caller.is_banned(commit.snapshot, table):
             raise ServiceRefusal("not_found", "No table has this code. Check it, or ask for the latest one.")
         let_in(commit, request.player, table)
-        caller.require_use_of(commit.snapshot, named, None)
+        caller.require_token_allows(commit.snapshot, named, None)
         return _seat(request, commit, table, command, allowance)
 
     return _transact(request, [*named, *caller.own_account, *allowance.names], decide)

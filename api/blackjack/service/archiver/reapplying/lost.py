@@ -55,7 +55,7 @@ class Lost(NamedTuple):
                 if commit.send(redis):
                     return
             except ReplyLost as error:
-                attempts.forgive(error)
+                attempts.allow_retry_after(error)
 
 
 def find_lost(stores: Stores, book: Book) -> Lost | None:

@@ -100,7 +100,7 @@ class PendingDebits:
                 if commit.send(self._redis):
                     break
             except ReplyLost as error:
-                attempts.forgive(error)
+                attempts.allow_retry_after(error)
                 # The rollbacks may have landed and been accepted, so a missing debit is no longer a lost one.
                 self._deadline = 0
         for rollback in rollbacks:
