@@ -4,8 +4,8 @@
 
 The archive is on PostgreSQL, with a hot window of one second, so history leaves Redis all through a run.
 Two operators each have solo players, tables that the house or the players bank, bots, and a shop that sends
-transfers. About half of the players have a lasting shoe. One player's token meets the rate limit, and
-newcomers race to their loss limits on two devices. Some players quit, and some let their turn run out.
+transfers. About half of the players have a lasting shoe. One player uses a token, and newcomers race to
+their loss limits on two devices. Some players quit, and some let their turn run out.
 Every client resends a request under its idempotency key until it has a verdict, and keeps its own records.
 
 Each operator also keeps changing the rules of a game, holds one short tournament after another, and grants

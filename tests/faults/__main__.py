@@ -60,7 +60,7 @@ def main(names, rounds, faults, only, seed, jobs, database):
     plans = []
     for name in dict.fromkeys(names or BY_NAME):
         plan, count = BY_NAME[name]
-        plan = replace(plan, seed=seed, database=database, rounds=rounds)
+        plan = replace(plan, seed=seed, database=database, rounds=rounds, tight_limits=False)
         if kinds := [kind for kind in plan.kinds(with_splits=not no_splits) if fnmatch(kind, only)]:
             plans.append(plan.suffering(count if faults is None else faults, kinds))
     if not plans:

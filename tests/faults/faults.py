@@ -31,7 +31,6 @@ from tests.support.redis_process import wait_until
 
 PATIENCE_SECONDS = 120
 CUT_OFF_SECONDS = 0.5
-REDIS_TIMEOUT_MS = 1000
 HOT_SECONDS = 1
 
 OF_THE_ARCHIVE = ("kill_archiver", "kill_database", "freeze_database", "switch_database")
@@ -86,7 +85,7 @@ class Faults:
 
     WORKERS = 2
 
-    def __init__(self, setup, server, blackjack, archive, proxy, network, crowds, waits, random):
+    def __init__(self, setup, server, blackjack, archive, proxy, network, crowds, settings, random):
         self.earlier_logs = ""
         self._setup = setup
         self._server = server
@@ -95,8 +94,9 @@ class Faults:
         self._archive = archive
         self._proxy = proxy
         self._network = network
-        self._waits = setup.replicas if waits is None else waits
-        self._drops_replicas = waits is None
+        self._waits = setup.replicas if settings.wait_replicas is None else settings.wait_replicas
+        self._drops_replicas = settings.wait_replicas is None
+        self._redis_timeout_seconds = settings.redis_timeout_ms / 1000
         self._random = random
 
     def kill_worker(self, crowd):
@@ -168,7 +168,7 @@ class Faults:
     def freeze_redis(self, crowd):
         """For so long that commits run after their requests were given up."""
         with self._setup.paused():
-            time.sleep(1.3 * REDIS_TIMEOUT_MS / 1000)
+            time.sleep(1.3 * self._redis_timeout_seconds)
 
     def kill_redis(self, crowd):
         self._setup.kill_primary()

@@ -4,11 +4,20 @@ import random
 from dataclasses import dataclass, replace
 from itertools import chain, cycle, islice
 
+from blackjack.settings import Settings
 from tests.faults.faults import DOUBLE_FAILURES, KINDS, QUICK_RESTARTS
+from tests.faults.players import REQUESTS_A_MINUTE
 from tests.faults.promotions.faults import DURING_SETTLEMENT
 from tests.faults.rebuilds.faults import REBUILDS
 from tests.faults.splits.faults import splits_of
 from tests.faults.wallet.faults import OF_THE_WALLET
+
+TIGHT_LIMITS = {
+    "redis_timeout_ms": 1000,
+    "wait_timeout_ms": 250,
+    "wallet_timeout_ms": 1000,
+    "rate_limit_per_minute": REQUESTS_A_MINUTE,
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,21 @@ class Plan:
     """Whether each operator's money is in a wallet of its own."""
     double_failures: bool = False
     """Whether its faults are the two that the default wait does not cover, and no others."""
+    tight_limits: bool = True
+    """Whether timeouts and the rate limit are below their defaults, so that a short run reaches them."""
+
+    @property
+    def environment(self):
+        return {f"BLACKJACK_{name.upper()}": str(value) for name, value in self._changed_settings.items()}
+
+    @property
+    def settings(self):
+        return Settings(**self._changed_settings)
+
+    @property
+    def _changed_settings(self):
+        waits = {} if self.waits is None else {"wait_replicas": self.waits}
+        return waits | (TIGHT_LIMITS if self.tight_limits else {})
 
     @property
     def name(self):

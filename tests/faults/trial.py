@@ -21,14 +21,14 @@ from tests.faults import judge, listeners
 from tests.faults.archive import Archive, PostgresPair
 from tests.faults.connection import Network
 from tests.faults.evidence import gather_evidence
-from tests.faults.faults import HOT_SECONDS, REDIS_TIMEOUT_MS, eventually
+from tests.faults.faults import HOT_SECONDS, eventually
 from tests.faults.plan import Plan
-from tests.faults.players import REQUESTS_A_MINUTE, TABLES, Crowd
+from tests.faults.players import TABLES, Crowd
 from tests.faults.promotions.promoter import Promoter
 from tests.faults.rebuilds.faults import REBUILDS, RebuildFaults
 from tests.faults.rebuilds.judge import archive_not_kept, was_not_archived
 from tests.faults.splits.faults import SplitFaults
-from tests.faults.wallet.crowd import WALLET_TIMEOUT_MS, WalletCrowd
+from tests.faults.wallet.crowd import WalletCrowd
 from tests.faults.wallet.faults import WalletFaults
 from tests.faults.wallet.judge import judge_wallet
 from tests.support.endpoint import LOOPBACK
@@ -103,18 +103,14 @@ def run_trial(plan, directory, say=lambda line: None):
         settings = {
             "BLACKJACK_DATABASE_URL": database_url,
             "BLACKJACK_HOT_SECONDS": str(HOT_SECONDS),
-            "BLACKJACK_WAIT_REPLICAS": "" if plan.waits is None else str(plan.waits),
-            "BLACKJACK_WAIT_TIMEOUT_MS": "250",
-            "BLACKJACK_REDIS_TIMEOUT_MS": str(REDIS_TIMEOUT_MS),
             "BLACKJACK_LOG_REQUESTS": "false",
-            "BLACKJACK_WALLET_TIMEOUT_MS": str(WALLET_TIMEOUT_MS),
-            "BLACKJACK_RATE_LIMIT_PER_MINUTE": str(REQUESTS_A_MINUTE),
+            **plan.environment,
             **LOOPBACK,
         }
         url = setup.url_through(proxy.port) if proxy else setup.url
         server = stack.enter_context(Server(url, workers=AllFaults.WORKERS, env=settings))
         network = Network(server.port, plan.keeps_keys)
-        crowd_of = partial(WalletCrowd, stack) if plan.wallets else Crowd
+        crowd_of = partial(WalletCrowd, stack, plan.settings.wallet_timeout_ms) if plan.wallets else Crowd
         with closing(Redis(setup.url, replicas=setup.replicas, replica_timeout_ms=20_000)) as redis:
             crowds = [
                 crowd_of(
@@ -127,7 +123,7 @@ def run_trial(plan, directory, say=lambda line: None):
         )
         archive = Archive(redis, database, postgres)
         faults = AllFaults(
-            setup, server, blackjack, archive, proxy, network, crowds, plan.waits, random.Random(plan.seed)
+            setup, server, blackjack, archive, proxy, network, crowds, plan.settings, random.Random(plan.seed)
         )
         stack.callback(lambda: (directory / "server.log").write_text(faults.earlier_logs + server.log()))
         verdict = Verdict(plan, network.seen)

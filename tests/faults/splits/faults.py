@@ -4,13 +4,12 @@ import time
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-from tests.faults.faults import REDIS_TIMEOUT_MS, Faults, eventually
+from tests.faults.faults import Faults, eventually
 from tests.faults.splits.namespace import split
 from tests.support.redis_process import HOST
 
 WORKERS = SimpleNamespace(address=HOST, ports=())
 """And the archiver beside them."""
-OUTLAST_TIMEOUTS_SECONDS = 2.5 * REDIS_TIMEOUT_MS / 1000
 
 _ANYWHERE = ("split_off_primary", "split_off_workers_and_primary", "split_workers_from_primary")
 _OF_SENTINEL = ("split_workers_from_sentinels", "split_primary_from_sentinels")
@@ -51,15 +50,19 @@ class SplitFaults(Faults):
 
     def split_workers_from_sentinels(self, crowd):
         with split([WORKERS], self._setup.sentinels):
-            time.sleep(OUTLAST_TIMEOUTS_SECONDS)
+            time.sleep(self._seconds_to_outlast_timeouts)
             self._await_moves(crowd, "play to go on with no sentinel")
 
     def split_workers_from_primary(self, crowd):
         """Nobody replaces it, and commits that were given up arrive once the network is whole."""
         unavailable = self._network.seen[503]
         with split([WORKERS], [self._primary(crowd)]):
-            time.sleep(self._random.uniform(0, OUTLAST_TIMEOUTS_SECONDS))
+            time.sleep(self._random.uniform(0, self._seconds_to_outlast_timeouts))
             eventually(lambda: self._network.seen[503] > unavailable + 20, "requests to fail")
+
+    @property
+    def _seconds_to_outlast_timeouts(self):
+        return 2.5 * self._redis_timeout_seconds
 
     @contextmanager
     def _replacing(self, crowd, primary, one_side, other_side):
@@ -74,7 +77,7 @@ class SplitFaults(Faults):
 
     def _play_on_the_losing_side(self, crowd, confirming):
         """A cluster's primary has stopped serving by now, but under Sentinel nothing tells it to."""
-        time.sleep(self._random.uniform(0, OUTLAST_TIMEOUTS_SECONDS))
+        time.sleep(self._random.uniform(0, self._seconds_to_outlast_timeouts))
         if self._setup.sentinels and self._waits <= confirming:
             self._await_moves(crowd, "moves on a primary that has been replaced")
 

@@ -10,13 +10,16 @@ from tests.faults.records import Records
 from tests.support import wallet as mishaps
 from tests.support.wallet import Wallet
 
-WALLET_TIMEOUT_MS = 1000
+
+def outlast_the_timeout(wallet, call):
+    return mishaps.slow(1.2 * wallet.timeout_ms / 1000)(wallet, call)
+
 
 OF_ANY_CALL = {
     "fails": mishaps.fail,
     "answers nonsense": mishaps.nonsense,
     "hangs up": mishaps.hang_up,
-    "hangs": mishaps.slow(1.2 * WALLET_TIMEOUT_MS / 1000),
+    "hangs": outlast_the_timeout,
     "applies it and loses the reply": mishaps.lose_reply,
     "applies it and fails": mishaps.apply_and_answer(500, b""),
     "applies it and answers nonsense": mishaps.apply_and_answer(200, {"balance": "plenty"}),
@@ -40,8 +43,9 @@ RARER_LATER = 11
 class UnrulyWallet(Wallet):
     """It has each mishap in turn, so that a short run meets them all. Then they grow rarer."""
 
-    def __init__(self):
+    def __init__(self, timeout_ms):
         super().__init__(**dict.fromkeys(PLAYERS + BOTS, OPENING_BALANCE))
+        self.timeout_ms = timeout_ms
         self.is_unruly = True
         self.to_come = {(name, mishap) for name, each in MISHAPS.items() for mishap in each}
         self._turns = {
@@ -76,9 +80,9 @@ class RecordsByPlace(Records):
 class WalletCrowd(Crowd):
     currency = "GEMS"
 
-    def __init__(self, stack, *args):
+    def __init__(self, stack, timeout_ms, *args):
         super().__init__(*args)
-        self.wallet = stack.enter_context(UnrulyWallet())
+        self.wallet = stack.enter_context(UnrulyWallet(timeout_ms))
         self.records = RecordsByPlace()
         self.starts = Counter(self.wallet.balances)
         """With all that the operator's shop has given and taken since."""
