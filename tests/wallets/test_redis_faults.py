@@ -12,10 +12,12 @@ from blackjack.redis_client import Redis
 from blackjack.service.funding.external.wallet_client import MOST_AT_ONCE_TO_A_WALLET
 from blackjack.settings import Settings, networks
 from blackjack.store import keys
+from blackjack.store.external_wallets import calls
 from blackjack.store.format import codec
 from blackjack.store.format.records import WalletCall
 from blackjack.store.keys import Book
 from blackjack.store.registry.api_keys import ApiKeys
+from blackjack.store.snapshot import load
 from tests.archive.history import names_in_redis
 from tests.books.play import faults
 from tests.operations.rig import eventually
@@ -65,6 +67,30 @@ def quiet(pair, operator_name):
         assert faults(redis, book) == []
     for runtime in runtimes:
         runtime.redis.close()
+
+
+def rewind(redis, book, backup):
+    redis.call("DEL", *map(book.key, names_in_redis(redis, book)))
+    raw_book.load(redis, book, backup)
+
+
+def pending_kinds(redis, book):
+    pending = calls.pending_names(redis, book, GEMS)
+    snapshot = load(redis, book, pending)
+    return [snapshot.need(name, WalletCall).kind for name in pending]
+
+
+def fail_a_debit(wallet, redis, book):
+    """The wallet takes the next debit and answers 500. The list gets a backup in which it is pending."""
+    backups = []
+
+    def mishap(wallet, call):
+        backups.append(raw_book.dump(redis, book))
+        wallet.apply(call)
+        return 500, b""
+
+    wallet.on("debit", mishap)
+    return backups
 
 
 @pytest.mark.parametrize("needle", [b":intended", b":word"], ids=["the pending debit", "the move"])
@@ -119,12 +145,43 @@ def test_a_round_that_ends_twice_is_paid_once(quiet, book):
     backup = raw_book.dump(redis, book)
     ann.act(round, "stand").ok()
     await_nothing_pending(operator)
-    redis.call("DEL", *map(book.key, names_in_redis(redis, book)))
-    raw_book.load(redis, book, backup)
+    rewind(redis, book, backup)
     assert ann.act(round, "hit").ok()["you"]["net"] == 1000
     await_nothing_pending(operator)
     first, second = wallet.bodies("credit")
     assert (first["id"], wallet.balances["ann"]) == (second["id"], START - 1000)
+
+
+def test_a_rollback_that_a_failover_turns_back_into_its_debit_is_not_sent(quiet, book, monkeypatch):
+    operator, wallet, redis = quiet()
+    ann, owed_to = operator.acting_for("ann"), calls.owed_to
+    backups = fail_a_debit(wallet, redis, book)
+    wallet.always("rollback", fail)
+    bet(ann).refused("unavailable")
+    eventually(lambda: redis.call("EXISTS", book.key(keys.call_failures(GEMS))), "the rollback to fail")
+
+    def fail_over_after_reading(*args):
+        owed = owed_to(*args)
+        rewind(redis, book, backups.pop())
+        return owed
+
+    monkeypatch.setattr(calls, "owed_to", fail_over_after_reading)
+    bet(ann, 500).ok()
+    assert (backups, amounts(wallet.bodies("debit"))) == ([], [1000, 500])
+    assert pending_kinds(redis, book) == ["debit"]
+
+
+def test_accepting_a_rollback_that_redis_has_lost_leaves_its_debit_pending(quiet, book):
+    operator, wallet, redis = quiet()
+    backups = fail_a_debit(wallet, redis, book)
+    wallet.always("rollback", fail)
+    bet(operator.acting_for("ann")).refused("unavailable")
+    eventually(lambda: redis.call("EXISTS", book.key(keys.call_failures(GEMS))), "the rollback to fail")
+    [name] = calls.pending_names(redis, book, GEMS)
+    rollback = load(redis, book, [name]).need(name, WalletCall)
+    rewind(redis, book, backups[0])
+    calls.note_accepted(redis, book, rollback, START)
+    assert pending_kinds(redis, book) == ["debit"]
 
 
 def test_calls_in_flight_are_bounded(quiet):

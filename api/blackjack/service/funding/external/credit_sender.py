@@ -58,7 +58,9 @@ class CreditSender:
         give_up_at = time.monotonic() + self._wallet_client.timeout_seconds
         for some in (names[:1], *batches(names[1:], COLLECTED_AT_ONCE)) if names else ():
             snapshot = load_safely(self._redis, book, some)
-            credits = filter(None, (snapshot.get(name, WalletCall) for name in some))
+            pending = filter(None, (snapshot.get(name, WalletCall) for name in some))
+            # A rollback has its debit's name. After a failover that name can hold the debit again.
+            credits = [call for call in pending if call.kind != "debit"]
             sent = {credit.id: in_background(partial(self._send, book, wallet, credit)) for credit in credits}
             if len(answers_within(sent, give_up_at - time.monotonic())) < len(sent):
                 return

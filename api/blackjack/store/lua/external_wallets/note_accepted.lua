@@ -4,7 +4,8 @@
 -- ARGV: the credit's name, and its member among the player's calls; the field for the last known balance, and the
 -- balance; the field that counts accepted credits; the change in what is owed, and then each field that it applies to.
 
-if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
+-- The member tells a rollback from its debit, which has the same name and comes back if Redis loses writes.
+if redis.call('EXISTS', KEYS[1]) == 0 or not redis.call('ZMSCORE', KEYS[5], ARGV[2])[1] then return 0 end
 write('DEL', KEYS[1])
 write('ZREM', KEYS[2], ARGV[1])
 write('ZREM', KEYS[3], ARGV[1])
