@@ -5,11 +5,14 @@ from contextlib import closing
 import pytest
 
 from blackjack.app import create_app
-from blackjack.redis_client import Redis
+from blackjack.cli.local_redis.binary import find_redis_server
+from blackjack.redis_client import Redis, Unavailable
 from blackjack.settings import Settings
+from blackjack.store.operations.servers import health_of
 from blackjack.store.registry.api_keys import ApiKeys
 from tests.operations.rig import Rig, eventually
-from tests.support.redis_servers import Standalone
+from tests.support.redis_process import wait_until
+from tests.support.redis_servers import Sentinel, Standalone
 
 SAFE = ("CONFIG", "SET", "appendonly", "yes", "maxmemory-policy", "noeviction")
 DANGERS = [
@@ -89,3 +92,17 @@ def test_a_replica_stands_in_for_the_append_only_file_while_it_is_there(tmp_path
         setup.nodes[1].kill()
         eventually(lambda: setup.primary().info("replication")["connected_slaves"] == "0", "it to be missed")
         assert "`appendonly yes`" in first_deposit(setup).json["detail"]
+
+
+def test_a_redis_that_is_loading_its_append_only_file_is_not_said_to_have_none(tmp_path):
+    with Sentinel(tmp_path, appendfsync="always") as setup:
+        setup.hold_steady()
+        node = setup.primary()
+        node.call("EVAL", "for i = 1, 200000 do redis.call('INCR', KEYS[1]) end", 1, "count")
+        # Each of those commands takes a millisecond to load, so the loading outlasts the test.
+        node.launch([find_redis_server(), node.directory / "redis.conf", "--key-load-delay", "1000"])
+        wait_until(lambda: node.info("persistence")["aof_enabled"] == "0", "Redis to be loading")
+        with closing(Redis(setup.url, timeout_seconds=20)) as redis:
+            primary = redis.primary_of("count")
+            with pytest.raises(Unavailable, match="loading"):
+                health_of(redis, primary)

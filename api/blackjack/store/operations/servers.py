@@ -86,11 +86,15 @@ class Health(NamedTuple):
 
 def health_of(redis: Redis, node: Node) -> Health:
     try:
-        return health_in(parse_info(redis.call_on(node, "INFO", "memory", "persistence", "replication")))
+        info = parse_info(redis.call_on(node, "INFO", "memory", "persistence", "replication"))
     except (ResponseError, Unavailable) as error:
         if isinstance(error, Unavailable) and "NOPERM" not in str(error):
             raise
         return health_in({})
+    if info.get("loading") == "1":
+        # Redis reports that it has no append-only file for as long as it is loading that file.
+        raise Unavailable(f"Redis at {node} is loading its data.")
+    return health_in(info)
 
 
 def health_in(info: dict[str, str]) -> Health:
