@@ -398,6 +398,26 @@ def test_an_erasure_waits_for_a_refund(site, wallet, ann):
     assert (len(events(site, "player.erased")), faults(site)) == (1, [])
 
 
+def test_an_erasure_that_is_applied_again_waits_for_a_credit_in_the_backup(site, wallet):
+    wallet.always("credit", fail)
+    play(site.operator, "ann")
+    site.archive()
+    backup = site.back_up_redis()
+    wallet.mend()
+    deliver(site)
+    site.operator.delete("players/ann").ok(202)
+    go_back(site, backup)
+    for _ in range(2):
+        site.trim()
+        site.archive()
+    assert events(site, "player.erased") == []
+    deliver(site)
+    site.trim()
+    site.archive()
+    assert_nets(wallet, ann=+1000)
+    assert (len(events(site, "player.erased")), faults(site)) == (1, [])
+
+
 def test_a_lost_entry_in_a_tournament_is_refunded_and_one_that_survives_is_not(site, wallet, ann):
     operator = site.operator
     operator.post("games", id="gems", name="Gems", ruleset="classic", currency=GEMS).ok()

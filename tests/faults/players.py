@@ -196,7 +196,7 @@ class Crowd:
                     return
 
     async def _play_by_token(self):
-        """Faster than the rate limit allows, so that moves are sent again after a 429."""
+        """Faster than a tight rate limit allows, so that a short run sends moves again after a 429."""
         backend = self.connect(TOKEN_HOLDER)
         while self.playing:
             # Only a key may give a round the metadata that names its order.

@@ -15,6 +15,7 @@ from blackjack.engine.table.state import Table
 from blackjack.redis_client import Redis
 from blackjack.service.archiver.stores import Stores
 from blackjack.store import keys, receipts
+from blackjack.store.external_wallets import calls
 from blackjack.store.format import codec, ids
 from blackjack.store.format.free_bets import FreeBetGrant
 from blackjack.store.format.records import Account, Adjustment, Erasure, Receipt, Token, TransferRecord
@@ -186,11 +187,13 @@ class Erasing:
         yield True
 
     def _check_wallet_calls(self) -> Iterator[bool]:
-        """A wallet knows a player only by their id, so the refund of a lost stake must reach it first."""
+        """A wallet knows a player only by their id, so every credit and refund must reach it first."""
         database, book = self._stores.database, self._book.id
         if database.ask(partial(copies.rewinds_awaiting_refunds, book=book)):
             self._postpone({*self._ready})
         self._postpone(database.ask(partial(recovered.players_with_calls_due, book=book, ids=[*self._ready])))
+        # An erasure that is applied again after a restore can find calls that were pending in the backup.
+        self._postpone({player for player in self._ready if calls.has_any(self._redis, self._book, player)})
         yield True
 
     def _check_free_bets(self) -> Iterator[bool]:
