@@ -6,6 +6,7 @@ from unittest.mock import patch
 from msgspec.structs import replace
 
 from blackjack.archive import schema
+from blackjack.archive.queries.free_bets import FreeBets
 from blackjack.service.archiver.retention.trimming import trim_archived
 from blackjack.service.audit import audit
 from blackjack.settings import Settings
@@ -222,3 +223,23 @@ def test_the_audit_finds_a_grant_that_its_rounds_do_not_explain(tmp_path, new_da
 def audit_of(site):
     database = site.database if read_link(site.redis, site.book) else None
     return [*map(str, audit(site.redis, [site.book], database=database))]
+
+
+def test_a_free_bet_that_is_played_while_the_audit_reads_its_grant_is_no_fault(tmp_path, new_database):
+    with Site(tmp_path / "redis", new_database.migrated(), live=True, allow_unsafe_redis=True) as site:
+        operator, played = site.operator, FreeBets.played
+        give(operator)
+        site.archive()
+        site.trim()
+
+        def after_a_free_bet(archived, references):
+            # A push gives the bet back, and a live book cannot stack its cards.
+            while read(operator)["used"] == 0:
+                ann = operator.acting_for("ann")
+                ann.play_out(ann.post("rounds", free_bet="welcome", deal=True).ok(201))
+            site.archive()
+            return played(archived, references)
+
+        with patch.object(FreeBets, "played", after_a_free_bet):
+            assert audit_of(site) == []
+        assert read(operator)["used"] == 1

@@ -73,7 +73,10 @@ def _check_archived(scope: Scope, archived: FreeBets) -> Iterator[Finding]:
         stored = inspection.documents(redis, book, [*grants])
         hot = inspection.readable(redis, book, [*grants], FreeBetGrant)
         has_digests = trimming.was_dropped(redis, book, [*grants])
-        played = archived.played([grant.reference for grant in grants.values()])
+        references = [grant.reference for grant in grants.values()]
+        played = archived.played(references)
+        # A grant that was played since its page was read has more rounds than that copy counts.
+        latest = archived.copies(references)
         # A grant's copy can be newer than its archived rounds. So they are compared only if the copy is old,
         # or nothing has been committed since the audit began.
         link = read_link(redis, book)
@@ -83,6 +86,8 @@ def _check_archived(scope: Scope, archived: FreeBets) -> Iterator[Finding]:
                 yield scope.fault(name, "has left Redis without a digest, so its reference would work again")
             elif name in hot and hot[name][0].terms != grant.terms and not scope.is_being_erased(grant):
                 yield scope.fault(name, DIFFERS)
+            elif latest.get(grant.reference) != copy:
+                continue
             elif book.live and scope.is_scanned and (is_quiet or copy.entry <= archived.link.mark):
                 yield from _differences(scope, grant, played.get(grant.reference, Played()))
 
