@@ -41,7 +41,7 @@ test-setups: $(VENV)/.dev ## Run the API's tests on Sentinel, on Cluster, and un
 	$(PYTEST) tests/http tests/tables tests/books tests/wallets --redis=cluster $(PYTEST_ARGS)
 	$(PYTEST) tests/http tests/tables tests/books tests/wallets --redis=acl $(PYTEST_ARGS)
 
-faults: $(VENV)/.dev ## Play through over 500 crashes, failovers, network splits and rebuilds, in about 40 minutes; FAULTS_ARGS narrows it
+faults: $(VENV)/.dev ## Play through over 500 crashes, failovers, network splits and rebuilds, in about 50 minutes; FAULTS_ARGS narrows it
 	$(BIN)/python -m tests.faults $(FAULTS_ARGS)
 
 fuzz: $(VENV)/.fuzz ## Fuzz each parser for five minutes; FUZZ_ARGS names some of them
