@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 import pytest
+from msgspec.structs import replace
 
 from blackjack.archive import schema
 from blackjack.archive.errors import ArchiveUnavailable
@@ -19,9 +20,9 @@ from blackjack.service.core.caller import Caller, Request
 from blackjack.service.money import ejection
 from blackjack.store import keys
 from blackjack.store.epoch_gates import GATES
-from blackjack.store.format import protections
+from blackjack.store.format import codec, protections
 from blackjack.store.outbox.link import read_link, update_link
-from blackjack.store.registry.api_keys import ApiKeys, digest_of
+from blackjack.store.registry.api_keys import ApiKey, ApiKeys, digest_of
 from blackjack.store.registry.books import attach_new_books
 from blackjack.store.snapshot import load
 from tests.archive.feed import follow_feed
@@ -414,3 +415,14 @@ def test_a_live_book_that_was_emptied_is_reported_and_not_begun_again(tmp_path, 
         with pytest.raises(StoresDisagree, match="--from-archive"):
             site.archive()
         assert not names_in_redis(site.redis, site.book, "player")
+
+
+def test_of_two_workers_that_put_back_a_revocation_only_one_reports_it(site):
+    registry, call = ApiKeys(site.redis), site.redis.call
+    digest = digest_of(registry.create("acme", live=False))
+    as_read = call("HGET", keys.API_KEYS, digest)
+    revoked = replace(codec.unpack_document("key", as_read, ApiKey), revoked_at=1)
+    assert registry.put_back(digest, revoked)
+    # The second worker read the key before the first had written it.
+    with patch.object(site.redis, "call", lambda *words: as_read if words[0] == "HGET" else call(*words)):
+        assert not registry.put_back(digest, revoked)

@@ -125,7 +125,7 @@ class ApiKeys:
             if id_or_secret == key.id or digest_of(id_or_secret) == digest:
                 revoked = key if key.revoked_at else replace(key, revoked_at=now, revoked_by=by)
                 args = (digest, data, codec.pack_document(revoked))
-                stored = self._redis.run(_REPLACE, [keys.API_KEYS], args, durable=True)
+                _, stored = self._redis.run(_REPLACE, [keys.API_KEYS], args, durable=True)
                 self._announce()
                 self.list_as_revoked(Book.of(key.operator, key.live), [digest])
                 return _unpack(stored) if stored else None
@@ -136,7 +136,7 @@ class ApiKeys:
         redis, record = self._redis, codec.pack_document(key)
         changed = bool(redis.run(_SET_IF_NEW, [keys.API_KEYS], (digest, record), durable=True))
         if not changed and key.is_later_than(_unpack(data := redis.call("HGET", keys.API_KEYS, digest))):
-            changed = redis.run(_REPLACE, [keys.API_KEYS], (digest, data, record), durable=True) == record
+            changed = bool(redis.run(_REPLACE, [keys.API_KEYS], (digest, data, record), durable=True)[0])
         if changed:
             self._announce()
         if key.revoked_at:
